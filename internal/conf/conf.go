@@ -1,0 +1,134 @@
+// Package conf holds a session's settings under Spark's names, defaults and units.
+package conf
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tenon-sql/tenon/joinselect"
+)
+
+// Rules names the planner whose choices are made.
+type Rules = joinselect.Rules
+
+// The rule sets.
+const (
+	Spark41 = joinselect.Spark41
+	Spark24 = joinselect.Spark24
+	Auto    = joinselect.Auto
+)
+
+// Settings is a plain value: a copy shares nothing that can change.
+type Settings struct {
+	// Settings holds Rules and all that join selection reads, and is what joinselect.Decide takes.
+	joinselect.Settings
+
+	ANSI          bool
+	Zone          *time.Location
+	CaseSensitive bool
+	MergeSchema   bool
+	// Now is when the statement started, so that current_timestamp is one value in it. Zero means the clock.
+	Now time.Time
+
+	// These say what a number or an alias means in GROUP BY and ORDER BY.
+	GroupByOrdinal, OrderByOrdinal, GroupByAliases bool
+	// LegacySetPrecedence makes INTERSECT bind no tighter than UNION.
+	LegacySetPrecedence bool
+	// LegacyHaving reads HAVING without GROUP BY as WHERE.
+	LegacyHaving bool
+
+	// FileCompressionFactor scales a table's file bytes into its estimated size.
+	FileCompressionFactor float64
+	// ConstraintPropagation lets the optimiser infer filters.
+	ConstraintPropagation bool
+	// CrossJoins is false if a join with no condition must be written as CROSS JOIN.
+	CrossJoins bool
+	// LegacyScalarCount and LegacyExistsCount bring back the wrong counts over empty groups
+	// that older versions of Spark gave in correlated subqueries.
+	LegacyScalarCount, LegacyExistsCount bool
+	// LegacyNullInEmpty makes NULL IN (no rows) NULL in place of false. Unset, it holds whenever ANSI does not.
+	LegacyNullInEmpty *bool
+
+	// SkewJoin says whether Spark would split a partition that is over both SkewFactor times
+	// the median and SkewThreshold bytes.
+	SkewJoin      bool
+	SkewFactor    float64
+	SkewThreshold int64
+}
+
+// Default returns Spark 4.1's defaults.
+func Default() Settings {
+	return Settings{
+		Settings:              joinselect.DefaultSettings(),
+		ANSI:                  true,
+		Zone:                  time.Local,
+		GroupByOrdinal:        true,
+		OrderByOrdinal:        true,
+		GroupByAliases:        true,
+		FileCompressionFactor: 1,
+		ConstraintPropagation: true,
+		CrossJoins:            true,
+		SkewJoin:              true,
+		SkewFactor:            5,
+		SkewThreshold:         256 << 20,
+	}
+}
+
+// Set changes a setting. It reports false, and no error, for a key that Tenon does not use.
+// After an error the setting keeps its value.
+func (s *Settings) Set(key, value string) (known bool, err error) {
+	f, known := s.find(key)
+	if !known {
+		return false, nil
+	}
+	if err := f.set(strings.TrimSpace(value)); err != nil {
+		return true, fmt.Errorf("invalid value for %s: %w", key, err)
+	}
+	return true, nil
+}
+
+// Get returns a setting's value in a form that Set and Spark both read.
+func (s *Settings) Get(key string) (value string, known bool) {
+	f, known := s.find(key)
+	if !known {
+		return "", false
+	}
+	return f.get(), true
+}
+
+// Reset restores a setting's default.
+func (s *Settings) Reset(key string) (known bool) {
+	f, known := s.find(key)
+	if known {
+		f.reset()
+	}
+	return known
+}
+
+// Entry is one setting in a listing.
+type Entry struct {
+	Key, Value, Meaning string
+	// Changed says that the value is not the default.
+	Changed bool
+}
+
+// List returns every setting, ordered by key.
+func (s *Settings) List() []Entry {
+	var entries []Entry
+	for _, f := range s.fields() {
+		entries = append(entries, Entry{Key: f.key, Value: f.get(), Meaning: f.meaning, Changed: f.changed()})
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Key, b.Key) })
+	return entries
+}
+
+func (s *Settings) find(key string) (field, bool) {
+	for _, f := range s.fields() {
+		if f.key == key {
+			return f, true
+		}
+	}
+	return field{}, false
+}

@@ -1,0 +1,78 @@
+// Package memory keeps the budget that operators reserve from, and allocates large slices.
+package memory
+
+import (
+	"math"
+	"sync/atomic"
+)
+
+// Unlimited is a limit that is never reached.
+const Unlimited = math.MaxInt64
+
+// Budget is the memory that all the queries of one engine share.
+type Budget struct {
+	limit int64
+	used  atomic.Int64
+}
+
+// NewBudget returns a budget of limit bytes. A limit of zero refuses every request,
+// which forces every operator to spill.
+func NewBudget(limit int64) *Budget { return &Budget{limit: limit} }
+
+// Limit returns the size of the budget.
+func (b *Budget) Limit() int64 { return b.limit }
+
+// Used returns how much is reserved now.
+func (b *Budget) Used() int64 { return b.used.Load() }
+
+// NewAccount opens an account for one operator.
+func (b *Budget) NewAccount() *Account { return &Account{budget: b} }
+
+// Account is one operator's reservation. Its workers may use it at the same time.
+type Account struct {
+	budget     *Budget
+	used, peak atomic.Int64
+}
+
+// floorShare is the fraction of the budget that an account may hold however full the budget is.
+const floorShare = 32
+
+// Allowance returns the most that the account may hold now: two thirds of what the others leave,
+// so that an operator further down the pipeline always finds room.
+func (a *Account) Allowance() int64 {
+	left := a.budget.limit - max(0, a.budget.used.Load()-a.used.Load())
+	return max(left/3*2, a.budget.limit/floorShare)
+}
+
+// TryGrow reserves bytes, or reports false if the operator should spill instead.
+func (a *Account) TryGrow(bytes int64) bool {
+	if a.used.Load()+bytes > a.Allowance() {
+		return false
+	}
+	a.Grow(bytes)
+	return true
+}
+
+// Grow reserves bytes whatever the allowance, for the little that an operator cannot advance without.
+func (a *Account) Grow(bytes int64) {
+	a.budget.used.Add(bytes)
+	used := a.used.Add(bytes)
+	for peak := a.peak.Load(); used > peak && !a.peak.CompareAndSwap(peak, used); {
+		peak = a.peak.Load()
+	}
+}
+
+// Shrink gives bytes back.
+func (a *Account) Shrink(bytes int64) {
+	a.budget.used.Add(-bytes)
+	a.used.Add(-bytes)
+}
+
+// Release gives everything back. The account can be used again.
+func (a *Account) Release() { a.budget.used.Add(-a.used.Swap(0)) }
+
+// Used returns how much the account holds now.
+func (a *Account) Used() int64 { return a.used.Load() }
+
+// Peak returns the most that the account has held.
+func (a *Account) Peak() int64 { return a.peak.Load() }

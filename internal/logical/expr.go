@@ -1,0 +1,198 @@
+// Package logical holds resolved, typed query plans. Plans and expressions never change once built:
+// a rewrite copies the nodes on its path.
+package logical
+
+import (
+	"sync/atomic"
+
+	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// Expr is a scalar expression: *Column, *Outer, *Literal, *Call or *Subquery, or a *Lambda in a call.
+type Expr interface {
+	DataType() types.Type
+}
+
+// Column is a value that one node defines and nodes above it use. Its address is its identity,
+// and a plan defines each column once: two uses of a table have different columns.
+// Whether it can be NULL depends on the joins below the place of use, so it is not kept here.
+type Column struct {
+	ID        int64 // ascending in order of creation, for stable sorting and hashing
+	Name      string
+	Qualifier string // the table or alias, only for display
+	Type      types.Type
+}
+
+var lastColumnID atomic.Int64
+
+// NewColumn returns a column that is distinct from all others.
+func NewColumn(name string, t types.Type) *Column {
+	return &Column{ID: lastColumnID.Add(1), Name: name, Type: t}
+}
+
+// Fresh returns a new column like c.
+func (c *Column) Fresh() *Column {
+	fresh := NewColumn(c.Name, c.Type)
+	fresh.Qualifier = c.Qualifier
+	return fresh
+}
+
+// Outer is a use, inside a subquery or the right side of a lateral join, of a column of an enclosing query.
+type Outer struct{ Column *Column }
+
+// Literal is a constant.
+type Literal struct {
+	Type  types.Type
+	Value types.Value
+}
+
+// Call applies a function of the expr registry. Implicit casts are explicit in Args.
+type Call struct {
+	Name string // the canonical lower-case name
+	Args []Expr
+	Type types.Type
+	Pos  diag.Pos
+}
+
+// The calls that rewrites look into. There is no <>, IS DISTINCT FROM or BETWEEN: they are spelled with these.
+// The arguments of a comparison or of In have one type.
+const (
+	And          = "and" // two arguments
+	Or           = "or"  // two arguments
+	Not          = "not"
+	Equal        = "="
+	NullSafe     = "<=>"
+	Less         = "<"
+	LessEqual    = "<="
+	Greater      = ">"
+	GreaterEqual = ">="
+	IsNull       = "isnull"
+	IsNotNull    = "isnotnull"
+	In           = "in"   // the value, then the list
+	Case         = "case" // conditions and results in turn, then always the ELSE; IF is a Case too
+	Coalesce     = "coalesce"
+	Cast         = "cast"      // to the call's type
+	GetField     = "get_field" // of a struct or an array of structs, by the ordinal that is the second argument
+	TryCast      = "try_cast"
+)
+
+// Mirrored returns the comparison that means the same with its operands swapped, or "" for another function.
+func Mirrored(name string) string {
+	switch name {
+	case Equal, NullSafe:
+		return name
+	case Less:
+		return Greater
+	case LessEqual:
+		return GreaterEqual
+	case Greater:
+		return Less
+	case GreaterEqual:
+		return LessEqual
+	}
+	return ""
+}
+
+// SubqueryKind says what a subquery yields.
+type SubqueryKind uint8
+
+// The kinds of subquery. NOT EXISTS and NOT IN are a Not around one.
+const (
+	ScalarSubquery SubqueryKind = iota
+	ExistsSubquery
+	InSubquery
+)
+
+// Subquery is a query inside an expression. Only uncorrelated scalar ones are left after optimisation.
+type Subquery struct {
+	Kind SubqueryKind
+	Plan Node
+	// Values is the left side of IN: one for each column of Plan, with the same type.
+	Values []Expr
+	// Conditions holds the correlated predicates once they are pulled out of Plan,
+	// over plain columns of both Plan and the enclosing query.
+	Conditions []Expr
+	// Domain holds values of the enclosing query whose distinct combinations Plan reads,
+	// where a correlation could not be pulled out.
+	Domain []Expr
+	// Default is the constant that a correlated scalar subquery yields for a row with no match, or nil for NULL.
+	Default Expr
+	// ManyRows says that a correlated scalar subquery may have several rows, which its join must refuse.
+	ManyRows bool
+	// Hint is the hint on Plan, once it is lifted out for the join that the subquery will become.
+	Hint []JoinHint
+	Pos  diag.Pos
+}
+
+// DataType implements Expr.
+func (c *Column) DataType() types.Type { return c.Type }
+
+// DataType implements Expr.
+func (o *Outer) DataType() types.Type { return o.Column.Type }
+
+// DataType implements Expr.
+func (l *Literal) DataType() types.Type { return l.Type }
+
+// DataType implements Expr.
+func (c *Call) DataType() types.Type { return c.Type }
+
+// DataType implements Expr. A scalar subquery yields its plan's first column.
+func (s *Subquery) DataType() types.Type {
+	if s.Kind == ScalarSubquery {
+		return s.Plan.Output()[0].Type
+	}
+	return types.Bool
+}
+
+// Bool returns the literal TRUE or FALSE.
+func Bool(b bool) *Literal { return &Literal{Type: types.Bool, Value: types.BoolValue(b)} }
+
+// Int returns a literal of a type that is stored as an integer.
+func Int(t types.Type, n int64) *Literal { return &Literal{Type: t, Value: types.IntValue(n)} }
+
+// Null returns the NULL of a type.
+func Null(t types.Type) *Literal { return &Literal{Type: t, Value: types.NullValue} }
+
+// Test returns a boolean call on arguments that need no casts.
+func Test(name string, args ...Expr) *Call { return &Call{Name: name, Args: args, Type: types.Bool} }
+
+// AsCall returns e if it is a call of the named function.
+func AsCall(e Expr, name string) (*Call, bool) {
+	call, ok := e.(*Call)
+	return call, ok && call.Name == name
+}
+
+// Conjuncts splits e at its ANDs. A nil e has none.
+func Conjuncts(e Expr) []Expr { return split(nil, e, And) }
+
+// Disjuncts splits e at its ORs.
+func Disjuncts(e Expr) []Expr { return split(nil, e, Or) }
+
+func split(parts []Expr, e Expr, name string) []Expr {
+	if call, ok := AsCall(e, name); ok {
+		return split(split(parts, call.Args[0], name), call.Args[1], name)
+	}
+	if e == nil {
+		return parts
+	}
+	return append(parts, e)
+}
+
+// AllOf joins the parts that are not nil with AND. It returns nil for none.
+func AllOf(parts ...Expr) Expr { return combine(And, parts) }
+
+// AnyOf joins the parts that are not nil with OR. It returns nil for none.
+func AnyOf(parts ...Expr) Expr { return combine(Or, parts) }
+
+func combine(name string, parts []Expr) Expr {
+	var whole Expr
+	for _, part := range parts {
+		if whole == nil {
+			whole = part
+		} else if part != nil {
+			whole = Test(name, whole, part)
+		}
+	}
+	return whole
+}

@@ -1,0 +1,105 @@
+package logical
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/joinselect"
+)
+
+// Join combines two inputs. A semi or anti join yields the left columns, an existence join
+// those and Exists, and any other the left columns and then the right.
+type Join struct {
+	Left, Right Node
+	Type        joinselect.JoinType
+	Condition   Expr // nil for every pair
+	Exists      *Column
+	// Lateral says that Right uses Left's columns through Outer. The optimiser replaces such a join.
+	Lateral bool
+	// The hints on each side, the one that wins first.
+	LeftHints, RightHints []JoinHint
+	Origin                Origin
+	// Choice is set by the optimiser's last pass.
+	Choice *Choice
+}
+
+// Origin says where a join came from.
+type Origin struct {
+	Pos diag.Pos
+	// Construct is what the user wrote, such as "NOT IN", if it was not a join.
+	Construct string
+	// Notes tell how rewrites changed the join.
+	Notes []string
+}
+
+// Choice is how a join will run.
+type Choice struct {
+	// Keys are the equalities between the sides. A nested loop or a cartesian product ignores them.
+	Keys []JoinKey
+	// Residual is the rest of the condition, or nil.
+	Residual Expr
+	// NullAware marks the hash anti join of NOT IN, where a NULL in the one key matches every row.
+	NullAware bool
+	// LeftBytes and RightBytes are the estimates that the decision was made from.
+	LeftBytes, RightBytes *big.Int
+	Facts                 joinselect.Facts
+	Decision              joinselect.Decision
+}
+
+// JoinKey is one equality between expressions of the same type.
+type JoinKey struct {
+	Left, Right Expr
+	NullSafe    bool
+}
+
+// JoinHint is a hint on one relation.
+type JoinHint struct {
+	Hint joinselect.Hint
+	// Text is the hint as written for this relation, such as "BROADCAST(l)".
+	Text string
+	Pos  diag.Pos
+}
+
+// Hinted marks a relation that a hint names. The optimiser moves the hint to the nearest join above.
+type Hinted struct {
+	Input Node
+	Hint  JoinHint
+}
+
+// IgnoredHint is a hint that reached no join, with the reason in plain words.
+type IgnoredHint struct {
+	Text   string
+	Pos    diag.Pos
+	Reason string
+}
+
+// Query is a whole plan, with what binding and optimising have to report about it.
+type Query struct {
+	Root Node
+	// Names are the names of the result's columns, which rewrites do not keep in the columns themselves.
+	Names        []string
+	IgnoredHints []IgnoredHint
+}
+
+// Output implements Node.
+func (n *Join) Output() []*Column { return slices.Clip(appendOutput(nil, n)) }
+
+// appendOutput builds one list for a whole tree of joins, and not one for each.
+func appendOutput(columns []*Column, n Node) []*Column {
+	j, ok := n.(*Join)
+	if !ok {
+		return append(columns, n.Output()...)
+	}
+	columns = appendOutput(columns, j.Left)
+	if j.YieldsRight() {
+		return appendOutput(columns, j.Right)
+	}
+	if j.Type == joinselect.ExistenceJoin {
+		return append(columns, j.Exists)
+	}
+	return columns
+}
+
+// Output implements Node.
+func (n *Hinted) Output() []*Column { return n.Input.Output() }

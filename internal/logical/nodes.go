@@ -1,0 +1,253 @@
+package logical
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// Node is a step of a plan. Each is a pointer to a struct of this package.
+type Node interface {
+	// Output returns the node's columns in order. A Project may list one twice. The slice is read-only.
+	Output() []*Column
+}
+
+// Scan reads a table. Filters stay in a Filter above it, and columns are pruned by a Project above that.
+type Scan struct {
+	Name    string
+	Table   catalog.Table
+	Columns []*Column // one for each field of the table
+}
+
+// Values is a list of rows: Spark's LocalRelation. With no rows it is the empty relation.
+type Values struct {
+	Columns []*Column
+	Rows    [][]types.Value
+}
+
+// OneRow is the input of a SELECT without FROM.
+type OneRow struct{}
+
+// Range counts from Start towards End, which is left out.
+type Range struct {
+	Column           *Column
+	Start, End, Step int64
+}
+
+// Item gives an expression a column. An item whose Expr is its Column passes that column through.
+type Item struct {
+	Column *Column
+	Expr   Expr
+}
+
+// Project computes columns.
+type Project struct {
+	Input Node
+	Items []Item
+}
+
+// Filter keeps the rows for which Condition is true.
+type Filter struct {
+	Input     Node
+	Condition Expr
+}
+
+// Aggregate yields its keys and then its calls: for each group, or once if it has no keys. DISTINCT has no calls.
+type Aggregate struct {
+	Input Node
+	Keys  []Item
+	Calls []AggregateCall
+}
+
+// AggregateCall is one aggregate function. count(*) is "count" with no arguments.
+type AggregateCall struct {
+	Column      *Column
+	Name        string
+	Args        []Expr
+	Distinct    bool
+	IgnoreNulls bool
+	Filter      Expr // nil for all rows
+}
+
+// Expand yields each row once for each projection, for grouping sets.
+type Expand struct {
+	Input       Node
+	Columns     []*Column
+	Projections [][]Expr
+}
+
+// SortKey is one term of an ORDER BY.
+type SortKey struct {
+	Expr                   Expr
+	Descending, NullsFirst bool
+}
+
+// Sort orders rows. Project, Filter and Limit keep the order.
+type Sort struct {
+	Input Node
+	Keys  []SortKey
+}
+
+// NoLimit is the Count of a Limit that only skips rows.
+const NoLimit = -1
+
+// Limit skips Offset rows and keeps Count.
+type Limit struct {
+	Input         Node
+	Count, Offset int64
+	// Local marks a copy of a limit further up, which only saves work. It runs like any other,
+	// but Spark applies it to each partition and so leaves it out of its estimates.
+	Local bool
+}
+
+// Window adds to its input a column for each call. The calls share one partitioning and order.
+type Window struct {
+	Input       Node
+	PartitionBy []Expr
+	OrderBy     []SortKey
+	Calls       []WindowCall
+}
+
+// WindowCall is a window or aggregate function over a frame. The default frame is spelled out.
+type WindowCall struct {
+	AggregateCall
+	Frame Frame
+}
+
+// Frame is the rows that a window call sees.
+type Frame struct {
+	ByRange    bool
+	Start, End FrameBound
+}
+
+// FrameBound is one end of a frame. The zero value is CURRENT ROW.
+type FrameBound struct {
+	Unbounded bool
+	// Rows is the distance in a ROWS frame, negative for PRECEDING.
+	Rows int64
+	// Key is, in a RANGE frame with a distance, the order key's value at this end for the current row,
+	// such as key - 5. It has the type of the order key.
+	Key Expr
+}
+
+// Generate yields each input row once for each element of an array or entry of a map, followed by Columns:
+// the position if WithPosition is set, and then the element, or the key and the value.
+type Generate struct {
+	Input        Node
+	Collection   Expr
+	Columns      []*Column
+	WithPosition bool
+	Outer        bool // an empty or NULL collection yields one row of NULLs
+}
+
+// RepeatsRows reports whether the generator is only there to repeat rows, as for INTERSECT ALL.
+func (n *Generate) RepeatsRows() bool { return n.Columns[0].Type.Kind == types.KindNull }
+
+// Union is UNION ALL. Its columns are its own, and each input has their types, by position.
+type Union struct {
+	Inputs  []Node
+	Columns []*Column
+}
+
+// SetOperation is INTERSECT or EXCEPT, with the left input's columns. The optimiser replaces it.
+type SetOperation struct {
+	Left, Right Node
+	Except, All bool
+	Origin      Origin
+}
+
+// Shared marks one use of a query that a plan uses several times, such as a WITH. Uses with the same ID
+// yield the same rows, with columns that match by position. The binder marks every use of a WITH and the
+// optimiser removes the marks, as Spark inlines them; those that it leaves or adds are computed once.
+type Shared struct {
+	Input Node
+	ID    int64
+	Name  string
+}
+
+// NewSharedID returns an ID that no other Shared has.
+func NewSharedID() int64 { return lastColumnID.Add(1) }
+
+// Output implements Node.
+func (n *Scan) Output() []*Column { return n.Columns }
+
+// Output implements Node.
+func (n *Values) Output() []*Column { return n.Columns }
+
+// Output implements Node.
+func (n *OneRow) Output() []*Column { return nil }
+
+// Output implements Node.
+func (n *Range) Output() []*Column { return []*Column{n.Column} }
+
+// Output implements Node.
+func (n *Project) Output() []*Column { return itemColumns(n.Items) }
+
+// Output implements Node.
+func (n *Filter) Output() []*Column { return n.Input.Output() }
+
+// Output implements Node.
+func (n *Aggregate) Output() []*Column {
+	columns := itemColumns(n.Keys)
+	for _, call := range n.Calls {
+		columns = append(columns, call.Column)
+	}
+	return columns
+}
+
+// Output implements Node.
+func (n *Expand) Output() []*Column { return n.Columns }
+
+// Output implements Node.
+func (n *Sort) Output() []*Column { return n.Input.Output() }
+
+// Output implements Node.
+func (n *Limit) Output() []*Column { return n.Input.Output() }
+
+// Output implements Node.
+func (n *Window) Output() []*Column {
+	columns := slices.Clone(n.Input.Output())
+	for _, call := range n.Calls {
+		columns = append(columns, call.Column)
+	}
+	return columns
+}
+
+// Output implements Node.
+func (n *Generate) Output() []*Column { return slices.Concat(n.Input.Output(), n.Columns) }
+
+// Output implements Node.
+func (n *Union) Output() []*Column { return n.Columns }
+
+// Output implements Node.
+func (n *SetOperation) Output() []*Column { return n.Left.Output() }
+
+// Output implements Node.
+func (n *Shared) Output() []*Column { return n.Input.Output() }
+
+func itemColumns(items []Item) []*Column {
+	columns := make([]*Column, len(items))
+	for i, item := range items {
+		columns[i] = item.Column
+	}
+	return columns
+}
+
+// PassThrough returns an item for each column that passes it through.
+func PassThrough(columns []*Column) []Item {
+	items := make([]Item, len(columns))
+	for i, column := range columns {
+		items[i] = Item{Column: column, Expr: column}
+	}
+	return items
+}
+
+// TypesOf returns the types of expressions or columns.
+func TypesOf[E Expr](exprs []E) []types.Type {
+	list := make([]types.Type, len(exprs))
+	for i, e := range exprs {
+		list[i] = e.DataType()
+	}
+	return list
+}

@@ -1,0 +1,208 @@
+// Package syntax turns Spark SQL text into a tree. It knows no tables,
+// functions or typing rules; package bind gives the tree its meaning.
+//
+// Every position is an offset into the whole script, so that an error in the
+// third statement names the script's line.
+package syntax
+
+import (
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// Place is embedded in every node to say where it is in the script.
+type Place struct{ At diag.Pos }
+
+// Pos returns the position that an error about the node should point at.
+func (p Place) Pos() diag.Pos { return p.At }
+
+// Span is the bytes script[Start:End].
+type Span struct{ Start, End int }
+
+// Ident is one identifier, without its quotes.
+type Ident struct {
+	Place
+	Name string
+}
+
+// Name is a dotted name: a column, a table, or a format and a path.
+type Name struct {
+	Place
+	Parts []string
+}
+
+// Last returns the name without its qualifiers.
+func (n *Name) Last() string { return n.Parts[len(n.Parts)-1] }
+
+// String joins the parts with dots.
+func (n *Name) String() string { return strings.Join(n.Parts, ".") }
+
+// Parsed is a statement with what tools that edit its text need to know.
+type Parsed struct {
+	Statement Statement
+	Source    Source
+	// Selects lists every SELECT clause in the order written.
+	Selects []*Select
+	// Comments lists the comments that are not hints.
+	Comments []Span
+	// Params lists the parameter markers in the order written.
+	Params []*Param
+	// Tables lists the names of the relations that the statement reads, in the order written.
+	Tables []TableUse
+}
+
+// TableUse is a relation's name in FROM or after TABLE, and the text that it covers.
+type TableUse struct {
+	Name *Name
+	Span Span
+}
+
+// Statement is *Query or one of the command types in this file.
+type Statement interface {
+	Pos() diag.Pos
+	statement()
+}
+
+// Set is SET key=value, SET key (HasValue is false), or a bare SET (Key is
+// empty). SET TIME ZONE arrives as the key spark.sql.session.timeZone.
+type Set struct {
+	Place
+	Key, Value string
+	HasValue   bool
+}
+
+// Reset is RESET key, or a bare RESET when Key is empty.
+type Reset struct {
+	Place
+	Key string
+}
+
+// Explain is EXPLAIN [mode] statement.
+type Explain struct {
+	Place
+	// Mode is empty, EXTENDED, FORMATTED, COST, CODEGEN or ANALYZE.
+	Mode      string
+	Statement Statement
+}
+
+// Option is one entry of OPTIONS (...).
+type Option struct {
+	Place
+	Key, Value string
+}
+
+// Storage is the clauses that say where and how rows are kept.
+type Storage struct {
+	// Format is the lower-case name after USING or STORED AS, or empty.
+	Format        string
+	Options       []Option
+	Location      string
+	PartitionedBy []Ident
+}
+
+// CreateView is CREATE VIEW ... AS query.
+type CreateView struct {
+	Place
+	Name                            *Name
+	Replace, Temporary, IfNotExists bool
+	Columns                         []Ident
+	Query                           *Query
+	// Text is the query as written.
+	Text string
+}
+
+// CreateFileView is CREATE TEMPORARY VIEW name [(schema)] USING format OPTIONS (...).
+type CreateFileView struct {
+	Place
+	Storage
+	Name    *Name
+	Replace bool
+	// Schema is nil unless the statement gives one.
+	Schema []types.Field
+}
+
+// CreateTable is CREATE TABLE, with a schema, a query, or a location.
+type CreateTable struct {
+	Place
+	Storage
+	Name                 *Name
+	Replace, IfNotExists bool
+	Schema               []types.Field
+	Query                *Query
+}
+
+// Insert is INSERT INTO or INSERT OVERWRITE a table.
+type Insert struct {
+	Place
+	Table     *Name
+	Overwrite bool
+	// Columns is the target column list, if any.
+	Columns []Ident
+	// ByName matches the query's columns to the table's by name.
+	ByName bool
+	Query  *Query
+}
+
+// InsertDirectory is INSERT OVERWRITE DIRECTORY. The path is in Location, or
+// else in the option "path".
+type InsertDirectory struct {
+	Place
+	Storage
+	Query *Query
+}
+
+// Drop is DROP TABLE or DROP VIEW.
+type Drop struct {
+	Place
+	Name           *Name
+	View, IfExists bool
+}
+
+// Describe is DESCRIBE table or DESCRIBE query. A table arrives as the query
+// TABLE name, with Table set too.
+type Describe struct {
+	Place
+	Table *Name
+	Query *Query
+}
+
+// DescribeFunction is DESCRIBE FUNCTION name.
+type DescribeFunction struct {
+	Place
+	Name string
+}
+
+// ShowKind says what a Show lists.
+type ShowKind uint8
+
+// The things that SHOW lists.
+const (
+	ShowTables ShowKind = iota
+	ShowViews
+	ShowFunctions
+)
+
+// Show is SHOW TABLES, SHOW VIEWS or SHOW FUNCTIONS.
+type Show struct {
+	Place
+	Kind ShowKind
+	// Pattern uses * for any text and | between alternatives. It is "*" when
+	// the statement gives none.
+	Pattern string
+}
+
+func (*Query) statement()            {}
+func (*Set) statement()              {}
+func (*Reset) statement()            {}
+func (*Explain) statement()          {}
+func (*CreateView) statement()       {}
+func (*CreateFileView) statement()   {}
+func (*CreateTable) statement()      {}
+func (*Insert) statement()           {}
+func (*InsertDirectory) statement()  {}
+func (*Drop) statement()             {}
+func (*Describe) statement()         {}
+func (*DescribeFunction) statement() {}
+func (*Show) statement()             {}

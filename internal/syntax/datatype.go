@@ -1,0 +1,129 @@
+package syntax
+
+import (
+	"strconv"
+
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// ParseType reads a type such as "map<string, decimal(10,2)>".
+func ParseType(text string) (types.Type, error) { return parseAll(text, (*parser).dataType) }
+
+// ParseSchema reads columns as in "id INT, name STRING" or "struct<id:int>".
+func ParseSchema(text string) ([]types.Field, error) {
+	return parseAll(text, func(p *parser) []types.Field {
+		if p.sees("STRUCT", "<") {
+			return p.dataType().Fields
+		}
+		return list(p, p.field)
+	})
+}
+
+var plainTypes = map[string]types.Type{
+	"VOID": types.Null, "BOOLEAN": types.Bool,
+	"TINYINT": types.Int8, "BYTE": types.Int8, "SMALLINT": types.Int16, "SHORT": types.Int16,
+	"INT": types.Int32, "INTEGER": types.Int32, "BIGINT": types.Int64, "LONG": types.Int64,
+	"FLOAT": types.Float32, "REAL": types.Float32, "DOUBLE": types.Float64,
+	"STRING": types.String, "BINARY": types.Binary, "DATE": types.Date,
+	"TIMESTAMP": types.Timestamp, "TIMESTAMP_LTZ": types.Timestamp, "TIMESTAMP_NTZ": types.TimestampNTZ,
+}
+
+func (p *parser) dataType() types.Type {
+	defer p.descend()()
+	key := p.peek(0).key
+	if plain, ok := plainTypes[key]; ok {
+		p.take()
+		if key == "TIMESTAMP" && p.accept("WITHOUT", "TIME", "ZONE") {
+			return types.TimestampNTZ
+		}
+		return plain
+	}
+	switch {
+	case p.acceptAny("DECIMAL", "DEC", "NUMERIC") != "":
+		return p.decimalType()
+	case p.acceptAny("CHAR", "CHARACTER", "VARCHAR") != "":
+		parenList(p, p.count)
+		return types.String
+	case p.accept("INTERVAL"):
+		return p.intervalType()
+	case p.accept("ARRAY", "<"):
+		defer p.closeAngle()
+		return types.Array(p.dataType())
+	case p.accept("MAP", "<"):
+		defer p.closeAngle()
+		key := p.dataType()
+		p.expect(",")
+		return types.Map(key, p.dataType())
+	case p.accept("STRUCT", "<>"), p.accept("STRUCT", "<", ">"):
+		return types.Struct()
+	case p.accept("STRUCT", "<"):
+		defer p.closeAngle()
+		return types.Struct(list(p, p.field)...)
+	case p.peek(0).kind == tokenWord:
+		p.unsupported("the type " + key)
+	}
+	p.unexpected("a type")
+	return types.Null
+}
+
+// closeAngle reads one ">", which may be the start of a ">>" or ">=" token.
+func (p *parser) closeAngle() {
+	if t := p.peek(0); len(t.key) > 1 && t.key[0] == '>' {
+		t.start, t.key = t.start+1, t.key[1:]
+		p.tokens[p.at] = t
+		return
+	}
+	p.expect(">")
+}
+
+func (p *parser) count() int {
+	n, err := strconv.Atoi(p.textOf(p.peek(0)))
+	if err != nil {
+		p.unexpected("a whole number")
+	}
+	p.take()
+	return n
+}
+
+func (p *parser) decimalType() types.Type {
+	at, precision, scale := p.here(), 10, 0
+	if p.accept("(") {
+		precision = p.count()
+		if p.accept(",") {
+			scale = p.count()
+		}
+		p.expect(")")
+	}
+	if precision < 1 || precision > types.MaxPrecision || scale > precision {
+		p.failAt(at.At, "a decimal's precision is from 1 to %d, and its scale is no larger", types.MaxPrecision)
+	}
+	return types.Decimal(precision, scale)
+}
+
+func (p *parser) intervalType() types.Type {
+	if !p.seesAny(unitNames[:]...) {
+		return types.Calendar
+	}
+	at, from := p.here(), p.unit()
+	if !p.accept("TO") {
+		return types.Interval(from, from)
+	}
+	to := p.unit()
+	if err := checkUnitRange(from, to); err != nil {
+		p.failAt(at.At, "%v", err)
+	}
+	return types.Interval(from, to)
+}
+
+func (p *parser) field() types.Field {
+	name := p.ident().Name
+	p.accept(":")
+	field := types.Field{Name: name, Type: p.dataType()}
+	for p.accept("NOT", "NULL") || p.skipDescription() {
+		continue
+	}
+	if p.seesAny("DEFAULT", "GENERATED", "COLLATE", "PRIMARY", "UNIQUE", "CHECK", "REFERENCES", "CONSTRAINT") {
+		p.unsupported(p.peek(0).key + " on a column")
+	}
+	return field
+}

@@ -1,0 +1,169 @@
+package syntax
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// measure is a unit's field, and its size in months or microseconds.
+type measure struct {
+	field types.Unit
+	size  int64
+}
+
+var measures = map[string]measure{
+	"YEAR": {types.Year, 12}, "MONTH": {types.Month, 1},
+	"WEEK": {types.Day, 7 * 86400e6}, "DAY": {types.Day, 86400e6}, "HOUR": {types.Hour, 3600e6}, "MINUTE": {types.Minute, 60e6},
+	"SECOND": {types.Second, 1e6}, "MILLISECOND": {types.Second, 1e3}, "MICROSECOND": {types.Second, 1},
+}
+
+var unitNames = [...]string{"YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND"}
+
+func measureOf(word string) (measure, bool) {
+	m, ok := measures[strings.TrimSuffix(strings.ToUpper(word), "S")]
+	return m, ok
+}
+
+// seesIntervalValue reports whether a signed number and a unit, or a string, lie ahead.
+func (p *parser) seesIntervalValue(ahead int) bool {
+	if key := p.peek(ahead).key; key == "-" || key == "+" {
+		ahead++
+	}
+	_, unit := measureOf(p.peek(ahead + 1).key)
+	return p.peek(ahead).kind == tokenString || p.peek(ahead).kind == tokenNumber && unit
+}
+
+func (p *parser) interval() Expr {
+	at := p.here()
+	p.take()
+	sum, err := p.intervalValue()
+	if err == nil && (!sum.total.IsInt64() || sum.to <= types.Month && sum.total.Int64() != int64(int32(sum.total.Int64()))) {
+		err = errors.New("it is out of range")
+	}
+	if err != nil {
+		p.failAt(at.At, "invalid interval: %v", err)
+	}
+	return &Interval{Place: at, Value: sum.total.Int64(), Type: types.Interval(sum.from, sum.to)}
+}
+
+func (p *parser) intervalValue() (*intervalSum, error) {
+	sum := &intervalSum{from: types.Second, to: types.Year}
+	for first := true; ; first = false {
+		negative := p.acceptAny("-", "+") == "-"
+		amount := p.intervalAmount()
+		unit, ok := measureOf(p.peek(0).key)
+		if !ok {
+			if negative {
+				return sum, errors.New("a sign needs a unit after the value")
+			}
+			return sum, sum.addWords(amount)
+		}
+		p.take()
+		if first && p.accept("TO") {
+			return sum, sum.addFields(amount, negative, unit.field, p.unit())
+		}
+		if err := sum.add(amount, negative, unit); err != nil || !p.seesIntervalValue(0) {
+			return sum, err
+		}
+	}
+}
+
+func (p *parser) intervalAmount() string {
+	if p.peek(0).kind == tokenString {
+		return strings.TrimSpace(p.str())
+	}
+	return p.textOf(p.take())
+}
+
+func (p *parser) unit() types.Unit {
+	return types.Unit(max(0, slices.Index(unitNames[:], p.expectAny(unitNames[:]...))))
+}
+
+type intervalSum struct {
+	total    big.Int
+	from, to types.Unit
+}
+
+func cutSign(text string) (rest string, negative bool) {
+	if rest, negative = strings.CutPrefix(text, "-"); negative {
+		return rest, true
+	}
+	return strings.TrimPrefix(text, "+"), false
+}
+
+// add counts amount units. Only seconds may have a fraction.
+func (s *intervalSum) add(amount string, negate bool, unit measure) error {
+	digits, negative := cutSign(amount)
+	whole, fraction, hasFraction := strings.Cut(digits, ".")
+	digits = whole + fraction
+	if digits == "" || len(digits) > 40 || skipDigits(digits, 0) != len(digits) || hasFraction && unit.size != 1e6 {
+		return fmt.Errorf("%.40q is not a valid count for %s", amount, unit.field)
+	}
+	if hasFraction {
+		digits, unit.size = whole+(fraction + "000000")[:6], 1
+	}
+	value, _ := new(big.Int).SetString(digits, 10)
+	if negative != negate {
+		value.Neg(value)
+	}
+	s.total.Add(&s.total, value.Mul(value, big.NewInt(unit.size)))
+	s.from, s.to = min(s.from, unit.field), max(s.to, unit.field)
+	if s.from <= types.Month && s.to > types.Month {
+		return errors.New("years and months cannot be mixed with smaller units")
+	}
+	return nil
+}
+
+// addWords reads text such as "1 day 2 hours".
+func (s *intervalSum) addWords(text string) error {
+	words := strings.Fields(strings.TrimPrefix(strings.ToLower(text), "interval "))
+	if len(words) == 0 || len(words)%2 != 0 {
+		return fmt.Errorf("%.40q is not a list of counts and units", text)
+	}
+	for pair := range slices.Chunk(words, 2) {
+		unit, ok := measureOf(pair[1])
+		if !ok {
+			return fmt.Errorf("%.40q is not a unit", pair[1])
+		}
+		if err := s.add(pair[0], false, unit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addFields reads text such as "1-2" for YEAR TO MONTH or "1 02:03" for DAY TO MINUTE.
+func (s *intervalSum) addFields(text string, negate bool, from, to types.Unit) error {
+	if err := checkUnitRange(from, to); err != nil {
+		return err
+	}
+	separators := [...]string{types.Year: "-", types.Day: " ", types.Hour: ":", types.Minute: ":"}
+	limits := [...]string{types.Month: "11", types.Hour: "23", types.Minute: "59", types.Second: "59"}
+	rest, negative := cutSign(text)
+	for field := from; field <= to; field++ {
+		amount := rest
+		if field < to {
+			amount, rest, _ = strings.Cut(rest, separators[field])
+		}
+		whole := amount[:skipDigits(amount, 0)]
+		if whole == "" || field > from && (len(whole) > 2 || len(whole) == 2 && whole > limits[field]) {
+			return fmt.Errorf("%.40q does not fit %s to %s", text, from, to)
+		}
+		if err := s.add(amount, negative != negate, measures[unitNames[field]]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkUnitRange(from, to types.Unit) error {
+	if from >= to || from <= types.Month && to > types.Month {
+		return fmt.Errorf("%s to %s is not a range of units", from, to)
+	}
+	return nil
+}

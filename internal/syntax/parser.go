@@ -1,0 +1,320 @@
+package syntax
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/diag"
+)
+
+// The limits on one statement. They bound the time and stack of every later stage.
+const (
+	// MaxLength is in bytes.
+	MaxLength = 8 << 20
+	// MaxNesting bounds parentheses, subqueries, calls and types within each other.
+	MaxNesting = 256
+	// MaxChain bounds operators in a row, as in a OR b OR c, and set operations.
+	MaxChain = 10_000
+	// MaxJoins bounds the joins written in a statement.
+	MaxJoins = 1000
+)
+
+// Parse reads one statement, as cut by Split. Its error is a *diag.Error.
+func Parse(source Source) (*Parsed, error) {
+	p := newParser(source)
+	p.parsed.Statement = p.statement()
+	for p.accept(";") {
+		continue
+	}
+	if err := p.finish(); err != nil {
+		return nil, err
+	}
+	return &p.parsed, nil
+}
+
+// ParseQuery reads text that must be one query.
+func ParseQuery(text string) (*Query, error) {
+	return parseAll(text, (*parser).query)
+}
+
+func parseAll[T any](text string, read func(*parser) T) (T, error) {
+	p := newParser(Source{Text: text})
+	result := read(p)
+	if err := p.finish(); err != nil {
+		var none T
+		return none, err
+	}
+	return result, nil
+}
+
+// parser keeps its first error and then sees only the end of input, so the
+// grammar's functions need no error paths: every loop stops by itself.
+type parser struct {
+	parsed Parsed
+	text   string
+	tokens []token
+	// closer maps the index of each "(" to that of its ")".
+	closer map[int]int
+	at     int
+	err    error
+
+	nesting, chain, joins, positionals int
+}
+
+func newParser(source Source) *parser {
+	p := &parser{parsed: Parsed{Source: source}, text: source.Text, closer: map[int]int{}}
+	if len(source.Text) > MaxLength {
+		p.failAt(0, "the statement is %d bytes long, over the limit of %d", len(source.Text), MaxLength)
+		return p
+	}
+	p.tokenize()
+	return p
+}
+
+func (p *parser) tokenize() {
+	var open []int
+	l := lexer{text: p.text}
+	for t := l.next(); t.kind != tokenEnd; t = l.next() {
+		switch t.kind {
+		case tokenComment:
+			p.parsed.Comments = append(p.parsed.Comments, p.spanOf(t.start, t.end))
+			continue
+		case tokenWord, tokenSymbol:
+			t.key = strings.ToUpper(p.textOf(t))
+		}
+		if t.key == "(" {
+			open = append(open, len(p.tokens))
+		} else if last := len(open) - 1; t.key == ")" && last >= 0 {
+			p.closer[open[last]], open = len(p.tokens), open[:last]
+		}
+		p.tokens = append(p.tokens, t)
+	}
+}
+
+func (p *parser) finish() error {
+	if p.peek(0).kind != tokenEnd {
+		p.unexpected("the end of the statement")
+	}
+	return p.err
+}
+
+func (p *parser) token(index int) token {
+	if index >= len(p.tokens) || p.err != nil {
+		return token{kind: tokenEnd, start: len(p.text), end: len(p.text)}
+	}
+	return p.tokens[index]
+}
+
+func (p *parser) peek(ahead int) token { return p.token(p.at + ahead) }
+
+func (p *parser) take() token {
+	t := p.peek(0)
+	p.at++
+	return t
+}
+
+func (p *parser) textOf(t token) string { return p.text[t.start:t.end] }
+
+func (p *parser) spanOf(start, end int) Span {
+	return Span{p.parsed.Source.Offset + start, p.parsed.Source.Offset + end}
+}
+
+// spanSince covers first and every token read after it.
+func (p *parser) spanSince(first token) Span {
+	return p.spanOf(first.start, p.token(p.at-1).end)
+}
+
+func (p *parser) here() Place {
+	return Place{diag.Pos(p.parsed.Source.Offset + p.peek(0).start + 1)}
+}
+
+// sees reports whether the next tokens are keys, in order.
+func (p *parser) sees(keys ...string) bool {
+	for i, key := range keys {
+		if p.peek(i).key != key {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *parser) seesAny(keys ...string) bool { return slices.Contains(keys, p.peek(0).key) }
+
+// accept reads keys if all of them come next.
+func (p *parser) accept(keys ...string) bool {
+	if !p.sees(keys...) {
+		return false
+	}
+	p.at += len(keys)
+	return true
+}
+
+// acceptAny reads one of keys and returns it, or returns "".
+func (p *parser) acceptAny(keys ...string) string {
+	if !p.seesAny(keys...) {
+		return ""
+	}
+	return p.take().key
+}
+
+func (p *parser) expect(keys ...string) {
+	for _, key := range keys {
+		p.expectAny(key)
+	}
+}
+
+func (p *parser) expectAny(keys ...string) string {
+	key := p.acceptAny(keys...)
+	if key == "" {
+		wanted := strings.Join(keys, " or ")
+		if wordLength(wanted) == 0 {
+			wanted = "'" + strings.Join(keys, "' or '") + "'"
+		}
+		p.unexpected(wanted)
+	}
+	return key
+}
+
+func (p *parser) failAt(pos diag.Pos, format string, args ...any) {
+	if p.err == nil {
+		p.err = diag.At(pos, format, args...)
+	}
+}
+
+func (p *parser) fail(format string, args ...any) { p.failAt(p.here().At, format, args...) }
+
+func (p *parser) unsupported(feature string) { p.fail("%s is not supported", feature) }
+
+func (p *parser) unexpected(wanted string) {
+	switch t := p.peek(0); t.kind {
+	case tokenEnd:
+		p.fail("syntax error at the end of the statement: expected %s", wanted)
+	case tokenUnclosed:
+		p.fail("syntax error: this %s is never closed", unclosedName(p.text[t.start]))
+	default:
+		p.fail("syntax error at %.40q: expected %s%s", p.textOf(t), wanted, p.misspelling())
+	}
+}
+
+func unclosedName(first byte) string {
+	switch first {
+	case '/':
+		return "comment"
+	case '`':
+		return "quoted name"
+	}
+	return "string"
+}
+
+// misspelling suggests a keyword for the word at fault or the one before it,
+// which was taken for an alias: "FORM t" fails at t.
+func (p *parser) misspelling() string {
+	for _, index := range []int{p.at, p.at - 1} {
+		if index < 0 {
+			break
+		}
+		t := p.token(index)
+		if t.kind != tokenWord || len(t.key) < 4 || slices.Contains(keywords, t.key) {
+			continue
+		}
+		if near := diag.Nearest(t.key, clauseKeywords)[0]; isSlip(t.key, near) {
+			return fmt.Sprintf("; is %s meant to be %s?", p.textOf(t), near)
+		}
+	}
+	return ""
+}
+
+// descend counts one level of nesting until the returned function is called.
+func (p *parser) descend() (ascend func()) {
+	chain := p.chain
+	if p.nesting++; p.nesting > MaxNesting {
+		p.fail("the statement is nested more than %d levels deep", MaxNesting)
+	}
+	return func() { p.nesting, p.chain = p.nesting-1, chain }
+}
+
+// lengthen counts one link of a left-deep chain.
+func (p *parser) lengthen() {
+	if p.chain++; p.chain > MaxChain {
+		p.fail("the statement chains more than %d operators", MaxChain)
+	}
+}
+
+// list reads one or more items separated by commas.
+func list[T any](p *parser, item func() T) []T {
+	items := []T{item()}
+	for p.accept(",") {
+		items = append(items, item())
+	}
+	return items
+}
+
+// parenList reads a list in parentheses.
+func parenList[T any](p *parser, item func() T) []T {
+	p.expect("(")
+	items := list(p, item)
+	p.expect(")")
+	return items
+}
+
+func (t token) isName() bool { return t.kind == tokenWord || t.kind == tokenQuotedWord }
+
+func (p *parser) ident() Ident {
+	id := Ident{Place: p.here()}
+	switch p.peek(0).kind {
+	case tokenWord:
+		id.Name = p.textOf(p.take())
+	case tokenQuotedWord:
+		id.Name = unquoteName(p.textOf(p.take()))
+	default:
+		p.unexpected("a name")
+	}
+	return id
+}
+
+func (p *parser) name() *Name {
+	if p.sees("IDENTIFIER", "(") {
+		return p.identifierClause()
+	}
+	return p.dottedName()
+}
+
+// identifierClause reads IDENTIFIER('a.b'), which is the name in its string.
+func (p *parser) identifierClause() *Name {
+	at := p.here()
+	p.expect("IDENTIFIER", "(")
+	if p.peek(0).kind != tokenString || p.peek(1).key != ")" {
+		p.unsupported("IDENTIFIER with anything but a string literal")
+	}
+	text := p.str()
+	p.expect(")")
+	name, err := parseAll(text, (*parser).dottedName)
+	if err != nil {
+		p.failAt(at.At, "%.60q is not a name", text)
+		return &Name{Place: at, Parts: []string{text}}
+	}
+	name.Place = at
+	return name
+}
+
+func (p *parser) dottedName() *Name {
+	name := &Name{Place: p.here(), Parts: []string{p.ident().Name}}
+	for p.sees(".") && p.peek(1).isName() {
+		p.take()
+		name.Parts = append(name.Parts, p.ident().Name)
+	}
+	return name
+}
+
+// str reads a string literal. Adjacent literals are one string.
+func (p *parser) str() string {
+	if p.peek(0).kind != tokenString {
+		p.unexpected("a string")
+	}
+	var text strings.Builder
+	for p.peek(0).kind == tokenString {
+		text.WriteString(unquoteString(p.textOf(p.take())))
+	}
+	return text.String()
+}

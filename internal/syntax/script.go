@@ -1,0 +1,57 @@
+package syntax
+
+import "slices"
+
+// Source is one statement's text and where it starts in its script.
+type Source struct {
+	Text   string
+	Offset int
+}
+
+// Split cuts a script at each semicolon outside quotes and comments, and drops
+// the pieces that hold only comments. It never fails: a fault is reported when
+// its statement is parsed, after the earlier statements have run.
+func Split(script string) []Source {
+	sources, _ := split(script)
+	return sources
+}
+
+// IsComplete reports whether text leaves no statement, string or comment open,
+// so that a shell may run it rather than ask for another line.
+func IsComplete(text string) bool {
+	_, complete := split(text)
+	return complete
+}
+
+func split(script string) (sources []Source, complete bool) {
+	l := lexer{text: script}
+	start, end := -1, 0
+	for {
+		t := l.next()
+		switch {
+		case t.kind == tokenComment:
+		case t.kind == tokenEnd || t.kind == tokenSymbol && script[t.start] == ';':
+			if start >= 0 {
+				sources = append(sources, Source{Text: script[start:end], Offset: start})
+			}
+			if t.kind == tokenEnd {
+				return sources, start < 0
+			}
+			start, l.inHint = -1, false
+		default:
+			if start < 0 {
+				start = t.start
+			}
+			end = t.end
+		}
+	}
+}
+
+// SameTokens reports whether two texts differ only in spaces, comments and the case of unquoted words.
+// A text with a ? is like no other, since each ? has its own value.
+func SameTokens(a, b string) bool {
+	x, y := newParser(Source{Text: a}), newParser(Source{Text: b})
+	return slices.EqualFunc(x.tokens, y.tokens, func(s, t token) bool {
+		return s.key == t.key && s.key != "?" && (s.key != "" || x.textOf(s) == y.textOf(t))
+	})
+}

@@ -1,0 +1,184 @@
+package syntax
+
+import "strings"
+
+func (p *parser) statement() Statement {
+	defer p.descend()()
+	at := p.here()
+	switch p.peek(0).key {
+	case "SELECT", "VALUES", "TABLE", "FROM", "(", "WITH", "INSERT":
+		with := p.with()
+		if p.sees("INSERT") {
+			return p.insert(with)
+		}
+		return p.queryAfter(at, with)
+	case "SET":
+		return p.set()
+	case "RESET":
+		return &Reset{Place: at, Key: unquoteSetting(p.restAfterWord())}
+	case "EXPLAIN":
+		p.take()
+		mode := p.acceptAny("EXTENDED", "FORMATTED", "COST", "CODEGEN", "ANALYZE")
+		return &Explain{Place: at, Mode: mode, Statement: p.statement()}
+	case "CREATE":
+		return p.create()
+	case "DROP":
+		return p.drop()
+	case "DESCRIBE", "DESC":
+		return p.describe()
+	case "SHOW":
+		return p.show()
+	case "ADD", "ALTER", "ANALYZE", "BEGIN", "CACHE", "CALL", "CLEAR", "COMMENT", "COMMIT", "DECLARE", "DELETE",
+		"EXECUTE", "EXPORT", "GRANT", "IMPORT", "LIST", "LOAD", "LOCK", "MERGE", "MSCK", "REFRESH", "REPAIR",
+		"REPLACE", "REVOKE", "ROLLBACK", "START", "TRUNCATE", "UNCACHE", "UNLOCK", "UPDATE", "USE":
+		p.unsupported("the " + p.peek(0).key + " statement")
+	}
+	p.unexpected("a statement, such as SELECT")
+	return nil
+}
+
+// restAfterWord reads the rest of the statement as plain text: settings are not
+// made of SQL's tokens.
+func (p *parser) restAfterWord() string {
+	p.take()
+	start := p.peek(0).start
+	end := start
+	for p.peek(0).kind != tokenEnd && !p.sees(";") {
+		if p.peek(0).kind == tokenUnclosed {
+			p.unexpected("a value")
+		}
+		end = p.take().end
+	}
+	return p.text[start:end]
+}
+
+func unquoteSetting(text string) string {
+	text = strings.TrimSpace(text)
+	if len(text) >= 2 && text[0] == '`' && text[len(text)-1] == '`' {
+		return unquoteName(text)
+	}
+	return text
+}
+
+func (p *parser) set() Statement {
+	set := &Set{Place: p.here()}
+	if p.accept("SET", "TIME", "ZONE") {
+		if p.peek(0).kind != tokenString {
+			p.unsupported("SET TIME ZONE with anything but a string")
+		}
+		set.Key, set.Value, set.HasValue = "spark.sql.session.timeZone", p.str(), true
+		return set
+	}
+	if (p.sees("SET", "VAR") || p.sees("SET", "VARIABLE") || p.sees("SET", "CATALOG")) && p.peek(2).isName() {
+		p.unsupported("SET " + p.peek(1).key)
+	}
+	key, value, hasValue := strings.Cut(p.restAfterWord(), "=")
+	set.Key, set.Value, set.HasValue = unquoteSetting(key), unquoteSetting(value), hasValue
+	if set.Key == "-v" {
+		set.Key = ""
+	}
+	if hasValue && set.Key == "" || strings.ContainsAny(set.Key, " \t\r\n") {
+		p.failAt(set.At, "syntax error: expected SET, SET key or SET key=value")
+	}
+	return set
+}
+
+// objectKind reads one of the kinds of object that verb supports.
+func (p *parser) objectKind(verb string, kinds ...string) string {
+	if t := p.peek(0); t.kind == tokenWord && !p.seesAny(kinds...) {
+		p.unsupported(verb + " " + t.key)
+	}
+	return p.expectAny(kinds...)
+}
+
+func (p *parser) drop() Statement {
+	drop := &Drop{Place: p.here()}
+	p.take()
+	drop.View = p.objectKind("DROP", "TABLE", "VIEW") == "VIEW"
+	drop.IfExists = p.accept("IF", "EXISTS")
+	drop.Name = p.name()
+	p.accept("PURGE")
+	return drop
+}
+
+func (p *parser) describe() Statement {
+	at := p.here()
+	p.take()
+	if p.startsOperand(1) && p.accept("FUNCTION") {
+		p.accept("EXTENDED")
+		return &DescribeFunction{Place: at, Name: strings.ToLower(p.nameOrString())}
+	}
+	if p.queryAt(p.at+1) && p.accept("QUERY") || !p.sees("TABLE") && p.queryAt(p.at) {
+		return &Describe{Place: at, Query: p.query()}
+	}
+	for p.peek(1).isName() && p.seesAny("TABLE", "EXTENDED", "FORMATTED") {
+		p.take()
+	}
+	name := p.tableName()
+	query := &Query{Place: at, Body: selectAll(at, &Table{Place: name.Place, Name: name})}
+	return &Describe{Place: at, Table: name, Query: query}
+}
+
+func (p *parser) show() Statement {
+	show := &Show{Place: p.here(), Pattern: "*"}
+	p.take()
+	p.acceptAny("ALL", "SYSTEM")
+	switch p.objectKind("SHOW", "TABLES", "VIEWS", "FUNCTIONS") {
+	case "VIEWS":
+		show.Kind = ShowViews
+	case "FUNCTIONS":
+		show.Kind = ShowFunctions
+	}
+	if p.seesAny("FROM", "IN") {
+		p.unsupported("naming a database")
+	}
+	if p.accept("LIKE") || p.peek(0).kind == tokenString || p.peek(0).isName() {
+		show.Pattern = p.nameOrString()
+	}
+	return show
+}
+
+func (p *parser) nameOrString() string {
+	if p.peek(0).kind == tokenString {
+		return p.str()
+	}
+	return p.name().String()
+}
+
+func (p *parser) insert(with []*CTE) Statement {
+	insert := &Insert{Place: p.here()}
+	p.take()
+	insert.Overwrite = p.expectAny("INTO", "OVERWRITE") == "OVERWRITE"
+	if insert.Overwrite && (p.accept("DIRECTORY") || p.accept("LOCAL", "DIRECTORY")) {
+		directory := &InsertDirectory{Place: insert.Place}
+		if p.peek(0).kind == tokenString {
+			directory.Location = p.str()
+		}
+		if columns := p.storage(&directory.Storage); columns != nil {
+			p.failAt(directory.At, "PARTITIONED BY takes the names of the query's columns, without types")
+		}
+		directory.Query = p.insertQuery(with)
+		return directory
+	}
+	p.accept("TABLE")
+	insert.Table = p.name()
+	if p.sees("PARTITION", "(") {
+		p.unsupported("INSERT with a PARTITION clause")
+	}
+	if p.sees("(") && !p.seesSubquery() {
+		insert.Columns = parenList(p, p.ident)
+	} else {
+		insert.ByName = p.accept("BY", "NAME")
+	}
+	insert.Query = p.insertQuery(with)
+	return insert
+}
+
+// insertQuery reads an INSERT's query, under the WITH written before INSERT.
+func (p *parser) insertQuery(with []*CTE) *Query {
+	query := p.query()
+	if with == nil {
+		return query
+	}
+	return &Query{Place: query.Place, With: with, Body: query}
+}

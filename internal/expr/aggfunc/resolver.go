@@ -1,0 +1,151 @@
+package aggfunc
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// resolver rewrites a call's arguments in place. It keeps the first error, and its methods stay safe after one.
+type resolver struct {
+	Call
+	name string
+	fold Folder
+	err  error
+}
+
+func (r *resolver) fail(class, format string, args ...any) {
+	if r.err == nil {
+		r.err = fmt.Errorf("[%s] %s: %s", class, r.name, fmt.Sprintf(format, args...))
+	}
+}
+
+func (r *resolver) typeOf(i int) types.Type { return r.Args[i].DataType() }
+
+// require fails unless ok, saying what argument i should have been.
+func (r *resolver) require(i int, ok bool, wanted string) {
+	if !ok {
+		r.fail("DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "argument %d must be %s, not %s",
+			i+1, wanted, strings.ToUpper(r.typeOf(i).String()))
+	}
+}
+
+func (r *resolver) cast(i int, to types.Type) {
+	if !r.typeOf(i).Equal(to) {
+		r.Args[i] = &logical.Call{Name: logical.Cast, Args: []logical.Expr{r.Args[i]}, Type: to}
+	}
+}
+
+// isUntyped reports whether Spark casts a value of t to whatever type is wanted.
+func isUntyped(t types.Type) bool { return t.Kind == types.KindNull || t.Kind == types.KindString }
+
+func isInterval(t types.Type) bool {
+	return t.Kind == types.KindYearMonth || t.Kind == types.KindDayTime
+}
+
+// quantity makes argument i a number or an interval, and returns its type.
+func (r *resolver) quantity(i int) types.Type {
+	if isUntyped(r.typeOf(i)) {
+		r.cast(i, types.Float64)
+	}
+	t := r.typeOf(i)
+	r.require(i, t.IsNumeric() || isInterval(t), "a number or an interval")
+	return t
+}
+
+// number casts argument i to a numeric type.
+func (r *resolver) number(i int, to types.Type) {
+	r.require(i, r.typeOf(i).IsNumeric() || isUntyped(r.typeOf(i)), "a number")
+	r.cast(i, to)
+}
+
+func (r *resolver) boolean(i int) {
+	r.require(i, r.typeOf(i).Kind == types.KindBool || isUntyped(r.typeOf(i)), "a BOOLEAN")
+	r.cast(i, types.Bool)
+}
+
+func (r *resolver) orderable(i int) {
+	if !r.typeOf(i).Orderable() {
+		r.fail("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", "values of %s cannot be ordered", r.typeOf(i))
+	}
+}
+
+func hasMap(t types.Type) bool {
+	return t.Kind == types.KindMap || slices.ContainsFunc(t.Fields, func(f types.Field) bool { return hasMap(f.Type) })
+}
+
+// fallback supplies argument i if the call stops just before it.
+func (r *resolver) fallback(i int, value logical.Expr) {
+	if len(r.Args) == i {
+		r.Args = append(r.Args, value)
+	}
+}
+
+// constant folds argument i to a literal and returns its value.
+func (r *resolver) constant(i int) types.Value {
+	if r.err != nil {
+		return types.NullValue
+	}
+	literal, err := r.fold(r.Args[i])
+	if r.err = err; literal == nil {
+		r.fail("DATATYPE_MISMATCH.NON_FOLDABLE_INPUT", "argument %d must be a constant", i+1)
+		return types.NullValue
+	}
+	r.Args[i] = literal
+	return literal.Value
+}
+
+// option is constant for an argument that must not be NULL.
+func (r *resolver) option(i int) types.Value {
+	value := r.constant(i)
+	if value.Null {
+		r.fail("DATATYPE_MISMATCH.UNEXPECTED_NULL", "argument %d must not be NULL", i+1)
+	}
+	return value
+}
+
+// positive folds argument i to an INT above zero.
+func (r *resolver) positive(i int) {
+	r.number(i, types.Int32)
+	if n := r.option(i).Int; n <= 0 {
+		r.fail("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "argument %d must be positive, not %d", i+1, n)
+	}
+}
+
+// fractions folds argument i to a DOUBLE from 0 to 1 or an array of them, and returns result in the same shape.
+func (r *resolver) fractions(i int, result types.Type) types.Type {
+	var values []types.Value
+	if t := r.typeOf(i); t.Kind == types.KindArray {
+		r.require(i, t.Fields[0].Type.IsNumeric() || isUntyped(t.Fields[0].Type), "an array of numbers")
+		r.cast(i, types.Array(types.Float64))
+		values, result = r.option(i).Items, types.Array(result)
+	} else {
+		r.number(i, types.Float64)
+		values = []types.Value{r.option(i)}
+	}
+	for _, value := range values {
+		if inRange := value.Float >= 0 && value.Float <= 1; value.Null || !inRange {
+			r.fail("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "a fraction must be between 0 and 1")
+		}
+	}
+	return result
+}
+
+// orderedBy puts the one key of WITHIN GROUP before the arguments, and whether it descends after them.
+func (r *resolver) orderedBy() bool {
+	switch {
+	case len(r.WithinGroup) == 0:
+		r.fail("INVALID_WITHIN_GROUP_EXPRESSION.WITHIN_GROUP_MISSING", "WITHIN GROUP (ORDER BY ...) is required")
+	case len(r.WithinGroup) > 1:
+		r.fail("INVALID_WITHIN_GROUP_EXPRESSION.WRONG_NUM_ORDERINGS", "WITHIN GROUP takes one key")
+	case r.Distinct:
+		r.fail("INVALID_WITHIN_GROUP_EXPRESSION.DISTINCT_UNSUPPORTED", "DISTINCT cannot be used with WITHIN GROUP")
+	default:
+		key := r.WithinGroup[0]
+		r.Args = slices.Concat([]logical.Expr{key.Expr}, r.Args, []logical.Expr{logical.Bool(key.Descending)})
+	}
+	return r.err == nil
+}

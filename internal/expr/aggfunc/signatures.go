@@ -1,0 +1,240 @@
+package aggfunc
+
+import (
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// The digits that Spark adds to a decimal for its sum, and after the point for its mean.
+const (
+	SumDigits     = 10
+	AverageDigits = 4
+)
+
+func resolveCount(r *resolver) types.Type {
+	if r.Distinct && len(r.Args) == 0 {
+		r.fail("WRONG_NUM_ARGS", "DISTINCT needs an argument")
+	}
+	return types.Int64
+}
+
+func resolveCountIf(r *resolver) types.Type {
+	r.boolean(0)
+	return types.Int64
+}
+
+// resolveApproxCount leaves the value and the relative standard deviation.
+func resolveApproxCount(r *resolver) types.Type {
+	const usual, finest, coarsest = 0.05, 0.001, 0.39
+	r.require(0, !hasMap(r.typeOf(0)), "of a type without a MAP")
+	r.fallback(1, &logical.Literal{Type: types.Float64, Value: types.Value{Float: usual}})
+	r.number(1, types.Float64)
+	deviation := r.option(1).Float
+	if inRange := deviation >= finest && deviation <= coarsest; !inRange {
+		r.fail("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "the relative deviation must be between %v and %v", finest, coarsest)
+	}
+	return types.Int64
+}
+
+func resolveSum(r *resolver) types.Type {
+	switch t := r.quantity(0); {
+	case t.Kind == types.KindDecimal:
+		return types.Decimal(min(t.Precision+SumDigits, types.MaxPrecision), t.Scale)
+	case t.IsIntegral():
+		return types.Int64
+	case t.IsFloating():
+		return types.Float64
+	default:
+		return t
+	}
+}
+
+func resolveAverage(r *resolver) types.Type { return averageOf(r.quantity(0)) }
+
+func averageOf(t types.Type) types.Type {
+	if t.Kind == types.KindDecimal {
+		return types.Decimal(min(t.Precision+AverageDigits, types.MaxPrecision), min(t.Scale+AverageDigits, types.MaxPrecision))
+	}
+	return interpolated(t)
+}
+
+// interpolated is the type of a value between two of type t.
+func interpolated(t types.Type) types.Type {
+	switch t.Kind {
+	case types.KindYearMonth:
+		return types.Interval(types.Year, types.Month)
+	case types.KindDayTime:
+		return types.Interval(types.Day, types.Second)
+	}
+	return types.Float64
+}
+
+func resolveExtreme(r *resolver) types.Type {
+	r.orderable(len(r.Args) - 1)
+	return r.typeOf(0)
+}
+
+// resolvePick moves the optional flag into IgnoreNulls.
+func resolvePick(r *resolver) types.Type {
+	if len(r.Args) == 2 {
+		r.require(1, r.typeOf(1).Kind == types.KindBool, "a BOOLEAN")
+		r.IgnoreNulls = r.option(1).Int != 0 || r.IgnoreNulls
+		r.Args = r.Args[:1]
+	}
+	return r.typeOf(0)
+}
+
+func resolveLogical(r *resolver) types.Type {
+	r.boolean(0)
+	return types.Bool
+}
+
+func resolveBitwise(r *resolver) types.Type {
+	if r.typeOf(0).Kind == types.KindNull {
+		r.cast(0, types.Int32)
+	}
+	r.require(0, r.typeOf(0).IsIntegral(), "an integer")
+	return r.typeOf(0)
+}
+
+func resolveStatistic(r *resolver) types.Type {
+	for i := range r.Args {
+		r.number(i, types.Float64)
+	}
+	return types.Float64
+}
+
+func resolvePairCount(r *resolver) types.Type {
+	resolveStatistic(r)
+	return types.Int64
+}
+
+// resolvePairAverage puts the argument to be averaged first.
+func resolvePairAverage(r *resolver) types.Type {
+	for i := range r.Args {
+		r.require(i, r.quantity(i).IsNumeric(), "a number")
+	}
+	if r.name == "regr_avgx" {
+		r.Args[0], r.Args[1] = r.Args[1], r.Args[0]
+	}
+	return averageOf(r.typeOf(0))
+}
+
+// interpolable makes the first argument a DOUBLE or an interval, and returns the type of its percentiles.
+func (r *resolver) interpolable() types.Type {
+	if r.quantity(0).IsNumeric() {
+		r.cast(0, types.Float64)
+	}
+	return interpolated(r.typeOf(0))
+}
+
+func resolveMedian(r *resolver) types.Type { return r.interpolable() }
+
+// resolvePercentile leaves the value, the fractions and, if it was given, the frequency.
+func resolvePercentile(r *resolver) types.Type {
+	if len(r.Args) == 3 {
+		r.number(2, types.Int64)
+	}
+	return r.fractions(1, r.interpolable())
+}
+
+// resolveOrderedPercentile leaves the value, the fractions and whether the order descends.
+func resolveOrderedPercentile(r *resolver) types.Type {
+	if !r.orderedBy() {
+		return types.Null
+	}
+	return r.fractions(1, r.interpolable())
+}
+
+// resolveApproxPercentile leaves the value and the fractions.
+func resolveApproxPercentile(r *resolver) types.Type {
+	if kind := r.typeOf(0).Kind; kind != types.KindDate && kind != types.KindTimestamp && kind != types.KindTimestampNTZ {
+		r.quantity(0)
+	}
+	if len(r.Args) == 3 {
+		r.positive(2)
+		r.Args = r.Args[:2]
+	}
+	return r.fractions(1, r.typeOf(0))
+}
+
+// resolveMode leaves the value and whether the greatest of several wins.
+func resolveMode(r *resolver) types.Type {
+	switch {
+	case len(r.Args) == 0 && !r.orderedBy():
+		return types.Null
+	case r.WithinGroup == nil:
+		r.fallback(1, logical.Bool(false))
+		r.boolean(1)
+		r.option(1)
+		r.Args[1] = logical.Bool(false)
+	case r.Args[0] != r.WithinGroup[0].Expr:
+		r.fail("INVALID_WITHIN_GROUP_EXPRESSION.WRONG_NUM_ORDERINGS", "WITHIN GROUP takes the place of the arguments")
+	}
+	r.require(0, !hasMap(r.typeOf(0)), "of a type without a MAP")
+	return r.typeOf(0)
+}
+
+func resolveCollect(r *resolver) types.Type {
+	r.require(0, r.name != "collect_set" || !hasMap(r.typeOf(0)), "of a type without a MAP")
+	return types.Array(r.typeOf(0))
+}
+
+// resolveListagg leaves the value and the delimiter, and then for each key of WITHIN GROUP
+// the key, whether it descends and whether NULLs come first.
+func resolveListagg(r *resolver) types.Type {
+	value, result := r.Args[0], types.String
+	if r.typeOf(0).Kind == types.KindBinary {
+		result = types.Binary
+	}
+	r.fallback(1, logical.Null(result))
+	for i := range r.Args {
+		r.require(i, len(r.typeOf(i).Fields) == 0, "a string or a binary value")
+		r.cast(i, result)
+	}
+	r.constant(1)
+	for _, key := range r.WithinGroup {
+		if r.Distinct && !logical.SameExpr(key.Expr, value) {
+			r.fail("INVALID_WITHIN_GROUP_EXPRESSION.MISMATCH_WITH_DISTINCT_INPUT", "with DISTINCT, the order must be by the argument")
+		}
+		r.Args = append(r.Args, key.Expr, logical.Bool(key.Descending), logical.Bool(key.NullsFirst))
+		r.orderable(len(r.Args) - 3)
+	}
+	return result
+}
+
+func resolveRank(*resolver) types.Type { return types.Int32 }
+
+func resolveNtile(r *resolver) types.Type {
+	r.fallback(0, logical.Int(types.Int32, 1))
+	r.positive(0)
+	return types.Int32
+}
+
+// resolveOffset leaves the value, the offset and the default.
+func resolveOffset(r *resolver) types.Type {
+	r.fallback(1, logical.Int(types.Int32, 1))
+	r.number(1, types.Int32)
+	r.option(1)
+	if len(r.Args) == 3 && r.typeOf(0).Kind == types.KindNull {
+		r.cast(0, r.typeOf(2))
+	}
+	result := r.typeOf(0)
+	r.fallback(2, logical.Null(result))
+	r.require(2, castsImplicitly(r.typeOf(2), result), "of the first argument's type")
+	r.cast(2, result)
+	return result
+}
+
+func castsImplicitly(from, to types.Type) bool {
+	isInstant := func(t types.Type) bool { return t.Kind >= types.KindDate && t.Kind <= types.KindTimestampNTZ }
+	isAtomic := len(from.Fields) == 0 && len(to.Fields) == 0
+	return from.Kind == to.Kind || from.Kind == types.KindNull ||
+		from.IsNumeric() && to.IsNumeric() || isInstant(from) && isInstant(to) ||
+		isAtomic && (from.Kind == types.KindString || to.Kind == types.KindString)
+}
+
+func resolveNthValue(r *resolver) types.Type {
+	r.positive(1)
+	return r.typeOf(0)
+}

@@ -1,0 +1,231 @@
+package expr
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// longestArray is the most elements that a function makes of a count, for one row.
+const longestArray = 1 << 24
+
+func arrayFunctions() []function {
+	withElement := checked(func(r *request) logical.Expr { return r.call(r.unifyElement(len(r.args) - 1)) }, anArray, anything)
+	searched := func(result types.Type) resolver {
+		return checked(func(r *request) logical.Expr {
+			if r.typeOf(1).Kind == types.KindNull {
+				return r.mismatch("NULL_TYPE", "an argument is a NULL without a type")
+			}
+			r.needOrder(r.unifyElement(1))
+			return r.call(result)
+		}, anArray, anything)
+	}
+	return []function{
+		{usage: "array(a, ...)", summary: "An array of the arguments.", traits: takesNulls | neverNull | safe,
+			resolve: func(r *request) logical.Expr { return r.call(types.Array(r.unify(r.args))) },
+			kernel: lists(func(r *row, l *listBuilder) error {
+				for _, arg := range r.args {
+					l.add(0, arg, r.at)
+				}
+				return nil
+			})},
+		{usage: "size(a)", aliases: "cardinality", summary: "The number of elements or entries. That of NULL is -1 with ANSI mode off.",
+			resolve: checked(func(r *request) logical.Expr {
+				if !r.settings.ANSI {
+					return r.apply(logical.Coalesce, r.call(types.Int32), intLiteral(-1))
+				}
+				return r.call(types.Int32)
+			}, only(&stringArray, types.KindMap)), kernel: ints(sizeOf), traits: safe},
+		{usage: "array_size(array)", summary: "The number of elements.", resolve: returns(types.Int32, only(&stringArray)), kernel: ints(sizeOf), traits: safe},
+		{usage: "array_contains(array, a)", summary: "Whether a is an element. NULL if it is not and an element is NULL.", resolve: searched(types.Bool), traits: safe | mayBeNull,
+			kernel: bools(func(r *row) (bool, error) {
+				found := r.find() >= 0
+				if !found && r.hasNullElement(0) {
+					return false, errNull
+				}
+				return found, nil
+			})},
+		{usage: "array_position(array, a)", summary: "Where a first is, counted from 1, or 0.", resolve: searched(types.Int64), traits: safe,
+			kernel: ints(func(r *row) (int64, error) {
+				from, _ := r.bounds(0)
+				return int64(max(0, r.find()+1-from)), nil
+			})},
+		{usage: "array_append(array, a)", summary: "The array with a at its end.", resolve: withElement, traits: takesNulls | safe,
+			kernel: lists(func(r *row, l *listBuilder) error { return l.insert(r, r.size(0), 1) })},
+		{usage: "array_prepend(array, a)", summary: "The array with a at its start.", resolve: withElement, traits: takesNulls | safe,
+			kernel: lists(func(r *row, l *listBuilder) error { return l.insert(r, 0, 1) })},
+		{usage: "array_insert(array, i, a)", summary: "The array with a at i, counted from 1 or back from -1, padded with NULLs if need be.", traits: takesNulls,
+			resolve: checked(func(r *request) logical.Expr { return r.call(r.unifyElement(2)) }, anArray, anInt, anything), kernel: lists(insertElement)},
+		{usage: "array_remove(array, a)", summary: "The array without the elements that equal a.", resolve: withElement, traits: safe,
+			kernel: filtered(func(r *row, at int) bool { return vector.Compare(r.elements(0), at, r.args[1], r.at) != 0 })},
+		{usage: "array_compact(array)", summary: "The array without its NULLs.", resolve: keepsType(anArray), traits: safe,
+			kernel: filtered(func(r *row, at int) bool { return !r.elements(0).IsNull(at) })},
+		{usage: "array_repeat(a, n)", summary: "An array of n times a.", kernel: lists(repeatElement), traits: takesNulls,
+			resolve: checked(func(r *request) logical.Expr { return r.call(types.Array(r.typeOf(0))) }, anything, anInt)},
+		{usage: "slice(array, from, count)", summary: "Some elements, counted from 1 or back from -1.", resolve: keepsType(anArray, anInt, anInt), kernel: lists(sliceArray)},
+		{usage: "flatten(arrays)", summary: "The elements of an array of arrays.", kernel: lists(flatten), traits: safe | mayBeNull,
+			resolve: checked(func(r *request) logical.Expr {
+				if r.elementType(0).Kind != types.KindArray {
+					return r.wrongType(0, "an array of arrays")
+				}
+				return r.call(r.elementType(0))
+			}, anArray)},
+		{usage: "arrays_zip(array, ...)", summary: "An array of structs with an element of each array, or NULL where it has ended.",
+			resolve: checked(resolveZip, anArray.many()), kernel: values(zipArrays), traits: safe},
+		{usage: "array_join(array, separator[, for_null])", summary: "The elements joined. NULLs are left out, or replaced.",
+			resolve: returns(types.String, someStrings, aString, aString.maybe()), kernel: texts(joinElements), traits: safe | mayBeNull},
+		{usage: "sequence(first, last[, step])", summary: "Integers, dates or timestamps from first to last.",
+			resolve: checked(resolveSequence, anything, anything, anything.maybe()), kernel: lists(sequence)},
+	}
+}
+
+func (r *request) elementType(i int) types.Type { return r.typeOf(i).Fields[0].Type }
+
+// unifyElement casts the first argument, an array, and another so that it could be an element. It returns the array's type.
+func (r *request) unifyElement(i int) types.Type {
+	element, ok := r.rules().Wider(r.elementType(0), r.typeOf(i))
+	if !ok {
+		r.mismatch("ARRAY_FUNCTION_DIFF_TYPES", "%s cannot be an element of %s", r.typeOf(i), r.typeOf(0))
+	}
+	r.castArg(0, types.Array(element))
+	r.castArg(i, element)
+	return r.typeOf(0)
+}
+
+// elements returns the vector that holds an array's elements, or a map's keys.
+func (r *row) elements(i int) *vector.Vector { return r.args[i].Children[0] }
+
+func (r *row) size(i int) int {
+	from, to := r.bounds(i)
+	return to - from
+}
+
+func sizeOf(r *row) (int64, error) { return int64(r.size(0)), nil }
+
+func (r *row) hasNullElement(i int) bool {
+	from, to := r.bounds(i)
+	return r.elements(i).Nulls != nil && slices.Contains(r.elements(i).Nulls[from:to], true)
+}
+
+func (r *row) checkArraySize(n uint64) error {
+	if n > longestArray {
+		return r.fail("COLLECTION_SIZE_LIMIT_EXCEEDED", "%s would have more than %d elements", r.shownCall(), longestArray)
+	}
+	return nil
+}
+
+// filtered is for a function that keeps some elements of its first argument.
+func filtered(keep func(r *row, at int) bool) builder {
+	return lists(func(r *row, l *listBuilder) error {
+		for at, end := r.bounds(0); at < end; at++ {
+			if keep(r, at) {
+				l.add(0, r.elements(0), at)
+			}
+		}
+		return nil
+	})
+}
+
+// insert adds the elements of the first argument, with another argument at a position that may be beyond either end.
+func (l *listBuilder) insert(r *row, position, arg int) error {
+	if r.null(0) {
+		return errNull
+	}
+	from, to := r.bounds(0)
+	cut := max(from, min(from+position, to))
+	l.addRange(0, r.elements(0), from, cut)
+	l.addNulls(0, from+position-to)
+	l.add(0, r.args[arg], r.at)
+	l.addNulls(0, -position)
+	l.addRange(0, r.elements(0), cut, to)
+	return nil
+}
+
+func insertElement(r *row, l *listBuilder) error {
+	position := r.int(1)
+	switch {
+	case r.null(0) || r.null(1):
+		return errNull
+	case position == 0:
+		return r.fail("INVALID_INDEX_OF_ZERO", "the first element has index 1, not 0")
+	}
+	if err := r.checkArraySize(uint64(max(position, -position))); err != nil {
+		return err
+	}
+	if position < 0 {
+		position += int64(r.size(0)) + 2
+	}
+	return l.insert(r, int(position-1), 2)
+}
+
+func repeatElement(r *row, l *listBuilder) error {
+	if r.null(1) {
+		return errNull
+	}
+	err := r.checkArraySize(uint64(max(0, r.int(1))))
+	for i := int64(0); err == nil && i < r.int(1); i++ {
+		l.add(0, r.args[0], r.at)
+	}
+	return err
+}
+
+func sliceArray(r *row, l *listBuilder) error {
+	from, to := r.bounds(0)
+	start, count := from+int(r.int(1))-1, int(r.int(2))
+	switch {
+	case r.int(1) == 0:
+		return r.fail("INVALID_PARAMETER_VALUE.START", "the first element has index 1, not 0")
+	case count < 0:
+		return r.fail("INVALID_PARAMETER_VALUE.LENGTH", "a slice cannot have %d elements", count)
+	case r.int(1) < 0:
+		start = to + int(r.int(1))
+	}
+	if start >= from {
+		l.addRange(0, r.elements(0), start, min(start+count, to))
+	}
+	return nil
+}
+
+func flatten(r *row, l *listBuilder) error {
+	if r.hasNullElement(0) {
+		return errNull
+	}
+	from, to := r.bounds(0)
+	inner := r.elements(0)
+	l.addRange(0, inner.Children[0], int(inner.Offsets[from]), int(inner.Offsets[to]))
+	return nil
+}
+
+func resolveZip(r *request) logical.Expr {
+	fields := make([]types.Field, len(r.args))
+	for i, arg := range r.args {
+		fields[i] = types.Field{Name: nameOf(arg, "", i), Type: r.elementType(i)}
+	}
+	return r.call(types.Array(types.Struct(fields...)))
+}
+
+func zipArrays(r *row) (zipped types.Value, _ error) {
+	for i := range r.args {
+		for at, element := range r.value(i).Items {
+			if at == len(zipped.Items) {
+				zipped.Items = append(zipped.Items, types.Value{Items: slices.Repeat([]types.Value{types.NullValue}, len(r.args))})
+			}
+			zipped.Items[at].Items[i] = element
+		}
+	}
+	return zipped, nil
+}
+
+func joinElements(r *row) ([]byte, error) {
+	text, separator := r.room, ""
+	for at, end := r.bounds(0); at < end; at++ {
+		if !r.elements(0).IsNull(at) {
+			text, separator = append(append(text, separator...), r.elements(0).StringAt(at)...), r.str(1)
+		} else if len(r.args) == 3 {
+			text, separator = append(append(text, separator...), r.str(2)...), r.str(1)
+		}
+	}
+	return text, nil
+}

@@ -1,0 +1,106 @@
+package expr
+
+import (
+	"github.com/tenon-sql/tenon/internal/datetime"
+	"github.com/tenon-sql/tenon/internal/expr/coerce"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/spell"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+const defaultDatePattern = "yyyy-MM-dd HH:mm:ss"
+
+func dateTextFunctions() []function {
+	reads := func(name, aliases string, to types.Type, t traits) function {
+		summary := "A " + to.String() + " read by a pattern, or cast."
+		if t == trying {
+			summary = name[len("try_"):] + ", or NULL for a malformed value."
+		}
+		return function{usage: name + "(s[, pattern])", aliases: aliases, summary: summary, traits: t, kernel: ints(parseDatetime),
+			resolve: checked(func(r *request) logical.Expr { return r.resolveRead(to) }, anything, aString.maybe())}
+	}
+	return []function{
+		{usage: "date_format(timestamp, pattern)", summary: "A date or timestamp written by a pattern.",
+			resolve: returns(types.String, anInstant, aString), kernel: texts(formatDatetime)},
+		{usage: "from_unixtime(seconds[, pattern])", summary: "Seconds since 1970 written by a pattern.",
+			resolve: checked(func(r *request) logical.Expr {
+				return r.apply("date_format", r.apply("timestamp_seconds", r.args[0]), r.args[1])
+			}, aBigint, aString.or(stringLiteral(defaultDatePattern)))},
+		reads("to_date", "", types.Date, mayBeNull),
+		reads("try_to_date", "", types.Date, trying),
+		reads("to_timestamp", "to_timestamp_ltz", types.Timestamp, mayBeNull),
+		reads("try_to_timestamp", "", types.Timestamp, trying),
+		reads("to_timestamp_ntz", "", types.TimestampNTZ, mayBeNull),
+		{usage: "unix_timestamp([a[, pattern]])", aliases: "to_unix_timestamp", summary: "The seconds since 1970 of now, a date, a timestamp, or a string read by a pattern.",
+			resolve: checked(resolveUnixTimestamp, anything.maybe(), aString.maybe()), kernel: mapInts(func(micros int64) int64 { return micros / datetime.Second }), traits: safe},
+	}
+}
+
+func (r *request) resolveRead(to types.Type) logical.Expr {
+	cast, from := logical.Cast, r.typeOf(0)
+	if r.function.is(trying) {
+		cast = logical.TryCast
+	}
+	if len(r.args) == 1 && from.IsNumeric() && to.Kind != types.KindTimestamp {
+		r.pass(0, aString)
+	}
+	if len(r.args) == 1 || coerce.IsDatetime(from) {
+		return r.checkedCast(cast, r.args[0], to)
+	}
+	r.pass(0, aString)
+	return r.call(to)
+}
+
+func resolveUnixTimestamp(r *request) logical.Expr {
+	switch {
+	case len(r.args) == 0:
+		r.args = append(r.args, r.apply("now"))
+	case r.typeOf(0).Kind == types.KindTimestampNTZ:
+		return r.callOf(r.function.name, types.Int64, r.args[0])
+	case len(r.args) == 1:
+		r.args = append(r.args, stringLiteral(defaultDatePattern))
+	}
+	return r.callOf(r.function.name, types.Int64, r.apply("to_timestamp", r.args...))
+}
+
+// datePattern reads an argument as a pattern. A bad one is an error even for the try_ functions.
+func (r *row) datePattern(i int) (*spell.Pattern, error) {
+	pattern, err := r.pattern.get(r.str(i), spell.CompilePattern)
+	if err != nil {
+		return nil, classError(r.Pos, "INVALID_DATETIME_PATTERN", "%v", err)
+	}
+	return pattern, nil
+}
+
+func formatDatetime(r *row) ([]byte, error) {
+	pattern, err := r.datePattern(1)
+	if err != nil {
+		return nil, err
+	}
+	return pattern.Append(r.room, r.int(0), r.zone), nil
+}
+
+func parseDatetime(r *row) (int64, error) {
+	pattern, err := r.datePattern(1)
+	if err != nil {
+		return 0, err
+	}
+	if pattern.Has(spell.WriteOnlyLetters) {
+		return 0, classError(r.Pos, "INVALID_DATETIME_PATTERN", "E, F, Q and q can be written but not read, and the pattern is %q", r.str(1))
+	}
+	local, written, ok := pattern.ParseLocal(r.str(0))
+	if !ok {
+		return 0, r.invalid("CANNOT_PARSE_TIMESTAMP", "%s is not a time in the pattern %s; try_to_timestamp gives NULL instead", r.shown(0), r.shown(1))
+	}
+	switch {
+	case r.Type.Kind == types.KindTimestampNTZ:
+		return local, nil
+	case r.Type.Kind == types.KindDate && written != nil:
+		return datetime.FloorDiv(datetime.ToLocal(datetime.FromLocal(local, written), r.zone), datetime.Day), nil
+	case r.Type.Kind == types.KindDate:
+		return datetime.FloorDiv(local, datetime.Day), nil
+	case written != nil:
+		return datetime.FromLocal(local, written), nil
+	}
+	return datetime.FromLocal(local, r.zone), nil
+}

@@ -1,0 +1,117 @@
+package expr
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// compiler is what the scopes of one compilation share.
+type compiler struct {
+	input    []*logical.Column
+	settings *conf.Settings
+	facts    map[logical.Expr]*facts
+	byShape  map[string]*facts
+	err      error // the first
+}
+
+// facts describes an expression. Deterministic expressions that are written alike share theirs,
+// so its address stands for a value.
+type facts struct {
+	number int
+	// column is the one column that the expression uses, unless it varies with anything else too.
+	column *logical.Column
+	varies bool
+}
+
+func (c *compiler) factsOf(e logical.Expr) *facts {
+	if known := c.facts[e]; known != nil {
+		return known
+	}
+	f := &facts{number: len(c.byShape) + len(c.facts)}
+	var shape []byte
+	switch e := e.(type) {
+	case *logical.Column:
+		f.column = e
+	case *logical.Literal:
+		shape = appendValue(appendType([]byte{0}, e.Type), e.Value)
+	case *logical.Call:
+		shape = c.describeCall(e, f)
+		f.number = len(c.byShape) + len(c.facts)
+	default:
+		f.varies = true
+	}
+	if known := c.byShape[string(shape)]; known != nil {
+		f = known
+	} else if shape != nil {
+		c.byShape[string(shape)] = f
+	}
+	c.facts[e] = f
+	return f
+}
+
+// describeCall fills in f, and returns bytes that are the same for calls with the same value.
+func (c *compiler) describeCall(call *logical.Call, f *facts) (shape []byte) {
+	shape = appendType(appendText(make([]byte, 0, 32), call.Name), call.Type)
+	for _, arg := range call.Args {
+		inner := c.factsOf(arg)
+		shape = binary.AppendUvarint(shape, uint64(inner.number))
+		f.varies = f.varies || inner.varies || f.column != nil && inner.column != nil && inner.column != f.column
+		if inner.column != nil {
+			f.column = inner.column
+		}
+	}
+	if hasTrait(call, random) {
+		f.varies = true
+		return nil
+	}
+	return shape
+}
+
+func appendText(dst []byte, s string) []byte {
+	return append(binary.AppendUvarint(dst, uint64(len(s))), s...)
+}
+
+func appendType(dst []byte, t types.Type) []byte {
+	dst = binary.AppendUvarint(append(dst, byte(t.Kind), byte(t.Precision), byte(t.Scale), byte(t.From), byte(t.To)), uint64(len(t.Fields)))
+	for _, field := range t.Fields {
+		dst = appendType(appendText(dst, field.Name), field.Type)
+	}
+	return dst
+}
+
+func appendValue(dst []byte, v types.Value) []byte {
+	if v.Null {
+		return append(dst, 0)
+	}
+	dst = binary.AppendUvarint(dst, uint64(1+len(v.Items)))
+	dst = binary.AppendUvarint(binary.AppendVarint(binary.AppendVarint(dst, v.Int), v.High), math.Float64bits(v.Float))
+	for _, item := range v.Items {
+		dst = appendValue(dst, item)
+	}
+	return appendText(dst, v.Str)
+}
+
+// folded replaces calls on literals with their values. One that fails is left to fail if a row reaches it.
+func (c *compiler) folded(e logical.Expr) logical.Expr {
+	return logical.RewriteExpr(e, func(part logical.Expr) logical.Expr {
+		call, ok := part.(*logical.Call)
+		if !ok || hasTrait(call, random) || slices.ContainsFunc(call.Args, notLiteral) {
+			return part
+		}
+		value, err := Fold(call, c.settings)
+		if err != nil {
+			return part
+		}
+		return &logical.Literal{Type: call.Type, Value: value}
+	})
+}
+
+func notLiteral(e logical.Expr) bool {
+	_, ok := e.(*logical.Literal)
+	return !ok
+}

@@ -1,0 +1,186 @@
+package expr
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tenon-sql/tenon/internal/decimal"
+	"github.com/tenon-sql/tenon/internal/spell"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// directive is one % of Java's Formatter: %[argument$][flags][width][.precision]verb.
+type directive struct {
+	flags                      string
+	argument, width, precision int // -1 if left out
+	verb                       byte
+}
+
+func (d directive) has(flag byte) bool { return strings.IndexByte(d.flags, flag) >= 0 }
+
+// cutCount reads up to four digits, and returns -1 for none.
+func cutCount(s string) (n int, rest string) {
+	rest = s[min(4, len(s)-len(strings.TrimLeft(s, "0123456789"))):]
+	n, err := strconv.Atoi(s[:len(s)-len(rest)])
+	if err != nil {
+		return -1, s
+	}
+	return n, rest
+}
+
+func cutDirective(s string) (d directive, rest string) {
+	if d.argument, rest = cutCount(s); !strings.HasPrefix(rest, "$") {
+		d.argument, rest = -1, "$"+s
+	}
+	s = strings.TrimLeft(rest[1:], "-#+ 0,(<")
+	d.flags, d.precision = rest[1:len(rest)-len(s)], -1
+	if d.width, s = cutCount(s); strings.HasPrefix(s, ".") {
+		d.precision, s = cutCount(s[1:])
+	}
+	if s == "" {
+		return d, s
+	}
+	d.verb = s[0]
+	return d, s[1:]
+}
+
+func printf(r *row) ([]byte, error) {
+	if r.null(0) {
+		return nil, errNull
+	}
+	text, next, arg := r.room, 0, 0
+	for format := r.str(0); ; {
+		before, after, found := strings.Cut(format, "%")
+		if text = append(text, before...); !found {
+			return text, nil
+		}
+		var d directive
+		switch d, format = cutDirective(after); {
+		case d.verb == '%':
+			text = append(text, '%')
+			continue
+		case d.verb == 'n':
+			text = append(text, '\n')
+			continue
+		case d.argument >= 0:
+			arg = d.argument
+		case !d.has('<'):
+			next++
+			arg = next
+		}
+		spelled, ok := "", arg >= 1 && arg < len(r.args)
+		if ok {
+			spelled, ok = d.spell(r, arg)
+		}
+		if !ok {
+			return nil, r.fail("INVALID_PARAMETER_VALUE", "%%%s of the format %s is not supported, or has no argument that suits it", after[:len(after)-len(format)], r.shown(0))
+		}
+		if d.verb < 'a' {
+			spelled = strings.ToUpper(spelled)
+		}
+		if padding := strings.Repeat(" ", max(0, d.width-countChars(spelled))); d.has('-') {
+			text = append(append(text, spelled...), padding...)
+		} else {
+			text = append(append(text, padding...), spelled...)
+		}
+	}
+}
+
+func (d directive) spell(r *row, i int) (string, bool) {
+	t, verb := r.args[i].Type, d.verb|0x20
+	switch {
+	case verb == 'b':
+		return strconv.FormatBool(!r.null(i) && (t.Kind != types.KindBool || r.int(i) != 0)), true
+	case verb == 's' || r.null(i):
+		s := string(spell.AppendCast(nil, r.args[i], r.at, r.zone))
+		if d.precision >= 0 {
+			s = s[:skipChars(s, int64(d.precision))]
+		}
+		return s, true
+	case verb == 'c' && t.IsIntegral():
+		return string(utf8.AppendRune(nil, rune(r.int(i)))), true
+	case verb == 'd' && t.IsIntegral():
+		return d.signed(r.int(i) < 0, decimal.AppendDigits(nil, r.decimal(i))), true
+	case (verb == 'x' || verb == 'o') && t.IsIntegral():
+		n, base, prefix := uint64(r.int(i))<<(64-widthOf(t))>>(64-widthOf(t)), 16, "0x"
+		if verb == 'o' {
+			base, prefix = 8, "0"
+		}
+		if !d.has('#') {
+			prefix = ""
+		}
+		return d.zeroPadded(prefix, strconv.AppendUint(nil, n, base), ""), true
+	case verb != 'f' && verb != 'e' || !t.IsNumeric() || t.IsIntegral():
+		return "", false
+	}
+	n, finite := r.number(i)
+	if !finite {
+		return string(spell.AppendFloat(nil, r.float(i), 64)), true
+	}
+	digits := d.precision
+	if digits < 0 {
+		digits = 6
+	}
+	negative := n.Unscaled.Hi < 0 || t.IsFloating() && math.Signbit(r.float(i))
+	if verb == 'e' {
+		return d.signed(negative, appendScientific(n, digits)), true
+	}
+	return d.signed(negative, appendFixed(nil, n, digits, decimal.HalfUp)), true
+}
+
+func (d directive) signed(negative bool, digits []byte) string {
+	if d.has(',') {
+		digits = grouped(digits, 3)
+	}
+	switch {
+	case negative && d.has('('):
+		return d.zeroPadded("(", digits, ")")
+	case negative:
+		return d.zeroPadded("-", digits, "")
+	case d.has('+'):
+		return d.zeroPadded("+", digits, "")
+	case d.has(' '):
+		return d.zeroPadded(" ", digits, "")
+	}
+	return d.zeroPadded("", digits, "")
+}
+
+func (d directive) zeroPadded(before string, digits []byte, after string) string {
+	if d.has('0') {
+		before += strings.Repeat("0", max(0, d.width-len(before)-len(digits)-len(after)))
+	}
+	return before + vector.View(digits) + after
+}
+
+// appendFixed appends a number, without its sign, with so many digits after the point.
+func appendFixed(dst []byte, n decimal.Number, digits int, mode decimal.Rounding) []byte {
+	if n.Scale > digits {
+		n.Unscaled, _ = mode.Rescale(n.Unscaled, n.Scale, digits)
+		n.Scale = digits
+	}
+	dst = spell.AppendDecimal(dst, decimal.Abs(n.Unscaled), max(n.Scale, 0))
+	for scale := n.Scale; scale < digits; scale++ {
+		if scale == 0 {
+			dst = append(dst, '.')
+		}
+		dst = append(dst, '0')
+	}
+	return dst
+}
+
+func appendScientific(n decimal.Number, digits int) []byte {
+	exponent := decimal.Digits(n.Unscaled) - 1 - n.Scale
+	if n.Unscaled == (types.Int128{}) {
+		exponent = 0
+	}
+	text := appendFixed(nil, decimal.Number{Unscaled: n.Unscaled, Scale: n.Scale + exponent}, digits, decimal.HalfUp)
+	if bytes.HasPrefix(text, []byte("10")) {
+		exponent++
+		text = appendFixed(text[:0], decimal.Number{Unscaled: types.Widen(1)}, digits, decimal.HalfUp)
+	}
+	return append(append(text, 'e'), directive{flags: "+0", width: 3}.signed(exponent < 0, strconv.AppendInt(nil, int64(max(exponent, -exponent)), 10))...)
+}

@@ -1,0 +1,180 @@
+package expr
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/expr/coerce"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// Resolve returns a call of a function or an operator, with its arguments cast as Spark casts them.
+// The result may be spelled with other functions.
+func Resolve(name string, args []logical.Expr, pos diag.Pos, s *conf.Settings) (logical.Expr, error) {
+	if !Exists(name) {
+		return nil, diag.At(pos, "[UNRESOLVED_ROUTINE] the function %s is unknown or not supported; the nearest are %s",
+			name, strings.Join(diag.Nearest(name, Names()), ", "))
+	}
+	r := &request{pos: pos, settings: s}
+	return r.finish(r.apply(strings.ToLower(name), args...))
+}
+
+// CommonType returns the type that values of all the given types are cast to in a UNION or a CASE.
+func CommonType(s *conf.Settings, list ...types.Type) (types.Type, bool) {
+	return coerce.Rules{ANSI: s.ANSI}.Common(list...)
+}
+
+// request is a call that is being resolved. It keeps its first error,
+// and from then on its methods return placeholders, so that a resolver can be one expression.
+type request struct {
+	function *function
+	args     []logical.Expr
+	pos      diag.Pos
+	settings *conf.Settings
+	err      error
+}
+
+type resolver func(*request) logical.Expr
+
+func (r *request) finish(e logical.Expr) (logical.Expr, error) {
+	if r.err != nil {
+		return nil, r.err
+	}
+	return e, nil
+}
+
+func (r *request) rules() coerce.Rules { return coerce.Rules{ANSI: r.settings.ANSI} }
+
+func (r *request) typeOf(i int) types.Type { return r.args[i].DataType() }
+
+// apply resolves a call of another function.
+func (r *request) apply(name string, args ...logical.Expr) logical.Expr {
+	if r.err != nil {
+		return untypedNull()
+	}
+	inner := request{function: lookup(name), args: slices.Clone(args), pos: r.pos, settings: r.settings}
+	e := inner.function.resolve(&inner)
+	r.err = inner.err
+	return e
+}
+
+// call returns the call itself, with the arguments as they now are.
+func (r *request) call(result types.Type) logical.Expr {
+	return r.callOf(r.function.name, result, r.args...)
+}
+
+// callOf returns a call on arguments that need no checks.
+func (r *request) callOf(name string, result types.Type, args ...logical.Expr) logical.Expr {
+	return &logical.Call{Name: name, Args: args, Type: result, Pos: r.pos}
+}
+
+func (r *request) cast(e logical.Expr, to types.Type) logical.Expr { return Coerce(e, to, r.pos) }
+
+func (r *request) castArg(i int, to types.Type) { r.args[i] = r.cast(r.args[i], to) }
+
+func (r *request) castAll(to types.Type) {
+	for i := range r.args {
+		r.castArg(i, to)
+	}
+}
+
+func (r *request) fail(class, format string, args ...any) logical.Expr {
+	if r.err == nil {
+		r.err = classError(r.pos, class, format, args...)
+	}
+	return untypedNull()
+}
+
+func classError(pos diag.Pos, class, format string, args ...any) error {
+	return diag.At(pos, "[%s] %s", class, fmt.Sprintf(format, args...))
+}
+
+// mismatch reports arguments that the function does not take.
+func (r *request) mismatch(subclass, format string, args ...any) logical.Expr {
+	return r.fail("DATATYPE_MISMATCH."+subclass, "%s: %s", r.function.usage, fmt.Sprintf(format, args...))
+}
+
+func (r *request) wrongCount() logical.Expr {
+	return r.fail("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "%s cannot take %d arguments", r.function.usage, len(r.args))
+}
+
+func (r *request) wrongType(i int, wanted string) logical.Expr {
+	return r.mismatch("UNEXPECTED_INPUT_TYPE", "argument %d must be %s, but %s is %s", i+1, wanted, excerpt(r.args[i]), r.typeOf(i))
+}
+
+// unify casts some expressions, in place, to their common type.
+func (r *request) unify(exprs []logical.Expr) types.Type {
+	list := typesOf(exprs)
+	common, ok := r.rules().Common(list...)
+	if !ok {
+		r.mismatch("DATA_DIFF_TYPES", "there is no common type for %s", listTypes(list))
+		return types.Null
+	}
+	for i, e := range exprs {
+		exprs[i] = r.cast(e, common)
+	}
+	return common
+}
+
+// unifyEvery is unify for every step-th argument, from the first given.
+func (r *request) unifyEvery(first, step int) types.Type {
+	var picked []logical.Expr
+	for i := first; i < len(r.args); i += step {
+		picked = append(picked, r.args[i])
+	}
+	common := r.unify(picked)
+	for k, e := range picked {
+		r.args[first+k*step] = e
+	}
+	return common
+}
+
+func (r *request) needOrder(t types.Type) {
+	if !t.Orderable() {
+		r.mismatch("INVALID_ORDERING_TYPE", "values of %s cannot be compared", t)
+	}
+}
+
+// constant returns the value of an argument that must not depend on the row.
+func (r *request) constant(i int) types.Value {
+	if !Foldable(r.args[i]) {
+		r.mismatch("NON_FOLDABLE_INPUT", "argument %d must be a constant, but it is %s", i+1, excerpt(r.args[i]))
+	}
+	if r.err != nil {
+		return types.NullValue
+	}
+	var value types.Value
+	value, r.err = Fold(r.args[i], r.settings)
+	r.args[i] = &logical.Literal{Type: r.typeOf(i), Value: value}
+	return value
+}
+
+func typesOf(exprs []logical.Expr) []types.Type {
+	list := make([]types.Type, len(exprs))
+	for i, e := range exprs {
+		list[i] = e.DataType()
+	}
+	return list
+}
+
+func listTypes(list []types.Type) string {
+	var names []string
+	for _, t := range list {
+		if name := t.String(); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, " and ")
+}
+
+func untypedNull() logical.Expr { return logical.Null(types.Null) }
+
+func intLiteral(n int) *logical.Literal { return logical.Int(types.Int32, int64(n)) }
+
+func stringLiteral(s string) *logical.Literal {
+	return &logical.Literal{Type: types.String, Value: types.Value{Str: s}}
+}

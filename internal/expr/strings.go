@@ -1,0 +1,304 @@
+package expr
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/memory"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// longestString is the most bytes that a function makes of a count, such as that of repeat.
+const longestString = 64 << 20
+
+func stringFunctions() []function {
+	measures := func(usage, aliases, summary string, f func(*row) int64) function {
+		return function{usage: usage, aliases: aliases, summary: summary, resolve: returns(types.Int32, stringOrBinary), traits: safe,
+			kernel: ints(func(r *row) (int64, error) { return f(r), nil })}
+	}
+	toString, pads := returns(types.String, aString), checked(resolvePad, stringOrBinary, anInt, stringOrBinary.maybe())
+	return []function{
+		measures("length(s)", "len char_length character_length", "The characters of a string, or the bytes of a binary.", func(r *row) int64 { return r.length(0) }),
+		measures("octet_length(s)", "", "The number of bytes.", func(r *row) int64 { return int64(len(r.str(0))) }),
+		measures("bit_length(s)", "", "The number of bits.", func(r *row) int64 { return 8 * int64(len(r.str(0))) }),
+		{usage: "upper(s)", aliases: "ucase", summary: "s in capitals.", resolve: toString, kernel: changeCase('a', cases.Upper), traits: safe},
+		{usage: "lower(s)", aliases: "lcase", summary: "s in small letters.", resolve: toString, kernel: changeCase('A', cases.Lower), traits: safe},
+		{usage: "initcap(s)", summary: "s in small letters, with a capital first and after each space.", resolve: toString, kernel: texts(initcap), traits: safe},
+		{usage: "concat(a, ...)", aliases: "||", summary: "Strings, binaries or arrays joined.", resolve: resolveConcat, kernel: concatKernel, traits: safe},
+		{usage: "concat_ws(separator, a, ...)", summary: "Strings and arrays of them joined by a separator, without the NULLs.",
+			resolve: checked(resolveConcatWith, aString, anything.many()), kernel: texts(concatWith), traits: takesNulls | safe},
+		{usage: "replace(s, old[, new])", summary: "s with every old replaced, or removed.",
+			resolve: returns(types.String, aString, aString, aString.or(stringLiteral(""))), kernel: texts(replace), traits: safe},
+		{usage: "translate(s, from, to)", summary: "s with each character of from replaced by the one at its place in to, or removed.",
+			resolve: returns(types.String, aString, aString, aString), kernel: texts(translate), traits: safe},
+		{usage: "lpad(s, length[, padding])", summary: "s padded at the start, or cut, to a length.", resolve: pads, kernel: texts(pad)},
+		{usage: "rpad(s, length[, padding])", summary: "s padded at the end, or cut, to a length.", resolve: pads, kernel: texts(pad)},
+		{usage: "repeat(s, n)", summary: "s, n times.", resolve: returns(types.String, aString, anInt),
+			kernel: texts(func(r *row) ([]byte, error) { return r.appendRepeated(r.room, r.str(0), r.int(1)) })},
+		{usage: "space(n)", summary: "n spaces.",
+			resolve: checked(func(r *request) logical.Expr { return r.apply("repeat", stringLiteral(" "), r.args[0]) }, anInt)},
+		{usage: "reverse(a)", summary: "The characters of a string, or the elements of an array, in the opposite order.",
+			resolve: keepsType(castTo(&types.String, types.KindArray)), kernel: reverseKernel, traits: safe},
+		{usage: "ascii(s)", summary: "The code point of the first character, or 0.", resolve: returns(types.Int32, aString), traits: safe,
+			kernel: ints(func(r *row) (int64, error) {
+				c, size := utf8.DecodeRuneInString(r.str(0))
+				return int64(c) * int64(min(size, 1)), nil
+			})},
+		{usage: "chr(n)", aliases: "char", summary: "The character with the code point n % 256.", resolve: returns(types.String, aBigint), traits: safe,
+			kernel: texts(func(r *row) ([]byte, error) {
+				if r.int(0) < 0 {
+					return r.room, nil
+				}
+				return utf8.AppendRune(r.room, rune(r.int(0)%256)), nil
+			})},
+		{usage: "elt(n, a, ...)", summary: "The n-th of the strings, counted from 1.",
+			resolve: returns(types.String, anInt, aString, aString.many()), kernel: strs(pickArgument), traits: takesNulls | mayBeNull},
+		{usage: "mask(s[, upper[, lower[, digit[, other]]]])", summary: "s with its letters and digits replaced by X, x and n. A NULL keeps that kind.",
+			resolve: returns(types.String, aString, aString.or(stringLiteral("X")), aString.or(stringLiteral("x")),
+				aString.or(stringLiteral("n")), aString.or(logical.Null(types.String))), kernel: texts(maskText), traits: takesNulls | mayBeNull},
+	}
+}
+
+// length counts the characters of a string argument, or the bytes of a binary one.
+func (r *row) length(i int) int64 {
+	if r.args[i].Type.Kind == types.KindBinary {
+		return int64(len(r.str(i)))
+	}
+	return int64(countChars(r.str(i)))
+}
+
+// changeCase returns the kernel that changes the letters of the alphabet that starts with first.
+func changeCase(first byte, newCaser func(language.Tag, ...cases.Option) cases.Caser) builder {
+	return func(s *site) kernel {
+		caser := newCaser(language.Und)
+		return func(out *vector.Vector, args []*vector.Vector, n int) error {
+			begin(out, args, n)
+			results := out.Strings()
+			for row, s := range args[0].Strings() {
+				changed := out.Alloc(len(s))
+				if results[row] = vector.View(changed); !flipLetters(changed, s, first) {
+					results[row] = caser.String(strings.ToValidUTF8(s, string(utf8.RuneError)))
+				}
+			}
+			return nil
+		}
+	}
+}
+
+func initcap(r *row) ([]byte, error) {
+	text, previous := r.room, ' '
+	for _, c := range r.str(0) {
+		if previous == ' ' {
+			text = utf8.AppendRune(text, unicode.ToTitle(c))
+		} else {
+			text = utf8.AppendRune(text, unicode.ToLower(c))
+		}
+		previous = c
+	}
+	return text, nil
+}
+
+func resolveConcat(r *request) logical.Expr {
+	has := func(kind types.Kind) bool {
+		return slices.ContainsFunc(r.args, func(arg logical.Expr) bool { return arg.DataType().Kind == kind })
+	}
+	binary := !slices.ContainsFunc(r.args, func(arg logical.Expr) bool { return arg.DataType().Kind != types.KindBinary })
+	switch {
+	case len(r.args) == 0:
+		return stringLiteral("")
+	case has(types.KindArray):
+		return r.call(r.unify(r.args))
+	case binary:
+		return r.call(types.Binary)
+	}
+	r.takes(aString.many())
+	return r.call(types.String)
+}
+
+func concatKernel(s *site) kernel {
+	if s.Type.Kind == types.KindArray {
+		return lists(func(r *row, l *listBuilder) error {
+			for i := range r.args {
+				from, to := r.bounds(i)
+				l.addRange(0, r.elements(i), from, to)
+			}
+			return nil
+		})(s)
+	}
+	var parts [][]string
+	return func(out *vector.Vector, args []*vector.Vector, n int) error {
+		begin(out, args, n)
+		parts = memory.Resize(parts, len(args))
+		for i, arg := range args {
+			parts[i] = arg.Strings()
+		}
+		results := out.Strings()
+		for row := range results {
+			size := 0
+			for _, part := range parts {
+				size += len(part[row])
+			}
+			joined := out.Alloc(size)[:0]
+			for _, part := range parts {
+				joined = append(joined, part[row]...)
+			}
+			results[row] = vector.View(joined)
+		}
+		return nil
+	}
+}
+
+func resolveConcatWith(r *request) logical.Expr {
+	for i := range r.args {
+		if r.typeOf(i).Kind == types.KindArray {
+			r.pass(i, someStrings)
+		} else {
+			r.pass(i, aString)
+		}
+	}
+	return r.call(types.String)
+}
+
+func concatWith(r *row) ([]byte, error) {
+	if r.null(0) {
+		return nil, errNull
+	}
+	text, separator := r.room, ""
+	for i := 1; i < len(r.args); i++ {
+		v, from, to := r.args[i], r.at, r.at+1
+		if v.Type.Kind == types.KindArray && !r.null(i) {
+			from, to = r.bounds(i)
+			v = v.Children[0]
+		}
+		for at := from; at < to; at++ {
+			if !v.IsNull(at) {
+				text, separator = append(append(text, separator...), v.StringAt(at)...), r.str(0)
+			}
+		}
+	}
+	return text, nil
+}
+
+func replace(r *row) ([]byte, error) {
+	text, s, old := r.room, r.str(0), r.str(1)
+	for old != "" {
+		before, after, found := strings.Cut(s, old)
+		if !found {
+			break
+		}
+		text, s = append(append(text, before...), r.str(2)...), after
+	}
+	return append(text, s...), nil
+}
+
+func translate(r *row) ([]byte, error) {
+	text, from := r.room, r.str(1)
+	for _, c := range r.str(0) {
+		if at := strings.IndexRune(from, c); at < 0 {
+			text = utf8.AppendRune(text, c)
+		} else {
+			text = append(text, substring(r.str(2), int64(countChars(from[:at]))+1, 1, false)...)
+		}
+	}
+	return text, nil
+}
+
+func (r *row) appendRepeated(text []byte, s string, times int64) ([]byte, error) {
+	if times*int64(len(s)) > longestString {
+		return nil, r.fail("EXCEED_LIMIT_LENGTH", "%s would be longer than %d MiB", r.shownCall(), longestString>>20)
+	}
+	for ; times > 0 && s != ""; times-- {
+		text = append(text, s...)
+	}
+	return text, nil
+}
+
+func resolvePad(r *request) logical.Expr {
+	if r.typeOf(0).Kind == types.KindBinary && len(r.args) == 2 {
+		r.args = append(r.args, &logical.Literal{Type: types.Binary, Value: types.Value{Str: "\x00"}})
+	}
+	if r.typeOf(0).Kind != types.KindBinary || r.typeOf(2).Kind != types.KindBinary {
+		r.takes(aString, anInt, aString.or(stringLiteral(" ")))
+	}
+	return r.call(r.typeOf(0))
+}
+
+func pad(r *row) ([]byte, error) {
+	s, bytes := r.str(0), r.Type.Kind == types.KindBinary
+	missing, step := r.int(1)-r.length(0), r.length(2)
+	if missing <= 0 || step == 0 {
+		return append(r.room, substring(s, 1, r.int(1), bytes)...), nil
+	}
+	text := r.room
+	if r.Name == "rpad" {
+		text, s = append(text, s...), ""
+	}
+	text, err := r.appendRepeated(text, r.str(2), missing/step)
+	return append(append(text, substring(r.str(2), 1, missing%step, bytes)...), s...), err
+}
+
+func reverseKernel(s *site) kernel {
+	if s.Type.Kind == types.KindArray {
+		return lists(func(r *row, l *listBuilder) error {
+			for from, to := r.bounds(0); to > from; to-- {
+				l.add(0, r.elements(0), to-1)
+			}
+			return nil
+		})(s)
+	}
+	return texts(func(r *row) ([]byte, error) {
+		s := r.str(0)
+		text := append(r.room, s...)
+		for s != "" {
+			width := min(charWidth(s[0]), len(s))
+			copy(text[len(s)-width:], s[:width])
+			s = s[width:]
+		}
+		return text, nil
+	})(s)
+}
+
+func pickArgument(r *row) (string, error) {
+	switch n := r.int(0); {
+	case r.null(0):
+	case n < 1 || n >= int64(len(r.args)):
+		return "", r.invalid("INVALID_ARRAY_INDEX", "there is no index %d among %d strings", n, len(r.args)-1)
+	case !r.null(int(n)):
+		return r.str(int(n)), nil
+	}
+	return "", errNull
+}
+
+func maskText(r *row) ([]byte, error) {
+	if r.null(0) {
+		return nil, errNull
+	}
+	text := r.room
+	for _, c := range r.str(0) {
+		kind := 4
+		switch {
+		case unicode.IsUpper(c):
+			kind = 1
+		case unicode.IsLower(c):
+			kind = 2
+		case unicode.IsDigit(c):
+			kind = 3
+		}
+		switch {
+		case r.null(kind):
+			text = utf8.AppendRune(text, c)
+		case r.length(kind) != 1:
+			return nil, r.fail("DATATYPE_MISMATCH.INPUT_SIZE_NOT_ONE", "mask needs one character, not %s", r.shown(kind))
+		default:
+			text = append(text, r.str(kind)...)
+		}
+	}
+	return text, nil
+}

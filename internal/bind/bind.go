@@ -1,0 +1,138 @@
+// Package bind turns a syntax tree into a logical plan: it resolves names,
+// inserts casts, and inlines views and WITH queries. The plan has the shape that
+// Spark's analyzer gives it, because Spark's size estimates follow the shape.
+package bind
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/recursion"
+	"github.com/tenon-sql/tenon/internal/syntax"
+)
+
+// Catalog finds the tables and views that a statement names.
+type Catalog interface {
+	// Lookup finds a table or view by its name as typed, and reports whether there is one.
+	Lookup(name string) (Relation, bool, error)
+	// OpenFiles opens format.`path`.
+	OpenFiles(format, path string) (catalog.Table, error)
+	// Names lists the tables and views, for suggestions.
+	Names() []string
+}
+
+// Relation is a table or a view.
+type Relation struct {
+	Table catalog.Table
+	View  *View
+}
+
+// Env is what a statement is bound in.
+type Env struct {
+	Catalog  Catalog
+	Settings conf.Settings
+	// Positional and Named hold the values of ? and :name.
+	Positional []*logical.Literal
+	Named      map[string]*logical.Literal
+	// Run runs the levels of a recursive WITH query once the plan scans it. Binding never calls it.
+	Run recursion.Runner
+}
+
+// Query binds a query. Its error is a *diag.Error.
+func Query(env Env, query *syntax.Query) (*logical.Query, error) {
+	b := newBinder(env)
+	bound, err := b.query(query, enclosing{})
+	if err != nil {
+		return nil, err
+	}
+	return b.result(bound), nil
+}
+
+// binder holds the state of one statement.
+type binder struct {
+	env      Env
+	settings *conf.Settings
+	ignored  []logical.IgnoredHint
+	// views lists the views being inlined, outermost first.
+	views []string
+	// viewUse is where the outermost of them is named. It stands for every
+	// position in them, since their text is not part of the script.
+	viewUse diag.Pos
+	// defaults is the inline table of an INSERT, in which DEFAULT is NULL.
+	defaults   *syntax.Values
+	subqueries subqueryTexts
+
+	relations, expressions, depth int
+	sizes                         map[*logical.Call]int
+}
+
+func newBinder(env Env) *binder {
+	b := &binder{env: env, subqueries: subqueryTexts{}, sizes: map[*logical.Call]int{}}
+	b.settings = &b.env.Settings
+	return b
+}
+
+func (b *binder) result(r *relation) *logical.Query {
+	return &logical.Query{Root: r.node, Names: r.names(), IgnoredHints: b.ignored}
+}
+
+// placed is any part of the syntax tree.
+type placed interface{ Pos() diag.Pos }
+
+func (b *binder) pos(at placed) diag.Pos { return cmp.Or(b.viewUse, at.Pos()) }
+
+func (b *binder) errorf(at placed, format string, args ...any) error {
+	return diag.At(b.pos(at), format, args...)
+}
+
+// locate gives err a position unless it is nil or has one.
+func (b *binder) locate(at placed, err error) error {
+	if known := (*diag.Error)(nil); err == nil || errors.As(err, &known) && known.Pos != 0 {
+		return err
+	}
+	return b.errorf(at, "%w", err)
+}
+
+func (b *binder) sameName(x, y string) bool {
+	return x == y || !b.settings.CaseSensitive && strings.EqualFold(x, y)
+}
+
+// indexOf finds a name in a list, or returns -1.
+func (b *binder) indexOf(names []string, name string) int {
+	return slices.IndexFunc(names, func(other string) bool { return b.sameName(name, other) })
+}
+
+// suggest ends a message with the candidates nearest to name.
+func suggest(name string, candidates []string) string {
+	nearest := diag.Nearest(name, candidates)
+	if len(nearest) == 0 {
+		return ""
+	}
+	return "; nearest: " + strings.Join(nearest, ", ")
+}
+
+func identNames(idents []syntax.Ident) []string {
+	names := make([]string, len(idents))
+	for i, ident := range idents {
+		names[i] = ident.Name
+	}
+	return names
+}
+
+// mapAll applies f to each element, and stops at the first error.
+func mapAll[T, R any](list []T, f func(T) (R, error)) ([]R, error) {
+	results := make([]R, len(list))
+	for i, element := range list {
+		var err error
+		if results[i], err = f(element); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}

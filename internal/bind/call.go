@@ -1,0 +1,213 @@
+package bind
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+)
+
+// apply resolves a scalar function or an operator.
+func (b *binder) apply(at placed, name string, args ...logical.Expr) (logical.Expr, error) {
+	e, err := expr.Resolve(name, args, b.pos(at), b.settings)
+	if err != nil {
+		return nil, b.locate(at, err)
+	}
+	return e, b.spendOnCall(at, e, args)
+}
+
+// applyTo binds the operands and applies a function to them.
+func (b *binder) applyTo(at placed, name string, s *scope, operands ...syntax.Expr) (logical.Expr, error) {
+	args, err := b.exprs(operands, s)
+	if err != nil {
+		return nil, err
+	}
+	return b.apply(at, name, args...)
+}
+
+func (b *binder) call(call *syntax.Call, s *scope) (logical.Expr, error) {
+	function, aggregates := aggfunc.Lookup(call.Name)
+	switch {
+	case aggregates && call.Over != nil:
+		return b.windowCall(call, function, s)
+	case aggregates && function.Kind != aggfunc.Aggregate:
+		return nil, b.errorf(call, "[WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE] %s needs an OVER clause", call.Name)
+	case aggregates:
+		return b.aggregateCall(call, function, s)
+	case slices.Contains(Generators(), call.Name):
+		return nil, b.errorf(call, "%s is not supported here: it must be a whole item of the select list, or in FROM", call.Name)
+	case call.Name != "grouping" && call.Name != "grouping_id" && !expr.Exists(call.Name):
+		return nil, b.errorf(call, "[UNRESOLVED_ROUTINE] the function %s is unknown or not supported%s", call.Name, suggest(call.Name, functionNames()))
+	}
+	if err := b.checkScalarForm(call); err != nil {
+		return nil, err
+	}
+	if call.Name == "grouping" || call.Name == "grouping_id" {
+		return b.grouping(call, s)
+	}
+	args, err := b.arguments(call, s)
+	if err != nil {
+		return nil, err
+	}
+	return b.apply(call, call.Name, args...)
+}
+
+func functionNames() []string { return slices.Concat(expr.Names(), aggfunc.Names(), Generators()) }
+
+func (b *binder) checkScalarForm(call *syntax.Call) error {
+	if call.Distinct || call.IgnoreNulls || call.Filter != nil || call.WithinGroup != nil || call.Over != nil {
+		return b.errorf(call, "%s is not an aggregate function, so it takes no DISTINCT, FILTER, IGNORE NULLS, WITHIN GROUP or OVER", call.Name)
+	}
+	return nil
+}
+
+// arguments binds a call's arguments, among which a * stands for columns.
+func (b *binder) arguments(call *syntax.Call, s *scope) ([]logical.Expr, error) {
+	var args []logical.Expr
+	for _, arg := range call.Args {
+		if written, ok := arg.(*syntax.Lambda); ok {
+			lambda, err := b.lambda(written, call, args, s)
+			if err != nil {
+				return nil, err
+			}
+			args = append(args, lambda)
+			continue
+		}
+		values, err := b.starOrExpr(arg, s)
+		if err != nil {
+			return nil, err
+		}
+		for _, n := range values {
+			args = append(args, n.value)
+		}
+	}
+	return args, nil
+}
+
+func (b *binder) starOrExpr(e syntax.Expr, s *scope) ([]named, error) {
+	if star, ok := e.(*syntax.Star); ok {
+		return b.star(star, s)
+	}
+	value, err := b.expr(e, s)
+	return []named{{value: value}}, err
+}
+
+// resolveAggregate binds the parts that an aggregate and a window call have in common.
+func (b *binder) resolveAggregate(call *syntax.Call, function *aggfunc.Function, s *scope) (resolved logical.AggregateCall, err error) {
+	written := aggfunc.Call{Distinct: call.Distinct, IgnoreNulls: call.IgnoreNulls}
+	if call.Name == "count" && call.Args == nil {
+		return resolved, b.errorf(call, "[WRONG_NUM_ARGS] count needs an argument; write count(*)")
+	}
+	if star := onlyStar(call); star != nil && b.tableSlots(star.Qualifier, s.input) != nil {
+		return resolved, b.errorf(star, "count(%s.*) is not allowed; write count(*), or list the columns", star.Qualifier[0])
+	}
+	if !isCountStar(call) {
+		if written.Args, err = b.arguments(call, s); err != nil {
+			return resolved, err
+		}
+	}
+	if written.WithinGroup, err = b.sortKeys(call.WithinGroup, s); err != nil {
+		return resolved, err
+	}
+	if written.Filter, err = b.condition(call.Filter, s); err != nil {
+		return resolved, err
+	}
+	if resolved, err = function.Resolve(written, b.fold); err != nil {
+		return resolved, b.locate(call, err)
+	}
+	resolved.Column.Name = b.columnName(call)
+	return resolved, nil
+}
+
+// onlyStar returns the argument of count if that is a star.
+func onlyStar(call *syntax.Call) *syntax.Star {
+	if call.Name != "count" || call.Distinct || len(call.Args) != 1 {
+		return nil
+	}
+	star, _ := call.Args[0].(*syntax.Star)
+	return star
+}
+
+func isCountStar(call *syntax.Call) bool {
+	star := onlyStar(call)
+	return star != nil && star.Qualifier == nil && star.Except == nil
+}
+
+func (b *binder) sortKeys(items []syntax.SortItem, s *scope) (keys []logical.SortKey, err error) {
+	for _, item := range items {
+		value, err := b.expr(item.Expr, s)
+		if err != nil {
+			return nil, err
+		}
+		key, err := b.sortKey(item, value)
+		if err != nil {
+			return nil, err
+		}
+		keys = append(keys, key)
+	}
+	return keys, nil
+}
+
+func (b *binder) sortKey(item syntax.SortItem, value logical.Expr) (logical.SortKey, error) {
+	if !value.DataType().Orderable() {
+		return logical.SortKey{}, b.errorf(item.Expr, "[DATATYPE_MISMATCH] values of type %s cannot be sorted", value.DataType())
+	}
+	return logical.SortKey{Expr: value, Descending: item.Descending, NullsFirst: item.NullsFirst}, nil
+}
+
+const aggregateArgument = "the argument of an aggregate function"
+
+var misplacedAggregateClass = map[string]string{aggregateArgument: "NESTED_AGGREGATE_FUNCTION", "WHERE": "INVALID_WHERE_CONDITION"}
+
+func (b *binder) aggregateCall(call *syntax.Call, function *aggfunc.Function, s *scope) (logical.Expr, error) {
+	// The arguments are over rows, so they see no aliases, here or in the enclosing query.
+	arguments := s.within(aggregateArgument, s.input)
+	if s.outer != nil && s.outer.lendsAggregates {
+		arguments.outer = s.outer.within(s.outer.clause, s.outer.input)
+	}
+	resolved, err := b.resolveAggregate(call, function, arguments)
+	if err != nil {
+		return nil, err
+	}
+	operands := append(slices.Clone(resolved.Args), resolved.Filter)
+	if slices.ContainsFunc(operands, logical.HasOuter) {
+		return b.outerAggregate(call, resolved, operands, s)
+	}
+	if s.block == nil {
+		return nil, b.errorf(call, "[%s] an aggregate function cannot be used in %s", cmp.Or(misplacedAggregateClass[s.clause], "UNSUPPORTED_EXPR_FOR_OPERATOR"), s.clause)
+	}
+	if slices.ContainsFunc(operands, func(e logical.Expr) bool { return e != nil && !expr.Deterministic(e) }) {
+		return nil, b.errorf(call, "[AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION] compute the random value in a subquery first")
+	}
+	return s.block.aggregate(resolved), nil
+}
+
+// outerAggregate hands a call over the enclosing query's columns to that query.
+func (b *binder) outerAggregate(call *syntax.Call, resolved logical.AggregateCall, operands []logical.Expr, s *scope) (logical.Expr, error) {
+	if slices.ContainsFunc(operands, func(e logical.Expr) bool { return columnsUsed(e) != nil }) {
+		return nil, b.errorf(call, "an aggregate function over columns of both a subquery and its enclosing query is not supported")
+	}
+	if !s.outer.lendsAggregates {
+		return nil, b.errorf(call, "an aggregate function over the enclosing query's columns is not supported outside that query's HAVING")
+	}
+	for i, arg := range resolved.Args {
+		resolved.Args[i] = asOwn(arg)
+	}
+	resolved.Filter = asOwn(resolved.Filter)
+	return &logical.Outer{Column: s.outer.block.aggregate(resolved)}, nil
+}
+
+// aggregate returns the column of a call, which is computed once however often it is written.
+func (k *block) aggregate(call logical.AggregateCall) *logical.Column {
+	for _, known := range k.aggregates {
+		if known.Name == call.Name && known.Distinct == call.Distinct && known.IgnoreNulls == call.IgnoreNulls &&
+			logical.SameExpr(known.Filter, call.Filter) && slices.EqualFunc(known.Args, call.Args, logical.SameExpr) {
+			return known.Column
+		}
+	}
+	k.aggregates = append(k.aggregates, call)
+	return call.Column
+}

@@ -1,0 +1,233 @@
+package bind
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+func (b *binder) exprs(list []syntax.Expr, s *scope) ([]logical.Expr, error) {
+	return mapAll(list, func(e syntax.Expr) (logical.Expr, error) { return b.expr(e, s) })
+}
+
+var unaryFunctions = map[string]string{"-": "negative", "+": "positive", "~": "~", "not": logical.Not}
+
+func (b *binder) expr(e syntax.Expr, s *scope) (logical.Expr, error) {
+	if err := b.spendExpressions(e, 1); err != nil {
+		return nil, err
+	}
+	switch e := e.(type) {
+	case boundExpr:
+		return e.value, b.spendExpressions(e, b.size(e.value))
+	case *syntax.Name:
+		return b.name(e, s)
+	case *syntax.Literal:
+		return b.literal(e)
+	case *syntax.Interval:
+		return logical.Int(e.Type, e.Value), nil
+	case *syntax.Param:
+		return b.param(e)
+	case *syntax.Unary:
+		return b.applyTo(e, unaryFunctions[e.Op], s, e.Operand)
+	case *syntax.Binary:
+		return b.applyTo(e, e.Op, s, e.Left, e.Right)
+	case *syntax.Is:
+		return b.is(e, s)
+	case *syntax.Between:
+		return b.between(e, s)
+	case *syntax.InList:
+		args, err := b.arguments(&syntax.Call{Name: logical.In, Args: append([]syntax.Expr{e.Operand}, e.List...)}, s)
+		if err != nil {
+			return nil, err
+		}
+		return b.apply(e, logical.In, args...)
+	case *syntax.Like:
+		return b.like(e, s)
+	case *syntax.Case:
+		return b.caseExpr(e, s)
+	case *syntax.Cast:
+		return b.cast(e, s)
+	case *syntax.Field:
+		operand, err := b.expr(e.Operand, s)
+		if err != nil {
+			return nil, err
+		}
+		return b.fields(operand, []string{e.Name}, e)
+	case *syntax.Index:
+		return b.applyTo(e, "[]", s, e.Operand, e.Index)
+	case *syntax.Row:
+		return b.row(e, s)
+	case *syntax.Call:
+		return b.call(e, s)
+	case *syntax.Subquery:
+		return b.scalarSubquery(e, s)
+	case *syntax.Exists:
+		return b.subquery(logical.ExistsSubquery, e.Query, e, s)
+	case *syntax.InQuery:
+		return b.inSubquery(e, s)
+	case *syntax.Lambda:
+		return nil, b.errorf(e, "[INVALID_LAMBDA_FUNCTION_CALL] a lambda can only be an argument of a function such as transform")
+	}
+	return nil, b.errorf(e, "[INVALID_USAGE_OF_STAR_OR_REGEX] a * cannot be used here")
+}
+
+// condition binds a clause that must be boolean. An absent clause yields nil.
+func (b *binder) condition(e syntax.Expr, s *scope) (logical.Expr, error) {
+	if e == nil {
+		return nil, nil
+	}
+	value, err := b.expr(e, s)
+	if err != nil {
+		return nil, err
+	}
+	if t := value.DataType(); t.Kind != types.KindBool {
+		return nil, b.errorf(e, "[DATATYPE_MISMATCH] a condition must be boolean, but this is %s", t)
+	}
+	return value, nil
+}
+
+// fold evaluates an expression that needs no row, and returns nil for any other.
+func (b *binder) fold(e logical.Expr) (*logical.Literal, error) {
+	if literal, ok := e.(*logical.Literal); ok || !expr.Foldable(e) {
+		return literal, nil
+	}
+	value, err := expr.Fold(e, b.settings)
+	return &logical.Literal{Type: e.DataType(), Value: value}, err
+}
+
+// constant binds and evaluates an expression that may use no column.
+func (b *binder) constant(e syntax.Expr, what string) (*logical.Literal, error) {
+	value, err := b.expr(e, enclosing{}.within(what, nil))
+	if err != nil {
+		return nil, err
+	}
+	literal, err := b.fold(value)
+	if literal == nil {
+		return nil, b.errorf(e, "%s must be a constant", what)
+	}
+	return literal, b.locate(e, err)
+}
+
+func (b *binder) is(is *syntax.Is, s *scope) (logical.Expr, error) {
+	if is.What == "null" {
+		if is.Not {
+			return b.applyTo(is, logical.IsNotNull, s, is.Operand)
+		}
+		return b.applyTo(is, logical.IsNull, s, is.Operand)
+	}
+	test, err := b.applyTo(is, logical.NullSafe, s, is.Operand, &syntax.Literal{Place: is.Place, Kind: syntax.BoolLiteral, Text: is.What})
+	if err != nil || !is.Not {
+		return test, err
+	}
+	return logical.Test(logical.Not, test), nil
+}
+
+func (b *binder) between(e *syntax.Between, s *scope) (logical.Expr, error) {
+	again, operand, err := b.reusable(e.Operand, s)
+	if err != nil {
+		return nil, err
+	}
+	if !expr.Deterministic(operand) {
+		return nil, b.errorf(e, "BETWEEN on a random value is not supported; give the value an alias in a subquery")
+	}
+	low, err := b.expr(e.Low, s)
+	if err != nil {
+		return nil, err
+	}
+	above, err := b.apply(e, logical.GreaterEqual, operand, low)
+	if err != nil {
+		return nil, err
+	}
+	below, err := b.applyTo(e, logical.LessEqual, s, again, e.High)
+	return logical.AllOf(above, below), err
+}
+
+func (b *binder) like(like *syntax.Like, s *scope) (logical.Expr, error) {
+	tests, err := mapAll(like.Patterns, func(pattern syntax.Expr) (logical.Expr, error) {
+		operands := []syntax.Expr{like.Operand, pattern}
+		if like.Escape != nil {
+			operands = append(operands, like.Escape)
+		}
+		test, err := b.applyTo(like, like.Op, s, operands...)
+		if like.Not {
+			test = logical.Test(logical.Not, test)
+		}
+		return test, err
+	})
+	if like.All {
+		return logical.AllOf(tests...), err
+	}
+	return logical.AnyOf(tests...), err
+}
+
+func (b *binder) caseExpr(c *syntax.Case, s *scope) (_ logical.Expr, err error) {
+	searched := *c
+	if c.Operand != nil && len(c.Branches) > 1 {
+		if searched.Operand, _, err = b.reusable(c.Operand, s); err != nil {
+			return nil, err
+		}
+	}
+	return b.applyTo(c, logical.Case, s, caseOperands(&searched)...)
+}
+
+// caseOperands lists conditions and results in turn, and then the ELSE if there is one.
+func caseOperands(c *syntax.Case) []syntax.Expr {
+	var operands []syntax.Expr
+	for _, branch := range c.Branches {
+		condition := branch.Condition
+		if c.Operand != nil {
+			condition = &syntax.Binary{Place: syntax.Place{At: condition.Pos()}, Op: logical.Equal, Left: c.Operand, Right: condition}
+		}
+		operands = append(operands, condition, branch.Result)
+	}
+	if c.Else != nil {
+		operands = append(operands, c.Else)
+	}
+	return operands
+}
+
+func (b *binder) cast(cast *syntax.Cast, s *scope) (logical.Expr, error) {
+	operand, err := b.expr(cast.Operand, s)
+	if err != nil {
+		return nil, err
+	}
+	convert := expr.Cast
+	if cast.Try {
+		convert = expr.TryCast
+	}
+	e, err := convert(operand, cast.Type, b.pos(cast), b.settings)
+	return e, b.locate(cast, err)
+}
+
+// row builds a struct whose fields are named after their aliases, their columns, or their positions.
+func (b *binder) row(row *syntax.Row, s *scope) (logical.Expr, error) {
+	var args []logical.Expr
+	for _, item := range row.Items {
+		fields, err := b.starOrExpr(item.Expr, s)
+		if err != nil {
+			return nil, err
+		}
+		for _, field := range fields {
+			name := cmp.Or(field.name, fieldName(item), "col"+strconv.Itoa(len(args)/2+1))
+			args = append(args, stringLiteral(name), field.value)
+		}
+	}
+	return b.apply(row, "named_struct", args...)
+}
+
+func fieldName(item syntax.SelectItem) string {
+	if item.Aliases != nil {
+		return item.Aliases[0].Name
+	}
+	switch e := item.Expr.(type) {
+	case *syntax.Name:
+		return e.Last()
+	case *syntax.Field:
+		return e.Name
+	}
+	return ""
+}

@@ -1,0 +1,258 @@
+package bind
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// Spark numbers grouping sets with the bits of a BIGINT. The limit on sets is Tenon's.
+const (
+	maxGroupingKeys = 64
+	// MaxGroupingSets bounds the sets that a GROUP BY expands to.
+	MaxGroupingSets = 4096
+)
+
+// groups is a bound GROUP BY.
+type groups struct {
+	keys []logical.Item
+	// sets lists the grouping sets as positions in keys. It is nil for a plain GROUP BY.
+	sets [][]int
+	// id tells the sets apart: a key's bit is 1 where a set lacks it, and the last key has the lowest bit.
+	id *logical.Column
+	// byAlias has the key of each select item that GROUP BY names by its alias.
+	byAlias map[*item]int
+	subqueryTexts
+}
+
+// keyOf returns the position of the key that e repeats, or -1.
+func (g *groups) keyOf(e logical.Expr) int {
+	return slices.IndexFunc(g.keys, func(key logical.Item) bool { return g.sameValue(key.Expr, e) })
+}
+
+func (g *groups) add(e logical.Expr, name string) int {
+	if i := g.keyOf(e); i >= 0 {
+		return i
+	}
+	column, ok := e.(*logical.Column)
+	if !ok {
+		column = logical.NewColumn(name, e.DataType())
+	}
+	g.keys = append(g.keys, logical.Item{Column: column, Expr: e})
+	return len(g.keys) - 1
+}
+
+// groupBy returns nil for a SELECT that does not aggregate.
+func (b *binder) groupBy(sel *syntax.Select, k *block) (*groups, error) {
+	g := &groups{subqueryTexts: b.subqueries, byAlias: map[*item]int{}}
+	if sel.GroupBy == nil {
+		if k.aggregates == nil && (sel.Having == nil || b.havingIsWhere(sel)) {
+			return nil, nil
+		}
+		return g, nil
+	}
+	elements := sel.GroupBy.Elements
+	if len(elements) == 1 && len(elements[0].Exprs) == 1 && b.isAll(elements[0].Exprs[0], slices.Concat(k.input.slots, k.output())) {
+		return g, b.groupByAll(g, k)
+	}
+	sets := [][]int{nil}
+	for _, element := range elements {
+		factor, err := b.groupingSets(element, sel.GroupBy, g, k)
+		if err != nil {
+			return nil, err
+		}
+		if sets, err = b.crossSets(sets, factor, sel.GroupBy); err != nil {
+			return nil, err
+		}
+	}
+	if !slices.ContainsFunc(elements, func(e syntax.GroupElement) bool { return e.Kind != syntax.GroupList }) {
+		return g, nil
+	}
+	if len(g.keys) > maxGroupingKeys {
+		return nil, b.errorf(sel.GroupBy, "[GROUPING_SIZE_LIMIT_EXCEEDED] grouping sets can have at most %d keys", maxGroupingKeys)
+	}
+	g.sets, g.id = sets, logical.NewColumn("spark_grouping_id", types.Int64)
+	for i, key := range g.keys {
+		g.keys[i].Column = key.Column.Fresh()
+	}
+	return g, nil
+}
+
+// groupByAll groups by each item that holds no aggregate.
+func (b *binder) groupByAll(g *groups, k *block) error {
+	for _, item := range k.items {
+		if !k.reaches(item.value, k.isAggregated) && !k.reaches(item.value, k.isLate) {
+			if _, err := b.addKey(item.value, item.name, item.at, g, k); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (b *binder) groupingSets(element syntax.GroupElement, at placed, g *groups, k *block) ([][]int, error) {
+	key := func(e syntax.Expr) (int, error) { return b.groupKey(e, g, k) }
+	if element.Kind == syntax.GroupList {
+		set, err := mapAll(element.Exprs, key)
+		return [][]int{set}, err
+	}
+	if _, err := mapAll(element.Keys, key); err != nil {
+		return nil, err
+	}
+	children, err := mapAll(element.Children, func(child syntax.GroupElement) ([][]int, error) { return b.groupingSets(child, at, g, k) })
+	if err != nil {
+		return nil, err
+	}
+	parts := slices.Concat(children...)
+	if len(parts) >= MaxGroupingSets {
+		return nil, b.tooManySets(at)
+	}
+	sets := [][]int{nil}
+	switch element.Kind {
+	case syntax.GroupRollup:
+		for _, part := range parts {
+			sets = append(sets, slices.Concat(sets[len(sets)-1], part))
+		}
+		slices.Reverse(sets)
+	case syntax.GroupCube:
+		for _, part := range parts {
+			if sets, err = b.crossSets(sets, [][]int{part, nil}, at); err != nil {
+				return nil, err
+			}
+		}
+	default:
+		sets = parts
+	}
+	return sets, nil
+}
+
+func (b *binder) crossSets(sets, factor [][]int, at placed) ([][]int, error) {
+	if len(sets)*len(factor) > MaxGroupingSets {
+		return nil, b.tooManySets(at)
+	}
+	var product [][]int
+	for _, set := range sets {
+		for _, more := range factor {
+			product = append(product, slices.Compact(slices.Sorted(slices.Values(slices.Concat(set, more)))))
+		}
+	}
+	return product, nil
+}
+
+func (b *binder) tooManySets(at placed) error {
+	return b.errorf(at, "GROUP BY has more than %d grouping sets", MaxGroupingSets)
+}
+
+func (b *binder) groupKey(e syntax.Expr, g *groups, k *block) (int, error) {
+	if position, ok := ordinal(e); ok && b.settings.GroupByOrdinal {
+		if position < 1 || position > len(k.items) {
+			return 0, b.errorf(e, "[GROUP_BY_POS_OUT_OF_RANGE] GROUP BY %d is not in the select list, which has %d columns", position, len(k.items))
+		}
+		if slices.ContainsFunc(k.items, (*item).isStar) {
+			return 0, b.errorf(e, "[STAR_GROUP_BY_POS] GROUP BY cannot use a position when the select list has a *")
+		}
+		item := k.items[position-1]
+		return b.addKey(item.value, item.name, e, g, k)
+	}
+	s := k.in.within("GROUP BY", k.input.slots)
+	if b.settings.GroupByAliases {
+		for _, alias := range k.output() { // of two with one name, the first counts
+			s.after = append(s.after, []slot{alias})
+		}
+	}
+	value, err := b.expr(e, s)
+	if err != nil {
+		return 0, err
+	}
+	key, err := b.addKey(logical.RewriteExpr(value, k.expanded), b.columnName(e), e, g, k)
+	if alias, ok := value.(*logical.Column); ok && err == nil && k.pending[alias] != nil {
+		key = g.keyForAlias(k.pending[alias], key)
+	}
+	return key, err
+}
+
+// keyForAlias keeps two aliases of one value apart, since a grouping set may have only one of them.
+func (g *groups) keyForAlias(alias *item, key int) int {
+	if own, ok := g.byAlias[alias]; ok {
+		return own
+	}
+	if slices.Contains(slices.Collect(maps.Values(g.byAlias)), key) {
+		g.keys = append(g.keys, logical.Item{Column: alias.column.Fresh(), Expr: g.keys[key].Expr})
+		key = len(g.keys) - 1
+	}
+	g.byAlias[alias] = key
+	return key
+}
+
+func (b *binder) addKey(value logical.Expr, name string, at placed, g *groups, k *block) (int, error) {
+	switch {
+	case k.reaches(value, k.isAggregated):
+		return 0, b.errorf(at, "[GROUP_BY_AGGREGATE] GROUP BY cannot use an aggregate function")
+	case k.reaches(value, k.isLate):
+		return 0, b.errorf(at, "GROUP BY cannot use a window function or a generator")
+	case k.reaches(value, func(column *logical.Column) bool { return k.pending[column] != nil }):
+		return 0, b.errorf(at, "grouping by an expression that uses another alias of the select list is not supported")
+	}
+	return g.add(value, name), nil
+}
+
+// plan aggregates input.
+func (g *groups) plan(input logical.Node, calls []logical.AggregateCall) logical.Node {
+	if g.sets == nil {
+		return &logical.Aggregate{Input: input, Keys: g.keys, Calls: calls}
+	}
+	// The calls read copies of the input's columns, which no grouping set blanks.
+	copies := map[*logical.Column]*logical.Column{}
+	expand := &logical.Expand{}
+	var carried []logical.Expr
+	copied := func(e logical.Expr) logical.Expr {
+		return mapColumns(e, func(column *logical.Column) *logical.Column {
+			if copies[column] == nil {
+				copies[column] = column.Fresh()
+				carried, expand.Columns = append(carried, column), append(expand.Columns, copies[column])
+			}
+			return copies[column]
+		})
+	}
+	for i, call := range calls {
+		for j, arg := range call.Args {
+			call.Args[j] = copied(arg)
+		}
+		calls[i].Filter = copied(call.Filter)
+	}
+	return &logical.Aggregate{Input: expand, Keys: logical.PassThrough(g.expand(expand, input, carried)), Calls: calls}
+}
+
+// expand fills in a row for each grouping set, and returns the columns to group by.
+func (g *groups) expand(expand *logical.Expand, input logical.Node, carried []logical.Expr) []*logical.Column {
+	var computed extension
+	var keys, values []*logical.Column
+	for _, key := range g.keys {
+		keys, values = append(keys, key.Column), append(values, computed.add(key.Column.Name, key.Expr))
+	}
+	keys = append(keys, g.id)
+	ids := map[int64]bool{}
+	for _, set := range g.sets {
+		row, id := slices.Clone(carried), int64(0)
+		for i, value := range values {
+			if id <<= 1; slices.Contains(set, i) {
+				row = append(row, value)
+			} else {
+				row, id = append(row, logical.Null(value.Type)), id|1
+			}
+		}
+		ids[id] = true
+		expand.Projections = append(expand.Projections, append(row, logical.Int(types.Int64, id)))
+	}
+	if len(ids) < len(g.sets) { // a set that is listed twice yields its rows twice
+		keys = append(keys, logical.NewColumn("_gen_grouping_pos", types.Int32))
+		for i, row := range expand.Projections {
+			expand.Projections[i] = append(row, logical.Int(types.Int32, int64(i)))
+		}
+	}
+	expand.Input, expand.Columns = computed.over(input), append(expand.Columns, keys...)
+	return keys
+}

@@ -1,0 +1,36 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+)
+
+// lambda binds an argument of call that follows the arguments before, which give its parameters their types.
+func (b *binder) lambda(lambda *syntax.Lambda, call *syntax.Call, before []logical.Expr, s *scope) (logical.Expr, error) {
+	offered, least := expr.LambdaParameters(call.Name, before)
+	switch count := len(lambda.Params); {
+	case offered == nil:
+		return nil, b.errorf(lambda, "[INVALID_LAMBDA_FUNCTION_CALL] a lambda is not supported in this place of %s, or after arguments of these types", call.Name)
+	case count < least || count > len(offered):
+		return nil, b.errorf(lambda, "[INVALID_LAMBDA_FUNCTION_CALL] %s cannot give its lambda %d values", call.Name, count)
+	}
+	names := identNames(lambda.Params)
+	params := make([]*logical.Column, len(names))
+	for i, name := range names {
+		if b.indexOf(names, name) < i {
+			return nil, b.errorf(lambda.Params[i], "[INVALID_LAMBDA_FUNCTION_CALL] the lambda has two parameters called %s", name)
+		}
+		params[i] = logical.NewColumn(name, offered[i])
+	}
+	inner := *s
+	inner.before = slices.Insert(slices.Clone(s.before), 0, slotsOf("", params))
+	inner.windows = false
+	body, err := b.expr(lambda.Body, &inner)
+	if err == nil && (hasSubquery(body) || !expr.Deterministic(body)) {
+		err = b.errorf(lambda, "a subquery or a random value inside a lambda is not supported")
+	}
+	return &logical.Lambda{Params: params, Body: body}, err
+}

@@ -1,0 +1,74 @@
+package bind
+
+import (
+	"github.com/tenon-sql/tenon/internal/derive"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+)
+
+// The limits on a statement once its views and WITH queries are inlined, which
+// can multiply its size with every line.
+const (
+	MaxRelations   = 20_000
+	MaxExpressions = 1_000_000
+	MaxQueryDepth  = 1000
+)
+
+// spend counts one more of something that is limited.
+func (b *binder) spend(at placed, count *int, limit int, what string) error {
+	if *count++; *count > limit {
+		return b.errorf(at, "the statement has more than %d %s once its views and WITH queries are written out", limit, what)
+	}
+	return nil
+}
+
+func (b *binder) spendExpressions(at placed, count int) error {
+	b.expressions += count - 1
+	return b.spend(at, &b.expressions, MaxExpressions, "expressions")
+}
+
+// size counts the parts of e, each as often as it is used. A function such as nullif uses an argument twice,
+// so nested calls double the work of every later stage.
+func (b *binder) size(e logical.Expr) int {
+	call, ok := e.(*logical.Call)
+	if !ok {
+		return 1
+	}
+	if b.sizes[call] == 0 {
+		size := 1
+		for _, arg := range call.Args {
+			size += b.size(arg)
+		}
+		b.sizes[call] = size
+	}
+	return b.sizes[call]
+}
+
+// spendOnCall counts what resolving a call added to its arguments.
+func (b *binder) spendOnCall(at placed, call logical.Expr, args []logical.Expr) error {
+	added := b.size(call) - 1
+	for _, arg := range args {
+		added -= b.size(arg)
+	}
+	return b.spendExpressions(at, max(added, 0))
+}
+
+// boundExpr is an operand that is used several times and bound once.
+type boundExpr struct {
+	syntax.Expr
+	value logical.Expr
+}
+
+// reusable binds e for several uses. One with a large subquery is left to be bound at each, so that the limits count it.
+func (b *binder) reusable(e syntax.Expr, s *scope) (syntax.Expr, logical.Expr, error) {
+	value, err := b.expr(e, s)
+	if err != nil || logical.ContainsExpr(value, isLargeSubquery) {
+		return e, value, err
+	}
+	return boundExpr{e, value}, value, nil
+}
+
+func isLargeSubquery(e logical.Expr) bool {
+	subquery, ok := e.(*logical.Subquery)
+	return ok && derive.TooLargeToCopy(subquery.Plan)
+}

@@ -1,0 +1,125 @@
+package bind
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/spell"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+func (b *binder) literal(literal *syntax.Literal) (*logical.Literal, error) {
+	text := literal.Text
+	switch literal.Kind {
+	case syntax.NullLiteral:
+		return logical.Null(types.Null), nil
+	case syntax.BoolLiteral:
+		return logical.Bool(text == "true"), nil
+	case syntax.StringLiteral:
+		return stringLiteral(text), nil
+	case syntax.BinaryLiteral:
+		return &logical.Literal{Type: types.Binary, Value: types.Value{Str: text}}, nil
+	case syntax.NumberLiteral:
+		if number, ok := numberLiteral(text); ok {
+			return number, nil
+		}
+		return nil, b.errorf(literal, "[INVALID_NUMERIC_LITERAL_RANGE] %.60s is too large for its type", text)
+	}
+	return b.datetimeLiteral(literal)
+}
+
+func stringLiteral(text string) *logical.Literal {
+	return &logical.Literal{Type: types.String, Value: types.Value{Str: text}}
+}
+
+var integerSuffixes = map[byte]struct {
+	t    types.Type
+	bits int
+}{'Y': {types.Int8, 8}, 'S': {types.Int16, 16}, 'L': {types.Int64, 64}}
+
+// numberLiteral gives a number the type of its suffix, or else the smallest of
+// int, bigint and decimal that holds it. An exponent makes it a double.
+func numberLiteral(text string) (*logical.Literal, bool) {
+	body, suffix := text[:len(text)-1], text[len(text)-1]
+	if integer, ok := integerSuffixes[suffix]; ok {
+		n, err := strconv.ParseInt(body, 10, integer.bits)
+		return logical.Int(integer.t, n), err == nil
+	}
+	switch {
+	case strings.HasSuffix(text, "BD"):
+		return decimalLiteral(strings.TrimSuffix(text, "BD"))
+	case suffix == 'F':
+		return floatLiteral(body, types.Float32, 32)
+	case suffix == 'D':
+		return floatLiteral(body, types.Float64, 64)
+	case strings.Contains(text, "E"):
+		return floatLiteral(text, types.Float64, 64)
+	}
+	n, err := strconv.ParseInt(text, 10, 64)
+	switch {
+	case err != nil:
+		return decimalLiteral(text)
+	case n == int64(int32(n)):
+		return logical.Int(types.Int32, n), true
+	}
+	return logical.Int(types.Int64, n), true
+}
+
+func floatLiteral(text string, t types.Type, bits int) (*logical.Literal, bool) {
+	f, err := strconv.ParseFloat(text, bits)
+	return &logical.Literal{Type: t, Value: types.Value{Float: f}}, err == nil
+}
+
+func decimalLiteral(text string) (*logical.Literal, bool) {
+	mantissa, power, _ := strings.Cut(strings.TrimPrefix(text, "-"), "E")
+	exponent, err := strconv.ParseInt(cmp.Or(power, "0"), 10, 16)
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	digits, scale := max(1, len(strings.TrimLeft(whole+fraction, "0"))), len(fraction)-int(exponent)
+	if scale < 0 {
+		digits, scale = digits-scale, 0
+	}
+	precision := max(digits, scale)
+	if err != nil || precision > types.MaxPrecision {
+		return nil, false
+	}
+	unscaled, err := spell.ParseDecimal(text, precision, scale)
+	return &logical.Literal{Type: types.Decimal(precision, scale), Value: types.DecimalValue(unscaled)}, err == nil
+}
+
+func (b *binder) datetimeLiteral(literal *syntax.Literal) (*logical.Literal, error) {
+	t := types.Timestamp
+	switch literal.Kind {
+	case syntax.DateLiteral:
+		t = types.Date
+	case syntax.TimestampNTZLiteral:
+		t = types.TimestampNTZ
+	}
+	// TRY_CAST yields NULL for a malformed value, whatever the settings.
+	cast, err := expr.TryCast(stringLiteral(literal.Text), t, b.pos(literal), b.settings)
+	if err != nil {
+		return nil, err
+	}
+	value, err := b.fold(cast)
+	if err != nil || value.Value.Null {
+		return nil, b.errorf(literal, "[INVALID_TYPED_LITERAL] %.60q is not a valid %s", literal.Text, t)
+	}
+	return value, nil
+}
+
+func (b *binder) param(param *syntax.Param) (logical.Expr, error) {
+	if param.Name == "" {
+		if param.Index >= len(b.env.Positional) {
+			return nil, b.errorf(param, "[UNBOUND_SQL_PARAMETER] parameter %d has no value", param.Index+1)
+		}
+		return b.env.Positional[param.Index], nil
+	}
+	value, ok := b.env.Named[param.Name]
+	if !ok {
+		return nil, b.errorf(param, "[UNBOUND_SQL_PARAMETER] the parameter :%s has no value", param.Name)
+	}
+	return value, nil
+}

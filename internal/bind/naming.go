@@ -1,0 +1,225 @@
+package bind
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
+	"github.com/tenon-sql/tenon/internal/spell"
+	"github.com/tenon-sql/tenon/internal/syntax"
+)
+
+// columnName returns the name that Spark gives a select item without an alias.
+func (b *binder) columnName(e syntax.Expr) string {
+	switch e := e.(type) {
+	case *syntax.Name:
+		return e.Last()
+	case *syntax.Cast:
+		if name, ok := e.Operand.(*syntax.Name); ok {
+			return name.Last()
+		}
+	}
+	n := namer{binder: b}
+	n.expr(e)
+	return n.out.String()
+}
+
+// namer spells an expression as Spark does in a column's name: without qualifiers, implicit casts or quotes.
+type namer struct {
+	*binder
+	out strings.Builder
+}
+
+// longestName bounds the time spent on a name, which for CASE can double with each level.
+const longestName = 1 << 16
+
+// write copies pattern, with the next operand in place of each #.
+func (n *namer) write(pattern string, operands ...syntax.Expr) {
+	for _, operand := range operands {
+		before, after, _ := strings.Cut(pattern, "#")
+		n.out.WriteString(before)
+		n.expr(operand)
+		pattern = after
+	}
+	n.out.WriteString(pattern)
+}
+
+func (n *namer) list(open string, list []syntax.Expr, end string) {
+	n.write(open+strings.TrimSuffix(strings.Repeat("#, ", len(list)), ", ")+end, list...)
+}
+
+func (n *namer) expr(e syntax.Expr) {
+	if n.out.Len() > longestName {
+		return
+	}
+	switch e := e.(type) {
+	case *syntax.Name:
+		n.write(e.Last())
+	case *syntax.Literal, *syntax.Interval, *syntax.Param:
+		n.constant(e)
+	case *syntax.Star:
+		n.write("*")
+	case *syntax.Unary:
+		n.write(unaryPatterns[e.Op], e.Operand)
+	case *syntax.Binary:
+		n.write(cmp.Or(binaryPatterns[e.Op], "(# "+e.Op+" #)"), e.Left, e.Right)
+	case *syntax.Is:
+		n.write(isPattern(e), e.Operand)
+	case *syntax.Between:
+		n.write("between(#, #, #)", e.Operand, e.Low, e.High)
+	case *syntax.InList:
+		n.write("(# IN ", e.Operand)
+		n.list("(", e.List, "))")
+	case *syntax.InQuery:
+		n.write("(# IN (listquery()))", e.Operand)
+	case *syntax.Exists:
+		n.write("exists()")
+	case *syntax.Subquery:
+		n.write("scalarsubquery()")
+	case *syntax.Like:
+		n.like(e)
+	case *syntax.Case:
+		pattern := "CASE" + strings.Repeat(" WHEN # THEN #", len(e.Branches))
+		if e.Else != nil {
+			pattern += " ELSE #"
+		}
+		n.write(pattern+" END", caseOperands(e)...)
+	case *syntax.Cast:
+		if e.Try {
+			n.write("TRY_")
+		}
+		n.write("CAST(# AS "+strings.ToUpper(e.Type.String())+")", e.Operand)
+	case *syntax.Field:
+		n.write("#."+e.Name, e.Operand)
+	case *syntax.Index:
+		n.write("#[#]", e.Operand, e.Index)
+	case *syntax.Row:
+		values := make([]syntax.Expr, len(e.Items))
+		for i, item := range e.Items {
+			values[i] = item.Expr
+		}
+		n.list("struct(", values, ")")
+	case *syntax.Call:
+		n.call(e)
+	case *syntax.Lambda:
+		n.write("lambdafunction(#, "+strings.Join(identNames(e.Params), ", ")+")", e.Body)
+	}
+}
+
+var (
+	unaryPatterns  = map[string]string{"-": "(- #)", "+": "(+ #)", "~": "~#", "not": "(NOT #)"}
+	binaryPatterns = map[string]string{"and": "(# AND #)", "or": "(# OR #)", "!=": "(NOT (# = #))", "||": "concat(#, #)"}
+	likePatterns   = map[string]string{"like": "# LIKE #", "ilike": "ilike(#, #)", "rlike": "RLIKE(#, #)"}
+	// callPatterns has the calls that Spark spells in its own way, by name and number of arguments.
+	callPatterns = map[string]string{
+		"if/3": "(IF(#, #, #))", "extract/2": "extract(# FROM #)",
+		"substring/2": "substring(#, #, 2147483647)", "substr/2": "substr(#, #, 2147483647)",
+		"trim/2": "TRIM(BOTH # FROM #)", "ltrim/2": "TRIM(LEADING # FROM #)", "rtrim/2": "TRIM(TRAILING # FROM #)",
+		"round/1": "round(#, 0)", "bround/1": "bround(#, 0)", "locate/2": "locate(#, #, 1)", "split/2": "split(#, #, -1)",
+		"rank/0": "RANK()", "dense_rank/0": "DENSE_RANK()", "percent_rank/0": "PERCENT_RANK()",
+		"lag/1": "lag(#, 1, NULL)", "lag/2": "lag(#, #, NULL)", "lead/1": "lead(#, 1, NULL)", "lead/2": "lead(#, #, NULL)",
+	}
+)
+
+func isPattern(is *syntax.Is) string {
+	switch {
+	case is.What == "null" && is.Not:
+		return "(# IS NOT NULL)"
+	case is.What == "null":
+		return "(# IS NULL)"
+	case is.Not:
+		return "(NOT (# <=> " + is.What + "))"
+	}
+	return "(# <=> " + is.What + ")"
+}
+
+func (n *namer) constant(e syntax.Expr) {
+	if written, ok := e.(*syntax.Literal); ok {
+		switch written.Kind {
+		case syntax.StringLiteral:
+			n.write(written.Text)
+			return
+		case syntax.TimestampLiteral, syntax.TimestampLTZLiteral:
+			n.write("TIMESTAMP '" + written.Text + "'")
+			return
+		}
+	}
+	if value, err := n.binder.constant(e, "a constant"); err == nil {
+		n.write(spell.Literal(value.Type, value.Value))
+	}
+}
+
+func (n *namer) like(like *syntax.Like) {
+	switch {
+	case len(like.Patterns) > 1 && like.All:
+		n.write("likeall(#)", like.Operand)
+	case len(like.Patterns) > 1:
+		n.write("likeany(#)", like.Operand)
+	case like.Not:
+		n.write("(NOT "+likePatterns[like.Op]+")", like.Operand, like.Patterns[0])
+	default:
+		n.write(likePatterns[like.Op], like.Operand, like.Patterns[0])
+	}
+}
+
+func (n *namer) call(call *syntax.Call) {
+	switch pattern := callPatterns[call.Name+"/"+strconv.Itoa(len(call.Args))]; {
+	case isCountStar(call):
+		n.write("count(1)")
+	case pattern != "":
+		n.write(pattern, call.Args...)
+	case call.Distinct:
+		n.list(call.Name+"(DISTINCT ", call.Args, ")")
+	default:
+		n.list(call.Name+"(", call.Args, ")")
+	}
+	if call.Filter != nil {
+		n.write(" FILTER (WHERE #)", call.Filter)
+	}
+	if call.Over != nil {
+		n.over(call)
+	}
+}
+
+func (n *namer) over(call *syntax.Call) {
+	over := call.Over
+	if over.Name != "" {
+		n.write(" OVER " + over.Name)
+		return
+	}
+	n.write(" OVER (")
+	if over.PartitionBy != nil {
+		n.list("PARTITION BY ", over.PartitionBy, " ")
+	}
+	separator := "ORDER BY "
+	for _, key := range over.OrderBy {
+		n.write(separator+"# "+pick(key.Descending, "DESC", "ASC")+" NULLS "+pick(key.NullsFirst, "FIRST", "LAST"), key.Expr)
+		separator = ", "
+	}
+	frame := over.Frame
+	if frame == nil {
+		function, known := aggfunc.Lookup(call.Name)
+		frame = defaultFrame(known && hasFixedFrame(function), over.OrderBy != nil)
+	}
+	n.write(pick(over.OrderBy != nil, " ", "") + pick(frame.Range, "RANGE", "ROWS") + " BETWEEN ")
+	n.bound(frame.Start, " AND ")
+	n.bound(frame.End, ")")
+}
+
+var boundWords = [...]string{
+	syntax.UnboundedPreceding: "UNBOUNDED PRECEDING", syntax.Preceding: " PRECEDING", syntax.CurrentRow: "CURRENT ROW",
+	syntax.Following: " FOLLOWING", syntax.UnboundedFollowing: "UNBOUNDED FOLLOWING",
+}
+
+func (n *namer) bound(bound syntax.Bound, after string) {
+	n.expr(bound.Offset)
+	n.write(boundWords[bound.Kind] + after)
+}
+
+func pick(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}

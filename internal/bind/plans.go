@@ -1,0 +1,174 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// project leaves out a projection that would change nothing.
+func project(input logical.Node, items []logical.Item) logical.Node {
+	same := func(item logical.Item, column *logical.Column) bool {
+		return item.Column == column && item.Expr == column
+	}
+	if slices.EqualFunc(items, input.Output(), same) {
+		return input
+	}
+	return &logical.Project{Input: input, Items: items}
+}
+
+// extension collects expressions to be computed beside a node's columns.
+type extension struct{ items []logical.Item }
+
+// add returns the column that will hold e.
+func (x *extension) add(name string, e logical.Expr) *logical.Column {
+	if column, ok := e.(*logical.Column); ok {
+		return column
+	}
+	for _, item := range x.items {
+		if logical.SameExpr(item.Expr, e) && expr.Deterministic(e) {
+			return item.Column
+		}
+	}
+	column := logical.NewColumn(name, e.DataType())
+	x.items = append(x.items, logical.Item{Column: column, Expr: e})
+	return column
+}
+
+func (x *extension) over(input logical.Node) logical.Node {
+	if len(x.items) == 0 {
+		return input
+	}
+	return &logical.Project{Input: input, Items: append(logical.PassThrough(input.Output()), x.items...)}
+}
+
+// distinct removes duplicate rows.
+func distinct(input logical.Node) logical.Node {
+	output := input.Output()
+	return project(&logical.Aggregate{Input: input, Keys: logical.PassThrough(unique(output))}, logical.PassThrough(output))
+}
+
+func unique(columns []*logical.Column) []*logical.Column {
+	seen := logical.ColumnSet{}
+	return slices.DeleteFunc(slices.Clone(columns), func(column *logical.Column) bool {
+		defer seen.Add(column)
+		return seen[column]
+	})
+}
+
+// checkComparable refuses the columns that an operation cannot test for equality.
+func (b *binder) checkComparable(at placed, operation string, slots []slot) error {
+	for _, s := range slots {
+		if hasMap(s.column.Type) {
+			return b.errorf(at, "%s on the column %s is not supported, because its type %s has a map", operation, s.name, s.column.Type)
+		}
+	}
+	return nil
+}
+
+func hasMap(t types.Type) bool {
+	return t.Kind == types.KindMap || slices.ContainsFunc(t.Fields, func(f types.Field) bool { return hasMap(f.Type) })
+}
+
+// converted casts a node's columns to the given types.
+func (b *binder) converted(input logical.Node, to []types.Type, at placed) logical.Node {
+	items := logical.PassThrough(input.Output())
+	for i, item := range items {
+		if !item.Column.Type.Equal(to[i]) {
+			items[i] = logical.Item{Column: logical.NewColumn(item.Column.Name, to[i]), Expr: expr.Coerce(item.Column, to[i], b.pos(at))}
+		}
+	}
+	return project(input, items)
+}
+
+// renamed gives a relation's visible columns new names, one for each.
+func renamed(r *relation, names []string) *relation {
+	items := make([]logical.Item, len(names))
+	for i, s := range visible(r.slots) {
+		items[i] = logical.Item{Column: logical.NewColumn(names[i], s.column.Type), Expr: s.column}
+	}
+	return relationOf(&logical.Project{Input: r.node, Items: items})
+}
+
+func hasSubquery(e logical.Expr) bool {
+	return logical.ContainsExpr(e, func(part logical.Expr) bool {
+		_, ok := part.(*logical.Subquery)
+		return ok
+	})
+}
+
+// mapColumns applies f to the columns of its own query that e uses, inside its subqueries too.
+func mapColumns(e logical.Expr, f func(*logical.Column) *logical.Column) logical.Expr {
+	return logical.RewriteExpr(e, func(part logical.Expr) logical.Expr {
+		switch part := part.(type) {
+		case *logical.Column:
+			return f(part)
+		case *logical.Subquery:
+			return mapCorrelation(part, f)
+		}
+		return part
+	})
+}
+
+func mapCorrelation(subquery *logical.Subquery, f func(*logical.Column) *logical.Column) *logical.Subquery {
+	plan := mapOuters(subquery.Plan, f)
+	if plan == subquery.Plan {
+		return subquery
+	}
+	changed := *subquery
+	changed.Plan = plan
+	return &changed
+}
+
+// columnsUsed lists the columns that mapColumns would visit.
+func columnsUsed(e logical.Expr) []*logical.Column {
+	var columns []*logical.Column
+	mapColumns(e, func(column *logical.Column) *logical.Column {
+		columns = append(columns, column)
+		return column
+	})
+	return columns
+}
+
+// mapOuters applies f to the columns that a subquery's plan takes from the query around it.
+func mapOuters(plan logical.Node, f func(*logical.Column) *logical.Column) logical.Node {
+	// The right side of a lateral join is a level further in.
+	join, isJoin := plan.(*logical.Join)
+	plan = logical.MapInputs(plan, func(input logical.Node) logical.Node {
+		if isJoin && join.Lateral && input == join.Right {
+			return input
+		}
+		return mapOuters(input, f)
+	})
+	return logical.MapExprs(plan, func(e logical.Expr) logical.Expr {
+		return logical.RewriteExpr(e, func(part logical.Expr) logical.Expr {
+			if outer, ok := part.(*logical.Outer); ok {
+				if column := f(outer.Column); column != outer.Column {
+					return &logical.Outer{Column: column}
+				}
+			}
+			return part
+		})
+	})
+}
+
+func isCorrelated(plan logical.Node) bool {
+	correlated := false
+	mapOuters(plan, func(column *logical.Column) *logical.Column {
+		correlated = true
+		return column
+	})
+	return correlated
+}
+
+// asOwn rewrites an expression over an enclosing query's columns as that query would write it.
+func asOwn(e logical.Expr) logical.Expr {
+	return logical.RewriteExpr(e, func(part logical.Expr) logical.Expr {
+		if outer, ok := part.(*logical.Outer); ok {
+			return outer.Column
+		}
+		return part
+	})
+}

@@ -1,0 +1,201 @@
+package bind
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// regrouper rewrites expressions over an aggregation's input as expressions over its output.
+// It keeps the first error.
+type regrouper struct {
+	*binder
+	groups       *groups
+	block        *block
+	input        logical.ColumnSet
+	inSelectList bool
+	err          error
+}
+
+func (b *binder) newRegrouper(g *groups, k *block) *regrouper {
+	return &regrouper{binder: b, groups: g, block: k, input: logical.NewColumnSet(slotColumns(k.input.slots))}
+}
+
+func (r *regrouper) rewrite(e logical.Expr, at placed) logical.Expr {
+	if _, constant := e.(*logical.Literal); e == nil || constant {
+		return e
+	}
+	if i := r.groups.keyOf(e); i >= 0 {
+		return r.groups.keys[i].Column
+	}
+	switch part := e.(type) {
+	case *logical.Column:
+		if i := slices.IndexFunc(r.block.groupings, func(c groupingCall) bool { return c.column == part }); i >= 0 {
+			value, err := r.groupingValue(r.block.groupings[i], r.groups)
+			r.err = cmp.Or(r.err, err)
+			return cmp.Or(value, e)
+		}
+		return r.column(part, at)
+	case *logical.Subquery:
+		if r.inSelectList && part.Kind == logical.ScalarSubquery && r.err == nil && isCorrelated(part.Plan) {
+			r.err = r.errorf(at, "[SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION] this correlated subquery is neither in GROUP BY nor inside an aggregate function")
+		}
+		e = mapCorrelation(part, func(column *logical.Column) *logical.Column { return r.column(column, at) })
+	}
+	return logical.MapOperands(e, func(operand logical.Expr) logical.Expr { return r.rewrite(operand, at) })
+}
+
+func (r *regrouper) column(column *logical.Column, at placed) *logical.Column {
+	if i := r.groups.keyOf(column); i >= 0 {
+		return r.groups.keys[i].Column
+	}
+	if r.input[column] && r.err == nil {
+		r.err = r.errorf(at, "[%s] %s is neither in GROUP BY nor inside an aggregate function",
+			pick(r.groups.keys == nil, "MISSING_GROUP_BY", "MISSING_AGGREGATION"), column.Name)
+	}
+	return column
+}
+
+// regroupBlock moves everything that follows an aggregation above it, and returns the new HAVING condition.
+func (b *binder) regroupBlock(g *groups, k *block, having logical.Expr, havingAt placed, keys []logical.SortKey, query *syntax.Query) (logical.Expr, error) {
+	r := b.newRegrouper(g, k)
+	for _, item := range k.items {
+		r.item(item)
+	}
+	for _, w := range k.windows {
+		w.mapExprs(func(e logical.Expr) logical.Expr { return r.rewrite(e, w.at) })
+	}
+	for _, generator := range k.generators {
+		generator.node.Collection = r.rewrite(generator.node.Collection, generator.at)
+	}
+	for i, key := range keys {
+		keys[i].Expr = r.rewrite(key.Expr, query.OrderBy[min(i, len(query.OrderBy)-1)].Expr)
+	}
+	having = r.rewrite(having, havingAt)
+	return having, r.err
+}
+
+func (r *regrouper) item(item *item) {
+	if key, ok := r.groups.byAlias[item]; ok {
+		item.value = r.groups.keys[key].Column
+		return
+	}
+	repeats := item.value == item.column
+	r.inSelectList = true
+	item.value = r.rewrite(item.value, item.at)
+	r.inSelectList = false
+	if i := r.groups.keyOf(item.value); i >= 0 { // a constant that is a key is NULL in the sets without it
+		item.value = r.groups.keys[i].Column
+	}
+	if !repeats {
+		return
+	}
+	if column, ok := item.value.(*logical.Column); ok {
+		item.column = column
+	} else {
+		item.column = item.column.Fresh()
+	}
+}
+
+// having binds the HAVING clause. A name is first a grouped column and only then an alias.
+func (b *binder) having(sel *syntax.Select, g *groups, k *block) (logical.Expr, error) {
+	if sel.Having == nil || b.havingIsWhere(sel) {
+		return nil, nil
+	}
+	inKeys, areKeys := logical.ColumnSet{}, logical.ColumnSet{}
+	for _, key := range g.keys {
+		inKeys.Add(columnsUsed(key.Expr)...)
+		if column, ok := key.Expr.(*logical.Column); ok {
+			areKeys.Add(column)
+		}
+	}
+	// With GROUP BY a + 1, the a of HAVING is the column only where that is valid.
+	condition, err := b.havingOver(sel.Having, inKeys, k)
+	if err == nil && len(inKeys) > len(areKeys) {
+		trial := b.newRegrouper(g, k)
+		if trial.rewrite(condition, sel.Having); trial.err != nil {
+			condition, err = b.havingOver(sel.Having, areKeys, k)
+		}
+	}
+	if err == nil && k.reaches(condition, k.isLate) {
+		return nil, b.errorf(sel.Having, "HAVING cannot use a window function or a generator")
+	}
+	return condition, err
+}
+
+func (b *binder) havingOver(having syntax.Expr, grouped logical.ColumnSet, k *block) (logical.Expr, error) {
+	first := slices.DeleteFunc(slices.Clone(k.input.slots), func(s slot) bool { return !grouped[s.column] })
+	s := k.scope("HAVING")
+	s.before, s.lendsAggregates = [][]slot{first, k.output()}, true
+	// Unlike WHERE, HAVING takes whatever can be cast to a boolean.
+	value, err := b.expr(having, s)
+	if err != nil || value.DataType().Kind == types.KindBool {
+		return value, err
+	}
+	value, err = expr.Cast(value, types.Bool, b.pos(having), b.settings)
+	return value, b.locate(having, err)
+}
+
+// groupingCall is grouping(key) or grouping_id(keys), and the column that stands for it until the keys are known.
+type groupingCall struct {
+	call   *syntax.Call
+	args   []logical.Expr
+	column *logical.Column
+}
+
+func (b *binder) grouping(call *syntax.Call, s *scope) (logical.Expr, error) {
+	if s.block == nil {
+		return nil, b.misplacedGrouping(call)
+	}
+	result := types.Int64
+	if call.Name == "grouping" {
+		if result = types.Int8; len(call.Args) != 1 {
+			return nil, b.errorf(call, "[WRONG_NUM_ARGS] grouping takes 1 argument, not %d", len(call.Args))
+		}
+	}
+	arguments := s.within(call.Name, s.input)
+	arguments.after = s.before
+	args, err := b.exprs(call.Args, arguments)
+	if err != nil {
+		return nil, err
+	}
+	for i, arg := range args {
+		args[i] = s.block.expanded(arg)
+	}
+	column := logical.NewColumn(call.Name, result)
+	s.block.groupings = append(s.block.groupings, groupingCall{call, args, column})
+	return column, nil
+}
+
+func (b *binder) misplacedGrouping(call *syntax.Call) error {
+	return b.errorf(call, "[UNSUPPORTED_GROUPING_EXPRESSION] %s can only follow GROUPING SETS, ROLLUP or CUBE", call.Name)
+}
+
+func (b *binder) groupingValue(c groupingCall, g *groups) (logical.Expr, error) {
+	if g.sets == nil {
+		return nil, b.misplacedGrouping(c.call)
+	}
+	if c.call.Name == "grouping_id" {
+		if len(c.args) > 0 && !slices.EqualFunc(c.args, g.keys, func(arg logical.Expr, key logical.Item) bool { return g.sameValue(arg, key.Expr) }) {
+			return nil, b.errorf(c.call, "[GROUPING_ID_COLUMN_MISMATCH] grouping_id takes all the grouping keys in order, or none")
+		}
+		return g.id, nil
+	}
+	i := g.keyOf(c.args[0])
+	if i < 0 {
+		return nil, b.errorf(c.call, "[GROUPING_COLUMN_MISMATCH] the argument of grouping is not a grouping key")
+	}
+	shifted, err := b.apply(c.call, ">>", g.id, logical.Int(types.Int32, int64(len(g.keys)-1-i)))
+	if err != nil {
+		return nil, err
+	}
+	bit, err := b.apply(c.call, "&", shifted, logical.Int(types.Int64, 1))
+	if err != nil {
+		return nil, err
+	}
+	return expr.Coerce(bit, types.Int8, b.pos(c.call)), nil
+}

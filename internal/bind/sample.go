@@ -1,0 +1,36 @@
+package bind
+
+import (
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+func (b *binder) sample(sample *syntax.Sample, hints *hintSet, in enclosing) (*relation, error) {
+	input, err := b.from(sample.Input, hints, in)
+	if err != nil {
+		return nil, err
+	}
+	if sample.OutOf == nil {
+		count, err := b.rowCount("TABLESAMPLE", sample.Amount, 0)
+		return input.over(&logical.Limit{Input: input.node, Count: count}), err
+	}
+	quotient, err := b.constant(&syntax.Binary{Place: sample.Place, Op: "/", Left: sample.Amount, Right: sample.OutOf}, "the size of a sample")
+	if err != nil {
+		return nil, err
+	}
+	share, err := b.fold(expr.Coerce(quotient, types.Float64, b.pos(sample)))
+	if err != nil || share.Value.Null || !(share.Value.Float >= 0 && share.Value.Float <= 1) {
+		return nil, b.errorf(sample.Amount, "a sample is from 0 to 100 percent of the rows")
+	}
+	var seed []syntax.Expr
+	if sample.Seed != nil {
+		seed = append(seed, sample.Seed)
+	}
+	draw, err := b.applyTo(sample, "rand", enclosing{}.within("REPEATABLE", nil), seed...)
+	if err != nil {
+		return nil, err
+	}
+	return input.over(&logical.Filter{Input: input.node, Condition: logical.Test(logical.Less, draw, share)}), nil
+}

@@ -1,0 +1,256 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+)
+
+// slot is a name by which a column can be reached.
+type slot struct {
+	table, name string
+	column      *logical.Column
+	// droppedBy lists the projections of USING joins that hide the column. It then
+	// answers only to its qualified name, and they pass it on once that is used.
+	droppedBy *projections
+}
+
+// projections is a linked list, since a chain of joins extends that of every hidden column.
+type projections struct {
+	*logical.Project
+	below *projections
+}
+
+func (s slot) hidden() bool { return s.droppedBy != nil }
+
+// use returns the column, and makes sure that it reaches the place of use.
+func (s slot) use() *logical.Column {
+	for project := s.droppedBy; project != nil; project = project.below {
+		if logical.ItemFor(project.Items, s.column) == nil {
+			project.Items = append(project.Items, logical.Item{Column: s.column, Expr: s.column})
+		}
+	}
+	return s.column
+}
+
+func (s slot) String() string {
+	if s.table == "" {
+		return s.name
+	}
+	return s.table + "." + s.name
+}
+
+// relation is a bound plan and the names of its columns. For a whole query the
+// slots are the node's output, in order.
+type relation struct {
+	node  logical.Node
+	slots []slot
+	// union is the union that node is, or is the DISTINCT of, when it was written as one.
+	union *logical.Union
+}
+
+// relationOf names a node's columns after themselves.
+func relationOf(node logical.Node) *relation {
+	return &relation{node: node, slots: slotsOf("", node.Output())}
+}
+
+func slotsOf(table string, columns []*logical.Column) []slot {
+	slots := make([]slot, len(columns))
+	for i, column := range columns {
+		slots[i] = slot{table: table, name: column.Name, column: column}
+	}
+	return slots
+}
+
+// over returns the same names over another node.
+func (r *relation) over(node logical.Node) *relation { return &relation{node: node, slots: r.slots} }
+
+func (r *relation) names() []string { return slotNames(r.slots) }
+
+func slotNames(slots []slot) []string {
+	names := make([]string, len(slots))
+	for i, s := range slots {
+		names[i] = s.name
+	}
+	return names
+}
+
+func slotColumns(slots []slot) []*logical.Column {
+	columns := make([]*logical.Column, len(slots))
+	for i, s := range slots {
+		columns[i] = s.column
+	}
+	return columns
+}
+
+func visible(slots []slot) []slot { return slices.DeleteFunc(slices.Clone(slots), slot.hidden) }
+
+// enclosing is what a query can see of the statement around it.
+type enclosing struct {
+	with *cte
+	// outer is the scope in which the query is a subquery, or nil.
+	outer *scope
+}
+
+// scope is what an expression can name and use.
+type scope struct {
+	enclosing
+	// input is the FROM clause's columns.
+	input []slot
+	// before and after are further names, tried before and after the input's.
+	before, after [][]slot
+	// clause names the place for errors, as in "WHERE".
+	clause string
+	// block collects aggregate and window calls. It is nil where neither may appear.
+	block   *block
+	windows bool
+	// namedWindows holds the WINDOW clause.
+	namedWindows []syntax.NamedWindow
+	// lendsAggregates says that a subquery may hold an aggregate of this query, as in HAVING.
+	lendsAggregates bool
+}
+
+// within returns a scope of plain expressions over the given columns.
+func (e enclosing) within(clause string, input []slot) *scope {
+	return &scope{enclosing: e, clause: clause, input: input}
+}
+
+// inner returns what a subquery in the scope sees, which is not the aliases of the select list that it is in.
+func (s *scope) inner() enclosing {
+	outer := *s
+	outer.after = nil
+	return enclosing{with: s.with, outer: &outer}
+}
+
+func (s *scope) layers() [][]slot { return slices.Concat(s.before, [][]slot{s.input}, s.after) }
+
+// match is a column that the start of a name refers to, and the fields named after it.
+type match struct {
+	slot   slot
+	fields []string
+}
+
+// find looks a name up in one query's scope.
+func (b *binder) find(name *syntax.Name, s *scope) (found match, ok bool, err error) {
+	for i, slots := range s.layers() {
+		switch matches := b.matches(name.Parts, slots); {
+		case len(matches) == 1:
+			return matches[0], true, nil
+		case len(matches) > 1 && i >= len(s.before):
+			return match{}, false, b.ambiguous(name, matches)
+		case len(matches) > 1: // where aliases clash, ORDER BY takes the input's column
+			err = b.ambiguous(name, matches)
+		}
+	}
+	return match{}, false, err
+}
+
+// matches prefers to read a.b as a table's column, and only then as a column's field.
+func (b *binder) matches(parts []string, slots []slot) []match {
+	var matches []match
+	add := func(s slot, fields []string) {
+		if !slices.ContainsFunc(matches, func(m match) bool { return m.slot.column == s.column }) {
+			matches = append(matches, match{s, fields})
+		}
+	}
+	if qualified := withoutDatabase(parts, 2); len(qualified) > 1 {
+		for _, s := range slots {
+			if b.sameName(s.name, qualified[1]) && b.sameName(s.table, qualified[0]) {
+				add(s, qualified[2:])
+			}
+		}
+	}
+	if matches != nil {
+		return matches
+	}
+	for _, s := range slots {
+		if !s.hidden() && b.sameName(s.name, parts[0]) {
+			add(s, parts[1:])
+		}
+	}
+	return matches
+}
+
+// withoutDatabase drops the names of Spark's default catalog and database, as long as keep parts remain.
+func withoutDatabase(parts []string, keep int) []string {
+	if len(parts) >= keep+2 && strings.EqualFold(parts[0], "spark_catalog") {
+		if strings.EqualFold(parts[1], "default") {
+			return parts[2:]
+		}
+	}
+	if len(parts) > keep && strings.EqualFold(parts[0], "default") {
+		return parts[1:]
+	}
+	return parts
+}
+
+func (b *binder) ambiguous(name *syntax.Name, matches []match) error {
+	choices := make([]string, len(matches))
+	for i, m := range matches {
+		choices[i] = m.slot.String()
+	}
+	if choices = slices.Compact(choices); len(choices) == 1 {
+		return b.errorf(name, "[AMBIGUOUS_REFERENCE] %s is ambiguous: %d columns have that name", name, len(matches))
+	}
+	return b.errorf(name, "[AMBIGUOUS_REFERENCE] %s is ambiguous: it could be %s", name, strings.Join(choices, " or "))
+}
+
+// name binds a column of this query or, failing that, of the one around it.
+func (b *binder) name(name *syntax.Name, s *scope) (logical.Expr, error) {
+	found, ok, err := b.find(name, s)
+	switch {
+	case err != nil:
+		return nil, err
+	case ok:
+		return b.fields(found.slot.use(), found.fields, name)
+	case len(name.Parts) == 1 && isBareFunction(name.Last()):
+		return b.apply(name, strings.ToLower(name.Last()))
+	case len(name.Parts) == 1 && strings.EqualFold(name.Last(), "grouping__id"):
+		return b.grouping(&syntax.Call{Place: name.Place, Name: "grouping_id"}, s)
+	case s.outer != nil:
+		if found, ok, err = b.find(name, s.outer); err != nil {
+			return nil, err
+		} else if ok {
+			return b.fields(&logical.Outer{Column: found.slot.use()}, found.fields, name)
+		}
+	}
+	return nil, b.unresolved(name, s)
+}
+
+func isBareFunction(name string) bool {
+	return strings.EqualFold(name, "current_date") || strings.EqualFold(name, "current_timestamp")
+}
+
+func (b *binder) fields(e logical.Expr, names []string, at placed) (logical.Expr, error) {
+	for _, name := range names {
+		var err error
+		if e, err = expr.Field(e, name, b.pos(at), b.settings); err != nil {
+			return nil, b.locate(at, err)
+		}
+	}
+	return e, nil
+}
+
+func (b *binder) unresolved(name *syntax.Name, s *scope) error {
+	layers := s.layers()
+	if s.outer != nil {
+		layers = append(layers, s.outer.layers()...)
+		for far := s.outer.outer; far != nil; far = far.outer {
+			if _, ok, _ := b.find(name, far); ok {
+				return b.errorf(name, "[UNRESOLVED_COLUMN] %s is more than one query away: a subquery sees only the query directly around it", name)
+			}
+		}
+	}
+	var candidates []string
+	for _, known := range slices.Concat(layers...) {
+		if len(name.Parts) > 1 {
+			candidates = append(candidates, known.String())
+		} else if !known.hidden() {
+			candidates = append(candidates, known.name)
+		}
+	}
+	return b.errorf(name, "[UNRESOLVED_COLUMN] there is no column %s%s", name, suggest(name.String(), candidates))
+}

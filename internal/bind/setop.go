@@ -1,0 +1,101 @@
+package bind
+
+import (
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+func (b *binder) setOperation(op *syntax.SetOp, in enclosing) (*relation, error) {
+	if b.settings.LegacySetPrecedence {
+		op = leftToRight(op)
+	}
+	left, err := b.body(op.Left, in)
+	if err != nil {
+		return nil, err
+	}
+	right, err := b.body(op.Right, in)
+	if err != nil {
+		return nil, err
+	}
+	common, err := b.setTypes(op, left, right)
+	if err != nil {
+		return nil, err
+	}
+	var r *relation
+	if op.Kind == syntax.Union {
+		r = b.union(op, left, right, common)
+	} else {
+		r = relationOf(&logical.SetOperation{
+			Left: b.converted(left.node, common, op), Right: b.converted(right.node, common, op),
+			Except: op.Kind == syntax.Except, All: op.All,
+			Origin: logical.Origin{Pos: b.pos(op), Construct: setOperationName(op)},
+		})
+	}
+	for i, s := range left.slots {
+		r.slots[i].table, r.slots[i].name = s.table, s.name
+	}
+	if op.Kind != syntax.Union || !op.All {
+		return r, b.checkComparable(op, setOperationName(op), r.slots)
+	}
+	return r, nil
+}
+
+func setOperationName(op *syntax.SetOp) string {
+	if op.All {
+		return string(op.Kind) + " ALL"
+	}
+	return string(op.Kind)
+}
+
+// leftToRight regroups a UNION (b INTERSECT c), written without parentheses, as (a UNION b) INTERSECT c.
+func leftToRight(op *syntax.SetOp) *syntax.SetOp {
+	tighter, ok := op.Right.(*syntax.SetOp)
+	if !ok {
+		return op
+	}
+	first, last := *op, *tighter
+	first.Right, last.Left = tighter.Left, &first
+	return &last
+}
+
+func (b *binder) setTypes(op *syntax.SetOp, left, right *relation) ([]types.Type, error) {
+	if len(left.slots) != len(right.slots) {
+		return nil, b.errorf(op, "[NUM_COLUMNS_MISMATCH] %s has %d columns on its left and %d on its right", setOperationName(op), len(left.slots), len(right.slots))
+	}
+	common := make([]types.Type, len(left.slots))
+	for i := range common {
+		l, r := left.slots[i].column.Type, right.slots[i].column.Type
+		var ok bool
+		if common[i], ok = expr.CommonType(b.settings, l, r); !ok {
+			return nil, b.errorf(op, "[INCOMPATIBLE_COLUMN_TYPE] column %d of %s is %s on the left and %s on the right", i+1, setOperationName(op), l, r)
+		}
+	}
+	return common, nil
+}
+
+// union merges a chain of unions into one, as Spark does before it plans DISTINCT.
+func (b *binder) union(op *syntax.SetOp, left, right *relation, common []types.Type) *relation {
+	union := &logical.Union{Columns: make([]*logical.Column, len(common))}
+	for i, t := range common {
+		union.Columns[i] = logical.NewColumn(left.slots[i].name, t)
+	}
+	for _, side := range []*relation{left, right} {
+		input := b.converted(side.node, common, op)
+		switch mergeable := side.union != nil && input == side.node && (!op.All || input == side.union); {
+		case mergeable && union.Inputs == nil:
+			union.Inputs = side.union.Inputs
+		case mergeable:
+			union.Inputs = append(union.Inputs, side.union.Inputs...)
+		default:
+			union.Inputs = append(union.Inputs, input)
+		}
+	}
+	r := relationOf(union)
+	r.union = union
+	if !op.All {
+		r.node = distinct(union)
+	}
+	return r
+}

@@ -1,0 +1,93 @@
+package bind
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+func (b *binder) values(values *syntax.Values, in enclosing) (*relation, error) {
+	names := identNames(values.Alias.Columns)
+	if len(names) == 0 {
+		for i := range values.Rows[0] {
+			names = append(names, "col"+strconv.Itoa(i+1))
+		}
+	}
+	s := in.within("VALUES", nil)
+	rows, err := mapAll(values.Rows, func(row []syntax.Expr) ([]logical.Expr, error) {
+		if len(row) != len(names) {
+			return nil, b.errorf(row[0], "[INVALID_INLINE_TABLE] this row has %d values, but the table has %d columns", len(row), len(names))
+		}
+		return mapAll(row, func(cell syntax.Expr) (logical.Expr, error) { return b.cell(cell, values == b.defaults, s) })
+	})
+	if err != nil {
+		return nil, err
+	}
+	node := &logical.Values{Rows: make([][]types.Value, len(rows))}
+	for i, name := range names {
+		common, err := b.columnType(values, rows, i)
+		if err != nil {
+			return nil, err
+		}
+		node.Columns = append(node.Columns, logical.NewColumn(name, common))
+		for r, row := range rows {
+			at := values.Rows[r][i]
+			value, err := b.fold(expr.Coerce(row[i], common, b.pos(at)))
+			if err != nil {
+				return nil, b.locate(at, err)
+			}
+			node.Rows[r] = append(node.Rows[r], value.Value)
+		}
+	}
+	return b.aliased(relationOf(node), syntax.Alias{Ident: values.Alias.Ident})
+}
+
+func (b *binder) cell(cell syntax.Expr, inserted bool, s *scope) (logical.Expr, error) {
+	if name, ok := cell.(*syntax.Name); ok && inserted && strings.EqualFold(name.String(), "default") {
+		return logical.Null(types.Null), nil
+	}
+	value, err := b.expr(cell, s)
+	if err == nil && !expr.Foldable(value) {
+		return nil, b.errorf(cell, "[INVALID_INLINE_TABLE] VALUES takes only constants; use SELECT for this")
+	}
+	return value, err
+}
+
+// columnType finds the type of one column.
+func (b *binder) columnType(values *syntax.Values, rows [][]logical.Expr, column int) (types.Type, error) {
+	common := rows[0][column].DataType()
+	for r, row := range rows {
+		next := row[column].DataType()
+		wider, ok := b.widen(common, next)
+		if !ok {
+			return common, b.errorf(values.Rows[r][column], "[INVALID_INLINE_TABLE] this value is %s, but those above it are %s", next, common)
+		}
+		common = wider
+	}
+	return common, nil
+}
+
+// widen returns the common type of x and y. Unlike UNION, it never mixes strings with other types.
+func (b *binder) widen(x, y types.Type) (types.Type, bool) {
+	if x.Equal(y) {
+		return x, true
+	}
+	wider, ok := expr.CommonType(b.settings, x, y)
+	return wider, ok && !promotesString(x, y)
+}
+
+func promotesString(a, b types.Type) bool {
+	if a.Kind != b.Kind {
+		return a.Kind != types.KindNull && b.Kind != types.KindNull && (a.Kind == types.KindString || b.Kind == types.KindString)
+	}
+	for i := range min(len(a.Fields), len(b.Fields)) {
+		if promotesString(a.Fields[i].Type, b.Fields[i].Type) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,244 @@
+package bind
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// window is one call with an OVER clause.
+type window struct {
+	call        logical.WindowCall
+	partitionBy []logical.Expr
+	orderBy     []logical.SortKey
+	at          placed
+}
+
+func (w *window) mapExprs(f func(logical.Expr) logical.Expr) {
+	for _, list := range [][]logical.Expr{w.call.Args, w.partitionBy} {
+		for i, e := range list {
+			list[i] = f(e)
+		}
+	}
+	for i, key := range w.orderBy {
+		w.orderBy[i].Expr = f(key.Expr)
+	}
+	for _, optional := range []*logical.Expr{&w.call.Filter, &w.call.Frame.Start.Key, &w.call.Frame.End.Key} {
+		if *optional != nil {
+			*optional = f(*optional)
+		}
+	}
+}
+
+func (b *binder) windowCall(call *syntax.Call, function *aggfunc.Function, s *scope) (logical.Expr, error) {
+	if !s.windows {
+		return nil, b.errorf(call, "a window function cannot be used in %s", s.clause)
+	}
+	if call.Distinct {
+		return nil, b.errorf(call, "[DISTINCT_WINDOW_FUNCTION_UNSUPPORTED] DISTINCT in a window function is not supported")
+	}
+	over, err := b.windowDefinition(call.Over, s.namedWindows)
+	if err != nil {
+		return nil, err
+	}
+	inner := s.block.scope("a window function")
+	inner.after, inner.windows, inner.namedWindows = s.before, true, s.namedWindows
+	w := &window{at: call}
+	if w.call.AggregateCall, err = b.resolveAggregate(call, function, inner); err != nil {
+		return nil, err
+	}
+	if w.partitionBy, err = b.exprs(over.PartitionBy, inner); err != nil {
+		return nil, err
+	}
+	if w.orderBy, err = b.sortKeys(over.OrderBy, inner); err != nil {
+		return nil, err
+	}
+	if w.call.Frame, err = b.frame(call, function, over.Frame, w.orderBy); err != nil {
+		return nil, err
+	}
+	return w.call.Column, b.addWindow(w, s.block)
+}
+
+// addWindow replaces the aliases that a window in ORDER BY may use, since windows are computed before them.
+func (b *binder) addWindow(w *window, k *block) (err error) {
+	w.mapExprs(func(e logical.Expr) logical.Expr {
+		e = logical.RewriteExpr(e, k.expanded)
+		if k.reaches(e, func(column *logical.Column) bool { return k.pending[column] != nil || k.isGenerated(column) }) {
+			err = b.errorf(w.at, "a window function over a generator or a chain of aliases is not supported")
+		}
+		return e
+	})
+	for _, key := range w.partitionBy {
+		if hasMap(key.DataType()) {
+			err = b.errorf(w.at, "PARTITION BY a value of type %s is not supported", key.DataType())
+		}
+	}
+	k.windows = append(k.windows, w)
+	return err
+}
+
+func (b *binder) windowDefinition(over *syntax.Window, defined []syntax.NamedWindow) (*syntax.Window, error) {
+	for steps := 0; over.Name != ""; steps++ {
+		isWanted := func(w syntax.NamedWindow) bool { return b.sameName(w.Name.Name, over.Name) }
+		i := slices.IndexFunc(defined, isWanted)
+		if i < 0 || steps > len(defined) {
+			return nil, b.errorf(over, "[MISSING_WINDOW_SPECIFICATION] the WINDOW clause does not define %s", over.Name)
+		}
+		if j := slices.IndexFunc(defined[i+1:], isWanted); j >= 0 {
+			return nil, b.errorf(defined[i+1+j].Name, "[INVALID_SQL_SYNTAX] the WINDOW clause defines %s twice", over.Name)
+		}
+		over = defined[i].Window
+	}
+	return over, nil
+}
+
+func (b *binder) frame(call *syntax.Call, function *aggfunc.Function, written *syntax.Frame, order []logical.SortKey) (frame logical.Frame, err error) {
+	if function.Kind != aggfunc.Aggregate && order == nil {
+		return frame, b.errorf(call, "%s needs an ORDER BY in its window", call.Name)
+	}
+	fixed := hasFixedFrame(function)
+	if written == nil {
+		written = defaultFrame(fixed, order != nil)
+	}
+	start, end := written.Start, written.End
+	switch {
+	case fixed && (written.Range || start.Kind != syntax.UnboundedPreceding || end.Kind != syntax.CurrentRow):
+		return frame, b.errorf(written, "%s cannot have this frame", call.Name)
+	case start.Kind == syntax.UnboundedFollowing || end.Kind == syntax.UnboundedPreceding:
+		return frame, b.backwardFrame(written)
+	case written.Range && order == nil && (start.Kind != syntax.UnboundedPreceding || end.Kind != syntax.UnboundedFollowing):
+		return frame, b.errorf(written, "[DATATYPE_MISMATCH] a RANGE frame needs an ORDER BY")
+	}
+	frame.ByRange = written.Range && order != nil
+	if frame.Start, err = b.frameBound(start, written.Range, order); err != nil {
+		return frame, err
+	}
+	if frame.End, err = b.frameBound(end, written.Range, order); err != nil {
+		return frame, err
+	}
+	if start.Offset != nil && end.Offset != nil && b.isAfter(start, end) {
+		return frame, b.backwardFrame(written)
+	}
+	return frame, nil
+}
+
+// isAfter compares two bounds that have valid distances.
+func (b *binder) isAfter(start, end syntax.Bound) bool {
+	signed := func(bound syntax.Bound) syntax.Expr {
+		return &syntax.Unary{Op: pick(bound.Kind == syntax.Preceding, "-", "+"), Operand: bound.Offset}
+	}
+	after, err := b.constant(&syntax.Binary{Op: logical.Greater, Left: signed(start), Right: signed(end)}, "a frame's distance")
+	return err == nil && after.Value.Int != 0
+}
+
+func hasFixedFrame(function *aggfunc.Function) bool {
+	return function.Kind == aggfunc.Ranking || function.Kind == aggfunc.Offset
+}
+
+func defaultFrame(fixed, ordered bool) *syntax.Frame {
+	if !ordered {
+		return &syntax.Frame{End: syntax.Bound{Kind: syntax.UnboundedFollowing}}
+	}
+	return &syntax.Frame{Range: !fixed, End: syntax.Bound{Kind: syntax.CurrentRow}}
+}
+
+func (b *binder) backwardFrame(at placed) error {
+	return b.errorf(at, "[DATATYPE_MISMATCH] the frame starts after its end")
+}
+
+func (b *binder) frameBound(written syntax.Bound, byRange bool, order []logical.SortKey) (bound logical.FrameBound, err error) {
+	if written.Offset == nil {
+		return logical.FrameBound{Unbounded: written.Kind != syntax.CurrentRow}, nil
+	}
+	distance, err := b.constant(written.Offset, "a frame's distance")
+	switch {
+	case err != nil:
+		return bound, err
+	case distance.Value.Null:
+		return bound, b.errorf(written.Offset, "a frame's distance cannot be NULL")
+	case byRange:
+		bound.Key, err = b.rangeKey(written, distance, order)
+		return bound, err
+	case distance.Type.Kind != types.KindInt32:
+		return bound, b.errorf(written.Offset, "[DATATYPE_MISMATCH] a ROWS frame takes an int, not a %s", distance.Type)
+	case written.Kind == syntax.Preceding:
+		return logical.FrameBound{Rows: -distance.Value.Int}, nil
+	}
+	return logical.FrameBound{Rows: distance.Value.Int}, nil
+}
+
+// rangeKey returns the order key moved by the distance.
+func (b *binder) rangeKey(written syntax.Bound, distance logical.Expr, order []logical.SortKey) (logical.Expr, error) {
+	at := written.Offset
+	if len(order) != 1 {
+		return nil, b.errorf(at, "[DATATYPE_MISMATCH] a RANGE frame with a distance needs exactly one ORDER BY key")
+	}
+	key, t := order[0].Expr, order[0].Expr.DataType()
+	if t.Kind == types.KindString || t.Kind == types.KindNull {
+		return nil, b.errorf(at, "[DATATYPE_MISMATCH] a RANGE frame cannot measure distances between values of type %s", t)
+	}
+	if t.IsNumeric() && distance.DataType().IsNumeric() {
+		distance = expr.Coerce(distance, t, b.pos(at))
+	}
+	op := "+"
+	if (written.Kind == syntax.Preceding) != order[0].Descending {
+		op = "-"
+	}
+	moved, err := b.apply(at, op, key, distance)
+	if err != nil {
+		return nil, err
+	}
+	moved, err = expr.Cast(moved, t, b.pos(at), b.settings)
+	return moved, b.locate(at, err)
+}
+
+// stackWindows computes the windows, each after those that it uses, which are listed before it.
+func stackWindows(node logical.Node, windows []*window) logical.Node {
+	first, layer := 0, logical.ColumnSet{}
+	for i, w := range windows {
+		w.mapExprs(func(e logical.Expr) logical.Expr {
+			if logical.Uses(e, func(column *logical.Column) bool { return layer[column] }) {
+				node, first, layer = stackLayer(node, windows[first:i]), i, logical.ColumnSet{}
+			}
+			return e
+		})
+		layer.Add(w.call.Column)
+	}
+	return stackLayer(node, windows[first:])
+}
+
+// stackLayer adds a node for each partitioning and order, over one projection of their operands.
+func stackLayer(node logical.Node, windows []*window) logical.Node {
+	var operands extension
+	for _, w := range windows {
+		w.mapExprs(func(e logical.Expr) logical.Expr {
+			if _, constant := e.(*logical.Literal); constant {
+				return e
+			}
+			return operands.add("_w"+strconv.Itoa(len(operands.items)), e)
+		})
+	}
+	node = operands.over(node)
+	var stack []*logical.Window
+	for _, w := range windows {
+		i := slices.IndexFunc(stack, w.sharesRows)
+		if i < 0 {
+			i, stack = len(stack), append(stack, &logical.Window{Input: node, PartitionBy: w.partitionBy, OrderBy: w.orderBy})
+			node = stack[i]
+		}
+		stack[i].Calls = append(stack[i].Calls, w.call)
+	}
+	return node
+}
+
+func (w *window) sharesRows(node *logical.Window) bool {
+	return slices.EqualFunc(w.partitionBy, node.PartitionBy, logical.SameExpr) &&
+		slices.EqualFunc(w.orderBy, node.OrderBy, func(a, b logical.SortKey) bool {
+			return a.Descending == b.Descending && a.NullsFirst == b.NullsFirst && logical.SameExpr(a.Expr, b.Expr)
+		})
+}

@@ -1,0 +1,87 @@
+// Package derive works out what is certain about a plan's rows without reading any:
+// which values can be NULL, how many rows there can be, and which columns are unique.
+package derive
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/joinselect"
+)
+
+// Nullable reports whether e can be NULL for a row of the inputs. As in Spark, every column
+// of a table can be, and filters are not taken into account.
+func Nullable(e logical.Expr, s *conf.Settings, inputs ...logical.Node) bool {
+	return expr.Nullable(e, func(leaf logical.Expr) bool {
+		if subquery, ok := leaf.(*logical.Subquery); ok {
+			return subquery.Kind != logical.ExistsSubquery
+		}
+		if column, ok := leaf.(*logical.Column); ok {
+			for _, input := range inputs {
+				if logical.Yields(input, column) {
+					return columnNullable(input, column, s)
+				}
+			}
+		}
+		return true
+	}, s)
+}
+
+// columnNullable takes a column that n yields.
+func columnNullable(n logical.Node, column *logical.Column, s *conf.Settings) bool {
+	switch n := n.(type) {
+	case *logical.Scan:
+		return true
+	case *logical.Range:
+		return false
+	case *logical.Values:
+		i := slices.Index(n.Columns, column)
+		return len(n.Rows) == 0 || slices.ContainsFunc(n.Rows, func(row []types.Value) bool { return row[i].Null })
+	case *logical.Project:
+		return Nullable(logical.ItemFor(n.Items, column), s, n.Input)
+	case *logical.Aggregate:
+		if key := logical.ItemFor(n.Keys, column); key != nil {
+			return Nullable(key, s, n.Input)
+		}
+		return !slices.ContainsFunc(n.Calls, func(call logical.AggregateCall) bool { return counts(call, column) })
+	case *logical.Window:
+		if slices.ContainsFunc(n.Calls, func(call logical.WindowCall) bool { return counts(call.AggregateCall, column) }) {
+			return false
+		}
+	case *logical.Expand:
+		i := slices.Index(n.Columns, column)
+		return slices.ContainsFunc(n.Projections, func(row []logical.Expr) bool { return Nullable(row[i], s, n.Input) })
+	case *logical.Union:
+		i := slices.Index(n.Columns, column)
+		return slices.ContainsFunc(n.Inputs, func(input logical.Node) bool { return columnNullable(input, input.Output()[i], s) })
+	case *logical.Join:
+		return joinColumnNullable(n, column, s)
+	}
+	return Nullable(column, s, logical.Inputs(n)...)
+}
+
+// counts reports whether the call gives the column, and is a count or a rank.
+func counts(call logical.AggregateCall, column *logical.Column) bool {
+	return call.Column == column && slices.Contains([]string{"count", "row_number", "rank", "dense_rank"}, call.Name)
+}
+
+func joinColumnNullable(j *logical.Join, column *logical.Column, s *conf.Settings) bool {
+	switch {
+	case column == j.Exists:
+		return false
+	case j.YieldsRight() && logical.Yields(j.Right, column):
+		return PadsWithNulls(j.Type, joinselect.Right) || columnNullable(j.Right, column, s)
+	}
+	return PadsWithNulls(j.Type, joinselect.Left) || columnNullable(j.Left, column, s)
+}
+
+// PadsWithNulls reports whether a join of type t fills the side's columns with NULL for rows without a match.
+func PadsWithNulls(t joinselect.JoinType, side joinselect.Side) bool {
+	if side == joinselect.Left {
+		return t == joinselect.RightOuter || t == joinselect.FullOuter
+	}
+	return t == joinselect.LeftOuter || t == joinselect.LeftSingle || t == joinselect.FullOuter
+}

@@ -1,0 +1,96 @@
+// Package recursion computes WITH RECURSIVE: it runs a query on its own last result until that is empty.
+package recursion
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// Spark's limits on a recursive query.
+const (
+	DefaultLevels = 100
+	MaxRows       = 1_000_000
+)
+
+// Runner optimises and runs a plan. It calls emit from one goroutine at a time.
+type Runner func(ctx context.Context, plan logical.Node, emit func(*vector.Batch) error) error
+
+// Table is the rows of a recursive query. They are computed while it is scanned, so a LIMIT can end an endless one.
+type Table struct {
+	// MemoryTable has the schema and no rows. Step scans it for the rows of the level before.
+	*catalog.MemoryTable
+	Anchor, Step logical.Node
+	MaxLevels    int
+	Run          Runner
+	Pos          diag.Pos
+}
+
+// Scan implements catalog.Table, with one split.
+func (t *Table) Scan(ctx context.Context, request catalog.Request) (catalog.Scan, error) {
+	return &scan{table: t, ctx: ctx, request: request}, nil
+}
+
+// scan is its own reader, since only the first to ask gets the split.
+type scan struct {
+	table   *Table
+	ctx     context.Context
+	request catalog.Request
+	claimed atomic.Bool
+}
+
+func (s *scan) NewReader() (catalog.Reader, error) { return s, nil }
+func (s *scan) Progress() float64                  { return 0 }
+func (s *scan) Close() error                       { return nil }
+func (s *scan) Next() (int, bool, error)           { return 0, !s.claimed.Swap(true), nil }
+
+func (s *scan) Read(emit func(*vector.Batch) error) error {
+	sieve, err := catalog.NewSieve(s.table.Fields, s.request)
+	if err != nil {
+		return err
+	}
+	var picked vector.Batch
+	return s.table.eachBatch(s.ctx, func(b *vector.Batch) error {
+		picked.Pick(b, s.request.Needed())
+		return picked.Each(s.request.BatchRows, func(part *vector.Batch) error { return sieve.Pass(part, emit) })
+	})
+}
+
+func (t *Table) eachBatch(ctx context.Context, visit func(*vector.Batch) error) error {
+	plan, rows := t.Anchor, 0
+	for level := 1; ; level++ {
+		found := &catalog.MemoryTable{Fields: t.Fields}
+		err := t.Run(ctx, plan, func(b *vector.Batch) error {
+			if rows += b.Len; rows > MaxRows {
+				return diag.At(t.Pos, "[RECURSION_ROW_LIMIT_EXCEEDED] the recursive query has more than %d rows", MaxRows)
+			}
+			found.Batches = append(found.Batches, b.Clone())
+			return nil
+		})
+		if err != nil || found.Batches == nil {
+			return err
+		}
+		if level > t.MaxLevels {
+			return diag.At(t.Pos, "[RECURSION_LEVEL_LIMIT_EXCEEDED] the recursion goes on after %d levels; MAX RECURSION LEVEL allows more", t.MaxLevels)
+		}
+		for _, b := range found.Batches {
+			if err := visit(b); err != nil {
+				return err
+			}
+		}
+		plan = t.stepOver(found)
+	}
+}
+
+func (t *Table) stepOver(rows catalog.Table) logical.Node {
+	return logical.RewriteUp(t.Step, func(n logical.Node) logical.Node {
+		if scan, ok := n.(*logical.Scan); ok && scan.Table == catalog.Table(t.MemoryTable) {
+			return logical.Edited(scan, func(scan *logical.Scan) { scan.Table = rows })
+		}
+		return n
+	})
+}

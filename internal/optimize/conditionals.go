@@ -1,0 +1,98 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// simplifyCase drops the branches of a CASE that are never taken, and those that make no difference.
+func (s *simplifier) simplifyCase(call *logical.Call) logical.Expr {
+	var branches []logical.Expr
+	otherwise := call.Args[len(call.Args)-1]
+	for i := 0; i+1 < len(call.Args); i += 2 {
+		when, then := nullAsFalse(call.Args[i]), call.Args[i+1]
+		if isLiteral(when, true) {
+			otherwise = then
+			break
+		}
+		if !isConstant(when) {
+			branches = append(branches, when, then)
+		}
+	}
+	args := append(branches, otherwise)
+	alike := func(result logical.Expr) bool { return logical.SameExpr(result, otherwise) }
+	switch {
+	case len(branches) == 0 || all(results(args), alike) && s.deterministic(call):
+		return otherwise
+	case !slices.Equal(args, call.Args):
+		return withArgs(call, args)
+	case len(branches) == 2 && call.Type.Kind == types.KindBool && s.since3():
+		return s.caseAsLogic(call)
+	}
+	return call
+}
+
+// caseAsLogic spells a CASE with one condition and two truth values as that condition.
+func (s *simplifier) caseAsLogic(call *logical.Call) logical.Expr {
+	holds, then, otherwise := logical.Test(logical.NullSafe, call.Args[0], logical.Bool(true)), call.Args[1], call.Args[2]
+	switch {
+	case isLiteral(then, true) && isLiteral(otherwise, false):
+		return holds
+	case isLiteral(then, false) && isLiteral(otherwise, true):
+		return logical.Test(logical.Not, holds)
+	}
+	return call
+}
+
+// isResult reports whether the argument of a CASE at position i is one of its results, and not a condition.
+func isResult(args []logical.Expr, i int) bool { return i%2 == 1 || i == len(args)-1 }
+
+func results(args []logical.Expr) []logical.Expr {
+	var list []logical.Expr
+	for i, arg := range args {
+		if isResult(args, i) {
+			list = append(list, arg)
+		}
+	}
+	return list
+}
+
+// mapResults returns a CASE of type t with f applied to each result, and call itself if none changed.
+func mapResults(call *logical.Call, t types.Type, f func(logical.Expr) logical.Expr) *logical.Call {
+	args := slices.Clone(call.Args)
+	for i, arg := range args {
+		if isResult(args, i) {
+			args[i] = f(arg)
+		}
+	}
+	if slices.Equal(args, call.Args) {
+		return call
+	}
+	return &logical.Call{Name: logical.Case, Args: args, Type: t, Pos: call.Pos}
+}
+
+// pushIntoBranches moves an operator whose other operand is a literal into a CASE whose results, bar one, are literals too,
+// where it folds. It returns nil for any other call.
+func (s *simplifier) pushIntoBranches(call *logical.Call) logical.Expr {
+	switch call.Name {
+	case logical.Cast, logical.IsNull, logical.IsNotNull, "+", "-", "*", "/", "%", "abs", "like":
+	default:
+		if !isComparison(call.Name) {
+			return nil
+		}
+	}
+	for i, arg := range call.Args {
+		choice, ok := logical.AsCall(arg, logical.Case)
+		if !ok || !s.since3() || countVariables(call.Args) > 1 || countVariables(results(choice.Args)) > 1 {
+			continue
+		}
+		return mapResults(choice, call.Type, func(result logical.Expr) logical.Expr {
+			return withArgs(call, slices.Replace(slices.Clone(call.Args), i, i+1, result))
+		})
+	}
+	return nil
+}
+
+func countVariables(exprs []logical.Expr) int { return len(exprs) - len(keeping(exprs, isConstant)) }

@@ -1,0 +1,73 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// propagateEqualities uses a filter's x = 1 to replace x in its other comparisons.
+// That can cost a join its equality, so the auto rules do without it.
+func propagateEqualities(o *optimizer, root logical.Node) logical.Node {
+	if o.settings.Rules == conf.Auto {
+		return root
+	}
+	return up(root, func(n logical.Node) logical.Node {
+		if f, ok := n.(*logical.Filter); ok {
+			return logical.MapExprs(f, withPinnedColumns)
+		}
+		return n
+	})
+}
+
+// withPinnedColumns takes a condition that only has to tell true from the rest.
+func withPinnedColumns(condition logical.Expr) logical.Expr {
+	call, _ := condition.(*logical.Call)
+	switch {
+	case call != nil && call.Name == logical.Or:
+		return logical.MapOperands(call, withPinnedColumns)
+	case call == nil || call.Name != logical.And:
+		return condition
+	}
+	var known []logical.Item
+	var pins []logical.Expr
+	call = mapChain(call, func(conjunct logical.Expr) logical.Expr {
+		if item, ok := pinnedColumn(conjunct); ok && logical.ItemFor(known, item.Column) == nil {
+			known, pins = append(known, item), append(pins, conjunct)
+		}
+		return withPinnedColumns(conjunct)
+	})
+	return mapChain(call, func(conjunct logical.Expr) logical.Expr {
+		if len(known) == 0 || slices.Contains(pins, conjunct) {
+			return conjunct
+		}
+		return inlineInComparisons(conjunct, known)
+	})
+}
+
+// pinnedColumn recognises an equality between a column and a literal.
+func pinnedColumn(e logical.Expr) (logical.Item, bool) {
+	call, ok := e.(*logical.Call)
+	if !ok || call.Name != logical.Equal && call.Name != logical.NullSafe {
+		return logical.Item{}, false
+	}
+	for i, arg := range call.Args {
+		column, isColumn := arg.(*logical.Column)
+		literal, isLiteral := call.Args[1-i].(*logical.Literal)
+		if isColumn && isLiteral && (equalMeansSame(column.Type) || literal.Value.Float != 0) {
+			return logical.Item{Column: column, Expr: literal}, true
+		}
+	}
+	return logical.Item{}, false
+}
+
+func inlineInComparisons(e logical.Expr, known []logical.Item) logical.Expr {
+	switch call, ok := e.(*logical.Call); {
+	case !ok || hasSubquery(call) && !isComparison(call.Name):
+		return e
+	case isComparison(call.Name):
+		return inline(call, known)
+	}
+	return logical.MapOperands(e, func(operand logical.Expr) logical.Expr { return inlineInComparisons(operand, known) })
+}

@@ -1,0 +1,163 @@
+package optimize
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// exprID is the same for two expressions just if they are written alike, up to the order of
+// the operands of a symmetric operator.
+type exprID int64
+
+// exprIDs numbers expressions, so that sets of them are cheap.
+type exprIDs struct {
+	known  map[logical.Expr]exprID
+	shapes map[shape]exprID
+	plans  map[logical.Node]exprID
+}
+
+// shape is one step in spelling an expression: a prefix that has a number already, and what follows it.
+type shape struct {
+	prefix exprID
+	text   string
+	a, b   int64
+}
+
+func newExprIDs() exprIDs {
+	return exprIDs{known: map[logical.Expr]exprID{}, shapes: map[shape]exprID{}, plans: map[logical.Node]exprID{}}
+}
+
+func (ids exprIDs) of(e logical.Expr) exprID {
+	if column, ok := e.(*logical.Column); ok {
+		return exprID(-column.ID)
+	}
+	id, seen := ids.known[e]
+	if !seen {
+		id = ids.spell(e)
+		ids.known[e] = id
+	}
+	return id
+}
+
+func (ids exprIDs) intern(s shape) exprID {
+	id, seen := ids.shapes[s]
+	if !seen {
+		id = exprID(len(ids.shapes) + 1)
+		ids.shapes[s] = id
+	}
+	return id
+}
+
+func (ids exprIDs) spell(e logical.Expr) exprID {
+	switch e := e.(type) {
+	case *logical.Literal:
+		return ids.value(ids.typed("literal", e.Type), e.Value)
+	case *logical.Call:
+		return ids.call(e)
+	case *logical.Lambda:
+		return ids.intern(shape{text: "lambda", a: e.Params[0].ID, b: int64(ids.of(e.Body))})
+	case *logical.Subquery:
+		if ids.plans[e.Plan] == 0 {
+			ids.plans[e.Plan] = exprID(len(ids.plans) + 1)
+		}
+		return ids.list(ids.intern(shape{text: "subquery", a: int64(e.Kind), b: int64(ids.plans[e.Plan])}), logical.Operands(e))
+	}
+	return ids.intern(shape{text: "outer", a: e.(*logical.Outer).Column.ID})
+}
+
+func (ids exprIDs) call(c *logical.Call) exprID {
+	switch c.Name {
+	case logical.Equal, logical.NullSafe, logical.And, logical.Or:
+		a, b := int64(ids.of(c.Args[0])), int64(ids.of(c.Args[1]))
+		return ids.intern(shape{text: c.Name, a: min(a, b), b: max(a, b)})
+	case logical.Less, logical.LessEqual:
+		return ids.intern(shape{text: c.Name, a: int64(ids.of(c.Args[0])), b: int64(ids.of(c.Args[1]))})
+	case logical.Greater, logical.GreaterEqual:
+		return ids.intern(shape{text: logical.Mirrored(c.Name), a: int64(ids.of(c.Args[1])), b: int64(ids.of(c.Args[0]))})
+	}
+	return ids.list(ids.typed(c.Name, c.Type), c.Args)
+}
+
+func (ids exprIDs) list(id exprID, operands []logical.Expr) exprID {
+	for _, operand := range operands {
+		id = ids.intern(shape{prefix: id, a: int64(ids.of(operand))})
+	}
+	return id
+}
+
+func (ids exprIDs) typed(name string, t types.Type) exprID {
+	if len(t.Fields) > 0 {
+		name += " " + t.String()
+	}
+	return ids.intern(shape{text: name, a: int64(t.Kind)<<16 | int64(t.From)<<8 | int64(t.To), b: int64(t.Precision)<<32 | int64(uint32(t.Scale))})
+}
+
+func (ids exprIDs) value(id exprID, v types.Value) exprID {
+	if v.Null {
+		return ids.intern(shape{prefix: id, text: "null", a: 1})
+	}
+	id = ids.intern(shape{prefix: id, text: v.Str, a: v.Int | int64(math.Float64bits(v.Float)), b: v.High + int64(len(v.Items))})
+	for _, item := range v.Items {
+		id = ids.value(id, item)
+	}
+	return id
+}
+
+// predicateSet holds expressions once each, in order of arrival.
+type predicateSet struct {
+	ids  exprIDs
+	list []logical.Expr
+	keys []exprID
+	// index takes over from a search of keys once the set is large.
+	index map[exprID]bool
+}
+
+func (o *optimizer) newSet(lists ...[]logical.Expr) *predicateSet {
+	s := &predicateSet{ids: o.ids}
+	for _, list := range lists {
+		s.add(list...)
+	}
+	return s
+}
+
+func (s *predicateSet) has(e logical.Expr) bool { return len(s.keys) > 0 && s.hasID(s.ids.of(e)) }
+
+func (s *predicateSet) hasID(id exprID) bool {
+	if s.index != nil {
+		return s.index[id]
+	}
+	return slices.Contains(s.keys, id)
+}
+
+func (s *predicateSet) add(exprs ...logical.Expr) {
+	const searchedUpTo = 128
+	for _, e := range exprs {
+		id := s.ids.of(e)
+		if s.hasID(id) {
+			continue
+		}
+		s.list, s.keys = append(s.list, e), append(s.keys, id)
+		if s.index != nil {
+			s.index[id] = true
+		} else if len(s.keys) > searchedUpTo {
+			s.index = map[exprID]bool{}
+			for _, key := range s.keys {
+				s.index[key] = true
+			}
+		}
+	}
+}
+
+// distinct drops repeats from a list. It keeps every non-deterministic expression.
+func (o *optimizer) distinct(list []logical.Expr) []logical.Expr {
+	seen := o.newSet()
+	kept, _ := partition(list, func(e logical.Expr) bool {
+		before := len(seen.list)
+		seen.add(e)
+		return len(seen.list) > before || !o.deterministic(e)
+	})
+	return kept
+}

@@ -1,0 +1,74 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/derive"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// finishForExecution makes the changes that save work and leave every estimate as it is.
+func finishForExecution(o *optimizer, root logical.Node) logical.Node {
+	if len(o.hints) > 0 && !o.since3() {
+		root = dropHintMarks(everywhere(root, o.takeHints))
+	}
+	var finish func(logical.Node) logical.Node
+	finish = memoized(func(level logical.Node) logical.Node {
+		level = o.once(dropNullChecks(level, nil), []rule{collapseProjects, removeNoops})
+		return up(level, func(n logical.Node) logical.Node {
+			if _, shared := n.(*logical.Shared); shared {
+				return logical.MapInputs(n, finish)
+			}
+			return pushLimit(mapSubqueryPlans(n, finish))
+		})
+	})
+	return finish(root)
+}
+
+// dropNullChecks removes each IS NOT NULL that a comparison or a join key makes needless. Most were inferred
+// to narrow outer joins. The nodes above n discard every row with NULL in one of the rejected columns.
+func dropNullChecks(n logical.Node, rejected []*logical.Column) logical.Node {
+	switch n := n.(type) {
+	case *logical.Filter:
+		if expr.CanFail(n.Condition) {
+			break
+		}
+		conjuncts := logical.Conjuncts(n.Condition)
+		for _, conjunct := range conjuncts {
+			if !isNotNullCheck(conjunct) {
+				rejected = slices.Concat(rejected, notNullWhenTrue(conjunct))
+			}
+		}
+		kept := keeping(conjuncts, func(e logical.Expr) bool { return !slices.Contains(rejected, checkedColumn(e)) })
+		if input := dropNullChecks(n.Input, rejected); input != n.Input || len(kept) < len(conjuncts) {
+			return filtered(input, kept...)
+		}
+		return n
+	case *logical.Project:
+		if all(n.Items, passesThrough) {
+			return withInput(n, dropNullChecks(n.Input, rejected))
+		}
+	case *logical.Join:
+		return dropNullChecksUnderJoin(n, rejected)
+	}
+	return mapInputs(n, func(input logical.Node) logical.Node { return dropNullChecks(input, nil) })
+}
+
+func dropNullChecksUnderJoin(j *logical.Join, rejected []*logical.Column) logical.Node {
+	var left, right []*logical.Column
+	if innerLike(j.Type) {
+		left, right = slices.Clip(rejected), slices.Clip(rejected)
+	}
+	discardsLeft, discardsRight := discardsUnmatched(j.Type)
+	keys, _ := derive.SplitCondition(j)
+	for _, key := range keys {
+		if discardsLeft && !key.NullSafe {
+			left = appendNullSources(left, key.Left)
+		}
+		if discardsRight && !key.NullSafe {
+			right = appendNullSources(right, key.Right)
+		}
+	}
+	return withSides(j, dropNullChecks(j.Left, left), dropNullChecks(j.Right, right))
+}

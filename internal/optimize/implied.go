@@ -1,0 +1,53 @@
+package optimize
+
+import "github.com/tenon-sql/tenon/internal/logical"
+
+// pushImpliedPredicates filters each side of a join by what a condition on both sides implies for it:
+// (a.x = 1 AND b.y = 2) OR (a.x = 3 AND b.y = 4) implies a.x = 1 OR a.x = 3.
+func (o *optimizer) pushImpliedPredicates(root logical.Node) logical.Node {
+	if !o.since3() {
+		return root
+	}
+	done := o.newSet()
+	imply := func(o *optimizer, root logical.Node) logical.Node {
+		return down(root, func(n logical.Node) logical.Node {
+			j, ok := n.(*logical.Join)
+			if !ok {
+				return n
+			}
+			fresh := keeping(logical.Conjuncts(j.Condition), func(e logical.Expr) bool {
+				_, isOr := logical.AsCall(e, logical.Or)
+				return isOr && !done.has(e) && o.deterministic(e) && !logical.Evaluable(e, j.Left) && !logical.Evaluable(e, j.Right)
+			})
+			done.add(fresh...)
+			toLeft, toRight := discardsUnmatched(j.Type)
+			return withSides(j, withImplied(j.Left, toLeft, fresh), withImplied(j.Right, toRight, fresh))
+		})
+	}
+	return o.repeat(root, []rule{imply, pushPredicates})
+}
+
+func withImplied(side logical.Node, mayFilter bool, conditions []logical.Expr) logical.Node {
+	if mayFilter {
+		return filtered(side, logical.Conjuncts(impliedFor(side, logical.AllOf(conditions...)))...)
+	}
+	return side
+}
+
+// impliedFor returns a condition on the side alone that holds whenever e does, or nil.
+func impliedFor(side logical.Node, e logical.Expr) logical.Expr {
+	if and, ok := logical.AsCall(e, logical.And); ok {
+		return logical.AllOf(impliedFor(side, and.Args[0]), impliedFor(side, and.Args[1]))
+	}
+	if or, ok := logical.AsCall(e, logical.Or); ok {
+		a, b := impliedFor(side, or.Args[0]), impliedFor(side, or.Args[1])
+		if a == nil || b == nil {
+			return nil
+		}
+		return logical.AnyOf(a, b)
+	}
+	if logical.Evaluable(e, side) {
+		return e
+	}
+	return nil
+}

@@ -1,0 +1,56 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// inferFilters adds the filters that follow from others: after a.k = b.k, what holds for a.k holds for b.k,
+// and neither is NULL. They narrow outer joins further down, and repeat a subquery for each side.
+func inferFilters(o *optimizer, root logical.Node) logical.Node {
+	if !o.settings.ConstraintPropagation {
+		return root
+	}
+	return down(root, func(n logical.Node) logical.Node {
+		switch n := n.(type) {
+		case *logical.Filter:
+			stated := o.newSet(logical.Conjuncts(n.Condition))
+			if inferred := o.newTo(n.Input, keeping(o.constraintsOf(n).list, func(e logical.Expr) bool { return !stated.has(e) })); len(inferred) > 0 {
+				// One condition may guard the next against an error, so the stated ones keep their lead.
+				nullChecks, others := partition(inferred, isNotNullCheck)
+				return filtered(n.Input, slices.Concat(nullChecks, []logical.Expr{n.Condition}, others)...)
+			}
+		case *logical.Join:
+			return o.inferForSides(n)
+		}
+		return n
+	})
+}
+
+func (o *optimizer) inferForSides(j *logical.Join) logical.Node {
+	toLeft, toRight := discardsUnmatched(j.Type)
+	if !toLeft && !toRight || j.Exists != nil || j.Condition == nil || o.isOpaque(j) {
+		return j
+	}
+	known := o.closure(slices.Concat(o.constraintsOf(j.Left).list, o.constraintsOf(j.Right).list, logical.Conjuncts(j.Condition)))
+	left, right := j.Left, j.Right
+	if toLeft {
+		left = filtered(left, o.newTo(left, known)...)
+	}
+	if toRight {
+		right = filtered(right, o.newTo(right, known)...)
+	}
+	return withSides(j, left, right)
+}
+
+// newTo picks the constraints that n's rows could be tested for, and are not yet known to meet.
+func (o *optimizer) newTo(n logical.Node, constraints []logical.Expr) []logical.Expr {
+	return keeping(constraints, func(e logical.Expr) bool {
+		if o.settings.Rules == conf.Auto && becomesJoin(e) || hasLargeSubquery(e) {
+			return false
+		}
+		return o.constrains(e, n) && !o.constraintsOf(n).has(e)
+	})
+}

@@ -1,0 +1,115 @@
+// Package optimize rewrites a bound plan as Spark's optimiser would, and chooses how each join runs.
+//
+// The order of the rules, which is in rules.go, decides which joins there are and how large their sides seem.
+// Every rule keeps the output columns of the plan that it is given, and returns that same plan if it changes nothing.
+package optimize
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/estimate"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// Plan optimises a query and sets the Choice of each of its joins.
+func Plan(ctx context.Context, q *logical.Query, settings *conf.Settings) (*logical.Query, error) {
+	return newOptimizer(ctx, settings).query(q)
+}
+
+// optimizer holds what the rules share while they work on one query.
+type optimizer struct {
+	ctx      context.Context
+	settings *conf.Settings
+	// err is the first failure. No rule runs after it.
+	err error
+
+	sizes       *estimate.Estimator
+	ids         exprIDs
+	simplified  map[*logical.Call]bool
+	constraints map[logical.Node]*predicateSet
+	nullChecks  map[*logical.Column]logical.Expr
+	// volatile says that the query calls a non-deterministic function somewhere.
+	volatile bool
+	// semiJoinCopies counts the semi and anti joins that were made for the inputs of unions.
+	semiJoinCopies int
+	// hints lists the hints as they were written, to report those that end up on no join.
+	hints []writtenHint
+
+	// observe, if set, is called after each rule that changes the plan.
+	observe func(r rule, before, after logical.Node)
+	// exhausted, if set, is called when rules still change the plan after maxRounds.
+	exhausted func()
+}
+
+func newOptimizer(ctx context.Context, settings *conf.Settings) *optimizer {
+	return &optimizer{
+		ctx:         ctx,
+		settings:    settings,
+		sizes:       estimate.New(settings),
+		ids:         newExprIDs(),
+		simplified:  map[*logical.Call]bool{},
+		constraints: map[logical.Node]*predicateSet{},
+		nullChecks:  map[*logical.Column]logical.Expr{},
+	}
+}
+
+func (o *optimizer) query(q *logical.Query) (*logical.Query, error) {
+	o.volatile = isVolatile(q.Root)
+	root := o.once(q.Root, preparation)
+	root = o.once(o.level(root), conclusion)
+	if o.err != nil {
+		return nil, o.err
+	}
+	return &logical.Query{Root: root, Names: q.Names, IgnoredHints: slices.Concat(q.IgnoredHints, o.lostHints(root))}, nil
+}
+
+// A rule rewrites one query level: it enters neither subqueries nor shared plans unless it says so.
+type rule func(*optimizer, logical.Node) logical.Node
+
+func (o *optimizer) once(n logical.Node, rules []rule) logical.Node {
+	for _, apply := range rules {
+		if o.err != nil {
+			break
+		}
+		before := n
+		if n = apply(o, n); n != before && o.observe != nil && o.err == nil {
+			o.observe(apply, before, n)
+		}
+	}
+	return n
+}
+
+// maxRounds is Spark's spark.sql.optimizer.maxIterations. A plan is valid wherever the rounds stop.
+const maxRounds = 100
+
+// repeat applies rules until they change nothing.
+func (o *optimizer) repeat(n logical.Node, rules []rule) logical.Node {
+	for range maxRounds {
+		if o.err == nil {
+			o.err = o.ctx.Err()
+		}
+		before := n
+		if n = o.once(n, rules); n == before {
+			return n
+		}
+	}
+	if o.exhausted != nil {
+		o.exhausted()
+	}
+	return n
+}
+
+// attempt applies a rewrite that can fail.
+func (o *optimizer) attempt(n logical.Node, rewrite func(logical.Node) (logical.Node, error)) logical.Node {
+	rewritten, err := rewrite(n)
+	if err != nil {
+		o.err = err
+		return n
+	}
+	return rewritten
+}
+
+// since3 reports whether the rewrites that Spark gained after 2.4 apply.
+func (o *optimizer) since3() bool { return o.settings.Rules != conf.Spark24 }

@@ -1,0 +1,154 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/joinselect"
+)
+
+// pushPredicates moves each condition as near to the tables as it can go.
+func pushPredicates(o *optimizer, root logical.Node) logical.Node {
+	return down(root, func(n logical.Node) logical.Node {
+		switch n := n.(type) {
+		case *logical.Filter:
+			return o.pushFilter(n)
+		case *logical.Join:
+			if !o.isOpaque(n) {
+				return o.pushJoinCondition(n)
+			}
+		}
+		return n
+	})
+}
+
+func (o *optimizer) pushFilter(f *logical.Filter) logical.Node {
+	switch input := f.Input.(type) {
+	case *logical.Filter:
+		return o.combineFilters(f, input)
+	case *logical.Project:
+		if pushed := inline(f.Condition, input.Items); o.deterministicNode(input) && !growsTooLarge(f.Condition, pushed) {
+			return withInput(input, filtered(input.Input, pushed))
+		}
+	case *logical.Join:
+		if !o.isOpaque(input) {
+			return o.pushIntoJoin(f, input)
+		}
+	case *logical.Union:
+		return o.pushIntoUnion(f, input)
+	case *logical.Aggregate, *logical.Window, *logical.Generate, *logical.Sort, *logical.Hinted:
+		var pushed, kept []logical.Expr
+		for _, conjunct := range logical.Conjuncts(f.Condition) {
+			if below := o.conditionBelow(input, conjunct); below != nil {
+				pushed = append(pushed, below)
+			} else {
+				kept = append(kept, conjunct)
+			}
+		}
+		if len(pushed) > 0 {
+			return filtered(withInput(input, filtered(logical.Inputs(input)[0], pushed...)), kept...)
+		}
+	}
+	return f
+}
+
+// conditionBelow returns a condition on n's input that has the effect of condition on its output, or nil if there is none.
+// The condition may also use columns that n does not yield.
+func (o *optimizer) conditionBelow(n logical.Node, condition logical.Expr) logical.Expr {
+	if !o.deterministic(condition) || !o.deterministicNode(n) {
+		return nil
+	}
+	usesOnly := func(allowed func(*logical.Column) bool) bool {
+		return !logical.Uses(condition, func(column *logical.Column) bool { return !allowed(column) && logical.Yields(n, column) })
+	}
+	switch n := n.(type) {
+	case *logical.Aggregate:
+		isKey := func(column *logical.Column) bool { return logical.ItemFor(n.Keys, column) != nil }
+		if below := inline(condition, n.Keys); len(n.Keys) > 0 && usesOnly(isKey) && logical.UsesColumns(below) {
+			return below
+		}
+	case *logical.Window:
+		if usesOnly(func(column *logical.Column) bool { return slices.Contains(n.PartitionBy, logical.Expr(column)) }) {
+			return condition
+		}
+	case *logical.Generate:
+		if usesOnly(func(column *logical.Column) bool { return !slices.Contains(n.Columns, column) }) {
+			return condition
+		}
+	case *logical.Sort, *logical.Hinted:
+		return condition
+	}
+	return nil
+}
+
+func (o *optimizer) combineFilters(upper, lower *logical.Filter) logical.Node {
+	movable, fixed := partition(logical.Conjuncts(upper.Condition), o.deterministic)
+	if len(movable) == 0 || !o.deterministic(lower.Condition) {
+		return upper
+	}
+	return filtered(filtered(lower.Input, o.distinct(append(logical.Conjuncts(lower.Condition), movable...))...), fixed...)
+}
+
+func (o *optimizer) pushIntoUnion(f *logical.Filter, union *logical.Union) logical.Node {
+	movable, fixed := partition(logical.Conjuncts(f.Condition), func(e logical.Expr) bool {
+		return o.deterministic(e) && !hasLargeSubquery(e)
+	})
+	if len(movable) == 0 {
+		return f
+	}
+	condition := logical.AllOf(movable...)
+	return filtered(mapInputs(union, func(input logical.Node) logical.Node {
+		return filtered(input, inlineByPosition(condition, union.Columns, input.Output()))
+	}), fixed...)
+}
+
+// splitBySide sorts conjuncts into those for each side that may take some, and the rest.
+func (o *optimizer) splitBySide(condition logical.Expr, j *logical.Join, toLeft, toRight bool) (left, right, rest []logical.Expr) {
+	for _, conjunct := range logical.Conjuncts(condition) {
+		movable := o.deterministic(conjunct)
+		switch onLeft := movable && logical.Evaluable(conjunct, j.Left); {
+		case onLeft && toLeft:
+			left = append(left, conjunct)
+		case movable && !onLeft && toRight && logical.Evaluable(conjunct, j.Right):
+			right = append(right, conjunct)
+		default:
+			rest = append(rest, conjunct)
+		}
+	}
+	return left, right, rest
+}
+
+// pushIntoJoin moves a filter's conditions into the sides that the join never pads with NULL,
+// and into an inner join's own condition.
+func (o *optimizer) pushIntoJoin(f *logical.Filter, j *logical.Join) logical.Node {
+	toLeft := j.Type != joinselect.RightOuter && j.Type != joinselect.FullOuter
+	left, right, rest := o.splitBySide(f.Condition, j, toLeft, innerLike(j.Type) || j.Type == joinselect.RightOuter)
+	var joining []logical.Expr
+	if innerLike(j.Type) {
+		joining, rest = partition(rest, o.fitsJoinCondition)
+	}
+	if len(left)+len(right)+len(joining) == 0 {
+		return f
+	}
+	return filtered(logical.Edited(j, func(j *logical.Join) {
+		j.Left, j.Right = filtered(j.Left, left...), filtered(j.Right, right...)
+		j.Condition = logical.AllOf(append(joining, j.Condition)...)
+	}), rest...)
+}
+
+// discardsUnmatched reports, for each side, whether a row without a match has no part in the join's result.
+func discardsUnmatched(t joinselect.JoinType) (left, right bool) {
+	return innerLike(t) || t == joinselect.LeftSemi || t == joinselect.RightOuter, t != joinselect.RightOuter && t != joinselect.FullOuter
+}
+
+// pushJoinCondition turns the parts of a join's condition that test one side into filters on that side.
+func (o *optimizer) pushJoinCondition(j *logical.Join) logical.Node {
+	toLeft, toRight := discardsUnmatched(j.Type)
+	left, right, rest := o.splitBySide(j.Condition, j, toLeft, toRight)
+	if len(left)+len(right) == 0 {
+		return j
+	}
+	return logical.Edited(j, func(j *logical.Join) {
+		j.Left, j.Right, j.Condition = filtered(j.Left, left...), filtered(j.Right, right...), logical.AllOf(rest...)
+	})
+}

@@ -1,0 +1,56 @@
+package optimize
+
+import (
+	"github.com/tenon-sql/tenon/internal/derive"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// maxRankLimit is Spark's spark.sql.optimizer.windowGroupLimitThreshold.
+const maxRankLimit = 1000
+
+// limitRankedRows numbers only the first rows where a filter on row_number() keeps no others.
+func limitRankedRows(o *optimizer, root logical.Node) logical.Node {
+	return up(root, func(n logical.Node) logical.Node {
+		f, ok := n.(*logical.Filter)
+		if !ok || !o.since3() {
+			return n
+		}
+		w, ok := f.Input.(*logical.Window)
+		if !ok || len(w.PartitionBy) > 0 || len(w.OrderBy) == 0 || !all(w.Calls, isRanking) || !o.deterministicNode(w) {
+			return n
+		}
+		count := int64(derive.Unbounded)
+		for _, call := range w.Calls {
+			if call.Name == "row_number" {
+				count = min(count, greatestKept(call.Column, f.Condition))
+			}
+		}
+		if count < 1 || count > maxRankLimit || derive.MaxRows(w.Input) <= count {
+			return n
+		}
+		return withInput(f, withInput(w, &logical.Limit{Input: &logical.Sort{Input: w.Input, Keys: w.OrderBy}, Count: count}))
+	})
+}
+
+// isRanking reports whether the call depends on no later row.
+func isRanking(call logical.WindowCall) bool {
+	return call.Name == "row_number" || call.Name == "rank" || call.Name == "dense_rank"
+}
+
+// greatestKept returns an upper bound that the condition sets on an integer column.
+func greatestKept(column *logical.Column, condition logical.Expr) int64 {
+	greatest := int64(derive.Unbounded)
+	for _, conjunct := range logical.Conjuncts(condition) {
+		call, ok := conjunct.(*logical.Call)
+		if !ok || !isComparison(call.Name) || call.Args[0] != logical.Expr(column) || !isConstant(call.Args[1]) {
+			continue
+		}
+		switch bound := call.Args[1].(*logical.Literal).Value.Int; call.Name {
+		case logical.Equal, logical.LessEqual:
+			greatest = min(greatest, bound)
+		case logical.Less:
+			greatest = min(greatest, bound-1)
+		}
+	}
+	return greatest
+}

@@ -1,0 +1,177 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/derive"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// simplifyExpressions folds constants, and simplifies logic, conditionals, comparisons and casts.
+func simplifyExpressions(o *optimizer, root logical.Node) logical.Node {
+	s := &simplifier{optimizer: o}
+	s.visit = s.simplify
+	return up(root, func(n logical.Node) logical.Node {
+		s.node = n
+		switch n := logical.MapExprs(n, s.visit).(type) {
+		case *logical.Filter:
+			return logical.MapExprs(n, func(e logical.Expr) logical.Expr { return nullAsFalse(o.settleSelfComparisons(e)) })
+		case *logical.Join:
+			return o.simplifyJoinCondition(n)
+		case *logical.Aggregate:
+			return s.simplifyCalls(n)
+		default:
+			return n
+		}
+	})
+}
+
+// simplifier simplifies the expressions of one node after another.
+type simplifier struct {
+	*optimizer
+	node  logical.Node
+	visit func(logical.Expr) logical.Expr
+}
+
+func (s *simplifier) nullable(e logical.Expr) bool {
+	return derive.Nullable(e, s.settings, logical.Inputs(s.node)...)
+}
+
+func (s *simplifier) simplify(e logical.Expr) logical.Expr {
+	call, ok := e.(*logical.Call)
+	switch {
+	case !ok:
+		return s.foldSubquery(logical.MapOperands(e, s.visit))
+	case s.simplified[call]:
+		return call
+	case call.Name == logical.And || call.Name == logical.Or:
+		// A whole chain is taken at once, as each link would look at all those before it.
+		call = mapChain(call, s.visit)
+	default:
+		call = logical.MapOperands(call, s.visit).(*logical.Call)
+	}
+	if simpler := s.step(call); simpler != logical.Expr(call) {
+		return s.simplify(simpler)
+	}
+	s.simplified[call] = true
+	return call
+}
+
+func mapChain(call *logical.Call, f func(logical.Expr) logical.Expr) *logical.Call {
+	return logical.MapOperands(call, func(operand logical.Expr) logical.Expr {
+		if link, ok := logical.AsCall(operand, call.Name); ok {
+			return mapChain(link, f)
+		}
+		return f(operand)
+	}).(*logical.Call)
+}
+
+// step simplifies a call whose arguments are simple already.
+func (s *simplifier) step(call *logical.Call) logical.Expr {
+	if all(call.Args, isConstant) && expr.Foldable(call) {
+		// One that fails is left to fail if a row ever needs it.
+		if value, err := expr.Fold(call, s.settings); err == nil {
+			return &logical.Literal{Type: call.Type, Value: value}
+		}
+		return call
+	}
+	if slices.ContainsFunc(call.Args, isNull) && call.Name != logical.In && expr.NullIntolerant(call.Name) {
+		return logical.Null(call.Type)
+	}
+	if pushed := s.pushIntoBranches(call); pushed != nil {
+		return pushed
+	}
+	switch call.Name {
+	case logical.And, logical.Or, logical.Not:
+		return s.simplifyLogic(call)
+	case logical.IsNull, logical.IsNotNull:
+		if !s.nullable(call.Args[0]) {
+			return logical.Bool(call.Name == logical.IsNotNull)
+		}
+	case logical.In:
+		return s.simplifyIn(call)
+	case logical.Case:
+		return s.simplifyCase(call)
+	case logical.Coalesce:
+		return s.simplifyCoalesce(call)
+	case logical.GetField:
+		if built, ok := logical.AsCall(call.Args[0], "named_struct"); ok && len(built.Args) == len(built.Type.Fields) {
+			return built.Args[call.Args[1].(*logical.Literal).Value.Int]
+		}
+	case logical.Cast:
+		if from := call.Args[0].DataType(); len(from.Fields) == 0 && from.Equal(call.Type) {
+			return call.Args[0]
+		}
+	}
+	if isComparison(call.Name) {
+		return s.simplifyComparison(call)
+	}
+	return call
+}
+
+func (s *simplifier) simplifyIn(in *logical.Call) logical.Expr {
+	value, list := in.Args[0], s.distinct(in.Args[1:])
+	switch {
+	case len(list) > 0 && isNull(value):
+		return logical.Null(in.Type)
+	case len(list) == 1 && (isConstant(list[0]) || s.settings.Rules == conf.Auto) && len(value.DataType().Fields) == 0:
+		return logical.Test(logical.Equal, value, list[0])
+	case len(list) < len(in.Args)-1:
+		in = withArgs(in, append([]logical.Expr{value}, list...))
+	}
+	return s.unwrapCastInList(in)
+}
+
+func (s *simplifier) simplifyCoalesce(call *logical.Call) logical.Expr {
+	args := keeping(call.Args, func(arg logical.Expr) bool { return !isNull(arg) })
+	if last := slices.IndexFunc(args, func(arg logical.Expr) bool { return !s.nullable(arg) }); last >= 0 {
+		args = args[:last+1]
+	}
+	switch len(args) {
+	case 1:
+		return args[0]
+	case 0, len(call.Args):
+		return call
+	}
+	return withArgs(call, args)
+}
+
+// simplifyCalls counts rows in place of values that are never NULL, and drops a DISTINCT that makes no difference.
+func (s *simplifier) simplifyCalls(a *logical.Aggregate) logical.Node {
+	calls := slices.Clone(a.Calls)
+	changed := false
+	for i, call := range calls {
+		switch {
+		case call.Name == "count" && !call.Distinct && len(call.Args) > 0 && !slices.ContainsFunc(call.Args, s.nullable):
+			calls[i].Args, changed = nil, true
+		case call.Distinct && (call.Name == "min" || call.Name == "max"):
+			calls[i].Distinct, changed = false, true
+		}
+	}
+	if !changed {
+		return a
+	}
+	return &logical.Aggregate{Input: a.Input, Keys: a.Keys, Calls: calls}
+}
+
+func withArgs(call *logical.Call, args []logical.Expr) *logical.Call {
+	return logical.Edited(call, func(c *logical.Call) { c.Args = args })
+}
+
+func isConstant(e logical.Expr) bool {
+	_, ok := e.(*logical.Literal)
+	return ok
+}
+
+func isNull(e logical.Expr) bool {
+	literal, ok := e.(*logical.Literal)
+	return ok && literal.Value.Null
+}
+
+// isLiteral reports whether a boolean expression is the literal TRUE or FALSE.
+func isLiteral(e logical.Expr, value bool) bool {
+	literal, ok := e.(*logical.Literal)
+	return ok && !literal.Value.Null && (literal.Value.Int != 0) == value
+}

@@ -1,0 +1,44 @@
+package optimize
+
+import (
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// removeSorts drops a sort whose order nothing can observe.
+func removeSorts(o *optimizer, root logical.Node) logical.Node {
+	if o.volatile {
+		return root
+	}
+	return up(root, func(n logical.Node) logical.Node {
+		switch n := n.(type) {
+		case *logical.Sort, *logical.Join:
+			return mapInputs(n, unsorted)
+		case *logical.Aggregate:
+			if all(n.Calls, ignoresOrder) {
+				return mapInputs(n, unsorted)
+			}
+		}
+		return n
+	})
+}
+
+// unsorted removes the sorts that decide the order of n's rows and nothing else.
+func unsorted(n logical.Node) logical.Node {
+	switch n := n.(type) {
+	case *logical.Sort:
+		return unsorted(n.Input)
+	case *logical.Project, *logical.Filter, *logical.Hinted:
+		return mapInputs(n, unsorted)
+	}
+	return n
+}
+
+func ignoresOrder(call logical.AggregateCall) bool {
+	switch call.Name {
+	case "min", "max", "count", "bit_and", "bit_or", "bit_xor":
+		return true
+	case "sum", "avg":
+		return !call.Args[0].DataType().IsFloating()
+	}
+	return false
+}

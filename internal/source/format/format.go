@@ -1,0 +1,58 @@
+// Package format says what a file format does for package source, which finds the files and adds their partitions.
+package format
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/storage"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// Input is what a format is asked to open.
+type Input struct {
+	// Files is empty only if there is a Schema.
+	Files   []storage.File
+	Options Options
+	// Schema is the user's, without the partition columns, or nil to have it inferred.
+	Schema   []types.Field
+	Settings *conf.Settings
+	// Warn tells the user something. It is never nil.
+	Warn func(message string)
+}
+
+// Table is the columns that a set of files holds. Its methods may be called from several goroutines.
+type Table interface {
+	Schema() []types.Field
+	// Options returns the options, given or inferred, with which Spark reads the files as this table does.
+	Options() Options
+	// Rows and Statistics are those of catalog.Table.
+	Rows(ctx context.Context) (int64, error)
+	Statistics(ctx context.Context, column int) (catalog.Statistics, error)
+	// Scan reads the files at the given ascending positions in Input.Files. There may be none.
+	Scan(ctx context.Context, files []int, request catalog.Request) (Scan, error)
+}
+
+// Scan is a catalog.Scan whose readers know their file.
+type Scan interface {
+	NewReader() (Reader, error)
+	Progress() float64
+	Close() error
+}
+
+// Reader is a catalog.Reader whose splits each lie within one file.
+type Reader interface {
+	catalog.Reader
+	// File returns the position in Input.Files of the claimed split's file.
+	File() int
+}
+
+// IndexOf returns the position of the field with the given name, or -1. Letter case counts if the settings say so.
+func IndexOf(fields []types.Field, name string, settings *conf.Settings) int {
+	return slices.IndexFunc(fields, func(f types.Field) bool {
+		return f.Name == name || !settings.CaseSensitive && strings.EqualFold(f.Name, name)
+	})
+}

@@ -1,0 +1,61 @@
+package json_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tenon-sql/tenon/internal/source/sourcetest"
+)
+
+func TestLayout(t *testing.T) {
+	const object, row = `{"k": 1, "v": "a}\n{"}`, "\n1|a}\n{"
+	objects, want := make([]string, 100), "k bigint|v string"+strings.Repeat(row, 100)
+	for i := range objects {
+		objects[i] = object
+	}
+	lines, array := strings.Join(objects, "\n"), "["+strings.Join(objects, ",")+"]"
+	indent := strings.NewReplacer(`{"`+"k", "{\n  \"k", `"}`, "\"\n}").Replace
+	sourcetest.Check(t, "t.json", []sourcetest.Case{
+		{Name: "lines", Text: lines, Want: want},
+		{Name: "mark, CRLF and blank lines", Text: "\ufeff\r\n" + strings.Join(objects, "\r\n\r\n"), Want: want},
+		{Name: "on one line", Text: strings.Join(objects, ""), Want: want},
+		{Name: "indented", Text: indent(lines), Want: want},
+		{Name: "array", Text: array, Want: want},
+		{Name: "indented array", Text: indent(array) + "\n", Want: want},
+		{Name: "array cut short", Text: array[:len(array)-1], Error: "the file ends inside an array"},
+		{Name: "line cut short", Text: lines + "\n" + `{"k": 1`, Error: "t.json, line 101: malformed JSON"},
+		{Name: "array of numbers", Text: "[1]", Error: "expected an object"},
+		{Name: "empty array", Text: "[]", Error: "UNABLE_TO_INFER_SCHEMA"},
+		{Name: "empty array with a schema", Text: "[]", Schema: "k INT", Want: "k int"},
+		{Name: "too deep", Text: `{"k":` + strings.Repeat("[", 1e5), Error: "deeper than the limit"},
+	})
+}
+
+func TestTypes(t *testing.T) {
+	sourcetest.Check(t, "t.jsonl", []sourcetest.Case{
+		{Name: "members in any order or missing", Text: `{"b":true,"a":1} {"a":2.5,"c":null}`,
+			Want: "a double|b boolean|c string\n1.0|true|NULL\n2.5|NULL|NULL"},
+		{Name: "long integers", Text: `{"a":9007199254740993,"b":12345678901234567890,"c":9007199254740993} {"c":0.5}`,
+			Want: "a bigint|b decimal(20,0)|c decimal(17,1)\n9007199254740993|12345678901234567890|9007199254740993.0\nNULL|NULL|0.5"},
+		{Name: "quoted digits", Text: `{"a":"007"}`, Want: "a string\n007"},
+		{Name: "escapes", Text: `{"\u0061":"\ud83d\ude00\"\\\/\u00e9\ud83d"}`, Want: "a string\n😀\"\\/é\ufffd"},
+		{Name: "not finite", Text: `{"a":1.5} {"a":"NaN"} {"a":-Infinity}`, Want: "a double\n1.5\nNaN\n-Infinity"},
+		{Name: "mixed", Text: `{"a":1} {"a":"x"} {"a":[1]}`, Want: "a string\n1\nx\n[1]", Warning: "several JSON types"},
+		{Name: "nested", Text: `{"s":{"l":[{"x":1},null]}} {"s":null} {"s":{"l":[]}}`,
+			Want: "s struct<l:array<struct<x:bigint>>>\n" + `{"l":[{"x":1},null]}` + "\nNULL\n" + `{"l":[]}`},
+		{Name: "schema", Text: `{"D":"2024-01-02","m":{"a":1.5},"b":"aGk=","other":1}`, Schema: "d DATE, m MAP<STRING, DECIMAL(3,2)>, b BINARY",
+			Want: "d date|m map<string,decimal(3,2)>|b binary\n" + `2024-01-02|{"a":1.50}|hi`},
+	})
+}
+
+func TestBadRecords(t *testing.T) {
+	const text = "{\"k\":1}\n{\"k\":\"x\"}\n{\"k\":\n{\"k\":4}\n"
+	sampled, sampling := strings.Repeat(`{"k":1,"v":"`+strings.Repeat("x", 1000)+"\"}\n", 1200), []string{"samplingRatio", "0.01"}
+	sourcetest.Check(t, "t.jsonl", []sourcetest.Case{
+		{Name: "misfit", Text: text[:18], Schema: "k INT", Error: `line 2: "\"x\"" in column "k" is not of type int`},
+		{Name: "permissive", Text: text, Schema: "k INT", Options: []string{"mode", "PERMISSIVE"}, Want: "k int\n1\nNULL\nNULL\n4"},
+		{Name: "dropped", Text: text, Schema: "k INT", Options: []string{"mode", "DROPMALFORMED"}, Want: "k int\n1\n4"},
+		{Name: "value beyond the sample", Text: sampled + `{"k":1.5}`, Options: sampling, Error: `line 1201: "1.5" does not fit`},
+		{Name: "name beyond the sample", Text: sampled + `{"new":1}`, Options: sampling, Error: `line 1201: the name "new"`},
+	})
+}

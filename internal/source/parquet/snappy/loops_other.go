@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package snappy
+
+func decodeQuickly(_, _ []byte) bool { return false }

@@ -1,0 +1,170 @@
+package source
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/source/format"
+	"github.com/tenon-sql/tenon/internal/storage"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// partitions holds the columns that key=value folders give a table. A table without them has one partition and no keys.
+type partitions struct {
+	fields []types.Field
+	// columns gives each field's position in the table's schema.
+	columns []int
+	// values has a row for each partition, and ofFile gives each file's row.
+	values *vector.Batch
+	ofFile []int32
+}
+
+func findPartitions(files []storage.File, spec Spec, settings *conf.Settings) (*partitions, error) {
+	p := &partitions{values: &vector.Batch{}}
+	var keys []string
+	var rows [][]string
+	for i, file := range files {
+		if i == 0 || path.Dir(file.Below) != path.Dir(files[i-1].Below) {
+			names, texts := parseFolders(path.Dir(file.Below))
+			if i > 0 && !slices.EqualFunc(keys, names, strings.EqualFold) {
+				return nil, fmt.Errorf("[CONFLICTING_PARTITION_COLUMN_NAMES] %s is partitioned by (%s) but %s by (%s)",
+					files[0].Path, strings.Join(keys, ", "), file.Path, strings.Join(names, ", "))
+			}
+			if i == 0 {
+				keys = names
+			}
+			rows = append(rows, texts)
+		}
+		p.ofFile = append(p.ofFile, int32(len(rows)-1))
+	}
+	p.values.Len = len(rows)
+	for key, name := range keys {
+		texts := make([]string, len(rows))
+		for i, row := range rows {
+			texts[i] = row[key]
+		}
+		if err := p.addColumn(name, texts, spec, settings); err != nil {
+			return nil, fmt.Errorf("%s: %w", spec.Path, err)
+		}
+	}
+	return p, nil
+}
+
+func (p *partitions) addColumn(name string, texts []string, spec Spec, settings *conf.Settings) error {
+	if format.IndexOf(p.fields, name, settings) >= 0 {
+		return fmt.Errorf("[COLUMN_ALREADY_EXISTS] partition column %s is at two depths", name)
+	}
+	field := types.Field{Name: name}
+	if at := format.IndexOf(spec.Schema, name, settings); at >= 0 {
+		field = spec.Schema[at]
+	} else {
+		field.Type = inferPartitionType(texts, settings)
+		if code := slices.IndexFunc(texts, losesZeros); code >= 0 && field.Type.IsNumeric() {
+			spec.Warn(fmt.Sprintf("%s: folder %s=%s is read as a number, as in Spark; to keep its zeros, give a schema with %s STRING",
+				spec.Path, name, texts[code], name))
+		}
+	}
+	col := vector.New(field.Type)
+	for _, text := range texts {
+		value, ok := partitionValue(text, field.Type, settings)
+		if !ok {
+			return fmt.Errorf("[INVALID_PARTITION_VALUE] folder %s=%s does not hold a value of type %s", name, text, field.Type)
+		}
+		col.AppendValue(value)
+	}
+	p.fields, p.values.Cols = append(p.fields, field), append(p.values.Cols, col)
+	return nil
+}
+
+// parseFolders returns the keys and the values, still escaped, of the key=value folders in a path.
+func parseFolders(folders string) (keys, values []string) {
+	for folder := range strings.SplitSeq(folders, "/") {
+		if key, value, ok := strings.Cut(folder, "="); ok && key != "" {
+			keys, values = append(keys, unescape(key)), append(values, value)
+		}
+	}
+	return keys, values
+}
+
+// unescape undoes Hive's %XX escapes. A percent sign that starts none stays.
+func unescape(text string) string {
+	var plain strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '%' && i+3 <= len(text) {
+			if char, err := url.PathUnescape(text[i : i+3]); err == nil {
+				plain.WriteString(char)
+				i += 2
+				continue
+			}
+		}
+		plain.WriteByte(text[i])
+	}
+	return plain.String()
+}
+
+// surviving returns the positions of the files whose partitions pass the filters.
+func (p *partitions) surviving(filters []catalog.Filter) ([]int, error) {
+	alive := vector.AllRows(p.values.Len)
+	for _, filter := range filters {
+		if len(alive) == 0 {
+			break
+		}
+		var err error
+		if alive, err = p.passing(filter, alive); err != nil {
+			return nil, err
+		}
+	}
+	var files []int
+	for file, partition := range p.ofFile {
+		if _, ok := slices.BinarySearch(alive, partition); ok {
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}
+
+func (p *partitions) passing(filter catalog.Filter, rows []int32) ([]int32, error) {
+	predicate, err := filter.New()
+	if err != nil {
+		return nil, err
+	}
+	var picked vector.Batch
+	for _, column := range filter.Columns {
+		picked.Cols = append(picked.Cols, p.values.Cols[slices.Index(p.columns, column)])
+	}
+	input := vector.NewBatch(picked.Types())
+	var kept []int32
+	for some := range slices.Chunk(rows, vector.BatchRows) {
+		input.Gather(&picked, some)
+		passed, err := predicate.Select(input)
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range passed {
+			kept = append(kept, some[row])
+		}
+	}
+	return kept, nil
+}
+
+func (p *partitions) statistics(key int) catalog.Statistics {
+	col := p.values.Cols[key]
+	var values []types.Value
+	for row := range col.Len {
+		if !col.IsNull(row) {
+			values = append(values, col.Value(row))
+		}
+	}
+	if len(values) == 0 {
+		return catalog.Statistics{Min: types.NullValue, Max: types.NullValue}
+	}
+	slices.SortFunc(values, col.Type.Compare)
+	values = slices.CompactFunc(values, types.Value.Identical)
+	return catalog.Statistics{Min: values[0], Max: values[len(values)-1], Distinct: int64(len(values))}
+}

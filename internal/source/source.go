@@ -1,0 +1,145 @@
+// Package source opens files, folders and globs as tables.
+package source
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/source/format"
+	"github.com/tenon-sql/tenon/internal/storage"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// Spec says where a table's files are and how to read them.
+type Spec struct {
+	Store *storage.Store
+	// Path is a file, a folder, a glob or storage.Stdin.
+	Path string
+	// Format is empty to go by the files' names and contents.
+	Format string
+	// Options carry Spark's names.
+	Options map[string]string
+	// Schema is nil to have it inferred.
+	Schema []types.Field
+	// Warn, if set, is told what the user should know, such as an option that has no effect.
+	Warn func(message string)
+}
+
+// Table is a catalog.Table of files as they were when it was opened. A scan of one that has changed since then fails.
+// It holds nothing that needs closing.
+type Table struct {
+	spec       Spec
+	files      []storage.File
+	data       format.Table
+	partitions *partitions
+	schema     []types.Field
+}
+
+// Open lists a table's files and finds its schema.
+func Open(ctx context.Context, spec Spec, settings *conf.Settings) (*Table, error) {
+	if spec.Warn == nil {
+		spec.Warn = func(string) {}
+	}
+	t := &Table{spec: spec}
+	var err error
+	if t.files, err = listFiles(ctx, spec); err != nil {
+		return nil, err
+	}
+	if t.partitions, err = findPartitions(t.files, spec, settings); err != nil {
+		return nil, err
+	}
+	if len(t.files) == 0 && (spec.Schema == nil || spec.Format == "") {
+		return nil, fmt.Errorf("[UNABLE_TO_INFER_SCHEMA] %s holds no data files", spec.Path)
+	}
+	if t.data, err = t.openFormat(ctx, settings); err != nil {
+		return nil, err
+	}
+	t.arrangeColumns(settings)
+	return t, nil
+}
+
+func (t *Table) openFormat(ctx context.Context, settings *conf.Settings) (format.Table, error) {
+	name := t.spec.Format
+	if name == "" {
+		var err error
+		if name, err = detectFormat(ctx, t.files); err != nil {
+			return nil, err
+		}
+	}
+	r, err := readerNamed(name)
+	if err != nil {
+		return nil, err
+	}
+	t.spec.Format = r.name
+	options := format.Options(t.spec.Options).Without(listingOptions...)
+	if _, ok := options.Get("sep", "delimiter"); !ok && name == "tsv" {
+		options["sep"] = "\t"
+	}
+	schema := slices.DeleteFunc(slices.Clone(t.spec.Schema), func(f types.Field) bool {
+		return format.IndexOf(t.partitions.fields, f.Name, settings) >= 0
+	})
+	return r.open(ctx, format.Input{Files: t.files, Options: options, Schema: schema, Settings: settings, Warn: t.spec.Warn})
+}
+
+// arrangeColumns puts the partition columns last. As in Spark, one that the files hold too keeps its place,
+// and takes its values from the folders.
+func (t *Table) arrangeColumns(settings *conf.Settings) {
+	t.schema = slices.Clone(t.data.Schema())
+	for _, field := range t.partitions.fields {
+		column := format.IndexOf(t.schema, field.Name, settings)
+		if column < 0 {
+			column, t.schema = len(t.schema), append(t.schema, field)
+		}
+		t.schema[column] = field
+		t.partitions.columns = append(t.partitions.columns, column)
+	}
+}
+
+// Resolved returns the spec with the format, the options and the schema that were found.
+func (t *Table) Resolved() Spec {
+	spec, options := t.spec, t.data.Options()
+	for _, name := range listingOptions {
+		if value, ok := format.Options(spec.Options).Get(name); ok {
+			options = options.With(name, value)
+		}
+	}
+	spec.Options, spec.Schema = options, t.schema
+	return spec
+}
+
+// Files returns the data files, ordered by path.
+func (t *Table) Files() []storage.File { return t.files }
+
+// Current reports whether opening the table again would find the same files, unchanged.
+func (t *Table) Current(ctx context.Context) bool {
+	quiet := t.spec
+	quiet.Warn = func(string) {}
+	files, err := listFiles(ctx, quiet)
+	return err == nil && slices.EqualFunc(files, t.files, storage.File.Same)
+}
+
+// Schema implements catalog.Table.
+func (t *Table) Schema() []types.Field { return t.schema }
+
+// Bytes implements catalog.Table.
+func (t *Table) Bytes() int64 {
+	var bytes int64
+	for _, file := range t.files {
+		bytes += file.Size
+	}
+	return bytes
+}
+
+// Rows implements catalog.Table.
+func (t *Table) Rows(ctx context.Context) (int64, error) { return t.data.Rows(ctx) }
+
+// Statistics implements catalog.Table.
+func (t *Table) Statistics(ctx context.Context, column int) (catalog.Statistics, error) {
+	if key := slices.Index(t.partitions.columns, column); key >= 0 {
+		return t.partitions.statistics(key), nil
+	}
+	return t.data.Statistics(ctx, column)
+}

@@ -1,0 +1,107 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/source/format"
+	"github.com/tenon-sql/tenon/internal/spell"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// Mode says what becomes of a malformed row, or of a value that does not fit a type which the user gave.
+type Mode uint8
+
+// The modes. Spark's default is Permissive.
+const (
+	FailFast Mode = iota
+	Permissive
+	DropMalformed
+)
+
+func (m Mode) String() string { return [...]string{"FAILFAST", "PERMISSIVE", "DROPMALFORMED"}[m] }
+
+// Times are the zone and the patterns of dates and times in a text file. A nil pattern means ISO 8601.
+type Times struct {
+	Zone                          *time.Location
+	Date, Timestamp, TimestampNTZ *spell.Pattern
+}
+
+// ParseTimes reads options timeZone, dateFormat, timestampFormat and timestampNTZFormat.
+func ParseTimes(options format.Options, zone *time.Location) (t Times, err error) {
+	t.Zone = zone
+	if name, ok := options.Get("timeZone"); ok {
+		if t.Zone, err = conf.ParseZone(name); err != nil {
+			return t, fmt.Errorf("option timeZone: %w", err)
+		}
+	}
+	for name, pattern := range map[string]**spell.Pattern{
+		"dateFormat": &t.Date, "timestampFormat": &t.Timestamp, "timestampNTZFormat": &t.TimestampNTZ,
+	} {
+		if text, ok := options.Get(name); ok {
+			if *pattern, err = spell.CompilePattern(text); err != nil {
+				return t, fmt.Errorf("option %s: %w", name, err)
+			}
+		}
+	}
+	return t, nil
+}
+
+// Pattern returns the pattern for a kind of value, or nil.
+func (t Times) Pattern(kind types.Kind) *spell.Pattern {
+	switch kind {
+	case types.KindDate:
+		return t.Date
+	case types.KindTimestamp:
+		return t.Timestamp
+	case types.KindTimestampNTZ:
+		return t.TimestampNTZ
+	}
+	return nil
+}
+
+// Config holds the options that all text formats have.
+type Config struct {
+	Times
+	Mode Mode
+	// Inferred says that the types did not come from the user.
+	Inferred bool
+}
+
+// Configure reads the shared options, and warns of any that are neither those nor the format's own.
+func Configure(in format.Input, own ...string) (Config, Files, error) {
+	shared := []string{
+		"encoding", "charset", "mode", "samplingRatio", "multiLine", "compression",
+		"timeZone", "dateFormat", "timestampFormat", "timestampNTZFormat",
+	}
+	for _, name := range in.Options.Without(append(shared, own...)...).Names() {
+		in.Warn(fmt.Sprintf("option %s is not supported and has no effect", name))
+	}
+	c, files := Config{Inferred: in.Schema == nil}, Files{List: in.Files, LineEnd: '\n'}
+	var err error
+	if c.Mode, err = parseMode(in.Options); err != nil {
+		return c, files, err
+	}
+	if c.Times, err = ParseTimes(in.Options, in.Settings.Zone); err != nil {
+		return c, files, err
+	}
+	files.Encoding, err = Encoding(in.Options)
+	return c, files, err
+}
+
+func parseMode(options format.Options) (Mode, error) {
+	name, ok := options.Get("mode")
+	for mode := FailFast; mode <= DropMalformed; mode++ {
+		if !ok || strings.EqualFold(name, mode.String()) {
+			return mode, nil
+		}
+	}
+	return 0, fmt.Errorf("option mode is %q, which is not FAILFAST, PERMISSIVE or DROPMALFORMED", name)
+}
+
+// Parser returns a parser for values of a kind.
+func (c *Config) Parser(kind types.Kind) Parser {
+	return Parser{Zone: c.Zone, Pattern: c.Pattern(kind), Strict: c.Inferred}
+}

@@ -1,0 +1,129 @@
+package text
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/source/format"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// Decoder turns chunks into batches, for one goroutine.
+type Decoder interface {
+	Decode(c *Chunk, emit func(*vector.Batch) error) error
+}
+
+// Table is a format.Table of text files.
+type Table struct {
+	Files    Files
+	Fields   []types.Field
+	Resolved format.Options
+	// NewDecoder returns a decoder of the given ascending columns.
+	NewDecoder func(columns []int, batchRows int) Decoder
+
+	rows atomic.Pointer[int64]
+}
+
+// Schema implements format.Table.
+func (t *Table) Schema() []types.Field { return t.Fields }
+
+// Options implements format.Table.
+func (t *Table) Options() format.Options { return t.Resolved }
+
+// Rows implements format.Table, from the rows of a sample and its share of the bytes.
+func (t *Table) Rows(ctx context.Context) (int64, error) {
+	if rows := t.rows.Load(); rows != nil {
+		return *rows, nil
+	}
+	var rows int64
+	count := func(c *Chunk) (n int64, err error) {
+		err = t.NewDecoder(nil, vector.BatchRows).Decode(c, func(b *vector.Batch) error {
+			n += int64(b.Len)
+			return nil
+		})
+		return n, err
+	}
+	share, err := sample(ctx, &t.Files, reach{bytes: countedBytes}, count, func(n int64) { rows += n })
+	if err != nil {
+		return 0, err
+	}
+	rows = int64(float64(rows) / share)
+	t.rows.Store(&rows)
+	return rows, nil
+}
+
+// Statistics implements format.Table. Nothing is known without reading.
+func (t *Table) Statistics(context.Context, int) (catalog.Statistics, error) {
+	return catalog.Statistics{Min: types.NullValue, Max: types.NullValue}, nil
+}
+
+// Scan implements format.Table, with a split for each chunk.
+// Only reading and framing take turns: the rest of the work is the readers' own.
+func (t *Table) Scan(ctx context.Context, files []int, request catalog.Request) (format.Scan, error) {
+	return &scan{
+		ctx: ctx, table: t, request: request, total: t.Files.storedBytes(files),
+		cutter: cutter{files: &t.Files, queue: files, chunkBytes: request.BatchRows * chunkBytesPerRow},
+	}, nil
+}
+
+type scan struct {
+	ctx      context.Context
+	table    *Table
+	request  catalog.Request
+	total    int64
+	consumed atomic.Int64
+
+	mutex  sync.Mutex
+	cutter cutter
+	splits int
+	err    error
+}
+
+func (s *scan) NewReader() (format.Reader, error) {
+	sieve, err := catalog.NewSieve(s.table.Fields, s.request)
+	return &reader{scan: s, sieve: sieve, decoder: s.table.NewDecoder(s.request.Needed(), s.request.BatchRows)}, err
+}
+
+func (s *scan) Progress() float64 { return float64(s.consumed.Load()) / float64(max(1, s.total)) }
+
+func (s *scan) Close() error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.cutter.queue = nil
+	return s.cutter.closeFile()
+}
+
+type reader struct {
+	scan    *scan
+	sieve   *catalog.Sieve
+	decoder Decoder
+	buffer  []byte
+	chunk   *Chunk
+}
+
+func (r *reader) Next() (int, bool, error) {
+	s := r.scan
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.err == nil {
+		r.chunk, s.err = s.cutter.cut(s.ctx, &r.buffer)
+	}
+	if s.err != nil || r.chunk == nil {
+		return 0, false, s.err
+	}
+	s.consumed.Store(s.cutter.consumed())
+	s.splits++
+	return s.splits - 1, true, nil
+}
+
+func (r *reader) File() int { return r.chunk.file }
+
+func (r *reader) Read(emit func(*vector.Batch) error) error {
+	if err := r.chunk.checkEncoding(); err != nil {
+		return err
+	}
+	return r.decoder.Decode(r.chunk, func(b *vector.Batch) error { return r.sieve.Pass(b, emit) })
+}

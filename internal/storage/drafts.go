@@ -1,0 +1,45 @@
+package storage
+
+import (
+	"crypto/rand"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// A draft is locked while its writer lives, so an unlocked one was left by a killed process.
+
+// draftPrefix is hidden from readers of the folder. It names the machine, as a lock may not show on another.
+func draftPrefix() string {
+	host, _ := os.Hostname()
+	return fmt.Sprintf(".tenon-%08x-", crc32.ChecksumIEEE([]byte(host)))
+}
+
+// draftBeside returns an unused name on path's file system.
+func draftBeside(path string) string {
+	return filepath.Join(filepath.Dir(path), draftPrefix()+rand.Text())
+}
+
+// removeAbandonedBeside removes the drafts that killed processes left in path's folder. It is only tidying, so failure is ignored.
+func removeAbandonedBeside(path string) {
+	// A draft that is younger may be about to be locked.
+	const settled = 2 * time.Second
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	prefix := draftPrefix()
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), prefix) || !entry.IsDir() && !entry.Type().IsRegular() {
+			continue
+		}
+		draft, err := os.Open(filepath.Join(filepath.Dir(path), entry.Name()))
+		if err != nil {
+			continue
+		}
+		if info, err := draft.Stat(); err == nil && time.Since(info.ModTime()) > settled && tryLock(draft) {
+			_ = os.RemoveAll(draft.Name())
+		}
+		_ = draft.Close()
+	}
+}

@@ -1,0 +1,144 @@
+// Package storage lists, reads and writes files on disk, on standard input and in S3.
+package storage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"gocloud.dev/blob"
+)
+
+// Stdin is the path of standard input.
+const Stdin = "-"
+
+// ErrChanged says that a file is no longer as it was listed.
+var ErrChanged = errors.New("the file changed while it was in use")
+
+// Op is a kind of access, as Store.Fault sees it.
+type Op uint8
+
+// The kinds of access.
+const (
+	OpList Op = iota
+	OpOpen
+	OpRead
+	OpCreate
+	OpWrite
+	OpCommit
+)
+
+// Store reaches files by path. The zero value is ready, and its methods may be called from several goroutines.
+type Store struct {
+	// Stdin replaces the process's standard input.
+	Stdin io.Reader
+	// TempDir holds copies of pipes and folders on their way to S3. Empty means the system's.
+	TempDir string
+	// Fault, if set, is called before each access, which fails with the error that it returns.
+	Fault func(op Op, path string) error
+
+	mutex      sync.Mutex
+	spools     map[string]*spool
+	buckets    map[string]*blob.Bucket
+	transports []*http.Transport
+}
+
+// Close frees the copies of pipes and the connections. Files that were listed cannot be read afterwards.
+func (s *Store) Close() error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	var errs []error
+	for _, copied := range s.spools {
+		errs = append(errs, copied.file.discard())
+	}
+	for _, bucket := range s.buckets {
+		errs = append(errs, bucket.Close())
+	}
+	for _, transport := range s.transports {
+		transport.CloseIdleConnections()
+	}
+	s.spools, s.buckets, s.transports = nil, nil, nil
+	return errors.Join(errs...)
+}
+
+func (s *Store) fault(op Op, path string) error {
+	if s.Fault == nil {
+		return nil
+	}
+	return s.Fault(op, path)
+}
+
+// File is a file as it was when it was listed.
+type File struct {
+	Path string
+	// Below is the path from the folder that was listed, with slashes. It is empty for a file that was named or matched itself.
+	Below    string
+	Size     int64
+	Modified time.Time
+
+	// version is an object's ETag.
+	version string
+	store   *Store
+	origin  origin
+}
+
+// Same reports whether two listings show the same file, unchanged.
+func (f File) Same(other File) bool {
+	return f.Path == other.Path && f.Size == other.Size && f.Modified.Equal(other.Modified) && f.version == other.version
+}
+
+// origin is where a file's bytes come from.
+type origin interface {
+	open(ctx context.Context, file *File) (content, error)
+}
+
+// content is an open file.
+type content interface {
+	io.ReaderAt
+	io.Closer
+	// verify returns ErrChanged if what was read may be a mix of versions.
+	verify() error
+}
+
+// IsRemote reports whether a path is in object storage.
+func IsRemote(path string) bool {
+	return strings.HasPrefix(path, "s3://") || strings.HasPrefix(path, "s3a://")
+}
+
+// failure says what could not be done to which path, without the system call's own copy of the path.
+func failure(verb, path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot %s %s: %w", verb, DisplayName(path), err)
+}
+
+// DisplayName returns a path as messages spell it.
+func DisplayName(path string) string {
+	if path == Stdin {
+		return "standard input"
+	}
+	return path
+}
+
+// Absolute returns a path that means the same from any working folder.
+func Absolute(path string) string {
+	local, err := localPath(path)
+	if err != nil || path == Stdin {
+		return path
+	}
+	if absolute, err := filepath.Abs(local); err == nil {
+		return absolute
+	}
+	return path
+}

@@ -1,0 +1,124 @@
+// Package aggregate runs GROUP BY and DISTINCT.
+package aggregate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+type operator struct {
+	node    *logical.Aggregate
+	input   exec.Operator
+	metrics *exec.Metrics
+}
+
+// New returns the operator for node, whose input's rows come from input.
+func New(node *logical.Aggregate, input exec.Operator, metrics *exec.Metrics) exec.Operator {
+	return &operator{node: node, input: input, metrics: metrics}
+}
+
+// aggregation is one execution of a plan.
+type aggregation struct {
+	*run
+	*plan
+	main     *grouper
+	distinct []*grouper // by set; their keys are the main keys and then the arguments
+}
+
+func (o *operator) Run(q *exec.Query, out exec.Sink) (err error) {
+	r := &run{q: q, account: q.Memory.NewAccount(), metrics: o.metrics}
+	defer func() { err = cmp.Or(err, r.close()) }()
+	a, err := r.aggregate(o.node, o.input)
+	if err != nil {
+		return err
+	}
+	if len(o.node.Keys) == 0 && !slices.ContainsFunc(a.main.partials, func(p *partial) bool { return p != nil }) {
+		a.main.partial(0)
+	}
+	return a.main.drain(a.emitter(logical.TypesOf(o.node.Output()), out))
+}
+
+func (r *run) close() (err error) {
+	for _, g := range r.groupers {
+		err = cmp.Or(err, g.disk.close())
+	}
+	r.metrics.Close(r.account)
+	return err
+}
+
+// aggregate runs input to its end, and leaves the groups in the main grouper.
+func (r *run) aggregate(node *logical.Aggregate, input exec.Operator) (*aggregation, error) {
+	p, err := newPlan(node, r.q.Settings)
+	if err != nil {
+		return nil, err
+	}
+	a := &aggregation{run: r, plan: p, main: r.newGrouper(p.keys, p.states)}
+	for _, set := range p.sets {
+		a.distinct = append(a.distinct, r.newGrouper(slices.Concat(p.keys, set.args), nil))
+	}
+	intakes := make([]*intake, r.q.Workers)
+	err = input.Run(r.q, exec.SinkFunc(func(worker int, b *vector.Batch) (err error) {
+		if intakes[worker] == nil {
+			if intakes[worker], err = a.newIntake(worker, node.Input.Output()); err != nil {
+				return err
+			}
+		}
+		return intakes[worker].push(b)
+	}))
+	for i := 0; i < len(p.sets) && err == nil; i++ {
+		err = a.drainSet(i)
+	}
+	return a, err
+}
+
+// drainSet passes the members of a set to the states that wait for them.
+func (a *aggregation) drainSet(i int) error {
+	members, keys := a.batches(a.distinct[i].keys), len(a.keys)
+	return a.distinct[i].drain(func(worker int, set *partial, rows []int32) error {
+		cols, p := members(worker).Cols, a.main.partial(worker)
+		set.table.Keys(rows, cols)
+		groups := p.add(cols[:keys], len(rows))
+		for _, state := range a.sets[i].states {
+			p.states[state].Update(groups, cols[keys:])
+		}
+		return a.main.settle(worker)
+	})
+}
+
+// batches returns a function that gives each worker a batch of its own.
+func (a *aggregation) batches(columns []types.Type) func(worker int) *vector.Batch {
+	batches := make([]*vector.Batch, a.q.Workers)
+	return func(worker int) *vector.Batch {
+		if batches[worker] == nil {
+			batches[worker] = vector.NewBatch(columns)
+		}
+		return batches[worker]
+	}
+}
+
+func (a *aggregation) emitter(columns []types.Type, out exec.Sink) visitor {
+	batches := a.batches(columns)
+	return func(worker int, p *partial, groups []int32) error {
+		b := batches(worker)
+		b.Len = len(groups)
+		p.table.Keys(groups, b.Cols)
+		if err := a.finish(p, groups, b.Cols[len(a.keys):]); err != nil {
+			return err
+		}
+		return out.Push(worker, b)
+	}
+}
+
+func (p *plan) finish(from *partial, groups []int32, out []*vector.Vector) error {
+	for i, r := range p.results {
+		if err := r.finish(from.states[r.state], groups, out[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,120 @@
+package aggregate
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/exec/reduce"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+// plan says which rows and values reach which state. Calls share what they can.
+type plan struct {
+	keys []types.Type
+	// feeds has one entry for each FILTER. The first has none, and its expressions start with the keys.
+	feeds   []*feed
+	states  []*reduce.Function
+	sets    []distinctSet
+	results []result
+}
+
+// feed is the rows that pass one filter, and what is computed from them.
+type feed struct {
+	filter logical.Expr
+	exprs  []logical.Expr
+	// states and sets are those of the plan that take the rows.
+	states, sets []use
+}
+
+// use passes some of a feed's expressions to a state or a set.
+type use struct {
+	target int
+	args   []int
+}
+
+// distinctSet collects the distinct arguments of each group, and passes them to states at the end of the input.
+type distinctSet struct {
+	args   []types.Type
+	states []int
+}
+
+type result struct {
+	state  int
+	finish reduce.Finisher
+}
+
+func newPlan(node *logical.Aggregate, settings *conf.Settings) (*plan, error) {
+	all := &feed{}
+	for _, key := range node.Keys {
+		all.exprs = append(all.exprs, key.Expr)
+	}
+	p := &plan{keys: logical.TypesOf(all.exprs), feeds: []*feed{all}}
+	for _, call := range node.Calls {
+		f, err := reduce.Compile(call, settings)
+		if err != nil {
+			return nil, err
+		}
+		p.results = append(p.results, result{state: p.stateFor(f, p.feedFor(call.Filter)), finish: f.Finish})
+	}
+	return p, nil
+}
+
+func (p *plan) feedFor(filter logical.Expr) *feed {
+	if filter == nil {
+		return p.feeds[0]
+	}
+	for _, f := range p.feeds[1:] {
+		if logical.SameExpr(f.filter, filter) {
+			return f
+		}
+	}
+	p.feeds = append(p.feeds, &feed{filter: filter})
+	return p.feeds[len(p.feeds)-1]
+}
+
+func (p *plan) stateFor(f *reduce.Function, from *feed) int {
+	args, fresh := from.positions(f.Args), len(p.states)
+	if f.Distinct {
+		set := p.setFor(args, from)
+		p.states, set.states = append(p.states, f), append(set.states, fresh)
+		return fresh
+	}
+	for _, u := range from.states {
+		if f.SharesState(p.states[u.target]) {
+			return u.target
+		}
+	}
+	p.states, from.states = append(p.states, f), append(from.states, use{fresh, args})
+	return fresh
+}
+
+func (p *plan) setFor(args []int, from *feed) *distinctSet {
+	for _, u := range from.sets {
+		if slices.Equal(u.args, args) {
+			return &p.sets[u.target]
+		}
+	}
+	var set distinctSet
+	for _, arg := range args {
+		set.args = append(set.args, from.exprs[arg].DataType())
+	}
+	from.sets, p.sets = append(from.sets, use{len(p.sets), args}), append(p.sets, set)
+	return &p.sets[len(p.sets)-1]
+}
+
+func (f *feed) positions(exprs []logical.Expr) []int {
+	positions := make([]int, len(exprs))
+	for i, e := range exprs {
+		positions[i] = slices.IndexFunc(f.exprs, func(known logical.Expr) bool { return logical.SameExpr(known, e) })
+		if positions[i] < 0 {
+			positions[i], f.exprs = len(f.exprs), append(f.exprs, e)
+		}
+	}
+	return positions
+}
+
+// onlyDistinct reports whether every group and every value reaches the states by way of a set.
+func (p *plan) onlyDistinct() bool {
+	return len(p.feeds[0].sets) > 0 && !slices.ContainsFunc(p.feeds, func(f *feed) bool { return len(f.states) > 0 })
+}

@@ -1,0 +1,123 @@
+// Package generate unnests arrays and maps.
+package generate
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+type operator struct {
+	node  *logical.Generate
+	input exec.Operator
+}
+
+// New returns the operator for node, whose input's rows come from input. It holds no rows.
+func New(node *logical.Generate, input exec.Operator, _ *exec.Metrics) exec.Operator {
+	return &operator{node: node, input: input}
+}
+
+func (o *operator) Run(q *exec.Query, out exec.Sink) error {
+	unnesters := make([]*unnester, q.Workers)
+	return o.input.Run(q, exec.SinkFunc(func(worker int, b *vector.Batch) error {
+		if unnesters[worker] == nil {
+			collection, err := expr.Compile(o.node.Collection, o.node.Input.Output(), q.Settings)
+			if err != nil {
+				return err
+			}
+			unnesters[worker] = &unnester{
+				node: o.node, q: q, collection: collection, out: vector.NewBatch(logical.TypesOf(o.node.Output())),
+				emit: func(b *vector.Batch) error { return out.Push(worker, b) },
+			}
+		}
+		return unnesters[worker].push(b)
+	}))
+}
+
+// noElement stands for the row of NULLs that OUTER gives an empty collection.
+const noElement = -1
+
+// unnester is one worker's state. Row i of the next output batch joins rows[i] with elements[i].
+type unnester struct {
+	node           *logical.Generate
+	q              *exec.Query
+	collection     expr.Evaluator
+	emit           func(*vector.Batch) error
+	out            *vector.Batch
+	rows, elements []int32
+	padded         []int
+}
+
+func (u *unnester) push(b *vector.Batch) error {
+	lists, err := u.collection.Eval(b)
+	if err != nil {
+		return err
+	}
+	for row := range b.Len {
+		from, to := lists.Offsets[row], lists.Offsets[row+1]
+		if lists.IsNull(row) || from == to {
+			if !u.node.Outer {
+				continue
+			}
+			from, to = noElement, noElement+1
+		}
+		for element := from; element < to; element++ {
+			u.rows, u.elements = append(u.rows, int32(row)), append(u.elements, element)
+			if len(u.rows) < u.q.BatchRows {
+				continue
+			}
+			if err := u.flush(b, lists); err != nil {
+				return err
+			}
+		}
+	}
+	return u.flush(b, lists)
+}
+
+func (u *unnester) flush(b *vector.Batch, lists *vector.Vector) error {
+	if len(u.rows) == 0 {
+		return u.q.Context.Err()
+	}
+	for i, col := range b.Cols {
+		u.out.Cols[i].Gather(col, u.rows)
+	}
+	u.fill(u.out.Cols[len(b.Cols):], lists)
+	u.out.Len, u.rows, u.elements = len(u.rows), u.rows[:0], u.elements[:0]
+	if err := u.q.Context.Err(); err != nil {
+		return err
+	}
+	return u.emit(u.out)
+}
+
+func (u *unnester) fill(generated []*vector.Vector, lists *vector.Vector) {
+	if slices.Max(u.elements) == noElement {
+		for _, col := range generated {
+			col.ResetNull(len(u.rows))
+		}
+		return
+	}
+	u.padded = u.padded[:0]
+	for i, element := range u.elements {
+		if element == noElement {
+			u.padded, u.elements[i] = append(u.padded, i), 0
+		}
+	}
+	if u.node.WithPosition {
+		generated[0].Reset(len(u.rows))
+		for i, row := range u.rows {
+			generated[0].Ints[i] = int64(u.elements[i] - lists.Offsets[row])
+		}
+	}
+	for i, col := range generated[len(generated)-len(lists.Children):] {
+		col.Gather(lists.Children[i], u.elements)
+		col.Const = false
+	}
+	for _, col := range generated {
+		for _, i := range u.padded {
+			col.SetNull(i)
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package reduce
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/exec/sorting"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+func byValue(v *vector.Vector) func(a, b int32) int {
+	return func(a, b int32) int { return vector.Compare(v, int(a), v, int(b)) }
+}
+
+func compileCollect(call logical.AggregateCall) *Function {
+	isSet := call.Name == "collect_set"
+	f := listFunction(call.Args, func(cols []*vector.Vector, rows []int32, out *vector.Vector) error {
+		if isSet {
+			compare := byValue(cols[0])
+			slices.SortFunc(rows, compare)
+			rows = slices.CompactFunc(rows, func(a, b int32) bool { return compare(a, b) == 0 })
+		}
+		out.AppendValue(types.Value{})
+		out.Children[0].AppendRows(cols[0], rows)
+		out.Offsets[out.Len] = int32(out.Children[0].Len)
+		return nil
+	})
+	f.Distinct = isSet
+	return f
+}
+
+func compileListagg(call logical.AggregateCall) *Function {
+	args, delimiter := []logical.Expr{call.Args[0]}, option(call, 1).Str
+	var order sorting.Order
+	for i := 2; i < len(call.Args); i += 3 {
+		args = append(args, call.Args[i])
+		order = append(order, sorting.Key{Column: len(args) - 1, Descending: option(call, i+1).Int != 0, NullsFirst: option(call, i+2).Int != 0})
+	}
+	return listFunction(args, func(cols []*vector.Vector, rows []int32, out *vector.Vector) error {
+		slices.SortStableFunc(rows, func(a, b int32) int { return order.Compare(cols, int(a), cols, int(b)) })
+		var joined []byte
+		for i, row := range rows {
+			if i > 0 {
+				joined = append(joined, delimiter...)
+			}
+			joined = append(joined, cols[0].StringAt(int(row))...)
+		}
+		out.AppendValue(types.Value{Null: len(rows) == 0, Str: vector.View(joined)})
+		return nil
+	})
+}

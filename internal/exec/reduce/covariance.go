@@ -1,0 +1,102 @@
+package reduce
+
+import (
+	"errors"
+	"math"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// comoment holds the count, the means, and the sums of the products of deviations. The first argument is y.
+type comoment struct{ n, meanY, meanX, yy, xx, xy float64 }
+
+type comoments struct{ cells[comoment] }
+
+var errConstantColumn = errors.New("[DIVIDE_BY_ZERO] corr is undefined, as one of its arguments does not vary")
+
+func compileCovariance(call logical.AggregateCall, ansi bool) *Function {
+	finish := func(s State, groups []int32, out *vector.Vector) error {
+		out.Reset(len(groups))
+		for i, group := range groups {
+			c := s.(*comoments).cells.cells[group]
+			var defined bool
+			if out.Floats()[i], defined = c.statistic(call.Name); defined {
+				continue
+			}
+			if ansi && call.Name == "corr" && c.n > 1 {
+				return errConstantColumn
+			}
+			out.SetNull(i)
+		}
+		return nil
+	}
+	return &Function{family: "covariance", Args: call.Args, New: func() State { return &comoments{} }, Finish: finish}
+}
+
+func (s *comoments) Update(groups []int32, args []*vector.Vector) {
+	ys, xs := args[0].Floats(), args[1].Floats()
+	for i, group := range groups {
+		if args[0].IsNull(i) || args[1].IsNull(i) {
+			continue
+		}
+		c := &s.cells.cells[group]
+		c.n++
+		dy, dx := ys[i]-c.meanY, xs[i]-c.meanX
+		c.meanY += dy / c.n
+		c.meanX += dx / c.n
+		c.yy += dy * (ys[i] - c.meanY)
+		c.xx += dx * (xs[i] - c.meanX)
+		c.xy += dy * (xs[i] - c.meanX)
+	}
+}
+
+func (s *comoments) Combine(groups []int32, src State, from []int32) {
+	cells, others := s.cells.cells, src.(*comoments).cells.cells
+	for i, group := range groups {
+		cells[group] = cells[group].plus(others[from[i]])
+	}
+}
+
+func (a comoment) plus(b comoment) comoment {
+	if a.n == 0 {
+		return b
+	}
+	if b.n == 0 {
+		return a
+	}
+	n, dy, dx := a.n+b.n, b.meanY-a.meanY, b.meanX-a.meanX
+	stepY, stepX := dy/n, dx/n
+	return comoment{
+		n: n, meanY: a.meanY + stepY*b.n, meanX: a.meanX + stepX*b.n,
+		yy: a.yy + b.yy + dy*stepY*a.n*b.n,
+		xx: a.xx + b.xx + dx*stepX*a.n*b.n,
+		xy: a.xy + b.xy + dy*stepX*a.n*b.n,
+	}
+}
+
+func (a comoment) statistic(name string) (value float64, defined bool) {
+	switch name {
+	case "covar_pop":
+		return a.xy / a.n, a.n > 0
+	case "covar_samp":
+		return a.xy / (a.n - 1), a.n > 1
+	case "corr":
+		return a.xy / math.Sqrt(a.yy*a.xx), a.n > 1 && a.yy*a.xx != 0
+	case "regr_slope":
+		return a.xy / a.xx, a.xx != 0
+	case "regr_intercept":
+		return a.meanY - a.xy/a.xx*a.meanX, a.xx != 0
+	case "regr_sxx":
+		return a.xx, a.n > 0
+	case "regr_syy":
+		return a.yy, a.n > 0
+	case "regr_sxy":
+		return a.xy, a.n > 0
+	}
+	if a.yy == 0 {
+		return 1, a.xx != 0
+	}
+	r := a.xy / math.Sqrt(a.yy*a.xx)
+	return r * r, a.xx != 0
+}

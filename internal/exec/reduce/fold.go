@@ -1,0 +1,137 @@
+package reduce
+
+import (
+	"math"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/memory"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+type foldOperation uint8
+
+const (
+	foldMin foldOperation = iota
+	foldMax
+	foldAnd
+	foldOr
+	foldXor
+)
+
+type folded struct{ value, seen int64 }
+
+// folds applies an associative operation to values that fit in a word.
+type folds struct {
+	cells[folded]
+	operation foldOperation
+	filter    nullFilter[int64]
+	ordinals  []int64
+}
+
+func compileFold(call logical.AggregateCall) *Function {
+	t := call.Column.Type
+	if t.IsWide() {
+		return compileWideExtreme(call)
+	}
+	if t.Layout() != types.LayoutInt && !t.IsFloating() {
+		return compilePick(call)
+	}
+	operation, identity := foldXor, int64(0)
+	switch call.Name {
+	case "min", "bool_and":
+		operation, identity = foldMin, math.MaxInt64
+	case "max", "bool_or":
+		operation, identity = foldMax, math.MinInt64
+	case "bit_and":
+		operation, identity = foldAnd, -1
+	case "bit_or":
+		operation = foldOr
+	}
+	newState := func() State {
+		return &folds{cells: cells[folded]{empty: folded{value: identity}}, operation: operation}
+	}
+	return &Function{family: call.Name, Args: call.Args, New: newState, Finish: finishFold}
+}
+
+// flipNegative maps the bits of doubles to integers of the same order, and back.
+func flipNegative(bits int64) int64 { return bits ^ int64(uint64(bits>>63)>>1) }
+
+// ordinal is an integer that sorts as f does, NaN last. Unlike types.FloatKey it keeps the sign of a zero.
+func ordinal(f float64) int64 {
+	if math.IsNaN(f) {
+		return math.MaxInt64
+	}
+	return flipNegative(int64(math.Float64bits(f)))
+}
+
+func (s *folds) Update(groups []int32, args []*vector.Vector) {
+	values := args[0].Ints
+	if args[0].Type.IsFloating() {
+		s.ordinals = memory.Resize(s.ordinals, len(values))
+		for i, f := range args[0].Floats() {
+			s.ordinals[i] = ordinal(f)
+		}
+		values = s.ordinals
+	}
+	groups, values = s.filter.apply(groups, values, args[0].Nulls)
+	switch cells := s.cells.cells; {
+	case len(cells) == 1 && len(values) > 0:
+		value := cells[0].value
+		for _, next := range values {
+			value = s.operation.apply(value, next)
+		}
+		cells[0] = folded{value, 1}
+	case s.operation == foldMin:
+		for i, group := range groups {
+			cells[group] = folded{min(cells[group].value, values[i]), 1}
+		}
+	case s.operation == foldMax:
+		for i, group := range groups {
+			cells[group] = folded{max(cells[group].value, values[i]), 1}
+		}
+	default:
+		for i, group := range groups {
+			cells[group] = folded{s.operation.apply(cells[group].value, values[i]), 1}
+		}
+	}
+}
+
+func (o foldOperation) apply(a, b int64) int64 {
+	switch o {
+	case foldMin:
+		return min(a, b)
+	case foldMax:
+		return max(a, b)
+	case foldAnd:
+		return a & b
+	case foldOr:
+		return a | b
+	}
+	return a ^ b
+}
+
+func (s *folds) Combine(groups []int32, src State, from []int32) {
+	cells, others := s.cells.cells, src.(*folds).cells.cells
+	for i, group := range groups {
+		cell, other := cells[group], others[from[i]]
+		cells[group] = folded{s.operation.apply(cell.value, other.value), cell.seen | other.seen}
+	}
+}
+
+func finishFold(s State, groups []int32, out *vector.Vector) error {
+	out.Reset(len(groups))
+	cells, isFloat := s.(*folds).cells.cells, out.Type.IsFloating()
+	for i, group := range groups {
+		switch cell := cells[group]; {
+		case cell.seen == 0:
+			out.Ints[i] = 0
+			out.SetNull(i)
+		case isFloat:
+			out.Ints[i] = flipNegative(cell.value)
+		default:
+			out.Ints[i] = cell.value
+		}
+	}
+	return nil
+}

@@ -1,0 +1,102 @@
+package reduce
+
+import (
+	"github.com/tenon-sql/tenon/internal/exec/sorting"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// Evictor is a state whose result is small however many rows a group has, and which can keep those rows on disk.
+type Evictor interface {
+	// Evict moves the rows of the state's only group to a sorter, which it makes once and the caller closes.
+	// After that the state can still take rows and be finished, but not be saved or combined into another.
+	Evict(newSorter func([]types.Type, sorting.Order) *sorting.Sorter) error
+}
+
+// scan passes a group's rows to visit in ascending order of the first column. It may be called again.
+type scan func(visit func(cols []*vector.Vector, rows []int32)) error
+
+// ordered is lists that are read in order.
+type ordered struct {
+	lists
+	evicted *sorting.Sorter // rows of group 0
+}
+
+var byFirstColumn = sorting.Order{{}}
+
+// orderedFunction returns a function whose result for a group is appended to out by result.
+func orderedFunction(args []logical.Expr, result func(rows scan, out *vector.Vector) error) *Function {
+	finish := func(state State, groups []int32, out *vector.Vector) error {
+		s := state.(*ordered)
+		out.Reset(0)
+		var rows []int32
+		gathered := vector.NewBatch(s.rows.Types())
+		for _, group := range groups {
+			rows = s.appendRowsOf(rows[:0], group)
+			read, err := s.scan(group, rows, gathered)
+			if err == nil {
+				err = result(read, out)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return &Function{family: "ordered", Args: args, Holistic: true, New: func() State { return &ordered{lists: newLists(args)} }, Finish: finish}
+}
+
+func (s *ordered) scan(group int32, rows []int32, gathered *vector.Batch) (scan, error) {
+	if group != 0 || s.evicted == nil {
+		gathered.Gather(s.rows, rows)
+		sorted := byFirstColumn.Sort(gathered)
+		return func(visit func([]*vector.Vector, []int32)) error {
+			visit(gathered.Cols, sorted)
+			return nil
+		}, nil
+	}
+	s.chains.cells[0] = s.chains.empty
+	return func(visit func([]*vector.Vector, []int32)) error {
+		return s.evicted.Each(func(b *vector.Batch) error {
+			visit(b.Cols, vector.AllRows(b.Len))
+			return nil
+		})
+	}, s.evicted.AddRun(s.rows, rows)
+}
+
+func (s *ordered) Combine(groups []int32, src State, from []int32) {
+	s.lists.Combine(groups, &src.(*ordered).lists, from)
+}
+
+func (s *ordered) Evict(newSorter func([]types.Type, sorting.Order) *sorting.Sorter) error {
+	if s.evicted == nil {
+		s.evicted = newSorter(s.rows.Types(), byFirstColumn)
+	}
+	err := s.evicted.AddRun(s.rows, vector.AllRows(s.rows.Len))
+	s.Clear()
+	s.Grow(1)
+	return err
+}
+
+func compileMode(call logical.AggregateCall) *Function {
+	greatestWins := option(call, 1).Int != 0
+	return orderedFunction(call.Args[:1], func(read scan, out *vector.Vector) error {
+		t, best, current := out.Type, types.NullValue, types.NullValue
+		var longest, run int
+		err := read(func(cols []*vector.Vector, rows []int32) {
+			for i, row := range rows {
+				if i == 0 || vector.Compare(cols[0], int(rows[i-1]), cols[0], int(row)) != 0 {
+					if value := cols[0].Value(int(row)); t.Compare(value, current) != 0 {
+						current, run = value, 0
+					}
+				}
+				if run++; run > longest || run == longest && greatestWins {
+					best, longest = current, run
+				}
+			}
+		})
+		out.AppendValue(best)
+		return err
+	})
+}

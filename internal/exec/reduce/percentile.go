@@ -1,0 +1,120 @@
+package reduce
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+var errNegativeFrequency = errors.New("[NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION] percentile: a frequency is negative")
+
+type percentiles struct {
+	fractions            []types.Value
+	isArray              bool
+	discrete, descending bool
+}
+
+func compilePercentile(call logical.AggregateCall) *Function {
+	p := &percentiles{
+		fractions: []types.Value{{Float: 0.5}},
+		isArray:   call.Column.Type.Kind == types.KindArray,
+		discrete:  call.Name == "percentile_disc" || call.Name == "percentile_approx",
+	}
+	if p.isArray {
+		p.fractions = option(call, 1).Items
+	} else if len(call.Args) > 1 {
+		p.fractions[0] = option(call, 1)
+	}
+	args := []logical.Expr{call.Args[0]}
+	if len(call.Args) == 3 && call.Name == "percentile" {
+		args = append(args, call.Args[2])
+	} else if len(call.Args) == 3 {
+		p.descending = option(call, 2).Int != 0
+	}
+	return orderedFunction(args, p.result)
+}
+
+// weight returns how often a row counts.
+func weight(cols []*vector.Vector, row int32) int64 {
+	if len(cols) == 1 {
+		return 1
+	}
+	return cols[1].Ints[row] * bit(!cols[1].IsNull(int(row)))
+}
+
+// result reads the rows twice: for their weight, and then for the values at the ranks that follow from it.
+func (p *percentiles) result(read scan, out *vector.Vector) error {
+	var total, lightest int64
+	err := read(func(cols []*vector.Vector, rows []int32) {
+		for _, row := range rows {
+			total, lightest = total+weight(cols, row), min(lightest, weight(cols, row))
+		}
+	})
+	if lightest < 0 {
+		return errNegativeFrequency
+	}
+	if err != nil || total == 0 || len(p.fractions) == 0 {
+		out.AppendValue(types.NullValue)
+		return err
+	}
+	var ranks []int64
+	for _, fraction := range p.fractions {
+		low, high := p.ranks(fraction.Float, total)
+		ranks = append(ranks, low, high)
+	}
+	values, t, err := valuesAt(slices.Sorted(slices.Values(ranks)), read)
+	var results types.Value
+	for i, fraction := range p.fractions {
+		results.Items = append(results.Items, interpolate(t, values[ranks[2*i]], values[ranks[2*i+1]], float64(total-1)*fraction.Float))
+	}
+	if !p.isArray {
+		results = results.Items[0]
+	}
+	out.AppendValue(results)
+	return err
+}
+
+// ranks returns the ranks of the values on either side of a fraction, counted from 0 in ascending order.
+func (p *percentiles) ranks(fraction float64, total int64) (low, high int64) {
+	position := float64(total-1) * fraction
+	if p.discrete {
+		position = max(math.Ceil(float64(total)*fraction)-1, 0)
+	}
+	low, high = min(int64(position), total-1), min(int64(math.Ceil(position)), total-1)
+	if p.descending {
+		return total - 1 - low, total - 1 - high
+	}
+	return low, high
+}
+
+// valuesAt returns the values at ranks, which ascend, and their type.
+func valuesAt(ranks []int64, read scan) (values map[int64]types.Value, t types.Type, err error) {
+	values = map[int64]types.Value{}
+	var reach int64
+	err = read(func(cols []*vector.Vector, rows []int32) {
+		t = cols[0].Type
+		for _, row := range rows {
+			for reach += weight(cols, row); len(ranks) > 0 && ranks[0] < reach; ranks = ranks[1:] {
+				values[ranks[0]] = cols[0].Value(int(row))
+			}
+		}
+	})
+	return values, t, err
+}
+
+func interpolate(t types.Type, low, high types.Value, position float64) types.Value {
+	between := func(a, b float64) float64 {
+		return (math.Ceil(position)-position)*a + (position-math.Floor(position))*b
+	}
+	switch {
+	case t.Compare(low, high) == 0:
+		return low
+	case t.IsFloating():
+		return types.Value{Float: between(low.Float, high.Float)}
+	}
+	return types.IntValue(int64(between(float64(low.Int), float64(high.Int))))
+}

@@ -1,0 +1,145 @@
+package reduce
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+const (
+	rankBits = 8
+	rankMask = 1<<rankBits - 1
+)
+
+// sketches is HyperLogLog with Spark's hash and number of registers. An entry is a register's number above its rank.
+// A group lists the entries that it is given until it has as many as there are registers; then entry i is register i.
+type sketches struct {
+	precision int
+	groups    [][]uint32
+	entries   int64
+}
+
+func compileSketch(call logical.AggregateCall) *Function {
+	precision := int(math.Ceil(2 * math.Log2(1.106/option(call, 1).Float)))
+	hash := &logical.Call{Name: "xxhash64", Args: call.Args[:1], Type: types.Int64}
+	return &Function{
+		family: fmt.Sprint("sketch", precision), Args: []logical.Expr{hash, call.Args[0]},
+		New: func() State { return &sketches{precision: precision} }, Finish: finishSketch,
+	}
+}
+
+func (s *sketches) Grow(n int) {
+	s.groups = append(s.groups, make([][]uint32, max(0, n-len(s.groups)))...)
+}
+
+func (s *sketches) Clear() { s.groups, s.entries = nil, 0 }
+
+func (s *sketches) Update(groups []int32, args []*vector.Vector) {
+	for i, group := range groups {
+		if hash := uint64(args[0].Ints[i]); !args[1].IsNull(i) {
+			rank := bits.LeadingZeros64(hash<<s.precision|1<<(s.precision-1)) + 1
+			s.add(group, uint32(hash>>(64-s.precision))<<rankBits|uint32(rank))
+		}
+	}
+}
+
+func (s *sketches) add(group int32, entry uint32) {
+	entries, registers := s.groups[group], 1<<s.precision
+	if len(entries) == registers {
+		entries[entry>>rankBits] = max(entries[entry>>rankBits], entry)
+		return
+	}
+	s.entries++
+	if entries = append(entries, entry); len(entries) == registers {
+		listed := entries
+		entries = make([]uint32, registers)
+		for _, entry := range listed {
+			entries[entry>>rankBits] = max(entries[entry>>rankBits], entry)
+		}
+	}
+	s.groups[group] = entries
+}
+
+func (s *sketches) Combine(groups []int32, src State, from []int32) {
+	for i, group := range groups {
+		for _, entry := range src.(*sketches).groups[from[i]] {
+			s.add(group, entry)
+		}
+	}
+}
+
+func (s *sketches) Columns() []types.Type { return []types.Type{types.Array(types.Int64)} }
+
+func (s *sketches) Save(groups []int32, out []*vector.Vector) {
+	list := out[0]
+	list.Reset(len(groups))
+	for i, group := range groups {
+		list.Offsets[i+1] = list.Offsets[i] + int32(len(s.groups[group]))
+	}
+	list.Children[0].Reset(int(list.Offsets[len(groups)]))
+	for i, group := range groups {
+		for j, entry := range s.groups[group] {
+			list.Children[0].Ints[int(list.Offsets[i])+j] = int64(entry)
+		}
+	}
+}
+
+func (s *sketches) Load(saved []*vector.Vector) {
+	list := saved[0]
+	s.Clear()
+	s.Grow(list.Len)
+	for group := range int32(list.Len) {
+		for _, entry := range list.Children[0].Ints[list.Offsets[group]:list.Offsets[group+1]] {
+			s.add(group, uint32(entry))
+		}
+	}
+}
+
+func (s *sketches) Bytes() int64 { return 24*int64(cap(s.groups)) + 6*s.entries }
+
+func finishSketch(state State, groups []int32, out *vector.Vector) error {
+	s := state.(*sketches)
+	out.Reset(len(groups))
+	var entries []uint32
+	for i, group := range groups {
+		entries = append(entries[:0], s.groups[group]...)
+		slices.Sort(entries)
+		out.Ints[i] = int64(math.Round(estimate(entries, float64(int(1)<<s.precision))))
+	}
+	return nil
+}
+
+// estimate counts the values behind sorted entries: by the empty registers while many are, and then by the ranks.
+func estimate(entries []uint32, registers float64) float64 {
+	const linearLimit, biasLimit = 0.78, 5
+	empty, harmonic := registers, 0.0
+	for i, entry := range entries {
+		isHighest := i+1 == len(entries) || entries[i+1]>>rankBits != entry>>rankBits
+		if rank := int(entry & rankMask); isHighest && rank > 0 {
+			empty--
+			harmonic += math.Ldexp(1, -rank)
+		}
+	}
+	if linear := registers * math.Log(registers/empty); linear <= linearLimit*registers {
+		return linear
+	}
+	scale := 0.7213 / (1 + 1.079/registers) * registers * registers
+	if raw := scale / (harmonic + empty); raw >= biasLimit*registers {
+		return raw
+	}
+	return scale / (harmonic + registers*emptyWeight(empty/registers))
+}
+
+// emptyWeight is the series σ of Ertl's estimator, which removes the bias of empty registers.
+func emptyWeight(share float64) float64 {
+	sum := share
+	for power, weight := share*share, 1.0; power > 0; power, weight = power*power, 2*weight {
+		sum += power * weight
+	}
+	return sum
+}

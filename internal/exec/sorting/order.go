@@ -1,0 +1,73 @@
+// Package sorting orders rows: by radix on normalised keys in memory, and by merging runs on disk.
+// Rows that tie stay in the order in which one worker brought them.
+package sorting
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/exec/stream"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// Key is one term of an order.
+type Key struct {
+	Column                 int
+	Descending, NullsFirst bool
+}
+
+// Order lists keys, the most significant first.
+type Order []Key
+
+// Compare orders row i of a and row j of b.
+func (o Order) Compare(a []*vector.Vector, i int, b []*vector.Vector, j int) int {
+	for _, key := range o {
+		x, y := a[key.Column], b[key.Column]
+		order := vector.Compare(x, i, y, j)
+		if order == 0 {
+			continue
+		}
+		reversed := key.Descending
+		if x.IsNull(i) || y.IsNull(j) {
+			reversed = !key.NullsFirst
+		}
+		if reversed {
+			return -order
+		}
+		return order
+	}
+	return 0
+}
+
+// Columns is the input's columns followed by expressions that an operator needs as columns too.
+type Columns struct {
+	input stream.Rows
+	items []logical.Item
+}
+
+// NewColumns starts with the columns of node, whose rows come from input.
+func NewColumns(node logical.Node, input exec.Operator) *Columns {
+	return &Columns{input: stream.Rows{Operator: input, Columns: node.Output()}, items: logical.PassThrough(node.Output())}
+}
+
+// Add returns the position of e, adding a column if none holds it.
+func (c *Columns) Add(e logical.Expr) int {
+	at := slices.IndexFunc(c.items, func(item logical.Item) bool { return logical.SameExpr(item.Expr, e) })
+	if at < 0 {
+		at, c.items = len(c.items), append(c.items, logical.Item{Column: logical.NewColumn("key", e.DataType()), Expr: e})
+	}
+	return at
+}
+
+// Order adds the expressions of keys.
+func (c *Columns) Order(keys []logical.SortKey) Order {
+	order := make(Order, len(keys))
+	for i, key := range keys {
+		order[i] = Key{Column: c.Add(key.Expr), Descending: key.Descending, NullsFirst: key.NullsFirst}
+	}
+	return order
+}
+
+// Rows returns the operator that yields all the columns.
+func (c *Columns) Rows() stream.Rows { return stream.Project(c.input, c.items) }

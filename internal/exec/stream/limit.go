@@ -1,0 +1,63 @@
+package stream
+
+import (
+	"errors"
+	"math"
+	"sync/atomic"
+
+	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// Limit skips Offset rows, yields Count, and then stops its input.
+type Limit struct {
+	Input         exec.Operator
+	Count, Offset int64
+}
+
+// End returns how many rows of the input matter.
+func (l Limit) End() int64 {
+	if l.Count == logical.NoLimit || l.Count > math.MaxInt64-l.Offset {
+		return math.MaxInt64
+	}
+	return l.Offset + l.Count
+}
+
+// Run implements exec.Operator.
+func (l Limit) Run(q *exec.Query, out exec.Sink) error {
+	if l.Count == 0 {
+		return nil
+	}
+	// Each run has its own signal, so that a limit further down does not take it for its own.
+	reached := errors.New("limit reached")
+	var seen atomic.Int64
+	var failure atomic.Pointer[error]
+	err := l.Input.Run(q, exec.SinkFunc(func(worker int, b *vector.Batch) error {
+		end := seen.Add(int64(b.Len))
+		first := end - int64(b.Len)
+		if from, to := max(first, l.Offset)-first, min(end, l.End())-first; from < to {
+			if to-from < int64(b.Len) {
+				part := vector.NewBatch(b.Types())
+				part.Slice(b, int(from), int(to))
+				b = part
+			}
+			if err := out.Push(worker, b); err != nil {
+				failure.CompareAndSwap(nil, &err)
+				return err
+			}
+		}
+		if end >= l.End() {
+			return reached
+		}
+		return nil
+	}))
+	// Another worker's signal may have come first, and must not hide an error from above.
+	if above := failure.Load(); above != nil {
+		return *above
+	}
+	if errors.Is(err, reached) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,208 @@
+package window
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/exec/reduce"
+	"github.com/tenon-sql/tenon/internal/exec/sorting"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+const (
+	// plainRows is the number of rows, over all frames of a batch, up to which each frame is read afresh.
+	// That adds doubles in the order in which Spark does, and is no slower for narrow frames.
+	plainRows = 4 * vector.BatchRows
+	// holisticRows is about how many rows a holistic state takes at once.
+	holisticRows = 64 << 10
+)
+
+// aggregate computes an aggregate function once for each distinct frame. Group k of state is the k-th such frame
+// of the batch, and later groups hold parts of frames.
+type aggregate struct {
+	framer
+	function  *reduce.Function
+	feeder    feeder
+	state     reduce.State
+	plainRows int
+
+	distinct []span
+	slots    []int32 // by row, into distinct
+	results  *vector.Vector
+
+	// last is the last frame of the batch before. Its state is in carry, or for a holistic function its result.
+	last  span
+	carry reduce.State
+
+	to, from []int32 // pairs of groups that are yet to be combined
+	slider   slider
+}
+
+func (p *plan) compileAggregate(call logical.WindowCall, frames framer, columns *sorting.Columns, settings *conf.Settings) (func() function, error) {
+	f, err := reduce.Compile(call.AggregateCall, settings)
+	if err != nil {
+		return nil, err
+	}
+	args := make([]int, len(f.Args))
+	for i, arg := range f.Args {
+		args[i] = columns.Add(arg)
+	}
+	return func() function {
+		return &aggregate{
+			framer: frames, function: f, state: f.New(), carry: f.New(), results: vector.New(call.Column.Type),
+			feeder: feeder{columns: args, args: vector.NewBatch(logical.TypesOf(f.Args))},
+			slider: slider{pages: f.New()}, plainRows: p.plainRows,
+		}
+	}, nil
+}
+
+func (a *aggregate) start(s *segment) {
+	a.framer.start(s)
+	a.feeder.cursor.start(s)
+	a.slider.start()
+	a.last = span{none, none}
+}
+
+func (a *aggregate) compute(p *place, out *vector.Vector) (err error) {
+	a.distinct, a.slots = a.distinct[:0], a.slots[:0]
+	rows := 0
+	for i, frame := range a.at(p) {
+		if i == 0 || frame != a.distinct[len(a.distinct)-1] {
+			a.distinct, rows = append(a.distinct, frame), rows+frame.len()
+		}
+		a.slots = append(a.slots, int32(len(a.distinct)-1))
+	}
+	if a.function.Holistic {
+		err = a.computeHolistic()
+	} else {
+		err = a.computeByParts(rows)
+	}
+	if err == nil {
+		a.last = a.distinct[len(a.distinct)-1]
+		out.Gather(a.results, a.slots)
+	}
+	return err
+}
+
+func (a *aggregate) computeByParts(rows int) error {
+	a.state.Clear()
+	switch {
+	case rows <= a.plainRows:
+		a.readAfresh(a.distinct)
+	case a.low.Unbounded:
+		a.extend()
+	default:
+		a.slide()
+	}
+	groups := vector.AllRows(len(a.distinct))
+	a.carry.Clear()
+	a.carry.Grow(1)
+	a.carry.Combine(groups[:1], a.state, groups[len(groups)-1:])
+	return a.function.Finish(a.state, groups, a.results)
+}
+
+func (a *aggregate) readAfresh(frames []span) {
+	a.state.Grow(len(frames))
+	for k, frame := range frames {
+		a.feeder.add(a.state, k, frame)
+	}
+	a.feeder.flush(a.state)
+}
+
+// extend builds each frame from the one before it, where both have the same start.
+func (a *aggregate) extend() {
+	count, last := len(a.distinct), a.last
+	a.state.Grow(2 * count)
+	for k, frame := range a.distinct {
+		added := span{last.end, frame.end}
+		switch {
+		case frame.start != last.start:
+			a.feeder.add(a.state, k, frame)
+		case k == 0:
+			a.state.Combine([]int32{0}, a.carry, []int32{0})
+			a.feeder.add(a.state, k, added)
+		default:
+			a.feeder.add(a.state, count+k, added)
+			a.pair(k, k-1)
+			a.pair(k, count+k)
+		}
+		last = frame
+	}
+	a.combinePairs()
+}
+
+// pair plans to add group from to group to.
+func (a *aggregate) pair(to, from int) {
+	a.to, a.from = append(a.to, int32(to)), append(a.from, int32(from))
+}
+
+func (a *aggregate) combinePairs() {
+	a.feeder.flush(a.state)
+	a.state.Combine(a.to, a.state, a.from)
+	a.to, a.from = a.to[:0], a.from[:0]
+}
+
+// computeHolistic reads each frame afresh, a few at a time.
+func (a *aggregate) computeHolistic() error {
+	frames, before, part := a.distinct, a.results, vector.New(a.results.Type)
+	a.results = vector.New(before.Type)
+	if frames[0] == a.last {
+		a.results.AppendRows(before, []int32{int32(before.Len - 1)})
+		frames = frames[1:]
+	}
+	for len(frames) > 0 {
+		rows := 0
+		count := 1 + slices.IndexFunc(frames, func(frame span) bool {
+			rows += frame.len()
+			return rows >= holisticRows
+		})
+		if count == 0 {
+			count = len(frames)
+		}
+		a.state.Clear()
+		a.readAfresh(frames[:count])
+		if err := a.function.Finish(a.state, vector.AllRows(count), part); err != nil {
+			return err
+		}
+		if err := a.feeder.cursor.segment.context.Err(); err != nil {
+			return err
+		}
+		a.results.Append(part)
+		frames = frames[count:]
+	}
+	return nil
+}
+
+// feeder passes stretches of a segment to groups of a state, in batches.
+type feeder struct {
+	cursor       cursor
+	columns      []int
+	args         *vector.Batch
+	rows, groups []int32
+}
+
+func (f *feeder) add(state reduce.State, group int, rows span) {
+	for c := &f.cursor; rows.len() > 0; {
+		if !c.holds(rows.start) || len(f.rows) == vector.BatchRows {
+			f.flush(state)
+		}
+		first := c.seek(rows.start)
+		n := min(rows.len(), c.end-rows.start, vector.BatchRows-len(f.rows))
+		for row := first; row < first+n; row++ {
+			f.rows, f.groups = append(f.rows, int32(row)), append(f.groups, int32(group))
+		}
+		rows.start += n
+	}
+}
+
+func (f *feeder) flush(state reduce.State) {
+	if len(f.rows) == 0 {
+		return
+	}
+	for i, column := range f.columns {
+		f.args.Cols[i].Gather(f.cursor.page.Cols[column], f.rows)
+	}
+	state.Update(f.groups, f.args.Cols)
+	f.rows, f.groups = f.rows[:0], f.groups[:0]
+}

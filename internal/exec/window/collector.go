@@ -1,0 +1,116 @@
+package window
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/exec/sorting"
+	"github.com/tenon-sql/tenon/internal/memory"
+	"github.com/tenon-sql/tenon/internal/spill"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// collector cuts the rows of a sort on disk into segments. A partition that outgrows the budget goes back to disk.
+type collector struct {
+	*plan
+	q         *exec.Query
+	account   *memory.Account
+	metrics   *exec.Metrics
+	evaluator *evaluator
+
+	// The segment so far is the rows in file, if there is one, and then those in held.
+	file     *spill.File
+	held     *vector.Batch
+	reserved int64
+
+	marked, view, before *vector.Batch
+}
+
+func (p *plan) newCollector(q *exec.Query, account *memory.Account, metrics *exec.Metrics, out exec.Sink) *collector {
+	columns := p.markedColumns()
+	return &collector{
+		plan: p, q: q, account: account, metrics: metrics, evaluator: p.newEvaluator(q, 0, out),
+		held: vector.NewBatch(columns), marked: vector.NewBatch(columns), view: vector.NewBatch(columns),
+	}
+}
+
+func (c *collector) run(sorter *sorting.Sorter) error {
+	err := sorter.Each(c.add)
+	if err == nil {
+		err = c.finishSegment()
+	}
+	if c.file != nil {
+		err = cmp.Or(err, c.file.Close())
+	}
+	return err
+}
+
+func (c *collector) add(b *vector.Batch) error {
+	c.marked.Len = b.Len
+	copy(c.marked.Cols, b.Cols)
+	c.mark(c.marked, c.before)
+	c.view.Slice(c.marked, b.Len-1, b.Len)
+	c.before = c.view.Clone()
+
+	cut := slices.Index(marksOf(c.marked), startsPartition)
+	if cut < 0 {
+		return c.hold(0, b.Len)
+	}
+	if err := c.hold(0, cut); err != nil {
+		return err
+	}
+	if err := c.finishSegment(); err != nil {
+		return err
+	}
+	return c.hold(cut, b.Len)
+}
+
+func (c *collector) hold(from, to int) error {
+	c.view.Slice(c.marked, from, to)
+	c.held.Append(c.view)
+	if bytes := 2 * c.view.Bytes(); c.file == nil && c.account.TryGrow(bytes) {
+		c.reserved += bytes
+		return nil
+	}
+	return c.writePages(c.held.Len - c.held.Len%c.q.BatchRows)
+}
+
+// writePages moves the first rows that are held to the file.
+func (c *collector) writePages(rows int) (err error) {
+	if rows == 0 {
+		return nil
+	}
+	if c.file == nil {
+		c.metrics.Note("kept a partition on disk")
+		if c.file, err = c.q.Spill.Create(c.markedColumns(), &c.metrics.SpilledBytes); err != nil {
+			return err
+		}
+	}
+	c.view.Slice(c.held, 0, rows)
+	err = c.view.Each(c.q.BatchRows, c.file.Write)
+	c.view.Slice(c.held, rows, c.held.Len)
+	c.held = c.view.Clone()
+	c.release()
+	return err
+}
+
+func (c *collector) release() {
+	c.account.Shrink(c.reserved)
+	c.reserved = 0
+}
+
+func (c *collector) finishSegment() error {
+	if c.file == nil {
+		err := c.evaluator.run(&segment{batch: c.held, rows: c.held.Len})
+		c.held.Reset(0)
+		c.release()
+		return err
+	}
+	if err := c.writePages(c.held.Len); err != nil {
+		return err
+	}
+	file := c.file
+	c.file = nil
+	return cmp.Or(c.evaluator.run(&segment{file: file, columns: c.markedColumns(), rows: int(file.Rows())}), file.Close())
+}

@@ -1,0 +1,142 @@
+package window
+
+import (
+	"github.com/tenon-sql/tenon/internal/exec/sorting"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/memory"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+const none = -1
+
+// pick yields the value of the n-th row from one end of a frame. For lag and lead the frame is all the rows
+// on one side of the current one.
+type pick struct {
+	framer
+	nth              int // counted from 0
+	fromEnd          bool
+	skipsNulls       bool
+	column, fallback int // the second is none for NULL
+
+	before, chosen tally
+	values         cursor
+	positions      []int
+	rows           []int32
+}
+
+func compilePick(call logical.WindowCall, frames framer, columns *sorting.Columns) func() function {
+	p := pick{framer: frames, fromEnd: call.Name == "last", skipsNulls: call.IgnoreNulls, column: columns.Add(call.Args[0]), fallback: none}
+	switch call.Name {
+	case "nth_value":
+		p.nth = option(call, 1) - 1
+	case "lag", "lead":
+		if fallback, ok := call.Args[2].(*logical.Literal); !ok || !fallback.Value.Null {
+			p.fallback = columns.Add(call.Args[2])
+		}
+		offset, frame := option(call, 1), logical.Frame{}
+		if call.Name == "lag" {
+			offset = -offset
+		}
+		if offset > 0 {
+			p.nth, frame.Start.Rows, frame.End.Unbounded = offset-1, 1, true
+		} else if offset < 0 {
+			p.nth, p.fromEnd, frame.Start.Unbounded, frame.End.Rows = -offset-1, true, true, -1
+		}
+		p.framer, p.skipsNulls = newFramer(frame, nil, columns), p.skipsNulls && offset != 0
+	}
+	return func() function {
+		own := p
+		return &own
+	}
+}
+
+func (f *pick) start(s *segment) {
+	f.framer.start(s)
+	f.before.start(s, f.column)
+	f.chosen.start(s, f.column)
+	f.values.start(s)
+}
+
+func (f *pick) compute(p *place, out *vector.Vector) error {
+	f.positions = memory.Resize(f.positions, p.n)
+	for i, frame := range f.at(p) {
+		from, step := frame.start, f.nth
+		if f.fromEnd {
+			from, step = frame.end, -f.nth-1
+		}
+		position := from + step
+		if f.skipsNulls {
+			position = f.chosen.positionOf(f.before.countTo(from) + step)
+		}
+		if position < frame.start || position >= frame.end {
+			position = none
+		}
+		f.positions[i] = position
+	}
+	f.fetch(p, out)
+	return nil
+}
+
+// fetch copies the values at positions, a stretch from one source at a time.
+func (f *pick) fetch(p *place, out *vector.Vector) {
+	out.Reset(0)
+	for out.Len < p.n {
+		f.rows = f.rows[:0]
+		switch next := f.positions[out.Len:]; {
+		case next[0] != none:
+			f.values.seek(next[0])
+			for i := 0; i < len(next) && f.values.holds(next[i]); i++ {
+				f.rows = append(f.rows, int32(next[i]-f.values.first))
+			}
+			out.AppendRows(f.values.page.Cols[f.column], f.rows)
+		case f.fallback == none:
+			out.AppendValue(types.NullValue)
+		default:
+			f.rows = append(f.rows, int32(p.row+out.Len))
+			out.AppendRows(p.page.Cols[f.fallback], f.rows)
+		}
+	}
+}
+
+// tally counts the values of a column that are not NULL, up to a position that only moves forward.
+type tally struct {
+	cursor          cursor
+	column          int
+	position, count int
+}
+
+func (t *tally) start(s *segment, column int) {
+	t.cursor.start(s)
+	t.column, t.position, t.count = column, 0, 0
+}
+
+func (t *tally) atValue() bool {
+	row := t.cursor.seek(t.position)
+	return !t.cursor.page.Cols[t.column].IsNull(row)
+}
+
+func (t *tally) countTo(position int) int {
+	for ; t.position < position; t.position++ {
+		if t.atValue() {
+			t.count++
+		}
+	}
+	return t.count
+}
+
+// positionOf returns where the value with n others before it is, or a position outside the segment.
+func (t *tally) positionOf(n int) int {
+	if n < 0 {
+		return none
+	}
+	for ; t.position < t.cursor.segment.rows; t.position++ {
+		if t.atValue() {
+			if t.count == n {
+				break
+			}
+			t.count++
+		}
+	}
+	return t.position
+}

@@ -1,0 +1,138 @@
+package window
+
+import (
+	"github.com/tenon-sql/tenon/internal/exec/sorting"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/memory"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// span is the positions in a segment from start up to end.
+type span struct{ start, end int }
+
+func (s span) len() int { return s.end - s.start }
+
+// place is the rows that are being computed: n of them from position from, which is a row of page.
+type place struct {
+	from, n           int
+	page              *vector.Batch
+	row               int
+	partitions, peers runs
+
+	cursor cursor
+}
+
+func (p *place) start(s *segment) {
+	p.cursor.start(s)
+	p.partitions.start(s, startsPartition)
+	p.peers.start(s, startsPeers)
+}
+
+func (p *place) moveTo(from, n int) {
+	p.from, p.n, p.row = from, n, p.cursor.seek(from)
+	p.page = p.cursor.page
+	p.partitions.fill(from, n)
+	p.peers.fill(from, n)
+}
+
+// runs finds, for each row, the stretch between two marks that holds it.
+type runs struct {
+	of      []span
+	level   int64
+	current span
+	cursor  cursor
+}
+
+func (r *runs) start(s *segment, level int64) {
+	r.cursor.start(s)
+	r.level, r.current = level, span{}
+}
+
+func (r *runs) fill(from, n int) {
+	r.of = memory.Resize(r.of, n)
+	for i := range r.of {
+		if from+i == r.current.end {
+			r.current = span{from + i, r.nextMark(from + i + 1)}
+		}
+		r.of[i] = r.current
+	}
+}
+
+func (r *runs) nextMark(position int) int {
+	for c := &r.cursor; position < c.segment.rows; position = c.end {
+		row := c.seek(position)
+		for i, mark := range marksOf(c.page)[row : c.end-c.first] {
+			if mark >= r.level {
+				return position + i
+			}
+		}
+	}
+	return position
+}
+
+// framer finds the frame of each row. Neither end of a frame ever moves back.
+type framer struct {
+	low, high edge
+	frames    []span
+}
+
+// edge is one end of a frame.
+type edge struct {
+	logical.FrameBound
+	byRange bool
+	// past is 1 for the high end, which lies after the last row of the frame.
+	past int
+	// For a RANGE with a distance: the columns of the order's key and of this end's value, and the row reached.
+	order       sorting.Order
+	key, target int
+	reached     int
+	cursor      cursor
+}
+
+func newFramer(frame logical.Frame, order sorting.Order, columns *sorting.Columns) framer {
+	newEdge := func(bound logical.FrameBound, past int) edge {
+		e := edge{FrameBound: bound, byRange: frame.ByRange, past: past}
+		if bound.Key != nil {
+			e.order = sorting.Order{{Descending: order[0].Descending, NullsFirst: order[0].NullsFirst}}
+			e.key, e.target = order[0].Column, columns.Add(bound.Key)
+		}
+		return e
+	}
+	return framer{low: newEdge(frame.Start, 0), high: newEdge(frame.End, 1)}
+}
+
+func (f *framer) start(s *segment) {
+	f.low.reached, f.high.reached = 0, 0
+	f.low.cursor.start(s)
+	f.high.cursor.start(s)
+}
+
+// at returns the frames of p's rows. They last until the next call.
+func (f *framer) at(p *place) []span {
+	f.frames = memory.Resize(f.frames, p.n)
+	for i := range f.frames {
+		start := f.low.locate(p, i)
+		f.frames[i] = span{start, max(start, f.high.locate(p, i))}
+	}
+	return f.frames
+}
+
+func (e *edge) locate(p *place, i int) int {
+	around := p.partitions.of[i]
+	switch {
+	case e.Unbounded:
+	case !e.byRange:
+		return min(max(p.from+i+int(e.Rows)+e.past, around.start), around.end)
+	case e.Key == nil:
+		around = p.peers.of[i]
+	default:
+		for e.reached = max(e.reached, around.start); e.reached < around.end; e.reached++ {
+			row := e.cursor.seek(e.reached)
+			if e.order.Compare(e.cursor.page.Cols[e.key:], row, p.page.Cols[e.target:], p.row+i) >= e.past {
+				break
+			}
+		}
+		return e.reached
+	}
+	return around.start + e.past*around.len()
+}

@@ -1,0 +1,132 @@
+package window
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/exec/sorting"
+	"github.com/tenon-sql/tenon/internal/spill"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// The last column of a segment marks the rows at which something starts. Other rows have 0.
+const (
+	startsPeers = 1 + iota
+	startsPartition
+)
+
+func (p *plan) markedColumns() []types.Type { return append(slices.Clone(p.columns), types.Int64) }
+
+func marksOf(b *vector.Batch) []int64 { return b.Cols[len(b.Cols)-1].Ints }
+
+// mark fills the last column of b. Before, unless it is nil, holds the row that precedes b's.
+func (p *plan) mark(b, before *vector.Batch) {
+	b.Cols[len(p.columns)].Reset(b.Len)
+	marks := marksOf(b)
+	clear(marks)
+	for level, keys := range []sorting.Order{startsPeers: p.order, startsPartition: p.partition} {
+		for _, key := range keys {
+			markChanges(b.Cols[key.Column], marks, int64(level))
+		}
+		if before == nil || keys.Compare(before.Cols, 0, b.Cols, 0) != 0 {
+			marks[0] = int64(level)
+		}
+	}
+}
+
+func markChanges(col *vector.Vector, marks []int64, level int64) {
+	switch layout := col.Type.Layout(); {
+	case layout == types.LayoutInt && col.High == nil:
+		markDifferent(col.Ints, col.Nulls, marks, level)
+	case col.Dict != nil:
+		for i := 1; i < len(marks); i++ {
+			isRepeat := col.Codes[i-1] == col.Codes[i] && col.IsNull(i-1) == col.IsNull(i)
+			if !isRepeat && vector.Compare(col, i-1, col, i) != 0 {
+				marks[i] = level
+			}
+		}
+	case layout == types.LayoutBytes:
+		markDifferent(col.Strings(), col.Nulls, marks, level)
+	default:
+		for i := 1; i < len(marks); i++ {
+			if vector.Compare(col, i-1, col, i) != 0 {
+				marks[i] = level
+			}
+		}
+	}
+}
+
+func markDifferent[T int64 | string](values []T, nulls []bool, marks []int64, level int64) {
+	for i := 1; i < len(marks); i++ {
+		if nulls != nil && (nulls[i-1] || nulls[i]) {
+			if nulls[i-1] != nulls[i] {
+				marks[i] = level
+			}
+		} else if values[i-1] != values[i] {
+			marks[i] = level
+		}
+	}
+}
+
+// segment is whole partitions in order: one batch, or a file with a block for each page.
+type segment struct {
+	batch          *vector.Batch
+	file           *spill.File
+	columns        []types.Type // of the file
+	rows, pageRows int
+	context        context.Context
+	// err is the first failure to read. Pages after it are blank, and no result that rests on them is pushed.
+	err   error
+	blank *vector.Batch
+}
+
+func (s *segment) read(page int, into *spill.Buffer) *vector.Batch {
+	if s.err == nil {
+		s.err = s.context.Err()
+	}
+	if s.err == nil {
+		var b *vector.Batch
+		if b, s.err = s.file.ReadBlock(page, into); s.err == nil {
+			return b
+		}
+	}
+	if s.blank == nil {
+		s.blank = vector.NewBatch(s.columns)
+		for _, col := range s.blank.Cols {
+			col.ResetNull(s.pageRows)
+		}
+	}
+	return s.blank
+}
+
+// cursor holds one page of a segment: the rows from first to end.
+type cursor struct {
+	segment    *segment
+	page       *vector.Batch
+	first, end int
+	buffer     spill.Buffer
+}
+
+func (c *cursor) start(s *segment) {
+	c.segment, c.page, c.first, c.end = s, s.batch, 0, 0
+	if s.batch != nil {
+		c.end = s.rows
+	}
+}
+
+func (c *cursor) holds(position int) bool { return c.first <= position && position < c.end }
+
+// seek makes page the one with a position, and returns its row there.
+func (c *cursor) seek(position int) int {
+	if !c.holds(position) {
+		c.load(position)
+	}
+	return position - c.first
+}
+
+func (c *cursor) load(position int) {
+	s := c.segment
+	c.first = position - position%s.pageRows
+	c.page, c.end = s.read(position/s.pageRows, &c.buffer), min(c.first+s.pageRows, s.rows)
+}

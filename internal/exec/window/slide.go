@@ -1,0 +1,95 @@
+package window
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/exec/reduce"
+)
+
+// slider is the memory for frames whose start moves.
+type slider struct {
+	// cuts is where frames start or end. The rows between two cuts are a leaf.
+	cuts []int
+	// pages has a group for each of the first pageCount pages, so that a wide leaf is not read for each batch again.
+	pages     reduce.State
+	pageCount int
+}
+
+func (s *slider) start() {
+	s.pages.Clear()
+	s.pageCount = 0
+}
+
+// slide builds each frame from two parts, whatever its width: the leaves from its start up to a pivot, and those
+// from the pivot on. The pivot moves to a frame's end whenever the frame's start has reached it.
+func (a *aggregate) slide() {
+	count, cuts := len(a.distinct), a.cut()
+	leaves, tails := count, count+len(cuts) // the first groups of each kind
+	a.state.Grow(tails + count)
+	for leaf := range len(cuts) - 1 {
+		a.readLeaf(leaves+leaf, span{cuts[leaf], cuts[leaf+1]})
+	}
+	var first, end, pivot, tail int
+	for k, frame := range a.distinct {
+		for cuts[first] < frame.start {
+			first++
+		}
+		reached := end
+		for cuts[end] < frame.end {
+			end++
+		}
+		if first == end {
+			continue
+		}
+		if first >= pivot {
+			pivot, reached, tail = end, end, tails+k
+			for leaf := end - 2; leaf >= first; leaf-- {
+				a.pair(leaves+leaf, leaves+leaf+1)
+			}
+		}
+		for leaf := reached; leaf < end; leaf++ {
+			a.pair(tail, leaves+leaf)
+		}
+		a.pair(k, leaves+first)
+		a.pair(k, tail)
+	}
+	a.combinePairs()
+}
+
+// cut merges the frames' starts with their ends.
+func (a *aggregate) cut() []int {
+	cuts, ending := a.slider.cuts[:0], a.distinct
+	for _, frame := range a.distinct {
+		for ; ending[0].end < frame.start; ending = ending[1:] {
+			cuts = append(cuts, ending[0].end)
+		}
+		cuts = append(cuts, frame.start)
+	}
+	for _, frame := range ending {
+		cuts = append(cuts, frame.end)
+	}
+	a.slider.cuts = slices.Compact(cuts)
+	return a.slider.cuts
+}
+
+func (a *aggregate) readLeaf(group int, rows span) {
+	s, size := &a.slider, a.feeder.cursor.segment.pageRows
+	if rows.len() < 2*size {
+		a.feeder.add(a.state, group, rows)
+		return
+	}
+	whole := span{(rows.start + size - 1) / size, rows.end / size}
+	a.feeder.add(a.state, group, span{rows.start, whole.start * size})
+	a.feeder.flush(a.state)
+	s.pages.Grow(whole.end)
+	for ; s.pageCount < whole.end; s.pageCount++ {
+		a.feeder.add(s.pages, s.pageCount, span{s.pageCount * size, (s.pageCount + 1) * size})
+	}
+	a.feeder.flush(s.pages)
+	pages := make([]int32, whole.len())
+	for i := range pages {
+		pages[i] = int32(whole.start + i)
+	}
+	a.state.Combine(slices.Repeat([]int32{int32(group)}, len(pages)), s.pages, pages)
+	a.feeder.add(a.state, group, span{whole.end * size, rows.end})
+}

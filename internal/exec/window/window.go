@@ -1,0 +1,141 @@
+// Package window computes window functions. It sorts its input, cuts that into segments of whole partitions,
+// and reads a segment only through cursors that move forward, so that one on disk works like one in memory.
+package window
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/exec/sorting"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+type operator struct {
+	node      *logical.Window
+	limit     rankLimit
+	input     exec.Operator
+	metrics   *exec.Metrics
+	plainRows int
+}
+
+// New returns the operator for node, whose input's rows come from input.
+// It may leave out rows for which wanted, unless that is nil, would not be true.
+func New(node *logical.Window, wanted logical.Expr, input exec.Operator, metrics *exec.Metrics) exec.Operator {
+	return &operator{node: node, limit: limitOf(node, wanted), input: input, metrics: metrics, plainRows: plainRows}
+}
+
+// plan is where things are in a sorted row: the input's columns come first, and then what the calls read.
+type plan struct {
+	columns, output  []types.Type
+	partition, order sorting.Order
+	functions        []func() function
+	limit            rankLimit
+	plainRows        int
+}
+
+func (o *operator) Run(q *exec.Query, out exec.Sink) (err error) {
+	columns := sorting.NewColumns(o.node.Input, o.input)
+	p := &plan{order: columns.Order(o.node.OrderBy), output: logical.TypesOf(o.node.Output()), limit: o.limit, plainRows: o.plainRows}
+	for _, e := range o.node.PartitionBy {
+		p.partition = append(p.partition, sorting.Key{Column: columns.Add(e), NullsFirst: true})
+	}
+	for _, call := range o.node.Calls {
+		newFunction, err := p.compile(call, columns, q.Settings)
+		if err != nil {
+			return err
+		}
+		p.functions = append(p.functions, newFunction)
+	}
+	rows := columns.Rows()
+	p.columns = logical.TypesOf(rows.Columns)
+
+	account := q.Memory.NewAccount()
+	defer o.metrics.Close(account)
+	sorter := sorting.NewSorter(q, p.columns, slices.Concat(p.partition, p.order), account, o.metrics)
+	defer func() { err = cmp.Or(err, sorter.Close()) }()
+	if err := rows.Run(q, p.sifted(q, account, sorter)); err != nil {
+		return err
+	}
+	if sorter.Spilled() {
+		return p.newCollector(q, account, o.metrics, out).run(sorter)
+	}
+	sorted, err := sorter.InMemory()
+	if err != nil {
+		return err
+	}
+	return p.runInMemory(q, sorted, out)
+}
+
+// runInMemory shares the partitions among the workers.
+func (p *plan) runInMemory(q *exec.Query, sorted sorting.Sorted, out exec.Sink) error {
+	var tasks [][]int32
+	for rows, cols := sorted.Rows, sorted.Batch.Cols; len(rows) > 0; {
+		least := min(len(rows), q.BatchRows)
+		end := least + sort.Search(len(rows)-least, func(i int) bool {
+			return p.partition.Compare(cols, int(rows[least-1]), cols, int(rows[least+i])) != 0
+		})
+		tasks, rows = append(tasks, rows[:end]), rows[end:]
+	}
+	evaluators, batches := make([]*evaluator, q.Workers), make([]*vector.Batch, q.Workers)
+	return q.Share(len(tasks), func(worker, task int) error {
+		if evaluators[worker] == nil {
+			evaluators[worker], batches[worker] = p.newEvaluator(q, worker, out), vector.NewBatch(p.markedColumns())
+		}
+		b := batches[worker]
+		b.Len = len(tasks[task])
+		for i, col := range sorted.Batch.Cols {
+			b.Cols[i].Gather(col, tasks[task])
+		}
+		p.mark(b, nil)
+		return evaluators[worker].run(&segment{batch: b, rows: b.Len})
+	})
+}
+
+// evaluator computes the calls for one worker.
+type evaluator struct {
+	q         *exec.Query
+	emit      func(*vector.Batch) error
+	functions []function
+	place     place
+	out       *vector.Batch
+}
+
+func (p *plan) newEvaluator(q *exec.Query, worker int, out exec.Sink) *evaluator {
+	e := &evaluator{q: q, out: vector.NewBatch(p.output), emit: func(b *vector.Batch) error { return out.Push(worker, b) }}
+	for _, newFunction := range p.functions {
+		e.functions = append(e.functions, newFunction())
+	}
+	return e
+}
+
+func (e *evaluator) run(s *segment) error {
+	s.context, s.pageRows = e.q.Context, e.q.BatchRows
+	e.place.start(s)
+	for _, f := range e.functions {
+		f.start(s)
+	}
+	passed := len(e.out.Cols) - len(e.functions)
+	for from := 0; from < s.rows; from += s.pageRows {
+		e.out.Len = min(s.pageRows, s.rows-from)
+		e.place.moveTo(from, e.out.Len)
+		for i, col := range e.out.Cols[:passed] {
+			col.Slice(e.place.page.Cols[i], e.place.row, e.place.row+e.out.Len)
+		}
+		for i, f := range e.functions {
+			if err := f.compute(&e.place, e.out.Cols[passed+i]); err != nil {
+				return cmp.Or(s.err, err)
+			}
+		}
+		if err := cmp.Or(s.err, e.q.Context.Err()); err != nil {
+			return err
+		}
+		if err := e.emit(e.out); err != nil {
+			return err
+		}
+	}
+	return nil
+}

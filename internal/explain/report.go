@@ -1,0 +1,112 @@
+// Package explain reports a plan, with the reasons for each of its joins.
+package explain
+
+import (
+	"math/big"
+
+	"github.com/tenon-sql/tenon/joinselect"
+)
+
+// Report is an optimised plan in words and numbers.
+type Report struct {
+	Rules    string    `json:"rules"`
+	Settings []Setting `json:"settings"`
+	// Joins lists the joins before any change at run time, from the top down, those of subqueries included.
+	Joins        []*Join       `json:"joins"`
+	IgnoredHints []IgnoredHint `json:"ignored_hints"`
+	Plan         *Node         `json:"plan"`
+}
+
+// Setting is a setting that join selection read.
+type Setting struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+}
+
+// Place is a position in the SQL text, counted from 1. Zero means unknown.
+type Place struct {
+	Line   int `json:"line,omitempty"`
+	Column int `json:"column,omitempty"`
+}
+
+// IgnoredHint is a hint that had no effect.
+type IgnoredHint struct {
+	Hint   string `json:"hint"`
+	Reason string `json:"reason"`
+	Place
+}
+
+// Node is one operator of the plan.
+type Node struct {
+	Operator string `json:"operator"`
+	Detail   string `json:"detail,omitempty"`
+	// EstimatedBytes is Spark's estimate, or Tenon's under the auto rules.
+	EstimatedBytes *big.Int `json:"estimated_bytes"`
+	// EstimatedRows is always Tenon's, as Spark has none. It is given under the auto rules and with Actual.
+	EstimatedRows *float64 `json:"estimated_rows,omitempty"`
+	Actual        *Actual  `json:"actual,omitempty"`
+	// Join is the index in Report.Joins, if the operator is a join.
+	Join       *int    `json:"join,omitempty"`
+	Inputs     []*Node `json:"inputs,omitempty"`
+	Subqueries []*Node `json:"subqueries,omitempty"`
+}
+
+// Actual is what an operator did when the query ran.
+type Actual struct {
+	Rows         int64 `json:"rows"`
+	Bytes        int64 `json:"bytes"`
+	Nanoseconds  int64 `json:"nanoseconds"`
+	PeakBytes    int64 `json:"peak_bytes"`
+	SpilledBytes int64 `json:"spilled_bytes"`
+	// Fused says that the operator ran inside the filter above it, and so has no figures of its own.
+	Fused bool `json:"fused,omitempty"`
+	// Notes tell each change of course, such as a switch of strategy, with its reason.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Join is the decision for one join.
+type Join struct {
+	Strategy string `json:"strategy"`
+	Type     string `json:"type"`
+	// Build is "left", "right" or nil.
+	Build      *string  `json:"build"`
+	NullAware  bool     `json:"null_aware,omitempty"`
+	LeftBytes  *big.Int `json:"left_bytes"`
+	RightBytes *big.Int `json:"right_bytes"`
+	Checks     []Check  `json:"checks"`
+
+	Condition string `json:"condition,omitempty"`
+	// The derivations lead to each side's size, one step after another.
+	LeftDerivation  []Step `json:"left_derivation,omitempty"`
+	RightDerivation []Step `json:"right_derivation,omitempty"`
+	// From is what the user wrote, such as "NOT IN", if it was not a join.
+	From string `json:"from,omitempty"`
+	Place
+	// Notes tell how rewrites changed the join, and what Tenon does beyond its strategy.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Check is one step of join selection.
+type Check struct {
+	Rule   string `json:"rule"`
+	Passed bool   `json:"passed"`
+	Reason string `json:"reason"`
+}
+
+// Step is one step in the derivation of a size, and the size after it.
+type Step struct {
+	How   string   `json:"how"`
+	Bytes *big.Int `json:"bytes"`
+}
+
+// Decision reports one decision that was made without a plan.
+type Decision struct {
+	Rules    string    `json:"rules"`
+	Settings []Setting `json:"settings"`
+	*Join
+}
+
+// NewDecision decides a join from its facts alone.
+func NewDecision(facts joinselect.Facts, settings joinselect.Settings) *Decision {
+	return &Decision{Rules: settings.Rules.String(), Settings: settingsRead(settings), Join: newJoin(facts, joinselect.Decide(facts, settings))}
+}

@@ -1,0 +1,59 @@
+package tenon
+
+import (
+	"context"
+	"math/big"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/session"
+	"github.com/tenon-sql/tenon/joinselect"
+)
+
+// Plan says how a query would run.
+type Plan struct {
+	// Text is the tree of operators with the reason for each join, as tenon explain prints it.
+	Text string
+	// Joins lists the joins from the top down, those of subqueries included.
+	Joins []Join
+}
+
+// Join is one join of a plan, with the decision and the estimates that it was made from.
+type Join struct {
+	Type                  joinselect.JoinType
+	LeftBytes, RightBytes *big.Int
+	joinselect.Decision
+}
+
+// Explain plans the last query of a script and does not run it. Statements such as SET and CREATE VIEW take effect.
+func (e *Engine) Explain(ctx context.Context, script string, args ...any) (*Plan, error) {
+	var plan *Plan
+	err := e.do(ctx, func(ctx context.Context) error {
+		return e.session.EachQuery(ctx, script, func(st *session.Statement) error {
+			explanation, err := st.Explain(ctx, session.ExplainOptions{})
+			if err == nil {
+				plan, err = newPlan(explanation)
+			}
+			return err
+		}, args...)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return plan, nil
+}
+
+func newPlan(explanation *session.Explanation) (*Plan, error) {
+	var text strings.Builder
+	err := explanation.WriteText(&text)
+	plan := &Plan{Text: text.String()}
+	if explanation.Root != nil {
+		logical.Visit(explanation.Root, func(n logical.Node) {
+			if join, ok := n.(*logical.Join); ok {
+				choice := join.Choice
+				plan.Joins = append(plan.Joins, Join{join.Type, choice.LeftBytes, choice.RightBytes, choice.Decision})
+			}
+		})
+	}
+	return plan, err
+}

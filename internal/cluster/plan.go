@@ -1,0 +1,167 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/joinselect"
+)
+
+// Join is a join's strategy, type and build side, in the words of explain's JSON.
+// A cartesian product has no type, as Spark prints none.
+type Join struct {
+	Strategy string `json:"strategy"`
+	Type     string `json:"type,omitempty"`
+	Build    string `json:"build,omitempty"`
+}
+
+func (j *Join) String() string {
+	if j == nil {
+		return "-"
+	}
+	text := strings.TrimSpace(j.Strategy + " " + j.Type)
+	if j.Build != "" {
+		text += ", build " + j.Build
+	}
+	return text
+}
+
+// Pair is a predicted join beside one of the cluster's. One is nil if the other has no counterpart.
+type Pair struct {
+	Predicted *Join `json:"predicted"`
+	Actual    *Join `json:"actual"`
+	Same      bool  `json:"same"`
+}
+
+// Comparison sets the cluster's plan beside a prediction.
+type Comparison struct {
+	// Plan is the physical plan as the cluster prints it, before any run-time change.
+	Plan   string `json:"plan"`
+	Joins  []Pair `json:"joins"`
+	Agrees bool   `json:"agrees"`
+}
+
+// Compare fetches the relation's plan and matches its joins with those of an optimised plan, which may be nil.
+func (r *Relation) Compare(ctx context.Context, predicted logical.Node) (*Comparison, error) {
+	plan, err := r.explain(ctx, "EXPLAIN_MODE_SIMPLE")
+	if err != nil {
+		return nil, err
+	}
+	pairs := pairUp(plannedJoins(predicted), printedJoins(plan))
+	agrees := predicted != nil && !slices.ContainsFunc(pairs, func(p Pair) bool { return !p.Same })
+	return &Comparison{Plan: strings.TrimSpace(plan), Joins: pairs, Agrees: agrees}, nil
+}
+
+// WriteText prints the cluster's plan and then the joins of both plans in two columns.
+func (c *Comparison) WriteText(w io.Writer) error {
+	var text strings.Builder
+	fmt.Fprintf(&text, "The cluster's plan:\n%s\n\n", strings.TrimPrefix(c.Plan, "== Physical Plan ==\n"))
+	if len(c.Joins) > 0 {
+		table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
+		rows := "Tenon predicts\tThe cluster plans\tVerdict\n"
+		for _, pair := range c.Joins {
+			verdict := "same"
+			if !pair.Same {
+				verdict = "DIFFERENT"
+			}
+			rows += fmt.Sprintf("%s\t%s\t%s\n", pair.Predicted, pair.Actual, verdict)
+		}
+		if _, err := io.WriteString(table, rows); err != nil {
+			return err
+		}
+		if err := table.Flush(); err != nil {
+			return err
+		}
+	}
+	if c.Agrees {
+		text.WriteString("The cluster plans the joins that Tenon predicts.\n")
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func plannedJoins(root logical.Node) (joins []Join) {
+	if root == nil {
+		return nil
+	}
+	logical.Visit(root, func(n logical.Node) {
+		join, ok := n.(*logical.Join)
+		if !ok {
+			return
+		}
+		decision := join.Choice.Decision
+		planned := Join{Strategy: decision.Strategy.String()}
+		if decision.Strategy != joinselect.CartesianProduct {
+			planned.Type = join.Type.String()
+		}
+		if decision.Build != joinselect.NoSide {
+			planned.Build = decision.Build.String()
+		}
+		joins = append(joins, planned)
+	})
+	return joins
+}
+
+// printedJoins reads the joins from a physical plan as Spark prints it. The subqueries of dynamic
+// partition pruning repeat a part of the plan, and a scan repeats those of the filter above it, so both are passed over.
+func printedJoins(plan string) (joins []Join) {
+	var (
+		operator = regexp.MustCompile(`^([ :+|-]*)(?:\*\(\d+\) )?!?(\w+)(.*)`)
+		joinType = regexp.MustCompile(`, (Inner|Cross|(?:Left|Right|Full)Outer|Left(?:Semi|Anti|Single)|ExistenceJoin)(?:[,(]|$)`)
+		build    = regexp.MustCompile(` Build(Left|Right)(?:,|$)`)
+	)
+	skipBelow := len(plan)
+	for _, line := range strings.Split(plan, "\n") {
+		parts := operator.FindStringSubmatch(line)
+		if parts == nil || len(parts[1]) > skipBelow {
+			continue
+		}
+		skipBelow = len(plan)
+		switch name, details := parts[2], parts[3]; name {
+		case "SubqueryAdaptiveBroadcast", "SubqueryBroadcast":
+			skipBelow = len(parts[1])
+		case "FileScan":
+			if _, filters, _ := strings.Cut(details, "DataFilters"); strings.Contains(strings.Split(filters, "Format: ")[0], "Subquery") {
+				skipBelow = len(parts[1])
+			}
+		case "CartesianProduct":
+			joins = append(joins, Join{Strategy: name})
+		case "BroadcastHashJoin", "ShuffledHashJoin", "SortMergeJoin", "BroadcastNestedLoopJoin":
+			joins = append(joins, Join{name, captured(joinType, details), strings.ToLower(captured(build, details))})
+		}
+	}
+	return joins
+}
+
+func captured(pattern *regexp.Regexp, text string) string {
+	if match := pattern.FindStringSubmatch(text); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// pairUp matches equal joins first, and then the rest in order.
+func pairUp(predicted, actual []Join) []Pair {
+	pairs := make([]Pair, len(predicted))
+	for i := range predicted {
+		pairs[i].Predicted = &predicted[i]
+		if at := slices.Index(actual, predicted[i]); at >= 0 {
+			pairs[i].Actual, pairs[i].Same = &predicted[i], true
+			actual = slices.Delete(actual, at, at+1)
+		}
+	}
+	for i := range actual {
+		at := slices.IndexFunc(pairs, func(p Pair) bool { return p.Actual == nil })
+		if at < 0 {
+			at, pairs = len(pairs), append(pairs, Pair{})
+		}
+		pairs[at].Actual = &actual[i]
+	}
+	return pairs
+}

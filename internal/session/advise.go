@@ -1,0 +1,76 @@
+package session
+
+import (
+	"context"
+	"errors"
+
+	"github.com/tenon-sql/tenon/internal/advise"
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/explain"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// Advise examines the query that the statement holds, and returns the advice with the plan that it is about.
+// The advice's edits count into the script as it was typed, before its variables were replaced.
+func (st *Statement) Advise(ctx context.Context) (advice *advise.Advice, report *explain.Report, err error) {
+	if st.Settings().Rules == conf.Auto {
+		return nil, nil, errors.New("advice is about Spark's plan: use the rules spark-4.1 or spark-2.4")
+	}
+	err = st.guard(ctx, func() error {
+		written, plan, err := st.plans(ctx)
+		if err != nil {
+			return err
+		}
+		report = explain.New(ctx, plan, explain.Options{Settings: st.Settings(), Script: st.Script, EstimateRows: true})
+		advice, err = advise.Examine(&advise.Query{
+			Script: st.Script, Parsed: st.Parsed, Settings: st.Settings(), Written: written, Plan: plan,
+			Replan: func(text string) (*logical.Query, error) { return st.replan(ctx, text) },
+			Editable: func(span syntax.Span) bool {
+				_, typed := st.typedSpan(span)
+				return typed
+			},
+			Run: func(root logical.Node, emit func(*vector.Batch) error) error {
+				return st.execute(ctx, root, physical.NewProfile(false), emit)
+			},
+		})
+		if err != nil {
+			return err
+		}
+		for i, edit := range advice.Edits {
+			advice.Edits[i].Span, _ = st.typedSpan(edit.Span)
+		}
+		return ctx.Err()
+	})
+	return advice, report, err
+}
+
+func (st *Statement) replan(ctx context.Context, text string) (_ *logical.Query, err error) {
+	other := *st
+	other.Source.Text, other.Script = text, st.Script[:st.Source.Offset]+text
+	if other.Parsed, err = syntax.Parse(other.Source); err != nil {
+		return nil, err
+	}
+	return other.Plan(ctx)
+}
+
+// replacement is where a variable's value stands in Script, and how long its ${name} was.
+type replacement struct {
+	syntax.Span
+	typedLength int
+}
+
+// typedSpan finds a span of Script in the text as typed. It reports false if a variable supplied any of it.
+func (st *Statement) typedSpan(span syntax.Span) (syntax.Span, bool) {
+	shift := 0
+	for _, r := range st.replacements {
+		if r.End <= span.Start {
+			shift += r.typedLength - (r.End - r.Start)
+		} else if r.Start < span.End {
+			return span, false
+		}
+	}
+	return syntax.Span{Start: span.Start + shift, End: span.End + shift}, true
+}

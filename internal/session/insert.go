@@ -1,0 +1,102 @@
+package session
+
+import (
+	"context"
+
+	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/scratch"
+	"github.com/tenon-sql/tenon/internal/sink"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// target returns the scratch table that an INSERT writes to.
+func (st *Statement) target(name *syntax.Name) (*relation, error) {
+	plain, err := bind.TableName(name)
+	if err != nil {
+		return nil, err
+	}
+	r := st.session.find(plain)
+	if r == nil {
+		return nil, st.unknownTable(name)
+	}
+	if !r.created || r.files != nil {
+		return nil, diag.At(name.Pos(), "INSERT into %s is not supported: only a table made by CREATE TABLE, with no location, "+
+			"takes rows; to write files, use INSERT OVERWRITE DIRECTORY", name)
+	}
+	return r, nil
+}
+
+func (st *Statement) insert(ctx context.Context, tree *syntax.Insert) error {
+	target, err := st.target(tree.Table)
+	if err != nil {
+		return err
+	}
+	query, err := bind.Insert(st.env(ctx), tree, target.table.Schema())
+	if err != nil {
+		return err
+	}
+	rows, err := st.fill(ctx, query)
+	if err != nil {
+		return err
+	}
+	return st.session.change(func(rs relations) error {
+		// Another INSERT may have finished meanwhile, and its rows must stay.
+		key := keyOf(target.name, false)
+		current := rs[key]
+		if current == nil || current.table == nil || &current.table.Schema()[0] != &target.table.Schema()[0] {
+			rows.Drop()
+			return diag.At(tree.Table.Pos(), "the table %s was dropped or replaced during the INSERT", target.name)
+		}
+		kept := current.table.(*scratch.Table)
+		if tree.Overwrite {
+			kept.Drop()
+			kept = scratch.Empty(kept.Schema())
+		}
+		rs[key] = &relation{name: target.name, created: true, table: kept.Concat(rows)}
+		return nil
+	})
+}
+
+// fill runs a query into a scratch table.
+func (st *Statement) fill(ctx context.Context, query *logical.Query) (*scratch.Table, error) {
+	result, err := st.resultOf(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return st.session.space.Fill(result.Fields, func(emit func(*vector.Batch) error) error { return result.read(ctx, emit) })
+}
+
+// reorder returns the query with its columns in another order.
+func reorder(query *logical.Query, order []int) *logical.Query {
+	reordered := *query
+	reordered.Root = &logical.Project{Input: query.Root, Items: logical.PassThrough(pick(query.Root.Output(), order))}
+	reordered.Names = pick(query.Names, order)
+	return &reordered
+}
+
+func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDirectory) error {
+	where := filesOf(tree.Storage)
+	if where.Path == "" || where.Format == "" {
+		return diag.At(tree.Pos(), "INSERT OVERWRITE DIRECTORY needs a path and a format, as in INSERT OVERWRITE DIRECTORY 'out' USING parquet")
+	}
+	format, err := sink.ParseFormat(where.Format)
+	if err != nil {
+		return placed(tree.Pos(), err)
+	}
+	options := sink.Options{Format: format, Zone: st.settings.Zone, Settings: where.Options, Store: st.session.store}
+	for _, column := range tree.PartitionedBy {
+		options.PartitionBy = append(options.PartitionBy, column.Name)
+	}
+	result, err := st.query(ctx, tree.Query)
+	if err != nil {
+		return err
+	}
+	w, err := sink.CreateFolder(ctx, where.Path, result.Fields, options)
+	if err != nil {
+		return placed(tree.Pos(), err)
+	}
+	return result.WriteTo(ctx, w)
+}

@@ -1,0 +1,71 @@
+package session
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/types"
+)
+
+func (st *Statement) describe(ctx context.Context, tree *syntax.Describe) (*Result, error) {
+	query, err := bind.Query(st.env(ctx), tree.Query)
+	if err != nil {
+		return nil, err
+	}
+	var rows [][]types.Value
+	for _, field := range fieldsOf(query) {
+		rows = append(rows, []types.Value{{Str: field.Name}, {Str: field.Type.String()}, types.NullValue})
+	}
+	return st.values(stringFields("col_name", "data_type", "comment"), rows), nil
+}
+
+func (st *Statement) show(tree *syntax.Show) *Result {
+	wanted := namePattern(tree.Pattern)
+	var rows [][]types.Value
+	if tree.Kind == syntax.ShowFunctions {
+		for _, name := range st.session.Functions() {
+			if wanted.MatchString(name) {
+				rows = append(rows, []types.Value{{Str: name}})
+			}
+		}
+		return st.values(stringFields("function"), rows)
+	}
+	for _, r := range st.session.sortedRelations() {
+		if !wanted.MatchString(r.name) || tree.Kind == syntax.ShowViews && r.created {
+			continue
+		}
+		namespace := "default"
+		if r.temporary {
+			namespace = ""
+		}
+		rows = append(rows, []types.Value{{Str: namespace}, {Str: r.name}, types.BoolValue(r.temporary)})
+	}
+	fields := append(stringFields("namespace", "tableName"), types.Field{Name: "isTemporary", Type: types.Bool})
+	if tree.Kind == syntax.ShowViews {
+		fields[1].Name = "viewName"
+	}
+	return st.values(fields, rows)
+}
+
+// namePattern reads the pattern of a SHOW, in which * is any text and | separates alternatives.
+func namePattern(pattern string) *regexp.Regexp {
+	quoted := regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimSpace(pattern), "?"))
+	return regexp.MustCompile("(?is)^(?:" + strings.NewReplacer(`\*`, ".*", `\|`, "|").Replace(quoted) + ")$")
+}
+
+// Columns lists the columns of a table or view, or nothing if it cannot be opened.
+func (s *Session) Columns(ctx context.Context, table string) (names []string) {
+	for st := range s.Statements("TABLE " + syntax.QuoteName(table)) {
+		_ = st.guard(ctx, func() error {
+			query, err := st.bind(ctx, st.tree())
+			if err == nil {
+				names = query.Names
+			}
+			return err
+		})
+	}
+	return names
+}

@@ -1,0 +1,120 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/explain"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/optimize"
+	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+func (st *Statement) env(ctx context.Context) bind.Env {
+	return bind.Env{
+		Catalog:    st.session.newLookup(ctx, st.Settings()),
+		Settings:   st.settings.Settings,
+		Positional: st.parameters.positional,
+		Named:      st.parameters.named,
+		Run:        st.runLevel,
+	}
+}
+
+// runLevel runs one level of a recursive WITH query.
+func (st *Statement) runLevel(ctx context.Context, level logical.Node, emit func(*vector.Batch) error) error {
+	plan, err := optimize.Plan(ctx, &logical.Query{Root: level}, st.Settings())
+	if err != nil {
+		return err
+	}
+	return st.execute(ctx, plan.Root, physical.NewProfile(false), emit)
+}
+
+// queryIn returns the query that a statement is or would run, or nil.
+func queryIn(tree syntax.Statement) *syntax.Query {
+	switch tree := tree.(type) {
+	case *syntax.Query:
+		return tree
+	case *syntax.Explain:
+		return queryIn(tree.Statement)
+	case *syntax.CreateView:
+		return tree.Query
+	case *syntax.CreateTable:
+		return tree.Query
+	case *syntax.Insert:
+		return tree.Query
+	case *syntax.InsertDirectory:
+		return tree.Query
+	}
+	return nil
+}
+
+// bind resolves the query in a statement.
+func (st *Statement) bind(ctx context.Context, tree syntax.Statement) (*logical.Query, error) {
+	if tree == nil {
+		return nil, st.syntaxError
+	}
+	query := queryIn(tree)
+	if query == nil {
+		return nil, diag.At(tree.Pos(), "this statement holds no query, so it has no plan")
+	}
+	return bind.Query(st.env(ctx), query)
+}
+
+func (st *Statement) query(ctx context.Context, tree *syntax.Query) (*Result, error) {
+	query, err := st.bind(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	return st.resultOf(ctx, query)
+}
+
+// resultOf optimises a query, and returns a result that runs it when it is read.
+func (st *Statement) resultOf(ctx context.Context, query *logical.Query) (*Result, error) {
+	plan, err := optimize.Plan(ctx, query, &st.settings.Settings)
+	if err != nil {
+		return nil, err
+	}
+	for _, hint := range explain.Warnings(plan) {
+		st.warnAt(hint.Pos, fmt.Sprintf("the hint %s is ignored: %s", hint.Text, hint.Reason))
+	}
+	return st.newResult(fieldsOf(query), func(ctx context.Context, emit func(*vector.Batch) error) error {
+		profile := physical.NewProfile(false)
+		err := st.execute(ctx, plan.Root, profile, emit)
+		for _, change := range profile.Switches() {
+			st.session.options.Note(change)
+		}
+		return err
+	}), nil
+}
+
+func (st *Statement) execute(ctx context.Context, root logical.Node, profile *physical.Profile, emit func(*vector.Batch) error) (err error) {
+	options := &st.session.options
+	q := &exec.Query{
+		Context:      ctx,
+		Settings:     &st.settings.Settings,
+		Workers:      options.Threads,
+		BatchRows:    options.Hostile.BatchRows,
+		Memory:       options.Memory,
+		Spill:        st.session.newSpillDir(),
+		ConstantHash: options.Hostile.ConstantHash,
+		Progress:     options.Progress,
+	}
+	defer func() { err = errors.Join(err, q.Spill.Close()) }()
+	return physical.Run(q, root, profile, emit)
+}
+
+func fieldsOf(query *logical.Query) []types.Field {
+	columns := query.Root.Output()
+	fields := make([]types.Field, len(columns))
+	for i, column := range columns {
+		fields[i] = types.Field{Name: query.Names[i], Type: column.Type}
+	}
+	return fields
+}

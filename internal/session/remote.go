@@ -1,0 +1,201 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/cluster"
+	"github.com/tenon-sql/tenon/internal/explain"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// remote is the cluster that a session's statements run on. The session keeps a copy of the cluster's
+// settings and temporary views, from which it predicts plans.
+type remote struct {
+	client *cluster.Client
+
+	mutex     sync.Mutex
+	connected bool
+	// sent holds what the cluster has been given under each name.
+	sent map[relationKey]shipment
+}
+
+func newRemote(address string) (*remote, error) {
+	client, err := cluster.NewClient(address)
+	return &remote{client: client, sent: map[relationKey]shipment{}}, err
+}
+
+// connect sends the session's settings, the first time.
+func (st *Statement) connect(ctx context.Context) error {
+	r := st.session.remote
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.connected {
+		return nil
+	}
+	err := st.exchangeSettings(ctx)
+	r.connected = err == nil
+	return err
+}
+
+// exchangeSettings gives the cluster the user's settings and those that decide rows, and adopts the rest of its own.
+func (st *Statement) exchangeSettings(ctx context.Context) error {
+	s, current := st.session, st.session.currentSettings()
+	wanted := map[string]string{"spark.sql.ansi.enabled": "true", "spark.sql.session.timeZone": localZoneName()}
+	maps.Copy(wanted, current.given)
+	wanted[substituteKey] = "false" // done here, where positions are known
+	for key, value := range wanted {
+		if strings.HasPrefix(key, VariablePrefix) {
+			continue
+		}
+		err := s.remote.client.Set(ctx, key, value)
+		if failure, ok := errors.AsType[*cluster.Error](err); ok && strings.HasPrefix(failure.Class, "CANNOT_MODIFY") {
+			s.options.Warn(fmt.Sprintf("the setting %s is ignored: it is fixed when the cluster starts", key))
+		} else if err != nil {
+			return err
+		}
+	}
+	var keys []string
+	for _, entry := range current.List() {
+		if _, sent := wanted[entry.Key]; !sent {
+			keys = append(keys, entry.Key)
+		}
+	}
+	values, err := s.remote.client.Get(ctx, keys)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for key, value := range values {
+		_, _ = s.settings.Set(key, value) // a value that Tenon cannot read only makes its predictions worse
+	}
+	st.settings.Settings = s.settings.Settings
+	return err
+}
+
+// localZoneName names the machine's time zone, or failing that its present offset.
+func localZoneName() string {
+	name := strings.TrimPrefix(os.Getenv("TZ"), ":")
+	if _, set := os.LookupEnv("TZ"); !set {
+		link, _ := os.Readlink("/etc/localtime")
+		_, name, _ = strings.Cut(link, "zoneinfo/")
+	}
+	if _, err := time.LoadLocation(name); err != nil || name == "" {
+		return time.Now().Format("-07:00")
+	}
+	return name
+}
+
+func (st *Statement) runRemotely(ctx context.Context) (*Result, error) {
+	if err := st.connect(ctx); err != nil {
+		return nil, err
+	}
+	switch tree := st.tree().(type) {
+	case *syntax.Set:
+		if strings.HasPrefix(tree.Key, VariablePrefix) || tree.Key == substituteKey {
+			return st.runLocally(ctx)
+		}
+	case *syntax.CreateFileView:
+		if where := filesOf(tree.Storage); where.Path != "" {
+			return nil, st.createRemoteFileView(ctx, tree, where)
+		}
+	}
+	relation, err := st.submit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if hasNoRows, err := st.mirror(ctx); hasNoRows || err != nil {
+		return nil, err
+	}
+	fields, err := relation.Schema(ctx)
+	if err != nil || len(fields) == 0 {
+		return nil, err
+	}
+	result := st.newResult(fields, func(ctx context.Context, emit func(*vector.Batch) error) error {
+		return relation.Read(ctx, fields, emit)
+	})
+	_, result.IsText = st.tree().(*syntax.Explain)
+	result.onCluster = relation
+	return result, nil
+}
+
+// submit sends the tables that the statement uses, and then the statement.
+func (st *Statement) submit(ctx context.Context) (*cluster.Relation, error) {
+	text, err := st.shipTables(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return st.session.remote.client.Run(ctx, cluster.Statement{Text: text, Positional: st.parameters.positional, Named: st.parameters.named})
+}
+
+// mirror repeats in the session what the statement did to the cluster's settings or temporary views.
+func (st *Statement) mirror(ctx context.Context) (hasNoRows bool, err error) {
+	switch tree := st.tree().(type) {
+	case *syntax.Set:
+		if !tree.HasValue {
+			return false, nil
+		}
+		return true, st.command(ctx)
+	case *syntax.Reset:
+		return true, errors.Join(st.command(ctx), st.exchangeSettings(ctx))
+	case *syntax.CreateView:
+		if tree.Temporary {
+			// Tenon may not support all that the cluster does; that matters only if a prediction needs the view.
+			view, fault := bind.NewView(st.env(ctx), tree)
+			st.session.put(&relation{name: tree.Name.Last(), temporary: true, view: view, fault: fault, onCluster: true})
+		}
+	case *syntax.Drop:
+		if len(tree.Name.Parts) == 1 {
+			return true, st.session.change(func(rs relations) error {
+				rs.remove(rs.find(tree.Name.Last()))
+				return nil
+			})
+		}
+	}
+	return false, nil
+}
+
+func (st *Statement) explainRemotely(ctx context.Context, analyze bool) (*Explanation, error) {
+	if analyze {
+		return nil, errors.New("--analyze is not supported on a cluster: Spark's own web page shows what a query did")
+	}
+	if !st.IsQuery() {
+		// Spark would carry out a command, and a statement that Tenon cannot read may be one.
+		return nil, errors.Join(st.syntaxError, errors.New("on a cluster, only a query that Tenon can read is explained; "+
+			"for anything else, run EXPLAIN with tenon query"))
+	}
+	if err := st.connect(ctx); err != nil {
+		return nil, err
+	}
+	relation, err := st.submit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	e := &Explanation{}
+	if plan, err := st.Plan(ctx); err == nil {
+		e.Root = plan.Root
+		e.Report = explain.New(ctx, plan, explain.Options{Settings: st.Settings(), Script: st.Script})
+	} else if ctx.Err() == nil {
+		st.session.options.Warn("Tenon has no prediction for this query: " + err.Error())
+	}
+	e.Cluster, err = relation.Compare(ctx, e.Root)
+	return e, err
+}
+
+var errNotOnCluster = errors.New("the cluster has no such table")
+
+// describe returns the columns and the size of one of the cluster's own tables, which is enough to plan with.
+func (r *remote) describe(ctx context.Context, name ...string) (catalog.Table, error) {
+	table, err := r.client.Table(name...).Describe(ctx)
+	if cluster.HasClass(err, "TABLE_OR_VIEW_NOT_FOUND") {
+		return nil, errNotOnCluster
+	}
+	return table, err
+}

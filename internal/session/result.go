@@ -1,0 +1,109 @@
+package session
+
+import (
+	"context"
+	"time"
+
+	"github.com/tenon-sql/tenon/internal/cluster"
+	"github.com/tenon-sql/tenon/internal/sink"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// Result is the rows of a statement. They are computed while they are read.
+type Result struct {
+	Fields []types.Field
+	// Zone is the session's time zone, in which timestamps are printed.
+	Zone *time.Location
+	// IsText says that the one value is a report for people, such as a plan.
+	IsText bool
+
+	statement *Statement
+	read      func(ctx context.Context, emit func(*vector.Batch) error) error
+	// onCluster is set if a cluster computes the rows.
+	onCluster *cluster.Relation
+}
+
+func (st *Statement) newResult(fields []types.Field, read func(context.Context, func(*vector.Batch) error) error) *Result {
+	return &Result{Fields: fields, Zone: st.settings.Zone, statement: st, read: read}
+}
+
+// Read passes the rows to emit in order, from one goroutine at a time. A batch lasts only for the call.
+func (r *Result) Read(ctx context.Context, emit func(*vector.Batch) error) error {
+	var named vector.Batch
+	return r.statement.guard(ctx, func() error {
+		return r.read(ctx, func(b *vector.Batch) error {
+			named.Len, named.Cols = b.Len, withFieldNames(named.Cols[:0], b.Cols, r.Fields)
+			return emit(&named)
+		})
+	})
+}
+
+// withFieldNames appends the columns under the result's types. Types that differ only in the names of struct fields
+// count as one, so a vector from a UNION or a CASE may come with the names of another branch.
+func withFieldNames(dst, columns []*vector.Vector, fields []types.Field) []*vector.Vector {
+	for i, column := range columns {
+		if t := fields[i].Type; t.Fields != nil {
+			renamed := *column
+			renamed.Type, renamed.Children = t, withFieldNames(nil, column.Children, t.Fields)
+			column = &renamed
+		}
+		dst = append(dst, column)
+	}
+	return dst
+}
+
+// WriteTo passes the rows to w and closes it, or aborts it after an error.
+func (r *Result) WriteTo(ctx context.Context, w sink.Writer) error {
+	defer w.Abort()
+	if err := r.Read(ctx, w.Write); err != nil {
+		return err
+	}
+	return r.statement.guard(ctx, w.Close)
+}
+
+// Save writes the rows to a file or a folder, as sink.Create does.
+func (r *Result) Save(ctx context.Context, path string, options sink.Options) error {
+	options.Zone, options.Store = r.Zone, r.statement.session.store
+	if r.onCluster != nil && clusterWrites(path, options) {
+		return r.saveOnCluster(ctx, path, options)
+	}
+	w, err := sink.Create(ctx, path, r.Fields, options)
+	if err != nil {
+		return err
+	}
+	return r.WriteTo(ctx, w)
+}
+
+// values returns a result of known rows.
+func (st *Statement) values(fields []types.Field, rows [][]types.Value) *Result {
+	batch := vector.NewBatch(types.Of(fields))
+	for _, row := range rows {
+		for i, value := range row {
+			batch.Cols[i].AppendValue(value)
+		}
+		batch.Len++
+	}
+	return st.newResult(fields, func(_ context.Context, emit func(*vector.Batch) error) error {
+		return batch.Each(vector.BatchRows, emit)
+	})
+}
+
+// listing returns a result of known rows of strings.
+func (st *Statement) listing(names []string, rows [][]string) *Result {
+	values := make([][]types.Value, len(rows))
+	for i, row := range rows {
+		for _, text := range row {
+			values[i] = append(values[i], types.Value{Str: text})
+		}
+	}
+	return st.values(stringFields(names...), values)
+}
+
+func stringFields(names ...string) []types.Field {
+	fields := make([]types.Field, len(names))
+	for i, name := range names {
+		fields[i] = types.Field{Name: name, Type: types.String}
+	}
+	return fields
+}

@@ -1,0 +1,113 @@
+// Package session runs statements, and keeps the tables, views and settings that they share.
+package session
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"runtime"
+	"sync"
+
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/memory"
+	"github.com/tenon-sql/tenon/internal/scratch"
+	"github.com/tenon-sql/tenon/internal/spill"
+	"github.com/tenon-sql/tenon/internal/storage"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// Setting is a key with its value.
+type Setting struct{ Key, Value string }
+
+// Options configures a session. The zero value is ready.
+type Options struct {
+	Rules conf.Rules
+	// Settings are applied in order, and are what RESET returns to.
+	Settings []Setting
+	// Threads is the number of workers of a query. Zero means one for each core.
+	Threads int
+	// Memory is what the operators of all queries share. Nil means no limit.
+	Memory  *memory.Budget
+	TempDir string
+	// Remote is a Spark Connect address. If it is set, statements run there.
+	Remote string
+	// Substitute turns on the replacing of ${name} in statements.
+	Substitute bool
+	// Stdin is read for the path "-". Nil means the process's.
+	Stdin io.Reader
+
+	// Warn is told what the user should change, Note what they should know, and Progress how far a scan has got.
+	// Each may be nil, and may be called from several goroutines.
+	Warn, Note func(message string)
+	Progress   func(table string, done float64)
+
+	Hostile Hostile
+}
+
+// Hostile holds the settings with which tests make rare paths common.
+type Hostile struct {
+	BatchRows    int
+	ConstantHash bool
+	SpillFS      spill.FS
+	StorageFault func(op storage.Op, path string) error
+}
+
+// Session is a set of tables, views and settings. Its methods may be called from several goroutines.
+type Session struct {
+	options Options
+	store   *storage.Store
+	space   *scratch.Space
+	remote  *remote // nil for a local session
+	// scratchNotice says once that scratch tables do not last.
+	scratchNotice sync.Once
+
+	mutex             sync.Mutex
+	initial, settings settings
+	relations         relations
+}
+
+// New returns a session with no tables.
+func New(options Options) (*Session, error) {
+	options.Threads = cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
+	options.Hostile.BatchRows = cmp.Or(options.Hostile.BatchRows, vector.BatchRows)
+	options.Memory = cmp.Or(options.Memory, memory.NewBudget(memory.Unlimited))
+	for _, report := range []*func(string){&options.Warn, &options.Note} {
+		if *report == nil {
+			*report = func(string) {}
+		}
+	}
+	s := &Session{
+		options:   options,
+		store:     &storage.Store{Stdin: options.Stdin, TempDir: options.TempDir, Fault: options.Hostile.StorageFault},
+		settings:  settings{Settings: conf.Default()},
+		relations: relations{},
+	}
+	s.space = scratch.NewSpace(options.Memory, s.newSpillDir())
+	s.settings.Rules = options.Rules
+	var err error
+	if options.Remote != "" {
+		if s.remote, err = newRemote(options.Remote); err != nil {
+			return nil, err
+		}
+	}
+	for _, setting := range options.Settings {
+		if err := s.set(setting); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+	}
+	s.initial = s.settings
+	return s, nil
+}
+
+// Close frees the scratch tables and the connections. No statement may be running.
+func (s *Session) Close() error {
+	err := errors.Join(s.space.Close(), s.store.Close())
+	if s.remote != nil {
+		err = errors.Join(err, s.remote.client.Close())
+	}
+	return err
+}
+
+func (s *Session) newSpillDir() *spill.Dir {
+	return spill.NewDir(s.options.TempDir, s.options.Hostile.SpillFS)
+}

@@ -1,0 +1,165 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// Statement is one statement of a script, under the settings that those before it left.
+type Statement struct {
+	// Script is the text that positions count into: the script, with this statement's variables replaced.
+	Script string
+	Source syntax.Source
+	// Parsed is nil if the statement has a syntax error, which running it reports.
+	Parsed *syntax.Parsed
+	// Last says that no statement follows.
+	Last bool
+
+	replacements  []replacement
+	session       *Session
+	settings      settings
+	parameters    parameters
+	syntaxError   error
+	argumentError error
+}
+
+// Statements yields a script's statements. Each must be dealt with before the next is asked for.
+// An sql.NamedArg among args is the value of a :name, and the others are those of the script's ? markers in order.
+func (s *Session) Statements(script string, args ...any) iter.Seq[*Statement] {
+	return func(yield func(*Statement) bool) {
+		unused, invalid := newParameters(args)
+		sources := syntax.Split(script)
+		for i, source := range sources {
+			st := &Statement{Script: script, Source: source, Last: i == len(sources)-1, session: s, settings: s.currentSettings()}
+			st.syntaxError = exec.Guard(st.parse)
+			st.argumentError = cmp.Or(invalid, st.take(&unused))
+			if !yield(st) {
+				return
+			}
+		}
+	}
+}
+
+func (st *Statement) parse() (err error) {
+	if st.session.options.Substitute && strings.Contains(st.Source.Text, "${") {
+		st.Source.Text = st.substitute(st.Source.Text)
+		st.Script = st.Script[:st.Source.Offset] + st.Source.Text
+	}
+	st.Parsed, err = syntax.Parse(st.Source)
+	return err
+}
+
+// tree returns the parsed statement, or nil.
+func (st *Statement) tree() syntax.Statement {
+	if st.Parsed == nil {
+		return nil
+	}
+	return st.Parsed.Statement
+}
+
+// IsQuery reports whether the statement is a query, which changes nothing.
+func (st *Statement) IsQuery() bool {
+	_, ok := st.tree().(*syntax.Query)
+	return ok
+}
+
+// guard runs a step of the statement, so that a panic becomes an error and an error shows its line.
+func (st *Statement) guard(ctx context.Context, step func() error) error {
+	if err := cmp.Or(ctx.Err(), st.argumentError); err != nil {
+		return err
+	}
+	return diag.InScript(exec.Guard(step), st.Script)
+}
+
+// Run carries out a command, or plans a query. It returns the rows, yet to be read, or nil if the statement has none.
+func (st *Statement) Run(ctx context.Context) (result *Result, err error) {
+	err = st.guard(ctx, func() (err error) {
+		if st.session.remote != nil {
+			result, err = st.runRemotely(ctx)
+		} else {
+			result, err = st.runLocally(ctx)
+		}
+		return err
+	})
+	return result, err
+}
+
+// Exec runs the statement to its end and drops its rows.
+func (st *Statement) Exec(ctx context.Context) error {
+	result, err := st.Run(ctx)
+	if result == nil {
+		return err
+	}
+	return result.Read(ctx, discard)
+}
+
+func discard(*vector.Batch) error { return nil }
+
+func (st *Statement) runLocally(ctx context.Context) (*Result, error) {
+	switch tree := st.tree().(type) {
+	case nil:
+		return nil, st.syntaxError
+	case *syntax.Query:
+		return st.query(ctx, tree)
+	case *syntax.Explain:
+		return st.explainAsRows(ctx, tree)
+	case *syntax.Describe:
+		return st.describe(ctx, tree)
+	case *syntax.DescribeFunction:
+		return st.describeFunction(tree)
+	case *syntax.Show:
+		return st.show(tree), nil
+	case *syntax.Set:
+		if !tree.HasValue {
+			return st.showSettings(tree), nil
+		}
+	}
+	return nil, st.command(ctx)
+}
+
+func (st *Statement) command(ctx context.Context) error {
+	switch tree := st.tree().(type) {
+	case *syntax.Set:
+		return placed(tree.Pos(), st.session.set(Setting{tree.Key, tree.Value}))
+	case *syntax.Reset:
+		return st.session.reset(tree.Key)
+	case *syntax.CreateView:
+		return st.createView(ctx, tree)
+	case *syntax.CreateFileView:
+		return st.createFileView(ctx, tree)
+	case *syntax.CreateTable:
+		return st.createTable(ctx, tree)
+	case *syntax.Insert:
+		return st.insert(ctx, tree)
+	case *syntax.InsertDirectory:
+		return st.insertDirectory(ctx, tree)
+	case *syntax.Drop:
+		return st.drop(tree)
+	}
+	return diag.At(st.tree().Pos(), "this statement is not supported")
+}
+
+// placed gives an error, if there is one, a place in the SQL.
+func placed(pos diag.Pos, err error) error {
+	if err == nil {
+		return nil
+	}
+	return diag.At(pos, "%w", err)
+}
+
+// warnAt reports something about a place in the statement.
+func (st *Statement) warnAt(pos diag.Pos, message string) {
+	if pos != 0 {
+		line, _ := pos.LineColumn(st.Script)
+		message = fmt.Sprintf("line %d: %s", line, message)
+	}
+	st.session.options.Warn(message)
+}

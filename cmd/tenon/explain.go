@@ -1,0 +1,90 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tenon-sql/tenon/internal/page"
+	"github.com/tenon-sql/tenon/internal/session"
+	"github.com/tenon-sql/tenon/internal/sink"
+	"github.com/tenon-sql/tenon/internal/terminal"
+)
+
+// report is something that prints itself for people and for programs.
+type report interface {
+	WriteText(io.Writer) error
+	WriteJSON(io.Writer) error
+}
+
+func (a *app) printReport(r report, format string) error {
+	out := a.console.Beside(a.stdout)
+	if format == "json" {
+		return r.WriteJSON(out)
+	}
+	var text strings.Builder
+	if err := r.WriteText(&text); err != nil {
+		return err
+	}
+	_, err := io.WriteString(out, sink.Harmless(text.String()))
+	return err
+}
+
+func (a *app) printPage(queries []page.Query) error {
+	var text strings.Builder
+	if err := page.Write(&text, queries); err != nil {
+		return err
+	}
+	return a.printExactly(text.String())
+}
+
+// printExactly changes nothing in a text that goes to a file or a pipe.
+func (a *app) printExactly(text string) error {
+	if terminal.Is(a.stdout) {
+		text = sink.Harmless(text)
+	}
+	_, err := io.WriteString(a.console.Beside(a.stdout), text)
+	return err
+}
+
+func (a *app) explainCommand() *cobra.Command {
+	var (
+		format  string
+		analyze bool
+	)
+	command := &cobra.Command{
+		Use:   "explain [SQL | -f FILE | -f -]",
+		Short: "Show the plan of each query, and the reason for each join",
+		Example: `  tenon explain --data examples/shop -f examples/join.sql
+  tenon explain --data examples/shop -f examples/join.sql --conf spark.sql.autoBroadcastJoinThreshold=-1 --analyze
+  tenon explain --data examples/shop -f examples/join.sql --rules spark-2.4 --format json`,
+	}
+	choiceFlag(command, &format, "format", "how to print", "text", "json", "html")
+	command.Flags().BoolVar(&analyze, "analyze", false, "run the query too, and show what each operator did")
+	a.scriptCommand(command, func(ctx context.Context, s *session.Session, script string) error {
+		defer a.console.StopProgress()
+		var queries []page.Query
+		err := s.EachQuery(ctx, script, func(st *session.Statement) error {
+			a.console.StartProgress()
+			explanation, err := st.Explain(ctx, session.ExplainOptions{Analyze: analyze, EstimateRows: format == "html"})
+			switch {
+			case err != nil:
+				return err
+			case format != "html":
+				return a.printReport(explanation, format)
+			case explanation.Report == nil:
+				return errors.New("only the cluster could plan this query, so there is nothing to draw: use --format text")
+			}
+			queries = append(queries, page.Query{SQL: st.Source.Text, Plan: explanation.Report})
+			return nil
+		})
+		if err != nil || format != "html" {
+			return err
+		}
+		return a.printPage(queries)
+	})
+	return command
+}

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+func hide(flag *pflag.Flag) { flag.Hidden = true }
+
+// parsedFlag is a flag whose text is read as soon as it is given, so that a bad value is a usage error.
+type parsedFlag struct {
+	kind, text string
+	set        func(string) error
+}
+
+func (f *parsedFlag) String() string { return f.text }
+func (f *parsedFlag) Type() string   { return f.kind }
+
+func (f *parsedFlag) Set(text string) error {
+	f.text = text
+	return f.set(text)
+}
+
+// into returns a flag that stores what parse makes of its text. Kind stands for the value in help.
+func into[T any](place *T, kind string, parse func(string) (T, error)) *parsedFlag {
+	return &parsedFlag{kind: kind, set: func(text string) (err error) {
+		*place, err = parse(text)
+		return err
+	}}
+}
+
+// eachInto is into for a flag that may be repeated.
+func eachInto[T any](list *[]T, kind string, parse func(string) (T, error)) *parsedFlag {
+	return &parsedFlag{kind: kind, set: func(text string) error {
+		value, err := parse(text)
+		*list = append(*list, value)
+		return err
+	}}
+}
+
+// choiceFlag adds a flag that takes one of a few words, and is the first of them by default.
+func choiceFlag(command *cobra.Command, place *string, name, meaning string, words ...string) {
+	*place = words[0]
+	flag := into(place, strings.ToUpper(name), func(text string) (string, error) {
+		if !slices.Contains(words, text) {
+			return "", fmt.Errorf("use one of %s", strings.Join(words, ", "))
+		}
+		return text, nil
+	})
+	flag.text = words[0]
+	command.Flags().Var(flag, name, meaning+": "+strings.Join(words, ", "))
+	completeWith(command, name, words...)
+}
+
+// completeWith makes the shell offer words for a flag that has just been added.
+func completeWith(command *cobra.Command, flag string, words ...string) {
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+type pair struct{ key, value string }
+
+func parsePair(text string) (pair, error) {
+	key, value, found := strings.Cut(text, "=")
+	if key = strings.TrimSpace(key); !found || key == "" {
+		return pair{}, errors.New("it needs a name, then =, then a value")
+	}
+	return pair{key, value}, nil
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tenon-sql/tenon/internal/bytesize"
+	"github.com/tenon-sql/tenon/internal/session"
+	"github.com/tenon-sql/tenon/internal/storage"
+	"github.com/tenon-sql/tenon/internal/syntax"
+)
+
+// maxScript bounds a script, which is held in memory.
+const maxScript = 64 << 20
+
+// scriptFlags are those of every command that takes a script.
+type scriptFlags struct {
+	sessionFlags
+	file   string
+	inline []string
+}
+
+func (f *scriptFlags) register(command *cobra.Command) {
+	f.sessionFlags.register(command)
+	command.Flags().StringVarP(&f.file, "file", "f", "", "read the SQL from `FILE`, or from standard input for -")
+	command.Flags().StringArrayVarP(&f.inline, "execute", "e", nil, "the `SQL`, as spark-sql takes it")
+}
+
+// scriptCommand makes a command take a script, and pass it to use with a session.
+func (a *app) scriptCommand(command *cobra.Command, use func(ctx context.Context, s *session.Session, script string) error) {
+	var flags scriptFlags
+	flags.register(command)
+	command.RunE = a.work(func(ctx context.Context, args []string) error {
+		script, err := a.script(ctx, &flags, args)
+		if err != nil {
+			return err
+		}
+		return a.withSession(ctx, command, &flags.sessionFlags, func(s *session.Session) error { return use(ctx, s, script) })
+	}, os.Interrupt)
+}
+
+// withCommentedSQLLast moves SQL that starts with a -- comment behind the flags, so that it is not taken for one.
+func withCommentedSQLLast(args []string) []string {
+	for i, arg := range args {
+		if arg == "--" {
+			break
+		}
+		name, _, _ := strings.Cut(arg, "=")
+		isValue := i > 0 && (args[i-1] == "-e" || args[i-1] == "--execute")
+		if strings.HasPrefix(name, "--") && strings.ContainsAny(name, " \t\r\n") && !isValue {
+			return slices.Concat(args[:i], args[i+1:], []string{"--", arg})
+		}
+	}
+	return args
+}
+
+func (a *app) script(ctx context.Context, f *scriptFlags, args []string) (string, error) {
+	switch texts := append(args, f.inline...); {
+	case len(texts) > 1 || len(texts) == 1 && f.file != "":
+		return "", usagef("give the SQL once: in quotes, with -e, or with -f")
+	case len(texts) == 1:
+		return texts[0], nil
+	case f.file == "":
+		return "", usagef("give the SQL in quotes, or with -f FILE, or with -f - for standard input")
+	case f.file == storage.Stdin && f.readsStdin():
+		return "", usagef("standard input cannot hold both the SQL and a table")
+	}
+	return a.readScript(ctx, f.file)
+}
+
+// readScript gives up when ctx ends, as a read of a terminal or a pipe cannot be cancelled.
+func (a *app) readScript(ctx context.Context, path string) (string, error) {
+	var text []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = a.readAtMost(path, maxScript+1)
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case err := <-done:
+		if err != nil {
+			return "", usageError{err}
+		}
+	}
+	name := storage.DisplayName(path)
+	if len(text) > maxScript {
+		return "", fmt.Errorf("%s is over the limit of %s for a script; one statement may have %s",
+			name, bytesize.Format(maxScript), bytesize.Format(syntax.MaxLength))
+	}
+	if !utf8.Valid(text) {
+		return "", fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", name)
+	}
+	return withoutByteOrderMark(text), nil
+}
+
+func (a *app) readAtMost(path string, bytes int64) ([]byte, error) {
+	if path == storage.Stdin {
+		return io.ReadAll(io.LimitReader(a.stdin, bytes))
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, bytes))
+}
+
+func withoutByteOrderMark(text []byte) string { return strings.TrimPrefix(string(text), "\ufeff") }

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tenon-sql/tenon/internal/bytesize"
+	"github.com/tenon-sql/tenon/internal/memory"
+	"github.com/tenon-sql/tenon/internal/process"
+	"github.com/tenon-sql/tenon/internal/session"
+)
+
+const (
+	maxThreads = 1024
+	// minMemory catches a size whose unit was forgotten.
+	minMemory = 1 << 20
+)
+
+// sessionFlags are those of every command that runs or plans SQL.
+type sessionFlags struct {
+	settingFlags
+	tableFlags
+	variables []pair
+	initFiles []string
+	threads   int
+	memory    int64
+	tempDir   string
+	remote    string
+	silent    bool
+}
+
+func (f *sessionFlags) register(command *cobra.Command) {
+	f.settingFlags.register(command)
+	f.tableFlags.register(command)
+	flags := command.Flags()
+	flags.Var(eachInto(&f.variables, "NAME=VALUE", parsePair), "hivevar", "the value of ${NAME} in the SQL; may be repeated")
+	flags.VarP(eachInto(&f.variables, "NAME=VALUE", parsePair), "define", "d", "the same as --hivevar")
+	flags.Var(eachInto(&f.conf, "KEY=VALUE", parsePair), "hiveconf", "the same as --conf")
+	hide(flags.Lookup("define"))
+	hide(flags.Lookup("hiveconf"))
+	flags.StringArrayVarP(&f.initFiles, "init", "i", nil, "run the script in `FILE` first and print nothing of it; may be repeated")
+	flags.Var(into(&f.threads, "N", parseThreads), "threads", "workers for a query (default: one for each core)")
+	flags.Var(into(&f.memory, "SIZE", parseMemory), "memory", "memory for the whole process, such as 1GiB (default: 3/4 of the machine's or container's)")
+	flags.StringVar(&f.tempDir, "temp-dir", "", "the `DIR` that queries spill to (default: the system's)")
+	flags.StringVar(&f.remote, "remote", "", "run on the Spark at `sc://HOST:PORT` (default: $SPARK_REMOTE)")
+	flags.BoolVarP(&f.silent, "silent", "S", false, "print no notes and no progress")
+}
+
+func parseThreads(text string) (int, error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 || n > maxThreads {
+		return 0, fmt.Errorf("use a whole number from 1 to %d", maxThreads)
+	}
+	return n, nil
+}
+
+func parseMemory(text string) (int64, error) {
+	n, err := bytesize.Parse(text)
+	if err == nil && n < minMemory {
+		err = fmt.Errorf("the least is %s", bytesize.Format(minMemory))
+	}
+	return n, err
+}
+
+// withSession runs use in the session that the command's flags describe.
+func (a *app) withSession(ctx context.Context, command *cobra.Command, f *sessionFlags, use func(*session.Session) error) (err error) {
+	options, err := a.sessionOptions(command, f)
+	if err != nil {
+		return err
+	}
+	s, err := session.New(options)
+	if err != nil {
+		return usageError{err}
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	if err := f.addTables(ctx, s); err != nil {
+		return err
+	}
+	for _, path := range f.initFiles {
+		if err := a.runInitFile(ctx, s, path); err != nil {
+			return err
+		}
+	}
+	return use(s)
+}
+
+func (a *app) sessionOptions(command *cobra.Command, f *sessionFlags) (session.Options, error) {
+	options := session.Options{
+		Rules: f.rules, Threads: f.threads, TempDir: f.tempDir, Remote: f.remote,
+		Substitute: true, Stdin: a.stdin, Warn: a.console.Warn,
+	}
+	if !f.silent {
+		options.Note, options.Progress = a.console.Note, a.console.Progress
+	}
+	if !command.Flags().Changed("remote") {
+		options.Remote = os.Getenv("SPARK_REMOTE")
+	}
+	if f.tempDir != "" {
+		if info, err := os.Stat(f.tempDir); err != nil || !info.IsDir() {
+			return options, usagef("--temp-dir: %s is not a folder", f.tempDir)
+		}
+	}
+	var err error
+	if options.Settings, err = f.list(); err != nil {
+		return options, err
+	}
+	for _, variable := range f.variables {
+		options.Settings = append(options.Settings, session.Setting{Key: session.VariablePrefix + variable.key, Value: variable.value})
+	}
+	if f.threads > 0 && f.threads < runtime.GOMAXPROCS(0) {
+		runtime.GOMAXPROCS(f.threads)
+	}
+	limit := cmp.Or(f.memory, memory.DefaultLimit())
+	if f.memory > 0 && limit < process.LeastMemory {
+		a.console.Warn(fmt.Sprintf("queries will spill as --memory asks, but the process may still take about %s", bytesize.Format(process.LeastMemory)))
+	}
+	process.LimitMemory(limit)
+	options.Memory = memory.BudgetWithin(limit)
+	return options, nil
+}
+
+func (a *app) runInitFile(ctx context.Context, s *session.Session, path string) error {
+	script, err := a.readScript(ctx, path)
+	if err != nil {
+		return err
+	}
+	for st := range s.Statements(script) {
+		if err := st.Exec(ctx); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tenon-sql/tenon/internal/session"
+	"github.com/tenon-sql/tenon/internal/shell"
+	"github.com/tenon-sql/tenon/internal/storage"
+	"github.com/tenon-sql/tenon/internal/terminal"
+)
+
+func (a *app) shellCommand() *cobra.Command {
+	var (
+		flags  sessionFlags
+		output outputFlags
+	)
+	command := &cobra.Command{
+		Use:     "shell",
+		Short:   "Type statements and see their results",
+		Long:    "An interactive shell. History is kept in $TENON_HISTORY, or else in ~/.tenon_history.",
+		Example: "  tenon shell --data examples/shop",
+		Args:    cobra.NoArgs,
+	}
+	command.RunE = a.work(func(ctx context.Context, _ []string) error {
+		if flags.readsStdin() {
+			return usagef("standard input cannot hold both the SQL and a table")
+		}
+		return a.withSession(ctx, command, &flags, func(s *session.Session) error {
+			run := func(ctx context.Context, script string) error { return a.runScript(ctx, s, script, &output) }
+			if terminal.Is(a.stdin) && terminal.Is(a.stdout) {
+				return (&shell.Shell{Run: run, Names: s, Console: a.console, HistoryFile: historyFile()}).Loop(ctx)
+			}
+			script, err := a.readScript(ctx, storage.Stdin)
+			if err != nil {
+				return err
+			}
+			return run(ctx, script)
+		})
+	})
+	flags.register(command)
+	output.registerFormat(command)
+	return command
+}
+
+func historyFile() string {
+	if path, set := os.LookupEnv("TENON_HISTORY"); set {
+		return path
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(home, ".tenon_history")
+}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+//go:embed queries
+var ownQueries embed.FS
+
+// suite is some queries over one data set.
+type suite struct {
+	name, title string
+	data        dataset
+	// queries is a folder of ownQueries, or a benchmark whose queries DuckDB carries.
+	queries string
+	setups  []setup
+	// threads is zero for all the machine's cores.
+	threads int
+	// spark says that Spark runs it too, if one is installed.
+	spark bool
+}
+
+// setup is a way to run Tenon.
+type setup struct {
+	name  string
+	flags []string
+}
+
+var (
+	autoRules  = setup{"Tenon, own rules", []string{"--rules", "auto"}}
+	sparkRules = setup{"Tenon, Spark's rules", nil}
+	sortMerge  = setup{"Tenon, no broadcasts", []string{"--conf", "spark.sql.autoBroadcastJoinThreshold=-1"}}
+)
+
+// The suites that the tables of scaling compare.
+const (
+	baseSuite      = "tpch"
+	oneThreadSuite = "tpch-1-thread"
+	tenfoldSuite   = "tpch-sf10"
+)
+
+var suites = []suite{
+	{name: "joins", title: "Joins, SF1", data: tpch(1), queries: "joins", setups: []setup{autoRules, sparkRules, sortMerge}, spark: true},
+	{name: baseSuite, title: "TPC-H, SF1", data: tpch(1), queries: "tpch", setups: []setup{autoRules, sparkRules}, spark: true},
+	{name: oneThreadSuite, title: "TPC-H, SF1, one thread", data: tpch(1), queries: "tpch", setups: []setup{autoRules}, threads: 1},
+	{name: tenfoldSuite, title: "TPC-H, SF10", data: tpch(10), queries: "tpch", setups: []setup{autoRules}},
+	{name: "tpcds", title: "TPC-DS, SF1", data: tpcds(1), queries: "tpcds", setups: []setup{autoRules, sparkRules}, spark: true},
+	{name: "csv", title: "Join from CSV, SF1", data: tpchCSV(1), queries: "csv", setups: []setup{autoRules, sparkRules}, spark: true},
+	// Spark would compare all 10^12 pairs.
+	{name: "range", title: "Range join", data: ranges(1_000_000), queries: "range", setups: []setup{autoRules, sparkRules}},
+}
+
+func suiteNames() []string {
+	names := make([]string, len(suites))
+	for i, s := range suites {
+		names[i] = s.name
+	}
+	return names
+}
+
+func suitesNamed(list string) ([]suite, error) {
+	var chosen []suite
+	for name := range strings.SplitSeq(list, ",") {
+		at := slices.Index(suiteNames(), name)
+		if at < 0 {
+			return nil, fmt.Errorf("there is no suite %q; the suites are %s", name, strings.Join(suiteNames(), ", "))
+		}
+		chosen = append(chosen, suites[at])
+	}
+	return chosen, nil
+}
+
+// query is in DuckDB's dialect, which here differs from Spark's only in how names are quoted.
+type query struct{ name, sql string }
+
+func (q query) sparkSQL() string { return strings.ReplaceAll(q.sql, `"`, "`") }
+
+func (s suite) loadQueries(duckDB *peer) (queries []query, err error) {
+	files, err := fs.Glob(ownQueries, path.Join("queries", s.queries, "*.sql"))
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		sql, err := ownQueries.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		queries = append(queries, query{strings.TrimSuffix(path.Base(file), ".sql"), string(sql)})
+	}
+	if len(queries) > 0 {
+		return queries, nil
+	}
+	listed, err := duckDB.run(fmt.Sprintf("SELECT 'q' || query_nr, query FROM %s_queries() ORDER BY query_nr", s.queries), true)
+	for _, row := range listed.Rows {
+		queries = append(queries, query{row[0], strings.TrimRight(row[1], "; \n")})
+	}
+	return queries, err
+}

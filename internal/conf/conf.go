@@ -29,6 +29,10 @@ type Settings struct {
 	Zone          *time.Location
 	CaseSensitive bool
 	MergeSchema   bool
+	// InferPartitionTypes is false if the values in the names of partition folders are all strings.
+	InferPartitionTypes bool
+	// DynamicOverwrite makes an overwrite replace only the partitions that it has rows for.
+	DynamicOverwrite bool
 	// Now is when the statement started, so that current_timestamp is one value in it. Zero means the clock.
 	Now time.Time
 
@@ -64,6 +68,7 @@ func Default() Settings {
 		Settings:              joinselect.DefaultSettings(),
 		ANSI:                  true,
 		Zone:                  time.Local,
+		InferPartitionTypes:   true,
 		GroupByOrdinal:        true,
 		OrderByOrdinal:        true,
 		GroupByAliases:        true,

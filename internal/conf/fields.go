@@ -52,6 +52,8 @@ func (s *Settings) fields() []field {
 		{"spark.sql.legacy.setopsPrecedence.enabled", "INTERSECT binds no tighter than UNION", boolean(&s.LegacySetPrecedence, d.LegacySetPrecedence)},
 		{"spark.sql.legacy.parser.havingWithoutGroupByAsWhere", "HAVING without GROUP BY means WHERE", boolean(&s.LegacyHaving, d.LegacyHaving)},
 		{"spark.sql.parquet.mergeSchema", "merge the schemas of a table's Parquet files", boolean(&s.MergeSchema, d.MergeSchema)},
+		{"spark.sql.sources.partitionColumnTypeInference.enabled", "infer the types of partition columns", boolean(&s.InferPartitionTypes, d.InferPartitionTypes)},
+		{"spark.sql.sources.partitionOverwriteMode", "DYNAMIC overwrites only the partitions that get rows", either(&s.DynamicOverwrite, "STATIC", "DYNAMIC")},
 		{"spark.sql.session.timeZone", "time zone of timestamps", typed(&s.Zone, d.Zone, ParseZone, (*time.Location).String)},
 	}
 }
@@ -117,6 +119,22 @@ func parseBool(text string) (bool, error) {
 
 func boolean(place *bool, initial bool) access {
 	return typed(place, initial, parseBool, strconv.FormatBool)
+}
+
+// either is a choice of two words, of which the first is the default.
+func either(place *bool, no, yes string) access {
+	parse := func(text string) (bool, error) {
+		if !strings.EqualFold(text, no) && !strings.EqualFold(text, yes) {
+			return false, fmt.Errorf("%q is neither %s nor %s", text, no, yes)
+		}
+		return strings.EqualFold(text, yes), nil
+	}
+	return typed(place, false, parse, func(chosen bool) string {
+		if chosen {
+			return yes
+		}
+		return no
+	})
 }
 
 func count(place *int64, initial int64) access {

@@ -7,7 +7,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/scratch"
-	"github.com/tenon-sql/tenon/internal/sink"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/vector"
 )
@@ -75,28 +74,4 @@ func reorder(query *logical.Query, order []int) *logical.Query {
 	reordered.Root = &logical.Project{Input: query.Root, Items: logical.PassThrough(pick(query.Root.Output(), order))}
 	reordered.Names = pick(query.Names, order)
 	return &reordered
-}
-
-func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDirectory) error {
-	where := filesOf(tree.Storage)
-	if where.Path == "" || where.Format == "" {
-		return diag.At(tree.Pos(), "INSERT OVERWRITE DIRECTORY needs a path and a format, as in INSERT OVERWRITE DIRECTORY 'out' USING parquet")
-	}
-	format, err := sink.ParseFormat(where.Format)
-	if err != nil {
-		return placed(tree.Pos(), err)
-	}
-	options := sink.Options{Format: format, Zone: st.settings.Zone, Settings: where.Options, Store: st.session.store}
-	for _, column := range tree.PartitionedBy {
-		options.PartitionBy = append(options.PartitionBy, column.Name)
-	}
-	result, err := st.query(ctx, tree.Query)
-	if err != nil {
-		return err
-	}
-	w, err := sink.CreateFolder(ctx, where.Path, result.Fields, options)
-	if err != nil {
-		return placed(tree.Pos(), err)
-	}
-	return result.WriteTo(ctx, w)
 }

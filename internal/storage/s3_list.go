@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"iter"
 	"slices"
 	"strings"
 
@@ -26,6 +27,19 @@ func (o object) each(ctx context.Context, prefix, delimiter string, visit func(*
 			return plainly(err)
 		}
 		visit(found)
+	}
+}
+
+// keys yields the objects whose keys start with prefix, through all the pages of the listing.
+func (o object) keys(ctx context.Context, prefix, delimiter string) iter.Seq2[*blob.ListObject, error] {
+	return func(yield func(*blob.ListObject, error) bool) {
+		listing := o.bucket.List(&blob.ListOptions{Prefix: prefix, Delimiter: delimiter})
+		for {
+			found, err := listing.Next(ctx)
+			if errors.Is(err, io.EOF) || !yield(found, plainly(err)) || err != nil {
+				return
+			}
+		}
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -127,18 +126,6 @@ func failure(verb, path string, err error) error {
 func DisplayName(path string) string {
 	if path == Stdin {
 		return "standard input"
-	}
-	return path
-}
-
-// Absolute returns a path that means the same from any working folder.
-func Absolute(path string) string {
-	local, err := localPath(path)
-	if err != nil || path == Stdin {
-		return path
-	}
-	if absolute, err := filepath.Abs(local); err == nil {
-		return absolute
 	}
 	return path
 }

@@ -1,0 +1,191 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// TableLog is the record by which a table knows its files. The files in such a table's folder are not its rows:
+// some have been deleted or never committed, and a new one does not count.
+type TableLog struct {
+	// Kind completes "the folder is", as in "a Delta table".
+	Kind string
+	// Folder is the table's, and Name that of the log's folder in it.
+	Folder, Name string
+}
+
+// icebergLog is a log only if it holds a file that isIcebergMetadata, since other folders have this name too.
+const icebergLog = "metadata"
+
+var tableLogs = [...]TableLog{
+	{Kind: "a Delta table", Name: "_delta_log"},
+	{Kind: "an Iceberg table", Name: icebergLog},
+	{Kind: "a Hudi table", Name: ".hoodie"},
+	{Kind: "the output of a Spark stream", Name: "_spark_metadata"},
+}
+
+func isIcebergMetadata(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(name, ".gz"), ".metadata.json")
+}
+
+// TableLogNamed returns the log that a name in a listing is part of, or nil. The name has slashes, and a folder's ends in one.
+func TableLogNamed(name string) *TableLog {
+	for start := 0; ; {
+		part, rest, isFolder := strings.Cut(name[start:], "/")
+		if !isFolder {
+			return nil
+		}
+		for _, log := range tableLogs {
+			if part == log.Name && (part != icebergLog || !strings.Contains(rest, "/") && isIcebergMetadata(rest)) {
+				return log.in(strings.TrimSuffix(name[:start], "/"))
+			}
+		}
+		start += len(part) + 1
+	}
+}
+
+func (l TableLog) in(folder string) *TableLog {
+	l.Folder = folder
+	return &l
+}
+
+// TableLogAround returns a log that is directly in one of the paths or in a folder above one, or nil.
+// A path need not exist, and is no glob. Each folder is examined once, and one that the user may not list is passed over.
+func (s *Store) TableLogAround(ctx context.Context, paths ...string) (*TableLog, error) {
+	var folders []string
+	seen := map[string]bool{}
+	for _, path := range paths {
+		for _, folder := range foldersAround(path) {
+			if !seen[folder] {
+				seen[folder], folders = true, append(folders, folder)
+			}
+		}
+	}
+	found := make([]*TableLog, len(folders)*len(tableLogs))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(2 * requestsAtOnce)
+	for i := range found {
+		log := tableLogs[i%len(tableLogs)].in(folders[i/len(tableLogs)])
+		if IsRemote(log.Folder) {
+			group.Go(func() error {
+				exists, err := s.remoteLogExists(ctx, log)
+				if exists {
+					found[i] = log
+				}
+				return failure("list", log.Folder, err)
+			})
+		} else if localLogExists(log) {
+			found[i] = log
+		}
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(found, func(log *TableLog) bool { return log != nil }); i >= 0 {
+		return found[i], nil
+	}
+	return nil, nil
+}
+
+// foldersAround returns a path and the folders above it. On disk those are the ones above each link on the way too.
+func foldersAround(path string) (folders []string) {
+	if IsRemote(path) {
+		for path = strings.TrimRight(path, "/"); strings.Count(path, "/") >= 2; path = path[:strings.LastIndex(path, "/")] {
+			folders = append(folders, path)
+		}
+		return folders
+	}
+	local, err := localPath(path)
+	if err != nil || path == Stdin {
+		return nil
+	}
+	for _, folder := range []string{Absolute(local), resolve(local)} {
+		for ; !slices.Contains(folders, folder); folder = filepath.Dir(folder) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}
+
+func localLogExists(log *TableLog) bool {
+	path := filepath.Join(log.Folder, log.Name)
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return false
+	}
+	if log.Name != icebergLog {
+		return true
+	}
+	entries, _ := os.ReadDir(path)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return isIcebergMetadata(entry.Name()) })
+}
+
+func (s *Store) remoteLogExists(ctx context.Context, log *TableLog) (bool, error) {
+	o, err := s.objectAt(ctx, log.Folder+"/"+log.Name)
+	if err != nil {
+		return false, err
+	}
+	for found, err := range o.keys(ctx, o.folder(), "/") {
+		if errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		if err != nil || log.Name != icebergLog || isIcebergMetadata(found.Key) {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+// TableLogBelow returns a log at any depth of a folder, or nil. It follows no link inside the folder.
+func (s *Store) TableLogBelow(ctx context.Context, folder string) (*TableLog, error) {
+	find := localLogBelow
+	if IsRemote(folder) {
+		find = s.remoteLogBelow
+	}
+	log, err := find(ctx, folder)
+	return log, failure("list", folder, err)
+}
+
+func localLogBelow(ctx context.Context, folder string) (found *TableLog, err error) {
+	if folder, err = localPath(folder); err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return nil, nil
+	}
+	err = filepath.WalkDir(resolve(folder), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+			return err
+		}
+		for _, log := range tableLogs {
+			if err == nil && entry.Name() == log.Name && localLogExists(log.in(filepath.Dir(path))) {
+				found = log.in(filepath.Dir(path))
+				return fs.SkipAll
+			}
+		}
+		return ctx.Err()
+	})
+	return found, err
+}
+
+func (s *Store) remoteLogBelow(ctx context.Context, folder string) (*TableLog, error) {
+	o, err := s.objectAt(ctx, folder)
+	if err != nil {
+		return nil, err
+	}
+	for found, err := range o.keys(ctx, o.folder(), "") {
+		if err != nil {
+			return nil, err
+		}
+		if log := TableLogNamed(o.root + found.Key); log != nil {
+			return log, nil
+		}
+	}
+	return nil, nil
+}

@@ -98,7 +98,7 @@ func (b *binder) stacked(call *syntax.Call, s *scope) (logical.Expr, error) {
 	for i := range rows {
 		var fields []logical.Expr
 		for j, value := range values[i*width : (i+1)*width] {
-			if t, first := value.DataType(), values[j].DataType(); !t.Equal(first) && t.Kind != types.KindNull && first.Kind != types.KindNull {
+			if t, first := value.DataType(), values[j].DataType(); !t.SameShape(first) && t.Kind != types.KindNull && first.Kind != types.KindNull {
 				return nil, b.errorf(call, "[DATATYPE_MISMATCH] column %d of stack has both %s and %s", j+1, first, t)
 			}
 			fields = append(fields, stringLiteral("col"+strconv.Itoa(j)), value)

@@ -27,7 +27,7 @@ func TryCast(e logical.Expr, to types.Type, pos diag.Pos, s *conf.Settings) (log
 
 // Coerce is Cast for types that are known to allow it. It returns e itself if that has the type already.
 func Coerce(e logical.Expr, to types.Type, pos diag.Pos) logical.Expr {
-	if coerce.Identical(e.DataType(), to) {
+	if e.DataType().Equal(to) {
 		return e
 	}
 	if literal, ok := e.(*logical.Literal); ok && literal.Value.Null {
@@ -45,7 +45,7 @@ func (r *request) checkedCast(name string, e logical.Expr, to types.Type) logica
 		return r.fail("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION", "cannot cast %s from %s to %s", excerpt(e), from, to)
 	}
 	// Beside a decimal, an integer literal has fewer digits than a cast of it.
-	if coerce.Identical(from, to) && (notLiteral(e) || !to.IsIntegral()) {
+	if from.Equal(to) && (notLiteral(e) || !to.IsIntegral()) {
 		return e
 	}
 	return r.callOf(name, to, e)
@@ -78,7 +78,7 @@ func castBuilder(s *site, from, to types.Type) builder {
 		})
 	case from.Kind == to.Kind && len(from.Fields) > 0:
 		return castNested
-	case from.Equal(to), from.Layout() == types.LayoutBytes && to.Layout() == types.LayoutBytes:
+	case from.SameShape(to), from.Layout() == types.LayoutBytes && to.Layout() == types.LayoutBytes:
 		return always(relabel)
 	case to.Kind == types.KindString && from.Kind == types.KindDecimal && !s.ansi:
 		return texts(func(r *row) ([]byte, error) { return spell.AppendJavaDecimal(r.room, r.decimal(0), from.Scale), nil })

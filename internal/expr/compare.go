@@ -29,7 +29,7 @@ func resolveComparison(r *request) logical.Expr {
 	r.needOrder(common)
 	for i := range r.args {
 		// The names of a struct's fields do not matter here.
-		if !r.typeOf(i).Equal(common) {
+		if !r.typeOf(i).SameShape(common) {
 			r.castArg(i, common)
 		}
 	}

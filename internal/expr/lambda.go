@@ -57,7 +57,7 @@ func LambdaParameters(name string, before []logical.Expr) (offered []types.Type,
 		return types.Of(given[0].Fields), 2
 	case count == 2 && is(0, types.KindArray) && is(1, types.KindArray) && name == "zip_with":
 		return []types.Type{element(0), element(1)}, 2
-	case count == 2 && is(0, types.KindMap) && is(1, types.KindMap) && name == "map_zip_with" && element(0).Equal(element(1)):
+	case count == 2 && is(0, types.KindMap) && is(1, types.KindMap) && name == "map_zip_with" && element(0).SameShape(element(1)):
 		return []types.Type{element(0), given[0].Fields[1].Type, given[1].Fields[1].Type}, 3
 	case count == 2 && is(0, types.KindArray) && name == "aggregate":
 		return []types.Type{given[1], element(0)}, 2
@@ -114,7 +114,7 @@ func overElements(collection *param, wanted *types.Type, result func(collection,
 }
 
 func (r *request) lambdaResult(i int, body logical.Expr, wanted types.Type) logical.Expr {
-	if t := body.DataType(); t.Kind != types.KindNull && !t.Equal(wanted) {
+	if t := body.DataType(); t.Kind != types.KindNull && !t.SameShape(wanted) {
 		return r.wrongType(i, "a lambda that gives "+wanted.String())
 	}
 	return r.cast(body, wanted)

@@ -95,7 +95,7 @@ func (s *sampler) leaf(t types.Type) logical.Expr {
 	if s.IntN(3) == 0 {
 		return &logical.Literal{Type: t, Value: s.value(t)}
 	}
-	if i := slices.IndexFunc(s.columns, func(c *logical.Column) bool { return c.Type.Equal(t) }); i >= 0 && s.IntN(2) == 0 {
+	if i := slices.IndexFunc(s.columns, func(c *logical.Column) bool { return c.Type.SameShape(t) }); i >= 0 && s.IntN(2) == 0 {
 		return s.columns[i]
 	}
 	s.columns = append(s.columns, logical.NewColumn(fmt.Sprint("c", len(s.columns)), t))

@@ -33,11 +33,11 @@ func faultIn(root logical.Node) (fault string) {
 func comparesUnlikeTypes(e logical.Expr) bool {
 	call, ok := e.(*logical.Call)
 	return ok && (isComparison(call.Name) || call.Name == logical.In) &&
-		!all(call.Args, func(arg logical.Expr) bool { return arg.DataType().Equal(call.Args[0].DataType()) })
+		!all(call.Args, func(arg logical.Expr) bool { return arg.DataType().SameShape(call.Args[0].DataType()) })
 }
 
 func isWellTyped(n logical.Node) bool {
-	fits := func(item logical.Item) bool { return item.Column.Type.Equal(item.Expr.DataType()) }
+	fits := func(item logical.Item) bool { return item.Column.Type.SameShape(item.Expr.DataType()) }
 	switch n := n.(type) {
 	case *logical.Project:
 		return all(n.Items, fits)

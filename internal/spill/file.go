@@ -112,7 +112,7 @@ func (f *File) ReadBlock(i int, into *Buffer) (*vector.Batch, error) {
 	if err := f.load(i, into); err != nil {
 		return nil, f.dir.describe("read", err)
 	}
-	hasType := func(col *vector.Vector, t types.Type) bool { return col.Type.Equal(t) }
+	hasType := func(col *vector.Vector, t types.Type) bool { return col.Type.SameShape(t) }
 	if into.batch == nil || !slices.EqualFunc(into.batch.Cols, f.columns, hasType) {
 		into.batch = vector.NewBatch(f.columns)
 	}

@@ -57,19 +57,23 @@ const (
 	MaxNarrowPrecision = 18
 )
 
-// Type is a SQL type. Any value of any type may be NULL.
+// Type is a SQL type. Only the declared type of a table's column has lengths and NOT NULL: see Plain.
 type Type struct {
-	Kind             Kind
+	Kind     Kind
+	From, To Unit // the fields of an interval
+	// Fit and Length make a string CHAR(Length) or VARCHAR(Length).
+	Fit              Fit
+	Length           int32
 	Precision, Scale int
-	From, To         Unit // the fields of an interval
 	// Fields holds a struct's fields, an array's element, or a map's key and value.
 	Fields []Field
 }
 
 // Field is a named member of a struct or a schema.
 type Field struct {
-	Name string
-	Type Type
+	Name    string
+	Type    Type
+	NotNull bool
 }
 
 // The types without parameters.
@@ -87,7 +91,7 @@ var (
 	Date         = Type{Kind: KindDate}
 	Timestamp    = Type{Kind: KindTimestamp}
 	TimestampNTZ = Type{Kind: KindTimestampNTZ}
-	Calendar     = Type{Kind: KindCalendar, Fields: []Field{{"months", Int32}, {"days", Int32}, {"microseconds", Int64}}}
+	Calendar     = Type{Kind: KindCalendar, Fields: []Field{{Name: "months", Type: Int32}, {Name: "days", Type: Int32}, {Name: "microseconds", Type: Int64}}}
 )
 
 // Decimal returns decimal(precision, scale).
@@ -104,20 +108,32 @@ func Interval(from, to Unit) Type {
 }
 
 // Array returns array<element>.
-func Array(element Type) Type { return Type{Kind: KindArray, Fields: []Field{{"element", element}}} }
+func Array(element Type) Type {
+	return Type{Kind: KindArray, Fields: []Field{{Name: "element", Type: element}}}
+}
 
 // Map returns map<key, value>.
 func Map(key, value Type) Type {
-	return Type{Kind: KindMap, Fields: []Field{{"key", key}, {"value", value}}}
+	return Type{Kind: KindMap, Fields: []Field{{Name: "key", Type: key}, {Name: "value", Type: value}}}
 }
 
 // Struct returns struct<fields>.
 func Struct(fields ...Field) Type { return Type{Kind: KindStruct, Fields: fields} }
 
-// Equal reports whether two types are the same, apart from the names of struct fields.
+// Equal reports whether two types are the same, down to the names of struct fields.
 func (t Type) Equal(o Type) bool {
-	return t.Kind == o.Kind && t.Precision == o.Precision && t.Scale == o.Scale && t.From == o.From && t.To == o.To &&
-		slices.EqualFunc(t.Fields, o.Fields, func(a, b Field) bool { return a.Type.Equal(b.Type) })
+	return t.sameKind(o) && t.Fit == o.Fit && t.Length == o.Length && slices.EqualFunc(t.Fields, o.Fields, func(a, b Field) bool {
+		return a.Name == b.Name && a.NotNull == b.NotNull && a.Type.Equal(b.Type)
+	})
+}
+
+// SameShape reports whether two types hold the same values in the same way, whatever their fields are named.
+func (t Type) SameShape(o Type) bool {
+	return t.sameKind(o) && slices.EqualFunc(t.Fields, o.Fields, func(a, b Field) bool { return a.Type.SameShape(b.Type) })
+}
+
+func (t Type) sameKind(o Type) bool {
+	return t.Kind == o.Kind && t.Precision == o.Precision && t.Scale == o.Scale && t.From == o.From && t.To == o.To
 }
 
 // IsIntegral reports whether t is tinyint, smallint, int or bigint.
@@ -174,6 +190,10 @@ var kindNames = [...]string{
 // String spells the type as Spark's DESCRIBE does.
 func (t Type) String() string {
 	switch t.Kind {
+	case KindString:
+		if t.Fit != AnyLength {
+			return fmt.Sprintf("%s(%d)", t.Fit, t.Length)
+		}
 	case KindDecimal:
 		return fmt.Sprintf("decimal(%d,%d)", t.Precision, t.Scale)
 	case KindYearMonth, KindDayTime:

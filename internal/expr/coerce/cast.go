@@ -4,7 +4,7 @@ import "github.com/tenon-sql/tenon/internal/types"
 
 // eachField applies a rule for simple types to every part of two types of the same shape.
 func eachField(from, to types.Type, rule func(from, to types.Type) bool) bool {
-	if from.Kind == types.KindNull || from.Equal(to) {
+	if from.Kind == types.KindNull || from.SameShape(to) {
 		return true
 	}
 	if from.Kind != to.Kind || len(from.Fields) == 0 && len(to.Fields) == 0 {

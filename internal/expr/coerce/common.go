@@ -11,13 +11,6 @@ import (
 // Rules is one of Spark's two sets of rules.
 type Rules struct{ ANSI bool }
 
-// Identical is Type.Equal that also minds the names of fields.
-func Identical(a, b types.Type) bool {
-	return a.Equal(b) && slices.EqualFunc(a.Fields, b.Fields, func(a, b types.Field) bool {
-		return a.Name == b.Name && Identical(a.Type, b.Type)
-	})
-}
-
 // IsDatetime reports whether t is a date or either timestamp.
 func IsDatetime(t types.Type) bool { return t.Kind == types.KindDate || IsTimestamp(t) }
 
@@ -81,7 +74,7 @@ func (r Rules) wider(a, b types.Type, castStrings bool) (types.Type, bool) {
 		a, b = b, a
 	}
 	switch {
-	case a.Kind == types.KindNull || a.Equal(b):
+	case a.Kind == types.KindNull || a.SameShape(b):
 		return b, true
 	case a.IsNumeric() && b.IsNumeric():
 		return r.widerNumber(a, b), true
@@ -120,7 +113,7 @@ func (r Rules) widerFields(a, b types.Type, castStrings bool) (types.Type, bool)
 	a.Fields = slices.Clone(a.Fields)
 	for i, field := range a.Fields {
 		t, ok := r.wider(field.Type, b.Fields[i].Type, castStrings)
-		sameField := field.Type.Equal(b.Fields[i].Type) || strings.EqualFold(field.Name, b.Fields[i].Name)
+		sameField := field.Type.SameShape(b.Fields[i].Type) || strings.EqualFold(field.Name, b.Fields[i].Name)
 		if !ok || !sameField {
 			return types.Null, false
 		}

@@ -34,7 +34,7 @@ func newConversion(field *node, target types.Type, c calendar) (*conversion, err
 	from := field.Type
 	smallInteger := from.IsIntegral() && from.Kind <= types.KindInt32
 	switch {
-	case from.Equal(target),
+	case from.SameShape(target),
 		from.IsIntegral() && target.IsIntegral() && from.Kind < target.Kind,
 		from.Kind == types.KindFloat32 && target.Kind == types.KindFloat64,
 		from.Layout() == types.LayoutBytes && target.Layout() == types.LayoutBytes,

@@ -97,7 +97,7 @@ func (s sample) check(t *testing.T, spec source.Spec, request catalog.Request) {
 		t.Fatalf("got %d rows, want %d, of %v", got.Rows.Len, want.Len, s.fields)
 	}
 	for i, col := range want.Cols {
-		if !got.Rows.Cols[i].Type.Equal(col.Type) {
+		if !got.Rows.Cols[i].Type.SameShape(col.Type) {
 			t.Fatalf("got a column of %s, want %s", got.Rows.Cols[i].Type, col.Type)
 		}
 		for row := range want.Len {

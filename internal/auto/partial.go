@@ -55,7 +55,7 @@ func (s *staged) add(call logical.AggregateCall, name string, t types.Type) *log
 }
 
 func sameCall(a, b logical.AggregateCall) bool {
-	return a.Name == b.Name && a.Distinct == b.Distinct && a.IgnoreNulls == b.IgnoreNulls && a.Column.Type.SameShape(b.Column.Type) &&
+	return a.Name == b.Name && a.Mode.Agrees(b.Mode) && a.Distinct == b.Distinct && a.IgnoreNulls == b.IgnoreNulls && a.Column.Type.SameShape(b.Column.Type) &&
 		slices.EqualFunc(a.Args, b.Args, logical.SameExpr) && logical.SameExpr(a.Filter, b.Filter)
 }
 
@@ -79,7 +79,7 @@ func (s *staged) average(call logical.AggregateCall) logical.Expr {
 	}
 	// With no values the sum is NULL, so nothing is divided by zero.
 	sum, count := s.add(call, "sum", sumType), s.add(call, "count", types.Int64)
-	return &logical.Call{Name: "/", Args: []logical.Expr{sum, expr.Coerce(count, divisorType, 0)}, Type: call.Column.Type}
+	return &logical.Call{Name: "/", Args: []logical.Expr{sum, expr.Coerce(count, divisorType, 0)}, Type: call.Column.Type, Mode: call.Mode}
 }
 
 // merge groups input further. It has the columns of the partial calls under the given names.
@@ -89,11 +89,11 @@ func (s staged) merge(input logical.Node, keys []logical.Item, names map[*logica
 	items := logical.PassThrough(merged.Output())
 	for _, partial := range s.partial {
 		t := partial.Column.Type
-		call := logical.AggregateCall{Name: partial.Name, Column: partial.Column.Fresh(), Args: []logical.Expr{logical.Substitute(partial.Column, names)}}
+		call := logical.AggregateCall{Name: partial.Name, Column: partial.Column.Fresh(), Args: []logical.Expr{logical.Substitute(partial.Column, names)}, Mode: partial.Mode}
 		if partial.Name == "sum" && t.Kind == types.KindDecimal {
 			call.Column.Type = types.Decimal(min(call.Args[0].DataType().Precision+sumDigits, types.MaxPrecision), t.Scale)
 		}
-		value := expr.Coerce(call.Column, t, 0)
+		value := expr.CoerceIn(call.Mode, call.Column, t, 0)
 		if partial.Name == "count" {
 			call.Name = "sum"
 			value = &logical.Call{Name: logical.Coalesce, Args: []logical.Expr{call.Column, logical.Int(t, 0)}, Type: t}
@@ -177,7 +177,7 @@ func weighted(call logical.AggregateCall, copies logical.Expr) logical.Expr {
 	}
 	t, value := call.Column.Type, call.Args[0]
 	if t.Kind != types.KindDecimal {
-		return &logical.Call{Name: "*", Args: []logical.Expr{expr.Coerce(value, t, 0), expr.Coerce(copies, t, 0)}, Type: t}
+		return &logical.Call{Name: "*", Args: []logical.Expr{expr.Coerce(value, t, 0), expr.Coerce(copies, t, 0)}, Type: t, Mode: call.Mode}
 	}
 	product := value.DataType().Precision + countType.Precision + 1
 	if product > types.MaxPrecision {

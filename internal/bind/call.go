@@ -8,6 +8,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // apply resolves a scalar function or an operator.
@@ -17,6 +18,11 @@ func (b *binder) apply(at placed, name string, args ...logical.Expr) (logical.Ex
 		return nil, b.locate(at, err)
 	}
 	return e, b.spendOnCall(at, e, args)
+}
+
+// coerce casts e to a type that is known to allow it.
+func (b *binder) coerce(at placed, e logical.Expr, to types.Type) logical.Expr {
+	return expr.CoerceIn(logical.ModeOf(b.settings), e, to, b.pos(at))
 }
 
 // applyTo binds the operands and applies a function to them.
@@ -97,7 +103,7 @@ func (b *binder) starOrExpr(e syntax.Expr, s *scope) ([]named, error) {
 
 // resolveAggregate binds the parts that an aggregate and a window call have in common.
 func (b *binder) resolveAggregate(call *syntax.Call, function *aggfunc.Function, s *scope) (resolved logical.AggregateCall, err error) {
-	written := aggfunc.Call{Distinct: call.Distinct, IgnoreNulls: call.IgnoreNulls}
+	written := aggfunc.Call{Distinct: call.Distinct, IgnoreNulls: call.IgnoreNulls, Mode: logical.ModeOf(b.settings)}
 	if call.Name == "count" && call.Args == nil {
 		return resolved, b.errorf(call, "[WRONG_NUM_ARGS] count needs an argument; write count(*)")
 	}

@@ -182,7 +182,7 @@ func (b *binder) rangeArgument(arg syntax.Expr) (int64, error) {
 	if value.Value.Null || !value.Type.IsNumeric() && value.Type.Kind != types.KindString {
 		return 0, b.errorf(arg, "[UNEXPECTED_INPUT_TYPE] range takes whole numbers, not %s", spell.Literal(value.Type, value.Value))
 	}
-	whole, err := expr.Fold(expr.Coerce(value, types.Int64, b.pos(arg)), b.settings)
+	whole, err := expr.Fold(b.coerce(arg, value, types.Int64), b.settings)
 	if err == nil && whole.Null {
 		err = fmt.Errorf("range takes whole numbers, not %s", spell.Literal(value.Type, value.Value))
 	}

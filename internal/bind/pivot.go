@@ -113,7 +113,7 @@ func (b *binder) pivotTest(item syntax.SelectItem, spread []*logical.Column) (te
 		test.name = item.Aliases[0].Name
 		return test, nil
 	}
-	text, err := expr.Fold(expr.Coerce(value, types.String, b.pos(item.Expr)), b.settings)
+	text, err := expr.Fold(b.coerce(item.Expr, value, types.String), b.settings)
 	test.name = pick(text.Null, "null", text.Str)
 	return test, b.locate(item.Expr, err)
 }
@@ -185,7 +185,7 @@ func (b *binder) unpivot(clause *syntax.Unpivot, hints *hintSet, in enclosing) (
 		names, _ := mapAll(group.Columns, func(name *syntax.Name) (string, error) { return name.Last(), nil })
 		row := append(slices.Clone(carried), stringLiteral(cmp.Or(group.Label, strings.Join(names, "_"))))
 		for j, column := range groups[i] {
-			row = append(row, expr.Coerce(column, values[j].Type, b.pos(clause)))
+			row = append(row, b.coerce(clause, column, values[j].Type))
 		}
 		expand.Projections = append(expand.Projections, row)
 	}

@@ -77,7 +77,7 @@ func (b *binder) converted(input logical.Node, to []types.Type, at placed) logic
 	items := logical.PassThrough(input.Output())
 	for i, item := range items {
 		if !item.Column.Type.SameShape(to[i]) {
-			items[i] = logical.Item{Column: logical.NewColumn(item.Column.Name, to[i]), Expr: expr.Coerce(item.Column, to[i], b.pos(at))}
+			items[i] = logical.Item{Column: logical.NewColumn(item.Column.Name, to[i]), Expr: b.coerce(at, item.Column, to[i])}
 		}
 	}
 	return project(input, items)

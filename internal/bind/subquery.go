@@ -48,7 +48,7 @@ func (b *binder) inSubquery(e *syntax.InQuery, s *scope) (logical.Expr, error) {
 		if common[i], ok = expr.CommonType(b.settings, value.DataType(), output[i].Type); !ok || !common[i].Orderable() {
 			return nil, b.errorf(e, "[DATATYPE_MISMATCH] IN cannot compare %s with the subquery's %s", value.DataType(), output[i].Type)
 		}
-		values[i] = expr.Coerce(value, common[i], b.pos(e))
+		values[i] = b.coerce(e, value, common[i])
 	}
 	subquery.Values, subquery.Plan = values, b.converted(subquery.Plan, common, e)
 	b.subqueries[subquery.Plan] = e.Query.Text

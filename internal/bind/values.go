@@ -36,7 +36,7 @@ func (b *binder) values(values *syntax.Values, in enclosing) (*relation, error) 
 		node.Columns = append(node.Columns, logical.NewColumn(name, common))
 		for r, row := range rows {
 			at := values.Rows[r][i]
-			value, err := b.fold(expr.Coerce(row[i], common, b.pos(at)))
+			value, err := b.fold(b.coerce(at, row[i], common))
 			if err != nil {
 				return nil, b.locate(at, err)
 			}

@@ -183,7 +183,7 @@ func (b *binder) rangeKey(written syntax.Bound, distance logical.Expr, order []l
 		return nil, b.errorf(at, "[DATATYPE_MISMATCH] a RANGE frame cannot measure distances between values of type %s", t)
 	}
 	if t.IsNumeric() && distance.DataType().IsNumeric() {
-		distance = expr.Coerce(distance, t, b.pos(at))
+		distance = b.coerce(at, distance, t)
 	}
 	op := "+"
 	if (written.Kind == syntax.Preceding) != order[0].Descending {

@@ -2,6 +2,7 @@
 package conf
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,6 +37,15 @@ type Settings struct {
 	// Now is when the statement started, so that current_timestamp is one value in it. Zero means the clock.
 	Now time.Time
 
+	// Context, if set, ends the statement's long function calls when it is cancelled.
+	Context context.Context
+	// Budget is the bytes that the statement's operators may hold, and Workers the goroutines that share them.
+	// They bound the values that functions make. Zero means that they are not known.
+	Budget, Workers int64
+	// LegacySizeOfNull makes size(NULL) -1 when ANSI is off.
+	LegacySizeOfNull bool
+	// AllowPrecisionLoss lets decimal arithmetic give up digits after the point to keep those before it.
+	AllowPrecisionLoss bool
 	// These say what a number or an alias means in GROUP BY and ORDER BY.
 	GroupByOrdinal, OrderByOrdinal, GroupByAliases bool
 	// LegacySetPrecedence makes INTERSECT bind no tighter than UNION.
@@ -69,6 +79,8 @@ func Default() Settings {
 		ANSI:                  true,
 		Zone:                  time.Local,
 		InferPartitionTypes:   true,
+		LegacySizeOfNull:      true,
+		AllowPrecisionLoss:    true,
 		GroupByOrdinal:        true,
 		OrderByOrdinal:        true,
 		GroupByAliases:        true,

@@ -45,6 +45,8 @@ func (s *Settings) fields() []field {
 		{"spark.sql.adaptive.skewJoin.skewedPartitionFactor", "times the median at which a partition is skewed", factor(&s.SkewFactor, d.SkewFactor)},
 		{"spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes", "size at which a partition is skewed", size(&s.SkewThreshold, d.SkewThreshold)},
 		{"spark.sql.ansi.enabled", "overflows and bad casts are errors, not NULL", boolean(&s.ANSI, d.ANSI)},
+		{"spark.sql.legacy.sizeOfNull", "size(NULL) is -1 when ANSI mode is off", boolean(&s.LegacySizeOfNull, d.LegacySizeOfNull)},
+		{"spark.sql.decimalOperations.allowPrecisionLoss", "decimal arithmetic rounds to keep the digits before the point", boolean(&s.AllowPrecisionLoss, d.AllowPrecisionLoss)},
 		{"spark.sql.caseSensitive", "names are case sensitive", boolean(&s.CaseSensitive, d.CaseSensitive)},
 		{"spark.sql.groupByOrdinal", "a number in GROUP BY is a position in the select list", boolean(&s.GroupByOrdinal, d.GroupByOrdinal)},
 		{"spark.sql.orderByOrdinal", "a number in ORDER BY is a position in the select list", boolean(&s.OrderByOrdinal, d.OrderByOrdinal)},

@@ -107,23 +107,36 @@ func (op operator) resolveDecimal(r *request, common types.Type) logical.Expr {
 	wholeA, wholeB, scale := a.Precision-a.Scale, b.Precision-b.Scale, max(a.Scale, b.Scale)
 	switch op {
 	case add, subtract:
-		return r.call(boundedDecimal(max(wholeA, wholeB)+1, scale))
+		return r.call(r.boundedDecimal(max(wholeA, wholeB)+1, scale))
 	case multiply:
-		return r.call(boundedDecimal(wholeA+wholeB+1, a.Scale+b.Scale))
+		return r.call(r.boundedDecimal(wholeA+wholeB+1, a.Scale+b.Scale))
 	case divide:
-		return r.call(boundedDecimal(wholeA+b.Scale, max(leastAdjustedScale, a.Scale+b.Precision+1)))
+		return r.call(r.quotientType(wholeA+b.Scale, max(leastAdjustedScale, a.Scale+b.Precision+1)))
 	case wholeDivide:
 		return r.call(types.Int64)
 	}
-	return r.call(boundedDecimal(min(wholeA, wholeB), scale))
+	return r.call(r.boundedDecimal(min(wholeA, wholeB), scale))
 }
 
 const leastAdjustedScale = 6
 
 // boundedDecimal gives up digits after the point, down to six of them, to keep those before it.
-func boundedDecimal(whole, scale int) types.Type {
-	if whole+scale <= types.MaxPrecision {
-		return types.Decimal(whole+scale, scale)
+// Where no precision may be lost, it gives up those before the point.
+func (r *request) boundedDecimal(whole, scale int) types.Type {
+	if whole+scale <= types.MaxPrecision || !r.settings.AllowPrecisionLoss {
+		return types.Decimal(min(whole+scale, types.MaxPrecision), min(scale, types.MaxPrecision))
 	}
 	return types.Decimal(types.MaxPrecision, max(types.MaxPrecision-whole, min(scale, leastAdjustedScale)))
+}
+
+// quotientType is boundedDecimal for a division, which is seldom exact: there both sides of the point share the loss.
+func (r *request) quotientType(whole, scale int) types.Type {
+	if !r.settings.AllowPrecisionLoss {
+		whole, scale = min(whole, types.MaxPrecision), min(scale, types.MaxPrecision)
+		if excess := whole + scale - types.MaxPrecision; excess > 0 {
+			scale -= excess/2 + 1
+			whole = types.MaxPrecision - scale
+		}
+	}
+	return r.boundedDecimal(whole, scale)
 }

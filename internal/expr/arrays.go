@@ -31,9 +31,9 @@ func arrayFunctions() []function {
 				}
 				return nil
 			})},
-		{usage: "size(a)", aliases: "cardinality", summary: "The number of elements or entries. That of NULL is -1 with ANSI mode off.",
+		{usage: "size(a)", aliases: "cardinality", summary: "The number of elements or entries. That of NULL is -1 with ANSI mode off, unless spark.sql.legacy.sizeOfNull is false.",
 			resolve: checked(func(r *request) logical.Expr {
-				if !r.settings.ANSI {
+				if !r.settings.ANSI && r.settings.LegacySizeOfNull {
 					return r.apply(logical.Coalesce, r.call(types.Int32), intLiteral(-1))
 				}
 				return r.call(types.Int32)

@@ -27,13 +27,18 @@ func TryCast(e logical.Expr, to types.Type, pos diag.Pos, s *conf.Settings) (log
 
 // Coerce is Cast for types that are known to allow it. It returns e itself if that has the type already.
 func Coerce(e logical.Expr, to types.Type, pos diag.Pos) logical.Expr {
+	return CoerceIn(logical.Mode{}, e, to, pos)
+}
+
+// CoerceIn is Coerce for a cast that keeps a mode, as those in a view must.
+func CoerceIn(mode logical.Mode, e logical.Expr, to types.Type, pos diag.Pos) logical.Expr {
 	if e.DataType().Equal(to) {
 		return e
 	}
 	if literal, ok := e.(*logical.Literal); ok && literal.Value.Null {
 		return logical.Null(to)
 	}
-	return &logical.Call{Name: logical.Cast, Args: []logical.Expr{e}, Type: to, Pos: pos}
+	return &logical.Call{Name: logical.Cast, Args: []logical.Expr{e}, Type: to, Pos: pos, Mode: mode}
 }
 
 // CanStore reports whether INSERT casts a value of one type for a column of another.

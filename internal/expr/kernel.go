@@ -29,9 +29,10 @@ type site struct {
 }
 
 func (c *compiler) site(call *logical.Call, f *function) *site {
+	mode := call.Mode.Or(c.settings)
 	return &site{
-		Call: call, settings: c.settings, zone: c.settings.Zone,
-		ansi: c.settings.ANSI || f.is(trying), trying: f.is(trying), takesNulls: f.is(takesNulls),
+		Call: call, settings: c.settings, zone: mode.Zone,
+		ansi: mode.ANSI || f.is(trying), trying: f.is(trying), takesNulls: f.is(takesNulls),
 	}
 }
 

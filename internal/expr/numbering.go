@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -57,6 +58,11 @@ func (c *compiler) factsOf(e logical.Expr) *facts {
 // describeCall fills in f, and returns bytes that are the same for calls with the same value.
 func (c *compiler) describeCall(call *logical.Call, f *facts) (shape []byte) {
 	shape = appendType(appendText(make([]byte, 0, 32), call.Name), call.Type)
+	if mode := call.Mode.Or(c.settings); mode.Agrees(logical.ModeOf(c.settings)) {
+		shape = append(shape, 0)
+	} else {
+		shape = appendText(strconv.AppendBool(shape, mode.ANSI), mode.Zone.String())
+	}
 	for _, arg := range call.Args {
 		inner := c.factsOf(arg)
 		shape = binary.AppendUvarint(shape, uint64(inner.number))

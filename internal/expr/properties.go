@@ -71,7 +71,7 @@ func Nullable(e logical.Expr, leaf func(logical.Expr) bool, s *conf.Settings) bo
 	switch {
 	case hasTrait(call, neverNull):
 		return false
-	case addsNulls(call, s.ANSI):
+	case addsNulls(call, call.Mode.Or(s).ANSI):
 		return true
 	case call.Name == logical.Coalesce, call.Name == "greatest", call.Name == "least":
 		return !slices.ContainsFunc(call.Args, func(arg logical.Expr) bool { return !nullable(arg) })

@@ -69,10 +69,12 @@ func (r *request) call(result types.Type) logical.Expr {
 
 // callOf returns a call on arguments that need no checks.
 func (r *request) callOf(name string, result types.Type, args ...logical.Expr) logical.Expr {
-	return &logical.Call{Name: name, Args: args, Type: result, Pos: r.pos}
+	return &logical.Call{Name: name, Args: args, Type: result, Pos: r.pos, Mode: logical.ModeOf(r.settings)}
 }
 
-func (r *request) cast(e logical.Expr, to types.Type) logical.Expr { return Coerce(e, to, r.pos) }
+func (r *request) cast(e logical.Expr, to types.Type) logical.Expr {
+	return CoerceIn(logical.ModeOf(r.settings), e, to, r.pos)
+}
 
 func (r *request) castArg(i int, to types.Type) { r.args[i] = r.cast(r.args[i], to) }
 

@@ -53,6 +53,7 @@ type Call struct {
 	Args []Expr
 	Type types.Type
 	Pos  diag.Pos
+	Mode Mode
 }
 
 // The calls that rewrites look into. There is no <>, IS DISTINCT FROM or BETWEEN: they are spelled with these.

@@ -68,6 +68,7 @@ type AggregateCall struct {
 	Distinct    bool
 	IgnoreNulls bool
 	Filter      Expr // nil for all rows
+	Mode        Mode
 }
 
 // Expand yields each row once for each projection, for grouping sets.

@@ -19,7 +19,7 @@ func MapOperands(e Expr, f func(Expr) Expr) Expr {
 	switch e := e.(type) {
 	case *Call:
 		if args := m.exprs(e.Args); m.changes > 0 {
-			return &Call{Name: e.Name, Args: args, Type: e.Type, Pos: e.Pos}
+			return &Call{Name: e.Name, Args: args, Type: e.Type, Pos: e.Pos, Mode: e.Mode}
 		}
 	case *Subquery:
 		return edit(&m, e, func(c *Subquery) {
@@ -98,7 +98,7 @@ func SameExpr(a, b Expr) bool {
 		return ok && sameLambda(a, b)
 	case *Call:
 		b, ok := b.(*Call)
-		return ok && a.Name == b.Name && a.Type.SameShape(b.Type) && slices.EqualFunc(a.Args, b.Args, SameExpr)
+		return ok && a.Name == b.Name && a.Type.SameShape(b.Type) && a.Mode.Agrees(b.Mode) && slices.EqualFunc(a.Args, b.Args, SameExpr)
 	}
 	return false
 }

@@ -83,7 +83,7 @@ func (st *Statement) plans(ctx context.Context) (written, plan *logical.Query, e
 			}
 		}
 		if written, err = st.bind(ctx, st.tree()); err == nil {
-			plan, err = optimize.Plan(ctx, written, st.Settings())
+			plan, err = optimize.Plan(ctx, written, st.settingsUnder(ctx))
 		}
 		return err
 	})

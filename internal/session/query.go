@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/diag"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/explain"
@@ -20,16 +21,23 @@ import (
 func (st *Statement) env(ctx context.Context) bind.Env {
 	return bind.Env{
 		Catalog:    st.session.newLookup(ctx, st.Settings()),
-		Settings:   st.settings.Settings,
+		Settings:   *st.settingsUnder(ctx),
 		Positional: st.parameters.positional,
 		Named:      st.parameters.named,
 		Run:        st.runLevel,
 	}
 }
 
+// settingsUnder returns the statement's settings, with what bounds the time and memory of its function calls.
+func (st *Statement) settingsUnder(ctx context.Context) *conf.Settings {
+	s, options := st.settings.Settings, &st.session.options
+	s.Context, s.Budget, s.Workers = ctx, options.Memory.Limit(), int64(options.Threads)
+	return &s
+}
+
 // runLevel runs one level of a recursive WITH query.
 func (st *Statement) runLevel(ctx context.Context, level logical.Node, emit func(*vector.Batch) error) error {
-	plan, err := optimize.Plan(ctx, &logical.Query{Root: level}, st.Settings())
+	plan, err := optimize.Plan(ctx, &logical.Query{Root: level}, st.settingsUnder(ctx))
 	if err != nil {
 		return err
 	}
@@ -77,7 +85,7 @@ func (st *Statement) query(ctx context.Context, tree *syntax.Query) (*Result, er
 
 // resultOf optimises a query, and returns a result that runs it when it is read.
 func (st *Statement) resultOf(ctx context.Context, query *logical.Query) (*Result, error) {
-	plan, err := optimize.Plan(ctx, query, &st.settings.Settings)
+	plan, err := optimize.Plan(ctx, query, st.settingsUnder(ctx))
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +106,7 @@ func (st *Statement) execute(ctx context.Context, root logical.Node, profile *ph
 	options := &st.session.options
 	q := &exec.Query{
 		Context:      ctx,
-		Settings:     &st.settings.Settings,
+		Settings:     st.settingsUnder(ctx),
 		Workers:      options.Threads,
 		BatchRows:    options.Hostile.BatchRows,
 		Memory:       options.Memory,

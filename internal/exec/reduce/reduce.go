@@ -63,7 +63,7 @@ func Compile(call logical.AggregateCall, settings *conf.Settings) (*Function, er
 	case "count", "regr_count", "count_if":
 		f = compileCount(call)
 	case "sum", "try_sum", "avg", "try_avg", "regr_avgx", "regr_avgy":
-		f = compileSum(call, settings.ANSI)
+		f = compileSum(call, call.Mode.Or(settings).ANSI)
 	case "min", "max", "bool_and", "bool_or", "bit_and", "bit_or", "bit_xor":
 		f = compileFold(call)
 	case "min_by", "max_by", "first", "last", "any_value":
@@ -71,7 +71,7 @@ func Compile(call logical.AggregateCall, settings *conf.Settings) (*Function, er
 	case "stddev_samp", "stddev_pop", "var_samp", "var_pop", "skewness", "kurtosis":
 		f = compileMoments(call)
 	case "corr", "covar_samp", "covar_pop", "regr_slope", "regr_intercept", "regr_r2", "regr_sxx", "regr_syy", "regr_sxy":
-		f = compileCovariance(call, settings.ANSI)
+		f = compileCovariance(call, call.Mode.Or(settings).ANSI)
 	case "approx_count_distinct":
 		f = compileSketch(call)
 	case "median", "percentile", "percentile_cont", "percentile_disc", "percentile_approx":

@@ -100,6 +100,7 @@ type Call struct {
 	IgnoreNulls bool
 	WithinGroup []logical.SortKey
 	Filter      logical.Expr
+	Mode        logical.Mode
 }
 
 // Folder evaluates an expression that needs no row. It returns nil, and no error, for any other.
@@ -119,7 +120,7 @@ func (f *Function) Resolve(call Call, fold Folder) (logical.AggregateCall, error
 	}
 	return logical.AggregateCall{
 		Column: logical.NewColumn(f.Name, result), Name: f.Name, Args: r.Args,
-		Distinct: r.Distinct, IgnoreNulls: r.IgnoreNulls, Filter: r.Filter,
+		Distinct: r.Distinct, IgnoreNulls: r.IgnoreNulls, Filter: r.Filter, Mode: r.Mode,
 	}, nil
 }
 

@@ -25,6 +25,7 @@ const (
 type Settings struct {
 	// Settings holds Rules and all that join selection reads, and is what joinselect.Decide takes.
 	joinselect.Settings
+	Binding
 
 	ANSI          bool
 	Zone          *time.Location
@@ -46,13 +47,6 @@ type Settings struct {
 	LegacySizeOfNull bool
 	// AllowPrecisionLoss lets decimal arithmetic give up digits after the point to keep those before it.
 	AllowPrecisionLoss bool
-	// These say what a number or an alias means in GROUP BY and ORDER BY.
-	GroupByOrdinal, OrderByOrdinal, GroupByAliases bool
-	// LegacySetPrecedence makes INTERSECT bind no tighter than UNION.
-	LegacySetPrecedence bool
-	// LegacyHaving reads HAVING without GROUP BY as WHERE.
-	LegacyHaving bool
-
 	// FileCompressionFactor scales a table's file bytes into its estimated size.
 	FileCompressionFactor float64
 	// ConstraintPropagation lets the optimiser infer filters.
@@ -76,14 +70,12 @@ type Settings struct {
 func Default() Settings {
 	return Settings{
 		Settings:              joinselect.DefaultSettings(),
+		Binding:               defaultBinding,
 		ANSI:                  true,
 		Zone:                  time.Local,
 		InferPartitionTypes:   true,
 		LegacySizeOfNull:      true,
 		AllowPrecisionLoss:    true,
-		GroupByOrdinal:        true,
-		OrderByOrdinal:        true,
-		GroupByAliases:        true,
 		FileCompressionFactor: 1,
 		ConstraintPropagation: true,
 		CrossJoins:            true,

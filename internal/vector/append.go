@@ -5,11 +5,13 @@ import (
 	"github.com/tenon-sql/tenon/internal/types"
 )
 
-// smallDictRows is the size up to which a copy points into a dictionary instead of copying its strings.
+// smallDictRows is the size up to which a copy points into a dictionary of short strings instead of copying them.
 // A larger one would be kept alive by too few rows.
 const smallDictRows = 256
 
-func (v *Vector) hasSmallDict() bool { return v.Dict != nil && v.Dict.Len <= smallDictRows }
+func (v *Vector) hasSmallDict() bool {
+	return v.Dict != nil && v.Dict.Len <= smallDictRows && v.Dict.longestEntry() <= shortString
+}
 
 // Reserve empties v and makes room for n rows, so that appending them moves nothing.
 func (v *Vector) Reserve(n int) {
@@ -21,7 +23,7 @@ func (v *Vector) Reserve(n int) {
 func (v *Vector) extend(n int) int {
 	at := v.Len
 	v.Len += n
-	v.Const = false
+	v.Const, v.longest = false, 0
 	if v.Nulls != nil {
 		v.own.nulls = memory.Extend(v.Nulls, v.Len)
 		v.Nulls = v.own.nulls
@@ -121,7 +123,7 @@ func (v *Vector) keepFrom(at int) {
 		}
 		total += len(strs[i])
 	}
-	if whole, ok := spanOf(strs); ok {
+	if whole, ok := adjacent(strs); ok {
 		rebase(strs, whole, v.Keep(whole))
 		return
 	}

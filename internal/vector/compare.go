@@ -22,7 +22,8 @@ func Compare(a *Vector, i int, b *Vector, j int) int {
 	case types.LayoutBytes:
 		return strings.Compare(a.StringAt(i), b.StringAt(j))
 	case types.LayoutList:
-		i, aEnd, j, bEnd = int(a.Offsets[i]), int(a.Offsets[i+1]), int(b.Offsets[j]), int(b.Offsets[j+1])
+		x, y := a.Span(i), b.Span(j)
+		i, aEnd, j, bEnd = int(x.From), int(x.To), int(y.From), int(y.To)
 	}
 	for ; i < aEnd && j < bEnd; i, j = i+1, j+1 {
 		for c, child := range a.Children {

@@ -5,7 +5,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/types"
 )
 
-// Gather makes v the given rows of src. String bytes are shared with src, not copied.
+// Gather makes v the given rows of src. String bytes are shared with src, not copied, and a shared list stays so.
 func (v *Vector) Gather(src *Vector, rows []int32) {
 	switch layout := v.Type.Layout(); {
 	case src.Dict != nil:
@@ -18,12 +18,10 @@ func (v *Vector) Gather(src *Vector, rows []int32) {
 		for i, child := range v.Children {
 			child.Gather(src.Children[i], rows)
 		}
+	case src.Spans != nil:
+		gather(v.ResetShared(len(rows), src.Children...), src.Spans, rows)
 	case layout == types.LayoutList:
-		v.Reset(len(rows))
-		elements := src.elementsOf(rows, v.Offsets)
-		for i, child := range v.Children {
-			child.Gather(src.Children[i], elements)
-		}
+		v.gatherLists(src, rows)
 	default:
 		v.Reset(len(rows))
 		gather(v.Ints, src.Ints, rows)
@@ -49,14 +47,27 @@ func (v *Vector) gatherNulls(src *Vector, rows []int32) {
 	}
 }
 
+func (v *Vector) gatherLists(src *Vector, rows []int32) {
+	v.Reset(len(rows))
+	elements := src.elementsOf(rows, v.Offsets)
+	for i, child := range v.Children {
+		child.Gather(src.Children[i], elements)
+	}
+}
+
 // elementsOf lists the child rows of some rows of a list, and writes where each row's end into offsets[1:].
 func (v *Vector) elementsOf(rows, offsets []int32) []int32 {
-	var elements []int32
+	total := 0
 	for i, row := range rows {
-		for element := v.Offsets[row]; element < v.Offsets[row+1]; element++ {
-			elements = append(elements, element)
+		span := v.Span(int(row))
+		total += int(span.To - span.From)
+		offsets[i+1] = offsets[0] + int32(total)
+	}
+	elements := make([]int32, 0, total)
+	for _, row := range rows {
+		for span := v.Span(int(row)); span.From < span.To; span.From++ {
+			elements = append(elements, span.From)
 		}
-		offsets[i+1] = offsets[0] + int32(len(elements))
 	}
 	return elements
 }

@@ -66,7 +66,8 @@ func (v *Vector) word(row int) uint64 {
 	case types.LayoutBytes:
 		return xxh3.HashString(v.StringAt(row))
 	case types.LayoutList:
-		from, to = int(v.Offsets[row]), int(v.Offsets[row+1])
+		span := v.Span(row)
+		from, to = int(span.From), int(span.To)
 	}
 	var hash uint64
 	for i := from; i < to; i++ {

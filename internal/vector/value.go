@@ -20,7 +20,8 @@ func (v *Vector) Value(row int) types.Value {
 	case types.LayoutBytes:
 		return types.Value{Str: strings.Clone(v.StringAt(row))}
 	case types.LayoutList:
-		from, to = int(v.Offsets[row]), int(v.Offsets[row+1])
+		span := v.Span(row)
+		from, to = int(span.From), int(span.To)
 	}
 	var value types.Value
 	for i := from; i < to; i++ {

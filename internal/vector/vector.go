@@ -31,13 +31,18 @@ type Vector struct {
 	Dict  *Vector
 	Codes []int32
 	// Offsets has Len+1 entries for LayoutList: row i is the children's rows Offsets[i] to Offsets[i+1].
-	Offsets  []int32
+	Offsets []int32
+	// Spans is set instead of Offsets for a shared list, whose rows may repeat and overlap. Operators pass such
+	// lists to each other, also as fields of structs, but never as elements. Whoever needs Offsets calls Unshare.
+	Spans    []Span
 	Children []*Vector
 	// Const promises that all rows are the same. They are all stored, so it is safe to ignore.
 	Const bool
 
 	strs []string // nil while a dictionary vector has not been decoded
 	own  buffers
+	// longest is one more than the length of a dictionary's longest string, or 0 until that is asked for.
+	longest int64
 }
 
 type buffers struct {
@@ -45,6 +50,7 @@ type buffers struct {
 	ints, high     []int64
 	strs           []string
 	codes, offsets []int32
+	spans          []Span
 	children       []*Vector
 	arena          arena
 }
@@ -83,6 +89,7 @@ func (v *Vector) Reset(n int) {
 
 func (v *Vector) clearHeader(n int) {
 	v.Len, v.Nulls, v.High, v.Dict, v.Codes, v.strs, v.Const = n, nil, nil, nil, nil, nil, false
+	v.Spans, v.longest = nil, 0
 }
 
 func (v *Vector) resetChildren(n int) {
@@ -177,7 +184,7 @@ func (v *Vector) Slice(src *Vector, from, to int) {
 	v.clearHeader(to - from)
 	v.Nulls, v.Ints, v.High = window(src.Nulls, from, to), window(src.Ints, from, to), window(src.High, from, to)
 	v.Dict, v.Codes, v.strs = src.Dict, window(src.Codes, from, to), window(src.strs, from, to)
-	v.Offsets, v.Const = window(src.Offsets, from, to+1), src.Const
+	v.Offsets, v.Spans, v.Const = window(src.Offsets, from, to+1), window(src.Spans, from, to), src.Const
 	v.Children = append(v.Children[:0], src.Children...)
 	if v.Type.Layout() == types.LayoutStruct {
 		for i, child := range v.own.children {
@@ -192,28 +199,4 @@ func window[T any](s []T, from, to int) []T {
 		return nil
 	}
 	return s[from:to:to]
-}
-
-const stringHeaderBytes = 16
-
-// Bytes returns about how much memory a flat copy of v takes.
-func (v *Vector) Bytes() int64 {
-	bytes := int64(len(v.Nulls) + 8*(len(v.Ints)+len(v.High)) + 4*len(v.Offsets))
-	if v.Type.Layout() == types.LayoutBytes {
-		bytes += stringHeaderBytes * int64(v.Len)
-		if !v.hasSmallDict() {
-			for _, s := range v.Strings() {
-				bytes += int64(len(s))
-			}
-		}
-	}
-	for _, child := range v.Children {
-		if v.Offsets != nil && child.Len > 0 {
-			// A slice of a list shares its children with the rows around it.
-			bytes += child.Bytes() * int64(v.Offsets[v.Len]-v.Offsets[0]) / int64(child.Len)
-		} else {
-			bytes += child.Bytes()
-		}
-	}
-	return bytes
 }

@@ -7,11 +7,11 @@ const lengthPrefixBytes = 4
 
 func address(s string) uintptr { return uintptr(unsafe.Pointer(unsafe.StringData(s))) }
 
-// spanOf returns the bytes from the first string to the end of the last, if the strings follow each other
+// adjacent returns the bytes from the first string to the end of the last, if the strings follow each other
 // as in a page. One copy of those is far cheaper than one for each string.
 //
 //go:nocheckptr
-func spanOf(strs []string) (string, bool) {
+func adjacent(strs []string) (string, bool) {
 	const fewest = 16
 	if len(strs) < fewest {
 		return "", false

@@ -15,7 +15,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/explain"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize"
-	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -114,17 +113,17 @@ func (st *Statement) Explain(ctx context.Context, how ExplainOptions) (e *Explan
 			e, err = st.explainRemotely(ctx, how.Analyze)
 			return err
 		}
-		plan, err := st.Plan(ctx)
+		written, plan, err := st.plans(ctx)
 		if err != nil {
 			return err
 		}
 		options := explain.Options{Settings: st.Settings(), Script: st.Script, EstimateRows: how.EstimateRows}
 		if how.Analyze {
-			profile := physical.NewProfile(true)
-			if err := st.execute(ctx, plan.Root, profile, discard); err != nil {
+			run, err := st.runPlan(ctx, written, plan, true, discard)
+			if err != nil {
 				return err
 			}
-			options.Metrics = profile.Of
+			plan, options.Settings, options.Metrics = run.plan, run.statement.Settings(), run.profile.Of
 		}
 		e = &Explanation{Root: plan.Root, Report: explain.New(ctx, plan, options)}
 		return nil

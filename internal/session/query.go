@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tenon-sql/tenon/internal/auto"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/diag"
@@ -37,11 +38,12 @@ func (st *Statement) settingsUnder(ctx context.Context) *conf.Settings {
 
 // runLevel runs one level of a recursive WITH query.
 func (st *Statement) runLevel(ctx context.Context, level logical.Node, emit func(*vector.Batch) error) error {
-	plan, err := optimize.Plan(ctx, &logical.Query{Root: level}, st.settingsUnder(ctx))
-	if err != nil {
-		return err
+	written := &logical.Query{Root: level}
+	plan, err := optimize.Plan(ctx, written, st.settingsUnder(ctx))
+	if err == nil {
+		_, err = st.runPlan(ctx, written, plan, false, emit)
 	}
-	return st.execute(ctx, plan.Root, physical.NewProfile(false), emit)
+	return err
 }
 
 // queryIn returns the query that a statement is or would run, or nil.
@@ -93,9 +95,8 @@ func (st *Statement) resultOf(ctx context.Context, query *logical.Query) (*Resul
 		st.warnAt(hint.Pos, fmt.Sprintf("the hint %s is ignored: %s", hint.Text, hint.Reason))
 	}
 	return st.newResult(fieldsOf(query), func(ctx context.Context, emit func(*vector.Batch) error) error {
-		profile := physical.NewProfile(false)
-		err := st.execute(ctx, plan.Root, profile, emit)
-		for _, change := range profile.Switches() {
+		run, err := st.runPlan(ctx, query, plan, false, emit)
+		for _, change := range run.profile.Switches() {
 			st.session.options.Note(change)
 		}
 		return err
@@ -115,6 +116,9 @@ func (st *Statement) execute(ctx context.Context, root logical.Node, profile *ph
 		Progress:     options.Progress,
 	}
 	defer func() { err = errors.Join(err, q.Spill.Close()) }()
+	if st.settings.Rules == conf.Auto && auto.CanFailMidway(root) {
+		return physical.RunWhole(q, root, profile, emit)
+	}
 	return physical.Run(q, root, profile, emit)
 }
 

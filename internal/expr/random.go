@@ -22,12 +22,21 @@ func randomFunctions() []function {
 	}, anIntegral.maybe())
 	const traits = random | takesNulls | neverNull | safe
 	return []function{
-		{usage: "rand([seed])", aliases: "random", summary: "A number from 0 up to 1. With a seed, each thread draws what Spark draws for a first partition.",
+		{usage: "rand([seed])", aliases: "random", summary: "A number from 0 up to 1. With a seed, the rows get in turn what Spark draws for one partition.",
 			resolve: seeded, kernel: draws((*generator).uniform), traits: traits},
 		{usage: "randn([seed])", summary: "A number from the standard normal distribution.", resolve: seeded, kernel: draws((*generator).normal), traits: traits},
 		{usage: "uuid()", summary: "A random UUID.", resolve: returns(types.String), traits: traits,
 			kernel: strs(func(*row) (string, error) { return uuid.NewString(), nil })},
 	}
+}
+
+// Seeded reports whether e draws from a sequence that a seed fixes. Its values repeat only if one evaluator
+// gets the same rows in the same order.
+func Seeded(e logical.Expr) bool {
+	return logical.ContainsExpr(e, func(part logical.Expr) bool {
+		call, ok := part.(*logical.Call)
+		return ok && (call.Name == "rand" || call.Name == "randn") && len(call.Args) == 1
+	})
 }
 
 func draws(next func(*generator) float64) builder {

@@ -19,7 +19,13 @@ import (
 func (p *planner) input(node, input logical.Node, d demand) (stream.Rows, logical.Node, error) {
 	d.columns = among(input.Output(), d.columns, logical.ColumnsIn(logical.Exprs(node)...))
 	d.keys = keysOn(d.keys, input.Output())
-	rows, err := p.plan(input, d)
+	var rows stream.Rows
+	var err error
+	if drawsFromSeed(node) {
+		rows, err = p.inSequence(input, d.columns)
+	} else {
+		rows, err = p.plan(input, d)
+	}
 	if len(rows.Columns) > len(d.columns) {
 		rows = stream.Project(rows, logical.PassThrough(d.columns))
 	}
@@ -45,7 +51,7 @@ func (p *planner) project(node *logical.Project, d demand) (stream.Rows, error) 
 			items = append(items, item)
 		}
 	}
-	rows, _, err := p.input(&logical.Project{Items: items}, node.Input, demand{keys: keysThrough(d.keys, node.Items), ordered: d.ordered, first: d.first})
+	rows, _, err := p.input(&logical.Project{Items: items}, node.Input, demand{keys: keysThrough(d.keys, node.Items), ordered: d.ordered, repeatable: d.repeatable, first: d.first})
 	return stream.Project(rows, items), err
 }
 
@@ -77,7 +83,7 @@ func (p *planner) sort(node *logical.Sort, d demand, metrics *exec.Metrics) (str
 
 func (p *planner) limit(node *logical.Limit, d demand) (stream.Rows, error) {
 	limit := stream.Limit{Count: node.Count, Offset: node.Offset}
-	below := demand{columns: d.columns, ordered: true}
+	below := demand{columns: d.columns, ordered: true, repeatable: d.repeatable}
 	if limit.End() < math.MaxInt64 {
 		below.first = limit.End()
 	}

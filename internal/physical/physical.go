@@ -46,6 +46,8 @@ type demand struct {
 	keys []keyDemand
 	// ordered says that the order in which tables are stored would show in the result.
 	ordered bool
+	// repeatable says, with ordered, that the rows must come in the same order in every run.
+	repeatable bool
 	// first, unless it is zero, says that only so many rows are read.
 	first int64
 	// wanted, unless it is nil, is the condition of a filter right above.
@@ -70,6 +72,9 @@ func (p *planner) run(root logical.Node, emit func(*vector.Batch) error) error {
 }
 
 func (p *planner) plan(original logical.Node, d demand) (stream.Rows, error) {
+	if d.repeatable && !keepsOrder(original) {
+		return p.sortedFully(original, d)
+	}
 	node, err := p.withScalars(original)
 	if err != nil {
 		return stream.Rows{}, err

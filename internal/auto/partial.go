@@ -55,7 +55,7 @@ func (s *staged) add(call logical.AggregateCall, name string, t types.Type) *log
 }
 
 func sameCall(a, b logical.AggregateCall) bool {
-	return a.Name == b.Name && a.Mode.Agrees(b.Mode) && a.Distinct == b.Distinct && a.IgnoreNulls == b.IgnoreNulls && a.Column.Type.SameShape(b.Column.Type) &&
+	return a.Name == b.Name && a.Mode.Agrees(b.Mode) && a.Distinct == b.Distinct && a.IgnoreNulls == b.IgnoreNulls && a.Column.Type.Equal(b.Column.Type) &&
 		slices.EqualFunc(a.Args, b.Args, logical.SameExpr) && logical.SameExpr(a.Filter, b.Filter)
 }
 

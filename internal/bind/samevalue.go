@@ -18,7 +18,7 @@ func (t subqueryTexts) sameValue(a, b logical.Expr) bool {
 		return ok && t.sameSubquery(x, y)
 	case *logical.Call:
 		y, ok := b.(*logical.Call)
-		return ok && x.Type.SameShape(y.Type) && t.sameCall(x, y)
+		return ok && x.Type.Equal(y.Type) && t.sameCall(x, y)
 	}
 	return logical.SameExpr(a, b)
 }
@@ -39,7 +39,7 @@ func (t subqueryTexts) sameCall(x, y *logical.Call) bool {
 
 // terms lists the operands in a chain of the operator of whole.
 func terms(list []logical.Expr, e logical.Expr, whole *logical.Call) []logical.Expr {
-	if call, ok := logical.AsCall(e, whole.Name); ok && call.Type.SameShape(whole.Type) {
+	if call, ok := logical.AsCall(e, whole.Name); ok && call.Type.Equal(whole.Type) {
 		return terms(terms(list, call.Args[0], whole), call.Args[1], whole)
 	}
 	return append(list, e)

@@ -123,7 +123,7 @@ func splitCondition(condition logical.Expr, r restriction) predicates {
 		parts.lifted = append(parts.lifted, part)
 		column, value := equatedColumn(part)
 		// Equal floats may differ in the sign of zero.
-		if outer, ok := value.(*logical.Outer); ok && !column.Type.IsFloating() && column.Type.SameShape(outer.Column.Type) {
+		if outer, ok := value.(*logical.Outer); ok && !column.Type.IsFloating() && column.Type.Equal(outer.Column.Type) {
 			parts.standIns[outer.Column] = column
 		}
 	}

@@ -92,13 +92,13 @@ func SameExpr(a, b Expr) bool {
 		return ok && a.Column == b.Column
 	case *Literal:
 		b, ok := b.(*Literal)
-		return ok && a.Type.SameShape(b.Type) && a.Value.Identical(b.Value)
+		return ok && a.Type.Equal(b.Type) && a.Value.Identical(b.Value)
 	case *Lambda:
 		b, ok := b.(*Lambda)
 		return ok && sameLambda(a, b)
 	case *Call:
 		b, ok := b.(*Call)
-		return ok && a.Name == b.Name && a.Type.SameShape(b.Type) && a.Mode.Agrees(b.Mode) && slices.EqualFunc(a.Args, b.Args, SameExpr)
+		return ok && a.Name == b.Name && a.Type.Equal(b.Type) && a.Mode.Agrees(b.Mode) && slices.EqualFunc(a.Args, b.Args, SameExpr)
 	}
 	return false
 }

@@ -147,11 +147,13 @@ func (o *optimizer) addSwapped(set *predicateSet, constraints []logical.Expr, eq
 	if _, toColumn := source.(*logical.Column); !fromColumn || !toColumn {
 		return
 	}
+	// Equal structs may differ in the names of their fields.
+	interchangeable := equalMeansSame(column.Type) && column.Type.Equal(to.DataType())
 	for _, constraint := range constraints {
 		if len(set.list) >= maxConstraints {
 			return
 		}
-		if constraint == logical.Expr(equality) || !equalMeansSame(column.Type) && !onlyCompares(constraint) {
+		if constraint == logical.Expr(equality) || !interchangeable && !onlyCompares(constraint) {
 			continue
 		}
 		if swapped := replace(constraint, column, to); swapped != constraint {

@@ -55,7 +55,7 @@ func pinnedColumn(e logical.Expr) (logical.Item, bool) {
 	for i, arg := range call.Args {
 		column, isColumn := arg.(*logical.Column)
 		literal, isLiteral := call.Args[1-i].(*logical.Literal)
-		if isColumn && isLiteral && (equalMeansSame(column.Type) || literal.Value.Float != 0) {
+		if isColumn && isLiteral && column.Type.Equal(literal.Type) && (equalMeansSame(column.Type) || literal.Value.Float != 0) {
 			return logical.Item{Column: column, Expr: literal}, true
 		}
 	}

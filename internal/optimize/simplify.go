@@ -101,7 +101,7 @@ func (s *simplifier) step(call *logical.Call) logical.Expr {
 			return built.Args[call.Args[1].(*logical.Literal).Value.Int]
 		}
 	case logical.Cast:
-		if from := call.Args[0].DataType(); len(from.Fields) == 0 && from.SameShape(call.Type) {
+		if from := call.Args[0].DataType(); len(from.Fields) == 0 && from.Equal(call.Type) {
 			return call.Args[0]
 		}
 	}

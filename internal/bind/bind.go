@@ -15,6 +15,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/recursion"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // Catalog finds the tables and views that a statement names.
@@ -30,7 +31,9 @@ type Catalog interface {
 // Relation is a table or a view.
 type Relation struct {
 	Table catalog.Table
-	View  *View
+	// Declared holds the table's columns as the user declared them, if they did, in any order.
+	Declared []types.Field
+	View     *View
 }
 
 // Env is what a statement is bound in.

@@ -58,7 +58,7 @@ func (b *binder) call(call *syntax.Call, s *scope) (logical.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.apply(call, call.Name, args...)
+	return b.applyPadded(call, call.Name, args...)
 }
 
 func functionNames() []string { return slices.Concat(expr.Names(), aggfunc.Names(), Generators()) }

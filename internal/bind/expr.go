@@ -34,7 +34,11 @@ func (b *binder) expr(e syntax.Expr, s *scope) (logical.Expr, error) {
 	case *syntax.Unary:
 		return b.applyTo(e, unaryFunctions[e.Op], s, e.Operand)
 	case *syntax.Binary:
-		return b.applyTo(e, e.Op, s, e.Left, e.Right)
+		args, err := b.exprs([]syntax.Expr{e.Left, e.Right}, s)
+		if err != nil {
+			return nil, err
+		}
+		return b.applyPadded(e, e.Op, args...)
 	case *syntax.Is:
 		return b.is(e, s)
 	case *syntax.Between:
@@ -44,7 +48,7 @@ func (b *binder) expr(e syntax.Expr, s *scope) (logical.Expr, error) {
 		if err != nil {
 			return nil, err
 		}
-		return b.apply(e, logical.In, args...)
+		return b.applyPadded(e, logical.In, args...)
 	case *syntax.Like:
 		return b.like(e, s)
 	case *syntax.Case:
@@ -199,7 +203,7 @@ func (b *binder) cast(cast *syntax.Cast, s *scope) (logical.Expr, error) {
 	if cast.Try {
 		convert = expr.TryCast
 	}
-	e, err := convert(operand, cast.Type, b.pos(cast), b.settings)
+	e, err := convert(operand, cast.Type.Plain(), b.pos(cast), b.settings)
 	return e, b.locate(cast, err)
 }
 

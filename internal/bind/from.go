@@ -122,7 +122,7 @@ func (b *binder) table(name *syntax.Name, in enclosing) (*relation, error) {
 	case found.View != nil:
 		return b.useView(found.View, parts[0], name)
 	}
-	return scan(parts[0], found.Table), nil
+	return b.asDeclared(name, scan(parts[0], found.Table), found.Declared)
 }
 
 func (b *binder) noSuchTable(name *syntax.Name, in enclosing) error {

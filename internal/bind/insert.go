@@ -9,10 +9,24 @@ import (
 	"github.com/tenon-sql/tenon/internal/types"
 )
 
+// Target describes a table that rows are written to.
+type Target struct {
+	// Columns have their declared types. The last PartitionColumns of them partition the table.
+	Columns          []types.Field
+	PartitionColumns int
+}
+
+// Stored returns a query that has a table's columns with its rows as that table holds them.
+func Stored(env Env, at syntax.Statement, query *logical.Query, table Target) (*logical.Query, error) {
+	b := newBinder(env)
+	b.ignored = query.IgnoredHints
+	return b.stored(at, query.Root, table)
+}
+
 // Insert binds the rows of an INSERT as a query that has the table's columns.
 // A column that the statement leaves out is NULL.
-func Insert(env Env, insert *syntax.Insert, schema []types.Field) (*logical.Query, error) {
-	b := newBinder(env)
+func Insert(env Env, insert *syntax.Insert, table Target) (*logical.Query, error) {
+	b, schema := newBinder(env), table.Columns
 	b.defaults, _ = insert.Query.Body.(*syntax.Values)
 	r, err := b.query(insert.Query, enclosing{})
 	if err != nil {
@@ -24,16 +38,53 @@ func Insert(env Env, insert *syntax.Insert, schema []types.Field) (*logical.Quer
 	}
 	items := make([]logical.Item, len(schema))
 	for i, field := range schema {
-		items[i] = logical.Item{Column: logical.NewColumn(field.Name, field.Type), Expr: logical.Null(field.Type)}
+		items[i] = logical.Item{Column: logical.NewColumn(field.Name, field.Type.Plain()), Expr: logical.Null(field.Type.Plain())}
 	}
 	for i, target := range targets {
-		source, field := r.slots[i].column, schema[target]
-		if !expr.CanStore(source.Type, field.Type) {
-			return nil, b.errorf(insert.Query, "[INCOMPATIBLE_DATA_FOR_TABLE] the column %s is %s and cannot take a %s without a CAST", field.Name, field.Type, source.Type)
+		if items[target].Expr, err = b.assigned(insert, r.slots[i].column, schema[target]); err != nil {
+			return nil, err
 		}
-		items[target].Expr = expr.Coerce(source, field.Type, b.pos(insert.Query))
 	}
-	return b.result(relationOf(&logical.Project{Input: r.node, Items: items})), nil
+	assigned := &logical.Project{Input: r.node, Items: items}
+	return b.stored(insert.Query, assigned, table)
+}
+
+// assigned casts a value for a column. An overflow is an error even without ANSI mode, unless the policy is the old one.
+func (b *binder) assigned(insert *syntax.Insert, value logical.Expr, column types.Field) (_ logical.Expr, err error) {
+	at, to := insert.Query, column.Type.Plain()
+	if insert.ByName {
+		if value, err = expr.MatchedByName(value, types.Field{Name: column.Name, Type: to}, b.pos(at), b.settings); err != nil {
+			return nil, err
+		}
+	}
+	casting := *b.settings
+	casting.ANSI = !b.settings.LegacyStoreAssignment
+	if casting.ANSI && !expr.CanStore(value.DataType(), to) {
+		return nil, b.errorf(at, "[INCOMPATIBLE_DATA_FOR_TABLE] the column %s is %s and cannot take a %s without a CAST", column.Name, column.Type, value.DataType())
+	}
+	return expr.Cast(value, to, b.pos(at), &casting)
+}
+
+// stored holds rows to the lengths and NOT NULL of a table's columns.
+func (b *binder) stored(at placed, rows logical.Node, table Target) (*logical.Query, error) {
+	items := logical.PassThrough(rows.Output())
+	names := make([]string, len(items))
+	for i, field := range table.Columns {
+		if names[i] = field.Name; b.settings.CharAsString {
+			field.Type = field.Type.Plain()
+		}
+		value, err := expr.Stored(items[i].Column, field, b.pos(at), b.settings)
+		if err == nil && i >= len(items)-table.PartitionColumns && field.Type.Kind == types.KindString {
+			value, err = b.apply(at, "nullif", value, stringLiteral("")) // a folder's name cannot tell them apart
+		}
+		if err != nil {
+			return nil, err
+		}
+		if value != items[i].Expr {
+			items[i] = logical.Item{Column: items[i].Column.Fresh(), Expr: value}
+		}
+	}
+	return &logical.Query{Root: project(rows, items), Names: names, IgnoredHints: b.ignored}, nil
 }
 
 // insertTargets returns, for each column of the query, its place in the table.

@@ -154,7 +154,7 @@ func (b *binder) usingKey(name syntax.Ident, left, right *relation) (l, r slot, 
 	if r, err = b.usingColumn(name, "right", right); err != nil {
 		return l, r, nil, err
 	}
-	equal, err = b.apply(name, logical.Equal, l.column, r.column)
+	equal, err = b.applyPadded(name, logical.Equal, l.column, r.column)
 	return l, r, equal, err
 }
 

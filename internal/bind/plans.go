@@ -87,7 +87,7 @@ func (b *binder) converted(input logical.Node, to []types.Type, at placed) logic
 func renamed(r *relation, names []string) *relation {
 	items := make([]logical.Item, len(names))
 	for i, s := range visible(r.slots) {
-		items[i] = logical.Item{Column: logical.NewColumn(names[i], s.column.Type), Expr: s.column}
+		items[i] = logical.Item{Column: logical.NewAlias(names[i], s.column), Expr: s.column}
 	}
 	return relationOf(&logical.Project{Input: r.node, Items: items})
 }

@@ -165,7 +165,7 @@ func (b *binder) selectItem(written syntax.SelectItem, s *scope) ([]*item, error
 }
 
 func computedItem(name string, value logical.Expr) *item {
-	return &item{slot: slot{name: name, column: logical.NewColumn(name, value.DataType())}, value: value}
+	return &item{slot: slot{name: name, column: logical.NewAlias(name, value)}, value: value}
 }
 
 // plainItem passes a column through, and gives any other expression a column.

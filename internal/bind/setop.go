@@ -80,6 +80,9 @@ func (b *binder) union(op *syntax.SetOp, left, right *relation, common []types.T
 	union := &logical.Union{Columns: make([]*logical.Column, len(common))}
 	for i, t := range common {
 		union.Columns[i] = logical.NewColumn(left.slots[i].name, t)
+		if first := left.slots[i].column; first.Type.SameShape(t) {
+			union.Columns[i].Declared = first.Declared
+		}
 	}
 	for _, side := range []*relation{left, right} {
 		input := b.converted(side.node, common, op)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -11,6 +12,8 @@ import (
 // View is a stored query. It is bound again at each use, so it follows the tables that it names.
 type View struct {
 	query *syntax.Query
+	// settings are those that the view was made under, which give its query its meaning for good.
+	settings conf.Settings
 	// sources names the query's columns when the view was created, and columns the view's own.
 	sources, columns []string
 }
@@ -29,7 +32,7 @@ func NewView(env Env, create *syntax.CreateView) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	view := &View{query: create.Query, sources: r.names(), columns: r.names()}
+	view := &View{query: create.Query, settings: env.Settings, sources: r.names(), columns: r.names()}
 	if create.Columns != nil {
 		if len(create.Columns) != len(r.slots) {
 			return nil, b.errorf(create.Name, "[CREATE_VIEW_COLUMN_ARITY_MISMATCH] the view names %d columns, but its query has %d", len(create.Columns), len(r.slots))
@@ -43,10 +46,10 @@ func (b *binder) useView(view *View, name string, at placed) (*relation, error) 
 	if b.indexOf(b.views, name) >= 0 {
 		return nil, b.errorf(at, "[RECURSIVE_VIEW] the view %s would read itself", name)
 	}
-	outerUse := b.viewUse
-	b.views, b.viewUse = append(b.views, name), b.pos(at)
+	outerUse, outerSettings := b.viewUse, b.settings
+	b.views, b.viewUse, b.settings = append(b.views, name), b.pos(at), view.settings.InStatementOf(outerSettings)
 	r, err := b.query(view.query, enclosing{})
-	b.views, b.viewUse = b.views[:len(b.views)-1], outerUse
+	b.views, b.viewUse, b.settings = b.views[:len(b.views)-1], outerUse, outerSettings
 	if err == nil && !slices.Equal(r.names(), view.sources) {
 		r, err = b.originalColumns(r, view.sources)
 	}

@@ -26,6 +26,7 @@ type Settings struct {
 	// Settings holds Rules and all that join selection reads, and is what joinselect.Decide takes.
 	joinselect.Settings
 	Binding
+	Tables
 
 	ANSI          bool
 	Zone          *time.Location
@@ -83,6 +84,12 @@ func Default() Settings {
 		SkewFactor:            5,
 		SkewThreshold:         256 << 20,
 	}
+}
+
+// InStatementOf returns s for use within a statement that has other settings, as a view's are used.
+func (s Settings) InStatementOf(statement *Settings) *Settings {
+	s.Now, s.Context, s.Budget, s.Workers = statement.Now, statement.Context, statement.Budget, statement.Workers
+	return &s
 }
 
 // Set changes a setting. It reports false, and no error, for a key that Tenon does not use.

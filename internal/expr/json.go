@@ -146,12 +146,14 @@ func resolveFromJSON(r *request) logical.Expr {
 	switch {
 	case err != nil:
 		return r.fail("PARSE_SYNTAX_ERROR", "the schema %s is invalid: %v", excerpt(r.args[1]), err)
+	case !t.Nullable().IsPlain() && !r.settings.CharAsString:
+		return r.fail("UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING", "the schema of from_json cannot have CHAR or VARCHAR; use STRING")
 	case len(t.Fields) == 0:
 		return r.mismatch("INVALID_JSON_SCHEMA", "%s is not a struct, an array or a map", t)
 	case hasOtherKeys(t):
 		return r.mismatch("INVALID_JSON_MAP_KEY_TYPE", "the keys of a map must be strings")
 	}
-	return r.withJSONOptions(t)
+	return r.withJSONOptions(t.Plain())
 }
 
 func hasOtherKeys(t types.Type) bool {

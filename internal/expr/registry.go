@@ -75,7 +75,7 @@ func groups() []group {
 		{"Logic and comparison", logicFunctions()},
 		{"Arithmetic", arithmeticFunctions()},
 		{"Conditions", conditionalFunctions()},
-		{"Casts", castFunctions()},
+		{"Casts", append(castFunctions(), declaredFunctions()...)},
 		{"Rounding", roundingFunctions()},
 		{"Mathematics", mathFunctions()},
 		{"Bits", bitFunctions()},

@@ -22,6 +22,8 @@ type Column struct {
 	Name      string
 	Qualifier string // the table or alias, only for display
 	Type      types.Type
+	// Declared is the type with its lengths, if the column is a table's CHAR or VARCHAR, or holds one, under any name.
+	Declared *types.Type
 }
 
 var lastColumnID atomic.Int64
@@ -31,10 +33,28 @@ func NewColumn(name string, t types.Type) *Column {
 	return &Column{ID: lastColumnID.Add(1), Name: name, Type: t}
 }
 
+// NewAlias returns a new column that holds e.
+func NewAlias(name string, e Expr) *Column {
+	alias := NewColumn(name, e.DataType())
+	alias.Declared = DeclaredType(e)
+	return alias
+}
+
+// DeclaredType returns Declared if e is a column, and otherwise nil.
+func DeclaredType(e Expr) *types.Type {
+	switch e := e.(type) {
+	case *Column:
+		return e.Declared
+	case *Outer:
+		return e.Column.Declared
+	}
+	return nil
+}
+
 // Fresh returns a new column like c.
 func (c *Column) Fresh() *Column {
 	fresh := NewColumn(c.Name, c.Type)
-	fresh.Qualifier = c.Qualifier
+	fresh.Qualifier, fresh.Declared = c.Qualifier, c.Declared
 	return fresh
 }
 

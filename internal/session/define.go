@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/scratch"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/types"
@@ -65,7 +67,8 @@ func (st *Statement) createView(ctx context.Context, tree *syntax.CreateView) er
 func (st *Statement) createFileView(ctx context.Context, tree *syntax.CreateFileView) error {
 	return st.create(creation{name: tree.Name, temporary: true, replace: tree.Replace}, func() (*relation, error) {
 		if tree.Schema != nil && filesOf(tree.Storage).Path == "" {
-			return &relation{table: scratch.Empty(tree.Schema)}, nil // Spark finds no files, and so no rows
+			// Spark finds no files, and so no rows.
+			return &relation{table: scratch.Empty(types.Plain(tree.Schema))}, checkProvider(tree.Pos(), tree.Format)
 		}
 		return st.openStorage(ctx, tree.Pos(), tree.Storage, tree.Schema)
 	})
@@ -80,7 +83,7 @@ func (st *Statement) openStorage(ctx context.Context, pos diag.Pos, storage synt
 	where.Schema = schema
 	files := st.session.newFiles(where)
 	_, err := files.open(ctx, &st.settings.Settings)
-	return &relation{files: files}, placed(pos, err)
+	return &relation{files: files, declared: schema}, placed(pos, err)
 }
 
 func filesOf(storage syntax.Storage) Files {
@@ -112,9 +115,25 @@ func (st *Statement) buildTable(ctx context.Context, tree *syntax.CreateTable) (
 		return nil, diag.At(tree.Pos(), "CREATE TABLE AS with a location is not supported: use INSERT OVERWRITE DIRECTORY")
 	case located:
 		return st.openStorage(ctx, tree.Pos(), tree.Storage, tree.Schema)
-	case tree.Query == nil:
+	}
+	r := &relation{declared: tree.Schema, partitionColumns: len(tree.PartitionedBy)}
+	if err := checkProvider(tree.Pos(), tree.Format); err != nil {
+		return nil, err
+	}
+	for _, option := range tree.Options {
+		if strings.EqualFold(option.Key, "partitionOverwriteMode") {
+			own := conf.Default()
+			if _, err := own.Set("spark.sql.sources.partitionOverwriteMode", option.Value); err != nil {
+				return nil, placed(option.Pos(), err)
+			}
+			r.dynamicOverwrite = &own.DynamicOverwrite
+		}
+	}
+	if tree.Query == nil {
 		order, err := st.columnOrder(tree, tree.Schema)
-		return &relation{table: scratch.Empty(pick(tree.Schema, order))}, err
+		r.declared = pick(tree.Schema, order)
+		r.table = scratch.Empty(types.Plain(r.declared))
+		return r, err
 	}
 	query, err := st.bind(ctx, tree)
 	if err != nil {
@@ -124,8 +143,24 @@ func (st *Statement) buildTable(ctx context.Context, tree *syntax.CreateTable) (
 	if err != nil {
 		return nil, err
 	}
-	table, err := st.fill(ctx, reorder(query, order))
-	return &relation{table: table}, err
+	query = reorder(query, order)
+	r.declared = declaredFieldsOf(query)
+	if query, err = bind.Stored(st.env(ctx), tree, query, r.target()); err != nil {
+		return nil, err
+	}
+	r.table, err = st.fill(ctx, query)
+	return r, err
+}
+
+// declaredFieldsOf is fieldsOf with the lengths that columns bring from their tables.
+func declaredFieldsOf(query *logical.Query) []types.Field {
+	fields := fieldsOf(query)
+	for i, column := range query.Root.Output() {
+		if column.Declared != nil {
+			fields[i].Type = *column.Declared
+		}
+	}
+	return fields
 }
 
 // columnOrder checks a new table's columns, and lists them with those of PARTITIONED BY last, as Spark stores them.

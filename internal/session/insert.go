@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/tenon-sql/tenon/internal/bind"
@@ -28,12 +29,16 @@ func (st *Statement) target(name *syntax.Name) (*relation, error) {
 	return r, nil
 }
 
+func (r *relation) target() bind.Target {
+	return bind.Target{Columns: r.declared, PartitionColumns: r.partitionColumns}
+}
+
 func (st *Statement) insert(ctx context.Context, tree *syntax.Insert) error {
 	target, err := st.target(tree.Table)
 	if err != nil {
 		return err
 	}
-	query, err := bind.Insert(st.env(ctx), tree, target.table.Schema())
+	query, err := bind.Insert(st.env(ctx), tree, target.target())
 	if err != nil {
 		return err
 	}
@@ -41,20 +46,31 @@ func (st *Statement) insert(ctx context.Context, tree *syntax.Insert) error {
 	if err != nil {
 		return err
 	}
+	dynamic := tree.Overwrite && target.partitionColumns > 0 && *cmp.Or(target.dynamicOverwrite, &st.settings.DynamicOverwrite)
+	if dynamic {
+		others, err := st.otherPartitions(ctx, target.table.(*scratch.Table), rows, target.partitionColumns)
+		if err != nil {
+			rows.Drop()
+			return err
+		}
+		rows = others.Concat(rows)
+	}
 	return st.session.change(func(rs relations) error {
 		// Another INSERT may have finished meanwhile, and its rows must stay.
 		key := keyOf(target.name, false)
 		current := rs[key]
-		if current == nil || current.table == nil || &current.table.Schema()[0] != &target.table.Schema()[0] {
+		if current == nil || current.table == nil || &current.table.Schema()[0] != &target.table.Schema()[0] || dynamic && current != target {
 			rows.Drop()
-			return diag.At(tree.Table.Pos(), "the table %s was dropped or replaced during the INSERT", target.name)
+			return diag.At(tree.Table.Pos(), "the table %s was dropped or changed during the INSERT", target.name)
 		}
 		kept := current.table.(*scratch.Table)
 		if tree.Overwrite {
 			kept.Drop()
 			kept = scratch.Empty(kept.Schema())
 		}
-		rs[key] = &relation{name: target.name, created: true, table: kept.Concat(rows)}
+		changed := *current
+		changed.table = kept.Concat(rows)
+		rs[key] = &changed
 		return nil
 	})
 }

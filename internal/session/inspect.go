@@ -16,7 +16,13 @@ func (st *Statement) describe(ctx context.Context, tree *syntax.Describe) (*Resu
 		return nil, err
 	}
 	var rows [][]types.Value
-	for _, field := range fieldsOf(query) {
+	fields := fieldsOf(query)
+	if tree.Table != nil {
+		if r := st.session.find(tree.Table.Last()); r != nil && !r.temporary {
+			fields = declaredFieldsOf(query)
+		}
+	}
+	for _, field := range fields {
 		rows = append(rows, []types.Value{{Str: field.Name}, {Str: field.Type.String()}, types.NullValue})
 	}
 	return st.values(stringFields("col_name", "data_type", "comment"), rows), nil

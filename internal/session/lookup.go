@@ -33,7 +33,11 @@ func (l *lookup) Lookup(name string) (bind.Relation, bool, error) {
 		return found, true, nil
 	}
 	var err error
-	switch r := l.session.find(name); {
+	r := l.session.find(name)
+	if r != nil {
+		found.Declared = r.declared
+	}
+	switch {
 	case r == nil && l.session.remote != nil:
 		found.Table, err = l.session.remote.describe(l.ctx, name)
 	case r == nil:
@@ -41,7 +45,7 @@ func (l *lookup) Lookup(name string) (bind.Relation, bool, error) {
 	case r.files != nil:
 		found.Table, err = r.files.open(l.ctx, l.settings)
 	default:
-		found, err = bind.Relation{Table: r.table, View: r.view}, r.fault
+		found.Table, found.View, err = r.table, r.view, r.fault
 	}
 	if errors.Is(err, errNotOnCluster) {
 		return bind.Relation{}, false, nil

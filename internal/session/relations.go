@@ -27,6 +27,12 @@ type relation struct {
 	created bool
 	// onCluster marks the copy of a view that was made on the cluster.
 	onCluster bool
+	// partitionColumns counts the last columns of a scratch table, which PARTITIONED BY named.
+	partitionColumns int
+	// dynamicOverwrite is the table's own option, which comes before the setting.
+	dynamicOverwrite *bool
+	// declared holds the columns with their lengths and NOT NULL, if the user listed them.
+	declared []types.Field
 
 	table catalog.Table
 	files *files
@@ -136,7 +142,7 @@ func FilesAt(path string, options map[string]string) (files Files, err error) {
 
 // AddFiles names a file, folder or glob as a table, which is opened when it is first used.
 func (s *Session) AddFiles(name string, where Files) {
-	s.put(&relation{name: name, temporary: true, files: s.newFiles(where)})
+	s.put(&relation{name: name, temporary: true, files: s.newFiles(where), declared: where.Schema})
 }
 
 // AddFolder names each data file and subfolder of a folder as a table, and opens none of them.
@@ -181,7 +187,7 @@ type shapingSettings struct {
 
 func (s *Session) newFiles(where Files) *files {
 	return &files{spec: source.Spec{
-		Store: s.store, Path: where.Path, Format: where.Format, Options: where.Options, Schema: where.Schema, Warn: s.options.Warn,
+		Store: s.store, Path: where.Path, Format: where.Format, Options: where.Options, Schema: types.Plain(where.Schema), Warn: s.options.Warn,
 	}}
 }
 

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"math"
 	"strconv"
 
 	"github.com/tenon-sql/tenon/internal/types"
@@ -41,9 +42,10 @@ func (p *parser) dataType() types.Type {
 	switch {
 	case p.acceptAny("DECIMAL", "DEC", "NUMERIC") != "":
 		return p.decimalType()
-	case p.acceptAny("CHAR", "CHARACTER", "VARCHAR") != "":
-		parenList(p, p.count)
-		return types.String
+	case p.acceptAny("CHAR", "CHARACTER") != "":
+		return p.textType(types.Padded)
+	case p.accept("VARCHAR"):
+		return p.textType(types.Bounded)
 	case p.accept("INTERVAL"):
 		return p.intervalType()
 	case p.accept("ARRAY", "<"):
@@ -85,6 +87,16 @@ func (p *parser) count() int {
 	return n
 }
 
+func (p *parser) textType(fit types.Fit) types.Type {
+	p.expect("(")
+	at, length := p.here(), p.count()
+	if length > math.MaxInt32 {
+		p.failAt(at.At, "a length is at most %d", math.MaxInt32)
+	}
+	p.expect(")")
+	return types.Text(fit, int32(length))
+}
+
 func (p *parser) decimalType() types.Type {
 	at, precision, scale := p.here(), 10, 0
 	if p.accept("(") {
@@ -119,9 +131,9 @@ func (p *parser) field() types.Field {
 	name := p.ident().Name
 	p.accept(":")
 	field := types.Field{Name: name, Type: p.dataType()}
-	for p.accept("NOT", "NULL") || p.skipDescription() {
-		continue
-	}
+	p.skipDescription()
+	field.NotNull = p.accept("NOT", "NULL")
+	p.skipDescription()
 	if p.seesAny("DEFAULT", "GENERATED", "COLLATE", "PRIMARY", "UNIQUE", "CHECK", "REFERENCES", "CONSTRAINT") {
 		p.unsupported(p.peek(0).key + " on a column")
 	}

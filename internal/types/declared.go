@@ -35,6 +35,15 @@ func (t Type) Plain() Type {
 	return t
 }
 
+// Nullable returns t with its lengths, and without NOT NULL.
+func (t Type) Nullable() Type {
+	t.Fields = slices.Clone(t.Fields)
+	for i, f := range t.Fields {
+		t.Fields[i].Type, t.Fields[i].NotNull = f.Type.Nullable(), false
+	}
+	return t
+}
+
 // Plain returns the fields that declared ones have in a query.
 func Plain(declared []Field) []Field {
 	fields := slices.Clone(declared)

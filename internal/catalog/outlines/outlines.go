@@ -121,5 +121,5 @@ func (t table) outline() (*catalog.Outline, error) {
 			return nil, fmt.Errorf("the type of column %s: %w", c.Name, err)
 		}
 	}
-	return &catalog.Outline{Fields: fields, Size: size}, nil
+	return &catalog.Outline{Fields: types.Plain(fields), Size: size}, nil
 }

@@ -1,13 +1,10 @@
 package session
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/agnivade/levenshtein"
 
 	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -31,17 +28,21 @@ func (s *settings) value(key string) (string, bool) {
 	if value, ok := s.given[key]; ok {
 		return value, true
 	}
-	return s.Get(key)
+	if value, ok := s.Get(key); ok {
+		return value, true
+	}
+	return conf.SparkDefault(key)
 }
 
-func (s *settings) apply(setting Setting) (known bool, err error) {
-	if known, err = s.Set(setting.Key, setting.Value); err == nil {
-		given := map[string]string{}
-		maps.Copy(given, s.given)
-		given[setting.Key] = setting.Value
-		s.given = given
+func (s *settings) apply(setting Setting) error {
+	if _, err := s.Set(setting.Key, setting.Value); err != nil {
+		return err
 	}
-	return known, err
+	given := map[string]string{}
+	maps.Copy(given, s.given)
+	given[setting.Key] = setting.Value
+	s.given = given
+	return nil
 }
 
 // currentSettings returns the settings of a statement that starts now.
@@ -56,26 +57,22 @@ func (s *Session) currentSettings() settings {
 // Settings returns the session's settings as they are now.
 func (s *Session) Settings() conf.Settings { return s.currentSettings().Settings }
 
+// set changes a setting. A cluster judges its own, so only a local session refuses those that Tenon does not obey.
 func (s *Session) set(setting Setting) error {
-	s.mutex.Lock()
-	known, err := s.settings.apply(setting)
-	s.mutex.Unlock()
-	if !known && s.remote == nil && setting.Key != substituteKey && !strings.HasPrefix(setting.Key, VariablePrefix) {
-		s.options.Warn(ignoredSetting(setting.Key))
-	}
-	return err
-}
-
-func ignoredSetting(key string) string {
-	const typos, longestCompared = 3, 128
-	message := fmt.Sprintf("the setting %s is ignored: Tenon does not use it", key)
+	setting.Key = conf.Canonical(setting.Key)
 	defaults := conf.Default()
-	for _, entry := range defaults.List() {
-		if len(key) < longestCompared && levenshtein.ComputeDistance(strings.ToLower(key), strings.ToLower(entry.Key)) <= typos {
-			return message + "; did you mean " + entry.Key + "?"
+	if _, obeyed := defaults.Get(setting.Key); !obeyed && s.remote == nil && setting.Key != substituteKey {
+		warning, err := conf.CheckUnobeyed(setting.Key, setting.Value)
+		if err != nil {
+			return err
+		}
+		if warning != "" {
+			s.options.Warn(warning)
 		}
 	}
-	return message
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.settings.apply(setting)
 }
 
 // reset returns one key, or all if key is empty, to what it was when the session started.
@@ -87,8 +84,7 @@ func (s *Session) reset(key string) error {
 		return nil
 	}
 	if value, ok := s.initial.given[key]; ok {
-		_, err := s.settings.apply(Setting{key, value})
-		return err
+		return s.settings.apply(Setting{key, value})
 	}
 	s.settings.Reset(key)
 	s.settings.given = maps.Clone(s.settings.given)

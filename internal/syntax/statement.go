@@ -74,9 +74,6 @@ func (p *parser) set() Statement {
 	}
 	key, value, hasValue := strings.Cut(p.restAfterWord(), "=")
 	set.Key, set.Value, set.HasValue = unquoteSetting(key), unquoteSetting(value), hasValue
-	if set.Key == "-v" {
-		set.Key = ""
-	}
 	if hasValue && set.Key == "" || strings.ContainsAny(set.Key, " \t\r\n") {
 		p.failAt(set.At, "syntax error: expected SET, SET key or SET key=value")
 	}

@@ -27,16 +27,16 @@ func Field(e logical.Expr, name string, pos diag.Pos, s *conf.Settings) (logical
 func accessFunctions() []function {
 	elementAt := checked((*request).resolveElement, aCollection, anything)
 	return []function{
-		{name: getField, kernel: fieldKernel, traits: internal | mayBeNull | safe},
+		{name: getField, kernel: fieldKernel, traits: readsShared | internal | mayBeNull | safe},
 		{name: subscript, usage: "a[i]", summary: "An array's element, counted from 0, a map's value, or a struct's field; also a.name.",
-			resolve: checked(resolveSubscript, anything, anything), kernel: elementKernel(fromZero), traits: mayBeNull},
+			resolve: checked(resolveSubscript, anything, anything), kernel: elementKernel(fromZero), traits: mayBeNull | readsShared},
 		{usage: "get(array, i)", summary: "The element at i, counted from 0, or NULL if there is none.",
 			resolve: checked((*request).resolveElement, anArray, anything),
-			kernel:  elementKernel(fromZero), traits: trying},
+			kernel:  elementKernel(fromZero), traits: trying | readsShared},
 		{usage: "element_at(a, i)", summary: "An array's element, counted from 1 or back from -1, or a map's value.",
-			resolve: elementAt, kernel: elementKernel(fromOne), traits: mayBeNull},
+			resolve: elementAt, kernel: elementKernel(fromOne), traits: mayBeNull | readsShared},
 		{usage: "try_element_at(a, i)", summary: "element_at, or NULL if i is beyond the array.",
-			resolve: elementAt, kernel: lax(elementKernel(fromOne)), traits: mayBeNull},
+			resolve: elementAt, kernel: lax(elementKernel(fromOne)), traits: mayBeNull | readsShared},
 		{usage: "struct(a, ...)", summary: "A struct whose fields are named after columns, or col1, col2 and so on.", resolve: resolveStruct},
 		{usage: "named_struct(name, a, ...)", summary: "A struct with the given names and values.",
 			resolve: resolveNamedStruct, kernel: always(makeStruct), traits: takesNulls | neverNull | safe},
@@ -124,17 +124,8 @@ func (r *request) resolveElement() logical.Expr {
 
 // bounds returns the rows of a list's children that belong to this row.
 func (r *row) bounds(i int) (from, to int) {
-	return int(r.args[i].Offsets[r.at]), int(r.args[i].Offsets[r.at+1])
-}
-
-// find returns the row of the first element or key that equals the second argument, or -1.
-func (r *row) find() int {
-	for at, end := r.bounds(0); at < end; at++ {
-		if vector.Compare(r.args[0].Children[0], at, r.args[1], r.at) == 0 {
-			return at
-		}
-	}
-	return -1
+	span := r.args[i].Span(r.at)
+	return int(span.From), int(span.To)
 }
 
 func fromZero(r *row, length int64) (int64, error) {
@@ -192,7 +183,7 @@ func picks(f func(*row) (int64, error)) builder {
 					rows[i] = 0
 				}
 			}
-			out.Gather(elements, rows)
+			out.Share(elements, rows)
 			out.Const = false
 			inheritNulls(out, []*vector.Vector{located})
 			return nil

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -60,7 +61,22 @@ type elementSet struct {
 // fill makes s the elements of an argument. Equal ones stay in their order.
 func (s *elementSet) fill(r *row, i int) {
 	s.v, s.rows = r.elements(i), appendElements(s.rows[:0], r.args[i], r.at)
-	slices.SortStableFunc(s.rows, func(a, b int32) int { return vector.Compare(s.v, int(a), s.v, int(b)) })
+	r.limits.sort(s.rows, func(a, b int) int { return vector.Compare(s.v, a, s.v, b) })
+}
+
+// sort puts ascending rows in the order of compare, with equal ones as they were. It gives up if cancelled.
+func (l *limits) sort(rows []int32, compare func(a, b int) int) {
+	const comparisonsPerPoll = 1 << 12
+	count, stopped := 0, false
+	slices.SortFunc(rows, func(a, b int32) int {
+		if count++; count%comparisonsPerPoll == 0 {
+			stopped = l.cancelled()
+		}
+		if stopped {
+			return 0
+		}
+		return cmp.Or(compare(int(a), int(b)), int(a-b))
+	})
 }
 
 // first returns the first element that equals a row of v, or -1.
@@ -75,7 +91,7 @@ func (s *elementSet) first(v *vector.Vector, row int) int {
 func sorted(compare func(r *row, a, b int) int) builder {
 	return lists(func(r *row, l *listBuilder) error {
 		rows := appendElements(l.sets[0].rows[:0], r.args[0], r.at)
-		slices.SortStableFunc(rows, func(a, b int32) int { return compare(r, int(a), int(b)) })
+		r.limits.sort(rows, func(a, b int) int { return compare(r, a, b) })
 		for _, at := range rows {
 			l.add(0, r.elements(0), int(at))
 		}
@@ -103,7 +119,7 @@ func union(r *row, l *listBuilder) error {
 	for i := range r.args {
 		v := r.elements(i)
 		l.sets[i].fill(r, i)
-		for at, end := r.bounds(i); at < end; at++ {
+		for at, end := r.bounds(i); at < end && !r.stoppedAt(at); at++ {
 			if l.sets[i].first(v, at) == at && (i == 0 || l.sets[0].first(v, at) < 0) {
 				l.add(0, v, at)
 			}
@@ -117,7 +133,7 @@ func sifted(inSecond bool) builder {
 	return lists(func(r *row, l *listBuilder) error {
 		l.sets[0].fill(r, 0)
 		l.sets[1].fill(r, 1)
-		for at, end := r.bounds(0); at < end; at++ {
+		for at, end := r.bounds(0); at < end && !r.stoppedAt(at); at++ {
 			if v := r.elements(0); l.sets[0].first(v, at) == at && l.sets[1].first(v, at) >= 0 == inSecond {
 				l.add(0, v, at)
 			}
@@ -130,7 +146,7 @@ func overlapKernel(s *site) kernel {
 	var second elementSet
 	return bools(func(r *row) (bool, error) {
 		second.fill(r, 1)
-		for at, end := r.bounds(0); at < end; at++ {
+		for at, end := r.bounds(0); at < end && !r.stoppedAt(at); at++ {
 			if v := r.elements(0); !v.IsNull(at) && second.first(v, at) >= 0 {
 				return true, nil
 			}

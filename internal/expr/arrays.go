@@ -8,9 +8,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/vector"
 )
 
-// longestArray is the most elements that a function makes of a count, for one row.
-const longestArray = 1 << 24
-
 func arrayFunctions() []function {
 	withElement := checked(func(r *request) logical.Expr { return r.call(r.unifyElement(len(r.args) - 1)) }, anArray, anything)
 	searched := func(result types.Type) resolver {
@@ -37,17 +34,17 @@ func arrayFunctions() []function {
 					return r.apply(logical.Coalesce, r.call(types.Int32), intLiteral(-1))
 				}
 				return r.call(types.Int32)
-			}, only(&stringArray, types.KindMap)), kernel: ints(sizeOf), traits: safe},
-		{usage: "array_size(array)", summary: "The number of elements.", resolve: returns(types.Int32, only(&stringArray)), kernel: ints(sizeOf), traits: safe},
-		{usage: "array_contains(array, a)", summary: "Whether a is an element. NULL if it is not and an element is NULL.", resolve: searched(types.Bool), traits: safe | mayBeNull,
+			}, only(&stringArray, types.KindMap)), kernel: ints(sizeOf), traits: safe | readsShared},
+		{usage: "array_size(array)", summary: "The number of elements.", resolve: returns(types.Int32, only(&stringArray)), kernel: ints(sizeOf), traits: safe | readsShared},
+		{usage: "array_contains(array, a)", summary: "Whether a is an element. NULL if it is not and an element is NULL.", resolve: searched(types.Bool), traits: readsShared | safe | mayBeNull,
 			kernel: bools(func(r *row) (bool, error) {
 				found := r.find() >= 0
-				if !found && r.hasNullElement(0) {
+				if !found && r.searchedHasNull() {
 					return false, errNull
 				}
 				return found, nil
 			})},
-		{usage: "array_position(array, a)", summary: "Where a first is, counted from 1, or 0.", resolve: searched(types.Int64), traits: safe,
+		{usage: "array_position(array, a)", summary: "Where a first is, counted from 1, or 0.", resolve: searched(types.Int64), traits: readsShared | safe,
 			kernel: ints(func(r *row) (int64, error) {
 				from, _ := r.bounds(0)
 				return int64(max(0, r.find()+1-from)), nil
@@ -64,7 +61,7 @@ func arrayFunctions() []function {
 			kernel: filtered(func(r *row, at int) bool { return !r.elements(0).IsNull(at) })},
 		{usage: "array_repeat(a, n)", summary: "An array of n times a.", kernel: lists(repeatElement), traits: takesNulls,
 			resolve: checked(func(r *request) logical.Expr { return r.call(types.Array(r.typeOf(0))) }, anything, anInt)},
-		{usage: "slice(array, from, count)", summary: "Some elements, counted from 1 or back from -1.", resolve: keepsType(anArray, anInt, anInt), kernel: lists(sliceArray)},
+		{usage: "slice(array, from, count)", summary: "Some elements, counted from 1 or back from -1.", resolve: keepsType(anArray, anInt, anInt), kernel: lists(sliceArray), traits: readsShared},
 		{usage: "flatten(arrays)", summary: "The elements of an array of arrays.", kernel: lists(flatten), traits: safe | mayBeNull,
 			resolve: checked(func(r *request) logical.Expr {
 				if r.elementType(0).Kind != types.KindArray {
@@ -73,7 +70,7 @@ func arrayFunctions() []function {
 				return r.call(r.elementType(0))
 			}, anArray)},
 		{usage: "arrays_zip(array, ...)", summary: "An array of structs with an element of each array, or NULL where it has ended.",
-			resolve: checked(resolveZip, anArray.many()), kernel: values(zipArrays), traits: safe},
+			resolve: checked(resolveZip, anArray.many()), kernel: zipKernel, traits: safe},
 		{usage: "array_join(array, separator[, for_null])", summary: "The elements joined. NULLs are left out, or replaced.",
 			resolve: returns(types.String, someStrings, aString, aString.maybe()), kernel: texts(joinElements), traits: safe | mayBeNull},
 		{usage: "sequence(first, last[, step])", summary: "Integers, dates or timestamps from first to last.",
@@ -109,11 +106,9 @@ func (r *row) hasNullElement(i int) bool {
 	return r.elements(i).Nulls != nil && slices.Contains(r.elements(i).Nulls[from:to], true)
 }
 
-func (r *row) checkArraySize(n uint64) error {
-	if n > longestArray {
-		return r.fail("COLLECTION_SIZE_LIMIT_EXCEEDED", "%s would have more than %d elements", r.shownCall(), longestArray)
-	}
-	return nil
+// affordElements fails if the call may not make n more elements of the given size.
+func (r *row) affordElements(n uint64, bytes int64) error {
+	return r.afford(int64(min(n, mostValue)) * bytes)
 }
 
 // filtered is for a function that keeps some elements of its first argument.
@@ -151,7 +146,7 @@ func insertElement(r *row, l *listBuilder) error {
 	case position == 0:
 		return r.fail("INVALID_INDEX_OF_ZERO", "the first element has index 1, not 0")
 	}
-	if err := r.checkArraySize(uint64(max(position, -position))); err != nil {
+	if err := r.affordElements(uint64(max(position, -position)), 1); err != nil {
 		return err
 	}
 	if position < 0 {
@@ -164,7 +159,7 @@ func repeatElement(r *row, l *listBuilder) error {
 	if r.null(1) {
 		return errNull
 	}
-	err := r.checkArraySize(uint64(max(0, r.int(1))))
+	err := r.affordElements(uint64(max(0, r.int(1))), bytesOf(r.args[0], r.at, r.at+1))
 	for i := int64(0); err == nil && i < r.int(1); i++ {
 		l.add(0, r.args[0], r.at)
 	}
@@ -206,26 +201,43 @@ func resolveZip(r *request) logical.Expr {
 	return r.call(types.Array(types.Struct(fields...)))
 }
 
-func zipArrays(r *row) (zipped types.Value, _ error) {
-	for i := range r.args {
-		for at, element := range r.value(i).Items {
-			if at == len(zipped.Items) {
-				zipped.Items = append(zipped.Items, types.Value{Items: slices.Repeat([]types.Value{types.NullValue}, len(r.args))})
-			}
-			zipped.Items[at].Items[i] = element
-		}
+func zipKernel(s *site) kernel {
+	fields := make([]listBuilder, len(s.Args))
+	for i := range fields {
+		fields[i] = listBuilder{out: &vector.Vector{}, limits: s.limits}
 	}
-	return zipped, nil
+	r := &row{site: s}
+	return func(out *vector.Vector, args []*vector.Vector, n int) error {
+		r.begin(out, args, n)
+		structs := out.Children[0]
+		for i := range fields {
+			fields[i].out.Children, fields[i].pending[0].rows = structs.Children[i:i+1], fields[i].pending[0].rows[:0]
+		}
+		for ; r.at < n; r.at++ {
+			longest := 0
+			for i := 0; i < len(args) && !out.IsNull(r.at); i++ {
+				longest = max(longest, r.size(i))
+			}
+			for i := 0; i < len(args) && longest > 0; i++ {
+				from, to := r.bounds(i)
+				fields[i].addRange(0, r.elements(i), from, to)
+				fields[i].addNulls(0, longest-r.size(i))
+			}
+			structs.Len += longest
+			out.Offsets[r.at+1] = int32(structs.Len)
+		}
+		for i := range fields {
+			fields[i].flush(0)
+		}
+		return s.afford(0)
+	}
 }
 
 func joinElements(r *row) ([]byte, error) {
-	text, separator := r.room, ""
-	for at, end := r.bounds(0); at < end; at++ {
-		if !r.elements(0).IsNull(at) {
-			text, separator = append(append(text, separator...), r.elements(0).StringAt(at)...), r.str(1)
-		} else if len(r.args) == 3 {
-			text, separator = append(append(text, separator...), r.str(2)...), r.str(1)
-		}
+	var forNull *vector.Vector
+	if len(r.args) == 3 {
+		forNull = r.args[2]
 	}
-	return text, nil
+	from, to := r.bounds(0)
+	return r.join(r.str(1), forNull, stringRange{r.elements(0), from, to})
 }

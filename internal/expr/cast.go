@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/conf"
@@ -132,7 +133,7 @@ func castNested(s *site) kernel {
 			} else {
 				viewField(part, args[0], i)
 			}
-			if err := casts[i](out.Children[i], parts[i:i+1], part.Len); err != nil {
+			if err := casts[i](out.Children[i], parts[i:i+1], part.Len); err != nil || s.limits.cancelled() {
 				return err
 			}
 		}
@@ -142,8 +143,10 @@ func castNested(s *site) kernel {
 
 // appendElements appends the rows of a list's children that belong to one of its rows. A NULL has none.
 func appendElements(elements []int32, list *vector.Vector, row int) []int32 {
-	for i := list.Offsets[row]; i < list.Offsets[row+1] && !list.IsNull(row); i++ {
-		elements = append(elements, i)
+	from, to := presentRange(list, row)
+	elements = slices.Grow(elements, to-from)
+	for i := from; i < to; i++ {
+		elements = append(elements, int32(i))
 	}
 	return elements
 }

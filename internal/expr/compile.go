@@ -37,11 +37,13 @@ func (s single) Eval(b *vector.Batch) (*vector.Vector, error) {
 }
 
 // List computes several expressions for one goroutine, and what they have in common once.
+// Its input may have shared lists. Of its results, only an input column may be one.
 type List struct {
-	root    *scope
+	program
 	results []*cell
 	types   []types.Type
 	out     vector.Batch
+	joined  *vector.Batch
 }
 
 // CompileList is Compile for several expressions.
@@ -50,62 +52,118 @@ func CompileList(exprs []logical.Expr, input []*logical.Column, s *conf.Settings
 }
 
 func (s *scope) list(exprs ...logical.Expr) (*List, error) {
-	list := &List{root: s, types: typesOf(exprs)}
-	for _, e := range exprs {
-		list.results = append(list.results, s.value(s.folded(e)))
+	folded := make([]logical.Expr, len(exprs))
+	for i, e := range exprs {
+		folded[i] = s.folded(e)
 	}
-	if s.err != nil {
-		return nil, s.err
-	}
-	return list, nil
+	return s.listAsWritten((*scope).result, folded...)
 }
 
-// Eval returns a column for each expression. The batch is read-only, may point into b, and lasts until the next call.
+// result is value, but leaves a column as it came.
+func (s *scope) result(e logical.Expr) *cell {
+	if _, ok := e.(*logical.Column); ok {
+		return s.shared(e)
+	}
+	return s.value(e)
+}
+
+func (s *scope) listAsWritten(cellOf func(*scope, logical.Expr) *cell, exprs ...logical.Expr) (*List, error) {
+	l := &List{types: typesOf(exprs)}
+	l.compile = func(root *scope, exprs []logical.Expr) {
+		l.results = make([]*cell, len(exprs))
+		for i, e := range exprs {
+			l.results[i] = cellOf(root, e)
+		}
+	}
+	if err := l.start(s, exprs); err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+func (l *List) lastResults(rows int) *vector.Batch {
+	l.out.Len, l.out.Cols = rows, read(l.out.Cols, l.results)
+	return &l.out
+}
+
+// Each passes emit a column for each expression, for the rows of b that start at from. It takes b in as many parts
+// as keep the results small, which is usually one. They are read-only, may point into b, and last for the call.
+func (l *List) Each(b *vector.Batch, emit func(results *vector.Batch, from int) error) error {
+	return l.inParts(b, func(from, rows int) error { return emit(l.lastResults(rows), from) })
+}
+
+// Eval is Each for a caller that needs all of the results at once. They last until the next call.
 func (l *List) Eval(b *vector.Batch) (*vector.Batch, error) {
 	if b.Len == 0 {
 		return vector.NewBatch(l.types), nil
 	}
-	if err := l.root.runOn(b); err != nil {
+	l.joined = nil
+	most, bytes := valuesPerRow*l.root.limits.value, int64(0)
+	err := l.Each(b, func(results *vector.Batch, from int) error {
+		if results.Len == b.Len {
+			l.joined = results
+			return nil
+		}
+		if from == 0 {
+			l.joined = vector.NewBatch(l.types)
+		}
+		if bytes += results.Bytes(); bytes > most {
+			return fmt.Errorf("[EXCEED_LIMIT_LENGTH] the values of %s for %d rows take more than %d MiB; raise --memory", excerpt(l.exprs[0]), b.Len, most>>20)
+		}
+		l.joined.Append(results)
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
-	l.out.Len, l.out.Cols = b.Len, read(l.out.Cols, l.results)
-	return &l.out, nil
+	return l.joined, nil
 }
 
 // CompilePredicate returns, for one goroutine, a predicate that picks the rows for which e is true.
 func CompilePredicate(e logical.Expr, input []*logical.Column, s *conf.Settings) (catalog.Predicate, error) {
-	root := newRoot(input, s)
-	p := &predicate{root: root, test: root.test(root.folded(e), place{everyRow: true, onlyTruth: true})}
-	if root.err != nil {
-		return nil, root.err
+	root, p := newRoot(input, s), &predicate{}
+	p.compile = func(root *scope, exprs []logical.Expr) {
+		p.test = root.test(exprs[0], place{everyRow: true, onlyTruth: true})
+	}
+	p.decide = func() (err error) {
+		p.all.Fill(p.root.rows)
+		p.result, err = p.test(p.all)
+		return err
+	}
+	if err := p.start(root, []logical.Expr{root.folded(e)}); err != nil {
+		return nil, err
 	}
 	return p, nil
 }
 
 type predicate struct {
-	root *scope
-	test test
-	all  mask.Mask
-	rows []int32
+	program
+	test         test
+	all          mask.Mask
+	result       *truth
+	rows, joined []int32
 }
 
-func (p *predicate) Select(b *vector.Batch) ([]int32, error) {
-	if b.Len == 0 {
-		return nil, nil
-	}
-	if err := p.root.runOn(b); err != nil {
-		return nil, err
-	}
-	p.all.Fill(b.Len)
-	result, err := p.test(p.all)
+func (p *predicate) Select(b *vector.Batch) (selected []int32, err error) {
+	p.joined = p.joined[:0]
+	err = p.inParts(b, func(from, rows int) error {
+		if p.result.yes.Count() == b.Len {
+			selected = vector.AllRows(b.Len)
+			return nil
+		}
+		p.rows = p.result.yes.Rows(p.rows)
+		if selected = p.rows; rows < b.Len {
+			for _, row := range p.rows {
+				p.joined = append(p.joined, int32(from)+row)
+			}
+			selected = p.joined
+		}
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	if result.yes.Count() == b.Len {
-		return vector.AllRows(b.Len), nil
-	}
-	p.rows = result.yes.Rows(p.rows)
-	return p.rows, nil
+	return selected, nil
 }
 
 // largestConstant bounds the bytes of an array as a column. As a value it takes ten times as many.
@@ -116,14 +174,14 @@ func Fold(e logical.Expr, s *conf.Settings) (types.Value, error) {
 	if literal, ok := e.(*logical.Literal); ok {
 		return literal.Value, nil
 	}
-	root := newRoot(nil, s)
-	result := root.value(e)
-	if root.err != nil {
-		return types.NullValue, root.err
+	list, err := newRoot(nil, s).listAsWritten((*scope).shared, e)
+	if err == nil {
+		err = list.run(&vector.Batch{Len: 1})
 	}
-	if err := root.runOn(&vector.Batch{Len: 1}); err != nil {
+	if err != nil {
 		return types.NullValue, err
 	}
+	result := list.results[0]
 	if len(result.v.Children) > 0 && result.v.Bytes() > largestConstant {
 		return types.NullValue, fmt.Errorf("%s is too large for a constant: it has more than %d MiB", excerpt(e), largestConstant>>20)
 	}

@@ -22,7 +22,7 @@ func declaredFunctions() []function {
 	return []function{
 		{name: atLeast, traits: internal | safe, kernel: texts(func(r *row) ([]byte, error) {
 			missing := max(0, r.int(1)-int64(countChars(r.str(0))))
-			return r.appendRepeated(append(r.room, r.str(0)...), " ", missing)
+			return r.appendRepeated(append(r.room, r.str(0)...), " ", missing, 0)
 		})},
 		{name: atMost, traits: internal, kernel: strs(func(r *row) (string, error) {
 			end := skipChars(r.str(0), r.int(1))

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/expr/lanes"
@@ -75,12 +76,15 @@ func (d *dictionaryCache) compute() (results *vector.Vector, err error) {
 		}
 	}
 	results = vector.New(d.call.Type)
+	var bytes int64
 	add := func(b *vector.Batch) error {
-		part, err := d.list.Eval(b)
-		if err == nil {
+		return d.list.Each(b, func(part *vector.Batch, _ int) error {
+			if bytes += part.Bytes(); bytes > d.limits.batch {
+				return errors.New("the results are too large to keep")
+			}
 			results.Append(part.Cols[0])
-		}
-		return err
+			return nil
+		})
 	}
 	entries := vector.Batch{Cols: []*vector.Vector{vector.New(d.column.Type)}, Len: d.dict.Len}
 	entries.Cols[0].Slice(d.dict, 0, d.dict.Len)

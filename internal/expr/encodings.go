@@ -33,9 +33,9 @@ func encodingFunctions() []function {
 		{usage: "to_binary" + format, summary: "The bytes of 'hex', 'base64' or 'utf-8'.", resolve: toBinary, kernel: texts(toBytes), traits: mayBeNull},
 		{usage: "try_to_binary" + format, summary: "to_binary, or NULL for a malformed value.", resolve: toBinary, kernel: texts(toBytes), traits: trying},
 		{usage: "encode(s, charset)", summary: "The bytes of s in US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE or UTF-32.",
-			resolve: returns(types.Binary, aString, aString), kernel: strs(transcode)},
+			resolve: returns(types.Binary, aString, aString), kernel: newStrs(transcode)},
 		{usage: "decode(b, charset)", summary: "The inverse of encode. With more arguments, decode(a, key, result, ...[, default]) is a CASE that matches NULL too.",
-			resolve: checked(resolveDecode, anything, anything, anything.many()), kernel: strs(transcode)},
+			resolve: checked(resolveDecode, anything, anything, anything.many()), kernel: newStrs(transcode)},
 		{usage: "is_valid_utf8(s)", summary: "Whether s is UTF-8.", resolve: returns(types.Bool, aString), traits: safe,
 			condition: passes(func(r *row) (bool, error) { return utf8.ValidString(r.str(0)), nil })},
 	}
@@ -55,7 +55,11 @@ func hexOf(r *row) ([]byte, error) {
 	if r.args[0].Type.IsIntegral() {
 		return capitalised(strconv.AppendUint(r.room, uint64(r.int(0)), 16)), nil
 	}
-	return capitalised(hex.AppendEncode(r.room, r.bytes(0))), nil
+	text, err := r.reserve(r.room, 2*int64(len(r.str(0))))
+	if err != nil {
+		return nil, err
+	}
+	return capitalised(hex.AppendEncode(text, r.bytes(0))), nil
 }
 
 func unhex(r *row) ([]byte, error) {
@@ -98,7 +102,11 @@ func convertBase(r *row) ([]byte, error) {
 
 func toBase64(r *row) ([]byte, error) {
 	const bytesPerLine = 57
-	text, b := r.room, r.bytes(0)
+	b := r.bytes(0)
+	text, err := r.reserve(r.room, int64(base64.StdEncoding.EncodedLen(len(b))+len(b)/bytesPerLine*2))
+	if err != nil {
+		return nil, err
+	}
 	for ; len(b) > bytesPerLine; b = b[bytesPerLine:] {
 		text = append(base64.StdEncoding.AppendEncode(text, b[:bytesPerLine]), "\r\n"...)
 	}

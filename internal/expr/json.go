@@ -133,6 +133,7 @@ func toJSON(s *site) kernel {
 	const clock = "yyyy-MM-dd'T'HH:mm:ss.SSS"
 	options, _ := jsonOptions(s.Args, s.zone, // They have been checked.
 		types.Value{Str: "timestampFormat"}, types.Value{Str: clock + "XXX"}, types.Value{Str: "timestampNTZFormat"}, types.Value{Str: clock})
+	options.Longest = int(s.limits.value)
 	return texts(func(r *row) ([]byte, error) { return options.Append(r.room, r.args[0], r.at), nil })(s)
 }
 
@@ -163,6 +164,10 @@ func hasOtherKeys(t types.Type) bool {
 func fromJSON(s *site) kernel {
 	options, _ := jsonOptions(s.Args, s.zone) // They have been checked.
 	return values(func(r *row) (types.Value, error) {
+		const itemBytes = 64 // while it is read
+		if err := r.spend(int64(len(r.str(0)) + itemBytes*strings.Count(r.str(0), ","))); err != nil {
+			return types.NullValue, err
+		}
 		value, ok := jsontext.Parse(r.str(0))
 		switch t := r.Type; {
 		case strings.TrimSpace(r.str(0)) == "":

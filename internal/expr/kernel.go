@@ -2,6 +2,7 @@ package expr
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/conf"
@@ -21,8 +22,10 @@ type builder func(*site) kernel
 // site is a call that is being compiled.
 type site struct {
 	*logical.Call
-	settings *conf.Settings
-	zone     *time.Location
+	settings    *conf.Settings
+	generations *generations
+	limits      *limits
+	zone        *time.Location
 	// ansi is set if overflows and bad values are faults. trying turns every fault into NULL.
 	ansi, trying bool
 	takesNulls   bool
@@ -31,7 +34,7 @@ type site struct {
 func (c *compiler) site(call *logical.Call, f *function) *site {
 	mode := call.Mode.Or(c.settings)
 	return &site{
-		Call: call, settings: c.settings, zone: mode.Zone,
+		Call: call, settings: c.settings, limits: c.limits, generations: c.generations, zone: mode.Zone,
 		ansi: mode.ANSI || f.is(trying), trying: f.is(trying), takesNulls: f.is(takesNulls),
 	}
 }
@@ -101,6 +104,8 @@ type row struct {
 	// room is empty, and a place to build the result's text.
 	room []byte
 	parsedArguments
+	searched searchedList
+	parts    []stringRange
 }
 
 func (r *row) null(i int) bool            { return r.args[i].IsNull(r.at) }
@@ -120,6 +125,33 @@ func (r *row) anyNull() bool {
 	return false
 }
 
+// begin goes to the first row, and resets out to n rows. They are NULL where an argument is, unless the function takes NULLs.
+func (r *row) begin(out *vector.Vector, args []*vector.Vector, n int) {
+	r.args, r.at = args, 0
+	if out.Reset(n); !r.takesNulls {
+		inheritNulls(out, args)
+	}
+}
+
+// stopped reports, every few rows, whether the statement has been cancelled.
+func (r *row) stopped() bool { return r.stoppedAt(r.at) }
+
+// stoppedAt is stopped for a step of a loop within a row.
+func (r *row) stoppedAt(step int) bool {
+	return uint(step)%rowsPerPoll == rowsPerPoll-1 && r.limits.cancelled()
+}
+
+// reserve makes room for so many more bytes of a result's text, if the call may make them.
+func (r *row) reserve(text []byte, bytes int64) ([]byte, error) {
+	if err := r.afford(int64(len(text)) + bytes); err != nil {
+		return nil, err
+	}
+	return slices.Grow(text, int(bytes)), nil
+}
+
+// overruns reports whether a result that is being built is too long already.
+func (r *row) overruns(text []byte) bool { return int64(len(text)) > r.limits.left }
+
 // shown spells an argument for a message.
 func (r *row) shown(i int) string {
 	if r.trying {
@@ -134,10 +166,7 @@ func eachRow[T any](f func(*row) (T, error), store func(out *vector.Vector, r *r
 	return func(s *site) kernel {
 		r := &row{site: s}
 		return func(out *vector.Vector, args []*vector.Vector, n int) error {
-			if out.Reset(n); !s.takesNulls {
-				inheritNulls(out, args)
-			}
-			for r.args, r.at = args, 0; r.at < n; r.at++ {
+			for r.begin(out, args, n); r.at < n && !r.stopped(); r.at++ {
 				if out.IsNull(r.at) {
 					continue
 				}
@@ -149,7 +178,7 @@ func eachRow[T any](f func(*row) (T, error), store func(out *vector.Vector, r *r
 					return err
 				}
 			}
-			return nil
+			return s.limits.ctx.Err()
 		}
 	}
 }
@@ -175,16 +204,55 @@ func decimals(f func(*row) (types.Int128, error)) builder {
 	return eachRow(f, func(out *vector.Vector, r *row, n types.Int128) { out.SetDecimal(r.at, n) })
 }
 
-// strs is for a function whose result is a part of an argument, or a string of its own.
+// strs is for a function whose result is a part of an argument.
 func strs(f func(*row) (string, error)) builder {
 	return eachRow(f, func(out *vector.Vector, r *row, s string) { out.Strings()[r.at] = s })
 }
 
-// texts is for a function that appends its result to the row's room.
-func texts(f func(*row) ([]byte, error)) builder {
-	return eachRow(f, func(out *vector.Vector, r *row, text []byte) {
-		out.Strings()[r.at], r.room = out.Keep(vector.View(text)), text[:0]
+// newStrs is for a function that may allocate its result.
+func newStrs(f func(*row) (string, error)) builder {
+	return strs(func(r *row) (string, error) {
+		s, err := f(r)
+		if err != nil {
+			return "", err
+		}
+		return s, r.spend(int64(len(s)))
 	})
+}
+
+// longestCopied is the length beyond which a result keeps the room that it was built in.
+const longestCopied = 1 << 20
+
+// texts is for a function that appends its result to the row's room.
+// One whose result may be many times as long as its arguments must reserve that first.
+func texts(f func(*row) ([]byte, error)) builder {
+	return func(s *site) kernel {
+		r := &row{site: s}
+		return func(out *vector.Vector, args []*vector.Vector, n int) error {
+			r.begin(out, args, n)
+			results := out.Strings()
+			for ; r.at < n && !r.stopped(); r.at++ {
+				if results[r.at] = ""; out.IsNull(r.at) {
+					continue
+				}
+				text, err := f(r)
+				if err == nil {
+					err = r.spend(int64(len(text)))
+				}
+				switch {
+				case err == nil && len(text) > longestCopied:
+					results[r.at], r.room = vector.View(text), nil
+				case err == nil:
+					results[r.at], r.room = out.Keep(vector.View(text)), text[:0]
+				case errors.Is(err, errNull):
+					out.SetNull(r.at)
+				default:
+					return err
+				}
+			}
+			return s.limits.ctx.Err()
+		}
+	}
 }
 
 // values is for a function with a result of any type. It is slow.
@@ -193,7 +261,7 @@ func values(f func(*row) (types.Value, error)) builder {
 		r := &row{site: s}
 		return func(out *vector.Vector, args []*vector.Vector, n int) error {
 			out.Reset(0)
-			for r.args, r.at = args, 0; r.at < n; r.at++ {
+			for r.args, r.at = args, 0; r.at < n && !r.stopped(); r.at++ {
 				result, err := types.NullValue, errNull
 				if s.takesNulls || !r.anyNull() {
 					result, err = f(r)
@@ -205,7 +273,7 @@ func values(f func(*row) (types.Value, error)) builder {
 				}
 				out.AppendValue(result)
 			}
-			return nil
+			return s.limits.ctx.Err()
 		}
 	}
 }
@@ -227,10 +295,13 @@ func always(k kernel) builder { return func(*site) kernel { return k } }
 // passes is for a condition that is written for one row.
 func passes(f func(*row) (bool, error)) func(*site) condition {
 	return func(s *site) condition {
-		r := &row{site: s}
+		r, seen := &row{site: s}, 0
 		return condition{s.Args, func(yes, live mask.Mask, args []*vector.Vector) error {
 			r.args = args
 			for r.at = range live.All() {
+				if seen++; seen%rowsPerPoll == 0 && s.limits.cancelled() {
+					break
+				}
 				passed, err := f(r)
 				if err != nil {
 					return err

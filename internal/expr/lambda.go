@@ -7,7 +7,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/types"
 )
 
-const paddedPairs = "padded_pairs" // two arrays as one of structs, as long as the longer
+const valuesAt = "values_at" // an array of a map's values for an array of keys
 
 func lambdaFunctions() []function {
 	sameType := func(t, _ types.Type) types.Type { return t }
@@ -15,24 +15,24 @@ func lambdaFunctions() []function {
 	return []function{
 		{usage: "transform(array, x -> y)", summary: "The result for each element. (x, i) -> y also gets the position, from 0.",
 			resolve: overElements(anArray, nil, func(_, y types.Type) types.Type { return types.Array(y) }),
-			kernel:  perElement(replaceChild(0)), traits: takesNulls},
+			kernel:  collecting(replaceValues), traits: readsShared | takesNulls},
 		{usage: "filter(array, x -> test)", summary: "The elements that pass. (x, i) -> test also gets the position, from 0.",
-			resolve: overElements(anArray, &types.Bool, sameType), kernel: perElement(keepPassed), traits: takesNulls},
-		{usage: "exists(array, x -> test)", summary: "The tests of all the elements, joined by OR.",
-			resolve: overElements(anArray, &types.Bool, boolean), kernel: perElement(decidedBy(1)), traits: takesNulls | mayBeNull},
-		{usage: "forall(array, x -> test)", summary: "The tests of all the elements, joined by AND.",
-			resolve: overElements(anArray, &types.Bool, boolean), kernel: perElement(decidedBy(0)), traits: takesNulls | mayBeNull},
+			resolve: overElements(anArray, &types.Bool, sameType), kernel: collecting(keepPassed), traits: readsShared | takesNulls},
+		{usage: "exists(array, x -> test)", summary: "The tests of all the elements, joined by OR. Those after a true one are not computed.",
+			resolve: overElements(anArray, &types.Bool, boolean), kernel: decidedBy(1), traits: readsShared | takesNulls | mayBeNull},
+		{usage: "forall(array, x -> test)", summary: "The tests of all the elements, joined by AND. Those after a false one are not computed.",
+			resolve: overElements(anArray, &types.Bool, boolean), kernel: decidedBy(0), traits: readsShared | takesNulls | mayBeNull},
 		{usage: "aggregate(array, start, (sum, x) -> next[, sum -> result])", aliases: "reduce",
 			summary: "The elements folded into one value, from the left.",
 			resolve: resolveFold, kernel: foldKernel, traits: takesNulls | mayBeNull},
 		{usage: "zip_with(a, b, (x, y) -> z)", summary: "The result for each pair of elements. The shorter array is padded with NULL.",
 			resolve: resolveZipWith},
-		{name: paddedPairs, kernel: values(padPairs), traits: internal | safe},
+		{name: valuesAt, kernel: lists(lookUpValues), traits: internal | safe},
 		{usage: "map_filter(map, (k, v) -> test)", summary: "The entries that pass.",
-			resolve: overElements(aMap, &types.Bool, sameType), kernel: perElement(keepPassed), traits: takesNulls},
+			resolve: overElements(aMap, &types.Bool, sameType), kernel: collecting(keepPassed), traits: readsShared | takesNulls},
 		{usage: "transform_values(map, (k, v) -> w)", summary: "The map with a new value for each key.",
 			resolve: overElements(aMap, nil, func(t, w types.Type) types.Type { return types.Map(t.Fields[0].Type, w) }),
-			kernel:  perElement(replaceChild(1)), traits: takesNulls},
+			kernel:  collecting(replaceValues), traits: readsShared | takesNulls},
 		{usage: "transform_keys(map, (k, v) -> j)", summary: "The map with a new key for each value.", resolve: resolveTransformKeys},
 		{usage: "map_zip_with(a, b, (k, v, w) -> x)", summary: "The result for each key of either map. A value that is missing is NULL.",
 			resolve: resolveMapZipWith},
@@ -141,14 +141,21 @@ func resolveZipWith(r *request) logical.Expr {
 	if !r.takes(anArray, anArray, anything) || r.lambda(2) == nil {
 		return untypedNull()
 	}
-	lambda := r.lambda(2)
-	x, y := lambda.Params[0], lambda.Params[1]
-	pair := logical.NewColumn("pair", types.Struct(types.Field{Name: x.Name, Type: x.Type}, types.Field{Name: y.Name, Type: y.Type}))
-	body := logical.Substitute(lambda.Body, map[*logical.Column]logical.Expr{
-		x: r.callOf(getField, x.Type, pair, intLiteral(0)), y: r.callOf(getField, y.Type, pair, intLiteral(1)),
-	})
-	pairs := r.callOf(paddedPairs, types.Array(pair.Type), r.args[0], r.args[1])
-	return r.apply("transform", pairs, &logical.Lambda{Params: []*logical.Column{pair}, Body: body})
+	return r.zipWith(r.lambda(2), r.args[0], r.args[1])
+}
+
+// zipWith applies a lambda that has a parameter for each of some arrays.
+func (r *request) zipWith(lambda *logical.Lambda, arrays ...logical.Expr) logical.Expr {
+	fields := make([]types.Field, len(arrays))
+	for i, param := range lambda.Params {
+		fields[i] = types.Field{Name: param.Name, Type: param.Type}
+	}
+	zipped, members := logical.NewColumn("zipped", types.Struct(fields...)), map[*logical.Column]logical.Expr{}
+	for i, param := range lambda.Params {
+		members[param] = r.callOf(getField, param.Type, zipped, intLiteral(i))
+	}
+	return r.apply("transform", r.callOf("arrays_zip", types.Array(zipped.Type), arrays...),
+		&logical.Lambda{Params: []*logical.Column{zipped}, Body: logical.Substitute(lambda.Body, members)})
 }
 
 func resolveTransformKeys(r *request) logical.Expr {
@@ -164,24 +171,22 @@ func resolveMapZipWith(r *request) logical.Expr {
 		return untypedNull()
 	}
 	lambda, a, b := r.lambda(2), r.args[0], r.args[1]
-	key := lambda.Params[0]
-	body := logical.Substitute(lambda.Body, map[*logical.Column]logical.Expr{
-		lambda.Params[1]: r.apply("try_element_at", a, key), lambda.Params[2]: r.apply("try_element_at", b, key),
-	})
 	keys := r.apply("array_union", r.apply("map_keys", a), r.apply("map_keys", b))
-	return r.apply("map_from_arrays", keys, r.apply("transform", keys, &logical.Lambda{Params: []*logical.Column{key}, Body: body}))
+	valuesOf := func(m logical.Expr) logical.Expr {
+		return r.callOf(valuesAt, types.Array(m.DataType().Fields[1].Type), m, keys)
+	}
+	return r.apply("map_from_arrays", keys, r.zipWith(lambda, keys, valuesOf(a), valuesOf(b)))
 }
 
-func padPairs(r *row) (types.Value, error) {
-	sides := [][]types.Value{r.value(0).Items, r.value(1).Items}
-	pairs := make([]types.Value, max(len(sides[0]), len(sides[1])))
-	for i := range pairs {
-		pairs[i].Items = []types.Value{types.NullValue, types.NullValue}
-		for side, elements := range sides {
-			if i < len(elements) {
-				pairs[i].Items[side] = elements[i]
-			}
+func lookUpValues(r *row, l *listBuilder) error {
+	keys := &l.sets[0]
+	keys.fill(r, 0)
+	for at, end := r.bounds(1); at < end && !r.stoppedAt(at); at++ {
+		if found := keys.first(r.elements(1), at); found >= 0 {
+			l.add(0, r.args[0].Children[1], found)
+		} else {
+			l.addNulls(0, 1)
 		}
 	}
-	return types.Value{Items: pairs}, nil
+	return nil
 }

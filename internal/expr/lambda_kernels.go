@@ -7,121 +7,172 @@ import (
 	"github.com/tenon-sql/tenon/internal/vector"
 )
 
-// closure computes a lambda for many elements at once.
-type closure struct {
-	body *List
-	err  error
-	// input has the parameters, which the caller fills, and then the captures.
-	input  *vector.Batch
-	params []*vector.Vector
+// visitor applies a lambda to the elements of a batch of arrays or maps, some at a time.
+type visitor struct {
+	*closure
+	list *vector.Vector
+	// elements has the rows of the list's children that are waiting, and owners the rows that they belong to.
+	elements, owners []int32
 }
 
-func newClosure(s *site, argument int) *closure {
-	lambda := s.Args[argument].(*logical.Lambda)
-	c := &closure{input: vector.NewBatch(logical.TypesOf(lambda.Columns()))}
-	c.params = c.input.Cols[:len(lambda.Params)]
-	c.body, c.err = CompileList([]logical.Expr{lambda.Body}, lambda.Columns(), s.settings)
-	return c
+// resultTaker gets the lambda's results for some elements.
+type resultTaker func(results *vector.Vector, elements, owners []int32) error
+
+// begin resets out to the rows and the NULLs of the collection.
+func (v *visitor) begin(out *vector.Vector, args []*vector.Vector, n int) error {
+	v.list, v.elements, v.owners = args[0], v.elements[:0], v.owners[:0]
+	begin(out, args[:1], n)
+	return v.capture(v.list, args[2:])
 }
 
-// eval computes the body for elements that belong to the rows owners of captured.
-func (c *closure) eval(captured []*vector.Vector, owners []int32) (*vector.Vector, error) {
-	if c.err != nil {
-		return nil, c.err
+func (v *visitor) add(element, owner int) {
+	v.elements, v.owners = append(v.elements, int32(element)), append(v.owners, int32(owner))
+}
+
+// flush applies the lambda to the elements that are waiting.
+func (v *visitor) flush(take resultTaker) error {
+	elements, owners, children := v.elements, v.owners, v.list.Children
+	v.elements, v.owners = elements[:0], owners[:0]
+	for i, child := range children {
+		v.params[i].Share(child, elements)
 	}
-	for i, column := range c.input.Cols[len(c.params):] {
-		column.Gather(captured[i], owners)
+	for _, position := range v.params[len(children):] {
+		position.Reset(len(elements))
+		for i, at := range elements {
+			position.Ints[i] = int64(at - v.list.Span(int(owners[i])).From)
+		}
 	}
-	c.input.Len = len(owners)
-	results, err := c.body.Eval(c.input)
-	if err != nil {
-		return nil, err
-	}
-	return results.Cols[0], nil
+	return v.apply(owners, func(results *vector.Vector, from int) error {
+		return take(results, elements[from:from+results.Len], owners[from:from+results.Len])
+	})
 }
 
-// visited is the elements of a batch's collections, and a lambda's result for each.
-type visited struct {
-	// offsets says where each row's elements are in children and results. A NULL row has none.
-	offsets  []int32
-	children []*vector.Vector
-	results  *vector.Vector
-	kept     []int32
-}
-
-// perElement applies the lambda to every element. finish gets out with its rows and NULLs set.
-func perElement(finish func(out *vector.Vector, v *visited)) builder {
-	return func(s *site) kernel {
-		c := newClosure(s, 1)
-		v := &visited{children: c.params[:len(s.typeOf(0).Fields)]}
-		var elements, owners []int32
-		return func(out *vector.Vector, args []*vector.Vector, n int) (err error) {
-			list := args[0]
-			elements, owners, v.offsets = elements[:0], owners[:0], append(v.offsets[:0], 0)
-			for row := range n {
-				for at := list.Offsets[row]; at < list.Offsets[row+1] && !list.IsNull(row); at++ {
-					elements, owners = append(elements, at), append(owners, int32(row))
-				}
-				v.offsets = append(v.offsets, int32(len(elements)))
+// inOrder visits the elements row by row. It leaves a row once that is settled, unless settled is nil.
+func (v *visitor) inOrder(settled func(row int) bool, take resultTaker) error {
+	for row := range v.list.Len {
+		for at, end := presentRange(v.list, row); at < end; at++ {
+			if v.add(at, row); len(v.elements) < vector.BatchRows {
+				continue
 			}
-			for i, child := range v.children {
-				child.Gather(list.Children[i], elements)
-			}
-			for _, position := range c.params[len(v.children):] {
-				position.Reset(len(elements))
-				for i, at := range elements {
-					position.Ints[i] = int64(at - list.Offsets[owners[i]])
-				}
-			}
-			if v.results, err = c.eval(args[2:], owners); err != nil {
+			if err := v.flush(take); err != nil {
 				return err
 			}
-			begin(out, args[:1], n)
-			finish(out, v)
-			return nil
-		}
-	}
-}
-
-// replaceChild makes the results an array's elements or a map's values.
-func replaceChild(child int) func(*vector.Vector, *visited) {
-	return func(out *vector.Vector, v *visited) {
-		copy(out.Offsets, v.offsets)
-		copy(out.Children, v.children)
-		out.Children[child] = v.results
-	}
-}
-
-func keepPassed(out *vector.Vector, v *visited) {
-	v.kept = v.kept[:0]
-	for row := range out.Len {
-		for at := v.offsets[row]; at < v.offsets[row+1]; at++ {
-			if !v.results.IsNull(int(at)) && v.results.Ints[at] != 0 {
-				v.kept = append(v.kept, at)
+			if settled != nil && settled(row) {
+				break
 			}
 		}
-		out.Offsets[row+1] = int32(len(v.kept))
 	}
-	for i, child := range out.Children {
-		child.Gather(v.children[i], v.kept)
+	return v.flush(take)
+}
+
+// inStep visits the first element of every row, then the second, and so on, and none after its row is settled.
+func (v *visitor) inStep(settled func(row int) bool, take resultTaker) error {
+	rows := vector.AllRows(v.list.Len)
+	for step := 0; len(rows) > 0; step++ {
+		for _, row := range rows {
+			if from, to := presentRange(v.list, int(row)); from+step < to && !settled(int(row)) {
+				v.add(from+step, int(row))
+			}
+		}
+		rows = v.owners
+		if err := v.flush(take); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// collecting is for a function that makes a collection. gather appends to the children of out, and counts
+// each row's elements in counts.
+func collecting(gather func(v *visitor, out *vector.Vector, counts []int32) resultTaker) builder {
+	return func(s *site) kernel {
+		v := &visitor{closure: newClosure(s, 1)}
+		return func(out *vector.Vector, args []*vector.Vector, n int) error {
+			if err := v.begin(out, args, n); err != nil {
+				return err
+			}
+			err := v.inOrder(nil, gather(v, out, out.Offsets[1:]))
+			for row := range n {
+				out.Offsets[row+1] += out.Offsets[row]
+			}
+			return err
+		}
+	}
+}
+
+// appendRows is AppendRows within the call's allowance.
+func (s *site) appendRows(out, src *vector.Vector, rows []int32) error {
+	err := s.spendOnRows(src, rows)
+	if err == nil {
+		out.AppendRows(src, rows)
+	}
+	return err
+}
+
+// replaceValues makes the results an array's elements or a map's values.
+func replaceValues(v *visitor, out *vector.Vector, counts []int32) resultTaker {
+	return func(results *vector.Vector, elements, owners []int32) error {
+		for _, row := range owners {
+			counts[row]++
+		}
+		last := len(out.Children) - 1
+		if last > 0 {
+			if err := v.appendRows(out.Children[0], v.list.Children[0], elements); err != nil {
+				return err
+			}
+		}
+		return v.appendRows(out.Children[last], results, vector.AllRows(results.Len))
+	}
+}
+
+func keepPassed(v *visitor, out *vector.Vector, counts []int32) resultTaker {
+	var kept []int32
+	return func(results *vector.Vector, elements, owners []int32) error {
+		kept = kept[:0]
+		for i, passed := range results.Ints[:results.Len] {
+			if passed != 0 && !results.IsNull(i) {
+				kept = append(kept, elements[i])
+				counts[owners[i]]++
+			}
+		}
+		for i, child := range out.Children {
+			if err := v.appendRows(child, v.list.Children[i], kept); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 }
 
 // decidedBy gives decisive if any result is that, else NULL if any is NULL, else the opposite.
-func decidedBy(decisive int64) func(*vector.Vector, *visited) {
-	return func(out *vector.Vector, v *visited) {
-		for row := range out.Len {
-			answer, unknown := 1-decisive, false
-			for at := int(v.offsets[row]); at < int(v.offsets[row+1]); at++ {
-				if v.results.IsNull(at) {
-					unknown = true
-				} else if v.results.Ints[at] == decisive {
-					answer = decisive
+func decidedBy(decisive int64) builder {
+	return func(s *site) kernel {
+		v := &visitor{closure: newClosure(s, 1)}
+		return func(out *vector.Vector, args []*vector.Vector, n int) error {
+			if err := v.begin(out, args, n); err != nil {
+				return err
+			}
+			for row := range out.Ints {
+				out.Ints[row] = 1 - decisive
+			}
+			unknown := out.EnsureNulls()
+			settled := func(row int) bool { return out.Ints[row] == decisive }
+			take := func(results *vector.Vector, _, owners []int32) error {
+				for i, row := range owners {
+					if results.IsNull(i) {
+						unknown[row] = !settled(int(row))
+					} else if results.Ints[i] == decisive {
+						out.Ints[row], unknown[row] = decisive, false
+					}
 				}
+				return nil
 			}
-			if out.Ints[row] = answer; unknown && answer != decisive {
-				out.SetNull(row)
+			err := v.inOrder(settled, take)
+			if err == nil || isSizeError(err) && n > 1 {
+				return err
 			}
+			// The element that failed may come after its row's answer. The answers so far stand.
+			return v.inStep(settled, take)
 		}
 	}
 }
@@ -129,29 +180,46 @@ func decidedBy(decisive int64) func(*vector.Vector, *visited) {
 // foldKernel takes the first element of every row, then the second, and so on. Rows drop out as their arrays end.
 func foldKernel(s *site) kernel {
 	c, finished := newClosure(s, 2), vector.New(s.Type)
+	// The sums are copied, since they may point into what the next step overwrites.
+	copies := [2]*vector.Vector{vector.New(s.Type), vector.New(s.Type)}
 	var live, elements, going, ended, places []int32
-	return func(out *vector.Vector, args []*vector.Vector, n int) (err error) {
+	return func(out *vector.Vector, args []*vector.Vector, n int) error {
 		list, sums := args[0], args[1]
+		if err := c.capture(list, args[3:]); err != nil {
+			return err
+		}
 		live, places = append(live[:0], vector.AllRows(n)...), memory.Resize(places, n)
 		finished.Reset(0)
-		for step := int32(0); ; step++ {
+		for step := 0; ; step++ {
 			elements, going, ended = elements[:0], going[:0], ended[:0]
 			for i, row := range live {
-				if at := list.Offsets[row] + step; at < list.Offsets[row+1] && !list.IsNull(int(row)) {
+				if from, to := presentRange(list, int(row)); from+step < to {
 					live[len(going)] = row
-					elements, going = append(elements, at), append(going, int32(i))
+					elements, going = append(elements, int32(from+step)), append(going, int32(i))
 				} else {
 					places[row], ended = int32(finished.Len+len(ended)), append(ended, int32(i))
 				}
 			}
-			finished.AppendRows(sums, ended)
+			if err := s.appendRows(finished, sums, ended); err != nil {
+				return err
+			}
 			if live = live[:len(going)]; len(live) == 0 {
 				break
 			}
-			// The sums are copied, since they may point into what the next step overwrites.
-			c.params[0].Gather(sums.Clone(), going)
-			c.params[1].Gather(list.Children[0], elements)
-			if sums, err = c.eval(args[3:], live); err != nil {
+			c.params[0].Share(sums, going)
+			c.params[1].Share(list.Children[0], elements)
+			sums = copies[step%2]
+			sums.Reset(0)
+			var bytes int64
+			err := c.apply(live, func(results *vector.Vector, _ int) error {
+				bytes += bytesOf(results, 0, results.Len)
+				err := s.afford(bytes)
+				if err == nil {
+					sums.Append(results)
+				}
+				return err
+			})
+			if err != nil {
 				return err
 			}
 		}

@@ -8,8 +8,10 @@ import (
 )
 
 // listBuilder appends to the children of an array or a map. It copies a run of rows from one vector at once.
+// Once the call's allowance is spent it adds nothing more, and the call fails.
 type listBuilder struct {
 	out     *vector.Vector
+	limits  *limits
 	pending [2]struct {
 		src  *vector.Vector
 		rows []int32
@@ -18,29 +20,36 @@ type listBuilder struct {
 	sets [2]elementSet
 }
 
-func (l *listBuilder) add(child int, src *vector.Vector, row int) {
-	p := &l.pending[child]
-	if p.src != src {
-		l.flush(child)
-		p.src = src
-	}
-	p.rows = append(p.rows, int32(row))
-}
+func (l *listBuilder) add(child int, src *vector.Vector, row int) { l.addRange(child, src, row, row+1) }
 
 func (l *listBuilder) addRange(child int, src *vector.Vector, from, to int) {
+	if from >= to || l.limits.left < 0 || !l.limits.take(bytesOf(src, from, to)) {
+		return
+	}
+	p := &l.pending[child]
 	for row := from; row < to; row++ {
-		l.add(child, src, row)
+		if p.src != src || len(p.rows) == vector.BatchRows {
+			l.flush(child)
+			p.src = src
+		}
+		p.rows = append(p.rows, int32(row))
 	}
 }
 
-// addValue does not copy strings.
+// addValue takes a NULL, a number or a string, which it does not copy.
 func (l *listBuilder) addValue(child int, value types.Value) {
-	l.flush(child)
-	l.out.Children[child].AppendValue(value)
+	v, bytes := l.out.Children[child], int64(wordBytes)
+	if !isWord(v.Type) {
+		bytes = stringBytes + int64(len(value.Str))
+	}
+	if l.limits.take(bytes) {
+		l.flush(child)
+		v.AppendValue(value)
+	}
 }
 
 func (l *listBuilder) addNulls(child, n int) {
-	for range n {
+	for ; n > 0 && l.limits.left >= 0; n-- {
 		l.addValue(child, types.NullValue)
 	}
 }
@@ -51,19 +60,13 @@ func (l *listBuilder) flush(child int) {
 	p.rows = p.rows[:0]
 }
 
-// mostElements bounds the elements that one call makes for a batch, and keeps its offsets within 32 bits.
-const mostElements = 1 << 26
-
 // lists is for a function whose result is an array or a map. It returns errNull only before it has added anything.
 func lists(f func(*row, *listBuilder) error) builder {
 	return func(s *site) kernel {
-		r, l := &row{site: s}, &listBuilder{}
+		r, l := &row{site: s}, &listBuilder{limits: s.limits}
 		return func(out *vector.Vector, args []*vector.Vector, n int) error {
-			if out.Reset(n); !s.takesNulls {
-				inheritNulls(out, args)
-			}
 			l.out, l.pending[0].rows, l.pending[1].rows = out, l.pending[0].rows[:0], l.pending[1].rows[:0]
-			for r.args, r.at = args, 0; r.at < n; r.at++ {
+			for r.begin(out, args, n); r.at < n; r.at++ {
 				if !out.IsNull(r.at) {
 					if err := f(r, l); errors.Is(err, errNull) {
 						out.SetNull(r.at)
@@ -71,10 +74,12 @@ func lists(f func(*row, *listBuilder) error) builder {
 						return err
 					}
 				}
-				total := out.Children[0].Len + len(l.pending[0].rows)
-				if out.Offsets[r.at+1] = int32(total); total > mostElements {
-					return classError(s.Pos, "COLLECTION_SIZE_LIMIT_EXCEEDED", "%s makes more than %d elements for one batch of rows", s.Name, mostElements)
+				if s.limits.left < 0 {
+					return s.tooLarge()
+				} else if r.stopped() {
+					return s.limits.ctx.Err()
 				}
+				out.Offsets[r.at+1] = int32(out.Children[0].Len + len(l.pending[0].rows))
 			}
 			for child := range out.Children {
 				l.flush(child)

@@ -38,9 +38,9 @@ func logicFunctions() []function {
 				return r.call(types.Bool)
 			}, anything, anything, anything.many()), condition: inList, traits: takesNulls | safe},
 		{usage: "isnull(a)", summary: "Whether a is NULL; also a IS NULL.",
-			resolve: returns(types.Bool, anything), condition: nullTest, traits: takesNulls | neverNull | safe},
+			resolve: returns(types.Bool, anything), condition: nullTest, traits: readsShared | takesNulls | neverNull | safe},
 		{usage: "isnotnull(a)", summary: "Whether a is not NULL; also a IS NOT NULL.",
-			resolve: returns(types.Bool, anything), condition: nullTest, traits: takesNulls | neverNull | safe},
+			resolve: returns(types.Bool, anything), condition: nullTest, traits: readsShared | takesNulls | neverNull | safe},
 	}
 }
 

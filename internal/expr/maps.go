@@ -11,7 +11,7 @@ import (
 
 func mapFunctions() []function {
 	part := func(name, summary string, child int) function {
-		return function{usage: name + "(map)", summary: summary, traits: safe,
+		return function{usage: name + "(map)", summary: summary, traits: safe | readsShared,
 			resolve: checked(func(r *request) logical.Expr { return r.call(types.Array(r.typeOf(0).Fields[child].Type)) }, aMap),
 			kernel: always(func(out *vector.Vector, args []*vector.Vector, n int) error {
 				out.Slice(args[0], 0, n)
@@ -81,7 +81,7 @@ func entries(f func(*row, *listBuilder) error) builder {
 	return func(s *site) kernel {
 		build := lists(f)(s)
 		return func(out *vector.Vector, args []*vector.Vector, n int) error {
-			if err := build(out, args, n); err != nil {
+			if err := build(out, args, n); err != nil || s.limits.cancelled() {
 				return err
 			}
 			return s.checkKeys(out)
@@ -96,7 +96,7 @@ func (s *site) checkKeys(maps *vector.Vector) error {
 		return s.fail("NULL_MAP_KEY", "a map's key cannot be NULL")
 	}
 	var set elementSet
-	for r := (row{args: []*vector.Vector{maps}}); r.at < maps.Len; r.at++ {
+	for r := (row{site: s, args: []*vector.Vector{maps}}); r.at < maps.Len; r.at++ {
 		set.fill(&r, 0)
 		for i := 1; i < len(set.rows); i++ {
 			if at := int(set.rows[i]); vector.Compare(keys, int(set.rows[i-1]), keys, at) == 0 {

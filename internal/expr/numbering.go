@@ -13,11 +13,13 @@ import (
 
 // compiler is what the scopes of one compilation share.
 type compiler struct {
-	input    []*logical.Column
-	settings *conf.Settings
-	facts    map[logical.Expr]*facts
-	byShape  map[string]*facts
-	err      error // the first
+	input       []*logical.Column
+	settings    *conf.Settings
+	generations *generations
+	limits      *limits
+	facts       map[logical.Expr]*facts
+	byShape     map[string]*facts
+	err         error // the first
 }
 
 // facts describes an expression. Deterministic expressions that are written alike share theirs,
@@ -29,6 +31,9 @@ type facts struct {
 	varies bool
 }
 
+// longestShape is the length beyond which a literal is not worth copying to find its equals.
+const longestShape = 1 << 12
+
 func (c *compiler) factsOf(e logical.Expr) *facts {
 	if known := c.facts[e]; known != nil {
 		return known
@@ -39,7 +44,9 @@ func (c *compiler) factsOf(e logical.Expr) *facts {
 	case *logical.Column:
 		f.column = e
 	case *logical.Literal:
-		shape = appendValue(appendType([]byte{0}, e.Type), e.Value)
+		if len(e.Value.Str) <= longestShape && len(e.Value.Items) <= longestShape {
+			shape = appendValue(appendType([]byte{0}, e.Type), e.Value)
+		}
 	case *logical.Call:
 		shape = c.describeCall(e, f)
 		f.number = len(c.byShape) + len(c.facts)

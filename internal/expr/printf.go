@@ -58,6 +58,9 @@ func printf(r *row) ([]byte, error) {
 		if text = append(text, before...); !found {
 			return text, nil
 		}
+		if r.overruns(text) {
+			return nil, r.tooLarge()
+		}
 		var d directive
 		switch d, format = cutDirective(after); {
 		case d.verb == '%':

@@ -23,7 +23,7 @@ func regexFunctions() []function {
 			})},
 		{usage: "regexp_extract_all(s, regex[, group])", summary: "An array of a group of every match.", resolve: returns(stringArray, aString, aString, first),
 			kernel: lists(func(r *row, l *listBuilder) error {
-				return r.eachGroup(func(group string) bool { l.addValue(0, types.Value{Str: group}); return true })
+				return r.eachGroup(func(group string) bool { l.addValue(0, types.Value{Str: group}); return r.limits.left >= 0 })
 			})},
 		{usage: "regexp_substr(s, regex)", summary: "The first match, or NULL.", resolve: checked(func(r *request) logical.Expr {
 			return r.apply("nullif", r.apply("regexp_extract", r.args[0], r.args[1], intLiteral(0)), stringLiteral(""))
@@ -68,7 +68,18 @@ func (r *row) eachMatch(s string, pattern int, visit func(*javaregex.Match) bool
 	if err != nil {
 		return err
 	}
-	return r.badRegex(pattern, regex.Each(s, visit))
+	return r.search(regex, pattern, s, visit)
+}
+
+func (r *row) search(regex *javaregex.Regex, pattern int, s string, visit func(*javaregex.Match) bool) error {
+	if len(s) > longestCopied && regex.Footprint(s) > 2*r.limits.value {
+		return classError(r.Pos, "EXCEED_LIMIT_LENGTH", "a text of %d MiB is too long for %s to search; raise --memory", len(s)>>20, r.Name)
+	}
+	err := regex.Each(r.limits.ctx, s, visit)
+	if err != nil && r.limits.cancelled() {
+		return err
+	}
+	return r.badRegex(pattern, err)
 }
 
 // eachGroup visits, for each match, the group that the third argument names.
@@ -96,15 +107,21 @@ func replaceMatches(r *row) ([]byte, error) {
 		return append(text, s...), nil
 	}
 	text, s = append(text, s[:from]...), s[from:]
-	failed := regex.Each(s, func(m *javaregex.Match) bool {
-		text, err = regex.Expand(append(text, s[copied:m.Start]...), r.str(2), m)
+	failed := r.search(regex, 1, s, func(m *javaregex.Match) bool {
+		text, err = regex.Expand(append(text, s[copied:m.Start]...), r.str(2), m, int(r.limits.left))
 		copied = m.End
-		return err == nil
+		return err == nil && !r.overruns(text)
 	})
-	if err != nil {
+	switch {
+	case failed != nil:
+		return nil, failed
+	case err != nil:
 		return nil, r.fail("INVALID_REGEXP_REPLACE", "the replacement %s cannot be used: %v", r.shown(2), err)
 	}
-	return append(text, s[copied:]...), r.badRegex(1, failed)
+	if text, err = r.reserve(text, int64(len(s)-copied)); err != nil {
+		return nil, err
+	}
+	return append(text, s[copied:]...), nil
 }
 
 func (r *row) split(s string, pattern int, most int64, add func(string)) error {
@@ -117,7 +134,7 @@ func (r *row) split(s string, pattern int, most int64, add func(string)) error {
 			add(s[start:m.Start])
 			start, most = m.End, most-1
 		}
-		return true
+		return r.limits.left >= 0
 	})
 	add(s[start:])
 	return err

@@ -33,11 +33,12 @@ const (
 	mayBeNull                     // the result may be NULL when no argument is
 	nullIfLax                     // mayBeNull, but only with ANSI mode off
 	neverNull
-	safe     // it raises no error
-	cheap    // computing it for every row costs about as much as picking some out
-	random   // the same arguments may give another result
-	trying   // it gives NULL in place of an error
-	internal // SQL cannot call it by name
+	safe        // it raises no error
+	cheap       // computing it for every row costs about as much as picking some out
+	random      // the same arguments may give another result
+	trying      // it gives NULL in place of an error
+	internal    // SQL cannot call it by name
+	readsShared // its first argument may be a shared list
 )
 
 func (f *function) is(t traits) bool { return f.traits&t != 0 }

@@ -11,7 +11,11 @@ import (
 )
 
 // cell holds a value of the current batch.
-type cell struct{ v *vector.Vector }
+type cell struct {
+	v *vector.Vector
+	// unshared holds v with offsets for its lists, if anything needs that.
+	unshared *cell
+}
 
 func read(room []*vector.Vector, cells []*cell) []*vector.Vector {
 	room = room[:0]
@@ -54,7 +58,7 @@ const (
 )
 
 func newRoot(columns []*logical.Column, s *conf.Settings) *scope {
-	c := &compiler{input: columns, settings: s, facts: map[logical.Expr]*facts{}, byShape: map[string]*facts{}}
+	c := &compiler{input: columns, settings: s, limits: newLimits(s), generations: &generations{}, facts: map[logical.Expr]*facts{}, byShape: map[string]*facts{}}
 	return &scope{compiler: c, known: map[*facts]*cell{}}
 }
 
@@ -69,21 +73,13 @@ func (s *scope) fail(format string, args ...any) *cell {
 	return &cell{}
 }
 
-// value returns the cell that holds e once the scope has run.
-func (s *scope) value(e logical.Expr) *cell {
+// shared is value for a caller that can read shared lists.
+func (s *scope) shared(e logical.Expr) *cell {
 	f := s.factsOf(e)
 	if s.known[f] == nil {
 		s.known[f] = s.compile(e, f)
 	}
 	return s.known[f]
-}
-
-func (s *scope) values(exprs []logical.Expr) []*cell {
-	cells := make([]*cell, len(exprs))
-	for i, e := range exprs {
-		cells[i] = s.value(e)
-	}
-	return cells
 }
 
 func (s *scope) computes(f *facts) bool {
@@ -93,12 +89,15 @@ func (s *scope) computes(f *facts) bool {
 func (s *scope) compile(e logical.Expr, f *facts) *cell {
 	switch e := e.(type) {
 	case *logical.Literal:
+		if holdsLists(e.Type) {
+			return s.sharedLiteral(e)
+		}
 		return s.literal(e)
 	case *logical.Lambda:
 		return s.placeholder()
 	case *logical.Column:
 		if s.parent != nil {
-			return s.take(input{outer: s.parent.value(e)})
+			return s.take(input{outer: s.parent.shared(e)})
 		}
 		if position := slices.Index(s.input, e); position >= 0 {
 			return s.take(input{position: position})
@@ -106,7 +105,7 @@ func (s *scope) compile(e logical.Expr, f *facts) *cell {
 		return s.fail("the column %s is not in the input of its expression", e.Name)
 	case *logical.Call:
 		if s.parent.computes(f) {
-			return s.take(input{outer: s.parent.value(e)})
+			return s.take(input{outer: s.parent.shared(e)})
 		}
 		if column := s.dictionaryColumn(e); column != nil {
 			return s.dictionaryValue(e, column)
@@ -124,7 +123,7 @@ func (s *scope) take(in input) *cell {
 
 func (s *scope) literal(l *logical.Literal) *cell {
 	var full *vector.Vector
-	c := &cell{vector.New(l.Type)}
+	c := &cell{v: vector.New(l.Type)}
 	s.add(costFree, func() error {
 		if full == nil || full.Len < s.rows {
 			full = vector.Repeat(l.Type, l.Value, max(s.rows, min(2*c.v.Len, vector.BatchRows)))
@@ -151,7 +150,7 @@ func (s *scope) call(call *logical.Call) *cell {
 	case f == nil || f.kernel == nil:
 		return s.fail("the function %s cannot be computed before it is resolved", call.Name)
 	}
-	cells, out := s.values(call.Args), &cell{vector.New(call.Type)}
+	cells, out := s.arguments(f, call.Args), &cell{v: vector.New(call.Type)}
 	compute, c := f.kernel(s.site(call, f)), costHigh
 	if f.is(cheap) && isWord(call.Type) && isWord(call.Args[0].DataType()) {
 		c = costLow
@@ -159,6 +158,7 @@ func (s *scope) call(call *logical.Call) *cell {
 	var args []*vector.Vector
 	s.add(c, func() error {
 		args = read(args, cells)
+		s.limits.beginCall()
 		return compute(out.v, args, s.rows)
 	})
 	return out
@@ -168,6 +168,10 @@ func (s *scope) run(rows int) error {
 	s.rows = rows
 	for _, step := range s.steps {
 		if err := step(); err != nil {
+			return err
+		}
+		// A step that was cancelled may have left anything.
+		if err := s.limits.ctx.Err(); err != nil {
 			return err
 		}
 	}
@@ -209,7 +213,7 @@ func (s *scope) runFor(active mask.Mask) ([]int32, error) {
 		if in.gathered == nil {
 			in.gathered = vector.New(in.outer.v.Type)
 		}
-		in.gathered.Gather(in.outer.v, s.picked)
+		in.gathered.Share(in.outer.v, s.picked)
 		in.cell.v = in.gathered
 	}
 	return s.picked, s.run(count)

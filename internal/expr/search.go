@@ -89,7 +89,7 @@ func likeCondition(s *site) condition {
 				live = likely
 			}
 			for row := range live.All() {
-				yes.AddIf(row, pattern.Match(v.StringAt(row)))
+				yes.AddIf(row, pattern.Match(s.limits.ctx, v.StringAt(row)))
 			}
 			return nil
 		}}
@@ -103,7 +103,7 @@ func likeCondition(s *site) condition {
 		} else if err != nil {
 			return false, r.fail("INVALID_FORMAT.ESC_IN_THE_MIDDLE", "the pattern %s is invalid: %v", r.shown(1), err)
 		}
-		return pattern.Match(r.str(0)), nil
+		return pattern.Match(r.limits.ctx, r.str(0)), nil
 	})(s)
 }
 
@@ -133,25 +133,36 @@ func findInSet(r *row) (int64, error) {
 }
 
 func editDistance(r *row) (int64, error) {
-	b := []rune(r.str(1))
-	costs := make([]int64, len(b)+1)
-	for j := range costs {
-		costs[j] = int64(j)
+	a, b := r.str(0), r.str(1)
+	if len(a) < len(b) {
+		a, b = b, a
 	}
-	for _, c := range r.str(0) {
+	const bytesPerChar = 8
+	if err := r.afford(bytesPerChar * int64(len(b))); err != nil {
+		return 0, err
+	}
+	chars := []rune(b)
+	costs := make([]int32, len(chars)+1)
+	for j := range costs {
+		costs[j] = int32(j)
+	}
+	for _, c := range a {
 		diagonal := costs[0]
-		costs[0]++
-		for j, d := range b {
+		if costs[0]++; r.stoppedAt(int(diagonal)) {
+			break
+		}
+		for j, d := range chars {
 			if c != d {
 				diagonal = 1 + min(diagonal, costs[j], costs[j+1])
 			}
 			diagonal, costs[j+1] = costs[j+1], diagonal
 		}
 	}
-	if len(r.args) == 3 && costs[len(b)] > r.int(2) {
+	distance := int64(costs[len(chars)])
+	if len(r.args) == 3 && distance > r.int(2) {
 		return -1, nil
 	}
-	return costs[len(b)], nil
+	return distance, nil
 }
 
 func soundex(r *row) ([]byte, error) {

@@ -47,7 +47,7 @@ func (r *row) stepsBetween(first, last, step int64) (int64, error) {
 		return 0, r.fail("ILLEGAL_SEQUENCE_BOUNDARIES", "the step of %s does not lead to its end", r.shownCall())
 	}
 	steps := uint64(max(first, last)-min(first, last)) / uint64(max(step, -step))
-	if err := r.checkArraySize(steps); err != nil {
+	if err := r.affordElements(steps, wordBytes); err != nil {
 		return 0, err
 	}
 	return int64(steps) + 1, nil
@@ -66,6 +66,9 @@ func timeSequence(r *row, l *listBuilder) error {
 	// The shortest month and day make this no fewer than there are.
 	most, err := r.stepsBetween(first, last, (28*step.months+step.days)*23*datetime.Hour+step.micros)
 	for i := range most {
+		if r.stoppedAt(int(i)) {
+			break
+		}
 		at, err := r.moveTimestamp(first, calendar{i * step.months, i * step.days, i * step.micros}, zone)
 		if err != nil || cmp.Compare(at, last)*cmp.Compare(last, first) > 0 {
 			return err

@@ -15,9 +15,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/vector"
 )
 
-// longestString is the most bytes that a function makes of a count, such as that of repeat.
-const longestString = 64 << 20
-
 func stringFunctions() []function {
 	measures := func(usage, aliases, summary string, f func(*row) int64) function {
 		return function{usage: usage, aliases: aliases, summary: summary, resolve: returns(types.Int32, stringOrBinary), traits: safe,
@@ -41,7 +38,7 @@ func stringFunctions() []function {
 		{usage: "lpad(s, length[, padding])", summary: "s padded at the start, or cut, to a length.", resolve: pads, kernel: texts(pad)},
 		{usage: "rpad(s, length[, padding])", summary: "s padded at the end, or cut, to a length.", resolve: pads, kernel: texts(pad)},
 		{usage: "repeat(s, n)", summary: "s, n times.", resolve: returns(types.String, aString, anInt),
-			kernel: texts(func(r *row) ([]byte, error) { return r.appendRepeated(r.room, r.str(0), r.int(1)) })},
+			kernel: texts(func(r *row) ([]byte, error) { return r.appendRepeated(r.room, r.str(0), r.int(1), 0) })},
 		{usage: "space(n)", summary: "n spaces.",
 			resolve: checked(func(r *request) logical.Expr { return r.apply("repeat", stringLiteral(" "), r.args[0]) }, anInt)},
 		{usage: "reverse(a)", summary: "The characters of a string, or the elements of an array, in the opposite order.",
@@ -76,12 +73,17 @@ func (r *row) length(i int) int64 {
 
 // changeCase returns the kernel that changes the letters of the alphabet that starts with first.
 func changeCase(first byte, newCaser func(language.Tag, ...cases.Option) cases.Caser) builder {
-	return func(s *site) kernel {
+	return func(at *site) kernel {
 		caser := newCaser(language.Und)
 		return func(out *vector.Vector, args []*vector.Vector, n int) error {
 			begin(out, args, n)
 			results := out.Strings()
 			for row, s := range args[0].Strings() {
+				if out.IsNull(row) {
+					s = ""
+				} else if err := at.spend(int64(len(s))); err != nil {
+					return err
+				}
 				changed := out.Alloc(len(s))
 				if results[row] = vector.View(changed); !flipLetters(changed, s, first) {
 					results[row] = caser.String(strings.ToValidUTF8(s, string(utf8.RuneError)))
@@ -93,7 +95,7 @@ func changeCase(first byte, newCaser func(language.Tag, ...cases.Option) cases.C
 }
 
 func initcap(r *row) ([]byte, error) {
-	text, previous := r.room, ' '
+	text, previous := slices.Grow(r.room, len(r.str(0))), ' '
 	for _, c := range r.str(0) {
 		if previous == ' ' {
 			text = utf8.AppendRune(text, unicode.ToTitle(c))
@@ -145,6 +147,12 @@ func concatKernel(s *site) kernel {
 			for _, part := range parts {
 				size += len(part[row])
 			}
+			if results[row] = ""; out.IsNull(row) {
+				continue
+			}
+			if err := s.spend(int64(size)); err != nil {
+				return err
+			}
 			joined := out.Alloc(size)[:0]
 			for _, part := range parts {
 				joined = append(joined, part[row]...)
@@ -170,24 +178,57 @@ func concatWith(r *row) ([]byte, error) {
 	if r.null(0) {
 		return nil, errNull
 	}
-	text, separator := r.room, ""
+	parts := r.parts[:0]
 	for i := 1; i < len(r.args); i++ {
-		v, from, to := r.args[i], r.at, r.at+1
-		if v.Type.Kind == types.KindArray && !r.null(i) {
-			from, to = r.bounds(i)
-			v = v.Children[0]
+		if v := r.args[i]; v.Type.Kind == types.KindArray {
+			from, to := presentRange(v, r.at)
+			parts = append(parts, stringRange{v.Children[0], from, to})
+		} else {
+			parts = append(parts, stringRange{v, r.at, r.at + 1})
 		}
-		for at := from; at < to; at++ {
-			if !v.IsNull(at) {
-				text, separator = append(append(text, separator...), v.StringAt(at)...), r.str(0)
+	}
+	r.parts = parts
+	return r.join(r.str(0), nil, parts...)
+}
+
+// stringRange is some rows of a vector of strings.
+type stringRange struct {
+	v        *vector.Vector
+	from, to int
+}
+
+// join puts a separator between strings. A NULL among them is left out, or is the row's value of forNull.
+func (r *row) join(separator string, forNull *vector.Vector, parts ...stringRange) ([]byte, error) {
+	each := func(add func(string)) {
+		for _, part := range parts {
+			for at := part.from; at < part.to; at++ {
+				if !part.v.IsNull(at) {
+					add(part.v.StringAt(at))
+				} else if forNull != nil {
+					add(forNull.StringAt(r.at))
+				}
 			}
 		}
 	}
+	size := -int64(len(separator))
+	each(func(s string) { size += int64(len(separator) + len(s)) })
+	text, err := r.reserve(r.room, max(size, 0))
+	if err != nil {
+		return nil, err
+	}
+	before := ""
+	each(func(s string) { text, before = append(append(text, before...), s...), separator })
 	return text, nil
 }
 
 func replace(r *row) ([]byte, error) {
 	text, s, old := r.room, r.str(0), r.str(1)
+	if growth := int64(len(r.str(2)) - len(old)); old != "" && growth*int64(len(s)) > longestCopied {
+		var err error
+		if text, err = r.reserve(text, int64(len(s))+growth*int64(strings.Count(s, old))); err != nil {
+			return nil, err
+		}
+	}
 	for old != "" {
 		before, after, found := strings.Cut(s, old)
 		if !found {
@@ -200,7 +241,11 @@ func replace(r *row) ([]byte, error) {
 
 func translate(r *row) ([]byte, error) {
 	text, from := r.room, r.str(1)
+	step := 0
 	for _, c := range r.str(0) {
+		if step++; r.overruns(text) || r.stoppedAt(step) {
+			break
+		}
 		if at := strings.IndexRune(from, c); at < 0 {
 			text = utf8.AppendRune(text, c)
 		} else {
@@ -210,14 +255,18 @@ func translate(r *row) ([]byte, error) {
 	return text, nil
 }
 
-func (r *row) appendRepeated(text []byte, s string, times int64) ([]byte, error) {
-	if times*int64(len(s)) > longestString {
-		return nil, r.fail("EXCEED_LIMIT_LENGTH", "%s would be longer than %d MiB", r.shownCall(), longestString>>20)
+// appendRepeated appends s so many times, and leaves room for more bytes after that.
+func (r *row) appendRepeated(text []byte, s string, times int64, more int) ([]byte, error) {
+	size := max(times, 0) * int64(len(s))
+	text, err := r.reserve(text, size+int64(more))
+	if err != nil || size == 0 {
+		return text, err
 	}
-	for ; times > 0 && s != ""; times-- {
-		text = append(text, s...)
+	repeats := text[len(text) : len(text)+int(size)]
+	for done := copy(repeats, s); done < len(repeats); {
+		done += copy(repeats[done:], repeats[:done])
 	}
-	return text, nil
+	return text[:len(text)+len(repeats)], nil
 }
 
 func resolvePad(r *request) logical.Expr {
@@ -240,8 +289,12 @@ func pad(r *row) ([]byte, error) {
 	if r.Name == "rpad" {
 		text, s = append(text, s...), ""
 	}
-	text, err := r.appendRepeated(text, r.str(2), missing/step)
-	return append(append(text, substring(r.str(2), 1, missing%step, bytes)...), s...), err
+	rest := substring(r.str(2), 1, missing%step, bytes)
+	text, err := r.appendRepeated(text, r.str(2), missing/step, len(rest)+len(s))
+	if err != nil {
+		return nil, err
+	}
+	return append(append(text, rest...), s...), nil
 }
 
 func reverseKernel(s *site) kernel {
@@ -292,6 +345,8 @@ func maskText(r *row) ([]byte, error) {
 			kind = 3
 		}
 		switch {
+		case r.overruns(text):
+			return nil, r.tooLarge()
 		case r.null(kind):
 			text = utf8.AppendRune(text, c)
 		case r.length(kind) != 1:

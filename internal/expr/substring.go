@@ -126,5 +126,9 @@ func overlay(r *row) ([]byte, error) {
 		count = r.length(1)
 	}
 	head, tail := substring(s, 1, from-1, bytes), substring(s, from+count, math.MaxInt32, bytes)
-	return append(append(append(r.room, head...), part...), tail...), nil
+	text, err := r.reserve(r.room, int64(len(head)+len(part)+len(tail)))
+	if err != nil {
+		return nil, err
+	}
+	return append(append(append(text, head...), part...), tail...), nil
 }

@@ -70,12 +70,12 @@ func (s *scope) test(e logical.Expr, at place) test {
 		}
 	}
 	f := lookup(call.Name)
-	return s.leaf(f.condition(s.site(call, f)), !f.is(takesNulls) || call.Name == logical.In, at)
+	return s.leaf(f.condition(s.site(call, f)), f, at)
 }
 
 func (s *scope) booleanLeaf(e logical.Expr, at place) test {
 	isTrue := interval{operand: e, low: types.Widen(1), high: types.Widen(1)}
-	return s.leaf(isTrue.condition(), true, at)
+	return s.leaf(isTrue.condition(), lookup(logical.Equal), at)
 }
 
 // allOf narrows the active rows as it goes, so a part never sees a row that an earlier one found false.
@@ -83,7 +83,7 @@ func (s *scope) allOf(parts []logical.Expr, at place) test {
 	var tests []test
 	for _, part := range s.fuseIntervals(parts) {
 		if part.interval != nil {
-			tests = append(tests, s.leaf(part.interval.condition(), true, at))
+			tests = append(tests, s.leaf(part.interval.condition(), lookup(logical.Equal), at))
 		} else {
 			tests = append(tests, s.test(part.expr, at))
 		}
@@ -157,14 +157,15 @@ type leafTest struct {
 	live, all        mask.Mask
 }
 
-func (s *scope) leaf(c condition, strict bool, at place) test {
-	l := &leafTest{condition: c, strict: strict, scope: s}
+// leaf takes its operands, and their NULLs, as f does.
+func (s *scope) leaf(c condition, f *function, at place) test {
+	l := &leafTest{condition: c, strict: !f.is(takesNulls) || f.name == logical.In, scope: s}
 	if at.everyRow {
-		l.cells = s.values(c.operands)
+		l.cells = s.arguments(f, c.operands)
 		return l.decide
 	}
 	l.scope = s.branch()
-	l.cells = l.scope.values(c.operands)
+	l.cells = l.scope.arguments(f, c.operands)
 	return l.decideInBranch
 }
 
@@ -210,7 +211,7 @@ func (l *leafTest) decideInBranch(active mask.Mask) (*truth, error) {
 
 // testValue computes a test as a column.
 func (s *scope) testValue(call *logical.Call) *cell {
-	decide, out := s.test(call, place{everyRow: true}), &cell{vector.New(types.Bool)}
+	decide, out := s.test(call, place{everyRow: true}), &cell{v: vector.New(types.Bool)}
 	var all mask.Mask
 	s.add(costHigh, func() error {
 		all.Fill(s.rows)

@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"fmt"
 	"net/url"
 	"strings"
 
@@ -12,8 +11,8 @@ func urlFunctions() []function {
 	ofString, ofURL := returns(types.String, aString), returns(types.String, aString, aString, aString.maybe())
 	return []function{
 		{usage: "url_encode(s)", summary: "s as a form encodes it.", resolve: ofString, kernel: texts(encodeURL), traits: safe},
-		{usage: "url_decode(s)", summary: "The inverse of url_encode.", resolve: ofString, kernel: strs(decodeURL)},
-		{usage: "try_url_decode(s)", summary: "url_decode, or NULL for a malformed value.", resolve: ofString, kernel: strs(decodeURL), traits: trying},
+		{usage: "url_decode(s)", summary: "The inverse of url_encode.", resolve: ofString, kernel: newStrs(decodeURL)},
+		{usage: "try_url_decode(s)", summary: "url_decode, or NULL for a malformed value.", resolve: ofString, kernel: newStrs(decodeURL), traits: trying},
 		{usage: "parse_url(url, part[, key])", summary: "The PROTOCOL, AUTHORITY, USERINFO, HOST, PATH, FILE, QUERY or REF of a URL, or one key of its QUERY.",
 			resolve: ofURL, kernel: strs(partOfURL), traits: mayBeNull},
 		{usage: "try_parse_url(url, part[, key])", summary: "parse_url, or NULL for a malformed URL.", resolve: ofURL, kernel: strs(partOfURL), traits: trying},
@@ -21,15 +20,18 @@ func urlFunctions() []function {
 }
 
 func encodeURL(r *row) ([]byte, error) {
+	const digits = "0123456789ABCDEF"
 	text := r.room
 	for _, c := range r.bytes(0) {
 		switch {
+		case r.overruns(text):
+			return nil, r.tooLarge()
 		case c|0x20-'a' < 26, c-'0' <= 9, strings.IndexByte(".-*_", c) >= 0:
 			text = append(text, c)
 		case c == ' ':
 			text = append(text, '+')
 		default:
-			text = fmt.Appendf(text, "%%%02X", c)
+			text = append(text, '%', digits[c>>4], digits[c&15])
 		}
 	}
 	return text, nil

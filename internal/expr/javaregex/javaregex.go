@@ -2,11 +2,15 @@
 package javaregex
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2"
 )
@@ -15,6 +19,8 @@ const (
 	longestPattern = 1 << 16
 	// patience is how long one search by a risky pattern may take.
 	patience = 5 * time.Second
+	// quickSteps is how many steps a search may take with no look at the clock.
+	quickSteps = 1e7
 )
 
 // Regex is a pattern, for one goroutine.
@@ -25,6 +31,10 @@ type Regex struct {
 	// literal is the one string that the pattern matches, if that is plain to see.
 	literal string
 	match   Match
+	// watchedFrom is the length of text from which a search may take long.
+	watchedFrom int
+	// patience is how long one search may take, or zero for as long as it needs.
+	patience time.Duration
 }
 
 // Compile reads a pattern.
@@ -45,10 +55,14 @@ func Compile(pattern string) (*Regex, error) {
 		reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "error parsing regexp: "), " in `")
 		return nil, errors.New(reason)
 	}
+	r := &Regex{engine: engine, Groups: len(engine.GetGroupNumbers()) - 1}
 	if t.risky {
-		engine.MatchTimeout = patience
+		r.patience = patience
+	} else {
+		// Each repeat, and the start of the match, may be tried at every character.
+		r.watchedFrom = int(math.Pow(quickSteps, 1/float64(t.repeats+1)))
 	}
-	return &Regex{engine: engine, Groups: len(engine.GetGroupNumbers()) - 1}, nil
+	return r, nil
 }
 
 // Match is one place where a pattern fits. It lasts until the next.
@@ -58,7 +72,7 @@ type Match struct {
 
 	text    string
 	runes   []rune
-	offsets []int // of each rune, and then the end
+	offsets []int32 // of each rune, and then the end; empty if each is one byte
 	view    regexp2.MatchView
 }
 
@@ -68,11 +82,52 @@ func (m *Match) Group(n int) string {
 		return m.text[m.Start:m.End]
 	}
 	at, length, _ := m.view.GroupRange(n)
-	return m.text[m.offsets[at]:m.offsets[at+length]]
+	return m.text[m.offset(at):m.offset(at+length)]
+}
+
+func (m *Match) offset(char int) int {
+	if len(m.offsets) == 0 {
+		return char
+	}
+	return int(m.offsets[char])
+}
+
+// read prepares the text for the engine.
+func (m *Match) read() {
+	chars := utf8.RuneCountInString(m.text)
+	m.runes, m.offsets = slices.Grow(m.runes[:0], chars), m.offsets[:0]
+	for _, c := range m.text {
+		m.runes = append(m.runes, c)
+	}
+	if chars < len(m.text) {
+		m.offsets = slices.Grow(m.offsets, chars+1)
+		for at := range m.text {
+			m.offsets = append(m.offsets, int32(at))
+		}
+		m.offsets = append(m.offsets, int32(len(m.text)))
+	}
+}
+
+func (m *Match) moveTo(view regexp2.MatchView) *Match {
+	at, length, _ := view.GroupRange(0)
+	m.Start, m.End, m.view = m.offset(at), m.offset(at+length), view
+	return m
+}
+
+// Footprint returns the bytes that a search of s needs.
+func (r *Regex) Footprint(s string) int64 {
+	chars := int64(utf8.RuneCountInString(s))
+	switch {
+	case r.engine == nil:
+		return 0
+	case chars < int64(len(s)):
+		return 8 * chars
+	}
+	return 4 * chars
 }
 
 // Each passes the matches to visit, until it returns false.
-func (r *Regex) Each(s string, visit func(*Match) bool) error {
+func (r *Regex) Each(ctx context.Context, s string, visit func(*Match) bool) error {
 	m := &r.match
 	if m.text = s; r.engine == nil {
 		for m.End = 0; ; {
@@ -82,26 +137,27 @@ func (r *Regex) Each(s string, visit func(*Match) bool) error {
 			}
 		}
 	}
-	m.runes, m.offsets = m.runes[:0], m.offsets[:0]
-	for at, c := range s {
-		m.runes, m.offsets = append(m.runes, c), append(m.offsets, at)
+	// After a cancellation the engine and the runes may still be in use.
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	m.offsets = append(m.offsets, len(s))
-	err := r.engine.FindRunesMatches(m.runes, 0, func(view regexp2.MatchView) bool {
-		at, length, _ := view.GroupRange(0)
-		m.Start, m.End, m.view = m.offsets[at], m.offsets[at+length], view
-		return visit(m)
-	})
-	if err != nil {
-		// The library's message holds all of the text.
-		return errors.New("it backtracks too much")
+	if m.read(); len(s) >= r.watchedFrom {
+		return r.watched(ctx, visit)
+	}
+	r.engine.MatchTimeout = regexp2.DefaultMatchTimeout
+	if r.engine.FindRunesMatches(m.runes, 0, func(view regexp2.MatchView) bool { return visit(m.moveTo(view)) }) != nil {
+		return errBacktracks
 	}
 	return nil
 }
 
+// errBacktracks stands for the library's errors, whose messages hold all of the text.
+var errBacktracks = errors.New("it backtracks too much")
+
 // Expand appends a replacement, in which $1 and ${name} stand for groups and a backslash quotes the next character.
-func (r *Regex) Expand(dst []byte, replacement string, m *Match) ([]byte, error) {
-	for {
+// It stops early once dst is longer than longest.
+func (r *Regex) Expand(dst []byte, replacement string, m *Match, longest int) ([]byte, error) {
+	for len(dst) <= longest {
 		at := strings.IndexAny(replacement, `\$`)
 		if at < 0 {
 			return append(dst, replacement...), nil
@@ -120,6 +176,7 @@ func (r *Regex) Expand(dst []byte, replacement string, m *Match) ([]byte, error)
 		}
 		dst = append(dst, m.Group(group)...)
 	}
+	return dst, nil
 }
 
 // cutGroup reads {name}, or as many digits as name a group. It returns -1 if there is no such group.

@@ -14,7 +14,7 @@ func TestOnlyRiskyPatternsAreTimed(t *testing.T) {
 		`(ab)+`: false, `(\d+)-(\d+)`: false, `[(+]+\)*`: false,
 	} {
 		regex, err := Compile(pattern)
-		if err != nil || regex.engine.MatchTimeout == patience != want {
+		if err != nil || regex.patience == patience != want {
 			t.Errorf("%s: want timed %t; error %v", pattern, want, err)
 		}
 	}
@@ -26,8 +26,8 @@ func TestEndlessSearchFails(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	regex.engine.MatchTimeout = time.Millisecond
-	if err := regex.Each(strings.Repeat("a", 200)+"b", func(*Match) bool { return true }); err == nil {
+	regex.patience = time.Millisecond
+	if err := regex.Each(t.Context(), strings.Repeat("a", 200)+"b", func(*Match) bool { return true }); err == nil {
 		t.Error("no error")
 	}
 }
@@ -42,7 +42,7 @@ func FuzzCompile(f *testing.F) {
 			return
 		}
 		const text = "añb [1]"
-		_ = regex.Each(text, func(m *Match) bool {
+		_ = regex.Each(t.Context(), text, func(m *Match) bool {
 			if !strings.Contains(text, m.Group(regex.Groups)) {
 				t.Errorf("%q matched %q", pattern, m.Group(regex.Groups))
 			}

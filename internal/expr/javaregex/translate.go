@@ -8,14 +8,13 @@ import (
 	"github.com/dlclark/regexp2/v2"
 )
 
-// lineEnds are the characters that Java's dot does not match.
-const lineEnds = `\n\r\u0085\u2028\u2029`
-
 // translator respells a pattern of Java's for regexp2, which follows .NET.
 type translator struct {
-	rest   string
-	out    strings.Builder
-	dotAll bool
+	rest string
+	out  strings.Builder
+	flags
+	// outer has the flags to go back to at the end of each open group.
+	outer []flags
 	// groups says of each open group, after the whole pattern, whether it holds a repeat or an alternative.
 	groups  []bool
 	repeats int
@@ -43,25 +42,34 @@ func (t *translator) pattern() error {
 		switch c := t.rest[0]; {
 		case t.cut(`\Q`):
 			quoted, rest, _ := strings.Cut(t.rest, `\E`)
-			t.out.WriteString(regexp2.Escape(quoted))
+			for _, c := range quoted {
+				t.character(regexp2.Escape(string(c)))
+			}
 			t.rest = rest
 		case c == '\\':
-			if members, ok := t.escape(); ok {
-				t.out.WriteString("[" + members + "]")
+			if err := t.escapeAlone(); err != nil {
+				return err
 			}
 		case t.cut("["):
 			if err := t.class(); err != nil {
 				return err
 			}
-		case !t.dotAll && t.cut("."):
-			t.out.WriteString("[^" + lineEnds + "]")
+		case t.cut("."):
+			t.out.WriteString(t.dot())
+		case t.cut("^"):
+			t.out.WriteString(t.lineStart())
+		case t.cut("$"):
+			t.out.WriteString(t.lineEnd(t.multiline))
+		case isLetter(c):
+			t.character(t.rest[:1])
+			t.rest = t.rest[1:]
 		case c == '(':
-			t.groups = append(t.groups, false)
 			t.groupStart()
 		case c == ')' && last > 0:
 			t.copyBytes(1)
 			t.risky = t.risky || t.groups[last] && strings.IndexAny(t.rest, "*+{") == 0
 			t.groups[last-1], t.groups = t.groups[last-1] || t.groups[last], t.groups[:last]
+			t.flags, t.outer = t.outer[last-1], t.outer[:last-1]
 		default:
 			if strings.IndexByte("*+{", c) >= 0 {
 				t.repeats++
@@ -74,42 +82,103 @@ func (t *translator) pattern() error {
 	return nil
 }
 
-// groupStart copies the start of a group, without the flags that .NET has no need of.
+// groupStart copies the start of a group. Of its flags the engine gets only those that it reads as Java does.
 func (t *translator) groupStart() {
-	if t.copyBytes(1); !t.cut("?") {
-		return
+	before := t.flags
+	t.copyBytes(1)
+	if t.cut("?") {
+		t.out.WriteByte('?')
+		rest := strings.TrimLeft(t.rest, "idmsuxU-")
+		switch {
+		case strings.HasPrefix(rest, ")"), strings.HasPrefix(rest, ":") && rest != t.rest:
+			t.set(t.rest[:len(t.rest)-len(rest)])
+			t.out.WriteString(t.forEngine())
+			if t.rest = rest; t.cut(")") {
+				t.out.WriteByte(')')
+				return
+			}
+		case len(t.rest) > 1 && t.rest[0] == '<' && isLetter(t.rest[1]):
+			t.copyBytes(strings.IndexByte(t.rest, '>') + 1)
+		}
 	}
-	rest := strings.TrimLeft(t.rest, "idmsuxU-")
-	flags := strings.NewReplacer("u", "", "U", "", "d", "").Replace(t.rest[:len(t.rest)-len(rest)])
-	if on, off, _ := strings.Cut(flags, "-"); strings.Contains(flags, "s") {
-		t.dotAll = strings.Contains(on, "s") && !strings.Contains(off, "s")
-	}
-	if flags == "" && strings.HasPrefix(rest, ")") {
-		flags = ":"
-	}
-	t.out.WriteString("?" + flags)
-	t.rest = rest
+	t.groups, t.outer = append(t.groups, false), append(t.outer, before)
 }
 
-// escape reads an escape. It returns the members if that stands for a class, and otherwise copies it.
-func (t *translator) escape() (members string, isClass bool) {
-	end := min(2, len(t.rest))
-	if len(t.rest) > 2 && t.rest[2] == '{' && strings.IndexByte("pPx", t.rest[1]) >= 0 {
-		end = max(end, strings.IndexByte(t.rest, '}')+1)
+func isLetter(c byte) bool { return c|0x20-'a' < 26 }
+
+// character writes what stands for one character.
+func (t *translator) character(spelled string) {
+	if t.foldsASCII() && len(spelled) == 1 && isLetter(spelled[0]) {
+		spelled = "[" + spelled + string(spelled[0]^0x20) + "]"
 	}
-	escape := t.rest[:end]
-	t.rest = t.rest[end:]
-	name, negated := strings.Trim(escape[min(2, end):], "{}"), strings.HasPrefix(escape, `\P`)
-	if escape == `\_` {
-		escape = "_"
-	} else if end == 2 {
+	t.out.WriteString(spelled)
+}
+
+// escapeAlone translates an escape outside a class.
+func (t *translator) escapeAlone() error {
+	if t.cut(`\Z`) {
+		t.out.WriteString(t.lineEnd(false))
+		return nil
+	}
+	spelled, isClass, err := t.escape()
+	switch {
+	case err != nil:
+		return err
+	case isClass, t.foldsASCII() && len(spelled) > 2 && strings.IndexByte("xu0", spelled[1]) >= 0:
+		spelled = t.bracketed(spelled)
+	case t.foldsASCII() && len(spelled) > 1 && strings.IndexByte("kpP123456789", spelled[1]) >= 0:
+		spelled = "(?i:" + spelled + ")"
+	}
+	t.out.WriteString(spelled)
+	return nil
+}
+
+// escapeLength returns the length of the escape that s starts with.
+func escapeLength(s string) int {
+	if len(s) <= 2 {
+		return len(s)
+	}
+	switch kind := s[1]; {
+	case s[2] == '{' && strings.IndexByte("pPx", kind) >= 0:
+		return max(2, strings.IndexByte(s, '}')+1)
+	case kind == 'k':
+		return max(2, strings.IndexByte(s, '>')+1)
+	case kind == 'u':
+		return min(6, len(s))
+	case kind == 'x':
+		return min(4, len(s))
+	case kind == 'c', kind == 'p', kind == 'P':
+		return 3
+	case kind-'0' <= 9:
+		return len(s) - len(strings.TrimLeft(s[1:], "0123456789"))
+	}
+	return 2
+}
+
+// escape reads an escape, and returns it respelled, or the members of the class that it stands for.
+func (t *translator) escape() (spelled string, isClass bool, err error) {
+	escape := t.rest[:escapeLength(t.rest)]
+	t.rest = t.rest[len(escape):]
+	var name string
+	var negated bool
+	switch {
+	case escape == `\_`:
+		return "_", false, nil
+	case len(escape) == 2:
 		name, negated = strings.ToLower(escape[1:]), escape[1] < 'a'
+	case len(escape) > 3 && escape[1]|0x20 == 'p':
+		name, negated = strings.Trim(escape[2:], "{}"), escape[1] == 'P'
 	}
-	if ranges := classRanges(name); ranges != "" && !strings.HasPrefix(escape, `\x`) {
-		return spellRanges([]rune(ranges), negated), true
+	ranges := []rune(classRanges(name))
+	if len(ranges) == 0 {
+		return strings.Replace(escape, "{Is", "{", 1), false, nil
 	}
-	t.out.WriteString(strings.Replace(escape, "{Is", "{", 1))
-	return "", false
+	if t.unicodeClasses {
+		if ranges, err = unicodeRanges(name, ranges); err != nil {
+			return "", false, err
+		}
+	}
+	return spellRanges(ranges, negated), true, nil
 }
 
 // classRanges returns the first and last of each range of a class, in order.
@@ -175,7 +244,7 @@ func (t *translator) class() error {
 	t.out = strings.Builder{}
 	endUnion := func() string {
 		if t.out.Len() > 0 {
-			union = append(union, "["+t.out.String()+"]")
+			union = append(union, t.bracketed(t.out.String()))
 		}
 		either := strings.Join(union, "|")
 		t.out, union = strings.Builder{}, nil
@@ -188,13 +257,16 @@ func (t *translator) class() error {
 		case t.cut("&&"):
 			required = append(required, "(?="+endUnion()+")")
 		case t.cut("["):
-			inner := translator{rest: t.rest}
+			inner := translator{rest: t.rest, flags: t.flags}
 			if err := inner.class(); err != nil {
 				return err
 			}
 			t.rest, union = inner.rest, append(union, inner.out.String())
 		case t.rest[0] == '\\':
-			members, _ := t.escape()
+			members, _, err := t.escape()
+			if err != nil {
+				return err
+			}
 			t.out.WriteString(members)
 		case t.rest[0] == ']' || t.rest[0] == '^':
 			t.out.WriteByte('\\')

@@ -22,6 +22,8 @@ type Options struct {
 	// Patterns holds those of dates and of each kind of timestamp. One that is missing is as in a cast.
 	Patterns  map[types.Kind]*spell.Pattern
 	KeepNulls bool
+	// Longest, if set, is the length beyond which Append adds no more elements, since the caller will refuse the text.
+	Longest int
 }
 
 func (o *Options) zoneOf(kind types.Kind) *time.Location {
@@ -61,7 +63,7 @@ func (o *Options) Append(dst []byte, v *vector.Vector, row int) []byte {
 	case v.Type.Layout() == types.LayoutList:
 		brackets := [...]string{"[]", "{}"}[len(v.Children)-1]
 		dst = append(dst, brackets[0])
-		for at := int(v.Offsets[row]); at < int(v.Offsets[row+1]); at++ {
+		for at := int(v.Offsets[row]); at < int(v.Offsets[row+1]) && (o.Longest == 0 || len(dst) <= o.Longest); at++ {
 			if kind == types.KindMap {
 				dst = append(appendString(dst, string(spell.AppendCast(nil, v.Children[0], at, o.Zone))), ':')
 			}

@@ -2,6 +2,7 @@
 package like
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"unicode/utf8"
@@ -65,7 +66,8 @@ func (p *Pattern) Needle() (longest string) {
 }
 
 // Match reports whether all of s fits the pattern. Each piece takes its first place, so nothing is tried twice.
-func (p *Pattern) Match(s string) bool {
+// A long search gives up once ctx is cancelled.
+func (p *Pattern) Match(ctx context.Context, s string) bool {
 	first, last := p.pieces[0], len(p.pieces)-1
 	if !p.plain {
 		s, ok := first.cutPrefix(s)
@@ -74,7 +76,7 @@ func (p *Pattern) Match(s string) bool {
 		}
 		s, ok = p.pieces[last].cutSuffix(s)
 		for i := 1; ok && i < last; i++ {
-			s, ok = p.pieces[i].cutThrough(s)
+			s, ok = p.pieces[i].cutThrough(ctx, s)
 		}
 		return ok
 	}
@@ -117,10 +119,11 @@ func (p piece) cutSuffix(s string) (rest string, ok bool) {
 }
 
 // cutThrough returns what follows the first place where the piece fits.
-func (p piece) cutThrough(s string) (rest string, ok bool) {
-	for {
+func (p piece) cutThrough(ctx context.Context, s string) (rest string, ok bool) {
+	const triesPerPoll = 64
+	for tries := 1; ; tries++ {
 		at := strings.Index(s, p[0])
-		if at < 0 {
+		if at < 0 || tries%triesPerPoll == 0 && ctx.Err() != nil {
 			return "", false
 		}
 		if rest, ok = p.cutPrefix(s[at:]); ok || at == len(s) {

@@ -25,7 +25,7 @@ func TestAgreesWithRegularExpressions(t *testing.T) {
 		reference := regexp.MustCompile("^" + translate.Replace(text) + "$")
 		for range 10 {
 			s := spell(7, "a", "a", "ñ", "%", "!")
-			if want := reference.MatchString(s); pattern.Match(s) != want || want && !strings.Contains(s, pattern.Needle()) {
+			if want := reference.MatchString(s); pattern.Match(t.Context(), s) != want || want && !strings.Contains(s, pattern.Needle()) {
 				t.Fatalf("%q LIKE %q should be %t; the needle is %q", s, text, want, pattern.Needle())
 			}
 		}

@@ -1,0 +1,102 @@
+package expr
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// closure computes a lambda for many elements at once. What does not depend on the element is computed once for each row.
+type closure struct {
+	*site
+	lambda *logical.Lambda
+	// cautious is set once such a part has failed, which may be for a row none of whose elements needs it.
+	// From then on the parts that can fail stay in the body.
+	cautious bool
+
+	// perRow computes those parts, from the captures and whether the row has elements.
+	perRow    *List
+	rowInput  vector.Batch
+	hasAny    *vector.Vector
+	perRowOut []*vector.Vector
+
+	// body computes the result from the parameters, which the caller fills, the captures and the results of perRow.
+	body   *List
+	input  vector.Batch
+	params []*vector.Vector
+}
+
+func newClosure(s *site, argument int) *closure {
+	lambda := s.Args[argument].(*logical.Lambda)
+	return &closure{site: s, lambda: lambda, hasAny: vector.New(types.Bool), params: vector.NewBatch(logical.TypesOf(lambda.Params)).Cols}
+}
+
+func (c *closure) compile() (err error) {
+	hasAny, outer := logical.NewColumn("has_any", types.Bool), slices.Clone(c.lambda.Captures)
+	rowRoot := newRoot(append(slices.Clone(outer), hasAny), c.settings)
+	var parts []logical.Expr
+	var hoist func(logical.Expr) logical.Expr
+	hoist = func(e logical.Expr) logical.Expr {
+		if _, isCall := e.(*logical.Call); !isCall || c.usesParams(e) || c.cautious && CanFail(e) {
+			return logical.MapOperands(e, hoist)
+		}
+		if CanFail(e) {
+			e = onlyWhere(hasAny, e)
+		}
+		parts = append(parts, e)
+		outer = append(outer, logical.NewColumn("per_row", e.DataType()))
+		return outer[len(outer)-1]
+	}
+	body := hoist(rowRoot.folded(c.lambda.Body))
+	if c.perRow, err = rowRoot.listAsWritten((*scope).shared, parts...); err != nil {
+		return err
+	}
+	c.input.Cols = slices.Concat(c.params, vector.NewBatch(logical.TypesOf(outer)).Cols)
+	root := newRoot(slices.Concat(c.lambda.Params, outer), c.settings)
+	root.generations.captured = outer
+	c.body, err = root.listAsWritten((*scope).shared, body)
+	return err
+}
+
+func (c *closure) usesParams(e logical.Expr) bool {
+	return logical.ContainsExpr(e, func(part logical.Expr) bool {
+		column, ok := part.(*logical.Column)
+		return ok && slices.Contains(c.lambda.Params, column)
+	})
+}
+
+// capture starts on a batch of collections.
+func (c *closure) capture(list *vector.Vector, captured []*vector.Vector) error {
+	if c.body == nil {
+		if err := c.compile(); err != nil {
+			return err
+		}
+	}
+	c.hasAny.Reset(list.Len)
+	for row := range list.Len {
+		from, to := presentRange(list, row)
+		c.hasAny.Ints[row] = types.BoolValue(from < to).Int
+	}
+	c.rowInput.Len, c.rowInput.Cols = list.Len, append(append(c.rowInput.Cols[:0], captured...), c.hasAny)
+	if err := c.perRow.run(&c.rowInput); err != nil {
+		if c.cautious || list.Len > 1 && isSizeError(err) {
+			return err
+		}
+		c.cautious, c.body = true, nil
+		return c.capture(list, captured)
+	}
+	c.perRowOut = append(append(c.perRowOut[:0], captured...), c.perRow.lastResults(list.Len).Cols...)
+	c.body.root.generations.captures++
+	return nil
+}
+
+// apply computes the body for the parameters, which belong to the rows owners. It passes on the results in parts.
+func (c *closure) apply(owners []int32, emit func(results *vector.Vector, from int) error) error {
+	for i, column := range c.input.Cols[len(c.params):] {
+		column.Share(c.perRowOut[i], owners)
+	}
+	c.input.Len = len(owners)
+	return c.body.Each(&c.input, func(results *vector.Batch, from int) error { return emit(results.Cols[0], from) })
+}

@@ -16,6 +16,8 @@ type percentiles struct {
 	fractions            []types.Value
 	isArray              bool
 	discrete, descending bool
+	// accuracy is 0 but for percentile_approx.
+	accuracy int64
 }
 
 func compilePercentile(call logical.AggregateCall) *Function {
@@ -32,6 +34,8 @@ func compilePercentile(call logical.AggregateCall) *Function {
 	args := []logical.Expr{call.Args[0]}
 	if len(call.Args) == 3 && call.Name == "percentile" {
 		args = append(args, call.Args[2])
+	} else if call.Name == "percentile_approx" {
+		p.accuracy = option(call, 2).Int
 	} else if len(call.Args) == 3 {
 		p.descending = option(call, 2).Int != 0
 	}
@@ -62,8 +66,16 @@ func (p *percentiles) result(read scan, out *vector.Vector) error {
 		return err
 	}
 	var ranks []int64
+	var thinned summary
+	if p.accuracy > 0 && total < sortedAtOnce {
+		thinned = summarize(total, p.accuracy)
+	}
 	for _, fraction := range p.fractions {
 		low, high := p.ranks(fraction.Float, total)
+		if thinned.kept != nil {
+			low = thinned.rankAt(fraction.Float)
+			high = low
+		}
 		ranks = append(ranks, low, high)
 	}
 	values, t, err := valuesAt(slices.Sorted(slices.Values(ranks)), read)

@@ -6,7 +6,9 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/expr/sparkhash"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/memory"
 	"github.com/tenon-sql/tenon/internal/types"
 	"github.com/tenon-sql/tenon/internal/vector"
 )
@@ -16,19 +18,19 @@ const (
 	rankMask = 1<<rankBits - 1
 )
 
-// sketches is HyperLogLog with Spark's hash and number of registers. An entry is a register's number above its rank.
+// sketches is HyperLogLog++ with Spark's hash and number of registers. An entry is a register's number above its rank.
 // A group lists the entries that it is given until it has as many as there are registers; then entry i is register i.
 type sketches struct {
 	precision int
 	groups    [][]uint32
 	entries   int64
+	hashes    []int64
 }
 
 func compileSketch(call logical.AggregateCall) *Function {
-	precision := int(math.Ceil(2 * math.Log2(1.106/option(call, 1).Float)))
-	hash := &logical.Call{Name: "xxhash64", Args: call.Args[:1], Type: types.Int64}
+	precision := int(math.Ceil(2 * math.Log(1.106/option(call, 1).Float) / math.Ln2))
 	return &Function{
-		family: fmt.Sprint("sketch", precision), Args: []logical.Expr{hash, call.Args[0]},
+		family: fmt.Sprint("sketch", precision), Args: call.Args[:1],
 		New: func() State { return &sketches{precision: precision} }, Finish: finishSketch,
 	}
 }
@@ -40,8 +42,10 @@ func (s *sketches) Grow(n int) {
 func (s *sketches) Clear() { s.groups, s.entries = nil, 0 }
 
 func (s *sketches) Update(groups []int32, args []*vector.Vector) {
+	s.hashes = memory.Resize(s.hashes, len(groups))
+	sparkhash.SketchHash.Rows(args, s.hashes)
 	for i, group := range groups {
-		if hash := uint64(args[0].Ints[i]); !args[1].IsNull(i) {
+		if hash := uint64(s.hashes[i]); !args[0].IsNull(i) {
 			rank := bits.LeadingZeros64(hash<<s.precision|1<<(s.precision-1)) + 1
 			s.add(group, uint32(hash>>(64-s.precision))<<rankBits|uint32(rank))
 		}
@@ -109,37 +113,7 @@ func finishSketch(state State, groups []int32, out *vector.Vector) error {
 	for i, group := range groups {
 		entries = append(entries[:0], s.groups[group]...)
 		slices.Sort(entries)
-		out.Ints[i] = int64(math.Round(estimate(entries, float64(int(1)<<s.precision))))
+		out.Ints[i] = int64(math.Round(estimate(entries, s.precision)))
 	}
 	return nil
-}
-
-// estimate counts the values behind sorted entries: by the empty registers while many are, and then by the ranks.
-func estimate(entries []uint32, registers float64) float64 {
-	const linearLimit, biasLimit = 0.78, 5
-	empty, harmonic := registers, 0.0
-	for i, entry := range entries {
-		isHighest := i+1 == len(entries) || entries[i+1]>>rankBits != entry>>rankBits
-		if rank := int(entry & rankMask); isHighest && rank > 0 {
-			empty--
-			harmonic += math.Ldexp(1, -rank)
-		}
-	}
-	if linear := registers * math.Log(registers/empty); linear <= linearLimit*registers {
-		return linear
-	}
-	scale := 0.7213 / (1 + 1.079/registers) * registers * registers
-	if raw := scale / (harmonic + empty); raw >= biasLimit*registers {
-		return raw
-	}
-	return scale / (harmonic + registers*emptyWeight(empty/registers))
-}
-
-// emptyWeight is the series σ of Ertl's estimator, which removes the bias of empty registers.
-func emptyWeight(share float64) float64 {
-	sum := share
-	for power, weight := share*share, 1.0; power > 0; power, weight = power*power, 2*weight {
-		sum += power * weight
-	}
-	return sum
 }

@@ -25,8 +25,7 @@ func resolveCountIf(r *resolver) types.Type {
 
 // resolveApproxCount leaves the value and the relative standard deviation.
 func resolveApproxCount(r *resolver) types.Type {
-	const usual, finest, coarsest = 0.05, 0.001, 0.39
-	r.require(0, !hasMap(r.typeOf(0)), "of a type without a MAP")
+	const usual, finest, coarsest = 0.05, 0.0003, 0.39103 // from 2^24 registers to 2^4
 	r.fallback(1, &logical.Literal{Type: types.Float64, Value: types.Value{Float: usual}})
 	r.number(1, types.Float64)
 	deviation := r.option(1).Float
@@ -146,15 +145,14 @@ func resolveOrderedPercentile(r *resolver) types.Type {
 	return r.fractions(1, r.interpolable())
 }
 
-// resolveApproxPercentile leaves the value and the fractions.
+// resolveApproxPercentile leaves the value, the fractions and the accuracy.
 func resolveApproxPercentile(r *resolver) types.Type {
 	if kind := r.typeOf(0).Kind; kind != types.KindDate && kind != types.KindTimestamp && kind != types.KindTimestampNTZ {
 		r.quantity(0)
 	}
-	if len(r.Args) == 3 {
-		r.positive(2)
-		r.Args = r.Args[:2]
-	}
+	const usualAccuracy = 10000
+	r.fallback(2, logical.Int(types.Int32, usualAccuracy))
+	r.positive(2)
 	return r.fractions(1, r.typeOf(0))
 }
 

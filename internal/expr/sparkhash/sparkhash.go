@@ -19,6 +19,7 @@ type Algorithm uint8
 const (
 	Murmur3 Algorithm = iota // 32 bits, as a signed number
 	XXHash64
+	SketchHash // XXHash64 as approx_count_distinct has it, where the days of an interval count too
 )
 
 // Rows writes a hash of each row of cols into hashes.
@@ -49,7 +50,10 @@ func (a Algorithm) value(v *vector.Vector, row int, hash int64) int64 {
 	case types.KindString, types.KindBinary:
 		return a.bytes(vector.ViewBytes(v.StringAt(row)), hash)
 	case types.KindCalendar:
-		return a.value(v.Children[0], row, a.value(v.Children[2], row, hash))
+		if hash = a.value(v.Children[2], row, hash); a == SketchHash {
+			hash = a.value(v.Children[1], row, hash)
+		}
+		return a.value(v.Children[0], row, hash)
 	case types.KindArray, types.KindMap:
 		from, to = int(v.Offsets[row]), int(v.Offsets[row+1])
 		fallthrough
@@ -95,7 +99,7 @@ func (a Algorithm) word(n uint64, size int, seed int64) int64 {
 }
 
 func (a Algorithm) bytes(b []byte, seed int64) int64 {
-	if a == XXHash64 {
+	if a != Murmur3 {
 		var digest xxhash.Digest
 		digest.ResetWithSeed(uint64(seed))
 		_, _ = digest.Write(b) // It never fails.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/recursion"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/joinselect"
 )
@@ -14,8 +15,10 @@ import (
 type Plan struct {
 	// Text is the tree of operators with the reason for each join, as tenon explain prints it.
 	Text string
-	// Joins lists the joins from the top down, those of subqueries included.
+	// Joins lists the joins from the top down, those of subqueries and recursive queries included.
 	Joins []Join
+	// Earlier holds the plans of the script's earlier statements, in order. The other fields are about the last.
+	Earlier []*Plan
 }
 
 // Join is one join of a plan, with the decision and the estimates that it was made from.
@@ -25,22 +28,27 @@ type Join struct {
 	joinselect.Decision
 }
 
-// Explain plans the last query of a script and does not run it. Statements such as SET and CREATE VIEW take effect.
+// Explain plans each statement of a script that holds a query, such as CREATE TABLE AS. It writes no file and changes
+// no table on a cluster. Statements that later ones may need, such as SET and CREATE VIEW, take effect.
 func (e *Engine) Explain(ctx context.Context, script string, args ...any) (*Plan, error) {
-	var plan *Plan
+	var plans []*Plan
 	err := e.do(ctx, func(ctx context.Context) error {
 		return e.session.EachQuery(ctx, script, func(st *session.Statement) error {
 			explanation, err := st.Explain(ctx, session.ExplainOptions{})
-			if err == nil {
-				plan, err = newPlan(explanation)
+			if err != nil {
+				return err
 			}
+			plan, err := newPlan(explanation)
+			plans = append(plans, plan)
 			return err
 		}, args...)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return plan, nil
+	last := plans[len(plans)-1]
+	last.Earlier = plans[:len(plans)-1]
+	return last, nil
 }
 
 func newPlan(explanation *session.Explanation) (*Plan, error) {
@@ -48,7 +56,7 @@ func newPlan(explanation *session.Explanation) (*Plan, error) {
 	err := explanation.WriteText(&text)
 	plan := &Plan{Text: text.String()}
 	if explanation.Root != nil {
-		logical.Visit(explanation.Root, func(n logical.Node) {
+		recursion.Visit(explanation.Root, func(n logical.Node) {
 			if join, ok := n.(*logical.Join); ok {
 				choice := join.Choice
 				plan.Joins = append(plan.Joins, Join{join.Type, choice.LeftBytes, choice.RightBytes, choice.Decision})

@@ -25,8 +25,9 @@ type adviser struct {
 	format, failOn string
 	fix            bool
 
-	report  *advise.Report
-	queries []page.Query
+	report   *advise.Report
+	queries  []page.Query
+	examined bool
 }
 
 func (a *app) adviseCommand() *cobra.Command {
@@ -102,7 +103,7 @@ func (v *adviser) examineFolder(ctx context.Context, args []string) error {
 		}
 		return nil
 	})
-	if err == nil && len(v.queries) == 0 {
+	if err == nil && !v.examined {
 		return fmt.Errorf("no .sql file under %s holds a query", v.flags.file)
 	}
 	return err
@@ -116,6 +117,9 @@ func (v *adviser) examine(ctx context.Context, name, script string) (edits []adv
 			advice, plan, err := st.Advise(ctx)
 			if err != nil {
 				return err
+			}
+			if v.examined = true; st.Prepares() && len(advice.Joins)+len(advice.Findings) == 0 {
+				return nil
 			}
 			v.report.Add(name, advice)
 			v.queries = append(v.queries, page.Query{File: name, SQL: st.Source.Text, Plan: plan, Advice: advice})

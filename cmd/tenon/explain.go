@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -65,26 +66,51 @@ func (a *app) explainCommand() *cobra.Command {
 	choiceFlag(command, &format, "format", "how to print", "text", "json", "html")
 	command.Flags().BoolVar(&analyze, "analyze", false, "run the query too, and show what each operator did")
 	a.scriptCommand(command, func(ctx context.Context, s *session.Session, script string) error {
-		defer a.console.StopProgress()
-		var queries []page.Query
-		err := s.EachQuery(ctx, script, func(st *session.Statement) error {
-			a.console.StartProgress()
-			explanation, err := st.Explain(ctx, session.ExplainOptions{Analyze: analyze, EstimateRows: format == "html"})
-			switch {
-			case err != nil:
-				return err
-			case format != "html":
-				return a.printReport(explanation, format)
-			case explanation.Report == nil:
-				return errors.New("only the cluster could plan this query, so there is nothing to draw: use --format text")
-			}
-			queries = append(queries, page.Query{SQL: st.Source.Text, Plan: explanation.Report})
-			return nil
-		})
-		if err != nil || format != "html" {
-			return err
-		}
-		return a.printPage(queries)
+		return a.explain(ctx, s, script, format, analyze)
 	})
 	return command
+}
+
+func (a *app) explain(ctx context.Context, s *session.Session, script, format string, analyze bool) error {
+	defer a.console.StopProgress()
+	var (
+		queries []page.Query
+		printed bool
+		// heldBack only makes a table. It is left out of JSON, so that a script with one query to speak of gives one object.
+		heldBack *session.Explanation
+	)
+	err := s.EachQuery(ctx, script, func(st *session.Statement) error {
+		a.console.StartProgress()
+		explanation, err := st.Explain(ctx, session.ExplainOptions{Analyze: analyze, EstimateRows: format == "html"})
+		switch {
+		case err != nil:
+			return err
+		case format == "html" && explanation.Report == nil:
+			return errors.New("only the cluster could plan this query, so there is nothing to draw: use --format text")
+		case format == "html":
+			queries = append(queries, page.Query{SQL: st.Source.Text, Plan: explanation.Report})
+			return nil
+		case format == "json" && st.Prepares() && explanation.IsPlain():
+			heldBack = explanation
+			return nil
+		case format == "text" && (printed || st.Prepares()):
+			line, _ := st.Parsed.Statement.Pos().LineColumn(st.Script)
+			heading := fmt.Sprintf("The statement at line %d\n", line)
+			if printed {
+				heading = "\n" + heading
+			}
+			if err := a.printExactly(heading); err != nil {
+				return err
+			}
+		}
+		printed = true
+		return a.printReport(explanation, format)
+	})
+	switch {
+	case err != nil || printed:
+		return err
+	case format == "html":
+		return a.printPage(queries)
+	}
+	return a.printReport(heldBack, format)
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/google/uuid"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -20,7 +21,7 @@ func TestSparkScripts(t *testing.T) {
 	if address == "" {
 		t.Skip("needs a Spark Connect server: set TENON_TEST_REMOTE")
 	}
-	runScripts(t, "testdata/spark", "REMOTE="+address)
+	runScripts(t, "testdata/spark", "REMOTE="+address, "SESSION="+uuid.NewString())
 }
 
 // runScripts runs a folder of scripts, each beside a copy of the examples.

@@ -11,6 +11,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/recursion"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/vector"
 )
@@ -146,7 +147,7 @@ func (q *Query) place(pos diag.Pos) Place {
 
 func joinsOf(plan *logical.Query) []*logical.Join {
 	var joins []*logical.Join
-	logical.Visit(plan.Root, func(n logical.Node) {
+	recursion.Visit(plan.Root, func(n logical.Node) {
 		if join, ok := n.(*logical.Join); ok {
 			joins = append(joins, join)
 		}

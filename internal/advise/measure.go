@@ -8,11 +8,12 @@ import (
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/recursion"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
-// mostProducedPairs is the size past which a join is not run just to measure those above it.
-const mostProducedPairs = 2e8
+// MostProducedPairs is the size past which a join is not run just to measure those above it.
+const MostProducedPairs = 2e8
 
 // measureAll measures the joins from the bottom up, leaving out those that cannot or should not be run.
 func measureAll(q *Query, joins []*logical.Join) (map[*logical.Join]*measurement, []string, error) {
@@ -52,7 +53,7 @@ func measureAll(q *Query, joins []*logical.Join) (map[*logical.Join]*measurement
 func joinsBelow(join *logical.Join) []*logical.Join { return joinsOf(&logical.Query{Root: join})[1:] }
 
 func lacksRows(join *logical.Join) (lacks bool) {
-	logical.Visit(join, func(n logical.Node) {
+	recursion.Visit(join, func(n logical.Node) {
 		if scan, ok := n.(*logical.Scan); ok {
 			_, outline := scan.Table.(*catalog.Outline)
 			lacks = lacks || outline
@@ -62,7 +63,7 @@ func lacksRows(join *logical.Join) (lacks bool) {
 }
 
 func (m *measurement) affordable(join *logical.Join) bool {
-	return m != nil && (m.pairs <= mostProducedPairs || !yieldsPairs(join) && len(join.Choice.Keys) > 0 && join.Choice.Residual == nil)
+	return m != nil && (m.pairs <= MostProducedPairs || !yieldsPairs(join) && len(join.Choice.Keys) > 0 && join.Choice.Residual == nil)
 }
 
 func yieldsPairs(join *logical.Join) bool {

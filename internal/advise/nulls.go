@@ -6,6 +6,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/recursion"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
@@ -71,13 +72,19 @@ func dropsNullKeys(join *logical.Join, side joinselect.Side, settings *conf.Sett
 // userDropsNulls reports whether the query as written tests each of a side's keys with IS NOT NULL.
 func (s *subject) userDropsNulls(side joinselect.Side) bool {
 	tested := logical.NewColumnSet()
-	logical.Visit(s.written, func(n logical.Node) {
+	var visit func(logical.Node)
+	visit = func(n logical.Node) {
+		if table := recursion.At(n); table != nil {
+			logical.Visit(table.Anchor, visit)
+			logical.Visit(table.Step, visit)
+		}
 		for _, term := range logical.Conjuncts(logical.AllOf(logical.Exprs(n)...)) {
 			if call, ok := logical.AsCall(term, logical.IsNotNull); ok {
 				tested.Add(logical.ColumnsIn(call)...)
 			}
 		}
-	})
+	}
+	logical.Visit(s.written, visit)
 	return !slices.ContainsFunc(s.Choice.Keys, func(key logical.JoinKey) bool { return !tested.Covers(onSide(side, key.Left, key.Right)) })
 }
 

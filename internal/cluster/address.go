@@ -13,7 +13,11 @@ import (
 	"github.com/google/uuid"
 )
 
-const defaultPort = "15002"
+const (
+	defaultPort = "15002"
+	// defaultMaxMessage is Spark's default for spark.connect.grpc.maxInboundMessageSize.
+	defaultMaxMessage = 128 << 20
+)
 
 // address is a Spark Connect connection string, read.
 type address struct {
@@ -22,6 +26,7 @@ type address struct {
 	token         string
 	user, session string
 	agent         string
+	maxMessage    int
 	// headers holds the parameters that have no meaning of their own, as names and values in turn.
 	headers []string
 }
@@ -35,11 +40,12 @@ func parseAddress(text string) (address, error) {
 		return address{}, errors.New("the cluster's address must look like sc://HOST:PORT or sc://HOST:PORT/;NAME=VALUE")
 	}
 	a := address{
-		host:  u.Hostname(),
-		port:  cmp.Or(u.Port(), defaultPort),
-		token: os.Getenv("SPARK_CONNECT_AUTHENTICATE_TOKEN"),
-		user:  cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), "tenon"),
-		agent: "tenon",
+		host:       u.Hostname(),
+		port:       cmp.Or(u.Port(), defaultPort),
+		token:      os.Getenv("SPARK_CONNECT_AUTHENTICATE_TOKEN"),
+		user:       cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), "tenon"),
+		agent:      "tenon",
+		maxMessage: defaultMaxMessage,
 	}
 	for i, parameter := range strings.Split(parameters, ";") {
 		if parameter == "" {
@@ -66,6 +72,11 @@ func (a *address) set(parameter string) error {
 	case "session_id":
 		if a.session = value; uuid.Validate(value) != nil {
 			return errors.New("must be a UUID")
+		}
+	case "grpc_max_message_size":
+		size, err := strconv.ParseInt(value, 10, 32)
+		if a.maxMessage = int(size); err != nil || size <= 0 {
+			return errors.New("must be a number of bytes from 1 to 2147483647")
 		}
 	case "token":
 		a.token = value

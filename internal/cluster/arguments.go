@@ -1,11 +1,13 @@
 package cluster
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -22,14 +24,19 @@ type Statement struct {
 // command returns the statement as a SqlCommand.
 func (s Statement) command() (object, error) {
 	s = s.withNamedMarkers()
-	arguments := object{}
+	if !utf8.ValidString(s.Text) {
+		return nil, errors.New("a statement that is not UTF-8 cannot be sent to a cluster")
+	}
+	literals, expressions := object{}, object{}
 	for name, value := range s.Named {
-		var err error
-		if arguments[name], err = literal(value); err != nil {
+		sent, err := literal(value)
+		if err != nil {
 			return nil, err
 		}
+		literals[name], expressions[name] = sent, object{"literal": sent}
 	}
-	return object{"sql": s.Text, "namedArguments": arguments}, nil
+	// Spark 3.5 knows only args, which Spark 4 has deprecated.
+	return object{"sql": s.Text, "args": literals, "namedArguments": expressions}, nil
 }
 
 // withNamedMarkers gives each ? a name, because Spark 4.1.2 shuffles a long list of positional values.
@@ -50,7 +57,7 @@ func (s Statement) withNamedMarkers() Statement {
 }
 
 func literal(l *logical.Literal) (object, error) {
-	of := func(kind string, value any) (object, error) { return object{"literal": object{kind: value}}, nil }
+	of := func(kind string, value any) (object, error) { return object{kind: value}, nil }
 	if l.Value.Null {
 		return of("null", object{"null": object{}})
 	}
@@ -64,6 +71,9 @@ func literal(l *logical.Literal) (object, error) {
 	case types.KindFloat64:
 		return of("double", floatText(l.Value.Float))
 	case types.KindString:
+		if !utf8.ValidString(l.Value.Str) {
+			return nil, errors.New("a string parameter that is not UTF-8 cannot be sent to a cluster: pass it as bytes")
+		}
 		return of("string", l.Value.Str)
 	case types.KindBinary:
 		return of("binary", []byte(l.Value.Str))

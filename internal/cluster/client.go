@@ -7,7 +7,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -22,8 +21,6 @@ import (
 )
 
 const (
-	// maxMessage is Spark's default for spark.connect.grpc.maxInboundMessageSize.
-	maxMessage     = 128 << 20
 	connectTimeout = 10 * time.Second
 	// farewellTimeout bounds the calls that tidy up, so that a dead server cannot hold up an exit.
 	farewellTimeout = 2 * time.Second
@@ -38,6 +35,8 @@ type Client struct {
 	// patience is how long a server may leave a trivial question unanswered before it counts as dead.
 	patience time.Duration
 	answered atomic.Bool
+	identity identity
+	loans    loans
 }
 
 // NewClient reads a connection string. It contacts nothing until the first request.
@@ -50,48 +49,46 @@ func NewClient(connection string) (*Client, error) {
 	if a.secure() {
 		transport = credentials.NewTLS(&tls.Config{MinVersion: tls.VersionTLS12})
 	}
+	redial := backoff.DefaultConfig
+	redial.BaseDelay, redial.MaxDelay = reattachPause, time.Second
 	conn, err := grpc.NewClient("passthrough:///"+a.String(),
 		grpc.WithTransportCredentials(transport),
-		grpc.WithConnectParams(grpc.ConnectParams{Backoff: backoff.DefaultConfig, MinConnectTimeout: connectTimeout}),
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessage)))
+		grpc.WithConnectParams(grpc.ConnectParams{Backoff: redial, MinConnectTimeout: connectTimeout}),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(a.maxMessage), grpc.MaxCallSendMsgSize(a.maxMessage)))
 	if err != nil {
 		return nil, fmt.Errorf("cluster at %s: %w", a, err)
 	}
-	return &Client{address: a, conn: conn, session: cmp.Or(a.session, uuid.NewString()), patience: defaultPatience}, nil
+	return &Client{
+		address: a, conn: conn, session: cmp.Or(a.session, uuid.NewString()), patience: defaultPatience,
+		loans: loans{values: map[string]*string{}},
+	}, nil
 }
 
-// Close ends the session on the server, unless the connection string named it.
+// Close ends the session on the server. A joined one is left open, with the settings that it had.
 func (c *Client) Close() error {
-	if c.answered.Load() && c.address.session == "" {
-		c.farewell("ReleaseSession", object{})
-	}
-	return c.conn.Close()
-}
-
-// Set changes a setting of the session.
-func (c *Client) Set(ctx context.Context, key, value string) error {
-	_, err := c.call(ctx, "Config", object{"operation": object{"set": object{"pairs": []object{{"key": key, "value": value}}}}})
-	return err
-}
-
-// Get returns the values of those settings that have one.
-func (c *Client) Get(ctx context.Context, keys []string) (map[string]string, error) {
-	response, err := c.call(ctx, "Config", object{"operation": object{"getOption": object{"keys": keys}}})
-	if err != nil {
-		return nil, err
-	}
-	var answer struct{ Pairs []struct{ Key, Value string } }
-	err = decode(response, &answer)
-	values := map[string]string{}
-	for _, pair := range answer.Pairs {
-		if pair.Value != "" {
-			values[pair.Key] = pair.Value
+	var err error
+	if _, lost := c.identity.current(); lost == nil && c.Joined() {
+		ctx, cancel := context.WithTimeout(context.Background(), connectTimeout)
+		defer cancel()
+		if err = c.giveBack(ctx); err != nil {
+			err = fmt.Errorf("cannot put back the settings of the joined session: %w", err)
 		}
+	} else if c.answered.Load() {
+		ctx, cancel := farewell()
+		defer cancel()
+		_, _ = c.invoke(ctx, "ReleaseSession", object{}) // Spark 3.5 has no such call
 	}
-	return values, err
+	return errors.Join(err, c.conn.Close())
 }
 
 func (c *Client) request(ctx context.Context, method string, fields object) (context.Context, proto.Message, error) {
+	serverSide, lost := c.identity.current()
+	if lost != nil {
+		return ctx, nil, lost
+	}
+	if serverSide != "" && method != "ReleaseSession" {
+		fields["clientObservedServerSideSessionId"] = serverSide
+	}
 	fields["sessionId"] = c.session
 	fields["userContext"] = object{"userId": c.address.user}
 	fields["clientType"] = c.address.agent
@@ -112,7 +109,10 @@ func (c *Client) invoke(ctx context.Context, method string, fields object) (prot
 	if err != nil {
 		return nil, err
 	}
-	return response, c.conn.Invoke(ctx, service+method, request, response)
+	if err := c.conn.Invoke(ctx, service+method, request, response); err != nil {
+		return nil, c.noteFailure(err)
+	}
+	return response, c.recognize(response)
 }
 
 // call makes a request that has one response.
@@ -123,50 +123,9 @@ func (c *Client) call(ctx context.Context, method string, fields object) (proto.
 	return response, c.outcome(ctx, err)
 }
 
-// farewell makes a request whose failure leaves nothing more to do.
-func (c *Client) farewell(method string, fields object) {
-	ctx, cancel := context.WithTimeout(context.Background(), farewellTimeout)
-	defer cancel()
-	_, _ = c.invoke(ctx, method, fields)
-}
-
-// execute runs a plan and passes on each response. If it ends early, so does the work on the cluster.
-func (c *Client) execute(ctx context.Context, plan object, each func(proto.Message) error) (err error) {
-	ctx, stop := c.watch(ctx)
-	defer stop()
-	operation := uuid.NewString()
-	ctx, request, err := c.request(ctx, "ExecutePlan", object{"plan": plan, "operationId": operation})
-	if err != nil {
-		return err
-	}
-	stream, err := c.conn.NewStream(ctx, &grpc.StreamDesc{ServerStreams: true}, service+"ExecutePlan")
-	if err != nil {
-		return c.outcome(ctx, err)
-	}
-	defer func() {
-		if err != nil {
-			c.farewell("Interrupt", object{"interruptType": "INTERRUPT_TYPE_OPERATION_ID", "operationId": operation})
-		}
-	}()
-	// After io.EOF from SendMsg, RecvMsg has the cause.
-	if err := stream.SendMsg(request); err != nil && !errors.Is(err, io.EOF) {
-		return c.outcome(ctx, err)
-	}
-	for {
-		response, err := newMessage("ExecutePlanResponse")
-		if err != nil {
-			return err
-		}
-		if err := stream.RecvMsg(response); errors.Is(err, io.EOF) {
-			return c.outcome(ctx, nil)
-		} else if err != nil {
-			return c.outcome(ctx, err)
-		}
-		c.answered.Store(true)
-		if err := each(response); err != nil {
-			return err
-		}
-	}
+// farewell returns the context for requests whose failure leaves nothing more to do.
+func farewell() (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.Background(), farewellTimeout)
 }
 
 // watch returns a context that ends if the server stops answering. A long query is silent, and Spark

@@ -28,24 +28,40 @@ type handler func(ctx context.Context, method string, request proto.Message) err
 
 // serve starts a server on loopback and returns it with its port.
 func serve(t *testing.T, handle handler, options ...grpc.ServerOption) (*grpc.Server, int) {
+	return serveAnswers(t, func(ctx context.Context, method string, request proto.Message) ([]object, error) {
+		if err := handle(ctx, method, request); err != nil {
+			return nil, err
+		}
+		return []object{{}}, nil
+	}, options...)
+}
+
+// answerer returns the responses to a request, and the error that follows them.
+type answerer func(ctx context.Context, method string, request proto.Message) ([]object, error)
+
+func serveAnswers(t *testing.T, answer answerer, options ...grpc.ServerOption) (*grpc.Server, int) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	server := grpc.NewServer(append(options, grpc.UnknownServiceHandler(func(_ any, stream grpc.ServerStream) error {
 		name, _ := grpc.MethodFromServerStream(stream)
-		request, err := newMessage(path.Base(name) + "Request")
+		method := path.Base(name)
+		request, err := newMessage(method + "Request")
 		if err != nil {
 			return err
 		}
 		if err := stream.RecvMsg(request); err != nil {
 			return err
 		}
-		if err := handle(stream.Context(), path.Base(name), request); err != nil {
-			return err
+		responses, failure := answer(stream.Context(), method, request)
+		for _, fields := range responses {
+			response, err := encode(strings.Replace(method, "ReattachExecute", "ExecutePlan", 1)+"Response", fields)
+			if err := errors.Join(err, stream.SendMsg(response)); err != nil {
+				return err
+			}
 		}
-		response, err := newMessage(path.Base(name) + "Response")
-		return errors.Join(err, stream.SendMsg(response))
+		return failure
 	}))...)
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(server.Stop)
@@ -85,6 +101,7 @@ func TestAddresses(t *testing.T) {
 	for _, text := range []string{
 		"host:15002/;token=hush", "sc://host:port/;token=hush", "sc://host/token=hush", "sc://host?token=hush", "sc://me:hush@host",
 		"sc://host/;hush", "sc://host/;token=hush%", "sc://host/;use_ssl=hush", "sc://host/;session_id=hush",
+		"sc://host/;grpc_max_message_size=hush", "sc://host/;grpc_max_message_size=0",
 	} {
 		if _, err := parseAddress(text); err == nil || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%s: got error %v", text, err)
@@ -118,6 +135,7 @@ func TestServerThatDies(t *testing.T) {
 		return ctx.Err()
 	})
 	client := connect(t, "sc://127.0.0.1:%d", port)
+	client.patience = 600 * time.Millisecond
 	if err := client.Set(t.Context(), "k", "v"); err != nil {
 		t.Fatal(err)
 	}
@@ -138,7 +156,7 @@ func TestServerThatShutsDown(t *testing.T) {
 
 func TestServerThatFreezes(t *testing.T) {
 	_, port := serve(t, func(ctx context.Context, method string, _ proto.Message) error {
-		if method != "Interrupt" {
+		if method != "Interrupt" && method != "ReleaseExecute" && method != "Config" && method != "ReleaseSession" {
 			<-ctx.Done()
 		}
 		return ctx.Err()

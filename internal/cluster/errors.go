@@ -24,18 +24,36 @@ func HasClass(err error, class string) bool {
 	return ok && failure.Class == class
 }
 
+// IsFixedSetting reports whether err refuses a setting because it is fixed when the cluster starts.
+func IsFixedSetting(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && strings.HasPrefix(failure.Class, "CANNOT_MODIFY")
+}
+
+// classOf returns Spark's name for the failure of a call. Spark 3.5 gives it only at the start of the message.
+func classOf(err error) string {
+	failure := sparkerrors.FromRPCError(err)
+	if class, _, closed := strings.Cut(failure.Message, "] "); failure.ErrorClass == "" && closed && strings.HasPrefix(class, "[") {
+		return class[1:]
+	}
+	return failure.ErrorClass
+}
+
 const writeInstead = "have the cluster write the result instead, with -o and a URL or a folder"
 
 // outcome turns the result of a request into an error in plain words.
 func (c *Client) outcome(ctx context.Context, err error) error {
 	if err == nil {
-		c.answered.Store(true)
 		return nil
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	if _, plain := errors.AsType[*Error](err); plain {
+		return err
+	}
 	failure := sparkerrors.FromRPCError(err)
+	failure.ErrorClass = classOf(err)
 	return &Error{Class: failure.ErrorClass, Message: c.address.hideSecrets(c.describe(failure) + c.rootCause(ctx, failure))}
 }
 
@@ -63,7 +81,10 @@ func (c *Client) describe(failure *sparkerrors.SparkError) string {
 		return where + " is shutting down"
 	case failure.Code == codes.Unauthenticated || failure.Code == codes.PermissionDenied:
 		return where + " refused the credentials: " + message
-	case failure.Code == codes.ResourceExhausted || strings.Contains(message, "spark.driver.maxResultSize"):
+	case failure.Code == codes.ResourceExhausted:
+		return "too much data for the connection to " + where + " (" + message + "); " +
+			"grpc_max_message_size in the address sets the limit on this side; for a large result, " + writeInstead
+	case strings.Contains(message, "spark.driver.maxResultSize"):
 		return "too much data for the connection to " + where + " (" + message + "); " + writeInstead
 	case failure.ErrorClass == "PATH_NOT_FOUND" || failure.ErrorClass == "FAILED_READ_FILE.FILE_NOT_EXIST":
 		return where + " cannot see a path; it reads files itself, so they must be on storage that it shares: " + message

@@ -56,10 +56,18 @@ func member(message proto.Message, path ...protoreflect.Name) (protoreflect.Valu
 	value := protoreflect.ValueOfMessage(message.ProtoReflect())
 	for _, name := range path {
 		field := value.Message().Descriptor().Fields().ByName(name)
-		if !value.Message().Has(field) {
+		if field == nil || !value.Message().Has(field) {
 			return protoreflect.Value{}, false
 		}
 		value = value.Message().Get(field)
 	}
 	return value, true
+}
+
+// textOf returns a string field, or "" if the message lacks it.
+func textOf(message proto.Message, name protoreflect.Name) string {
+	if value, ok := member(message, name); ok {
+		return value.String()
+	}
+	return ""
 }

@@ -71,12 +71,40 @@ func (r *Relation) analyze(ctx context.Context, question object, answer any) err
 
 // Read computes the rows and passes them on as they arrive. The fields are those of Schema.
 func (r *Relation) Read(ctx context.Context, fields []types.Field, emit func(*vector.Batch) error) error {
+	var rows int64
+	count := func(b *vector.Batch) error {
+		rows += int64(b.Len)
+		return emit(b)
+	}
 	return r.client.execute(ctx, object{"root": r.plan}, func(response proto.Message) error {
-		if data, ok := member(response, "arrow_batch", "data"); ok {
-			return readArrow(data.Bytes(), fields, emit)
+		data, ok := member(response, "arrow_batch", "data")
+		if !ok {
+			return nil
+		}
+		first := rows
+		if start, ok := member(response, "arrow_batch", "start_offset"); ok && start.Int() != first {
+			return fmt.Errorf("the cluster sent the rows from %d on, where those from %d were due", start.Int(), first)
+		}
+		if err := readArrow(data.Bytes(), fields, count); err != nil {
+			return err
+		}
+		if promised, ok := member(response, "arrow_batch", "row_count"); ok && promised.Int() != rows-first {
+			return fmt.Errorf("the cluster sent %d rows in a batch of %d", rows-first, promised.Int())
 		}
 		return nil
 	})
+}
+
+// Select returns expressions, given as SQL, over the relation's columns, which names renames in order if it is not nil.
+func (r *Relation) Select(names []string, expressions ...string) *Relation {
+	input, items := r.plan, make([]object, len(expressions))
+	if names != nil {
+		input = object{"toDf": object{"input": input, "columnNames": names}}
+	}
+	for i, text := range expressions {
+		items[i] = object{"expressionString": object{"expression": text}}
+	}
+	return &Relation{client: r.client, plan: object{"project": object{"input": input, "expressions": items}}}
 }
 
 func readArrow(data []byte, fields []types.Field, emit func(*vector.Batch) error) error {

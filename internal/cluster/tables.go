@@ -1,25 +1,19 @@
 package cluster
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"math"
 	"regexp"
 	"strings"
 
-	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"google.golang.org/protobuf/proto"
 
-	"github.com/tenon-sql/tenon/internal/arrowconv"
 	"github.com/tenon-sql/tenon/internal/bytesize"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/types"
 	"github.com/tenon-sql/tenon/internal/vector"
 )
-
-// maxUpload is the most bytes of rows that Upload sends, well within one message.
-const maxUpload = 64 << 20
 
 // Files says how the cluster reads a table.
 type Files struct {
@@ -49,7 +43,12 @@ func (c *Client) Table(parts ...string) *Relation {
 }
 
 // Tables lists the lasting tables and views of the cluster's current database.
-func (c *Client) Tables(ctx context.Context) (names []string, err error) {
+func (c *Client) Tables(ctx context.Context) ([]string, error) { return c.tables(ctx, false) }
+
+// TemporaryViews lists the session's temporary views.
+func (c *Client) TemporaryViews(ctx context.Context) ([]string, error) { return c.tables(ctx, true) }
+
+func (c *Client) tables(ctx context.Context, temporary bool) (names []string, err error) {
 	const nameColumn, temporaryColumn = 1, 2
 	listing, err := c.Run(ctx, Statement{Text: "SHOW TABLES"})
 	if err != nil {
@@ -61,7 +60,7 @@ func (c *Client) Tables(ctx context.Context) (names []string, err error) {
 	}
 	err = listing.Read(ctx, fields, func(b *vector.Batch) error {
 		for row := range b.Len {
-			if b.Cols[temporaryColumn].Ints[row] == 0 {
+			if (b.Cols[temporaryColumn].Ints[row] != 0) == temporary {
 				names = append(names, strings.Clone(b.Cols[nameColumn].StringAt(row)))
 			}
 		}
@@ -70,35 +69,14 @@ func (c *Client) Tables(ctx context.Context) (names []string, err error) {
 	return names, err
 }
 
-// Upload returns the rows that read emits, which are sent with the request.
-func (c *Client) Upload(fields []types.Field, read func(emit func(*vector.Batch) error) error) (*Relation, error) {
-	var data bytes.Buffer
-	schema := arrowconv.Schema(fields)
-	writer := ipc.NewWriter(&data, ipc.WithSchema(schema))
-	err := read(func(b *vector.Batch) error {
-		record, err := arrowconv.Record(schema, b)
-		if err != nil {
-			return err
-		}
-		defer record.Release()
-		if err := writer.Write(record); err != nil || data.Len() <= maxUpload {
-			return err
-		}
-		return fmt.Errorf("the cluster cannot read it in place, and it is over the %s that can be sent: "+
-			"write it as Parquet to storage that the cluster shares", bytesize.Format(maxUpload))
-	})
-	if err != nil {
-		return nil, err
-	}
-	if err := writer.Close(); err != nil {
-		return nil, err
-	}
-	return &Relation{client: c, plan: object{"localRelation": object{"data": data.Bytes(), "schema": syntax.QuoteSchema(fields)}}}, nil
-}
-
 // Define makes the relation a temporary view of the session.
 func (r *Relation) Define(ctx context.Context, name string) error {
 	return r.client.command(ctx, object{"createDataframeView": object{"input": r.plan, "name": syntax.QuoteName(name), "replace": true}})
+}
+
+// Undefine drops a temporary view if the session has it, and never a lasting one.
+func (c *Client) Undefine(ctx context.Context, name string) error {
+	return c.execute(ctx, object{"root": object{"catalog": object{"dropTempView": object{"viewName": name}}}}, func(proto.Message) error { return nil })
 }
 
 // Describe returns the relation's columns, and Spark's estimate of its size to the one decimal place that Spark prints.

@@ -18,6 +18,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/recursion"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
@@ -26,6 +27,8 @@ type Options struct {
 	Settings *conf.Settings
 	// Script is the text that the plan's positions count into.
 	Script string
+	// Start is the statement's position.
+	Start diag.Pos
 	// EstimateRows asks for Tenon's estimates of rows under Spark's rules too.
 	EstimateRows bool
 	// Metrics returns what a node did. It is nil unless the query has run.
@@ -36,7 +39,7 @@ type Options struct {
 func New(ctx context.Context, q *logical.Query, options Options) *Report {
 	b := &builder{Options: options, sparkSizes: estimate.New(options.Settings), ownSizes: auto.NewEstimator(ctx), joins: []*Join{}}
 	report := &Report{Rules: options.Settings.Rules.String(), Settings: settingsRead(options.Settings.Settings), IgnoredHints: []IgnoredHint{}}
-	report.Plan = b.node(q.Root)
+	report.Place, report.Plan = b.place(options.Start), b.node(q.Root)
 	report.Joins = b.joins
 	for _, hint := range Warnings(q) {
 		report.IgnoredHints = append(report.IgnoredHints, IgnoredHint{Hint: hint.Text, Reason: hint.Reason, Place: b.place(hint.Pos)})
@@ -47,7 +50,19 @@ func New(ctx context.Context, q *logical.Query, options Options) *Report {
 // Warnings lists every hint of an optimised query that was ignored, whether or not it reached a join.
 func Warnings(q *logical.Query) []logical.IgnoredHint {
 	ignored := slices.Clone(q.IgnoredHints)
-	logical.Visit(q.Root, func(n logical.Node) {
+	add := func(hint logical.IgnoredHint) {
+		if !slices.Contains(ignored, hint) {
+			ignored = append(ignored, hint)
+		}
+	}
+	recursion.Visit(q.Root, func(n logical.Node) {
+		if table := recursion.At(n); table != nil {
+			for _, plan := range table.Previews {
+				for _, hint := range plan.IgnoredHints {
+					add(hint)
+				}
+			}
+		}
 		j, ok := n.(*logical.Join)
 		if !ok {
 			return
@@ -61,9 +76,7 @@ func Warnings(q *logical.Query) []logical.IgnoredHint {
 				hints = j.RightHints
 			}
 			_, reason, _ := strings.Cut(check.Reason, " ignored: ")
-			if hint := (logical.IgnoredHint{Text: hints[0].Text, Pos: hints[0].Pos, Reason: reason}); !slices.Contains(ignored, hint) {
-				ignored = append(ignored, hint)
-			}
+			add(logical.IgnoredHint{Text: hints[0].Text, Pos: hints[0].Pos, Reason: reason})
 		}
 	})
 	return ignored
@@ -120,6 +133,9 @@ func (b *builder) node(n logical.Node) *Node {
 	for _, input := range logical.Inputs(n) {
 		node.Inputs = append(node.Inputs, b.node(input))
 	}
+	if table := recursion.At(n); table != nil {
+		node.Inputs = b.previews(table)
+	}
 	for _, e := range logical.Exprs(n) {
 		logical.VisitExpr(e, func(part logical.Expr) {
 			if subquery, ok := part.(*logical.Subquery); ok {
@@ -128,6 +144,21 @@ func (b *builder) node(n logical.Node) *Node {
 		})
 	}
 	return node
+}
+
+// previews reports the anchor and the step of a recursive query. Each level runs a plan of its own, so they have no metrics.
+func (b *builder) previews(table *recursion.Table) (nodes []*Node) {
+	metrics, first := b.Metrics, len(b.joins)
+	b.Metrics = nil
+	for _, plan := range table.Previews {
+		first = len(b.joins)
+		nodes = append(nodes, b.node(plan.Root))
+	}
+	b.Metrics = metrics
+	for _, join := range b.joins[first:] {
+		join.Notes = append(join.Notes, "planned again at each level of the recursion; this is the first")
+	}
+	return nodes
 }
 
 // rows stays finite, as JSON has no infinity.
@@ -173,7 +204,11 @@ func (b *builder) derivation(side logical.Node, bytes *big.Int) []Step {
 	var steps []Step
 	for n := side; n != nil; {
 		size := b.sparkSizes.Of(n)
-		if how := size.How(); how != "" {
+		if scan, ok := n.(*logical.Scan); ok && recursion.IsLevel(scan.Table) {
+			steps = append(steps, Step{How: "the anchor of " + scan.Name, Bytes: size.Bytes})
+		} else if recursion.At(n) != nil {
+			steps = append(steps, Step{How: "a recursive query has no known size", Bytes: size.Bytes})
+		} else if how := size.How(); how != "" {
 			steps = append(steps, Step{How: how, Bytes: size.Bytes})
 		}
 		n = size.From

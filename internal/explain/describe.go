@@ -6,12 +6,18 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/recursion"
 )
 
 // describe returns an operator's name, and what it is given.
 func describe(n logical.Node) (operator, detail string) {
 	switch n := n.(type) {
 	case *logical.Scan:
+		if recursion.At(n) != nil {
+			return "Recursion", n.Name
+		} else if recursion.IsLevel(n.Table) {
+			return "Scan", n.Name + " (the level before)"
+		}
 		return "Scan", n.Name
 	case *logical.Values:
 		return "Values", countRows(float64(len(n.Rows)))

@@ -9,6 +9,8 @@ import (
 
 // Report is an optimised plan in words and numbers.
 type Report struct {
+	// Place is where the statement starts.
+	Place
 	Rules    string    `json:"rules"`
 	Settings []Setting `json:"settings"`
 	// Joins lists the joins before any change at run time, from the top down, those of subqueries included.

@@ -3,6 +3,7 @@ package recursion
 
 import (
 	"context"
+	"math"
 	"sync/atomic"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
@@ -28,7 +29,12 @@ type Table struct {
 	MaxLevels    int
 	Run          Runner
 	Pos          diag.Pos
+	// Previews is set for a report: the optimised plans of the anchor and of the first step.
+	Previews []*logical.Query
 }
+
+// Bytes implements catalog.Table. Spark has no size for a recursive query, and so never broadcasts one unasked.
+func (t *Table) Bytes() int64 { return math.MaxInt64 }
 
 // Scan implements catalog.Table, with one split.
 func (t *Table) Scan(ctx context.Context, request catalog.Request) (catalog.Scan, error) {
@@ -54,13 +60,18 @@ func (s *scan) Read(emit func(*vector.Batch) error) error {
 		return err
 	}
 	var picked vector.Batch
-	return s.table.eachBatch(s.ctx, func(b *vector.Batch) error {
-		picked.Pick(b, s.request.Needed())
-		return picked.Each(s.request.BatchRows, func(part *vector.Batch) error { return sieve.Pass(part, emit) })
+	return s.table.eachLevel(s.ctx, func(batches []*vector.Batch) error {
+		for _, b := range batches {
+			picked.Pick(b, s.request.Needed())
+			if err := picked.Each(s.request.BatchRows, func(part *vector.Batch) error { return sieve.Pass(part, emit) }); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
-func (t *Table) eachBatch(ctx context.Context, visit func(*vector.Batch) error) error {
+func (t *Table) eachLevel(ctx context.Context, visit func([]*vector.Batch) error) error {
 	plan, rows := t.Anchor, 0
 	for level := 1; ; level++ {
 		found := &catalog.MemoryTable{Fields: t.Fields}
@@ -77,10 +88,8 @@ func (t *Table) eachBatch(ctx context.Context, visit func(*vector.Batch) error) 
 		if level > t.MaxLevels {
 			return diag.At(t.Pos, "[RECURSION_LEVEL_LIMIT_EXCEEDED] the recursion goes on after %d levels; MAX RECURSION LEVEL allows more", t.MaxLevels)
 		}
-		for _, b := range found.Batches {
-			if err := visit(b); err != nil {
-				return err
-			}
+		if err := visit(found.Batches); err != nil {
+			return err
 		}
 		plan = t.stepOver(found)
 	}

@@ -47,13 +47,20 @@ func (st *Statement) Advise(ctx context.Context) (advice *advise.Advice, report 
 	return advice, report, err
 }
 
-func (st *Statement) replan(ctx context.Context, text string) (_ *logical.Query, err error) {
-	other := *st
-	other.Source.Text, other.Script = text, st.Script[:st.Source.Offset]+text
-	if other.Parsed, err = syntax.Parse(other.Source); err != nil {
+func (st *Statement) replan(ctx context.Context, text string) (*logical.Query, error) {
+	other, err := st.withText(text)
+	if err != nil {
 		return nil, err
 	}
 	return other.Plan(ctx)
+}
+
+// withText returns another statement in this one's place.
+func (st *Statement) withText(text string) (_ *Statement, err error) {
+	other := *st
+	other.Source.Text, other.Script = text, st.Script[:st.Source.Offset]+text
+	other.Parsed, err = syntax.Parse(other.Source)
+	return &other, err
 }
 
 // replacement is where a variable's value stands in Script, and how long its ${name} was.

@@ -7,62 +7,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/auto"
 	"github.com/tenon-sql/tenon/internal/cluster"
 	"github.com/tenon-sql/tenon/internal/conf"
-	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/estimate"
 	"github.com/tenon-sql/tenon/internal/explain"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize"
+	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/recursion"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/vector"
 )
-
-// ErrNoQuery says that a script holds nothing to look at.
-var ErrNoQuery = errors.New("the script holds no query")
-
-// EachQuery is for looking at a script and not running it. It visits each statement that holds a query, and carries
-// out those that later ones may need, such as SET and CREATE VIEW. It writes no file and changes no table on a cluster.
-func (s *Session) EachQuery(ctx context.Context, script string, visit func(*Statement) error, args ...any) error {
-	err := ErrNoQuery
-	for st := range s.Statements(script, args...) {
-		if st.isLookedAt() {
-			if err = visit(st); err != nil {
-				return err
-			}
-		} else if err := st.prepare(ctx); err != nil {
-			return err
-		}
-	}
-	return err
-}
-
-func (st *Statement) isLookedAt() bool {
-	switch st.tree().(type) {
-	case nil, *syntax.Query, *syntax.Explain, *syntax.InsertDirectory:
-		return true
-	}
-	return st.Last && queryIn(st.tree()) != nil
-}
-
-func (st *Statement) prepare(ctx context.Context) error {
-	if st.session.remote != nil && outlivesSession(st.tree()) {
-		return diag.InScript(diag.At(st.tree().Pos(), "this statement would change the cluster's tables, "+
-			"so only tenon query runs it"), st.Script)
-	}
-	_, err := st.Run(ctx)
-	return err
-}
-
-func outlivesSession(tree syntax.Statement) bool {
-	switch tree := tree.(type) {
-	case *syntax.CreateView:
-		return !tree.Temporary
-	case *syntax.CreateTable, *syntax.Insert, *syntax.Drop:
-		return true
-	}
-	return false
-}
 
 // Settings returns the settings that the statement runs under.
 func (st *Statement) Settings() *conf.Settings { return &st.settings.Settings }
@@ -82,11 +41,55 @@ func (st *Statement) plans(ctx context.Context) (written, plan *logical.Query, e
 			}
 		}
 		if written, err = st.bind(ctx, st.tree()); err == nil {
-			plan, err = optimize.Plan(ctx, written, st.settingsUnder(ctx))
+			plan, err = st.preview(ctx, written)
 		}
 		return err
 	})
 	return written, plan, err
+}
+
+// preview optimises a query for a report, and with it the parts of its recursive queries, which a run leaves until they are read.
+func (st *Statement) preview(ctx context.Context, query *logical.Query) (*logical.Query, error) {
+	plan, err := optimize.Plan(ctx, query, st.settingsUnder(ctx))
+	if err != nil {
+		return nil, err
+	}
+	logical.Visit(plan.Root, func(n logical.Node) {
+		if table := recursion.At(n); table != nil && table.Previews == nil && err == nil {
+			table.Previews, err = st.previewLevels(ctx, table)
+		}
+	})
+	return plan, err
+}
+
+func (st *Statement) previewLevels(ctx context.Context, table *recursion.Table) ([]*logical.Query, error) {
+	anchor, err := st.preview(ctx, &logical.Query{Root: table.Anchor})
+	if err != nil {
+		return nil, err
+	}
+	bytes := int64(math.MaxInt64)
+	if size := estimate.New(st.Settings()).Of(anchor.Root).Bytes; size.IsInt64() {
+		bytes = size.Int64()
+	}
+	rows := int64(min(auto.NewEstimator(ctx).Rows(anchor.Root), recursion.MaxRows))
+	step, err := st.preview(ctx, &logical.Query{Root: table.FirstStep(bytes, rows, st.runSmallLevel)})
+	return []*logical.Query{anchor, step}, err
+}
+
+// runSmallLevel is runLevel for a recursive query that is only measured.
+func (st *Statement) runSmallLevel(ctx context.Context, level logical.Node, emit func(*vector.Batch) error) error {
+	plan, err := optimize.Plan(ctx, &logical.Query{Root: level}, st.settingsUnder(ctx))
+	if err != nil {
+		return err
+	}
+	if !canRun(ctx, plan.Root) {
+		return recursion.ErrSkipped
+	}
+	return st.execute(ctx, plan.Root, physical.NewProfile(false), emit)
+}
+
+func (st *Statement) reportOptions() explain.Options {
+	return explain.Options{Settings: st.Settings(), Script: st.Script, Start: st.tree().Pos()}
 }
 
 // Explanation is the plan of one query, with its reasons.
@@ -96,6 +99,11 @@ type Explanation struct {
 	Report *explain.Report
 	// Cluster is nil for a local session.
 	Cluster *cluster.Comparison
+}
+
+// IsPlain reports whether the plan has neither a join nor an ignored hint.
+func (e *Explanation) IsPlain() bool {
+	return (e.Report == nil || len(e.Report.Joins)+len(e.Report.IgnoredHints) == 0) && (e.Cluster == nil || len(e.Cluster.Joins) == 0)
 }
 
 // ExplainOptions says how far an explanation goes.
@@ -117,7 +125,8 @@ func (st *Statement) Explain(ctx context.Context, how ExplainOptions) (e *Explan
 		if err != nil {
 			return err
 		}
-		options := explain.Options{Settings: st.Settings(), Script: st.Script, EstimateRows: how.EstimateRows}
+		options := st.reportOptions()
+		options.EstimateRows = how.EstimateRows
 		if how.Analyze {
 			run, err := st.runPlan(ctx, written, plan, true, discard)
 			if err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"strings"
 	"sync"
@@ -13,6 +12,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/cluster"
+	"github.com/tenon-sql/tenon/internal/diag"
 	"github.com/tenon-sql/tenon/internal/explain"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/vector"
@@ -27,11 +27,14 @@ type remote struct {
 	connected bool
 	// sent holds what the cluster has been given under each name.
 	sent map[relationKey]shipment
+	// paths holds the relation for each format.`path` that has been named, and beneath the relations that each view reads.
+	paths   map[string]*relation
+	beneath map[relationKey][]*relation
 }
 
 func newRemote(address string) (*remote, error) {
 	client, err := cluster.NewClient(address)
-	return &remote{client: client, sent: map[relationKey]shipment{}}, err
+	return &remote{client: client, sent: map[relationKey]shipment{}, paths: map[string]*relation{}, beneath: map[relationKey][]*relation{}}, err
 }
 
 // connect sends the session's settings, the first time.
@@ -48,17 +51,21 @@ func (st *Statement) connect(ctx context.Context) error {
 }
 
 // exchangeSettings gives the cluster the user's settings and those that decide rows, and adopts the rest of its own.
+// A joined session gets only the user's.
 func (st *Statement) exchangeSettings(ctx context.Context) error {
 	s, current := st.session, st.session.currentSettings()
-	wanted := map[string]string{"spark.sql.ansi.enabled": "true", "spark.sql.session.timeZone": localZoneName()}
-	maps.Copy(wanted, current.given)
-	wanted[substituteKey] = "false" // done here, where positions are known
-	for key, value := range wanted {
-		if strings.HasPrefix(key, VariablePrefix) {
-			continue
+	wanted := map[string]string{}
+	if !s.remote.client.Joined() {
+		wanted = map[string]string{"spark.sql.ansi.enabled": "true", "spark.sql.session.timeZone": localZoneName(), cluster.SubstituteKey: "false"}
+	}
+	for key, value := range current.given {
+		if !staysHere(key) {
+			wanted[key] = value
 		}
+	}
+	for key, value := range wanted {
 		err := s.remote.client.Set(ctx, key, value)
-		if failure, ok := errors.AsType[*cluster.Error](err); ok && strings.HasPrefix(failure.Class, "CANNOT_MODIFY") {
+		if cluster.IsFixedSetting(err) {
 			s.options.Warn(fmt.Sprintf("the setting %s is ignored: it is fixed when the cluster starts", key))
 		} else if err != nil {
 			return err
@@ -66,7 +73,7 @@ func (st *Statement) exchangeSettings(ctx context.Context) error {
 	}
 	var keys []string
 	for _, entry := range current.List() {
-		if _, sent := wanted[entry.Key]; !sent {
+		if _, sent := wanted[entry.Key]; !sent && !staysHere(entry.Key) {
 			keys = append(keys, entry.Key)
 		}
 	}
@@ -78,6 +85,11 @@ func (st *Statement) exchangeSettings(ctx context.Context) error {
 	}
 	st.settings.Settings = s.settings.Settings
 	return err
+}
+
+// staysHere reports whether a setting is about variables, which are replaced here, where positions are known.
+func staysHere(key string) bool {
+	return strings.HasPrefix(key, VariablePrefix) || key == cluster.SubstituteKey
 }
 
 // localZoneName names the machine's time zone, or failing that its present offset.
@@ -99,7 +111,7 @@ func (st *Statement) runRemotely(ctx context.Context) (*Result, error) {
 	}
 	switch tree := st.tree().(type) {
 	case *syntax.Set:
-		if strings.HasPrefix(tree.Key, VariablePrefix) || tree.Key == substituteKey {
+		if staysHere(tree.Key) {
 			return st.runLocally(ctx)
 		}
 	case *syntax.CreateFileView:
@@ -107,7 +119,7 @@ func (st *Statement) runRemotely(ctx context.Context) (*Result, error) {
 			return nil, st.createRemoteFileView(ctx, tree, where)
 		}
 	}
-	relation, err := st.submit(ctx)
+	relation, err := st.submit(ctx, toRun)
 	if err != nil {
 		return nil, err
 	}
@@ -127,12 +139,16 @@ func (st *Statement) runRemotely(ctx context.Context) (*Result, error) {
 }
 
 // submit sends the tables that the statement uses, and then the statement.
-func (st *Statement) submit(ctx context.Context) (*cluster.Relation, error) {
-	text, err := st.shipTables(ctx)
+func (st *Statement) submit(ctx context.Context, why purpose) (*cluster.Relation, error) {
+	client := st.session.remote.client
+	text, err := st.shipTables(ctx, why)
+	if err == nil && client.Joined() && strings.Contains(text, "${") {
+		err = client.Set(ctx, cluster.SubstituteKey, "false")
+	}
 	if err != nil {
 		return nil, err
 	}
-	return st.session.remote.client.Run(ctx, cluster.Statement{Text: text, Positional: st.parameters.positional, Named: st.parameters.named})
+	return client.Run(ctx, cluster.Statement{Text: text, Positional: st.parameters.positional, Named: st.parameters.named})
 }
 
 // mirror repeats in the session what the statement did to the cluster's settings or temporary views.
@@ -142,6 +158,7 @@ func (st *Statement) mirror(ctx context.Context) (hasNoRows bool, err error) {
 		if !tree.HasValue {
 			return false, nil
 		}
+		st.session.remote.client.Keep(tree.Key)
 		return true, st.command(ctx)
 	case *syntax.Reset:
 		return true, errors.Join(st.command(ctx), st.exchangeSettings(ctx))
@@ -149,6 +166,7 @@ func (st *Statement) mirror(ctx context.Context) (hasNoRows bool, err error) {
 		if tree.Temporary {
 			// Tenon may not support all that the cluster does; that matters only if a prediction needs the view.
 			view, fault := bind.NewView(st.env(ctx), tree)
+			st.session.remote.noteView(tree.Name.Last(), st.relationsNamed())
 			st.session.put(&relation{name: tree.Name.Last(), temporary: true, view: view, fault: fault, onCluster: true})
 		}
 	case *syntax.Drop:
@@ -166,27 +184,49 @@ func (st *Statement) explainRemotely(ctx context.Context, analyze bool) (*Explan
 	if analyze {
 		return nil, errors.New("--analyze is not supported on a cluster: Spark's own web page shows what a query did")
 	}
-	if !st.IsQuery() {
+	if queryIn(st.tree()) == nil {
 		// Spark would carry out a command, and a statement that Tenon cannot read may be one.
-		return nil, errors.Join(st.syntaxError, errors.New("on a cluster, only a query that Tenon can read is explained; "+
+		return nil, errors.Join(st.syntaxError, errors.New("on a cluster, only a statement that Tenon can read and that holds a query is explained; "+
 			"for anything else, run EXPLAIN with tenon query"))
 	}
 	if err := st.connect(ctx); err != nil {
 		return nil, err
 	}
-	relation, err := st.submit(ctx)
+	query, err := st.withText(st.queryText())
+	if err != nil || !query.IsQuery() {
+		return nil, errors.New("the query of this statement cannot be explained on its own: run EXPLAIN with tenon query")
+	}
+	relation, err := query.submit(ctx, toPlan)
 	if err != nil {
 		return nil, err
 	}
 	e := &Explanation{}
 	if plan, err := st.Plan(ctx); err == nil {
 		e.Root = plan.Root
-		e.Report = explain.New(ctx, plan, explain.Options{Settings: st.Settings(), Script: st.Script})
+		e.Report = explain.New(ctx, plan, st.reportOptions())
 	} else if ctx.Err() == nil {
 		st.session.options.Warn("Tenon has no prediction for this query: " + err.Error())
 	}
 	e.Cluster, err = relation.Compare(ctx, e.Root)
 	return e, err
+}
+
+// queryText returns the query that the statement holds and ends with, under any WITH that comes before INSERT.
+func (st *Statement) queryText() string {
+	tree := st.tree()
+	for explained, ok := tree.(*syntax.Explain); ok; explained, ok = tree.(*syntax.Explain) {
+		tree = explained.Statement
+	}
+	query := queryIn(tree)
+	from := func(pos diag.Pos) string { return st.Source.Text[int(pos)-1-st.Source.Offset:] }
+	if len(query.With) == 0 || query.With[0].Name.Pos() > query.Pos() {
+		return from(query.Pos())
+	}
+	with := "WITH "
+	if query.With[0].Recursive {
+		with += "RECURSIVE "
+	}
+	return with + strings.TrimSuffix(from(query.With[0].Name.Pos()), from(tree.Pos())) + "(" + from(query.Pos()) + "\n)"
 }
 
 var errNotOnCluster = errors.New("the cluster has no such table")

@@ -2,7 +2,8 @@ package session
 
 import (
 	"context"
-	"maps"
+	"errors"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,9 +20,12 @@ import (
 	"github.com/tenon-sql/tenon/internal/vector"
 )
 
-// comparedBytes is the size up to which the cluster's reading of text files is compared with Tenon's.
-// Tenon accepts much that Spark's parsers refuse or read otherwise, and such files are mostly small.
-const comparedBytes = 8 << 20
+// largeText is the size past which text files are not read just to plan with them.
+const largeText = 8 << 20
+
+func isLargeText(table *source.Table) bool {
+	return table.Resolved().Format != "parquet" && table.Bytes() > largeText && sparkReads(table)
+}
 
 // rowSource passes a table's rows to emit.
 type rowSource = func(emit func(*vector.Batch) error) error
@@ -30,18 +34,27 @@ type rowSource = func(emit func(*vector.Batch) error) error
 func (st *Statement) onCluster(ctx context.Context, s shipment) (*cluster.Relation, error) {
 	client := st.session.remote.client
 	if s.table == nil {
-		return client.Files(st.unseenFiles(s.relation.files.spec)), nil
+		return st.unseenFiles(ctx, s.relation.files.spec)
 	}
-	here := st.rowsOf(ctx, s.table)
+	reason := errors.New("the cluster cannot read it in place")
 	if table, ok := s.table.(*source.Table); ok && sparkReads(table) {
-		files := filesInPlace(table, s.relation.files.spec)
-		inPlace := client.Files(files)
-		there := func(emit func(*vector.Batch) error) error { return inPlace.Read(ctx, table.Schema(), emit) }
-		if files.Format == "parquet" || table.Bytes() > comparedBytes || sameRows(here, there) {
-			return inPlace, nil
+		given := s.relation.files.spec
+		if table.Resolved().Format == "parquet" {
+			return client.Files(filesInPlace(table, given)), nil
+		} else if s.purpose == toPlan {
+			return client.Files(textInPlace(table, given, survey{})), nil
 		}
+		inPlace, err := st.checkedText(ctx, table, given)
+		if !errors.Is(err, errReadOtherwise) {
+			return inPlace, err
+		}
+		reason = err
 	}
-	return client.Upload(s.table.Schema(), here)
+	rows, err := client.Upload(s.table.Schema(), st.rowsOf(ctx, s.table))
+	if errors.Is(err, cluster.ErrTooLarge) {
+		err = fmt.Errorf("%w, and %w", reason, err)
+	}
+	return rows, err
 }
 
 func (st *Statement) rowsOf(ctx context.Context, table catalog.Table) rowSource {
@@ -70,42 +83,6 @@ func filesInPlace(table *source.Table, given source.Spec) cluster.Files {
 	if spec.Format == "parquet" {
 		files.Schema = given.Schema
 	}
-	return files
-}
-
-// sameRows reports whether two sources both succeed and give the same rows, in any order.
-func sameRows(a, b rowSource) bool {
-	var sums [2]uint64
-	for i, read := range []rowSource{a, b} {
-		err := read(func(batch *vector.Batch) error {
-			hashes := make([]uint64, batch.Len)
-			vector.Hash(batch.Cols, hashes)
-			for _, hash := range hashes {
-				sums[i] += hash | 1 // so that every row counts
-			}
-			return nil
-		})
-		if err != nil {
-			return false
-		}
-	}
-	return sums[0] == sums[1]
-}
-
-// unseenFiles describes files that cannot be opened from here, and that the cluster may be able to.
-func (st *Statement) unseenFiles(spec source.Spec) cluster.Files {
-	files := cluster.Files{Format: spec.Format, Path: spec.Path, Options: map[string]string{}, Schema: spec.Schema}
-	if files.Format == "" {
-		var known bool
-		if files.Format, known = source.FormatOf(spec.Path); !known {
-			files.Format = "parquet"
-		}
-	}
-	if files.Format == "csv" && spec.Schema == nil && len(spec.Options) == 0 {
-		st.session.options.Warn(spec.Path + " cannot be opened from here, so the cluster reads it with header=true and inferSchema=true")
-		files.Options["header"], files.Options["inferSchema"] = "true", "true"
-	}
-	maps.Copy(files.Options, spec.Options)
 	return files
 }
 

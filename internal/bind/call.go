@@ -105,12 +105,15 @@ func (b *binder) starOrExpr(e syntax.Expr, s *scope) ([]named, error) {
 func (b *binder) resolveAggregate(call *syntax.Call, function *aggfunc.Function, s *scope) (resolved logical.AggregateCall, err error) {
 	written := aggfunc.Call{Distinct: call.Distinct, IgnoreNulls: call.IgnoreNulls, Mode: logical.ModeOf(b.settings)}
 	if call.Name == "count" && call.Args == nil {
-		return resolved, b.errorf(call, "[WRONG_NUM_ARGS] count needs an argument; write count(*)")
+		if !b.settings.CountOfNothing {
+			return resolved, b.errorf(call, "[WRONG_NUM_ARGS] count needs an argument; write count(*)")
+		}
+		written.Args = []logical.Expr{logical.Null(types.Null)}
 	}
-	if star := onlyStar(call); star != nil && b.tableSlots(star.Qualifier, s.input) != nil {
+	if star := onlyStar(call); star != nil && !b.settings.CountOfTableStar && b.tableSlots(star.Qualifier, s.input) != nil {
 		return resolved, b.errorf(star, "count(%s.*) is not allowed; write count(*), or list the columns", star.Qualifier[0])
 	}
-	if !isCountStar(call) {
+	if call.Args != nil && !isCountStar(call) {
 		if written.Args, err = b.arguments(call, s); err != nil {
 			return resolved, err
 		}
@@ -133,8 +136,10 @@ func onlyStar(call *syntax.Call) *syntax.Star {
 	if call.Name != "count" || call.Distinct || len(call.Args) != 1 {
 		return nil
 	}
-	star, _ := call.Args[0].(*syntax.Star)
-	return star
+	if star, ok := call.Args[0].(*syntax.Star); ok && star.Pattern == "" {
+		return star
+	}
+	return nil
 }
 
 func isCountStar(call *syntax.Call) bool {

@@ -28,7 +28,7 @@ func (b *binder) expr(e syntax.Expr, s *scope) (logical.Expr, error) {
 	case *syntax.Literal:
 		return b.literal(e)
 	case *syntax.Interval:
-		return logical.Int(e.Type, e.Value), nil
+		return intervalLiteral(e), nil
 	case *syntax.Param:
 		return b.param(e)
 	case *syntax.Unary:

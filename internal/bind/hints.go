@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -39,6 +40,10 @@ func (b *binder) readHints(sel *syntax.Select) (*hintSet, error) {
 }
 
 func (b *binder) hintTargets(hint syntax.Hint) ([]hintTarget, error) {
+	if b.settings.IgnoreHints {
+		b.ignoreHint(hint.Name, b.pos(hint), conf.IgnoreHintsKey+" is true")
+		return nil, nil
+	}
 	strategy, known := joinHint(hint.Name)
 	if !known {
 		b.ignoreHint(hint.Name, b.pos(hint), unknownHintReason(hint.Name))

@@ -97,6 +97,10 @@ func (b *binder) datetimeLiteral(literal *syntax.Literal) (*logical.Literal, err
 		t = types.Date
 	case syntax.TimestampNTZLiteral:
 		t = types.TimestampNTZ
+	case syntax.TimestampLiteral:
+		if !spell.HasZone(literal.Text) {
+			t = b.settings.TimestampType()
+		}
 	}
 	// TRY_CAST yields NULL for a malformed value, whatever the settings.
 	cast, err := expr.TryCast(stringLiteral(literal.Text), t, b.pos(literal), b.settings)
@@ -108,6 +112,14 @@ func (b *binder) datetimeLiteral(literal *syntax.Literal) (*logical.Literal, err
 		return nil, b.errorf(literal, "[INVALID_TYPED_LITERAL] %.60q is not a valid %s", literal.Text, t)
 	}
 	return value, nil
+}
+
+func intervalLiteral(interval *syntax.Interval) *logical.Literal {
+	if interval.Type.Kind != types.KindCalendar {
+		return logical.Int(interval.Type, interval.Value)
+	}
+	parts := []types.Value{types.IntValue(interval.Months), types.IntValue(interval.Days), types.IntValue(interval.Value)}
+	return &logical.Literal{Type: interval.Type, Value: types.Value{Items: parts}}
 }
 
 func (b *binder) param(param *syntax.Param) (logical.Expr, error) {

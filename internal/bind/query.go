@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/spell"
@@ -79,6 +80,9 @@ func (b *binder) orderBy(query *syntax.Query, output []slot, s *scope) ([]logica
 	if _, err := b.exprs(query.DistributeBy, s); err != nil {
 		return nil, err
 	}
+	if b.settings.LateOrdinals && len(query.OrderBy) > 1 {
+		output = b.withSortColumns(query, output, s)
+	}
 	var keys []logical.SortKey
 	for _, item := range query.OrderBy {
 		values, err := b.sortValues(item.Expr, len(query.OrderBy) == 1, output, s)
@@ -94,6 +98,23 @@ func (b *binder) orderBy(query *syntax.Query, output []slot, s *scope) ([]logica
 		}
 	}
 	return keys, nil
+}
+
+// withSortColumns adds to output the other columns that the sort keys use. Faults are left for the keys' own binding.
+func (b *binder) withSortColumns(query *syntax.Query, output []slot, s *scope) []slot {
+	output = slices.Clone(output)
+	for _, item := range query.OrderBy {
+		value, err := b.expr(item.Expr, s)
+		if err != nil {
+			continue
+		}
+		for _, column := range columnsUsed(value) {
+			if !slices.Contains(slotColumns(output), column) {
+				output = append(output, slot{column: column})
+			}
+		}
+	}
+	return output
 }
 
 func (b *binder) sortValues(key syntax.Expr, alone bool, output []slot, s *scope) ([]logical.Expr, error) {
@@ -153,6 +174,9 @@ func sorted(input logical.Node, items []logical.Item, keys []logical.SortKey) lo
 }
 
 func (b *binder) limit(query *syntax.Query, r *relation) (*relation, error) {
+	if query.LimitAll {
+		allowRows(r.node, math.MaxInt)
+	}
 	if query.Limit == nil && query.Offset == nil {
 		return r, nil
 	}
@@ -166,6 +190,10 @@ func (b *binder) limit(query *syntax.Query, r *relation) (*relation, error) {
 	}
 	if count+offset > math.MaxInt32 {
 		return nil, b.errorf(query.Offset, "[SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT] LIMIT and OFFSET together cannot be over %d", math.MaxInt32)
+	}
+	if query.Limit != nil {
+		// The level that reaches the limit is computed whole.
+		allowRows(r.node, int(count+offset)+conf.DefaultRecursionRows)
 	}
 	return r.over(&logical.Limit{Input: r.node, Count: count, Offset: offset}), nil
 }

@@ -64,8 +64,23 @@ func (b *binder) recursiveQuery(c *cte) (*relation, error) {
 	}
 	return b.limit(query, scan(c.definition.Name.Name, &recursion.Table{
 		MemoryTable: self.previous, Anchor: anchor.node, Step: b.converted(step.node, types.Of(self.previous.Fields), union),
-		MaxLevels: cmp.Or(c.definition.MaxLevels, recursion.DefaultLevels), Run: b.env.Run, Pos: b.pos(c.definition.Name),
+		MaxLevels: cmp.Or(c.definition.MaxLevels, int(b.settings.RecursionLevels)), MaxRows: int(b.settings.RecursionRows),
+		Run: b.env.Run, Pos: b.pos(c.definition.Name),
 	}))
+}
+
+// allowRows lets a recursive query that n reads directly have as many rows as a LIMIT over n asks for.
+func allowRows(n logical.Node, rows int) {
+	switch n := n.(type) {
+	case *logical.Project, *logical.Shared, *logical.Union:
+		for _, input := range logical.Inputs(n) {
+			allowRows(input, rows)
+		}
+	case *logical.Scan:
+		if table, ok := n.Table.(*recursion.Table); ok {
+			table.MaxRows = max(table.MaxRows, rows)
+		}
+	}
 }
 
 func (b *binder) checkStep(union *syntax.SetOp, anchor, step *relation, self *selfReference) error {

@@ -93,6 +93,10 @@ type enclosing struct {
 	with *cte
 	// outer is the scope in which the query is a subquery, or nil.
 	outer *scope
+	// defining is the innermost WITH query whose definition the query is in, or nil.
+	defining *cte
+	// started is false for the first query of a region.
+	started bool
 }
 
 // scope is what an expression can name and use.
@@ -122,7 +126,7 @@ func (e enclosing) within(clause string, input []slot) *scope {
 func (s *scope) inner() enclosing {
 	outer := *s
 	outer.after = nil
-	return enclosing{with: s.with, outer: &outer}
+	return enclosing{with: s.with, outer: &outer, defining: s.defining}
 }
 
 func (s *scope) layers() [][]slot { return slices.Concat(s.before, [][]slot{s.input}, s.after) }

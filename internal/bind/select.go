@@ -121,7 +121,7 @@ func (b *binder) selectList(sel *syntax.Select, k *block) error {
 			if item.value != item.column {
 				k.pending[item.column] = item
 			}
-			if item.aliased {
+			if item.aliased && !b.settings.NoLateralAliases {
 				s.after[0] = append(s.after[0], item.slot)
 			}
 		}

@@ -1,8 +1,11 @@
 package bind
 
 import (
+	"cmp"
+	"context"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/expr/javaregex"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/types"
@@ -16,6 +19,9 @@ type named struct {
 
 // star lists what a * stands for.
 func (b *binder) star(star *syntax.Star, s *scope) ([]named, error) {
+	if star.Pattern != "" {
+		return b.matchingColumns(star, s)
+	}
 	if star.Qualifier == nil {
 		return b.except(star, visible(s.input), false)
 	}
@@ -29,6 +35,28 @@ func (b *binder) star(star *syntax.Star, s *scope) ([]named, error) {
 		}
 	}
 	return b.structStar(star, name, s)
+}
+
+// matchingColumns lists the columns whose whole names fit a regular expression.
+func (b *binder) matchingColumns(star *syntax.Star, s *scope) (matching []named, err error) {
+	flags, slots := "(?i)", visible(s.input)
+	if b.settings.CaseSensitive {
+		flags = ""
+	}
+	if star.Qualifier != nil {
+		slots = b.tableSlots(star.Qualifier, slots)
+	}
+	regex, err := javaregex.Compile(flags + `\A(?:` + star.Pattern + `)\z`)
+	for i := 0; err == nil && i < len(slots); i++ {
+		err = regex.Each(cmp.Or(b.settings.Context, context.Background()), slots[i].name, func(*javaregex.Match) bool {
+			matching = append(matching, named{slots[i].table, slots[i].name, slots[i].use()})
+			return false
+		})
+	}
+	if err != nil {
+		return nil, b.errorf(star, "the regular expression %.60q is invalid: %w", star.Pattern, err)
+	}
+	return matching, nil
 }
 
 func (b *binder) tableSlots(qualifier []string, slots []slot) []slot {

@@ -1,13 +1,15 @@
 package bind
 
 import (
+	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
 // cte is one query of a WITH clause, linked to those defined before it.
 type cte struct {
-	definition *syntax.CTE
+	// clause is the first definition of the same WITH.
+	definition, clause *syntax.CTE
 	// in is what the query sees, which includes the earlier ones.
 	in   enclosing
 	id   int64
@@ -17,6 +19,10 @@ type cte struct {
 }
 
 func (b *binder) define(definitions []*syntax.CTE, in enclosing) (enclosing, error) {
+	if err := b.checkPrecedence(definitions, in); err != nil {
+		return in, err
+	}
+	in.started = true
 	for i, definition := range definitions {
 		for _, earlier := range definitions[:i] {
 			if b.sameName(earlier.Name.Name, definition.Name.Name) {
@@ -26,7 +32,7 @@ func (b *binder) define(definitions []*syntax.CTE, in enclosing) (enclosing, err
 		if err := b.spend(definition.Name, &b.relations, MaxRelations, "tables"); err != nil {
 			return in, err
 		}
-		in.with = &cte{definition: definition, in: in, id: logical.NewSharedID()}
+		in.with = &cte{definition: definition, clause: definitions[0], in: in, id: logical.NewSharedID()}
 	}
 	return in, nil
 }
@@ -45,6 +51,13 @@ func (b *binder) useCTE(c *cte, at placed, user enclosing) (*relation, error) {
 	if c.self != nil {
 		return b.useSelf(c, at)
 	}
+	legacy := b.settings.WithPrecedence == conf.Legacy
+	if legacy {
+		var err error
+		if c, err = b.outranking(c, at, user); err != nil {
+			return nil, err
+		}
+	}
 	c.used = true
 	r, err := b.cteQuery(c)
 	if err != nil {
@@ -54,6 +67,9 @@ func (b *binder) useCTE(c *cte, at placed, user enclosing) (*relation, error) {
 		return nil, err
 	}
 	if c.in.outer == nil || !isCorrelated(r.node) {
+		if legacy { // each use is a copy
+			return r, nil
+		}
 		return r.over(&logical.Shared{Input: r.node, ID: c.id, Name: c.definition.Name.Name}), nil
 	}
 	if user.outer != c.in.outer {
@@ -66,13 +82,15 @@ func (b *binder) cteQuery(c *cte) (*relation, error) {
 	if c.definition.Recursive {
 		return b.recursiveQuery(c)
 	}
-	return b.query(c.definition.Query, c.in)
+	in := c.in
+	in.defining, in.started = c, false
+	return b.query(c.definition.Query, in)
 }
 
 // checkUnused reports the faults of the queries from last back to stop that nothing used.
 func (b *binder) checkUnused(last, stop *cte) error {
 	for c := last; c != stop; c = c.in.with {
-		if !c.used {
+		if !c.used && b.settings.WithPrecedence != conf.Legacy {
 			if _, err := b.useCTE(c, c.definition.Name, c.in); err != nil {
 				return err
 			}

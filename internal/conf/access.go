@@ -3,6 +3,7 @@ package conf
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -91,4 +92,28 @@ func factor(place *float64, initial float64) access {
 		}
 		return strconv.FormatFloat(x, 'f', -1, 64)
 	})
+}
+
+// flag is a boolean that is false by default.
+func flag(place *bool) access { return boolean(place, false) }
+
+// negated is a boolean that is true by default, and is kept as its opposite.
+func negated(place *bool) access {
+	parse := func(text string) (bool, error) {
+		value, err := parseBool(text)
+		return !value, err
+	}
+	return typed(place, false, parse, func(off bool) string { return strconv.FormatBool(!off) })
+}
+
+// oneOf is a choice of words, of which the first is the default.
+func oneOf[T ~uint8](place *T, words ...string) access {
+	parse := func(text string) (T, error) {
+		i := slices.IndexFunc(words, func(word string) bool { return strings.EqualFold(word, text) })
+		if i < 0 {
+			return 0, fmt.Errorf("%q is not one of %s", text, strings.Join(words, ", "))
+		}
+		return T(i), nil
+	}
+	return typed(place, 0, parse, func(i T) string { return words[i] })
 }

@@ -25,8 +25,10 @@ const (
 type Settings struct {
 	// Settings holds Rules and all that join selection reads, and is what joinselect.Decide takes.
 	joinselect.Settings
+	Parsing
 	Binding
 	Tables
+	Functions
 
 	ANSI          bool
 	Zone          *time.Location
@@ -89,6 +91,10 @@ func Default() Settings {
 // InStatementOf returns s for use within a statement that has other settings, as a view's are used.
 func (s Settings) InStatementOf(statement *Settings) *Settings {
 	s.Now, s.Context, s.Budget, s.Workers = statement.Now, statement.Context, statement.Budget, statement.Workers
+	// Spark reads these only when the query runs.
+	s.TimeParser, s.LastKeyWins, s.TruncateSplit = statement.TimeParser, statement.LastKeyWins, statement.TruncateSplit
+	s.BracketedCasts, s.KeepJSONNulls = statement.BracketedCasts, statement.KeepJSONNulls
+	s.RecursionLevels, s.RecursionRows = statement.RecursionLevels, statement.RecursionRows
 	return &s
 }
 

@@ -21,7 +21,7 @@ func arrayFunctions() []function {
 	}
 	return []function{
 		{usage: "array(a, ...)", summary: "An array of the arguments.", traits: takesNulls | neverNull | safe,
-			resolve: func(r *request) logical.Expr { return r.call(types.Array(r.unify(r.args))) },
+			resolve: func(r *request) logical.Expr { return r.call(types.Array(r.elementsOf(0, 1))) },
 			kernel: lists(func(r *row, l *listBuilder) error {
 				for _, arg := range r.args {
 					l.add(0, arg, r.at)
@@ -138,6 +138,14 @@ func (l *listBuilder) insert(r *row, position, arg int) error {
 	return nil
 }
 
+// elementsOf is unifyEvery for the arguments of array and map, of which there may be none.
+func (r *request) elementsOf(first, step int) types.Type {
+	if len(r.args) == 0 && r.settings.EmptyOfStrings {
+		return types.String
+	}
+	return r.unifyEvery(first, step)
+}
+
 func insertElement(r *row, l *listBuilder) error {
 	position := r.int(1)
 	switch {
@@ -150,7 +158,9 @@ func insertElement(r *row, l *listBuilder) error {
 		return err
 	}
 	if position < 0 {
-		position += int64(r.size(0)) + 2
+		if position += int64(r.size(0)) + 2; r.Mode.InsertBeforeLast {
+			position--
+		}
 	}
 	return l.insert(r, int(position-1), 2)
 }

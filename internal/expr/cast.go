@@ -88,6 +88,9 @@ func castBuilder(s *site, from, to types.Type) builder {
 		return always(relabel)
 	case to.Kind == types.KindString && from.Kind == types.KindDecimal && !s.ansi:
 		return texts(func(r *row) ([]byte, error) { return spell.AppendJavaDecimal(r.room, r.decimal(0), from.Scale), nil })
+	case to.Kind == types.KindString && (s.Mode.BracketedCasts || s.Mode.TimeParser == conf.Legacy):
+		style := spell.CastStyle{Bracketed: s.Mode.BracketedCasts, LegacyDates: s.Mode.TimeParser == conf.Legacy}
+		return texts(func(r *row) ([]byte, error) { return style.Append(r.room, r.args[0], r.at, r.zone), nil })
 	case to.Kind == types.KindString:
 		return texts(func(r *row) ([]byte, error) { return spell.AppendCast(r.room, r.args[0], r.at, r.zone), nil })
 	case from.Kind == types.KindString:
@@ -114,7 +117,7 @@ func castNested(s *site) kernel {
 	casts, parts := make([]kernel, len(from.Fields)), make([]*vector.Vector, len(from.Fields))
 	for i, field := range from.Fields {
 		inner := *s
-		inner.Call = &logical.Call{Name: s.Name, Args: []logical.Expr{logical.Null(field.Type)}, Type: s.Type.Fields[i].Type, Pos: s.Pos}
+		inner.Call = &logical.Call{Name: s.Name, Args: []logical.Expr{logical.Null(field.Type)}, Type: s.Type.Fields[i].Type, Pos: s.Pos, Mode: s.Mode}
 		casts[i], parts[i] = castKernel(&inner), vector.New(field.Type)
 	}
 	var elements []int32

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"strings"
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/datetime"
@@ -104,7 +105,7 @@ func makingFunctions() []function {
 	someSeconds, zero := &param{kinds: []types.Kind{}, castTo: &seconds}, anInt.or(intLiteral(0))
 	noSeconds := someSeconds.or(logical.Int(seconds, 0))
 	const fields = "(year, month, day, hour, minute, second"
-	zoned := returns(types.Timestamp, anInt, anInt, anInt, anInt, anInt, someSeconds, aString.maybe())
+	zoned := checked(func(r *request) logical.Expr { return r.call(r.timestampType()) }, anInt, anInt, anInt, anInt, anInt, someSeconds, aString.maybe())
 	zoneless := returns(types.TimestampNTZ, anInt, anInt, anInt, anInt, anInt, someSeconds)
 	const spans = "([years[, months[, weeks[, days[, hours[, minutes[, seconds]]]]]]])"
 	anySpan := returns(types.Calendar, zero, zero, zero, zero, zero, zero, noSeconds)
@@ -123,6 +124,14 @@ func makingFunctions() []function {
 		{usage: "make_interval" + spans, summary: "An interval of months, days and time.", resolve: anySpan, kernel: values(makeInterval), traits: nullIfLax},
 		{usage: "try_make_interval" + spans, summary: "make_interval, or NULL on overflow.", resolve: anySpan, kernel: values(makeInterval), traits: trying},
 	}
+}
+
+// timestampType returns the result of a function that makes a TIMESTAMP. Its alias with _ltz always has a zone.
+func (r *request) timestampType() types.Type {
+	if strings.HasSuffix(r.written, "_ltz") {
+		return types.Timestamp
+	}
+	return r.settings.TimestampType()
 }
 
 func (r *row) fieldOutOfRange() error {
@@ -159,7 +168,9 @@ func makeTimestamp(r *row) (int64, error) {
 	}
 	zone := r.zoneOf(r.Type)
 	if len(r.args) == 7 {
-		zone, err = r.namedZone(6)
+		if zone, err = r.namedZone(6); r.Type.Kind == types.KindTimestampNTZ {
+			return local, err
+		}
 	}
 	return datetime.FromLocal(local, zone), err
 }

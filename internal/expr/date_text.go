@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/datetime"
 	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -37,6 +38,9 @@ func dateTextFunctions() []function {
 }
 
 func (r *request) resolveRead(to types.Type) logical.Expr {
+	if to.Kind == types.KindTimestamp {
+		to = r.timestampType()
+	}
 	cast, from := logical.Cast, r.typeOf(0)
 	if r.function.is(trying) {
 		cast = logical.TryCast
@@ -60,7 +64,7 @@ func resolveUnixTimestamp(r *request) logical.Expr {
 	case len(r.args) == 1:
 		r.args = append(r.args, stringLiteral(defaultDatePattern))
 	}
-	return r.callOf(r.function.name, types.Int64, r.apply("to_timestamp", r.args...))
+	return r.callOf(r.function.name, types.Int64, r.apply("to_timestamp_ltz", r.args...))
 }
 
 // datePattern reads an argument as a pattern. A bad one is an error even for the try_ functions.
@@ -73,6 +77,9 @@ func (r *row) datePattern(i int) (*spell.Pattern, error) {
 }
 
 func formatDatetime(r *row) ([]byte, error) {
+	if r.Mode.TimeParser == conf.Legacy {
+		return formatLegacyDatetime(r)
+	}
 	pattern, err := r.datePattern(1)
 	if err != nil {
 		return nil, err
@@ -81,6 +88,9 @@ func formatDatetime(r *row) ([]byte, error) {
 }
 
 func parseDatetime(r *row) (int64, error) {
+	if r.Mode.TimeParser == conf.Legacy && r.Type.Kind != types.KindTimestampNTZ {
+		return parseLegacyDatetime(r)
+	}
 	pattern, err := r.datePattern(1)
 	if err != nil {
 		return 0, err
@@ -90,7 +100,7 @@ func parseDatetime(r *row) (int64, error) {
 	}
 	local, written, ok := pattern.ParseLocal(r.str(0))
 	if !ok {
-		return 0, r.invalid("CANNOT_PARSE_TIMESTAMP", "%s is not a time in the pattern %s; try_to_timestamp gives NULL instead", r.shown(0), r.shown(1))
+		return 0, r.unparsed()
 	}
 	switch {
 	case r.Type.Kind == types.KindTimestampNTZ:

@@ -8,11 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
-
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/types"
 	"github.com/tenon-sql/tenon/internal/vector"
@@ -33,9 +28,9 @@ func encodingFunctions() []function {
 		{usage: "to_binary" + format, summary: "The bytes of 'hex', 'base64' or 'utf-8'.", resolve: toBinary, kernel: texts(toBytes), traits: mayBeNull},
 		{usage: "try_to_binary" + format, summary: "to_binary, or NULL for a malformed value.", resolve: toBinary, kernel: texts(toBytes), traits: trying},
 		{usage: "encode(s, charset)", summary: "The bytes of s in US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE or UTF-32.",
-			resolve: returns(types.Binary, aString, aString), kernel: newStrs(transcode)},
+			resolve: returns(types.Binary, aString, aString), kernel: texts(transcode)},
 		{usage: "decode(b, charset)", summary: "The inverse of encode. With more arguments, decode(a, key, result, ...[, default]) is a CASE that matches NULL too.",
-			resolve: checked(resolveDecode, anything, anything, anything.many()), kernel: newStrs(transcode)},
+			resolve: checked(resolveDecode, anything, anything, anything.many()), kernel: texts(transcode)},
 		{usage: "is_valid_utf8(s)", summary: "Whether s is UTF-8.", resolve: returns(types.Bool, aString), traits: safe,
 			condition: passes(func(r *row) (bool, error) { return utf8.ValidString(r.str(0)), nil })},
 	}
@@ -107,7 +102,7 @@ func toBase64(r *row) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for ; len(b) > bytesPerLine; b = b[bytesPerLine:] {
+	for ; len(b) > bytesPerLine && !r.Mode.UnchunkedBase64; b = b[bytesPerLine:] {
 		text = append(base64.StdEncoding.AppendEncode(text, b[:bytesPerLine]), "\r\n"...)
 	}
 	return base64.StdEncoding.AppendEncode(text, b), nil
@@ -163,38 +158,4 @@ func resolveDecode(r *request) logical.Expr {
 		branches[i] = r.apply(logical.NullSafe, r.args[0], branches[i])
 	}
 	return r.apply(logical.Case, branches...)
-}
-
-// transcode computes both encode and decode.
-func transcode(r *row) (string, error) {
-	s, valid := r.str(0), true
-	var charset encoding.Encoding
-	switch strings.ToUpper(r.str(1)) {
-	case "UTF-8":
-		valid = r.Name == "encode" || utf8.ValidString(s)
-	case "US-ASCII":
-		valid = isASCII(s)
-	case "ISO-8859-1":
-		charset = charmap.ISO8859_1
-	case "UTF-16":
-		charset = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	case "UTF-16BE":
-		charset = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case "UTF-16LE":
-		charset = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case "UTF-32":
-		charset = utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
-	default:
-		return "", r.fail("INVALID_PARAMETER_VALUE.CHARSET", "%s is not one of US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE and UTF-32", r.shown(1))
-	}
-	var err error
-	if charset != nil && s != "" && r.Name == "encode" {
-		s, err = charset.NewEncoder().String(s)
-	} else if charset != nil {
-		s, err = charset.NewDecoder().String(s)
-	}
-	if !valid || err != nil {
-		return "", r.fail("MALFORMED_CHARACTER_CODING", "%s has a character that is not in %s", r.shown(0), r.shown(1))
-	}
-	return s, nil
 }

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/expr/jsontext"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/spell"
@@ -90,16 +90,25 @@ func eachMember(r *row, suits func(gjson.Result) bool, visit func(key string)) e
 }
 
 // jsonOptions reads the keys and values of the last argument, a literal. Later keys replace earlier ones.
-func jsonOptions(args []logical.Expr, zone *time.Location, defaults ...types.Value) (*jsontext.Options, error) {
-	o := &jsontext.Options{Zone: zone, Patterns: map[types.Kind]*spell.Pattern{}}
+func jsonOptions(function string, args []logical.Expr, mode logical.Mode) (*jsontext.Options, error) {
+	const clock = "yyyy-MM-dd'T'HH:mm:ss.SSS"
+	o := &jsontext.Options{Zone: mode.Zone, Patterns: map[types.Kind]*spell.Pattern{}, KeepNulls: mode.KeepJSONNulls}
+	compile := spell.PatternReader(mode.TimeParser)
+	var defaults []types.Value
+	if function == "to_json" {
+		compile = spell.PatternWriter(mode.TimeParser)
+		defaults = []types.Value{{Str: "timestampFormat"}, {Str: clock + "XXX"}, {Str: "timestampNTZFormat"}, {Str: clock}}
+	} else if mode.TimeParser == conf.Legacy {
+		defaults = []types.Value{{Str: "timestampFormat"}, {Str: clock + "XXX"}, {Str: "dateFormat"}, {Str: "yyyy-MM-dd"}}
+	}
 	for option := range slices.Chunk(slices.Concat(defaults, args[len(args)-1].(*logical.Literal).Value.Items), 2) {
 		var err error
 		known, value := true, option[1].Str
 		switch strings.ToLower(option[0].Str) {
 		case "dateformat":
-			o.Patterns[types.KindDate], err = spell.CompilePattern(value)
+			o.Patterns[types.KindDate], err = compile(value)
 		case "timestampformat":
-			o.Patterns[types.KindTimestamp], err = spell.CompilePattern(value)
+			o.Patterns[types.KindTimestamp], err = compile(value)
 		case "timestampntzformat":
 			o.Patterns[types.KindTimestampNTZ], err = spell.CompilePattern(value)
 		case "timezone":
@@ -123,26 +132,25 @@ func (r *request) withJSONOptions(result types.Type) logical.Expr {
 	if r.constant(len(r.args) - 1); r.err != nil {
 		return untypedNull()
 	}
-	if _, err := jsonOptions(r.args, r.settings.Zone); err != nil {
+	if _, err := jsonOptions(r.function.name, r.args, logical.ModeOf(r.settings)); err != nil {
 		return r.fail("INVALID_OPTIONS", "%s: %v", r.function.name, err)
 	}
 	return r.call(result)
 }
 
 func toJSON(s *site) kernel {
-	const clock = "yyyy-MM-dd'T'HH:mm:ss.SSS"
-	options, _ := jsonOptions(s.Args, s.zone, // They have been checked.
-		types.Value{Str: "timestampFormat"}, types.Value{Str: clock + "XXX"}, types.Value{Str: "timestampNTZFormat"}, types.Value{Str: clock})
+	options, _ := jsonOptions(s.Name, s.Args, s.Mode.Or(s.settings)) // They have been checked.
 	options.Longest = int(s.limits.value)
 	return texts(func(r *row) ([]byte, error) { return options.Append(r.room, r.args[0], r.at), nil })(s)
 }
 
 func resolveFromJSON(r *request) logical.Expr {
 	schema := r.constant(1).Str
-	t, err := syntax.ParseType(schema)
+	dialect := syntax.DialectOf(r.settings)
+	t, err := dialect.ParseType(schema)
 	if err != nil {
 		t.Kind = types.KindStruct
-		t.Fields, err = syntax.ParseSchema(schema)
+		t.Fields, err = dialect.ParseSchema(schema)
 	}
 	switch {
 	case err != nil:
@@ -162,7 +170,7 @@ func hasOtherKeys(t types.Type) bool {
 }
 
 func fromJSON(s *site) kernel {
-	options, _ := jsonOptions(s.Args, s.zone) // They have been checked.
+	options, _ := jsonOptions(s.Name, s.Args, s.Mode.Or(s.settings)) // They have been checked.
 	return values(func(r *row) (types.Value, error) {
 		const itemBytes = 64 // while it is read
 		if err := r.spend(int64(len(r.str(0)) + itemBytes*strings.Count(r.str(0), ","))); err != nil {

@@ -109,6 +109,9 @@ func overElements(collection *param, wanted *types.Type, result func(collection,
 		if wanted != nil {
 			body = r.lambdaResult(1, body, *wanted)
 		}
+		if r.function.name == "exists" && r.settings.TwoValuedExists {
+			body = r.apply(logical.NullSafe, body, logical.Bool(true))
+		}
 		return r.closedCall(result(r.typeOf(0), body.DataType()), lambda.Params, body)
 	}, collection, anything)
 }

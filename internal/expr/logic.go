@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"github.com/tenon-sql/tenon/internal/diag"
 	"github.com/tenon-sql/tenon/internal/expr/lanes"
 	"github.com/tenon-sql/tenon/internal/expr/mask"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -80,10 +81,14 @@ func conditionalFunctions() []function {
 			resolve: checked(resolveExtreme, anything, anything, anything.many()), kernel: extreme(-1), traits: takesNulls | safe},
 		{usage: "raise_error(message)", summary: "Fails the query.", resolve: returns(types.Null, aString), traits: takesNulls | mayBeNull | random,
 			kernel: ints(func(r *row) (int64, error) {
-				if r.null(0) {
-					return 0, r.fail("USER_RAISED_EXCEPTION", "null")
+				message := "null"
+				if !r.null(0) {
+					message = r.str(0)
 				}
-				return 0, r.fail("USER_RAISED_EXCEPTION", "%s", r.str(0))
+				if r.Mode.PlainRaisedErrors {
+					return 0, diag.At(r.Pos, "%s", message)
+				}
+				return 0, r.fail("USER_RAISED_EXCEPTION", "%s", message)
 			})},
 		{usage: "assert_true(c[, message])", summary: "NULL if c is true, and otherwise fails the query.",
 			resolve: checked(func(r *request) logical.Expr {

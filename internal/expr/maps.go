@@ -2,6 +2,7 @@ package expr
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/spell"
@@ -25,7 +26,7 @@ func mapFunctions() []function {
 				if len(r.args)%2 != 0 {
 					return r.wrongCount()
 				}
-				return r.mapOf(r.unifyEvery(0, 2), r.unifyEvery(1, 2))
+				return r.mapOf(r.elementsOf(0, 2), r.elementsOf(1, 2))
 			},
 			kernel: entries(func(r *row, l *listBuilder) error {
 				for i, arg := range r.args {
@@ -80,12 +81,42 @@ func (r *request) mapOf(key, value types.Type) logical.Expr {
 func entries(f func(*row, *listBuilder) error) builder {
 	return func(s *site) kernel {
 		build := lists(f)(s)
+		if s.Mode.LastKeyWins {
+			build = keepingLastValues(s, build)
+		}
 		return func(out *vector.Vector, args []*vector.Vector, n int) error {
 			if err := build(out, args, n); err != nil || s.limits.cancelled() {
 				return err
 			}
 			return s.checkKeys(out)
 		}
+	}
+}
+
+// keepingLastValues leaves one entry for each key that build makes: in the place of the first, with the value of the last.
+func keepingLastValues(s *site, build kernel) kernel {
+	all := []*vector.Vector{vector.New(s.Type)}
+	pick := lists(func(r *row, l *listBuilder) error {
+		if r.null(0) {
+			return errNull
+		}
+		set, keys := &l.sets[0], r.elements(0)
+		set.fill(r, 0)
+		from, to := r.bounds(0)
+		for at := from; at < to; at++ {
+			if set.first(keys, at) == at {
+				end := sort.Search(len(set.rows), func(i int) bool { return vector.Compare(keys, int(set.rows[i]), keys, at) > 0 })
+				l.add(0, keys, at)
+				l.add(1, r.args[0].Children[1], int(set.rows[end-1]))
+			}
+		}
+		return nil
+	})(s)
+	return func(out *vector.Vector, args []*vector.Vector, n int) error {
+		if err := build(all[0], args, n); err != nil {
+			return err
+		}
+		return pick(out, all, n)
 	}
 }
 

@@ -2,9 +2,9 @@ package expr
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -68,7 +68,7 @@ func (c *compiler) describeCall(call *logical.Call, f *facts) (shape []byte) {
 	if mode := call.Mode.Or(c.settings); mode.Agrees(logical.ModeOf(c.settings)) {
 		shape = append(shape, 0)
 	} else {
-		shape = appendText(strconv.AppendBool(shape, mode.ANSI), mode.Zone.String())
+		shape = appendText(fmt.Append(shape, mode.ANSI, mode.Functions), mode.Zone.String())
 	}
 	for _, arg := range call.Args {
 		inner := c.factsOf(arg)

@@ -3,6 +3,7 @@ package expr
 import (
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/expr/charset"
 	"github.com/tenon-sql/tenon/internal/expr/javaregex"
 	"github.com/tenon-sql/tenon/internal/expr/jsontext"
 	"github.com/tenon-sql/tenon/internal/spell"
@@ -10,10 +11,11 @@ import (
 
 // parsedArguments keeps what a call has made of its patterns.
 type parsedArguments struct {
-	unit    parseCache[calendar]
-	regexes [2]parseCache[*javaregex.Regex]
-	path    parseCache[jsontext.Path]
-	pattern parseCache[*spell.Pattern]
+	unit                parseCache[calendar]
+	regexes             [2]parseCache[*javaregex.Regex]
+	charset             parseCache[*charset.Charset]
+	path                parseCache[jsontext.Path]
+	pattern, oldPattern parseCache[*spell.Pattern]
 }
 
 // mostParsed bounds the texts that a parseCache remembers.

@@ -43,7 +43,11 @@ func regexFunctions() []function {
 		{usage: "split(s, regex[, most])", summary: "An array of the parts between matches, no more than most if that is positive.",
 			resolve: returns(stringArray, aString, aString, anInt.or(intLiteral(-1))),
 			kernel: lists(func(r *row, l *listBuilder) error {
-				return r.split(r.str(0), 1, r.int(2), func(part string) { l.addValue(0, types.Value{Str: part}) })
+				text := r.str(0)
+				if r.Mode.TruncateSplit && r.str(1) == "" && r.int(2) > 0 {
+					text = substring(text, 1, r.int(2), false)
+				}
+				return r.split(text, 1, r.int(2), func(part string) { l.addValue(0, types.Value{Str: part}) })
 			})},
 		{usage: "str_to_map(s[, between_entries[, after_key]])", summary: "A map of a string that is split by two expressions, by default a comma and a colon.",
 			resolve: returns(types.Map(types.String, types.String), aString, aString.or(stringLiteral(",")), aString.or(stringLiteral(":"))), kernel: entries(splitEntries)},

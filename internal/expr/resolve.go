@@ -32,6 +32,8 @@ func CommonType(s *conf.Settings, list ...types.Type) (types.Type, bool) {
 // and from then on its methods return placeholders, so that a resolver can be one expression.
 type request struct {
 	function *function
+	// written is the name or the alias that the function was called by.
+	written  string
 	args     []logical.Expr
 	pos      diag.Pos
 	settings *conf.Settings
@@ -56,7 +58,7 @@ func (r *request) apply(name string, args ...logical.Expr) logical.Expr {
 	if r.err != nil {
 		return untypedNull()
 	}
-	inner := request{function: lookup(name), args: slices.Clone(args), pos: r.pos, settings: r.settings}
+	inner := request{function: lookup(name), written: name, args: slices.Clone(args), pos: r.pos, settings: r.settings}
 	e := inner.function.resolve(&inner)
 	r.err = inner.err
 	return e

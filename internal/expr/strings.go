@@ -56,7 +56,7 @@ func stringFunctions() []function {
 				return utf8.AppendRune(r.room, rune(r.int(0)%256)), nil
 			})},
 		{usage: "elt(n, a, ...)", summary: "The n-th of the strings, counted from 1.",
-			resolve: returns(types.String, anInt, aString, aString.many()), kernel: strs(pickArgument), traits: takesNulls | mayBeNull},
+			resolve: checked(resolveElt, anInt, anything, anything.many()), kernel: strs(pickArgument), traits: takesNulls | mayBeNull},
 		{usage: "mask(s[, upper[, lower[, digit[, other]]]])", summary: "s with its letters and digits replaced by X, x and n. A NULL keeps that kind.",
 			resolve: returns(types.String, aString, aString.or(stringLiteral("X")), aString.or(stringLiteral("x")),
 				aString.or(stringLiteral("n")), aString.or(logical.Null(types.String))), kernel: texts(maskText), traits: takesNulls | mayBeNull},
@@ -117,7 +117,7 @@ func resolveConcat(r *request) logical.Expr {
 		return stringLiteral("")
 	case has(types.KindArray):
 		return r.call(r.unify(r.args))
-	case binary:
+	case binary && !r.settings.ConcatAsString:
 		return r.call(types.Binary)
 	}
 	r.takes(aString.many())
@@ -270,6 +270,9 @@ func (r *row) appendRepeated(text []byte, s string, times int64, more int) ([]by
 }
 
 func resolvePad(r *request) logical.Expr {
+	if r.settings.PadAsString {
+		r.pass(0, aString)
+	}
 	if r.typeOf(0).Kind == types.KindBinary && len(r.args) == 2 {
 		r.args = append(r.args, &logical.Literal{Type: types.Binary, Value: types.Value{Str: "\x00"}})
 	}
@@ -316,6 +319,13 @@ func reverseKernel(s *site) kernel {
 		}
 		return text, nil
 	})(s)
+}
+
+func resolveElt(r *request) logical.Expr {
+	if r.settings.EltAsString || slices.ContainsFunc(typesOf(r.args[1:]), func(t types.Type) bool { return t.Kind != types.KindBinary }) {
+		r.takes(anInt, aString.many())
+	}
+	return r.call(r.typeOf(1))
 }
 
 func pickArgument(r *row) (string, error) {

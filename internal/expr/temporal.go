@@ -79,7 +79,10 @@ func (r *request) resolveDifference(a, b types.Type) logical.Expr {
 	if a.Kind == types.KindTimestampNTZ || b.Kind == types.KindTimestampNTZ {
 		common = types.TimestampNTZ
 	}
-	if r.castAll(common); common.Kind == types.KindDate {
+	if r.castAll(common); r.settings.CalendarIntervals {
+		return r.call(types.Calendar)
+	}
+	if common.Kind == types.KindDate {
 		return r.call(types.Interval(types.Day, types.Day))
 	}
 	return r.call(types.Interval(types.Day, types.Second))
@@ -92,7 +95,12 @@ func (op operator) temporalKernel(a, b types.Type) builder {
 	case isSpan(a):
 		return ints(op.scaleInterval)
 	case coerce.IsDatetime(b):
-		return ints(difference)
+		return func(s *site) kernel {
+			if s.Type.Kind == types.KindCalendar {
+				return values(calendarDifference)(s)
+			}
+			return ints(difference)(s)
+		}
 	case b.IsIntegral():
 		return quickOr(ints(func(r *row) (int64, error) {
 			if op == subtract {

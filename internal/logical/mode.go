@@ -11,10 +11,11 @@ import (
 type Mode struct {
 	ANSI bool
 	Zone *time.Location
+	conf.Functions
 }
 
 // ModeOf returns the mode of calls that are bound under s.
-func ModeOf(s *conf.Settings) Mode { return Mode{ANSI: s.ANSI, Zone: s.Zone} }
+func ModeOf(s *conf.Settings) Mode { return Mode{ANSI: s.ANSI, Zone: s.Zone, Functions: s.Functions} }
 
 // Or returns m, or the mode of s if m is zero.
 func (m Mode) Or(s *conf.Settings) Mode {
@@ -26,5 +27,6 @@ func (m Mode) Or(s *conf.Settings) Mode {
 
 // Agrees reports whether calls that are written alike in the two modes have one value.
 func (m Mode) Agrees(other Mode) bool {
-	return m == other || m.Zone == nil || other.Zone == nil || m.ANSI == other.ANSI && m.Zone.String() == other.Zone.String()
+	return m == other || m.Zone == nil || other.Zone == nil ||
+		m.ANSI == other.ANSI && m.Functions == other.Functions && m.Zone.String() == other.Zone.String()
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/vector"
@@ -14,11 +15,14 @@ import (
 // ErrSkipped is returned by the Runner of a preview for a level that is not worth running.
 var ErrSkipped = errors.New("the level was not run")
 
+const mostPreviewLevels = 1000
+
 // FirstStep returns the step over a level that has the anchor's estimated size, as Spark plans it for the first time.
 // The rows of that level, which only advice asks for, are those of the largest that run reaches.
 func (t *Table) FirstStep(bytes, rows int64, run Runner) logical.Node {
 	whole := *t
-	whole.Run = run
+	// The settings may leave a query that a LIMIT ends without any bound.
+	whole.Run, whole.MaxLevels, whole.MaxRows = run, min(t.MaxLevels, mostPreviewLevels), min(t.MaxRows, conf.DefaultRecursionRows)
 	return t.stepOver(&largestLevel{MemoryTable: t.MemoryTable, whole: &whole, bytes: bytes, rows: rows})
 }
 

@@ -12,12 +12,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/vector"
 )
 
-// Spark's limits on a recursive query.
-const (
-	DefaultLevels = 100
-	MaxRows       = 1_000_000
-)
-
 // Runner optimises and runs a plan. It calls emit from one goroutine at a time.
 type Runner func(ctx context.Context, plan logical.Node, emit func(*vector.Batch) error) error
 
@@ -26,9 +20,10 @@ type Table struct {
 	// MemoryTable has the schema and no rows. Step scans it for the rows of the level before.
 	*catalog.MemoryTable
 	Anchor, Step logical.Node
-	MaxLevels    int
-	Run          Runner
-	Pos          diag.Pos
+	// The query fails once it has more than MaxLevels levels, or MaxRows rows.
+	MaxLevels, MaxRows int
+	Run                Runner
+	Pos                diag.Pos
 	// Previews is set for a report: the optimised plans of the anchor and of the first step.
 	Previews []*logical.Query
 }
@@ -76,8 +71,8 @@ func (t *Table) eachLevel(ctx context.Context, visit func([]*vector.Batch) error
 	for level := 1; ; level++ {
 		found := &catalog.MemoryTable{Fields: t.Fields}
 		err := t.Run(ctx, plan, func(b *vector.Batch) error {
-			if rows += b.Len; rows > MaxRows {
-				return diag.At(t.Pos, "[RECURSION_ROW_LIMIT_EXCEEDED] the recursive query has more than %d rows", MaxRows)
+			if rows += b.Len; rows >= t.MaxRows {
+				return diag.At(t.Pos, "[RECURSION_ROW_LIMIT_EXCEEDED] the recursive query has reached %d rows; a LIMIT or spark.sql.cteRecursionRowLimit allows more", t.MaxRows)
 			}
 			found.Batches = append(found.Batches, b.Clone())
 			return nil

@@ -71,7 +71,7 @@ func (st *Statement) previewLevels(ctx context.Context, table *recursion.Table) 
 	if size := estimate.New(st.Settings()).Of(anchor.Root).Bytes; size.IsInt64() {
 		bytes = size.Int64()
 	}
-	rows := int64(min(auto.NewEstimator(ctx).Rows(anchor.Root), recursion.MaxRows))
+	rows := int64(min(auto.NewEstimator(ctx).Rows(anchor.Root), float64(min(table.MaxRows, conf.DefaultRecursionRows))))
 	step, err := st.preview(ctx, &logical.Query{Root: table.FirstStep(bytes, rows, st.runSmallLevel)})
 	return []*logical.Query{anchor, step}, err
 }

@@ -53,6 +53,7 @@ func (st *Statement) parse() (err error) {
 		st.Source.Text = st.substitute(st.Source.Text)
 		st.Script = st.Script[:st.Source.Offset] + st.Source.Text
 	}
+	st.Source.Dialect = syntax.DialectOf(&st.settings.Settings)
 	st.Parsed, err = syntax.Parse(st.Source)
 	return err
 }

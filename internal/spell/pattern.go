@@ -7,7 +7,11 @@ import (
 )
 
 // Pattern is one of Spark's datetime patterns, such as yyyy-MM-dd HH:mm:ss. Goroutines may share it.
-type Pattern struct{ parts []patternPart }
+type Pattern struct {
+	parts []patternPart
+	// legacy is zero unless the pattern is one of Spark 2.
+	legacy LegacyUse
+}
 
 // patternPart is a run of one letter, an optional section, or literal text.
 type patternPart struct {
@@ -34,7 +38,7 @@ func CompilePattern(text string) (*Pattern, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the datetime pattern %q is invalid: %w", text, err)
 	}
-	return &Pattern{parts}, nil
+	return &Pattern{parts: parts}, nil
 }
 
 // cutSection reads parts up to a ] or the end.

@@ -1,6 +1,7 @@
 package spell
 
 import (
+	"errors"
 	"strings"
 	"time"
 
@@ -40,6 +41,12 @@ func (f *fields) get(letter byte, otherwise int64) int64 {
 
 // Parse reads an instant. The zone counts unless the text has its own.
 func (p *Pattern) Parse(s string, zone *time.Location) (micros int64, ok bool) {
+	if p.legacy == LegacyLenient {
+		if micros, err := p.ParseLegacy(s, zone); !errors.Is(err, ErrNoFit) {
+			return micros, err == nil
+		}
+		return ParseTimestamp(s, zone)
+	}
 	local, written, ok := p.ParseLocal(s)
 	if written != nil {
 		zone = written
@@ -49,6 +56,13 @@ func (p *Pattern) Parse(s string, zone *time.Location) (micros int64, ok bool) {
 
 // ParseLocal reads a local time, and the zone if one is written. Fields that are left out are those of 1970-01-01 00:00.
 func (p *Pattern) ParseLocal(s string) (local int64, zone *time.Location, ok bool) {
+	if p.legacy == LegacyLenient {
+		if local, zone, err := p.parseLegacyLocal(s); !errors.Is(err, ErrNoFit) {
+			return local, zone, err == nil
+		}
+		days, ok := ParseDate(s)
+		return days * datetime.Day, nil, ok
+	}
 	var f fields
 	if rest, ok := f.cutParts(s, p.parts); !ok || rest != "" {
 		return 0, nil, false
@@ -212,4 +226,10 @@ func offsetLength(s string, count int) int {
 		return 0
 	}
 	return len(s) - len(rest)
+}
+
+// HasZone reports whether text is a date and a time with a zone, as a cast reads it.
+func HasZone(text string) bool {
+	_, zone, _ := parseWritten(trim(text))
+	return zone != nil
 }

@@ -39,11 +39,12 @@ type Literal struct {
 }
 
 // Interval is an interval literal, already reduced to a count of months or of
-// microseconds.
+// microseconds. One of types.Calendar has Months and Days beside its microseconds.
 type Interval struct {
 	Place
-	Value int64
-	Type  types.Type
+	Value        int64
+	Months, Days int64
+	Type         types.Type
 }
 
 // Param is :name, or the Index'th ? (from 0) when Name is empty.
@@ -58,6 +59,8 @@ type Star struct {
 	Place
 	Qualifier []string
 	Except    []*Name
+	// Pattern, if set, is a regular expression that was written in place of the *.
+	Pattern string
 }
 
 // Unary has the operator "-", "+", "~" or "not".

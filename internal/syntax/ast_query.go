@@ -12,6 +12,7 @@ type Query struct {
 	DistributeBy []Expr
 	// Limit is nil for LIMIT ALL too.
 	Limit, Offset Expr
+	LimitAll      bool
 	// Text is set for a query in parentheses.
 	Text string
 }

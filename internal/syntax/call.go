@@ -13,7 +13,12 @@ func (p *parser) plainCall() *Call {
 }
 
 func (p *parser) openCall() *Call {
-	call := &Call{Place: p.here(), Name: strings.ToLower(p.ident().Name)}
+	call := &Call{Place: p.here()}
+	// These are functions even where they are reserved words.
+	if call.Name = p.acceptAny("CAST", "FILTER", "LEFT", "RIGHT"); call.Name == "" {
+		call.Name = p.ident().Name
+	}
+	call.Name = strings.ToLower(call.Name)
 	p.expect("(")
 	return call
 }
@@ -111,7 +116,7 @@ func (p *parser) seesUnitArgument(function string) bool {
 
 func (p *parser) unitName() Expr {
 	if p.peek(0).kind == tokenString {
-		return p.stringLiteral(StringLiteral)
+		return p.stringLiteral()
 	}
 	return &Literal{Place: p.here(), Kind: StringLiteral, Text: p.ident().Name}
 }

@@ -29,7 +29,7 @@ func (p *parser) create() Statement {
 		if p.sees("(") {
 			view.Schema = parenList(p, p.field)
 		}
-		view.Schema = append(view.Schema, p.storage(&view.Storage)...)
+		view.Schema = append(view.Schema, p.storage(&view.Storage, p.str)...)
 		return view
 	}
 	return p.createView(&CreateView{Place: at, Name: name, Replace: replace, Temporary: temporary, IfNotExists: ifNotExists})
@@ -63,7 +63,7 @@ func (p *parser) skipDescription() bool {
 		case p.accept("COMMENT"):
 			p.str()
 		case p.accept("TBLPROPERTIES"):
-			parenList(p, p.option)
+			p.options(p.str)
 		default:
 			return p.at > start
 		}
@@ -77,7 +77,7 @@ func (p *parser) createTable(table *CreateTable) Statement {
 	if p.sees("(") && !p.seesSubquery() {
 		table.Schema = parenList(p, p.field)
 	}
-	table.Schema = append(table.Schema, p.storage(&table.Storage)...)
+	table.Schema = append(table.Schema, p.storage(&table.Storage, p.stringValue)...)
 	if p.accept("AS") || p.queryAt(p.at) {
 		if table.Schema != nil {
 			p.failAt(table.At, "CREATE TABLE AS takes its columns from the query, so it cannot list them")
@@ -88,14 +88,14 @@ func (p *parser) createTable(table *CreateTable) Statement {
 }
 
 // storage reads USING, OPTIONS and the like, in any order. It returns the
-// partition columns that were declared with a type.
-func (p *parser) storage(storage *Storage) (declared []types.Field) {
+// partition columns that were declared with a type. value reads an option's string.
+func (p *parser) storage(storage *Storage, value func() string) (declared []types.Field) {
 	for {
 		switch {
 		case p.accept("USING"), p.accept("STORED", "AS"):
 			storage.Format = strings.ToLower(p.name().String())
 		case p.accept("OPTIONS"):
-			storage.Options = append(storage.Options, parenList(p, p.option)...)
+			storage.Options = append(storage.Options, p.options(value)...)
 		case p.accept("LOCATION"):
 			storage.Location = p.str()
 		case p.accept("PARTITIONED", "BY"):
@@ -115,10 +115,14 @@ func (p *parser) storage(storage *Storage) (declared []types.Field) {
 	}
 }
 
-func (p *parser) option() Option {
+func (p *parser) options(value func() string) []Option {
+	return parenList(p, func() Option { return p.option(value) })
+}
+
+func (p *parser) option(value func() string) Option {
 	option := Option{Place: p.here()}
 	if p.peek(0).kind == tokenString {
-		option.Key = unquoteString(p.textOf(p.take()))
+		option.Key = p.unquote(p.textOf(p.take()))
 	} else {
 		option.Key = p.name().String()
 	}
@@ -129,7 +133,7 @@ func (p *parser) option() Option {
 	case p.peek(0).kind == tokenNumber:
 		option.Value = p.textOf(p.take())
 	default:
-		option.Value = p.str()
+		option.Value = value()
 	}
 	return option
 }

@@ -8,11 +8,19 @@ import (
 )
 
 // ParseType reads a type such as "map<string, decimal(10,2)>".
-func ParseType(text string) (types.Type, error) { return parseAll(text, (*parser).dataType) }
+func ParseType(text string) (types.Type, error) { return Dialect{}.ParseType(text) }
+
+// ParseType is the function of that name in a dialect.
+func (d Dialect) ParseType(text string) (types.Type, error) {
+	return parseAll(d, text, (*parser).dataType)
+}
 
 // ParseSchema reads columns as in "id INT, name STRING" or "struct<id:int>".
-func ParseSchema(text string) ([]types.Field, error) {
-	return parseAll(text, func(p *parser) []types.Field {
+func ParseSchema(text string) ([]types.Field, error) { return Dialect{}.ParseSchema(text) }
+
+// ParseSchema is the function of that name in a dialect.
+func (d Dialect) ParseSchema(text string) ([]types.Field, error) {
+	return parseAll(d, text, func(p *parser) []types.Field {
 		if p.sees("STRUCT", "<") {
 			return p.dataType().Fields
 		}
@@ -34,7 +42,7 @@ func (p *parser) dataType() types.Type {
 	key := p.peek(0).key
 	if plain, ok := plainTypes[key]; ok {
 		p.take()
-		if key == "TIMESTAMP" && p.accept("WITHOUT", "TIME", "ZONE") {
+		if key == "TIMESTAMP" && (p.accept("WITHOUT", "TIME", "ZONE") || p.dialect.zonelessTimestamps) {
 			return types.TimestampNTZ
 		}
 		return plain

@@ -142,7 +142,7 @@ func (p *parser) seesPredicate() bool {
 
 func (p *parser) predicate(operand Expr) Expr {
 	at := p.here()
-	not := p.acceptAny("NOT", "!") != ""
+	not := p.acceptNot()
 	switch key := p.take().key; key {
 	case "IS":
 		return p.is(at, operand)
@@ -167,7 +167,7 @@ func negated(not bool, e Expr) Expr {
 }
 
 func (p *parser) is(at Place, operand Expr) Expr {
-	not := p.acceptAny("NOT", "!") != ""
+	not := p.acceptNot()
 	what := p.expectAny("NULL", "TRUE", "FALSE", "UNKNOWN", "DISTINCT")
 	switch what {
 	case "DISTINCT":
@@ -199,7 +199,7 @@ func (p *parser) like(like *Like) Expr {
 	}
 	like.Patterns = []Expr{p.value()}
 	if like.Op != "rlike" && p.peek(1).kind == tokenString && p.accept("ESCAPE") {
-		like.Escape = p.stringLiteral(StringLiteral)
+		like.Escape = &Literal{Place: p.here(), Kind: StringLiteral, Text: p.str()}
 		if utf8.RuneCountInString(like.Escape.Text) != 1 {
 			p.failAt(like.Escape.At, "ESCAPE takes exactly one character")
 		}

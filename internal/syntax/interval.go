@@ -16,9 +16,11 @@ type measure struct {
 	size  int64
 }
 
+const microsPerDay = 86400e6
+
 var measures = map[string]measure{
 	"YEAR": {types.Year, 12}, "MONTH": {types.Month, 1},
-	"WEEK": {types.Day, 7 * 86400e6}, "DAY": {types.Day, 86400e6}, "HOUR": {types.Hour, 3600e6}, "MINUTE": {types.Minute, 60e6},
+	"WEEK": {types.Day, 7 * microsPerDay}, "DAY": {types.Day, microsPerDay}, "HOUR": {types.Hour, 3600e6}, "MINUTE": {types.Minute, 60e6},
 	"SECOND": {types.Second, 1e6}, "MILLISECOND": {types.Second, 1e3}, "MICROSECOND": {types.Second, 1},
 }
 
@@ -42,13 +44,14 @@ func (p *parser) interval() Expr {
 	at := p.here()
 	p.take()
 	sum, err := p.intervalValue()
-	if err == nil && (!sum.total.IsInt64() || sum.to <= types.Month && sum.total.Int64() != int64(int32(sum.total.Int64()))) {
-		err = errors.New("it is out of range")
+	literal := &Interval{Place: at}
+	if err == nil {
+		err = sum.fill(literal, p.dialect.calendarIntervals)
 	}
 	if err != nil {
 		p.failAt(at.At, "invalid interval: %v", err)
 	}
-	return &Interval{Place: at, Value: sum.total.Int64(), Type: types.Interval(sum.from, sum.to)}
+	return literal
 }
 
 func (p *parser) intervalValue() (*intervalSum, error) {
@@ -85,8 +88,33 @@ func (p *parser) unit() types.Unit {
 }
 
 type intervalSum struct {
-	total    big.Int
-	from, to types.Unit
+	// days is in microseconds too, and micros has only the smaller units.
+	months, days, micros big.Int
+	from, to             types.Unit
+}
+
+func fitsInt32(n *big.Int) bool { return n.IsInt64() && n.Int64() == int64(int32(n.Int64())) }
+
+// fill gives a literal the sum's type and value.
+func (s *intervalSum) fill(literal *Interval, calendar bool) error {
+	fits := fitsInt32(&s.months)
+	switch literal.Type = types.Interval(s.from, s.to); {
+	case calendar:
+		s.days.Quo(&s.days, big.NewInt(microsPerDay))
+		fits = fits && fitsInt32(&s.days) && s.micros.IsInt64()
+		literal.Type, literal.Months, literal.Days, literal.Value = types.Calendar, s.months.Int64(), s.days.Int64(), s.micros.Int64()
+	case s.to <= types.Month:
+		literal.Value = s.months.Int64()
+	case s.from <= types.Month:
+		return errors.New("years and months cannot be mixed with smaller units")
+	default:
+		total := s.micros.Add(&s.micros, &s.days)
+		fits, literal.Value = total.IsInt64(), total.Int64()
+	}
+	if !fits {
+		return errors.New("it is out of range")
+	}
+	return nil
 }
 
 func cutSign(text string) (rest string, negative bool) {
@@ -111,11 +139,14 @@ func (s *intervalSum) add(amount string, negate bool, unit measure) error {
 	if negative != negate {
 		value.Neg(value)
 	}
-	s.total.Add(&s.total, value.Mul(value, big.NewInt(unit.size)))
-	s.from, s.to = min(s.from, unit.field), max(s.to, unit.field)
-	if s.from <= types.Month && s.to > types.Month {
-		return errors.New("years and months cannot be mixed with smaller units")
+	total := &s.micros
+	if unit.field <= types.Month {
+		total = &s.months
+	} else if unit.field == types.Day {
+		total = &s.days
 	}
+	total.Add(total, value.Mul(value, big.NewInt(unit.size)))
+	s.from, s.to = min(s.from, unit.field), max(s.to, unit.field)
 	return nil
 }
 
@@ -158,6 +189,9 @@ func (s *intervalSum) addFields(text string, negate bool, from, to types.Unit) e
 			return err
 		}
 	}
+	// In this form, unlike in 26 HOURS, whole days count as days.
+	total := new(big.Int).Add(&s.days, &s.micros)
+	s.days.Sub(total, s.micros.Rem(total, big.NewInt(microsPerDay)))
 	return nil
 }
 

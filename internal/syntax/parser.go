@@ -35,11 +35,11 @@ func Parse(source Source) (*Parsed, error) {
 
 // ParseQuery reads text that must be one query.
 func ParseQuery(text string) (*Query, error) {
-	return parseAll(text, (*parser).query)
+	return parseAll(Dialect{}, text, (*parser).query)
 }
 
-func parseAll[T any](text string, read func(*parser) T) (T, error) {
-	p := newParser(Source{Text: text})
+func parseAll[T any](dialect Dialect, text string, read func(*parser) T) (T, error) {
+	p := newParser(Source{Text: text, Dialect: dialect})
 	result := read(p)
 	if err := p.finish(); err != nil {
 		var none T
@@ -51,19 +51,22 @@ func parseAll[T any](text string, read func(*parser) T) (T, error) {
 // parser keeps its first error and then sees only the end of input, so the
 // grammar's functions need no error paths: every loop stops by itself.
 type parser struct {
-	parsed Parsed
-	text   string
-	tokens []token
+	parsed  Parsed
+	text    string
+	dialect Dialect
+	tokens  []token
 	// closer maps the index of each "(" to that of its ")".
 	closer map[int]int
 	at     int
 	err    error
 
 	nesting, chain, joins, positionals int
+	// selectLists counts those that are open.
+	selectLists int
 }
 
 func newParser(source Source) *parser {
-	p := &parser{parsed: Parsed{Source: source}, text: source.Text, closer: map[int]int{}}
+	p := &parser{parsed: Parsed{Source: source}, text: source.Text, dialect: source.Dialect, closer: map[int]int{}}
 	if len(source.Text) > MaxLength {
 		p.failAt(0, "the statement is %d bytes long, over the limit of %d", len(source.Text), MaxLength)
 		return p
@@ -76,13 +79,11 @@ func (p *parser) tokenize() {
 	var open []int
 	l := lexer{text: p.text}
 	for t := l.next(); t.kind != tokenEnd; t = l.next() {
-		switch t.kind {
-		case tokenComment:
+		if t.kind == tokenComment {
 			p.parsed.Comments = append(p.parsed.Comments, p.spanOf(t.start, t.end))
 			continue
-		case tokenWord, tokenSymbol:
-			t.key = strings.ToUpper(p.textOf(t))
 		}
+		p.dialect.classify(&t, p.textOf(t))
 		if t.key == "(" {
 			open = append(open, len(p.tokens))
 		} else if last := len(open) - 1; t.key == ")" && last >= 0 {
@@ -264,6 +265,7 @@ func (p *parser) ident() Ident {
 	id := Ident{Place: p.here()}
 	switch p.peek(0).kind {
 	case tokenWord:
+		p.refuseReserved()
 		id.Name = p.textOf(p.take())
 	case tokenQuotedWord:
 		id.Name = unquoteName(p.textOf(p.take()))
@@ -287,9 +289,9 @@ func (p *parser) identifierClause() *Name {
 	if p.peek(0).kind != tokenString || p.peek(1).key != ")" {
 		p.unsupported("IDENTIFIER with anything but a string literal")
 	}
-	text := p.str()
+	text := p.stringValue()
 	p.expect(")")
-	name, err := parseAll(text, (*parser).dottedName)
+	name, err := parseAll(p.dialect, text, (*parser).dottedName)
 	if err != nil {
 		p.failAt(at.At, "%.60q is not a name", text)
 		return &Name{Place: at, Parts: []string{text}}
@@ -308,13 +310,28 @@ func (p *parser) dottedName() *Name {
 }
 
 // str reads a string literal. Adjacent literals are one string.
-func (p *parser) str() string {
+func (p *parser) str() string { return p.joinedStrings(p.unquote) }
+
+// stringValue is str for a string that is an expression. Only those can be verbatim.
+func (p *parser) stringValue() string {
+	if !p.dialect.VerbatimStrings {
+		return p.str()
+	}
+	// Spark drops the first character and the last, even where the first is the r of a raw string.
+	return p.joinedStrings(func(quoted string) string { return quoted[1 : len(quoted)-1] })
+}
+
+func (p *parser) unquote(quoted string) string {
+	return unquoteString(quoted, p.dialect.AdjacentQuotesJoin)
+}
+
+func (p *parser) joinedStrings(unquote func(string) string) string {
 	if p.peek(0).kind != tokenString {
 		p.unexpected("a string")
 	}
 	var text strings.Builder
 	for p.peek(0).kind == tokenString {
-		text.WriteString(unquoteString(p.textOf(p.take())))
+		text.WriteString(unquote(p.textOf(p.take())))
 	}
 	return text.String()
 }

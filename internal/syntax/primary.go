@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"encoding/hex"
+	"slices"
 	"strings"
 )
 
@@ -11,7 +12,7 @@ func (p *parser) primary() Expr {
 	case t.kind == tokenNumber:
 		return p.number(at, "")
 	case t.kind == tokenString:
-		return p.stringLiteral(StringLiteral)
+		return p.stringLiteral()
 	case t.isName() && p.peek(1).key == "->", t.key == "(" && p.token(p.closer[p.at]+1).key == "->":
 		lambda := &Lambda{Place: at, Params: oneOrList(p, p.ident)}
 		p.expect("->")
@@ -42,11 +43,15 @@ func (p *parser) primary() Expr {
 }
 
 func (p *parser) number(at Place, sign string) Expr {
-	return &Literal{Place: at, Kind: NumberLiteral, Text: sign + strings.ToUpper(p.textOf(p.take()))}
+	text := strings.ToUpper(p.textOf(p.take()))
+	if p.dialect.ExponentIsDecimal && strings.Contains(text, "E") && !strings.ContainsAny(text, "DF") {
+		text += "BD"
+	}
+	return &Literal{Place: at, Kind: NumberLiteral, Text: sign + text}
 }
 
-func (p *parser) stringLiteral(kind LiteralKind) *Literal {
-	return &Literal{Place: p.here(), Kind: kind, Text: p.str()}
+func (p *parser) stringLiteral() *Literal {
+	return &Literal{Place: p.here(), Kind: StringLiteral, Text: p.stringValue()}
 }
 
 func (p *parser) param() *Param {
@@ -91,6 +96,9 @@ func (p *parser) word() Expr {
 	if p.sees("(") {
 		p.failAt(at.At, "the qualified function name %s is not supported", name)
 	}
+	if star := p.columnPattern(name); star != nil {
+		return star
+	}
 	return name
 }
 
@@ -104,6 +112,8 @@ func (p *parser) keywordExpr(at Place) Expr {
 		return &Literal{Place: at}
 	case key == "TRUE" || key == "FALSE":
 		return &Literal{Place: at, Kind: BoolLiteral, Text: strings.ToLower(p.take().key)}
+	case p.dialect.ReservedKeywords && slices.Contains(bareFunctions, key) && p.peek(1).key != "(":
+		return &Call{Place: at, Name: strings.ToLower(p.take().key)}
 	case key == "CASE" && p.startsOperand(1):
 		return p.caseExpr()
 	case key == "INTERVAL" && p.seesIntervalValue(1):

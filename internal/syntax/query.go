@@ -53,7 +53,7 @@ func (p *parser) queryAfter(start Place, with []*CTE) *Query {
 			sel.Windows = append(sel.Windows, p.namedWindows()...)
 		}
 	}
-	if p.accept("LIMIT") && !p.accept("ALL") {
+	if query.LimitAll = p.accept("LIMIT", "ALL"); !query.LimitAll && p.accept("LIMIT") {
 		query.Limit = p.expr()
 	}
 	if p.accept("OFFSET") {
@@ -168,7 +168,9 @@ func (p *parser) selectClause(from Relation) *Select {
 	if next := p.peek(1).key; next != "," && next != "FROM" {
 		sel.Distinct = p.acceptAny("DISTINCT", "ALL") == "DISTINCT"
 	}
+	p.selectLists++
 	sel.Items = list(p, p.selectItem)
+	p.selectLists--
 	if from == nil && p.accept("FROM") {
 		sel.From = p.from()
 	}

@@ -18,10 +18,12 @@ func QuoteString(text string) string {
 }
 
 func unquoteName(quoted string) string {
-	return strings.ReplaceAll(quoted[1:len(quoted)-1], "``", "`")
+	quote := quoted[:1]
+	return strings.ReplaceAll(quoted[1:len(quoted)-1], quote+quote, quote)
 }
 
-func unquoteString(quoted string) string {
+// unquoteString resolves escapes. Two quotes in a row are one, or nothing if adjacentQuotesJoin.
+func unquoteString(quoted string, adjacentQuotesJoin bool) string {
 	quote := quoted[0]
 	if quote == 'r' || quote == 'R' {
 		return quoted[2 : len(quoted)-1]
@@ -34,7 +36,9 @@ func unquoteString(quoted string) string {
 			out.WriteString(text)
 			rest = rest[length:]
 		case quote:
-			out.WriteByte(quote)
+			if !adjacentQuotesJoin {
+				out.WriteByte(quote)
+			}
 			rest = rest[2:]
 		default:
 			out.WriteByte(rest[0])

@@ -16,12 +16,14 @@ func (p *parser) from() Relation {
 }
 
 // commaJoin reads ", b JOIN c". As in Spark, the comma binds as tightly as
-// JOIN, so that is (a, b) JOIN c and its condition may name a.
+// JOIN, so that is (a, b) JOIN c and its condition may name a. The standard has a, (b JOIN c).
 func (p *parser) commaJoin(left Relation) Relation {
 	join := p.newJoin(left)
 	p.take()
 	join.Lateral = p.accept("LATERAL")
-	join.Right = p.relationPrimary()
+	if join.Right = p.relationPrimary(); p.dialect.JoinBeforeComma {
+		join.Right = p.relation(join.Right)
+	}
 	return p.relation(join)
 }
 
@@ -134,10 +136,10 @@ func (p *parser) seesRelationAfterComma() bool {
 
 func (p *parser) alias() Alias {
 	p.refuseTableClauses()
-	if !p.accept("AS") && (!p.peek(0).isName() || p.startsClause() || p.startsJoin() || p.seesPivot()) {
+	if !p.accept("AS") && (!p.peek(0).isName() || p.startsClause() || p.endsAlias() || p.seesPivot()) {
 		return Alias{}
 	}
-	if p.startsJoin() {
+	if p.endsAlias() {
 		p.unexpected("an alias")
 	}
 	alias := Alias{Ident: p.ident()}

@@ -2,10 +2,11 @@ package syntax
 
 import "slices"
 
-// Source is one statement's text and where it starts in its script.
+// Source is one statement's text, where it starts in its script, and how it is read.
 type Source struct {
-	Text   string
-	Offset int
+	Text    string
+	Offset  int
+	Dialect Dialect
 }
 
 // Split cuts a script at each semicolon outside quotes and comments, and drops

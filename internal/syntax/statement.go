@@ -151,7 +151,7 @@ func (p *parser) insert(with []*CTE) Statement {
 		if p.peek(0).kind == tokenString {
 			directory.Location = p.str()
 		}
-		if columns := p.storage(&directory.Storage); columns != nil {
+		if columns := p.storage(&directory.Storage, p.str); columns != nil {
 			p.failAt(directory.At, "PARTITIONED BY takes the names of the query's columns, without types")
 		}
 		directory.Query = p.insertQuery(with)

@@ -3,6 +3,7 @@ package reduce
 import (
 	"errors"
 	"math"
+	"strings"
 
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/vector"
@@ -27,7 +28,9 @@ func compileCovariance(call logical.AggregateCall, ansi bool) *Function {
 			if ansi && call.Name == "corr" && c.n > 1 {
 				return errConstantColumn
 			}
-			out.SetNull(i)
+			if out.Floats()[i] = math.NaN(); c.n != 1 || !call.Mode.NaNStatistics || strings.HasPrefix(call.Name, "regr_") {
+				out.SetNull(i)
+			}
 		}
 		return nil
 	}

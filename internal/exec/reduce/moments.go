@@ -26,7 +26,11 @@ func compileMoments(call logical.AggregateCall) *Function {
 		out.Reset(len(groups))
 		for i, group := range groups {
 			var defined bool
-			if out.Floats()[i], defined = s.(*moments).cells.cells[group].statistic(call.Name); !defined {
+			m := s.(*moments).cells.cells[group]
+			if out.Floats()[i], defined = m.statistic(call.Name); defined {
+				continue
+			}
+			if out.Floats()[i] = math.NaN(); m.n == 0 || !call.Mode.NaNStatistics {
 				out.SetNull(i)
 			}
 		}

@@ -16,6 +16,8 @@ type percentiles struct {
 	fractions            []types.Value
 	isArray              bool
 	discrete, descending bool
+	// floored picks the value below the position that percentile_cont interpolates at.
+	floored bool
 	// accuracy is 0 but for percentile_approx.
 	accuracy int64
 }
@@ -25,6 +27,7 @@ func compilePercentile(call logical.AggregateCall) *Function {
 		fractions: []types.Value{{Float: 0.5}},
 		isArray:   call.Column.Type.Kind == types.KindArray,
 		discrete:  call.Name == "percentile_disc" || call.Name == "percentile_approx",
+		floored:   call.Name == "percentile_disc" && call.Mode.FlooredPercentileDisc,
 	}
 	if p.isArray {
 		p.fractions = option(call, 1).Items
@@ -93,7 +96,9 @@ func (p *percentiles) result(read scan, out *vector.Vector) error {
 // ranks returns the ranks of the values on either side of a fraction, counted from 0 in ascending order.
 func (p *percentiles) ranks(fraction float64, total int64) (low, high int64) {
 	position := float64(total-1) * fraction
-	if p.discrete {
+	if p.floored {
+		position = math.Floor(position)
+	} else if p.discrete {
 		position = max(math.Ceil(float64(total)*fraction)-1, 0)
 	}
 	low, high = min(int64(position), total-1), min(int64(math.Ceil(position)), total-1)

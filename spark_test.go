@@ -30,6 +30,9 @@ func TestSparkReadsLargeTextAsTenonDoes(t *testing.T) {
 	expect(t, remote, "2|1|true", count)
 	view("broken.csv", "", "k,s\n1,\"two\nlines\"\n")
 	expect(t, remote, "1|1|true", count)
+	// A view follows the files under it.
+	must(t, os.WriteFile(filepath.Join(folder, "broken.csv"), []byte("k,s\n1,a\n2,b\n3,c and more\n"), 0o600))
+	expect(t, remote, "3|3|true", count)
 	view("quoted.csv", "(s STRING, filler STRING)", strings.Repeat(`"",`+filler+"\n,"+filler+"\n", 4500))
 	expect(t, remote, "9000|4500|true", count)
 

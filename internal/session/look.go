@@ -33,6 +33,12 @@ func (s *Session) EachQuery(ctx context.Context, script string, visit func(*Stat
 	defer func() { err = errors.Join(err, l.end(ctx)) }()
 	visited := false
 	for st := range s.Statements(script, args...) {
+		if l.changesDatabase(st) {
+			if err := st.Exec(ctx); err != nil {
+				return err
+			}
+			continue
+		}
 		if err := st.guard(ctx, func() error { return l.claimViews(ctx, st) }); err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +17,13 @@ import (
 
 // tidyTimeout bounds the dropping of a look's views, which happens after Ctrl-C too.
 const tidyTimeout = 5 * time.Second
+
+var useStatement = regexp.MustCompile(`(?i)^(\s|--.*\n)*USE\s`)
+
+// changesDatabase reports whether a statement is a USE, which Tenon cannot read and which ends with a session of its own.
+func (l *look) changesDatabase(st *Statement) bool {
+	return l.session.remote != nil && !l.session.remote.client.Joined() && st.Parsed == nil && useStatement.MatchString(st.Source.Text)
+}
 
 // carryOutRemotely runs only what ends with the session. A temporary view stands in for a lasting table or view.
 func (l *look) carryOutRemotely(ctx context.Context, st *Statement) error {

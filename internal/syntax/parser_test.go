@@ -162,7 +162,7 @@ func TestLimits(t *testing.T) {
 func TestSchemas(t *testing.T) {
 	for _, text := range []string{"a INT NOT NULL, `b c` map<string,array<dec(5,2)>> COMMENT 'x'", "struct<a:int,`b c`:map<string,array<decimal(5,2)>>>"} {
 		fields, err := ParseSchema(text)
-		if got, want := fmt.Sprint(fields), "[{a int} {b c map<string,array<decimal(5,2)>>}]"; err != nil || got != want {
+		if got, want := QuoteSchema(fields), "`a` int, `b c` map<string, array<decimal(5,2)>>"; err != nil || got != want {
 			t.Errorf("%s: got %s, %v", text, got, err)
 		}
 	}

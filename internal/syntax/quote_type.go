@@ -6,24 +6,31 @@ import (
 	"github.com/tenon-sql/tenon/internal/types"
 )
 
-// QuoteSchema spells columns as ParseSchema reads them, with every name quoted.
-func QuoteSchema(fields []types.Field) string {
+// QuoteSchema spells columns as ParseSchema reads them in any dialect, with every name quoted.
+func QuoteSchema(fields []types.Field) string { return quoteFields(fields, "timestamp_ltz") }
+
+// QuoteType spells a type as ParseType reads it, with the names of its fields quoted.
+func QuoteType(t types.Type) string { return quoteType(t, "timestamp") }
+
+// quoteFields spells the timestamp that has a zone as instant.
+func quoteFields(fields []types.Field, instant string) string {
 	columns := make([]string, len(fields))
 	for i, field := range fields {
-		columns[i] = QuoteName(field.Name) + " " + QuoteType(field.Type)
+		columns[i] = QuoteName(field.Name) + " " + quoteType(field.Type, instant)
 	}
 	return strings.Join(columns, ", ")
 }
 
-// QuoteType spells a type as ParseType reads it, with the names of its fields quoted.
-func QuoteType(t types.Type) string {
+func quoteType(t types.Type, instant string) string {
 	switch t.Kind {
+	case types.KindTimestamp:
+		return instant
 	case types.KindStruct:
-		return "struct<" + QuoteSchema(t.Fields) + ">"
+		return "struct<" + quoteFields(t.Fields, instant) + ">"
 	case types.KindArray:
-		return "array<" + QuoteType(t.Fields[0].Type) + ">"
+		return "array<" + quoteType(t.Fields[0].Type, instant) + ">"
 	case types.KindMap:
-		return "map<" + QuoteType(t.Fields[0].Type) + ", " + QuoteType(t.Fields[1].Type) + ">"
+		return "map<" + quoteType(t.Fields[0].Type, instant) + ", " + quoteType(t.Fields[1].Type, instant) + ">"
 	}
 	return t.String()
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/types"
@@ -38,7 +39,7 @@ func (g *groups) add(e logical.Expr, name string) int {
 		return i
 	}
 	column, ok := e.(*logical.Column)
-	if !ok {
+	if !ok || hasMap(column.Type) {
 		column = logical.NewColumn(name, e.DataType())
 	}
 	g.keys = append(g.keys, logical.Item{Column: column, Expr: e})
@@ -201,6 +202,9 @@ func (b *binder) addKey(value logical.Expr, name string, at placed, g *groups, k
 
 // plan aggregates input.
 func (g *groups) plan(input logical.Node, calls []logical.AggregateCall) logical.Node {
+	for i, key := range g.keys {
+		g.keys[i].Expr = expr.WithSortedMaps(key.Expr)
+	}
 	if g.sets == nil {
 		return &logical.Aggregate{Input: input, Keys: g.keys, Calls: calls}
 	}

@@ -76,7 +76,7 @@ func hasMap(t types.Type) bool {
 func (b *binder) converted(input logical.Node, to []types.Type, at placed) logical.Node {
 	items := logical.PassThrough(input.Output())
 	for i, item := range items {
-		if !item.Column.Type.SameShape(to[i]) {
+		if !item.Column.Type.Equal(to[i]) {
 			items[i] = logical.Item{Column: logical.NewColumn(item.Column.Name, to[i]), Expr: b.coerce(at, item.Column, to[i])}
 		}
 	}

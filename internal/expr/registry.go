@@ -75,7 +75,7 @@ func groups() []group {
 	return []group{
 		{"Logic and comparison", logicFunctions()},
 		{"Arithmetic", arithmeticFunctions()},
-		{"Conditions", conditionalFunctions()},
+		{"Conditions", append(conditionalFunctions(), letFunctions()...)},
 		{"Casts", append(castFunctions(), declaredFunctions()...)},
 		{"Rounding", roundingFunctions()},
 		{"Mathematics", mathFunctions()},
@@ -98,7 +98,7 @@ func groups() []group {
 		{"Structs and elements", accessFunctions()},
 		{"Arrays", arrayFunctions()},
 		{"Arrays in order and as sets", arraySetFunctions()},
-		{"Maps", mapFunctions()},
+		{"Maps", append(mapFunctions(), sortMapsFunction())},
 		{"Lambdas", lambdaFunctions()},
 	}
 }

@@ -145,6 +145,8 @@ func (s *scope) call(call *logical.Call) *cell {
 		return s.caseWhen(call)
 	case call.Name == logical.Coalesce:
 		return s.coalesce(call)
+	case call.Name == let:
+		return s.let(call)
 	case isTest(call):
 		return s.testValue(call)
 	case f == nil || f.kernel == nil:

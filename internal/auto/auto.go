@@ -25,7 +25,7 @@ func Plan(ctx context.Context, root logical.Node, optimizer Optimizer) (logical.
 		return root, nil
 	}
 	p := &planner{
-		Estimator: NewEstimator(ctx), Optimizer: optimizer,
+		Estimator: NewEstimator(ctx), Optimizer: optimizer, ctx: ctx,
 		plans: map[logical.Node]planned{}, settled: map[*logical.Aggregate]bool{}, distinct: map[logical.Node]logical.Node{},
 	}
 	whole := newProgram(root)
@@ -37,9 +37,11 @@ func Plan(ctx context.Context, root logical.Node, optimizer Optimizer) (logical.
 			}
 		}
 	}
-	whole = p.cascadeGroupingSets(whole)
-	whole = p.shareRepeats(whole)
-	whole = p.reduceScans(whole)
+	for _, rewrite := range []func(program) program{p.cascadeGroupingSets, p.shareRepeats, p.reduceScans} {
+		if whole = rewrite(whole); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
 	return p.finish(whole)
 }
 
@@ -56,6 +58,7 @@ func hasChoices(root logical.Node) bool {
 type planner struct {
 	*Estimator
 	Optimizer
+	ctx   context.Context
 	plans map[logical.Node]planned
 	// settled holds the aggregates that are stages of another.
 	settled map[*logical.Aggregate]bool
@@ -73,6 +76,9 @@ func (p *planner) plan(n logical.Node) planned {
 	best, known := p.plans[n]
 	if known {
 		return best
+	}
+	if p.ctx.Err() != nil {
+		return planned{node: n}
 	}
 	best = p.planAsWritten(n)
 	if aggregate, ok := n.(*logical.Aggregate); ok {

@@ -24,7 +24,7 @@ func (p *planner) cascadeGroupingSets(whole program) program {
 	// Outer ones first, since replacing a node makes new ones of those above it.
 	for _, a := range aggregates {
 		sets, ok := groupingSetsOf(a)
-		if !ok {
+		if !ok || p.ctx.Err() != nil {
 			continue
 		}
 		next := whole

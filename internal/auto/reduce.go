@@ -56,6 +56,9 @@ const mostReducedShare = 0.02
 func (p *planner) reduceScans(whole program) program {
 	for i := range whole {
 		for _, root := range regionsIn(whole[i].plan) {
+			if p.ctx.Err() != nil {
+				return whole
+			}
 			for _, r := range p.reductions(p.newGraph(newRegion(root))) {
 				if next := r.apply(whole, i); p.programCost(next) < worthwhile*p.programCost(whole) {
 					whole = next

@@ -150,8 +150,8 @@ func (r *region) used(exprs ...logical.Expr) relationSet {
 
 func (r *region) all() relationSet { return only(len(r.relations)) - 1 }
 
-// mayRaise reports whether e could fail on rows that the query as written keeps from it, so that it must not run
-// earlier. Overflow does not count: holding back all arithmetic would freeze most plans, and Spark moves it too.
+// mayRaise reports whether e is so likely to fail on rows that the query as written keeps from it that it had better
+// not run earlier. A plan that fails all the same costs only time, since Spark's plan then runs in its place.
 func mayRaise(e logical.Expr) bool {
 	return logical.ContainsExpr(e, func(part logical.Expr) bool {
 		call, ok := part.(*logical.Call)

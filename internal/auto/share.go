@@ -16,7 +16,7 @@ const mostSharingTrials = 24
 // that is used twice, or aggregates of one table under different filters. Larger subplans are tried first.
 func (p *planner) shareRepeats(whole program) program {
 	tried := map[trial]bool{}
-	for trials := 0; trials < mostSharingTrials; {
+	for trials := 0; trials < mostSharingTrials && p.ctx.Err() == nil; {
 		repeats, t, ok := nextTrial(whole, tried)
 		if !ok {
 			break

@@ -19,7 +19,8 @@ type guards struct {
 }
 
 type guarded struct {
-	expr    logical.Expr
+	expr logical.Expr
+	// canFail is set for a seeded draw too, since skipping one changes those that follow.
 	canFail bool
 }
 
@@ -41,7 +42,7 @@ func (g *guards) rewrite(e logical.Expr) guarded {
 	if known, ok := g.done[call]; ok {
 		return known
 	}
-	result, args := guarded{call, callCanFail(call)}, slices.Clone(call.Args)
+	result, args := guarded{call, callCanFail(call) || isSeededDraw(call)}, slices.Clone(call.Args)
 	order, deciding := argumentOrder(call)
 	// reached is the condition under which Spark gets as far as the next argument.
 	var reached logical.Expr

@@ -33,10 +33,12 @@ func randomFunctions() []function {
 // Seeded reports whether e draws from a sequence that a seed fixes. Its values repeat only if one evaluator
 // gets the same rows in the same order.
 func Seeded(e logical.Expr) bool {
-	return logical.ContainsExpr(e, func(part logical.Expr) bool {
-		call, ok := part.(*logical.Call)
-		return ok && (call.Name == "rand" || call.Name == "randn") && len(call.Args) == 1
-	})
+	return logical.ContainsExpr(e, isSeededDraw)
+}
+
+func isSeededDraw(e logical.Expr) bool {
+	call, ok := e.(*logical.Call)
+	return ok && (call.Name == "rand" || call.Name == "randn") && len(call.Args) == 1
 }
 
 func draws(next func(*generator) float64) builder {

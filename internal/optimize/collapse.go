@@ -45,6 +45,6 @@ func (o *optimizer) canInline(lower, upper []logical.Item) bool {
 		})
 	}
 	return all(lower, func(item logical.Item) bool {
-		return uses[item.Column] == 0 || uses[item.Column] == 1 && o.deterministic(item.Expr)
+		return uses[item.Column] == 0 || (uses[item.Column] == 1 || onlyExtracted(item, upper)) && o.deterministic(item.Expr)
 	})
 }

@@ -85,7 +85,7 @@ func (s *simplifier) pushIntoBranches(call *logical.Call) logical.Expr {
 	}
 	for i, arg := range call.Args {
 		choice, ok := logical.AsCall(arg, logical.Case)
-		if !ok || !s.since3() || countVariables(call.Args) > 1 || countVariables(results(choice.Args)) > 1 {
+		if !ok || !s.since3() || countVariables(call.Args) > 1 || countVariables(results(choice.Args)) > 1 || nestsDeeper(choice, maxPushedDepth) {
 			continue
 		}
 		return mapResults(choice, call.Type, func(result logical.Expr) logical.Expr {
@@ -93,6 +93,15 @@ func (s *simplifier) pushIntoBranches(call *logical.Call) logical.Expr {
 		})
 	}
 	return nil
+}
+
+// maxPushedDepth stops each operator in a nest of CASEs from being copied into all those inside it.
+const maxPushedDepth = 8
+
+// nestsDeeper reports whether e is a CASE with more than depth others inside each other's results.
+func nestsDeeper(e logical.Expr, depth int) bool {
+	choice, ok := logical.AsCall(e, logical.Case)
+	return ok && (depth < 0 || slices.ContainsFunc(results(choice.Args), func(result logical.Expr) bool { return nestsDeeper(result, depth-1) }))
 }
 
 func countVariables(exprs []logical.Expr) int { return len(exprs) - len(keeping(exprs, isConstant)) }

@@ -18,7 +18,7 @@ func (o *optimizer) constraintsOf(n logical.Node) *predicateSet {
 	set := o.constraints[n]
 	if set == nil {
 		set = o.newSet()
-		if stated := o.statedConstraints(n); len(stated) > 0 {
+		if stated := o.statedConstraints(n); len(stated) > 0 && !o.stopped() {
 			set.add(keeping(o.closure(stated), func(e logical.Expr) bool { return o.constrains(e, n) })...)
 		}
 		o.constraints[n] = set

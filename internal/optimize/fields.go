@@ -66,3 +66,88 @@ func (x *extraction) replace(e logical.Expr) logical.Expr {
 	}
 	return logical.MapOperands(e, x.replace)
 }
+
+// blankUnusedFields puts NULL in place of each field that can fail, of a struct that one query level makes
+// and reads only other fields of.
+func blankUnusedFields(_ *optimizer, root logical.Node) logical.Node {
+	var uses *derive.FieldUses
+	return up(root, func(n logical.Node) logical.Node {
+		p, ok := n.(*logical.Project)
+		if !ok {
+			return n
+		}
+		for i, item := range p.Items {
+			if _, makes := logical.AsCall(item.Expr, "named_struct"); !makes || !expr.CanFail(item.Expr) {
+				continue
+			}
+			if uses == nil {
+				uses = fieldUsesIn(root)
+			}
+			var paths [][]int64
+			for _, field := range uses.Of(item.Column) {
+				paths = append(paths, ordinalsOf(field))
+			}
+			if blanked := withOnly(item.Expr, paths); blanked != item.Expr && paths != nil {
+				p = &logical.Project{Input: p.Input, Items: slices.Clone(p.Items)}
+				p.Items[i].Expr = blanked
+			}
+		}
+		return p
+	})
+}
+
+func fieldUsesIn(root logical.Node) *derive.FieldUses {
+	uses := derive.NewFieldUses()
+	addOutput := func(n logical.Node) logical.Node {
+		for _, column := range n.Output() {
+			uses.Add(column)
+		}
+		return n
+	}
+	addOutput(root)
+	up(root, func(n logical.Node) logical.Node {
+		exprs := logical.Exprs(n)
+		switch n := n.(type) {
+		case *logical.Union:
+			mapInputs(n, addOutput)
+		case *logical.Project:
+			exprs = logical.Exprs(&logical.Project{Items: keeping(n.Items, func(item logical.Item) bool { return !passesThrough(item) })})
+		}
+		for _, e := range exprs {
+			uses.Add(e)
+		}
+		return n
+	})
+	return &uses
+}
+
+// ordinalsOf returns the way from a column to one of its fields, at any depth.
+func ordinalsOf(field logical.Expr) []int64 {
+	call, ok := logical.AsCall(field, logical.GetField)
+	if !ok {
+		return nil
+	}
+	return append(ordinalsOf(call.Args[0]), call.Args[1].(*logical.Literal).Value.Int)
+}
+
+// withOnly returns e without the fields that can fail and are on none of the paths.
+func withOnly(e logical.Expr, paths [][]int64) logical.Expr {
+	made, makes := logical.AsCall(e, "named_struct")
+	switch {
+	case len(paths) == 0 && expr.CanFail(e):
+		return logical.Null(e.DataType())
+	case !makes || slices.ContainsFunc(paths, func(path []int64) bool { return len(path) == 0 }):
+		return e
+	}
+	ordinal := int64(-1)
+	return logical.MapOperands(made, func(field logical.Expr) logical.Expr {
+		ordinal++
+		var inside [][]int64
+		for _, path := range paths {
+			if path[0] == ordinal {
+				inside = append(inside, path[1:])
+			}
+		}
+		return withOnly(field, inside)
+	})
+}

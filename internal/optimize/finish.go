@@ -3,6 +3,7 @@ package optimize
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/derive"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -15,7 +16,7 @@ func finishForExecution(o *optimizer, root logical.Node) logical.Node {
 	}
 	var finish func(logical.Node) logical.Node
 	finish = memoized(func(level logical.Node) logical.Node {
-		level = o.once(dropNullChecks(level, nil), []rule{collapseProjects, removeNoops})
+		level = o.once(o.dropNullChecks(level, nil), []rule{collapseProjects, removeNoops, blankUnusedFields})
 		return up(level, func(n logical.Node) logical.Node {
 			if _, shared := n.(*logical.Shared); shared {
 				return logical.MapInputs(n, finish)
@@ -28,10 +29,10 @@ func finishForExecution(o *optimizer, root logical.Node) logical.Node {
 
 // dropNullChecks removes each IS NOT NULL that a comparison or a join key makes needless. Most were inferred
 // to narrow outer joins. The nodes above n discard every row with NULL in one of the rejected columns.
-func dropNullChecks(n logical.Node, rejected []*logical.Column) logical.Node {
+func (o *optimizer) dropNullChecks(n logical.Node, rejected []*logical.Column) logical.Node {
 	switch n := n.(type) {
 	case *logical.Filter:
-		if expr.CanFail(n.Condition) {
+		if expr.CanFail(n.Condition) || expr.Seeded(n.Condition) {
 			break
 		}
 		conjuncts := logical.Conjuncts(n.Condition)
@@ -41,23 +42,25 @@ func dropNullChecks(n logical.Node, rejected []*logical.Column) logical.Node {
 			}
 		}
 		kept := keeping(conjuncts, func(e logical.Expr) bool { return !slices.Contains(rejected, checkedColumn(e)) })
-		if input := dropNullChecks(n.Input, rejected); input != n.Input || len(kept) < len(conjuncts) {
+		if input := o.dropNullChecks(n.Input, rejected); input != n.Input || len(kept) < len(conjuncts) {
 			return filtered(input, kept...)
 		}
 		return n
 	case *logical.Project:
 		if all(n.Items, passesThrough) {
-			return withInput(n, dropNullChecks(n.Input, rejected))
+			return withInput(n, o.dropNullChecks(n.Input, rejected))
 		}
 	case *logical.Join:
-		return dropNullChecksUnderJoin(n, rejected)
+		return o.dropNullChecksUnderJoin(n, rejected)
 	}
-	return mapInputs(n, func(input logical.Node) logical.Node { return dropNullChecks(input, nil) })
+	return mapInputs(n, func(input logical.Node) logical.Node { return o.dropNullChecks(input, nil) })
 }
 
-func dropNullChecksUnderJoin(j *logical.Join, rejected []*logical.Column) logical.Node {
+func (o *optimizer) dropNullChecksUnderJoin(j *logical.Join, rejected []*logical.Column) logical.Node {
 	var left, right []*logical.Column
-	if innerLike(j.Type) {
+	// The auto rules need no guards, since Spark's plan stands behind theirs.
+	guarded := o.settings.Rules != conf.Auto && expr.CanFail(j.Condition)
+	if innerLike(j.Type) && !guarded {
 		left, right = slices.Clip(rejected), slices.Clip(rejected)
 	}
 	discardsLeft, discardsRight := discardsUnmatched(j.Type)
@@ -70,5 +73,20 @@ func dropNullChecksUnderJoin(j *logical.Join, rejected []*logical.Column) logica
 			right = appendNullSources(right, key.Right)
 		}
 	}
-	return withSides(j, dropNullChecks(j.Left, left), dropNullChecks(j.Right, right))
+	for _, key := range keys {
+		if guarded {
+			left, right = exceptGuards(left, key.Left), exceptGuards(right, key.Right)
+		}
+	}
+	return withSides(j, o.dropNullChecks(j.Left, left), o.dropNullChecks(j.Right, right))
+}
+
+// exceptGuards drops the columns whose NULL checks may keep a join key from a row on which it would fail.
+func exceptGuards(columns []*logical.Column, key logical.Expr) []*logical.Column {
+	if !expr.CanFail(key) {
+		return columns
+	}
+	return keeping(columns, func(column *logical.Column) bool {
+		return !logical.Uses(key, func(used *logical.Column) bool { return used != column })
+	})
 }

@@ -20,13 +20,28 @@ func inferFilters(o *optimizer, root logical.Node) logical.Node {
 			if inferred := o.newTo(n.Input, keeping(o.constraintsOf(n).list, func(e logical.Expr) bool { return !stated.has(e) })); len(inferred) > 0 {
 				// One condition may guard the next against an error, so the stated ones keep their lead.
 				nullChecks, others := partition(inferred, isNotNullCheck)
-				return filtered(n.Input, slices.Concat(nullChecks, []logical.Expr{n.Condition}, others)...)
+				return filtered(n.Input, slices.Concat(o.withNullChecks(n.Condition, nullChecks), others)...)
 			}
 		case *logical.Join:
 			return o.inferForSides(n)
 		}
 		return n
 	})
+}
+
+// withNullChecks puts NULL checks before a condition. In a random one, where the order decides which rows draw,
+// each goes where Spark tests it: just before the first term that uses its column.
+func (o *optimizer) withNullChecks(condition logical.Expr, checks []logical.Expr) []logical.Expr {
+	if o.deterministic(condition) {
+		return append(checks, condition)
+	}
+	var terms, due []logical.Expr
+	for _, term := range logical.Conjuncts(condition) {
+		used := logical.ColumnsIn(term)
+		due, checks = partition(checks, func(check logical.Expr) bool { return slices.Contains(used, checkedColumn(check)) })
+		terms = append(append(terms, due...), term)
+	}
+	return append(terms, checks...)
 }
 
 func (o *optimizer) inferForSides(j *logical.Join) logical.Node {

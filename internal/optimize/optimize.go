@@ -32,8 +32,8 @@ type optimizer struct {
 	nullChecks  map[*logical.Column]logical.Expr
 	// volatile says that the query calls a non-deterministic function somewhere.
 	volatile bool
-	// semiJoinCopies counts the semi and anti joins that were made for the inputs of unions.
-	semiJoinCopies int
+	// These count the semi and anti joins, and the computing projections, that were made for the inputs of unions.
+	semiJoinCopies, projectionCopies int
 	// hints lists the hints as they were written, to report those that end up on no join.
 	hints []writtenHint
 
@@ -70,7 +70,7 @@ type rule func(*optimizer, logical.Node) logical.Node
 
 func (o *optimizer) once(n logical.Node, rules []rule) logical.Node {
 	for _, apply := range rules {
-		if o.err != nil {
+		if o.stopped() {
 			break
 		}
 		before := n
@@ -81,15 +81,20 @@ func (o *optimizer) once(n logical.Node, rules []rule) logical.Node {
 	return n
 }
 
+// stopped reports whether the query has failed or been cancelled. A rule that can take long asks as it goes.
+func (o *optimizer) stopped() bool {
+	if o.err == nil {
+		o.err = o.ctx.Err()
+	}
+	return o.err != nil
+}
+
 // maxRounds is Spark's spark.sql.optimizer.maxIterations. A plan is valid wherever the rounds stop.
 const maxRounds = 100
 
 // repeat applies rules until they change nothing.
 func (o *optimizer) repeat(n logical.Node, rules []rule) logical.Node {
 	for range maxRounds {
-		if o.err == nil {
-			o.err = o.ctx.Err()
-		}
 		before := n
 		if n = o.once(n, rules); n == before {
 			return n

@@ -10,6 +10,9 @@ import (
 // pushPredicates moves each condition as near to the tables as it can go.
 func pushPredicates(o *optimizer, root logical.Node) logical.Node {
 	return down(root, func(n logical.Node) logical.Node {
+		if o.stopped() {
+			return n
+		}
 		switch n := n.(type) {
 		case *logical.Filter:
 			return o.pushFilter(n)
@@ -64,7 +67,8 @@ func (o *optimizer) conditionBelow(n logical.Node, condition logical.Expr) logic
 	switch n := n.(type) {
 	case *logical.Aggregate:
 		isKey := func(column *logical.Column) bool { return logical.ItemFor(n.Keys, column) != nil }
-		if below := inline(condition, n.Keys); len(n.Keys) > 0 && usesOnly(isKey) && logical.UsesColumns(below) {
+		below := inline(condition, n.Keys)
+		if len(n.Keys) > 0 && usesOnly(isKey) && logical.UsesColumns(below) && !growsTooLarge(condition, below) {
 			return below
 		}
 	case *logical.Window:
@@ -81,8 +85,21 @@ func (o *optimizer) conditionBelow(n logical.Node, condition logical.Expr) logic
 	return nil
 }
 
+// mayRunEarlier reports whether a condition may be tested on rows that a join or another filter would drop.
+func (o *optimizer) mayRunEarlier(condition logical.Expr) bool {
+	return o.deterministic(condition) && !throwable(condition)
+}
+
+// throwable reports whether Spark takes it that e can fail. Of all that can, it knows only of a sequence with a step.
+func throwable(e logical.Expr) bool {
+	return logical.ContainsExpr(e, func(part logical.Expr) bool {
+		call, ok := logical.AsCall(part, "sequence")
+		return ok && len(call.Args) == 3
+	})
+}
+
 func (o *optimizer) combineFilters(upper, lower *logical.Filter) logical.Node {
-	movable, fixed := partition(logical.Conjuncts(upper.Condition), o.deterministic)
+	movable, fixed := partition(logical.Conjuncts(upper.Condition), o.mayRunEarlier)
 	if len(movable) == 0 || !o.deterministic(lower.Condition) {
 		return upper
 	}
@@ -105,7 +122,7 @@ func (o *optimizer) pushIntoUnion(f *logical.Filter, union *logical.Union) logic
 // splitBySide sorts conjuncts into those for each side that may take some, and the rest.
 func (o *optimizer) splitBySide(condition logical.Expr, j *logical.Join, toLeft, toRight bool) (left, right, rest []logical.Expr) {
 	for _, conjunct := range logical.Conjuncts(condition) {
-		movable := o.deterministic(conjunct)
+		movable := o.mayRunEarlier(conjunct)
 		switch onLeft := movable && logical.Evaluable(conjunct, j.Left); {
 		case onLeft && toLeft:
 			left = append(left, conjunct)
@@ -125,7 +142,7 @@ func (o *optimizer) pushIntoJoin(f *logical.Filter, j *logical.Join) logical.Nod
 	left, right, rest := o.splitBySide(f.Condition, j, toLeft, innerLike(j.Type) || j.Type == joinselect.RightOuter)
 	var joining []logical.Expr
 	if innerLike(j.Type) {
-		joining, rest = partition(rest, o.fitsJoinCondition)
+		joining, rest = partition(rest, func(e logical.Expr) bool { return o.fitsJoinCondition(e) && !throwable(e) })
 	}
 	if len(left)+len(right)+len(joining) == 0 {
 		return f

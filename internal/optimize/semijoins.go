@@ -64,6 +64,9 @@ func (o *optimizer) pushSemiJoinThroughProject(j *logical.Join, p *logical.Proje
 		return nil
 	}
 	moved := movedOnto(j, p.Input, inline(j.Condition, p.Items))
+	if growsTooLarge(j.Condition, moved.Condition) {
+		return nil
+	}
 	// Spark has an aggregate and its projection as one node, and puts a projection that only prunes straight back.
 	if isAggregate(p.Input) || all(p.Items, passesThrough) {
 		if pushed := o.pushSemiJoin(moved); pushed != nil {

@@ -11,7 +11,7 @@ import (
 
 // simplifyExpressions folds constants, and simplifies logic, conditionals, comparisons and casts.
 func simplifyExpressions(o *optimizer, root logical.Node) logical.Node {
-	s := &simplifier{optimizer: o}
+	s := &simplifier{optimizer: o, nulls: derive.NewNullability(o.settings)}
 	s.visit = s.simplify
 	return up(root, func(n logical.Node) logical.Node {
 		s.node = n
@@ -32,11 +32,12 @@ func simplifyExpressions(o *optimizer, root logical.Node) logical.Node {
 type simplifier struct {
 	*optimizer
 	node  logical.Node
+	nulls derive.Nullability
 	visit func(logical.Expr) logical.Expr
 }
 
 func (s *simplifier) nullable(e logical.Expr) bool {
-	return derive.Nullable(e, s.settings, logical.Inputs(s.node)...)
+	return s.nulls.Of(e, logical.Inputs(s.node)...)
 }
 
 func (s *simplifier) simplify(e logical.Expr) logical.Expr {
@@ -96,10 +97,8 @@ func (s *simplifier) step(call *logical.Call) logical.Expr {
 		return s.simplifyCase(call)
 	case logical.Coalesce:
 		return s.simplifyCoalesce(call)
-	case logical.GetField:
-		if built, ok := logical.AsCall(call.Args[0], "named_struct"); ok && len(built.Args) == len(built.Type.Fields) {
-			return built.Args[call.Args[1].(*logical.Literal).Value.Int]
-		}
+	case logical.GetField, "[]", "get":
+		return s.simplifyExtraction(call)
 	case logical.Cast:
 		if from := call.Args[0].DataType(); len(from.Fields) == 0 && from.Equal(call.Type) {
 			return call.Args[0]

@@ -64,6 +64,14 @@ func pushProjectionThroughUnion(o *optimizer, root logical.Node) logical.Node {
 		if !ok || len(logical.NewColumnSet(p.Output())) < len(p.Items) || !o.deterministicNode(p) || slices.ContainsFunc(logical.Exprs(p), becomesJoin) {
 			return n
 		}
+		// In a chain of unions each input would get a copy of every projection above it.
+		const maxCopies = 200
+		if !all(p.Items, func(item logical.Item) bool { return len(logical.Operands(item.Expr)) == 0 }) {
+			if o.projectionCopies > maxCopies {
+				return n
+			}
+			o.projectionCopies += len(union.Inputs)
+		}
 		pushed := &logical.Union{Columns: p.Output()}
 		for _, input := range union.Inputs {
 			pushed.Inputs = append(pushed.Inputs, projectUnionInput(p.Items, union.Columns, input))

@@ -43,7 +43,8 @@ func NewSieve(schema []types.Field, request Request) (*Sieve, error) {
 	newView := func(columns []int) sieveView {
 		view := sieveView{gathered: &vector.Batch{}}
 		for _, column := range columns {
-			view.positions = append(view.positions, slices.Index(needed, column))
+			position, _ := slices.BinarySearch(needed, column)
+			view.positions = append(view.positions, position)
 			view.gathered.Cols = append(view.gathered.Cols, vector.New(schema[column].Type))
 		}
 		return view

@@ -181,20 +181,22 @@ type files struct {
 }
 
 type shapingSettings struct {
-	zone                       string
-	mergeSchema, caseSensitive bool
+	zone                                            string
+	mergeSchema, caseSensitive, inferPartitionTypes bool
 }
 
 func (s *Session) newFiles(where Files) *files {
 	return &files{spec: source.Spec{
 		Store: s.store, Path: where.Path, Format: where.Format, Options: where.Options, Schema: types.Plain(where.Schema), Warn: s.options.Warn,
+		// Scans share what the operators leave with the batches in flight and with garbage.
+		Memory: s.options.Memory.Limit() / 2,
 	}}
 }
 
 func (f *files) open(ctx context.Context, settings *conf.Settings) (*source.Table, error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	shaping := shapingSettings{settings.Zone.String(), settings.MergeSchema, settings.CaseSensitive}
+	shaping := shapingSettings{settings.Zone.String(), settings.MergeSchema, settings.CaseSensitive, settings.InferPartitionTypes}
 	if f.table != nil && f.shaped == shaping && f.table.Current(ctx) {
 		return f.table, nil
 	}

@@ -3,37 +3,58 @@ package source
 import (
 	"context"
 	"fmt"
-	"path"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/source/format"
+	"github.com/tenon-sql/tenon/internal/spell"
 	"github.com/tenon-sql/tenon/internal/storage"
 )
 
 // The options that pick files, whatever their format.
 const (
-	optionGlobFilter = "pathGlobFilter"
-	optionRecursive  = "recursiveFileLookup"
-	optionBasePath   = "basePath"
+	optionGlobFilter     = "pathGlobFilter"
+	optionRecursive      = "recursiveFileLookup"
+	optionBasePath       = "basePath"
+	optionAnyPartitions  = "ignoreInvalidPartitionPaths"
+	optionModifiedAfter  = "modifiedAfter"
+	optionModifiedBefore = "modifiedBefore"
+	optionZone           = "timeZone"
 )
 
-var listingOptions = []string{"path", optionGlobFilter, optionRecursive, optionBasePath}
+// fileOptions are those of every format.
+var fileOptions = format.Known{
+	Obeyed: []string{
+		"path", optionGlobFilter, optionRecursive, optionBasePath, optionAnyPartitions, optionModifiedAfter, optionModifiedBefore, optionZone,
+	},
+	Harmless: []string{"compression", "maxRecordsPerFile", "partitionOverwriteMode"},
+	Fixed: map[string][]string{
+		"ignoreCorruptFiles": {"false"}, "ignoreMissingFiles": {"false"}, "paths": nil, "versionAsOf": nil, "timestampAsOf": nil,
+	},
+}
 
-// listFiles returns the files that Spark would read, with Below set to the path that holds their partitions.
-func listFiles(ctx context.Context, spec Spec) ([]storage.File, error) {
-	options := format.Options(spec.Options)
-	recursive, err := options.Bool(optionRecursive, false)
-	if err != nil {
-		return nil, err
+// zoned returns the settings in the zone that option timeZone names, if it is set.
+func zoned(settings *conf.Settings, options format.Options) (*conf.Settings, error) {
+	name, ok := options.Get(optionZone)
+	if !ok {
+		return settings, nil
 	}
-	files, err := spec.Store.List(ctx, spec.Path)
-	if err != nil {
-		return nil, err
+	changed := *settings
+	var err error
+	if changed.Zone, err = conf.ParseZone(name); err != nil {
+		return nil, fmt.Errorf("option %s: %w", optionZone, err)
 	}
+	return &changed, nil
+}
+
+// pickByName returns the files that are not empty and whose names pass option pathGlobFilter.
+func pickByName(listed []storage.File, options format.Options) ([]storage.File, error) {
+	files := slices.Clone(listed)
 	if pattern, ok := options.Get(optionGlobFilter); ok {
 		if !doublestar.ValidatePattern(pattern) {
 			return nil, fmt.Errorf("option %s is %q, which is not a valid glob", optionGlobFilter, pattern)
@@ -45,54 +66,29 @@ func listFiles(ctx context.Context, spec Spec) ([]storage.File, error) {
 	if slices.ContainsFunc(files, func(f storage.File) bool { return f.Size > 0 }) {
 		files = slices.DeleteFunc(files, func(f storage.File) bool { return f.Size == 0 })
 	}
-	if recursive {
-		for i := range files {
-			files[i].Below = ""
-		}
-		return files, nil
-	}
-	if base, ok := options.Get(optionBasePath); ok {
-		if err := rebase(files, base); err != nil {
-			return nil, err
-		}
-		return files, nil
-	}
-	return dropStrays(files, spec)
-}
-
-// rebase makes the folders between base and each file count as partitions.
-func rebase(files []storage.File, base string) error {
-	prefix := strings.TrimSuffix(filepath.ToSlash(storage.Absolute(base)), "/") + "/"
-	for i, file := range files {
-		below, ok := strings.CutPrefix(filepath.ToSlash(storage.Absolute(file.Path)), prefix)
-		if !ok {
-			return fmt.Errorf("%s is not inside %s, which option %s names", file.Path, base, optionBasePath)
-		}
-		files[i].Below = below
-	}
-	return nil
-}
-
-// dropStrays leaves out, as Spark does, the files outside the partitions of a table that has some,
-// and those in the subfolders of one that has none. Unlike Spark, it says so.
-func dropStrays(files []storage.File, spec Spec) ([]storage.File, error) {
-	inPartition := func(f storage.File) bool { return strings.Contains(path.Dir(f.Below), "=") }
-	isStray := func(f storage.File) bool { return strings.Contains(f.Below, "/") }
-	if slices.ContainsFunc(files, inPartition) {
-		isStray = func(f storage.File) bool { return !inPartition(f) }
-	}
-	first := slices.IndexFunc(files, isStray)
-	if first < 0 {
-		return files, nil
-	}
-	example, all := files[first].Path, len(files)
-	if files = slices.DeleteFunc(files, isStray); len(files) == 0 {
-		return nil, fmt.Errorf("%s has data files only in subfolders, such as %s; set option %s to true to read them",
-			spec.Path, example, optionRecursive)
-	}
-	spec.Warn(fmt.Sprintf("%s: skipped %d of %d files, such as %s, for the folders that they are in; option %s reads them all",
-		spec.Path, all-len(files), all, example, optionRecursive))
 	return files, nil
+}
+
+// pickByTime keeps the files that options modifiedAfter and modifiedBefore let through. As in Spark, neither includes
+// its own moment, a file's time counts to the millisecond, and the folders of the other files still type the partitions.
+func (t *Table) pickByTime(settings *conf.Settings) error {
+	limits := [2]int64{math.MinInt64, math.MaxInt64}
+	for i, name := range [2]string{optionModifiedAfter, optionModifiedBefore} {
+		if text, ok := format.Options(t.spec.Options).Get(name); ok {
+			if limits[i], ok = spell.ParseTimestamp(text, settings.Zone); !ok {
+				return fmt.Errorf("option %s is %q, which is not a time such as 2024-01-31T08:00:00", name, text)
+			}
+		}
+	}
+	kept, ofFile := 0, t.partitions.ofFile
+	for i, file := range t.files {
+		if micros := file.Modified.UnixMilli() * 1000; limits[0] < micros && micros < limits[1] {
+			t.files[kept], ofFile[kept] = file, ofFile[i]
+			kept++
+		}
+	}
+	t.files, t.partitions.ofFile = t.files[:kept], ofFile[:kept]
+	return nil
 }
 
 // Found is a table in a folder of tables.
@@ -102,6 +98,12 @@ type Found struct{ Name, Path string }
 // Two may share a name.
 func Discover(ctx context.Context, store *storage.Store, folder string) ([]Found, error) {
 	entries, err := store.Children(ctx, folder)
+	if err != nil {
+		return nil, err
+	}
+	if err := refuseLogs(ctx, store, folder, nil); err != nil {
+		return nil, err
+	}
 	var found []Found
 	for _, entry := range entries {
 		if _, isData := FormatOf(entry.Name); isData || entry.IsFolder {
@@ -109,5 +111,5 @@ func Discover(ctx context.Context, store *storage.Store, folder string) ([]Found
 			found = append(found, Found{Name: name, Path: entry.Path})
 		}
 	}
-	return found, err
+	return found, nil
 }

@@ -22,14 +22,15 @@ type reader struct {
 	// extensions also serve as other names for the format.
 	extensions []string
 	// magic is how a file starts, for one whose name says nothing.
-	magic []string
-	open  func(context.Context, format.Input) (format.Table, error)
+	magic   []string
+	options format.Known
+	open    func(context.Context, format.Input) (format.Table, error)
 }
 
 var readers = []reader{
-	{name: "parquet", extensions: []string{"parquet", "parq", "pq"}, magic: []string{"PAR1", "PARE"}, open: parquet.Open},
-	{name: "csv", extensions: []string{"csv", "tsv"}, open: csv.Open},
-	{name: "json", extensions: []string{"json", "jsonl", "ndjson"}, magic: []string{"{", "["}, open: json.Open},
+	{name: "parquet", extensions: []string{"parquet", "parq", "pq"}, magic: []string{"PAR1", "PARE"}, options: parquet.Known, open: parquet.Open},
+	{name: "csv", extensions: []string{"csv", "tsv"}, options: csv.Known, open: csv.Open},
+	{name: "json", extensions: []string{"json", "jsonl", "ndjson"}, magic: []string{"{", "["}, options: json.Known, open: json.Open},
 	{name: "arrow", extensions: []string{"arrow", "arrows", "feather", "ipc"}, magic: []string{"ARROW1", "\xff\xff\xff\xff"}, open: arrow.Open},
 }
 

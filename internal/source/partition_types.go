@@ -1,9 +1,9 @@
 package source
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/spell"
@@ -13,46 +13,69 @@ import (
 // nullPartition is the folder value that stands for NULL.
 const nullPartition = "__HIVE_DEFAULT_PARTITION__"
 
+// The spellings that Spark takes for a type when it infers one. They are stricter than its casts.
+var (
+	decimalFolder = regexp.MustCompile(`^[+-]?(\d*)\.?(\d*)(?:[eE]([+-]?\d{1,9}))?$`)
+	doubleFolder  = regexp.MustCompile(`^\s*[+-]?(NaN|Infinity|((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|0[xX][\da-fA-F.]+[pP][+-]?\d+)[dDfF]?)\s*$`)
+	dateFolder    = regexp.MustCompile(`^(\d{4}|-\d{4,}|\+\d{5,})-\d\d-\d\d$`)
+	timeFolder    = regexp.MustCompile(`^(\d{4}|-\d{4,}|\+\d{5,})-\d\d-\d\d \d\d:\d\d:\d\d(\.\d)?$`)
+)
+
 // inferPartitionType returns the type that Spark gives a partition column with these folder values.
 func inferPartitionType(texts []string, settings *conf.Settings) types.Type {
 	common := types.Null
 	for _, text := range texts {
-		if text != nullPartition && text != "" {
+		if text != nullPartition {
 			common = widerPartitionType(common, narrowestType(text, settings))
 		}
 	}
 	return common
 }
 
+// narrowestType looks at a value before its escapes are undone, unless it is a time. So %2B7 is a string.
 func narrowestType(text string, settings *conf.Settings) types.Type {
-	digits := min(max(1, len(strings.TrimLeft(text, "+-0"))), types.MaxPrecision)
-	for _, t := range []types.Type{types.Int32, types.Int64, types.Decimal(digits, 0), types.Float64, types.Date, types.Timestamp} {
-		if _, ok := partitionValue(text, t, settings); ok && looksLike(unescape(text), t) {
-			return t
-		}
+	reads := func(t types.Type) bool {
+		_, ok := partitionValue(text, t, settings)
+		return ok
+	}
+	if !settings.InferPartitionTypes {
+		return types.String
+	}
+	if reads(types.Int32) {
+		return types.Int32
+	}
+	switch digits := wholeDigits(text); {
+	case reads(types.Int64):
+		return types.Int64
+	case digits > 0 && digits <= types.MaxPrecision:
+		return types.Decimal(digits, 0)
+	case doubleFolder.MatchString(text) && reads(types.Float64):
+		return types.Float64
+	case dateFolder.MatchString(text) && reads(types.Date):
+		return types.Date
+	case timeFolder.MatchString(unescape(text)) && reads(types.Timestamp):
+		return types.Timestamp
 	}
 	return types.String
 }
 
-// looksLike reports whether inference takes text for a type that it can be cast to. It is stricter than the cast.
-func looksLike(text string, t types.Type) bool {
-	var err error
-	switch t.Kind {
-	case types.KindDecimal:
-		return strings.Trim(text, "+-0123456789") == ""
-	case types.KindFloat64:
-		return strings.ContainsAny(text, "0123456789") || text == "NaN" || strings.TrimLeft(text, "+-") == "Infinity"
-	case types.KindDate:
-		_, err = time.Parse(time.DateOnly, text)
-	case types.KindTimestamp:
-		_, err = time.Parse(time.DateTime, text)
+// wholeDigits returns the precision of a number that is written with no place after the point, such as 1. or 1.5e3, or 0.
+func wholeDigits(text string) int {
+	parts := decimalFolder.FindStringSubmatch(text)
+	if parts == nil || parts[1]+parts[2] == "" {
+		return 0
 	}
-	return err == nil
+	exponent, _ := strconv.Atoi(parts[3])
+	if exponent < len(parts[2]) {
+		return 0
+	}
+	return max(1, len(strings.TrimLeft(parts[1]+parts[2], "0"))) + exponent - len(parts[2])
 }
 
-// losesZeros reports whether a number is more likely a code, such as 007, than a month, a day or an hour.
-func losesZeros(text string) bool {
-	return len(text) > 2 && text[0] == '0' && text[1] >= '0' && text[1] <= '9'
+// looksLikeCode reports whether a number is more likely a code, such as 007, 4E2 or 1d, than a month, a day or an amount.
+func looksLikeCode(text string) bool {
+	return len(text) > 2 && text[0] == '0' && text[1] >= '0' && text[1] <= '9' ||
+		strings.ContainsAny(text, "0123456789") && strings.ContainsAny(text, "dDeEfF") && !strings.Contains(text, ".")
 }
 
 // widerPartitionType joins two types. Where that could lose digits, the result is a string.
@@ -65,7 +88,10 @@ func widerPartitionType(a, b types.Type) types.Type {
 		a.Kind == types.KindInt32 && (b.Kind == types.KindInt64 || b.Kind == types.KindFloat64),
 		a.Kind == types.KindDate && b.Kind == types.KindTimestamp:
 		return b
-	case a.IsIntegral() && b.Kind == types.KindDecimal:
+	case a.Kind == types.KindInt32 && b.Kind == types.KindDecimal:
+		const intDigits = 10
+		return types.Decimal(max(b.Precision, intDigits), 0)
+	case a.Kind == types.KindInt64 && b.Kind == types.KindDecimal:
 		const bigintDigits = 20
 		return types.Decimal(max(b.Precision, bigintDigits), 0)
 	}
@@ -74,13 +100,14 @@ func widerPartitionType(a, b types.Type) types.Type {
 
 // partitionValue reads a folder's value as a type.
 func partitionValue(text string, t types.Type, settings *conf.Settings) (types.Value, bool) {
-	if text == nullPartition || text == "" {
+	if text == nullPartition {
 		return types.NullValue, true
 	}
-	text = unescape(text)
 	switch t.Kind {
-	case types.KindString, types.KindBinary:
-		return types.Value{Str: text}, true
+	case types.KindString:
+		return types.Value{Str: unescape(text)}, true
+	case types.KindBinary:
+		return types.Value{Str: unescapeWith(text, appendByte)}, true
 	case types.KindBool:
 		b, ok := spell.ParseBool(text)
 		return types.BoolValue(b), ok
@@ -97,13 +124,13 @@ func partitionValue(text string, t types.Type, settings *conf.Settings) (types.V
 		days, ok := spell.ParseDate(text)
 		return types.IntValue(days), ok
 	case types.KindTimestamp:
-		micros, ok := spell.ParseTimestamp(text, settings.Zone)
+		micros, ok := spell.ParseTimestamp(unescape(text), settings.Zone)
 		return types.IntValue(micros), ok
 	case types.KindTimestampNTZ:
-		micros, ok := spell.ParseTimestampNTZ(text)
+		micros, ok := spell.ParseTimestampNTZ(unescape(text))
 		return types.IntValue(micros), ok
 	case types.KindYearMonth, types.KindDayTime:
-		n, ok := spell.ParseInterval(text, t)
+		n, ok := spell.ParseInterval(unescape(text), t)
 		return types.IntValue(n), ok
 	}
 	return types.Value{}, false

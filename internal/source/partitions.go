@@ -2,15 +2,12 @@ package source
 
 import (
 	"fmt"
-	"net/url"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/source/format"
-	"github.com/tenon-sql/tenon/internal/storage"
 	"github.com/tenon-sql/tenon/internal/types"
 	"github.com/tenon-sql/tenon/internal/vector"
 )
@@ -25,21 +22,18 @@ type partitions struct {
 	ofFile []int32
 }
 
-func findPartitions(files []storage.File, spec Spec, settings *conf.Settings) (*partitions, error) {
+func findPartitions(files []placed, spec Spec, settings *conf.Settings) (*partitions, error) {
 	p := &partitions{values: &vector.Batch{}}
+	sameName := func(a, b string) bool { return a == b || !settings.CaseSensitive && strings.EqualFold(a, b) }
 	var keys []string
 	var rows [][]string
 	for i, file := range files {
-		if i == 0 || path.Dir(file.Below) != path.Dir(files[i-1].Below) {
-			names, texts := parseFolders(path.Dir(file.Below))
-			if i > 0 && !slices.EqualFunc(keys, names, strings.EqualFold) {
-				return nil, fmt.Errorf("[CONFLICTING_PARTITION_COLUMN_NAMES] %s is partitioned by (%s) but %s by (%s)",
-					files[0].Path, strings.Join(keys, ", "), file.Path, strings.Join(names, ", "))
-			}
-			if i == 0 {
-				keys = names
-			}
-			rows = append(rows, texts)
+		if keys = files[0].keys; !slices.EqualFunc(keys, file.keys, sameName) {
+			return nil, fmt.Errorf("[CONFLICTING_PARTITION_COLUMN_NAMES] %s is partitioned by (%s) but %s by (%s)",
+				files[0].Path, strings.Join(keys, ", "), file.Path, strings.Join(file.keys, ", "))
+		}
+		if i == 0 || !slices.Equal(file.values, files[i-1].values) {
+			rows = append(rows, file.values)
 		}
 		p.ofFile = append(p.ofFile, int32(len(rows)-1))
 	}
@@ -65,8 +59,8 @@ func (p *partitions) addColumn(name string, texts []string, spec Spec, settings 
 		field = spec.Schema[at]
 	} else {
 		field.Type = inferPartitionType(texts, settings)
-		if code := slices.IndexFunc(texts, losesZeros); code >= 0 && field.Type.IsNumeric() {
-			spec.Warn(fmt.Sprintf("%s: folder %s=%s is read as a number, as in Spark; to keep its zeros, give a schema with %s STRING",
+		if code := slices.IndexFunc(texts, looksLikeCode); code >= 0 && field.Type.IsNumeric() {
+			spec.Warn(fmt.Sprintf("%s: folder %s=%s is read as a number, as in Spark; to keep it as it is, give a schema with %s STRING",
 				spec.Path, name, texts[code], name))
 		}
 	}
@@ -80,32 +74,6 @@ func (p *partitions) addColumn(name string, texts []string, spec Spec, settings 
 	}
 	p.fields, p.values.Cols = append(p.fields, field), append(p.values.Cols, col)
 	return nil
-}
-
-// parseFolders returns the keys and the values, still escaped, of the key=value folders in a path.
-func parseFolders(folders string) (keys, values []string) {
-	for folder := range strings.SplitSeq(folders, "/") {
-		if key, value, ok := strings.Cut(folder, "="); ok && key != "" {
-			keys, values = append(keys, unescape(key)), append(values, value)
-		}
-	}
-	return keys, values
-}
-
-// unescape undoes Hive's %XX escapes. A percent sign that starts none stays.
-func unescape(text string) string {
-	var plain strings.Builder
-	for i := 0; i < len(text); i++ {
-		if text[i] == '%' && i+3 <= len(text) {
-			if char, err := url.PathUnescape(text[i : i+3]); err == nil {
-				plain.WriteString(char)
-				i += 2
-				continue
-			}
-		}
-		plain.WriteByte(text[i])
-	}
-	return plain.String()
 }
 
 // surviving returns the positions of the files whose partitions pass the filters.

@@ -24,6 +24,8 @@ type Spec struct {
 	Options map[string]string
 	// Schema is nil to have it inferred.
 	Schema []types.Field
+	// Memory is what the buffers of one scan may take. Zero means no limit.
+	Memory int64
 	// Warn, if set, is told what the user should know, such as an option that has no effect.
 	Warn func(message string)
 }
@@ -31,11 +33,12 @@ type Spec struct {
 // Table is a catalog.Table of files as they were when it was opened. A scan of one that has changed since then fails.
 // It holds nothing that needs closing.
 type Table struct {
-	spec       Spec
-	files      []storage.File
-	data       format.Table
-	partitions *partitions
-	schema     []types.Field
+	spec Spec
+	// listed is all that the path gave, and files is what is read of it.
+	listed, files []storage.File
+	data          format.Table
+	partitions    *partitions
+	schema        []types.Field
 }
 
 // Open lists a table's files and finds its schema.
@@ -44,21 +47,46 @@ func Open(ctx context.Context, spec Spec, settings *conf.Settings) (*Table, erro
 		spec.Warn = func(string) {}
 	}
 	t := &Table{spec: spec}
-	var err error
-	if t.files, err = listFiles(ctx, spec); err != nil {
-		return nil, err
-	}
-	if t.partitions, err = findPartitions(t.files, spec, settings); err != nil {
+	err := t.findFiles(ctx, settings)
+	if err != nil {
 		return nil, err
 	}
 	if len(t.files) == 0 && (spec.Schema == nil || spec.Format == "") {
-		return nil, fmt.Errorf("[UNABLE_TO_INFER_SCHEMA] %s holds no data files", spec.Path)
+		return nil, fmt.Errorf("[UNABLE_TO_INFER_SCHEMA] %s holds no data files, or none that the options pick", spec.Path)
 	}
 	if t.data, err = t.openFormat(ctx, settings); err != nil {
 		return nil, err
 	}
 	t.arrangeColumns(settings)
 	return t, nil
+}
+
+func (t *Table) findFiles(ctx context.Context, settings *conf.Settings) error {
+	settings, err := zoned(settings, t.spec.Options)
+	if err != nil {
+		return err
+	}
+	if t.listed, err = t.spec.Store.List(ctx, t.spec.Path); err != nil {
+		return err
+	}
+	named, err := pickByName(t.listed, t.spec.Options)
+	if err != nil {
+		return err
+	}
+	if err := refuseLogs(ctx, t.spec.Store, t.spec.Path, named); err != nil {
+		return err
+	}
+	files, err := placeFiles(named, t.spec)
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		t.files = append(t.files, file.File)
+	}
+	if t.partitions, err = findPartitions(files, t.spec, settings); err != nil {
+		return err
+	}
+	return t.pickByTime(settings)
 }
 
 func (t *Table) openFormat(ctx context.Context, settings *conf.Settings) (format.Table, error) {
@@ -74,14 +102,19 @@ func (t *Table) openFormat(ctx context.Context, settings *conf.Settings) (format
 		return nil, err
 	}
 	t.spec.Format = r.name
-	options := format.Options(t.spec.Options).Without(listingOptions...)
+	options := format.Options(t.spec.Options).Without()
+	if err := fileOptions.And(r.options).Check(options, r.name, t.spec.Warn); err != nil {
+		return nil, err
+	}
 	if _, ok := options.Get("sep", "delimiter"); !ok && name == "tsv" {
 		options["sep"] = "\t"
 	}
 	schema := slices.DeleteFunc(slices.Clone(t.spec.Schema), func(f types.Field) bool {
 		return format.IndexOf(t.partitions.fields, f.Name, settings) >= 0
 	})
-	return r.open(ctx, format.Input{Files: t.files, Options: options, Schema: schema, Settings: settings, Warn: t.spec.Warn})
+	return r.open(ctx, format.Input{
+		Files: t.files, Options: options, Schema: schema, Settings: settings, Memory: t.spec.Memory, Warn: t.spec.Warn,
+	})
 }
 
 // arrangeColumns puts the partition columns last. As in Spark, one that the files hold too keeps its place,
@@ -100,13 +133,8 @@ func (t *Table) arrangeColumns(settings *conf.Settings) {
 
 // Resolved returns the spec with the format, the options and the schema that were found.
 func (t *Table) Resolved() Spec {
-	spec, options := t.spec, t.data.Options()
-	for _, name := range listingOptions {
-		if value, ok := format.Options(spec.Options).Get(name); ok {
-			options = options.With(name, value)
-		}
-	}
-	spec.Options, spec.Schema = options, t.schema
+	spec := t.spec
+	spec.Options, spec.Schema = t.data.Options(), t.schema
 	return spec
 }
 
@@ -115,10 +143,8 @@ func (t *Table) Files() []storage.File { return t.files }
 
 // Current reports whether opening the table again would find the same files, unchanged.
 func (t *Table) Current(ctx context.Context) bool {
-	quiet := t.spec
-	quiet.Warn = func(string) {}
-	files, err := listFiles(ctx, quiet)
-	return err == nil && slices.EqualFunc(files, t.files, storage.File.Same)
+	files, err := t.spec.Store.List(ctx, t.spec.Path)
+	return err == nil && slices.EqualFunc(files, t.listed, storage.File.Same)
 }
 
 // Schema implements catalog.Table.

@@ -21,9 +21,6 @@ type table struct {
 
 // Open opens Arrow files as a table, with the first one's columns unless there is a schema.
 func Open(ctx context.Context, in format.Input) (format.Table, error) {
-	for _, name := range in.Options.Names() {
-		in.Warn(fmt.Sprintf("option %s is not supported and has no effect", name))
-	}
 	if in.Schema != nil {
 		return &table{in: in, fields: in.Schema}, nil
 	}
@@ -36,7 +33,7 @@ func Open(ctx context.Context, in format.Input) (format.Table, error) {
 
 func (t *table) Schema() []types.Field { return t.fields }
 
-func (t *table) Options() format.Options { return format.Options{} }
+func (t *table) Options() format.Options { return t.in.Options }
 
 func (t *table) Rows(ctx context.Context) (rows int64, err error) {
 	if len(t.in.Files) == 0 {

@@ -27,8 +27,11 @@ type layout struct {
 	trailingSeparator bool
 
 	trimLeft, trimRight bool
-	null                string
-	// quotedEmptyIsNull is for files that quote every field, and so have no other way to spell NULL.
+	// null is the text that means NULL, in quotes or not, and empty is what a pair of quotes means.
+	null, empty string
+	// notFinite has the user's spellings of NaN and the infinities.
+	notFinite []synonym
+	// quotedEmptyIsNull is for an empty option nullValue, and for files that quote every field and so have no other NULL.
 	quotedEmptyIsNull bool
 	decimalMark       byte
 	// skipBlankLines and skipEmptyRows are for lines of only spaces, and of only separators.
@@ -38,14 +41,22 @@ type layout struct {
 	parsers []text.Parser
 }
 
-var ownOptions = []string{
-	"sep", "delimiter", "quote", "escape", "comment", "lineSep", "header", "inferSchema", "enforceSchema", "nullValue",
-	"ignoreLeadingWhiteSpace", "ignoreTrailingWhiteSpace", "skipRows", "skipEmptyRows", "decimalSeparator",
-}
+// Known sorts the options for reading CSV. The last three that are obeyed are not Spark's.
+var Known = text.Known.And(format.Known{
+	Obeyed: []string{
+		"sep", "delimiter", "quote", "escape", "comment", "lineSep", "header", "inferSchema", "preferDate", "enforceSchema",
+		"nullValue", "emptyValue", "nanValue", "positiveInf", "negativeInf", "ignoreLeadingWhiteSpace", "ignoreTrailingWhiteSpace",
+		"skipRows", "skipEmptyRows", "decimalSeparator",
+	},
+	Harmless: []string{"codec", "escapeQuotes", "quoteAll", "extension", "inputBufferSize", "maxColumns", "maxCharsPerColumn"},
+	Fixed: map[string][]string{
+		"unescapedQuoteHandling": {"STOP_AT_DELIMITER"}, "columnPruning": {"true"}, "charToEscapeQuoteEscaping": nil,
+	},
+})
 
 // Open opens CSV files as a table.
 func Open(ctx context.Context, in format.Input) (format.Table, error) {
-	config, files, err := text.Configure(in, ownOptions...)
+	config, files, err := text.Configure(in)
 	if err != nil {
 		return nil, err
 	}
@@ -93,6 +104,12 @@ func (l *layout) parser(kind types.Kind) text.Parser {
 
 func (l *layout) readValueOptions(options format.Options) (err error) {
 	l.null, _ = options.Get("nullValue")
+	l.empty, _ = options.Get("emptyValue")
+	for _, special := range [][2]string{{"nanValue", "NaN"}, {"positiveInf", "Infinity"}, {"negativeInf", "-Infinity"}} {
+		if spelling, ok := options.Get(special[0]); ok {
+			l.notFinite = append(l.notFinite, synonym{spelling, special[1]})
+		}
+	}
 	if mark, ok := options.Get("decimalSeparator"); ok {
 		if mark != "." && mark != "," {
 			return fmt.Errorf("option decimalSeparator is %q, which is neither a point nor a comma", mark)

@@ -78,8 +78,11 @@ func (r *rowReader) mend(first int, fault error) (keep bool, err error) {
 // value returns a field as a string column holds it, and whether it is not NULL.
 func (l *layout) value(field string, memory *vector.Vector) (string, bool) {
 	value, quoted := l.unquote(field, memory)
+	if quoted && value == "" {
+		return l.empty, !l.quotedEmptyIsNull
+	}
 	if quoted {
-		return value, !l.quotedEmptyIsNull || value != "" && value != l.null
+		return value, value != l.null
 	}
 	if l.trimLeft {
 		value = trimLeft(value)
@@ -93,13 +96,31 @@ func (l *layout) value(field string, memory *vector.Vector) (string, bool) {
 // bare returns a field as other types read it: without quotes or spaces, and empty if it is NULL.
 func (l *layout) bare(field string, memory *vector.Vector) string {
 	if field != "" && (field[0] <= ' ' || field[0] == l.quote || field[len(field)-1] <= ' ') {
-		field, _ = l.unquote(field, memory)
-		field = trim(field)
+		var quoted bool
+		if field, quoted = l.unquote(field, memory); quoted && field == "" {
+			field = l.empty
+		}
+		if field != l.null {
+			field = trim(field)
+		}
 	}
 	if field == l.null {
 		return ""
 	}
 	return field
+}
+
+// synonym is how a file spells a value, and how a parser does.
+type synonym struct{ written, usual string }
+
+// usualFloat respells the user's words for NaN and the infinities.
+func (l *layout) usualFloat(value string) string {
+	for _, s := range l.notFinite {
+		if value == s.written {
+			return s.usual
+		}
+	}
+	return value
 }
 
 // decoder converts only the columns that a scan needs.
@@ -152,9 +173,13 @@ func (d *decoder) fillStrings(v *vector.Vector, column int) {
 }
 
 func (d *decoder) fillParsed(v *vector.Vector, column int, parser *text.Parser) error {
+	respell := d.layout.notFinite != nil && v.Type.IsFloating()
 	for row, index := 0, d.index(column); row < v.Len; row, index = row+1, index+d.layout.width+1 {
 		value := d.layout.bare(d.field(index), v)
 		if value != "" {
+			if respell {
+				value = d.layout.usualFloat(value)
+			}
 			if parser.Set(v, row, value) {
 				continue
 			}

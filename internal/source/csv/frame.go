@@ -67,10 +67,14 @@ func (f *framer) match(header []string, c *text.Chunk, offset int) error {
 	if slices.EqualFunc(header, f.names, strings.EqualFold) {
 		return nil
 	}
+	unused := make(map[string]int, len(header))
+	for at, cell := range header {
+		unused[strings.ToLower(cell)] = at
+	}
 	for _, name := range f.names {
-		at := slices.IndexFunc(header, func(cell string) bool { return strings.EqualFold(cell, name) })
-		if at >= 0 && !slices.Contains(f.positions, at) {
+		if at, ok := unused[strings.ToLower(name)]; ok {
 			f.positions = append(f.positions, at)
+			delete(unused, strings.ToLower(name))
 		}
 	}
 	if len(f.positions) == len(f.names) && len(header) == len(f.names) {

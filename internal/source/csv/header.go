@@ -26,7 +26,7 @@ func (s *sniffer) chooseHeader() (err error) {
 	case !s.Inferred && s.namesInSchema() > 0:
 		s.header = true
 	default:
-		s.header = s.guessHeader()
+		s.header, err = s.guessHeader()
 	}
 	if s.header && len(s.records) > 0 {
 		for _, cell := range s.records[0].cells {
@@ -39,8 +39,9 @@ func (s *sniffer) chooseHeader() (err error) {
 
 // namesInSchema counts the first row's cells that name columns of the user's schema. Fewer than half count as none.
 func (s *sniffer) namesInSchema() (count int) {
+	names := format.NamesOf(s.fields, s.in.Settings)
 	for _, cell := range s.records[0].cells {
-		if format.IndexOf(s.fields, cell, s.in.Settings) >= 0 {
+		if names.Index(cell) >= 0 {
 			count++
 		}
 	}
@@ -52,8 +53,9 @@ func (s *sniffer) namesInSchema() (count int) {
 
 // checkOrder warns if the header has the names of the user's schema in other places.
 func (s *sniffer) checkOrder() {
+	names := format.NamesOf(s.fields, s.in.Settings)
 	for i, name := range s.names {
-		if at := format.IndexOf(s.fields, name, s.in.Settings); at >= 0 && at != i {
+		if at := names.Index(name); at >= 0 && at != i {
 			s.warn(s.records[0], "%s is column %d of the header but column %d of the schema, which is matched by position",
 				text.Quote(name), i+1, at+1)
 			return
@@ -62,9 +64,10 @@ func (s *sniffer) checkOrder() {
 }
 
 // guessHeader weighs the first row's words above typed columns against its typed cells.
-func (s *sniffer) guessHeader() bool {
+// A wrong guess for a header would lose a row, so where as much speaks against one as for it, the user must say.
+func (s *sniffer) guessHeader() (bool, error) {
 	first := s.records[0]
-	names, data, doubtful := 0, 0, s.writtenBySpark()
+	names, data, hasDigits, likeData := 0, 0, false, s.writtenBySpark()
 	for i, cell := range first.cells {
 		switch {
 		case cell == "" || cell == s.null:
@@ -73,27 +76,35 @@ func (s *sniffer) guessHeader() bool {
 		case s.isTypedColumn(i):
 			names++
 		default:
-			doubtful = doubtful || strings.ContainsAny(cell, digits+"@") || s.recurs(i)
+			hasDigits = hasDigits || strings.ContainsAny(cell, digits)
+			likeData = likeData || strings.Index(cell, "@") > 0 || s.recurs(i)
 		}
 	}
 	header := names >= data && (s.Inferred || names > 0 && data == 0)
 	switch {
 	case header && !s.Inferred:
 		s.warn(first, "taken as a header, since it does not fit the schema; option header settles it")
-	case header && (data > 0 || names == 0 && doubtful):
+	case header && names == data && (data > 0 || likeData):
+		return false, s.head.Errorf(s.top+first.start, "%s could be the header or a row of data; set option header to true or false",
+			text.Quote(strings.Join(first.cells, s.separator)))
+	case header && (data > 0 || names == 0 && hasDigits):
 		s.warn(first, "taken as the header, though it could be data; option header settles it")
 	case !header && s.Inferred:
 		s.warn(first, "taken as data, so the columns are named _c0, _c1 and so on; option header settles it")
 	}
-	return header
+	return header, nil
 }
 
 func (s *sniffer) isTypedColumn(column int) bool {
 	if !s.Inferred {
 		return column < len(s.fields) && s.fields[column].Type.Layout() != types.LayoutBytes
 	}
+	return mostlyTyped(s.records[1:], column)
+}
+
+func mostlyTyped(records []record, column int) bool {
 	balance := 0
-	for _, r := range s.records[1:] {
+	for _, r := range records {
 		if column < len(r.cells) && r.cells[column] != "" {
 			if balance--; looksTyped(r.cells[column]) {
 				balance += 2
@@ -144,7 +155,10 @@ func (s *sniffer) chooseValueHabits() (err error) {
 			quoted = quoted && raw != "" && raw[0] == s.quote
 		}
 	}
-	s.quotedEmptyIsNull = quoted && s.header && s.width > 1 && !s.given("nullValue")
+	s.quotedEmptyIsNull = quoted && s.header && s.width > 1
+	if s.given("nullValue") || s.given("emptyValue") {
+		s.quotedEmptyIsNull = s.empty == s.null && s.given("nullValue")
+	}
 	s.trimLeft, err = s.in.Options.Bool("ignoreLeadingWhiteSpace", spaced && s.header && s.width > 1)
 	return err
 }

@@ -23,10 +23,11 @@ var looksMeasured = sync.OnceValue(func() *regexp.Regexp {
 // inference turns a tally into types, and tells the user of each guess and each doubt.
 type inference struct {
 	*layout
-	in        format.Input
-	calendars []calendar
-	tally     *tally
-	sampled   bool // not every row was seen
+	in         format.Input
+	calendars  []calendar
+	tally      *tally
+	sampled    bool // not every row was seen
+	preferDate bool
 	// options are the user's with the patterns that were inferred.
 	options format.Options
 }
@@ -43,6 +44,9 @@ func (l *layout) inferTypes(ctx context.Context, files *text.Files, in format.In
 		return in.Options, nil
 	}
 	i := &inference{layout: l, in: in, options: in.Options}
+	if i.preferDate, err = in.Options.Bool("preferDate", true); err != nil {
+		return nil, err
+	}
 	if i.calendars, err = l.calendars(); err != nil {
 		return nil, err
 	}
@@ -94,7 +98,7 @@ func (i *inference) chooseType(column int) {
 	c, field := &i.tally.columns[column], &i.fields[column]
 	var fitting []calendar
 	for n, calendar := range i.calendars {
-		if c.allows(1 << (firstCalendar + n)) {
+		if c.allows(1<<(firstCalendar+n)) && (i.preferDate || calendar.of.Kind != types.KindDate) {
 			fitting = append(fitting, calendar)
 		}
 	}
@@ -106,19 +110,33 @@ func (i *inference) chooseType(column int) {
 		i.adoptCalendar(column, fitting)
 	case c.allows(asBool):
 		field.Type = types.Bool
+	case c.allows(asNumber) && c.numbers.MayBeCodes():
+		i.warn(c.first, column, "is read as strings, since digits with an E among them could be codes or powers of ten; a schema settles it")
+	case c.allows(asNumber|asCommaNumber) && c.numbers.HasPoint() && i.separator == ";" && i.decimalMark == 0:
+		i.warn(c.first, column, "is read as strings, since between semicolons a point before three digits could mark thousands; "+
+			"set option decimalSeparator to the point or the comma")
 	case c.allows(asNumber):
 		field.Type, i.parsers[column] = c.numbers.Type(i.sampled), i.parser(types.KindFloat64)
-		if field.Type.IsFloating() && c.allows(asCommaNumber) && i.separator == ";" && i.decimalMark == 0 {
-			i.warn(c.first, column, "is read with decimal points, though they could mark thousands; option decimalSeparator settles it")
-		}
-	default:
+	case !i.adoptAmounts(column):
 		i.warnOfStrings(column)
 	}
 }
 
+// adoptAmounts makes a column of values such as 1,234.50 a decimal, the one type in which Spark too reads them.
+func (i *inference) adoptAmounts(column int) bool {
+	c := &i.tally.columns[column]
+	c.grouped.Merge(c.numbers)
+	of, fits := c.grouped.Decimal(i.sampled)
+	if !fits || !c.hasAmount || !c.allows(asPointGroups) || i.decimalMark != 0 {
+		return false
+	}
+	i.fields[column].Type, i.parsers[column] = of, text.Parser{DecimalMark: '.', Strict: true}
+	return true
+}
+
 // keepEmptyStrings gives Spark a nullValue that no file holds. With its default it reads a pair of quotes as NULL.
 func (i *inference) keepEmptyStrings(column int) {
-	if i.tally.columns[column].hasEmptyString && i.fields[column].Type.Kind == types.KindString && !i.quotedEmptyIsNull && i.null == "" {
+	if i.tally.columns[column].hasEmptyString && i.fields[column].Type.Kind == types.KindString && !i.quotedEmptyIsNull && i.null+i.empty == "" {
 		i.options = i.options.With("nullValue", "\uffff")
 	}
 }

@@ -181,13 +181,28 @@ func countTitles(records []record) int {
 	width := commonestWidth(records)
 	for i, r := range records[:min(len(records), mostTitles)] {
 		if r.filled > max(1, width/2) || width == 1 {
-			if len(r.cells) == width && r.filled >= width-1 && !slices.ContainsFunc(r.cells, looksTyped) {
+			if len(r.cells) == width && r.filled >= width-1 && !slices.ContainsFunc(r.cells, looksTyped) && areTitles(records, i) {
 				return i
 			}
 			break
 		}
 	}
 	return 0
+}
+
+// areTitles reports whether the records above a header cannot be the table's own. One of the table's width could be
+// a header with gaps or a sparse row, unless the header stands above numbers or dates, which no row would do.
+func areTitles(records []record, header int) bool {
+	names := records[header].cells
+	for column, name := range names {
+		if name != "" && mostlyTyped(records[header+1:], column) {
+			return !slices.ContainsFunc(records[:header], func(r record) bool {
+				return len(r.cells) == len(names) && looksTyped(r.cells[column]) && column > 0
+			})
+		}
+	}
+	return !slices.ContainsFunc(records[:header], func(r record) bool { return len(r.cells) == len(names) && r.filled > 0 }) ||
+		slices.ContainsFunc(records[:header], func(r record) bool { return r.filled == 0 })
 }
 
 func commonestWidth(records []record) (width int) {

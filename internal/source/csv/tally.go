@@ -22,13 +22,26 @@ const (
 )
 
 // example is a value and where it stands.
-type example struct{ value, place string }
+type example struct {
+	value, place string
+	// offset is the place within the chunk. Naming a place is slow, so it waits until the example is kept.
+	offset int
+}
+
+// adopt takes an example from a chunk, unless there is one already.
+func (e *example) adopt(o example, c *text.Chunk) {
+	if e.place == "" && o.value != "" {
+		*e = example{value: text.Quote(o.value), place: c.Place(o.offset)}
+	}
+}
 
 // columnTally is what a sample says about one column.
 type columnTally struct {
 	// ruledOut has the readings that some value does not allow.
 	ruledOut readings
-	numbers  text.Numbers
+	// grouped has the numbers as they are with commas between groups of digits, and hasAmount says that one has both marks.
+	numbers, grouped text.Numbers
+	hasAmount        bool
 	// values counts those that are not NULL, and words those that no reading and no code fits.
 	values, words, longest int
 	// The first value, the first word, and the first value with spaces around it.
@@ -43,6 +56,7 @@ type columnTally struct {
 // tally is what a sample says about a table.
 type tally struct {
 	columns []columnTally
+	chunk   *text.Chunk
 	// emptyRow and totals are the places of the first doubtful empty row and of a last row of totals.
 	emptyRow, totals string
 }
@@ -54,9 +68,12 @@ func (t *tally) merge(o *tally) {
 		a.ruledOut |= b.ruledOut
 		a.numbers.Merge(b.numbers)
 		a.values, a.words, a.longest = a.values+b.values, a.words+b.words, max(a.longest, b.longest)
-		a.first, a.word, a.padded = cmp.Or(a.first, b.first), cmp.Or(a.word, b.word), cmp.Or(a.padded, b.padded)
+		a.grouped.Merge(b.grouped)
+		a.first.adopt(b.first, o.chunk)
+		a.word.adopt(b.word, o.chunk)
+		a.padded.adopt(b.padded, o.chunk)
 		a.wordsLackDigits, a.hasCodes = a.wordsLackDigits || b.wordsLackDigits, a.hasCodes || b.hasCodes
-		a.hasEmptyString = a.hasEmptyString || b.hasEmptyString
+		a.hasEmptyString, a.hasAmount = a.hasEmptyString || b.hasEmptyString, a.hasAmount || b.hasAmount
 	}
 }
 
@@ -64,14 +81,21 @@ func (t *tally) merge(o *tally) {
 type tallier struct {
 	rowReader
 	calendars []calendar
-	numbers   text.Parser
-	memory    *vector.Vector
-	plain     []byte
+	// given has a bit for each calendar that is the user's.
+	given   readings
+	numbers text.Parser
+	memory  *vector.Vector
+	plain   []byte
 }
 
 func (l *layout) tallyChunk(c *text.Chunk, calendars []calendar) (*tally, error) {
 	t := &tallier{rowReader: rowReader{layout: l}, calendars: calendars, numbers: l.parser(types.KindFloat64), memory: vector.New(types.String)}
-	result := &tally{columns: make([]columnTally, l.width)}
+	for i, calendar := range calendars {
+		if calendar.guessed == "" && calendar.parser.Pattern != nil {
+			t.given |= 1 << i
+		}
+	}
+	result := &tally{columns: make([]columnTally, l.width), chunk: c}
 	for t.start(c); ; {
 		rows, err := t.read(vector.BatchRows)
 		if err != nil {
@@ -105,8 +129,8 @@ func isTotalsLabel(cell string) bool {
 }
 
 func (t *tallier) note(e *example, value string, index int) {
-	if e.place == "" {
-		*e = example{text.Quote(value), t.chunk.Place(int(t.starts[index]))}
+	if e.value == "" {
+		*e = example{value: strings.Clone(value[:min(len(value), text.QuotedBytes+1)]), offset: int(t.starts[index])}
 	}
 }
 
@@ -119,7 +143,7 @@ func (t *tallier) add(c *columnTally, index int) {
 	}
 	c.values, c.longest = c.values+1, max(c.longest, len(value))
 	t.note(&c.first, value, index)
-	if len(value) < len(field) && c.padded.place == "" && trim(field)[0] != t.quote {
+	if len(value) < len(field) && c.padded.value == "" && trim(field)[0] != t.quote {
 		if kept, _ := t.layout.value(field, t.memory); kept != value {
 			t.note(&c.padded, kept, index)
 		}
@@ -139,41 +163,41 @@ func (t *tallier) add(c *columnTally, index int) {
 
 // readingsOf returns how a value can be read. The costly readings are tried only while the column allows them.
 func (t *tallier) readingsOf(c *columnTally, value string) (fits readings) {
-	plain, isPlain := value, true
+	plain, isPlain := t.layout.usualFloat(value), true
 	if t.layout.decimalMark != 0 {
-		plain, isPlain = t.numbers.PlainNumber(value)
+		plain, isPlain = t.numbers.PlainNumber(plain)
 	}
 	if isPlain && c.numbers.Add(plain) {
-		if fits = asNumber | asPointGroups | asCommaNumber; c.ruledOut&asCommaNumber == 0 && !t.isGrouped(value, ',') {
+		if fits = asNumber | asPointGroups | asCommaNumber; c.ruledOut&asCommaNumber == 0 && !t.isGrouped(value, ',', new(text.Numbers)) {
 			fits &^= asCommaNumber
 		}
 		// A pattern that the user gave, such as yyyyMMdd, may fit a number.
-		return fits | t.calendarsOf(c, value)
+		return fits | t.calendarsOf(c, value, t.given)
 	}
 	if _, ok := text.ParseBool(value); ok {
 		return asBool
 	}
-	if c.ruledOut&asPointGroups == 0 && t.isGrouped(value, '.') {
+	if c.ruledOut&asPointGroups == 0 && t.isGrouped(value, '.', &c.grouped) {
 		fits |= asPointGroups
+		c.hasAmount = c.hasAmount || strings.Contains(value, ",") && strings.Contains(value, ".")
 	}
-	if c.ruledOut&asCommaNumber == 0 && t.isGrouped(value, ',') {
+	if c.ruledOut&asCommaNumber == 0 && t.isGrouped(value, ',', new(text.Numbers)) {
 		fits |= asCommaNumber
 	}
-	return fits | t.calendarsOf(c, value)
+	return fits | t.calendarsOf(c, value, 1<<len(t.calendars)-1)
 }
 
-func (t *tallier) isGrouped(value string, mark byte) (ok bool) {
+func (t *tallier) isGrouped(value string, mark byte, numbers *text.Numbers) (ok bool) {
 	if text.AllDigits(value) {
 		return value[0] != '0' || len(value) == 1
 	}
-	var numbers text.Numbers
 	t.plain, ok = text.AppendPlainNumber(t.plain[:0], value, mark)
 	return ok && numbers.Add(vector.View(t.plain))
 }
 
-func (t *tallier) calendarsOf(c *columnTally, value string) (fits readings) {
+func (t *tallier) calendarsOf(c *columnTally, value string, among readings) (fits readings) {
 	// The ISO calendars are cheap to refuse, and are always tried so that a date is never counted as a word.
-	open := (^c.ruledOut>>firstCalendar | isoCalendars) & (1<<len(t.calendars) - 1)
+	open := (^c.ruledOut>>firstCalendar | isoCalendars) & among
 	for ; open != 0; open &= open - 1 {
 		if i := bits.TrailingZeros64(uint64(open)); t.calendars[i].fits(value) {
 			fits |= 1 << (firstCalendar + i)

@@ -20,6 +20,8 @@ type Input struct {
 	// Schema is the user's, without the partition columns, or nil to have it inferred.
 	Schema   []types.Field
 	Settings *conf.Settings
+	// Memory is what the buffers of one scan may take. Zero means no limit.
+	Memory int64
 	// Warn tells the user something. It is never nil.
 	Warn func(message string)
 }

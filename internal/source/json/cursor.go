@@ -19,8 +19,9 @@ type span struct{ from, to int32 }
 
 // cursor walks JSON text and checks its syntax. After a fault it stands at the end, so every loop stops.
 type cursor struct {
-	text string
-	at   int
+	text             string
+	at               int
+	doubleQuotesOnly bool
 	// fault says what is wrong at faultAt. It is empty while all is well.
 	fault   string
 	faultAt int
@@ -43,6 +44,8 @@ func (c *cursor) expected(what string) {
 }
 
 func isSpace(b byte) bool { return b == ' ' || b == '\n' || b == '\t' || b == '\r' }
+
+func isQuote(b byte) bool { return b == '"' || b == '\'' }
 
 // peek moves past spaces and returns the next byte, or 0 at the end.
 func (c *cursor) peek() byte {
@@ -76,8 +79,8 @@ func (c *cursor) more(closer byte) bool {
 
 // key moves past a member's name and colon, and returns the name with its quotes.
 func (c *cursor) key() span {
-	if c.peek() != '"' {
-		c.expected("a name in double quotes")
+	if !isQuote(c.peek()) {
+		c.expected("a name in quotes")
 		return span{}
 	}
 	name := c.value(0)
@@ -94,7 +97,7 @@ func (c *cursor) value(depth int) span {
 	first := c.peek()
 	from := c.at
 	switch {
-	case first == '"':
+	case first == '"' || first == '\'' && !c.doubleQuotesOnly:
 		c.skipString()
 	case first != '{' && first != '[':
 		c.skipLiteral()
@@ -120,15 +123,15 @@ func (c *cursor) allows(depth int) bool {
 }
 
 func (c *cursor) skipString() {
-	text := c.text
+	text, quote := c.text, c.text[c.at]
 	for at := c.at + 1; at < len(text); at++ {
 		switch text[at] {
-		case '"':
+		case quote:
 			c.at = at + 1
 			return
 		case '\\':
 			size := escapeSize(text[at:])
-			if size == 0 {
+			if size == 0 || c.doubleQuotesOnly && text[at+1] == '\'' {
 				c.at = at
 				c.expected("a valid escape")
 				return
@@ -153,8 +156,8 @@ func escapeSize(s string) int {
 }
 
 const (
-	escapeLetters = `"\/bfnrt`
-	escapedBytes  = "\"\\/\b\f\n\r\t"
+	escapeLetters = `'"\/bfnrt`
+	escapedBytes  = "'\"\\/\b\f\n\r\t"
 )
 
 func codeUnit(s string) (rune, bool) {

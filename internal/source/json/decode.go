@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/datetime"
+	"github.com/tenon-sql/tenon/internal/source/format"
 	"github.com/tenon-sql/tenon/internal/source/text"
 	"github.com/tenon-sql/tenon/internal/spell"
 	"github.com/tenon-sql/tenon/internal/types"
@@ -18,50 +19,78 @@ type node struct {
 	parser   text.Parser
 	spans    []span
 	children []*node
-	// members finds a struct's child by name. It is nil for a member that the scan does not need.
-	members map[string]*node
+	// members finds a struct's child by name. Its node is nil for a member that the scan does not need.
+	members map[string]member
+	// misfits are the rows of the last batch that were made NULL for not being of the type.
+	misfits []int
 	// recent has the names of the last object in their order, which the next most likely repeats.
 	recent []member
 }
 
 type member struct {
-	quoted string
-	node   *node
+	// plain is the name if it is written without escapes, and otherwise empty.
+	plain string
+	node  *node
+}
+
+func newMember(name string, n *node) member {
+	if strings.Contains(name, `\`) {
+		name = ""
+	}
+	return member{name, n}
 }
 
 type decoder struct {
 	records
-	table     *table
-	top       *node
-	rows      *text.Rows
-	batchRows int
-	starts    []int // of the batch's records
-	names     *vector.Vector
+	table *table
+	top   *node
+	rows  *text.Rows
+	// A batch ends at so many rows, or once its records have so much text.
+	batchRows, textBytes int
+	starts               []int // of the batch's records
+	names                *vector.Vector
 	// stranger is the name of a member that inference never saw.
 	stranger span
 }
 
 func (t *table) newDecoder(columns []int, batchRows int) text.Decoder {
-	top := &node{field: types.Field{Type: types.Struct(t.Fields...)}, members: map[string]*node{}}
+	top := &node{field: types.Field{Type: types.Struct(t.Fields...)}, members: map[string]member{}}
 	for _, f := range t.Fields {
-		top.members[f.Name] = nil
+		top.members[f.Name] = newMember(f.Name, nil)
 	}
 	for _, column := range columns {
 		t.addChild(top, t.Fields[column], "")
 	}
-	return &decoder{table: t, top: top, rows: text.NewRows(&t.config, t.Fields, columns), batchRows: batchRows, names: vector.New(types.String)}
+	// However few members it has, an object in a list takes a value of each of its type's fields.
+	const leastObjectBytes = 8
+	textBytes := leastObjectBytes * format.BatchBytes / (format.ValueBytes * max(1, top.widestElement()))
+	return &decoder{
+		table: t, top: top, rows: text.NewRows(&t.config, t.Fields, columns),
+		batchRows: batchRows, textBytes: textBytes, names: vector.New(types.String),
+	}
+}
+
+// widestElement returns the most leaves that the elements of a list at or below n have.
+func (n *node) widestElement() (leaves int) {
+	if n.field.Type.Layout() == types.LayoutList {
+		return format.Leaves(n.field.Type)
+	}
+	for _, child := range n.children {
+		leaves = max(leaves, child.widestElement())
+	}
+	return leaves
 }
 
 func (t *table) addChild(parent *node, f types.Field, prefix string) {
-	n := &node{field: types.Field{Name: prefix + f.Name, Type: f.Type}, parser: t.config.Parser(f.Type.Kind), members: map[string]*node{}}
-	parent.children, parent.members[f.Name] = append(parent.children, n), n
+	n := &node{field: types.Field{Name: prefix + f.Name, Type: f.Type}, parser: t.config.Parser(f.Type.Kind), members: map[string]member{}}
+	parent.children, parent.members[f.Name] = append(parent.children, n), newMember(f.Name, n)
 	for _, part := range f.Type.Fields {
 		t.addChild(n, part, n.field.Name+".")
 	}
 }
 
 func (d *decoder) Decode(chunk *text.Chunk, emit func(*vector.Batch) error) error {
-	for d.reset(chunk, d.table.config.Mode); ; {
+	for d.reset(chunk, d.table); ; {
 		if err := d.gather(); err != nil || len(d.starts) == 0 {
 			return err
 		}
@@ -85,7 +114,7 @@ func (d *decoder) Decode(chunk *text.Chunk, emit func(*vector.Batch) error) erro
 func (d *decoder) gather() error {
 	d.starts = d.starts[:0]
 	d.top.truncate(0)
-	for len(d.starts) < d.batchRows && d.next() {
+	for len(d.starts) < d.batchRows && (len(d.starts) == 0 || d.at-d.starts[0] < d.textBytes) && d.next() {
 		stranger := d.stranger
 		if d.fault == "" {
 			d.addMembers(d.top, &d.cursor)
@@ -130,8 +159,8 @@ func (d *decoder) addMembers(n *node, c *cursor) {
 			n.recent = append(n.recent, member{})
 		}
 		recent := &n.recent[i]
-		if quoted := c.of(name); recent.quoted != quoted {
-			*recent = d.lookUp(n, name)
+		if recent.plain != c.text[name.from+1:name.to-1] || recent.plain == "" {
+			*recent = d.lookUp(n, name, value)
 		}
 		if recent.node != nil {
 			recent.node.spans[len(recent.node.spans)-1] = value
@@ -139,28 +168,28 @@ func (d *decoder) addMembers(n *node, c *cursor) {
 	}
 }
 
-func (d *decoder) lookUp(n *node, quoted span) member {
+// lookUp finds a member by its exact name: in JSON, Spark minds letter case whatever the settings.
+func (d *decoder) lookUp(n *node, quoted, value span) member {
 	d.names.Reset(0)
-	name := unquote(d.of(quoted), d.names)
-	child, known := n.members[name]
-	switch {
-	case !known && d.table.config.Inferred:
-		if d.stranger == (span{}) {
-			d.stranger = quoted
-		}
-		return member{}
-	case !known && !d.table.caseSensitive:
-		if at := slices.IndexFunc(n.field.Type.Fields, func(f types.Field) bool { return strings.EqualFold(f.Name, name) }); at >= 0 {
-			child = n.members[n.field.Type.Fields[at].Name]
-		}
+	found, known := n.members[unquote(d.of(quoted), d.names)]
+	if !known && d.table.config.Inferred && d.stranger == (span{}) && (!d.table.dropsEmpty || d.hasValues(value)) {
+		d.stranger = quoted
 	}
-	return member{strings.Clone(d.of(quoted)), child}
+	return found
+}
+
+func (d *decoder) hasValues(value span) bool {
+	s, seen := shaper{memory: d.names}, &shape{}
+	s.cursor = cursor{text: d.of(value)}
+	s.add(seen, 0)
+	return !seen.isEmpty()
 }
 
 // fill makes v the values that n has gathered.
 func (d *decoder) fill(n *node, v *vector.Vector) error {
 	v.Reset(len(n.spans))
 	n.truncate(0)
+	n.misfits = n.misfits[:0]
 	for row, at := range n.spans {
 		value := d.of(at)
 		isNull := value == "" || value == "null"
@@ -172,7 +201,7 @@ func (d *decoder) fill(n *node, v *vector.Vector) error {
 			if err := d.rows.Misfit(d.chunk, int(at.from), record, n.field, value); err != nil {
 				return err
 			}
-			isNull = true
+			isNull, n.misfits = true, append(n.misfits, row)
 		}
 		if isNull {
 			setNull(n, v, row)
@@ -182,8 +211,20 @@ func (d *decoder) fill(n *node, v *vector.Vector) error {
 		if err := d.fill(child, v.Children[i]); err != nil {
 			return err
 		}
+		if v.Type.Layout() == types.LayoutList {
+			n.spoil(v, child.misfits)
+		}
 	}
 	return nil
+}
+
+// spoil makes NULL each array or map that has one of the elements, as Spark does. A struct keeps its other fields.
+func (n *node) spoil(v *vector.Vector, elements []int) {
+	for _, element := range elements {
+		after, _ := slices.BinarySearch(v.Offsets, int32(element+1))
+		v.SetNull(after - 1)
+		n.misfits = append(n.misfits, after-1)
+	}
 }
 
 func setNull(n *node, v *vector.Vector, row int) {
@@ -205,7 +246,7 @@ func (d *decoder) set(n *node, v *vector.Vector, row int, at span) bool {
 	value, kind := d.of(at), v.Type.Kind
 	c := cursor{text: d.text, at: int(at.from)}
 	switch {
-	case kind == types.KindString && value[0] == '"':
+	case kind == types.KindString && isQuote(value[0]):
 		v.Strings()[row] = unquote(value, v)
 	case kind == types.KindString:
 		v.Strings()[row] = value
@@ -232,7 +273,7 @@ func (n *node) addItems(c *cursor, closer byte) int32 {
 }
 
 func (d *decoder) setScalar(n *node, v *vector.Vector, row int, value string) bool {
-	quoted := value[0] == '"'
+	quoted := isQuote(value[0])
 	if quoted {
 		value = unquote(value, v)
 	}

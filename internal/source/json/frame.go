@@ -102,8 +102,9 @@ func objectEnd(s string, at int) int {
 			if depth--; depth == 0 {
 				return at + 1
 			}
-		case '"':
-			for at++; at < len(s) && s[at] != '"' && s[at] != '\n'; at++ {
+		case '"', '\'':
+			quote := s[at]
+			for at++; at < len(s) && s[at] != quote && s[at] != '\n'; at++ {
 				if s[at] == '\\' {
 					at++
 				}
@@ -127,8 +128,11 @@ type records struct {
 	start int
 }
 
-func (r *records) reset(chunk *text.Chunk, mode text.Mode) {
-	*r = records{cursor: cursor{text: chunk.Text}, chunk: chunk, mode: mode, inArray: chunk.Framer.(*framer).hasArrays}
+func (r *records) reset(chunk *text.Chunk, t *table) {
+	*r = records{
+		cursor: cursor{text: chunk.Text, doubleQuotesOnly: t.doubleQuotesOnly},
+		chunk:  chunk, mode: t.config.Mode, inArray: chunk.Framer.(*framer).hasArrays,
+	}
 }
 
 // next moves to the next record and reports whether there is one. If it is not an object, that is a fault.

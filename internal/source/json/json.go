@@ -15,14 +15,35 @@ import (
 
 type table struct {
 	text.Table
-	config        text.Config
-	caseSensitive bool
+	config text.Config
+	// doubleQuotesOnly says that option allowSingleQuotes is false.
+	doubleQuotesOnly bool
+	// dropsEmpty says that inference left out the members that had no values.
+	dropsEmpty bool
 }
+
+// Known sorts the options for reading JSON.
+var Known = text.Known.And(format.Known{
+	Obeyed: []string{"primitivesAsString", "prefersDecimal", "dropFieldIfAllNull", "allowSingleQuotes"},
+	// A control character in a string is always read as it stands.
+	Harmless: []string{
+		"allowUnquotedControlChars", "ignoreNullFields", "pretty", "writeNonAsciiCharacterAsCodePoint", "useUnsafeRow",
+		"maxNestingDepth", "maxNumLen", "maxStringLen",
+	},
+	Fixed: map[string][]string{
+		"allowComments": {"false"}, "allowUnquotedFieldNames": {"false"}, "allowNumericLeadingZeros": {"false"},
+		"allowBackslashEscapingAnyCharacter": {"false"}, "allowNonNumericNumbers": {"true"}, "inferTimestamp": {"false"},
+		"lineSep": {"\n", "\r\n"},
+	},
+})
 
 // Open opens JSON files as a table.
 func Open(ctx context.Context, in format.Input) (format.Table, error) {
-	t := &table{caseSensitive: in.Settings.CaseSensitive}
-	var err error
+	singleQuotes, err := in.Options.Bool("allowSingleQuotes", true)
+	if err != nil {
+		return nil, err
+	}
+	t := &table{doubleQuotesOnly: !singleQuotes}
 	if t.config, t.Files, err = text.Configure(in); err != nil {
 		return nil, err
 	}
@@ -50,18 +71,22 @@ func spansLines(head string) bool {
 
 func (t *table) infer(ctx context.Context, in format.Input) error {
 	top, path := &shape{}, storage.DisplayName(in.Files[0].Path)
-	whole, err := text.Sample(ctx, &t.Files, in.Options,
-		func(c *text.Chunk) (*shape, error) { return shapeOfChunk(c, t.config.Mode) }, top.merge)
+	typer, err := newTyper(in.Options, func(message string) { in.Warn(path + ": " + message) })
 	if err != nil {
 		return err
 	}
-	if len(top.members) == 0 {
-		return fmt.Errorf("[UNABLE_TO_INFER_SCHEMA] %s holds no object with members, so its columns are unknown; give a schema", path)
+	whole, err := text.Sample(ctx, &t.Files, in.Options, t.shapeOf, top.merge)
+	if err != nil {
+		return err
 	}
 	if err := top.checkNames(path); err != nil {
 		return err
 	}
-	t.Fields = typer{sampled: !whole, warn: func(message string) { in.Warn(path + ": " + message) }}.fields(top, "")
+	typer.sampled = !whole
+	if t.Fields = typer.fields(top, ""); len(t.Fields) == 0 {
+		return fmt.Errorf("[UNABLE_TO_INFER_SCHEMA] %s holds no object with members, so its columns are unknown; give a schema", path)
+	}
+	t.dropsEmpty = typer.dropEmpty
 	return nil
 }
 

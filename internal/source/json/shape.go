@@ -2,8 +2,6 @@ package json
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/source/text"
@@ -21,6 +19,7 @@ const (
 	sawBool sorts = 1 << iota
 	sawNumber
 	sawString
+	sawEmptyString
 	sawNotFinite // a string such as "NaN", which is how a double that JSON lacks is written
 	sawObject
 	sawArray
@@ -40,10 +39,10 @@ type shaper struct {
 	memory *vector.Vector
 }
 
-func shapeOfChunk(chunk *text.Chunk, mode text.Mode) (*shape, error) {
+func (t *table) shapeOf(chunk *text.Chunk) (*shape, error) {
 	s, top := shaper{memory: vector.New(types.String)}, &shape{}
-	for s.reset(chunk, mode); s.next(); {
-		if mode != text.FailFast && s.fault == "" {
+	for s.reset(chunk, t); s.next(); {
+		if s.mode != text.FailFast && s.fault == "" {
 			// A record that will be skipped must not shape the table.
 			if s.value(0); s.fault == "" {
 				s.at = s.start
@@ -90,9 +89,11 @@ func (s *shape) addScalar(value string) {
 	case value == "null":
 	case value == "true" || value == "false":
 		s.sorts |= sawBool
-	case value[0] != '"' && s.numbers.Add(value):
+	case isQuote(value[0]) && len(value) == 2:
+		s.sorts |= sawEmptyString
+	case !isQuote(value[0]) && s.numbers.Add(value):
 		s.sorts |= sawNumber
-	case value[0] == '"' && text.IsNotFinite(value[1:len(value)-1]):
+	case isQuote(value[0]) && text.IsNotFinite(value[1:len(value)-1]):
 		s.sorts |= sawNotFinite
 		s.numbers.Add("NaN")
 	default:
@@ -126,6 +127,16 @@ func (s *shape) merge(o *shape) {
 	}
 }
 
+// isEmpty reports whether there was nothing but nulls and empty strings, arrays and objects.
+func (s *shape) isEmpty() bool {
+	for _, member := range s.members {
+		if !member.isEmpty() {
+			return false
+		}
+	}
+	return s.sorts&^(sawEmptyString|sawObject|sawArray) == 0 && (s.element == nil || s.element.isEmpty())
+}
+
 func (s *shape) checkNames(path string) error {
 	if len(s.members) > maxNames {
 		return fmt.Errorf("%s has objects with more than %d different names; give a schema that reads them as a MAP", path, maxNames)
@@ -139,42 +150,4 @@ func (s *shape) checkNames(path string) error {
 		return nil
 	}
 	return s.element.checkNames(path)
-}
-
-// typer turns shapes into types.
-type typer struct {
-	// sampled says that not every record was seen.
-	sampled bool
-	warn    func(string)
-}
-
-// fields returns an object's members, sorted by name as in Spark.
-func (t typer) fields(s *shape, prefix string) []types.Field {
-	var fields []types.Field
-	for _, name := range slices.Sorted(maps.Keys(s.members)) {
-		fields = append(fields, types.Field{Name: name, Type: t.typeOf(s.members[name], prefix+name)})
-	}
-	return fields
-}
-
-func (t typer) typeOf(s *shape, path string) types.Type {
-	switch s.sorts {
-	case sawBool:
-		return types.Bool
-	case sawNumber, sawNumber | sawNotFinite:
-		if of := s.numbers.Type(t.sampled); of.Kind != types.KindInt32 {
-			return of
-		}
-		return types.Int64
-	case sawArray:
-		return types.Array(t.typeOf(s.element, path))
-	case sawObject:
-		if len(s.members) > 0 {
-			return types.Struct(t.fields(s, path+".")...)
-		}
-	case 0, sawString, sawNotFinite, sawString | sawNotFinite:
-	default:
-		t.warn(fmt.Sprintf("column %q has values of several JSON types, so it is read as strings; a schema settles it", path))
-	}
-	return types.String
 }

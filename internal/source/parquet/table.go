@@ -7,7 +7,6 @@ package parquet
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,6 +20,13 @@ const (
 	// parallelReads is how many footers or remote chunks are read at once.
 	parallelReads = 16
 )
+
+// Known sorts the options for reading Parquet.
+var Known = format.Known{
+	Obeyed:   []string{optionMergeSchema},
+	Harmless: []string{"parquet.compression"},
+	Fixed:    map[string][]string{"datetimeRebaseMode": {"CORRECTED"}, "int96RebaseMode": {"CORRECTED"}},
+}
 
 type table struct {
 	files    []*file
@@ -39,9 +45,6 @@ func Open(ctx context.Context, in format.Input) (format.Table, error) {
 	merge, err := in.Options.Bool(optionMergeSchema, in.Settings.MergeSchema)
 	if err != nil {
 		return nil, err
-	}
-	if unused := in.Options.Without(optionMergeSchema, "compression").Names(); len(unused) > 0 {
-		in.Warn("ignored for Parquet: option " + strings.Join(unused, ", "))
 	}
 	switch {
 	case in.Schema != nil:

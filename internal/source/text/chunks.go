@@ -34,6 +34,8 @@ type Files struct {
 	LineEnd byte
 	// AnyBytes lets bytes through that are not UTF-8.
 	AnyBytes bool
+	// Memory is that of format.Input.
+	Memory int64
 	// NewFramer returns the framer for one file.
 	NewFramer func() Framer
 }

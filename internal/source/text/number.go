@@ -110,6 +110,7 @@ const (
 	needsFloat      // an exponent, or not finite
 	outgrowsDouble  // in the whole part
 	roundedByDouble // in the fraction
+	beyondCodes     // a point, a sign in the exponent, or not finite
 )
 
 // Add takes s in, or reports false if it is no number.
@@ -117,14 +118,16 @@ func (t *Numbers) Add(s string) bool {
 	n, ok := scanNumber(s)
 	switch {
 	case !ok && IsNotFinite(s):
-		t.needs |= needsFraction | needsFloat
+		t.needs |= needsFraction | needsFloat | beyondCodes
 		return true
 	case !ok || n.isCode:
 		return false
 	case n.exponent:
-		t.needs |= needsFraction | needsFloat
+		if t.needs |= needsFraction | needsFloat; n.hasPoint || strings.ContainsAny(s[1:], "+-") {
+			t.needs |= beyondCodes
+		}
 	case n.hasPoint:
-		t.needs |= needsFraction
+		t.needs |= needsFraction | beyondCodes
 		if n.whole+n.fraction > doubleDigits && significantDigits(s) > doubleDigits {
 			t.needs |= roundedByDouble
 		}
@@ -152,10 +155,28 @@ func (t *Numbers) Merge(o Numbers) {
 	t.whole, t.fraction, t.needs = max(t.whole, o.whole), max(t.fraction, o.fraction), t.needs|o.needs
 }
 
+// MayBeCodes reports whether the values are only digits and the letter E, as 4E2 and 400 are, which a double makes equal.
+func (t *Numbers) MayBeCodes() bool { return t.needs&(needsFloat|beyondCodes) == needsFloat }
+
+// HasPoint reports whether the numbers have fractions, and none of them an exponent.
+func (t *Numbers) HasPoint() bool { return t.needs&(needsFraction|needsFloat) == needsFraction }
+
+// Decimal returns the decimal type that holds the numbers, if one does. Room is as for Type.
+func (t *Numbers) Decimal(room bool) (types.Type, bool) {
+	digits := int(t.whole + t.fraction)
+	if t.needs&needsFloat != 0 || digits > types.MaxPrecision {
+		return types.Type{}, false
+	}
+	if room {
+		digits = types.MaxPrecision
+	}
+	return types.Decimal(digits, int(t.fraction)), true
+}
+
 // Type returns the narrowest type that holds the numbers, which is a string if none does.
 // With room, it is wide enough for likely numbers that were not seen.
 func (t *Numbers) Type(room bool) types.Type {
-	digits := int(t.whole + t.fraction)
+	exact, isExact := t.Decimal(room)
 	switch {
 	case t.needs&(needsFraction|needsDecimal|needs64Bits) == 0 && !room:
 		return types.Int32
@@ -163,11 +184,8 @@ func (t *Numbers) Type(room bool) types.Type {
 		return types.Int64
 	case t.needs&(outgrowsDouble|roundedByDouble) == 0:
 		return types.Float64
-	case t.needs&needsFloat == 0 && digits <= types.MaxPrecision:
-		if room {
-			digits = types.MaxPrecision
-		}
-		return types.Decimal(digits, int(t.fraction))
+	case isExact:
+		return exact
 	case t.needs&outgrowsDouble == 0:
 		return types.Float64
 	}

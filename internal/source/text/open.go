@@ -31,10 +31,11 @@ const (
 
 // Stream is the content of a file, with any gzip or zstd compression undone. Its errors name the file.
 type Stream struct {
-	reader io.Reader
-	stored counter
-	file   io.Closer
-	zstd   *zstd.Decoder
+	reader  io.Reader
+	stored  counter
+	file    io.Closer
+	zstd    *zstd.Decoder
+	failure error
 	// compressed is the file's name if it is compressed.
 	compressed string
 	// markedUTF16 says that the text starts with the byte-order mark of UTF-16.
@@ -44,11 +45,15 @@ type Stream struct {
 type counter struct {
 	io.Reader
 	bytes int64
+	// failure is why the file could not be read, as opposed to what is wrong with its bytes.
+	failure error
 }
 
 func (c *counter) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p)
-	c.bytes += int64(n)
+	if c.bytes += int64(n); err != nil && !errors.Is(err, io.EOF) {
+		c.failure = err
+	}
 	return n, err
 }
 
@@ -96,11 +101,32 @@ func (s *Stream) Read(p []byte) (int, error) {
 }
 
 func (s *Stream) explain(err error) error {
-	if err == nil || errors.Is(err, io.EOF) || s.compressed == "" {
+	if err == nil || errors.Is(err, io.EOF) {
 		return err
 	}
-	return fmt.Errorf("cannot decompress %s: %w", s.compressed, err)
+	if s.failure = s.stored.failure; s.failure != nil {
+		return s.failure
+	}
+	if s.failure = err; s.compressed != "" {
+		s.failure = fmt.Errorf("cannot decompress %s: %s", s.compressed, describeDamage(err))
+	}
+	return s.failure
 }
+
+func describeDamage(err error) string {
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return "the file is cut short"
+	case errors.Is(err, gzip.ErrChecksum), errors.Is(err, zstd.ErrCRCMismatch):
+		return "the file is damaged: it does not match its checksum"
+	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
+		return fmt.Sprintf("the file is damaged, or its window passes the limit of %d MiB", largestZstdWindow>>20)
+	}
+	return "the file is damaged"
+}
+
+// Failure returns the error of the last read that failed, for a caller whose library has reworded it.
+func (s *Stream) Failure() error { return s.failure }
 
 // Compressed reports whether the file is compressed.
 func (s *Stream) Compressed() bool { return s.compressed != "" }

@@ -70,18 +70,26 @@ type Config struct {
 	Inferred bool
 }
 
-// Configure reads the shared options, and warns of any that are neither those nor the format's own.
-func Configure(in format.Input, own ...string) (Config, Files, error) {
-	shared := []string{
-		"encoding", "charset", "mode", "samplingRatio", "multiLine", "compression",
-		"timeZone", "dateFormat", "timestampFormat", "timestampNTZFormat",
-	}
-	for _, name := range in.Options.Without(append(shared, own...)...).Names() {
-		in.Warn(fmt.Sprintf("option %s is not supported and has no effect", name))
-	}
-	c, files := Config{Inferred: in.Schema == nil}, Files{List: in.Files, LineEnd: '\n'}
+// Known sorts the options that all text formats have.
+var Known = format.Known{
+	Obeyed: []string{
+		"encoding", "charset", "mode", "samplingRatio", "dateFormat", "timestampFormat", "timestampNTZFormat", optionCorruptColumn,
+	},
+	// Records are found whether or not they span lines.
+	Harmless: []string{"multiLine"},
+	Fixed:    map[string][]string{"locale": {"en-US", "en"}, "enableDateTimeParsingFallback": {"false"}, "singleVariantColumn": nil},
+}
+
+const optionCorruptColumn = "columnNameOfCorruptRecord"
+
+// Configure reads the shared options.
+func Configure(in format.Input) (Config, Files, error) {
+	c, files := Config{Inferred: in.Schema == nil}, Files{List: in.Files, LineEnd: '\n', Memory: in.Memory}
 	var err error
 	if c.Mode, err = parseMode(in.Options); err != nil {
+		return c, files, err
+	}
+	if err := refuseCorruptColumn(in, c.Mode); err != nil {
 		return c, files, err
 	}
 	if c.Times, err = ParseTimes(in.Options, in.Settings.Zone); err != nil {
@@ -89,6 +97,18 @@ func Configure(in format.Input, own ...string) (Config, Files, error) {
 	}
 	files.Encoding, err = Encoding(in.Options)
 	return c, files, err
+}
+
+// refuseCorruptColumn refuses a table in which Spark would put the text of each malformed record.
+func refuseCorruptColumn(in format.Input, mode Mode) error {
+	name, named := in.Options.Get(optionCorruptColumn)
+	if !named {
+		name = "_corrupt_record"
+	}
+	if mode == Permissive && (named && in.Schema == nil || format.IndexOf(in.Schema, name, in.Settings) >= 0) {
+		return fmt.Errorf("column %s, for the text of malformed records, is not supported; leave it out, or set option mode to FAILFAST", name)
+	}
+	return nil
 }
 
 func parseMode(options format.Options) (Mode, error) {

@@ -75,11 +75,13 @@ func (r *Rows) Emit(emit func(*vector.Batch) error) error {
 	return emit(b)
 }
 
+// QuotedBytes is how much of a value Quote shows.
+const QuotedBytes = 60
+
 // Quote spells a value from a file for a message: short, and with control characters escaped.
 func Quote(value string) string {
-	const longest = 60
-	if len(value) > longest {
-		value = strings.ToValidUTF8(value[:longest], "") + "..."
+	if len(value) > QuotedBytes {
+		value = strings.ToValidUTF8(value[:QuotedBytes], "") + "..."
 	}
 	return strconv.Quote(value)
 }

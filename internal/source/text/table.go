@@ -63,8 +63,11 @@ func (t *Table) Statistics(context.Context, int) (catalog.Statistics, error) {
 // Scan implements format.Table, with a split for each chunk.
 // Only reading and framing take turns: the rest of the work is the readers' own.
 func (t *Table) Scan(ctx context.Context, files []int, request catalog.Request) (format.Scan, error) {
+	rowBytes := format.RowBytes(t.Fields, request)
+	batchRows := format.RowsThatFit(rowBytes, request.BatchRows)
 	return &scan{
 		ctx: ctx, table: t, request: request, total: t.Files.storedBytes(files),
+		batchRows: batchRows, batchBytes: rowBytes * batchRows, crew: format.Crew{Memory: t.Files.Memory},
 		cutter: cutter{files: &t.Files, queue: files, chunkBytes: request.BatchRows * chunkBytesPerRow},
 	}, nil
 }
@@ -75,16 +78,20 @@ type scan struct {
 	request  catalog.Request
 	total    int64
 	consumed atomic.Int64
+	// batchBytes is what the vectors of a batch take, without strings and elements.
+	batchRows, batchBytes int
+	crew                  format.Crew
 
 	mutex  sync.Mutex
 	cutter cutter
-	splits int
-	err    error
+	// largest is the size of the largest chunk so far.
+	splits, largest int
+	err             error
 }
 
 func (s *scan) NewReader() (format.Reader, error) {
 	sieve, err := catalog.NewSieve(s.table.Fields, s.request)
-	return &reader{scan: s, sieve: sieve, decoder: s.table.NewDecoder(s.request.Needed(), s.request.BatchRows)}, err
+	return &reader{scan: s, sieve: sieve, decoder: s.table.NewDecoder(s.request.Needed(), s.batchRows)}, err
 }
 
 func (s *scan) Progress() float64 { return float64(s.consumed.Load()) / float64(max(1, s.total)) }
@@ -102,12 +109,20 @@ type reader struct {
 	decoder Decoder
 	buffer  []byte
 	chunk   *Chunk
+	member  format.Member
 }
+
+// A reader holds about so many times its chunk, with the places and the values of the fields, and so many batches.
+const heldChunks, heldBatches = 8, 3
 
 func (r *reader) Next() (int, bool, error) {
 	s := r.scan
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	if !s.crew.Keeps(&r.member, int64(heldChunks*max(s.largest, s.cutter.chunkBytes)+heldBatches*s.batchBytes)) {
+		*r = reader{scan: s, member: r.member}
+		return 0, false, nil
+	}
 	if s.err == nil {
 		r.chunk, s.err = s.cutter.cut(s.ctx, &r.buffer)
 	}
@@ -115,7 +130,7 @@ func (r *reader) Next() (int, bool, error) {
 		return 0, false, s.err
 	}
 	s.consumed.Store(s.cutter.consumed())
-	s.splits++
+	s.splits, s.largest = s.splits+1, max(s.largest, len(r.chunk.Text))
 	return s.splits - 1, true, nil
 }
 

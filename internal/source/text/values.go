@@ -109,6 +109,13 @@ func (p *Parser) setDecimal(v *vector.Vector, row int, s string) bool {
 		}
 	}
 	unscaled, err := spell.ParseDecimal(s, v.Type.Precision, v.Type.Scale)
+	if err != nil && p.DecimalMark == 0 && strings.Contains(s, ",") {
+		// Spark drops every comma, and so reads 1,5 as 15. Only those between groups of three digits go here.
+		var grouped bool
+		if p.plain, grouped = AppendPlainNumber(p.plain[:0], s, '.'); grouped {
+			unscaled, err = spell.ParseDecimal(vector.View(p.plain), v.Type.Precision, v.Type.Scale)
+		}
+	}
 	v.SetDecimal(row, unscaled)
 	return err == nil
 }

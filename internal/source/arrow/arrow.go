@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/source/format"
+	"github.com/tenon-sql/tenon/internal/storage"
 	"github.com/tenon-sql/tenon/internal/types"
 )
 
@@ -24,11 +26,25 @@ func Open(ctx context.Context, in format.Input) (format.Table, error) {
 	if in.Schema != nil {
 		return &table{in: in, fields: in.Schema}, nil
 	}
-	first, err := openFile(ctx, in.Files[0])
-	if err != nil {
-		return nil, err
+	t := &table{in: in}
+	for _, stored := range in.Files {
+		f, err := t.open(ctx, stored)
+		if err != nil {
+			return nil, err
+		}
+		if t.fields == nil {
+			t.fields = f.fields
+		}
+		t.fields = format.FillUntyped(t.fields, f.fields, in.Settings)
+		if err := f.close(); err != nil || !format.HasUntyped(t.fields) {
+			return t, err
+		}
 	}
-	return &table{in: in, fields: first.fields}, first.close()
+	return t, nil
+}
+
+func (t *table) open(ctx context.Context, stored storage.File) (*file, error) {
+	return openFile(ctx, stored, recordLimit(t.in.Memory))
 }
 
 func (t *table) Schema() []types.Field { return t.fields }
@@ -39,7 +55,7 @@ func (t *table) Rows(ctx context.Context) (rows int64, err error) {
 	if len(t.in.Files) == 0 {
 		return 0, nil
 	}
-	first, err := openFile(ctx, t.in.Files[0])
+	first, err := t.open(ctx, t.in.Files[0])
 	if err != nil {
 		return 0, err
 	}
@@ -65,17 +81,30 @@ func (t *table) Statistics(context.Context, int) (catalog.Statistics, error) {
 	return catalog.Statistics{Min: types.NullValue, Max: types.NullValue}, nil
 }
 
-// positionIn returns where a file has one of the table's columns. It is -1 for one of the user's that the file lacks.
-func (t *table) positionIn(f *file, column int) (int, error) {
-	want, at := t.fields[column], column
-	if at >= len(f.fields) || f.fields[at].Name != want.Name {
-		at = format.IndexOf(f.fields, want.Name, t.in.Settings)
+// positionsIn returns where a file has some of the table's columns, with -1 for one of the user's that it lacks.
+func (t *table) positionsIn(f *file, columns []int) ([]int, error) {
+	names, positions := format.NamesOf(f.fields, t.in.Settings), make([]int, len(columns))
+	for i, at := range columns {
+		want := t.fields[at]
+		if at >= len(f.fields) || f.fields[at].Name != want.Name {
+			at = names.Index(want.Name)
+		}
+		switch positions[i] = at; {
+		case at < 0 && t.in.Schema == nil:
+			return nil, fmt.Errorf("%s has no column %q, which the first file has; with a schema it is read as NULL", f.path, want.Name)
+		case at >= 0 && !readsAs(f.fields[at].Type, want.Type):
+			return nil, fmt.Errorf("column %q is %s in %s, but %s in the table", want.Name, f.fields[at].Type, f.path, want.Type)
+		}
 	}
-	switch {
-	case at < 0 && t.in.Schema == nil:
-		return 0, fmt.Errorf("%s has no column %q, which the first file has; with a schema it is read as NULL", f.path, want.Name)
-	case at >= 0 && f.fields[at].Type.String() != want.Type.String():
-		return 0, fmt.Errorf("column %q is %s in %s, but %s in the table", want.Name, f.fields[at].Type, f.path, want.Type)
+	return positions, nil
+}
+
+// readsAs reports whether a stored type is the wanted one, but for parts of the Null type.
+func readsAs(stored, want types.Type) bool {
+	if len(stored.Fields) == 0 {
+		return stored.Kind == types.KindNull || stored.Kind == want.Kind && (stored.Layout() == types.LayoutBytes || stored.String() == want.String())
 	}
-	return at, nil
+	return stored.Kind == want.Kind && slices.EqualFunc(stored.Fields, want.Fields, func(a, b types.Field) bool {
+		return a.Name == b.Name && readsAs(a.Type, b.Type)
+	})
 }

@@ -22,8 +22,9 @@ type split struct {
 	file  *file
 	index int // of the file in the input
 	// columns has the needed columns, with nil for one that the file lacks.
-	columns  []arrow.Array
-	from, to int64
+	columns   []arrow.Array
+	from, to  int64
+	batchRows int64
 }
 
 type scan struct {
@@ -32,16 +33,26 @@ type scan struct {
 	request catalog.Request
 	needed  []int
 	files   []int
+	// rowBytes is what a row takes in vectors, without strings and elements.
+	rowBytes int
+	crew     format.Crew
 
 	mutex  sync.Mutex
 	opened int
 	rest   split // what is unclaimed of the current record batch; its file is nil between files
-	splits int
-	err    error
+	// positions says where the needed columns are in records of the schema, and recordBytes is the size of the last record.
+	schema      *arrow.Schema
+	positions   []int
+	recordBytes int64
+	splits      int
+	err         error
 }
 
 func (t *table) Scan(ctx context.Context, files []int, request catalog.Request) (format.Scan, error) {
-	return &scan{ctx: ctx, table: t, request: request, needed: request.Needed(), files: files}, nil
+	return &scan{
+		ctx: ctx, table: t, request: request, needed: request.Needed(), files: files,
+		rowBytes: format.RowBytes(t.fields, request), crew: format.Crew{Memory: t.in.Memory},
+	}, nil
 }
 
 func (s *scan) NewReader() (format.Reader, error) {
@@ -87,10 +98,11 @@ func (s *scan) advance() (err error) {
 	if s.rest.file == nil {
 		s.rest.index = s.files[s.opened]
 		s.opened++
-		s.rest.file, err = openFile(s.ctx, s.table.in.Files[s.rest.index])
+		s.rest.file, err = s.table.open(s.ctx, s.table.in.Files[s.rest.index])
 		return err
 	}
 	f := s.rest.file
+	s.rest.columns = nil
 	record, err := f.next()
 	if err != nil {
 		return err
@@ -99,30 +111,59 @@ func (s *scan) advance() (err error) {
 		return s.closeFile()
 	}
 	s.rest.columns, s.rest.from, s.rest.to = make([]arrow.Array, len(s.needed)), 0, record.NumRows()
-	for i, column := range s.needed {
-		at, err := s.table.positionIn(f, column)
-		if err == nil && at >= 0 {
-			s.rest.columns[i] = record.Column(at)
-			err = f.guard(func() error { return array.Validate(record.Column(at)) })
-		}
-		if err != nil {
+	if s.schema != f.records.Schema() {
+		if s.positions, err = s.table.positionsIn(f, s.needed); err != nil {
 			return err
 		}
+		s.schema = f.records.Schema()
 	}
-	return nil
+	return f.guard(errDamagedBatch, func() error {
+		rowBytes := float64(s.rowBytes)
+		for i, at := range s.positions {
+			if at < 0 {
+				continue
+			}
+			s.rest.columns[i] = record.Column(at)
+			if err := array.Validate(record.Column(at)); err != nil {
+				return err
+			}
+			rowBytes += averageBytes(record.Column(at).Data())
+		}
+		s.rest.batchRows, s.recordBytes = int64(format.RowsThatFit(int(rowBytes), s.request.BatchRows)), f.allocator.used
+		return nil
+	})
+}
+
+// averageBytes returns about what a row's strings and elements take once they are copied.
+func averageBytes(data arrow.ArrayData) (bytes float64) {
+	if data.DataType().ID() == arrow.DICTIONARY {
+		return averageBytes(data.Dictionary())
+	}
+	const firstDataBuffer = 2 // after the validity and the offsets
+	for _, buffer := range data.Buffers()[min(firstDataBuffer, len(data.Buffers())):] {
+		if buffer != nil {
+			bytes += float64(buffer.Len())
+		}
+	}
+	for _, child := range data.Children() {
+		bytes += float64(child.Len()) * (format.ValueBytes + averageBytes(child))
+	}
+	return bytes / float64(max(1, data.Len()))
 }
 
 type reader struct {
-	scan  *scan
-	sieve *catalog.Sieve
-	batch vector.Batch
-	split split
+	scan   *scan
+	sieve  *catalog.Sieve
+	batch  vector.Batch
+	split  split
+	member format.Member
 }
 
 func (r *reader) Next() (int, bool, error) {
 	s := r.scan
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	r.split = split{}
 	for s.err == nil && s.rest.from >= s.rest.to {
 		if s.rest.file == nil && s.opened == len(s.files) {
 			return 0, false, nil
@@ -132,8 +173,13 @@ func (r *reader) Next() (int, bool, error) {
 	if s.err != nil {
 		return 0, false, s.err
 	}
+	// Each reader may be the last to hold a record batch.
+	if !s.crew.Keeps(&r.member, s.recordBytes+format.BatchBytes) {
+		*r = reader{scan: s, member: r.member}
+		return 0, false, nil
+	}
 	r.split = s.rest
-	r.split.to = min(r.split.to, r.split.from+int64(splitBatches*s.request.BatchRows))
+	r.split.to = min(r.split.to, r.split.from+splitBatches*r.split.batchRows)
 	s.rest.from = r.split.to
 	s.splits++
 	return s.splits - 1, true, nil
@@ -142,9 +188,9 @@ func (r *reader) Next() (int, bool, error) {
 func (r *reader) File() int { return r.split.index }
 
 func (r *reader) Read(emit func(*vector.Batch) error) error {
-	size := int64(r.scan.request.BatchRows)
+	size := r.split.batchRows
 	for from := r.split.from; from < r.split.to; from += size {
-		if err := r.split.file.guard(func() error { return r.fill(from, min(from+size, r.split.to)) }); err != nil {
+		if err := r.split.file.guard(errDamagedBatch, func() error { return r.fill(from, min(from+size, r.split.to)) }); err != nil {
 			return err
 		}
 		if err := r.sieve.Pass(&r.batch, emit); err != nil {
@@ -160,7 +206,7 @@ func (r *reader) fill(from, to int64) error {
 		if column == nil {
 			r.batch.Cols[i].ResetNull(r.batch.Len)
 		} else if err := arrowconv.Fill(r.batch.Cols[i], array.NewSlice(column, from, to)); err != nil {
-			return fmt.Errorf("column %q: %w", r.scan.table.fields[r.scan.needed[i]].Name, err)
+			return fault(fmt.Sprintf("column %q: %v", r.scan.table.fields[r.scan.needed[i]].Name, err))
 		}
 	}
 	return nil

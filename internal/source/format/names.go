@@ -10,19 +10,16 @@ import (
 // Names finds fields by name in constant time, for tables of thousands of columns.
 type Names struct {
 	caseSensitive bool
-	exact, folded map[string]int
+	// first goes by the exact name, and last by the name in lower case unless case counts.
+	first, last map[string]int
 }
 
 // NamesOf indexes fields. Letter case counts if the settings say so.
 func NamesOf(fields []types.Field, settings *conf.Settings) Names {
 	n := Names{settings.CaseSensitive, make(map[string]int, len(fields)), make(map[string]int, len(fields))}
 	for i, f := range fields {
-		if _, taken := n.exact[f.Name]; !taken {
-			n.exact[f.Name] = i
-		}
-		if _, taken := n.folded[n.fold(f.Name)]; !taken {
-			n.folded[n.fold(f.Name)] = i
-		}
+		n.last[n.fold(f.Name)] = i
+		n.first[fields[len(fields)-1-i].Name] = len(fields) - 1 - i
 	}
 	return n
 }
@@ -34,17 +31,17 @@ func (n Names) fold(name string) string {
 	return strings.ToLower(name)
 }
 
-// Index returns the position of the field with a name, or -1. An exact match wins over one in another letter case.
+// Index returns the position of a field with a name, or -1. An exact match wins over one in another letter case.
 func (n Names) Index(name string) int {
-	if at, ok := n.exact[name]; ok {
+	if at, ok := n.first[name]; ok {
 		return at
 	}
-	return n.First(name)
+	return n.Last(name)
 }
 
-// First returns the position of the first field that a name matches, or -1.
-func (n Names) First(name string) int {
-	if at, ok := n.folded[n.fold(name)]; ok {
+// Last returns the position of the last field that a name matches, or -1.
+func (n Names) Last(name string) int {
+	if at, ok := n.last[n.fold(name)]; ok {
 		return at
 	}
 	return -1

@@ -20,13 +20,27 @@ type bounds struct {
 	value   *vector.Vector
 }
 
-func newBounds(conv *conversion, createdBy string) *bounds {
-	// INT96 has no defined order, and parquet-cpp compared decimals as unsigned bytes until Arrow 4.
-	misordered := conv.Meaning == meta.Decimal && conv.Type >= meta.ByteArray &&
-		slices.ContainsFunc([]string{"parquet-cpp version", "parquet-cpp-arrow version 3."}, func(writer string) bool {
-			return strings.HasPrefix(createdBy, writer)
-		})
-	return &bounds{conversion: conv, trusted: conv.Type != meta.Int96 && !misordered, value: vector.New(conv.target)}
+func newBounds(conv *conversion, l *layout) *bounds {
+	return &bounds{conversion: conv, trusted: l.ordersRightly(conv.leaf), value: vector.New(conv.target)}
+}
+
+// ordersRightly reports whether a file's writer compared a column's values as SQL does.
+func (l *layout) ordersRightly(stored *leaf) bool {
+	by := func(writers ...string) bool {
+		return slices.ContainsFunc(writers, func(writer string) bool { return strings.HasPrefix(l.CreatedBy, writer) })
+	}
+	switch declared := stored.index < len(l.Orders); {
+	case stored.Type == meta.Int96, declared && l.Orders[stored.index] != meta.TypeOrder:
+		return false
+	case stored.Type == meta.Float || stored.Type == meta.Double:
+		// Writers from before orders were declared let a NaN hide the values that were compared with it.
+		return declared && !by("parquet-cpp version 1.3.")
+	case stored.Type >= meta.ByteArray && stored.Meaning == meta.Decimal:
+		// parquet-cpp compared these as unsigned bytes until Arrow 4.
+		return declared && !by("parquet-cpp version", "parquet-cpp-arrow version 3.")
+	default:
+		return declared || stored.Type < meta.ByteArray && !stored.Unsigned
+	}
 }
 
 // extremes returns the values that statistics give as the least and the greatest, or NULL where they give none.
@@ -70,13 +84,18 @@ func (b *bounds) parse(plain []byte) types.Value {
 // exclude reports whether statistics of some rows show that none passes the filters.
 func (b *bounds) exclude(s meta.Statistics, rows int64) bool {
 	if s.KnowsNulls && s.Nulls == rows && b.most.definition > 0 {
-		return true
+		return len(s.Min)+len(s.Max)+len(s.SignedMin)+len(s.SignedMax) == 0 // or else they contradict each other
 	}
 	low, high := b.enclosing(s)
-	return slices.ContainsFunc(b.limits, func(limit catalog.Bound) bool { return limit.Excludes(b.target, low, high) })
+	return slices.ContainsFunc(b.limits, func(limit catalog.Bound) bool {
+		if b.target.Layout() == types.LayoutBytes && strings.HasPrefix(limit.Min.Str, high.Str) {
+			return limit.Excludes(b.target, low, types.NullValue) // the maximum may have been cut short and not raised
+		}
+		return limit.Excludes(b.target, low, high)
+	})
 }
 
-// within reports whether statistics show that every row is within a limit.
+// within reports whether statistics say that every row is within a limit.
 func (b *bounds) within(s meta.Statistics, limit catalog.Bound) bool {
 	if b.most.definition > 0 && (!s.KnowsNulls || s.Nulls > 0) {
 		return false

@@ -42,6 +42,8 @@ type chunk struct {
 	scratch *scratch
 	group   *rowGroup
 	info    meta.Chunk
+	// heavy says that the chunk is too large to be held whole, so a window cannot go by the average size of its rows.
+	heavy bool
 	// next is where the next page header is, and end is where the chunk ends.
 	next, end int64
 
@@ -67,7 +69,8 @@ func (c *chunk) start(group *rowGroup) (err error) {
 		return err
 	}
 	c.group, c.next, c.end = group, c.info.Pages.Offset, min(c.info.Pages.Offset+c.info.Pages.Size+sizeShortfall, group.dataEnd)
-	c.ahead, c.hasDictionary, c.entries = nil, false, nil
+	c.ahead, c.hasDictionary, c.dictionaryPage, c.entries = nil, false, storedPage{}, nil
+	c.heavy = c.decodedBytes() > heavyBytes
 	return codec.Codec(c.info.Codec).Check()
 }
 

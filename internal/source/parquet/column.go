@@ -23,7 +23,7 @@ type column interface {
 
 // openColumn returns a reader for the field of a file that a table's column names.
 func openColumn(l *layout, wanted types.Field, settings *conf.Settings, scratch *scratch) (column, error) {
-	field, err := findField(l.fields, wanted.Name, settings)
+	field, err := l.finder().find(wanted.Name)
 	switch {
 	case err != nil:
 		return nil, err
@@ -31,7 +31,7 @@ func openColumn(l *layout, wanted types.Field, settings *conf.Settings, scratch 
 		return missingColumn{}, nil
 	case field.unsupported != nil:
 		return nil, field.unsupported
-	case len(field.children) > 0:
+	case len(field.children) > 0 || field.Type.Kind == types.KindNull:
 		return openNested(field, wanted.Type, l.calendar, settings, scratch)
 	}
 	conv, err := newConversion(field, wanted.Type, l.calendar)

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/source/format"
 	"github.com/tenon-sql/tenon/internal/source/parquet/meta"
 	"github.com/tenon-sql/tenon/internal/storage"
 )
@@ -37,6 +39,8 @@ type file struct {
 type layout struct {
 	*meta.Footer
 	fields []*node
+	// finder is made on first use, which an estimate of the rows is not.
+	finder func() fieldFinder
 	rows   int64
 	// dataEnd is where the footer starts.
 	dataEnd  int64
@@ -117,12 +121,17 @@ func parseLayout(data []byte, dataEnd int64, settings *conf.Settings) (*layout, 
 	if err != nil {
 		return nil, fmt.Errorf("the footer is damaged: %w", err)
 	}
+	if _, bySpark := footer.Properties[sparkSchemaKey]; settings.BinaryAsString && !bySpark {
+		annotateStrings(footer.Schema)
+	}
 	fields, leaves, err := parseSchema(footer.Schema)
 	if err != nil {
 		return nil, err
 	}
 	applySparkSchema(fields, footer.Properties[sparkSchemaKey])
 	l := &layout{Footer: footer, fields: fields, dataEnd: dataEnd, calendar: calendarOf(footer.Properties, settings)}
+	l.finder = sync.OnceValue(func() fieldFinder { return newFieldFinder(fields, settings) })
+
 	for i, group := range footer.Groups {
 		if group.Chunks() != leaves || group.Rows < 0 {
 			return nil, fmt.Errorf("the footer is damaged: row group %d does not match the schema", i)
@@ -132,7 +141,34 @@ func parseLayout(data []byte, dataEnd int64, settings *conf.Settings) (*layout, 
 		}
 		l.rows += group.Rows
 	}
-	return l, nil
+	// Early versions of parquet-rs left the file's count at zero.
+	if footer.Rows != l.rows && footer.Rows != 0 {
+		return nil, fmt.Errorf("the footer is damaged: it counts %d rows in the file but %d in its row groups", footer.Rows, l.rows)
+	}
+	return l, l.checkCounts()
+}
+
+// checkCounts compares each row group's count with that of a column, since a scan that needs no column relies on it alone.
+func (l *layout) checkCounts() error {
+	if len(l.fields) == 0 {
+		return nil
+	}
+	stored := l.fields[max(0, slices.IndexFunc(l.fields, func(n *node) bool { return n.leaf.most.repetition == 0 }))].leaf
+	for group := range l.Groups {
+		c, err := l.Chunk(group, stored.index)
+		if err != nil {
+			return fmt.Errorf("the footer is damaged: %w", err)
+		}
+		if rows := l.Groups[group].Rows; !c.Encrypted && !stored.canHave(c.Values, rows) {
+			return fmt.Errorf("the footer is damaged: row group %d counts %d rows, but its column %s has %d values", group, rows, stored.Name, c.Values)
+		}
+	}
+	return nil
+}
+
+// canHave reports whether a chunk of so many values, NULLs and empty lists can be so many rows.
+func (l *leaf) canHave(values, rows int64) bool {
+	return values == rows || l.most.repetition > 0 && rows > 0 && values > rows
 }
 
 // chunk returns a column's chunk in a row group that has rows, once it is sure to lie within the file.
@@ -140,12 +176,12 @@ func (l *layout) chunk(group int, stored *leaf) (meta.Chunk, error) {
 	c, err := l.Chunk(group, stored.index)
 	switch {
 	case err != nil:
-		return c, err
+		return c, fmt.Errorf("the footer is damaged: %w", err)
 	case c.Encrypted:
 		return c, errEncrypted
 	case c.External:
 		return c, errors.New("data kept in another file is not supported")
-	case c.Type != stored.Type || !l.holds(c.Pages) || stored.most.repetition == 0 && c.Values != l.Groups[group].Rows:
+	case c.Type != stored.Type || !l.holds(c.Pages) || !stored.canHave(c.Values, l.Groups[group].Rows):
 		return c, fmt.Errorf("the footer's entry for row group %d is damaged", group)
 	}
 	return c, nil
@@ -155,20 +191,26 @@ func (l *layout) holds(e meta.Extent) bool {
 	return e.Offset >= int64(len(magic)) && e.Size > 0 && e.Size <= l.dataEnd-e.Offset
 }
 
-// findField returns the field with a name, or nil. An exact match wins over one in another letter case.
-func findField(fields []*node, name string, settings *conf.Settings) (*node, error) {
-	var found *node
-	for _, field := range fields {
-		if field.Name == name {
-			return field, nil
-		}
+// fieldFinder finds the fields of a file or a struct by name.
+type fieldFinder struct {
+	fields []*node
+	names  format.Names
+}
+
+func newFieldFinder(fields []*node, settings *conf.Settings) fieldFinder {
+	return fieldFinder{fields, format.NamesOf(fieldsOf(fields), settings)}
+}
+
+// find returns the field with a name, or nil. An exact match wins over one in another letter case.
+func (f fieldFinder) find(name string) (*node, error) {
+	at := f.names.Index(name)
+	if at < 0 {
+		return nil, nil
 	}
-	for _, field := range fields {
-		if !settings.CaseSensitive && strings.EqualFold(field.Name, name) {
-			if found != nil {
-				return nil, fmt.Errorf("both %s and %s match; set spark.sql.caseSensitive", found.Name, field.Name)
-			}
-			found = field
+	found := f.fields[at]
+	if found.Name != name {
+		if other := slices.IndexFunc(f.fields[:at], func(n *node) bool { return strings.EqualFold(n.Name, name) }); other >= 0 {
+			return nil, fmt.Errorf("both %s and %s match; set spark.sql.caseSensitive", f.fields[other].Name, found.Name)
 		}
 	}
 	return found, nil

@@ -23,7 +23,8 @@ const (
 type filter struct {
 	catalog.Filter
 	predicate catalog.Predicate
-	// implied says that statistics show that every row of the row group passes.
+	// implied says that the filter is optional and that by the statistics every row of the row group passes.
+	// Statistics may be wrong, so no other filter is left out for them.
 	implied bool
 	// resting counts the windows that an optional filter still sits out.
 	resting int
@@ -69,7 +70,7 @@ func newFilters(r *reader) (*filters, error) {
 func (fs *filters) startGroup() {
 	for _, s := range fs.stages {
 		for _, f := range s.all {
-			f.implied = f.Exact && len(f.Bounds) > 0 && !slices.ContainsFunc(f.Bounds, fs.mayFail)
+			f.implied = f.Optional && f.Exact && len(f.Bounds) > 0 && !slices.ContainsFunc(f.Bounds, fs.mayFail)
 		}
 		s.chooseActive()
 		s.cost = 0

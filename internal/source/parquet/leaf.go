@@ -1,6 +1,8 @@
 package parquet
 
 import (
+	"errors"
+
 	"github.com/tenon-sql/tenon/internal/memory"
 	"github.com/tenon-sql/tenon/internal/source/parquet/packed"
 	"github.com/tenon-sql/tenon/internal/types"
@@ -27,6 +29,9 @@ type leafReader struct {
 	// These hold the window. values has no NULLs.
 	levelSlices
 	values, fetched *vector.Vector
+	from            int
+	// heldBytes is about what the window takes. It is counted only in a heavy chunk.
+	heldBytes int64
 }
 
 type levelSlices struct{ repetitions, definitions []int32 }
@@ -38,6 +43,7 @@ func newLeafReader(conv *conversion, target types.Type, scratch *scratch) *leafR
 func (l *leafReader) start(group *rowGroup) error {
 	err := l.chunk.start(group)
 	l.unread, l.rowsSeen, l.pageLevels, l.page.Values, l.block = l.info.Values, 0, 0, 0, levelSlices{}
+	l.from = -1
 	return err
 }
 
@@ -46,13 +52,22 @@ func (l *leafReader) close() {
 	l.aheadBuffer.free()
 }
 
+// readWindow reads a later window, or the rest of a longer one with the same start.
 func (l *leafReader) readWindow(w window) error {
-	l.repetitions, l.definitions = l.repetitions[:0], l.definitions[:0]
-	l.values.Reset(0)
-	if err := l.advanceTo(w.from, false); err != nil {
+	if w.from != l.from {
+		l.from, l.heldBytes, l.repetitions, l.definitions = w.from, 0, l.repetitions[:0], l.definitions[:0]
+		l.values.Reset(0)
+		if err := l.advanceTo(w.from, false); err != nil {
+			return err
+		}
+	}
+	if err := l.advanceTo(w.to, true); err != nil {
 		return err
 	}
-	return l.advanceTo(w.to, true)
+	if int64(w.to) == l.group.Groups[l.group.index].Rows && len(l.block.repetitions) > 0 {
+		return errors.New("it has more rows than its row group")
+	}
+	return nil
 }
 
 // advanceTo moves to the start of a row, and with keep, adds what it passes to the window.
@@ -99,12 +114,15 @@ func (l *leafReader) measure(row int) (taken, values int) {
 func (l *leafReader) keep(taken, values int) error {
 	l.repetitions = append(l.repetitions, l.block.repetitions[:taken]...)
 	l.definitions = append(l.definitions, l.block.definitions[:taken]...)
-	if values == 0 {
+	if l.heldBytes += int64(taken) * levelBytes; values == 0 {
 		return nil
 	}
 	l.fetched.Reset(values)
 	if err := l.page.fetchInto(l.fetched, 0, values, span{shift: l.pageValues}, l.scratch); err != nil {
 		return err
+	}
+	if l.heavy {
+		l.heldBytes += l.fetched.Bytes()
 	}
 	l.values.Append(l.fetched)
 	return nil

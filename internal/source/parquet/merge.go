@@ -11,9 +11,9 @@ import (
 
 // mergeFields returns the fields of a and then those that only b has, as Spark's mergeSchema does.
 func mergeFields(a, b []types.Field, settings *conf.Settings) ([]types.Field, error) {
-	merged := slices.Clone(a)
+	merged, names := slices.Clone(a), format.NamesOf(a, settings)
 	for _, field := range b {
-		at := format.IndexOf(merged, field.Name, settings)
+		at := names.Index(field.Name)
 		if at < 0 {
 			merged = append(merged, field)
 			continue
@@ -28,10 +28,17 @@ func mergeFields(a, b []types.Field, settings *conf.Settings) ([]types.Field, er
 
 func mergeTypes(a, b types.Type, settings *conf.Settings) (types.Type, error) {
 	switch {
+	case a.Kind == types.KindNull:
+		return b, nil
+	case b.Kind == types.KindNull:
+		return a, nil
 	case a.Kind != b.Kind || a.Scale != b.Scale || a.From != b.From || a.To != b.To:
 		return a, fmt.Errorf("it is %s here and %s in an earlier file", b, a)
 	case a.Kind == types.KindDecimal:
 		return types.Decimal(max(a.Precision, b.Precision), a.Scale), nil
+	}
+	if len(a.Fields) == 0 {
+		return a, nil
 	}
 	// The children of arrays and maps have fixed names, so they merge as fields do.
 	var err error

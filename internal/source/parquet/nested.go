@@ -11,7 +11,10 @@ import (
 
 var errLevels = errors.New("its levels contradict each other")
 
-// nestedColumn reads a struct, an array or a map. It assembles a whole window when a row of it is first asked for.
+var errNotNull = errors.New("it has values, though its type is Null")
+
+// nestedColumn reads a struct, an array, a map, or a column of the Null type, which fits any other.
+// It assembles a whole window when a row of it is first asked for.
 type nestedColumn struct {
 	root   *assembler
 	leaves []*leafReader
@@ -53,6 +56,12 @@ func (o *nestedOpener) open(field *node, target types.Type, within levels) (*ass
 	case field.unsupported != nil:
 		return nil, field.unsupported
 	case len(field.children) == 0:
+		if field.Type.Kind == types.KindNull {
+			// It is read as it is stored, only to see that it has no values.
+			stored := *field
+			stored.Type, _ = storedType(&field.leaf.Element)
+			field, target = &stored, stored.Type
+		}
 		conv, err := newConversion(field, target, o.calendar)
 		a.source = newLeafReader(conv, target, o.scratch)
 		o.column.leaves = append(o.column.leaves, a.source)
@@ -60,8 +69,9 @@ func (o *nestedOpener) open(field *node, target types.Type, within levels) (*ass
 	case field.Type.Kind != target.Kind:
 		return nil, mismatch(field.Type, target)
 	}
+	finder := newFieldFinder(field.children, o.settings)
 	for i, wanted := range target.Fields {
-		child, err := o.openChild(a, i, wanted)
+		child, err := o.openChild(a, finder, i, wanted)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", wanted.Name, err)
 		}
@@ -80,11 +90,11 @@ func (o *nestedOpener) open(field *node, target types.Type, within levels) (*ass
 	return a, nil
 }
 
-func (o *nestedOpener) openChild(parent *assembler, position int, wanted types.Field) (*assembler, error) {
+func (o *nestedOpener) openChild(parent *assembler, finder fieldFinder, position int, wanted types.Field) (*assembler, error) {
 	if parent.Type.Kind != types.KindStruct {
 		return o.open(parent.node.children[position], wanted.Type, parent.element)
 	}
-	field, err := findField(parent.node.children, wanted.Name, o.settings)
+	field, err := finder.find(wanted.Name)
 	if field == nil {
 		return nil, err
 	}
@@ -146,6 +156,10 @@ func (a *assembler) assemble(out *vector.Vector, n int) error {
 		return errLevels
 	}
 	switch layout := out.Type.Layout(); {
+	case a.Type.Kind == types.KindNull && count > 0:
+		return errNotNull
+	case a.Type.Kind == types.KindNull:
+		out.ResetNull(n)
 	case layout == types.LayoutList || layout == types.LayoutStruct:
 		if err := a.assembleChildren(out, n, count); err != nil {
 			return err

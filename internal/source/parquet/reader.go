@@ -8,17 +8,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/source/format"
 	"github.com/tenon-sql/tenon/internal/storage"
 	"github.com/tenon-sql/tenon/internal/types"
 	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 const (
-	// A window is made large enough to leave about windowBatches batches, within these limits.
-	windowBatches  = 4
-	maxWindowRows  = 32 << 10
-	maxWindowBytes = 4 << 20
-
 	// A local read costs little beyond its bytes. A remote one costs a round trip, so the chunks share a large buffer.
 	localReadAhead       = 2 << 10
 	remoteBufferBytes    = 12 << 20
@@ -70,6 +66,9 @@ type reader struct {
 	chunks []*chunk
 	// survival is the share of the last window that passed the filters.
 	survival float64
+	// heavy says that one of the chunks is.
+	heavy  bool
+	member format.Member
 }
 
 // projection reads some columns into a batch.
@@ -117,6 +116,9 @@ func (r *reader) project(columns []int) projection {
 }
 
 func (r *reader) Next() (number int, ok bool, err error) {
+	if !r.scan.crew.Keeps(&r.member, r.bytesForNextSplit()) {
+		return 0, false, r.retire()
+	}
 	r.split, number, ok, err = r.scan.claim()
 	return number, ok, err
 }
@@ -125,7 +127,7 @@ func (r *reader) File() int { return r.split.file }
 
 func (r *reader) Read(emit func(*vector.Batch) error) error {
 	f := r.scan.table.files[r.split.file]
-	if err := r.openFile(f); err != nil {
+	if err := r.openFile(f, r.split.layout); err != nil {
 		return err
 	}
 	err := r.readSplit(emit)
@@ -141,7 +143,7 @@ func (r *reader) Read(emit func(*vector.Batch) error) error {
 	return f.blame(damaged.error)
 }
 
-func (r *reader) openFile(f *file) error {
+func (r *reader) openFile(f *file, l *layout) error {
 	if r.open == f {
 		return nil
 	}
@@ -150,13 +152,13 @@ func (r *reader) openFile(f *file) error {
 	}
 	r.chunks = r.chunks[:0]
 	for _, s := range r.slots {
-		opened, err := openColumn(r.split.layout, s.Field, &r.scan.table.settings, &r.scratch)
+		opened, err := openColumn(l, s.Field, &r.scan.table.settings, &r.scratch)
 		if err != nil {
 			return f.blame(s.blame(err))
 		}
 		s.column, r.chunks = opened, append(r.chunks, opened.chunks()...)
 		if s.flat, _ = opened.(*flatColumn); s.flat != nil && len(s.limits) > 0 {
-			s.flat.bounds = newBounds(s.flat.conversion, r.split.layout.CreatedBy)
+			s.flat.bounds = newBounds(s.flat.conversion, l)
 			s.flat.bounds.limits = s.limits
 		}
 	}
@@ -164,7 +166,7 @@ func (r *reader) openFile(f *file) error {
 	if err != nil {
 		return err
 	}
-	r.open, r.group = f, rowGroup{layout: r.split.layout, handle: handle, readAhead: localReadAhead}
+	r.open, r.group = f, rowGroup{layout: l, handle: handle, readAhead: localReadAhead}
 	if storage.IsRemote(f.Path) {
 		r.group.readAhead = max(leastRemoteReadAhead, remoteBufferBytes/(len(r.chunks)+1))
 	}
@@ -187,6 +189,13 @@ func (r *reader) close() error {
 	return r.closeFile()
 }
 
+// retire closes a reader and lets go of its buffers, while the scan goes on.
+func (r *reader) retire() error {
+	err := r.close()
+	*r = reader{scan: r.scan, member: r.member}
+	return err
+}
+
 func (r *reader) readSplit(emit func(*vector.Batch) error) error {
 	ranges, err := r.startGroup()
 	if len(ranges) == 0 {
@@ -197,11 +206,15 @@ func (r *reader) readSplit(emit func(*vector.Batch) error) error {
 	}
 	r.filters.startGroup()
 	most := r.largestWindow()
+	r.heavy = slices.ContainsFunc(r.chunks, func(c *chunk) bool { return c.heavy })
 	for _, left := range ranges {
 		for left.from < left.to {
 			size := min(most, int(float64(windowBatches*r.scan.request.BatchRows)/r.survival))
-			w := window{left.from, min(left.to, left.from+size)}
-			if err := r.readWindow(w, emit); err != nil {
+			w, err := r.fit(window{left.from, min(left.to, left.from+size)})
+			if err == nil {
+				err = r.readWindow(w, emit)
+			}
+			if err != nil {
 				return err
 			}
 			left.from = w.to
@@ -250,20 +263,6 @@ func (r *reader) prefetch() error {
 	return nil
 }
 
-// largestWindow bounds the pages that are held at once, by the average size of a row.
-func (r *reader) largestWindow() int {
-	var bytes float64
-	for _, c := range r.chunks {
-		bytes += float64(max(0, c.info.PlainBytes))
-	}
-	rows := maxWindowRows
-	if r.scan.nested {
-		rows = min(rows, r.scan.request.BatchRows)
-	}
-	fit := maxWindowBytes * float64(r.group.Groups[r.group.index].Rows) / (bytes + 1)
-	return max(1, int(min(float64(rows), fit)))
-}
-
 func (r *reader) readWindow(w window, emit func(*vector.Batch) error) error {
 	if err := r.scan.ctx.Err(); err != nil {
 		return err
@@ -284,7 +283,7 @@ func (r *reader) readWindow(w window, emit func(*vector.Batch) error) error {
 		n := (len(rows) + batches - 1) / batches
 		batch, err := r.output.read(rows[:n])
 		if err == nil {
-			err = emit(batch)
+			err = r.emitInParts(batch, emit)
 		}
 		if err != nil {
 			return err

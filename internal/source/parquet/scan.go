@@ -31,6 +31,9 @@ type scan struct {
 	needed  []int
 	nested  bool
 	files   []int
+	// rowBytes is what a row takes in vectors, without strings and elements.
+	rowBytes int
+	crew     format.Crew
 
 	// prefetched counts the files whose footers a reader has set out to load, and opened those that have been cut up.
 	prefetched, opened atomic.Int64
@@ -45,6 +48,8 @@ type scan struct {
 
 func (t *table) Scan(ctx context.Context, files []int, request catalog.Request) (format.Scan, error) {
 	s := &scan{ctx: ctx, table: t, request: request, needed: request.Needed(), files: files}
+	s.rowBytes, s.crew.Memory = format.RowBytes(t.schema, request), t.memory
+	s.request.BatchRows = format.RowsThatFit(s.rowBytes, request.BatchRows)
 	s.nested = slices.ContainsFunc(s.needed, func(column int) bool { return isNested(t.schema[column].Type) })
 	return s, nil
 }
@@ -79,24 +84,39 @@ func (s *scan) Close() error {
 
 // claim returns the next split and its number.
 func (s *scan) claim() (next split, number int, ok bool, err error) {
-	s.prefetch()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	for s.taken == len(s.splits) {
-		opened := int(s.opened.Load())
-		if opened == len(s.files) {
-			s.progress.Store(math.Float64bits(1))
-			return split{}, 0, false, nil
-		}
-		if err := s.cut(s.files[opened]); err != nil {
-			return split{}, 0, false, err
-		}
-		s.opened.Add(1)
+	if next, ok, err = s.upcoming(); !ok {
+		return next, 0, false, err
 	}
 	s.taken, s.claimed = s.taken+1, s.claimed+1
 	done := float64(s.opened.Load()-1) + float64(s.taken)/float64(len(s.splits))
 	s.progress.Store(math.Float64bits(done / float64(len(s.files))))
-	return s.splits[s.taken-1], s.claimed - 1, true, nil
+	return next, s.claimed - 1, true, nil
+}
+
+// peek returns the split that would be claimed next. A failure shows again when it is.
+func (s *scan) peek() (split, bool) {
+	s.prefetch()
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	next, ok, _ := s.upcoming()
+	return next, ok
+}
+
+func (s *scan) upcoming() (next split, ok bool, err error) {
+	for s.taken == len(s.splits) {
+		opened := int(s.opened.Load())
+		if opened == len(s.files) {
+			s.progress.Store(math.Float64bits(1))
+			return split{}, false, nil
+		}
+		if err := s.cut(s.files[opened]); err != nil {
+			return split{}, false, err
+		}
+		s.opened.Add(1)
+	}
+	return s.splits[s.taken], true, nil
 }
 
 // prefetch loads a footer that will soon be needed, outside the lock, so that readers of many small files do not queue.

@@ -122,7 +122,10 @@ func (g *group) value() *node {
 	isMap := g.Meaning == meta.Map || g.Meaning == meta.KeyValue
 	switch {
 	case g.IsLeaf:
-		n.Type, n.unsupported = leafType(g.Element)
+		n.Type, n.unsupported = storedType(g.Element)
+		if g.Meaning == meta.AlwaysNull && g.Repetition == meta.Optional {
+			n.Type = types.Null
+		}
 	case g.Meaning == meta.List && wrapsRepeated:
 		n.element, n.children = g.members[0].levels, []*node{g.listElement()}
 		n.Type = types.Array(n.children[0].Type)
@@ -157,8 +160,8 @@ func fieldsOf(nodes []*node) []types.Field {
 	return fields
 }
 
-// leafType returns Spark's type for a column. A column without one is listed as binary, with the error for reading it.
-func leafType(e *meta.Element) (types.Type, error) {
+// storedType returns Spark's type for a column. A column without one is listed as binary, with the error for reading it.
+func storedType(e *meta.Element) (types.Type, error) {
 	isInteger := e.Type == meta.Int32 || e.Type == meta.Int64
 	isBytes := e.Type == meta.ByteArray || e.Type == meta.FixedByteArray && e.Length > 0
 	switch m := e.Meaning; {
@@ -185,6 +188,15 @@ func leafType(e *meta.Element) (types.Type, error) {
 	}
 	annotation := map[meta.Meaning]string{meta.Time: " (TIME)", meta.Interval: " (INTERVAL)", meta.Float16: " (FLOAT16)"}
 	return types.Binary, fmt.Errorf("[PARQUET_TYPE_ILLEGAL] the Parquet type %s%s is not supported", e.Type, annotation[e.Meaning])
+}
+
+// annotateStrings takes bytes with no annotation for text, as spark.sql.parquet.binaryAsString asks.
+func annotateStrings(elements []meta.Element) {
+	for i, e := range elements {
+		if e.IsLeaf && e.Type == meta.ByteArray && e.Meaning == meta.Unannotated {
+			elements[i].Meaning = meta.String
+		}
+	}
 }
 
 // integerType gives an unsigned integer the next larger type.

@@ -104,17 +104,24 @@ func (s *stage) applyToPiece(dst []int32, p piece) (int, error) {
 func (s *stage) applyToCodes(dst []int32, p piece, c *flatColumn) (int, error) {
 	passes, nullCode := s.verdicts.passes, s.verdicts.nullCode
 	nullPasses := passes.Has(nullCode)
-	noNulls := c.most.definition == 0 || c.info.Statistics.KnowsNulls && c.info.Statistics.Nulls == 0
+	none, all := s.verdicts.passing == 0, s.verdicts.passing == nullCode
+	// Only a page's levels tell whether it has NULLs. Writers have got the count in the statistics wrong.
+	if alike := none && !nullPasses || all && nullPasses || (none || all) && c.most.definition == 0; !alike {
+		if err := c.load(p.flatPage); err != nil {
+			return 0, err
+		}
+		if p.form == formEmpty {
+			none, all = !nullPasses, nullPasses
+		} else if p.hasNulls() {
+			none, all = false, false
+		}
+	} else if none && all { // the dictionary is empty
+		none, all = !nullPasses, nullPasses
+	}
 	switch {
-	case s.verdicts.passing == 0 && (noNulls || !nullPasses):
+	case none:
 		return 0, nil
-	case s.verdicts.passing == nullCode && (noNulls || nullPasses):
-		return copy(dst, p.rows), nil
-	}
-	if err := c.load(p.flatPage); err != nil || p.form == formEmpty && !nullPasses {
-		return 0, err
-	}
-	if p.form == formEmpty {
+	case all:
 		return copy(dst, p.rows), nil
 	}
 	kept := 0

@@ -66,7 +66,7 @@ func (t *table) Statistics(ctx context.Context, column int) (catalog.Statistics,
 		// A column that cannot be read has no statistics; it is for a scan to say why.
 		opened, err := openColumn(l, t.schema[column], &t.settings, nil)
 		if flat, ok := opened.(*flatColumn); ok && err == nil {
-			s.addFile(l, newBounds(flat.conversion, l.CreatedBy))
+			s.addFile(l, newBounds(flat.conversion, l))
 		}
 	}
 	if t.planning.columns == nil {

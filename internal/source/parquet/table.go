@@ -7,6 +7,7 @@ package parquet
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -33,12 +34,13 @@ type table struct {
 	schema   []types.Field
 	options  format.Options
 	settings conf.Settings
+	memory   int64
 	planning planning
 }
 
 // Open returns Parquet files as a table. Unless a schema is given or merged, it is the first file's.
 func Open(ctx context.Context, in format.Input) (format.Table, error) {
-	t := &table{schema: in.Schema, options: in.Options, settings: *in.Settings}
+	t := &table{schema: in.Schema, options: in.Options, settings: *in.Settings, memory: in.Memory}
 	for _, listed := range in.Files {
 		t.files = append(t.files, &file{File: listed})
 	}
@@ -66,7 +68,7 @@ func (t *table) inferSchema(ctx context.Context, files []*file) error {
 	}
 	t.schema = fieldsOf(layouts[0].fields)
 	for i, field := range t.schema {
-		if format.IndexOf(t.schema[:i], field.Name, &t.settings) >= 0 {
+		if layouts[0].finder().names.Last(field.Name) != i {
 			return files[0].blame(fmt.Errorf("[COLUMN_ALREADY_EXISTS] it has two columns named %s", field.Name))
 		}
 	}
@@ -75,7 +77,30 @@ func (t *table) inferSchema(ctx context.Context, files []*file) error {
 			return files[1+i].blame(fmt.Errorf("[CANNOT_MERGE_SCHEMAS] column %w", err))
 		}
 	}
+	for later := range slices.Chunk(t.files[len(files):], parallelReads) {
+		if !format.HasUntyped(t.schema) {
+			break
+		}
+		if layouts, err = t.loadAll(ctx, later); err != nil {
+			return err
+		}
+		for _, l := range layouts {
+			t.schema = format.FillUntyped(t.schema, fieldsOf(l.fields), &t.settings)
+		}
+	}
+	t.schema = untypedAsInt(t.schema)
 	return nil
+}
+
+// untypedAsInt gives what has no values in any file the type that it is stored as, which is the one that Spark reads.
+func untypedAsInt(fields []types.Field) []types.Field {
+	fields = slices.Clone(fields)
+	for i, f := range fields {
+		if fields[i].Type.Fields = untypedAsInt(f.Type.Fields); f.Type.Kind == types.KindNull {
+			fields[i].Type = types.Int32
+		}
+	}
+	return fields
 }
 
 func (t *table) loadAll(ctx context.Context, files []*file) ([]*layout, error) {

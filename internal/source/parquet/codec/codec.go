@@ -31,7 +31,7 @@ const (
 	LZ4Raw
 )
 
-var errSize = errors.New("its size is not the one in its header")
+var errDamaged = errors.New("a page is damaged: it does not decompress to the size in its header")
 
 // Check returns an error for a codec that cannot be read.
 func (c Codec) Check() error {
@@ -73,7 +73,7 @@ func (d *Decoder) Decode(c Codec, dst, src []byte) error {
 		return nil
 	}
 	if err := d.decode(c, dst[:len(dst):len(dst)], src); err != nil {
-		return fmt.Errorf("a page cannot be decompressed: %w", err)
+		return errDamaged // the libraries' errors speak of their own workings
 	}
 	return nil
 }
@@ -118,7 +118,7 @@ func (d *Decoder) decode(c Codec, dst, src []byte) error {
 
 func expectSize(got, want int, err error) error {
 	if err == nil && got != want {
-		return errSize
+		return errDamaged
 	}
 	return err
 }

@@ -11,13 +11,31 @@ type Footer struct {
 	Groups     []RowGroup
 	Properties map[string]string
 	CreatedBy  string
+	// Rows should be the sum of the groups' rows.
+	Rows int64
+	// Orders says how each leaf's Statistics.Min and Max were compared. It is empty if the writer did not say.
+	Orders []Order
 
 	data []byte
 }
 
+// Order is a way to compare values, numbered as the members of the ColumnOrder union.
+type Order int
+
+// TypeOrder is the order that the format defines for each logical type.
+const TypeOrder Order = 1
+
+// The types of the required fields that the reader relies on, by field number.
+var (
+	footerFields = []kind{2: kindList, 3: kindInt64, 4: kindList}
+	groupFields  = []kind{1: kindList, 3: kindInt64}
+	columnFields = []kind{1: kindInt32, 4: kindInt32, 5: kindInt64, 7: kindInt64, 9: kindInt64}
+)
+
 // RowGroup is a run of rows with a chunk for each leaf of the schema.
 type RowGroup struct {
-	Rows int64
+	// PlainBytes is the size of all the chunks without compression.
+	Rows, PlainBytes int64
 	// chunks holds where in the footer each chunk's description starts.
 	chunks []uint32
 }
@@ -56,21 +74,34 @@ type Statistics struct {
 func ParseFooter(data []byte) (*Footer, error) {
 	footer := &Footer{data: data, Properties: map[string]string{}}
 	d := &decoder{data: data}
+	var had presence
 	for f := (field{}); d.next(&f); {
-		switch f.id {
+		switch had.note(f, footerFields); f.id {
 		case 2:
 			d.structs(f.kind, func() { footer.Schema = append(footer.Schema, d.element()) })
+		case 3:
+			footer.Rows = d.int64(f.kind)
 		case 4:
 			d.structs(f.kind, func() { footer.Groups = append(footer.Groups, d.rowGroup()) })
 		case 5:
 			d.structs(f.kind, func() { d.property(footer.Properties) })
 		case 6:
 			footer.CreatedBy = string(d.bytes(f.kind))
+		case 7:
+			d.structs(f.kind, func() { footer.Orders = append(footer.Orders, d.order()) })
 		default:
 			d.skip(f.kind)
 		}
 	}
+	d.require(had, footerFields)
 	return footer, d.err
+}
+
+func (d *decoder) order() (order Order) {
+	for member := (field{}); d.next(&member); d.skip(member.kind) {
+		order = Order(member.id)
+	}
+	return order
 }
 
 func (d *decoder) property(into map[string]string) {
@@ -89,8 +120,9 @@ func (d *decoder) property(into map[string]string) {
 }
 
 func (d *decoder) rowGroup() (group RowGroup) {
+	var had presence
 	for f := (field{}); d.next(&f); {
-		switch f.id {
+		switch had.note(f, groupFields); f.id {
 		case 1:
 			n, element := d.list(f.kind)
 			group.chunks = make([]uint32, n)
@@ -98,12 +130,15 @@ func (d *decoder) rowGroup() (group RowGroup) {
 				group.chunks[i] = uint32(d.at)
 				d.skip(element)
 			}
+		case 2:
+			group.PlainBytes = d.int64(f.kind)
 		case 3:
 			group.Rows = d.int64(f.kind)
 		default:
 			d.skip(f.kind)
 		}
 	}
+	d.require(had, groupFields)
 	return group
 }
 
@@ -140,8 +175,9 @@ func (footer *Footer) Chunk(group, leaf int) (Chunk, error) {
 
 func (d *decoder) columnMetadata(c *Chunk) {
 	var dictionaryOffset int64
+	var had presence
 	for f := (field{}); d.next(&f); {
-		switch f.id {
+		switch had.note(f, columnFields); f.id {
 		case 1:
 			c.Type = Type(d.int(f.kind))
 		case 4:
@@ -162,6 +198,7 @@ func (d *decoder) columnMetadata(c *Chunk) {
 			d.skip(f.kind)
 		}
 	}
+	d.require(had, columnFields)
 	// Some writers put 0 for "no dictionary".
 	if dictionaryOffset > 0 && dictionaryOffset < c.Pages.Offset {
 		c.DictionaryBytes, c.Pages.Offset = c.Pages.Offset-dictionaryOffset, dictionaryOffset

@@ -8,8 +8,9 @@ import (
 // Errors of the Thrift compact protocol.
 var (
 	// ErrTruncated says that the bytes end in the middle of a structure.
-	ErrTruncated = errors.New("metadata is cut short")
-	errMalformed = errors.New("metadata is malformed")
+	ErrTruncated  = errors.New("metadata is cut short")
+	errIncomplete = errors.New("metadata lacks a field that the format requires")
+	errMalformed  = errors.New("metadata is malformed")
 )
 
 // kind is a type of the Thrift compact protocol.
@@ -47,6 +48,26 @@ type decoder struct {
 type field struct {
 	id   int
 	kind kind
+}
+
+// presence has a bit for each field that a struct had, by its number.
+type presence uint32
+
+// note takes a field for present only if it is of the type that the format gives it. Kinds is indexed by field number.
+func (p *presence) note(f field, kinds []kind) {
+	if f.id > 0 && f.id < len(kinds) && f.kind == kinds[f.id] {
+		*p |= 1 << f.id
+	}
+}
+
+// require fails unless each field that has a type in kinds was present. Damage can end a struct early or renumber
+// its fields, and what is missing would then read as zero.
+func (d *decoder) require(had presence, kinds []kind) {
+	for id, k := range kinds {
+		if k != kindStop && had&(1<<id) == 0 {
+			d.fail(errIncomplete)
+		}
+	}
 }
 
 func (d *decoder) fail(err error) {

@@ -73,8 +73,8 @@ func drawValue(t *rapid.T, of types.Type, nullable bool) types.Value {
 func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	for name, options := range map[string]map[string]string{
 		"t.parquet": nil, "t.arrow": {"compression": "zstd"}, "t.arrows": nil, "t.json": nil, "t.jsonl.zst": {"ignoreNullFields": "true"},
-		"t.csv": nil, "t.tsv.gz": nil, "spark.csv": {"escape": `\`, "sep": "::", "nullValue": "a", "timeZone": "Asia/Kolkata"},
-		"patterns.csv": {"dateFormat": "d MMM, yyyy", "timestampFormat": "dd/MM/yyyy HH:mm:ss.SSSSSS", "quoteAll": "true", "nullValue": ""},
+		"t.csv": nil, "t.tsv.gz": nil, "spark.csv": {"escape": `\`, "sep": "::", "nullValue": "N/A", "timeZone": "Asia/Kolkata"},
+		"patterns.csv": {"dateFormat": "d MMM, yyyy", "timestampFormat": "dd/MM/yyyy HH:mm:ss.SSSSSS", "quoteAll": "true", "nullValue": "N/A"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path, fields := filepath.Join(t.TempDir(), name), sourcetest.Schema(t, allColumns)

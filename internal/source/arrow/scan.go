@@ -55,15 +55,7 @@ func (t *table) Scan(ctx context.Context, files []int, request catalog.Request) 
 	}, nil
 }
 
-func (s *scan) NewReader() (format.Reader, error) {
-	r := &reader{scan: s}
-	for _, column := range s.needed {
-		r.batch.Cols = append(r.batch.Cols, vector.New(s.table.fields[column].Type))
-	}
-	var err error
-	r.sieve, err = catalog.NewSieve(s.table.fields, s.request)
-	return r, err
-}
+func (s *scan) NewReader() (format.Reader, error) { return &reader{scan: s}, nil }
 
 func (s *scan) Progress() float64 {
 	s.mutex.Lock()
@@ -124,7 +116,8 @@ func (s *scan) advance() (err error) {
 				continue
 			}
 			s.rest.columns[i] = record.Column(at)
-			if err := array.Validate(record.Column(at)); err != nil {
+			// The library's check refuses every array of the Null type that its own reader makes.
+			if err := array.Validate(record.Column(at)); err != nil && !format.HasUntyped(f.fields[at:at+1]) {
 				return err
 			}
 			rowBytes += averageBytes(record.Column(at).Data())
@@ -174,7 +167,7 @@ func (r *reader) Next() (int, bool, error) {
 		return 0, false, s.err
 	}
 	// Each reader may be the last to hold a record batch.
-	if !s.crew.Keeps(&r.member, s.recordBytes+format.BatchBytes) {
+	if !s.crew.Keeps(&r.member, s.recordBytes+format.ReaderBytes(s.rowBytes, int(s.rest.batchRows))) {
 		*r = reader{scan: s, member: r.member}
 		return 0, false, nil
 	}
@@ -188,6 +181,11 @@ func (r *reader) Next() (int, bool, error) {
 func (r *reader) File() int { return r.split.index }
 
 func (r *reader) Read(emit func(*vector.Batch) error) error {
+	if r.sieve == nil {
+		if err := r.prepare(); err != nil {
+			return err
+		}
+	}
 	size := r.split.batchRows
 	for from := r.split.from; from < r.split.to; from += size {
 		if err := r.split.file.guard(errDamagedBatch, func() error { return r.fill(from, min(from+size, r.split.to)) }); err != nil {
@@ -198,6 +196,15 @@ func (r *reader) Read(emit func(*vector.Batch) error) error {
 		}
 	}
 	return nil
+}
+
+func (r *reader) prepare() (err error) {
+	s := r.scan
+	for _, column := range s.needed {
+		r.batch.Cols = append(r.batch.Cols, vector.New(s.table.fields[column].Type))
+	}
+	r.sieve, err = catalog.NewSieve(s.table.fields, s.request)
+	return err
 }
 
 func (r *reader) fill(from, to int64) error {

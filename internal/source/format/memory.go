@@ -12,6 +12,10 @@ const (
 	BatchBytes = 4 << 20
 	// ValueBytes is about what a value takes in a vector, without the bytes of a string.
 	ValueBytes = 16
+	// columnBytes is about what a reader and the operators above it keep for a column, however short its batches.
+	columnBytes = 2 << 10
+	// heldBatches is how many copies of a batch they hold.
+	heldBatches = 3
 )
 
 // Leaves counts the parts of a type that have no parts.
@@ -33,6 +37,11 @@ func RowBytes(schema []types.Field, request catalog.Request) (bytes int) {
 // RowsThatFit returns how many rows of a size make a batch, from 1 to most.
 func RowsThatFit(rowBytes, most int) int { return max(1, min(most, BatchBytes/max(1, rowBytes))) }
 
+// ReaderBytes returns about what a reader takes for batches of so many rows of a size, beside the file's own bytes.
+func ReaderBytes(rowBytes, rows int) int64 {
+	return int64(heldBatches*rowBytes*rows + rowBytes/ValueBytes*columnBytes)
+}
+
 // Crew keeps the readers of a scan few enough for their buffers to fit in its memory. One always stays.
 type Crew struct {
 	// Memory is that of Input.
@@ -46,6 +55,7 @@ type Crew struct {
 type Member struct{ joined, left bool }
 
 // Keeps reports whether a reader may claim a split for which it needs so many bytes. Once it may not, it never may.
+// A reader should allocate nothing before it is first kept.
 func (c *Crew) Keeps(m *Member, bytes int64) bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

@@ -1,10 +1,16 @@
 package json_test
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/tenon-sql/tenon/internal/source"
+	"github.com/tenon-sql/tenon/internal/source/format"
 	"github.com/tenon-sql/tenon/internal/source/sourcetest"
+	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 func TestLayout(t *testing.T) {
@@ -58,6 +64,21 @@ func TestTypes(t *testing.T) {
 		{Name: "schema", Text: `{"d":"2024-01-02","m":{"a":1.5},"b":"aGk=","other":1}`, Schema: "d DATE, m MAP<STRING, DECIMAL(3,2)>, b BINARY",
 			Want: "d date|m map<string,decimal(3,2)>|b binary\n" + `2024-01-02|{"a":1.50}|hi`},
 	})
+}
+
+func TestWideTablesHaveShortBatches(t *testing.T) {
+	var lines strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&lines, "{\"n%d\":%d}\n", i, i)
+	}
+	path := filepath.Join(t.TempDir(), "t.json")
+	if err := os.WriteFile(path, []byte(lines.String()), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	got, err := sourcetest.Read(t.Context(), source.Spec{Path: path}, vector.BatchRows)
+	if err != nil || got.Rows.Len != 1000 || got.LargestBatch > format.BatchBytes {
+		t.Fatalf("got a batch of %d bytes, and error %v", got.LargestBatch, err)
+	}
 }
 
 func TestBadRecords(t *testing.T) {

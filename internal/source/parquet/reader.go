@@ -87,15 +87,17 @@ func (p *projection) read(rows []int32) (*vector.Batch, error) {
 	return p.batch, nil
 }
 
-func newReader(s *scan) (*reader, error) {
-	r := &reader{scan: s, survival: 1}
-	for _, column := range s.needed {
-		r.slots = append(r.slots, &slot{Field: s.table.schema[column]})
+// prepare makes the slots and the filters, the first time.
+func (r *reader) prepare() (err error) {
+	if r.filters != nil {
+		return nil
 	}
-	r.output = r.project(s.request.Columns)
-	var err error
+	for _, column := range r.scan.needed {
+		r.slots = append(r.slots, &slot{Field: r.scan.table.schema[column]})
+	}
+	r.output = r.project(r.scan.request.Columns)
 	r.filters, err = newFilters(r)
-	return r, err
+	return err
 }
 
 // slotOf returns the slot of one of the table's columns, or nil if it is not needed.
@@ -116,7 +118,14 @@ func (r *reader) project(columns []int) projection {
 }
 
 func (r *reader) Next() (number int, ok bool, err error) {
-	if !r.scan.crew.Keeps(&r.member, r.bytesForNextSplit()) {
+	crew := &r.scan.crew
+	if !crew.Keeps(&r.member, r.scan.leastBytes()) {
+		return 0, false, r.retire()
+	}
+	if err := r.prepare(); err != nil {
+		return 0, false, err
+	}
+	if !crew.Keeps(&r.member, r.bytesForNextSplit()) {
 		return 0, false, r.retire()
 	}
 	r.split, number, ok, err = r.scan.claim()

@@ -59,10 +59,7 @@ func isNested(t types.Type) bool {
 }
 
 func (s *scan) NewReader() (format.Reader, error) {
-	r, err := newReader(s)
-	if err != nil {
-		return nil, err
-	}
+	r := &reader{scan: s, survival: 1}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.readers = append(s.readers, r)

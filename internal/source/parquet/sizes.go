@@ -125,6 +125,11 @@ func (r *reader) emitInParts(batch *vector.Batch, emit func(*vector.Batch) error
 	return emit(batch)
 }
 
+// leastBytes returns about what a reader holds whatever the files.
+func (s *scan) leastBytes() int64 {
+	return format.ReaderBytes(s.rowBytes, s.request.BatchRows) + int64(s.rowBytes/format.ValueBytes*chunkOverhead)
+}
+
 // bytesForNextSplit returns about what the reader would hold while it read the next split.
 // It is zero if that cannot be told, for a reason that reading the split will report.
 func (r *reader) bytesForNextSplit() int64 {
@@ -134,7 +139,7 @@ func (r *reader) bytesForNextSplit() int64 {
 		return 0
 	}
 	f := s.table.files[next.file]
-	bytes := int64(2*s.rowBytes*s.request.BatchRows + s.rowBytes/format.ValueBytes*chunkOverhead)
+	bytes := s.leastBytes()
 	if storage.IsRemote(f.Path) {
 		bytes += min(f.Size, remoteBufferBytes)
 	}

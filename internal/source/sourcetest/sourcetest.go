@@ -33,6 +33,8 @@ type Table struct {
 	Fields   []types.Field
 	Rows     *vector.Batch
 	Warnings string
+	// LargestBatch is the most bytes that a batch had.
+	LargestBatch int64
 }
 
 // Read reads every column in UTC, on several goroutines. Text files are cut into chunks in proportion to batchRows.
@@ -69,10 +71,13 @@ func read(ctx context.Context, spec source.Spec, ask func(schema []types.Field) 
 		return read, err
 	}
 	read.Rows = vector.NewBatch(types.Of(read.Fields))
-	return read, errors.Join(readInOrder(scan, read.Rows), scan.Close())
+	err = errors.Join(read.fill(scan), scan.Close())
+	return read, err
 }
 
-func readInOrder(scan catalog.Scan, into *vector.Batch) error {
+// fill adds the rows of a scan in order.
+func (t *Table) fill(scan catalog.Scan) error {
+	into := t.Rows
 	var group errgroup.Group
 	var mutex sync.Mutex
 	splits := map[int]*vector.Batch{}
@@ -85,9 +90,14 @@ func readInOrder(scan catalog.Scan, into *vector.Batch) error {
 					return failed
 				}
 				rows := vector.NewBatch(into.Types())
-				err = reader.Read(func(b *vector.Batch) error { rows.Append(b); return nil })
+				var largest int64
+				err = reader.Read(func(b *vector.Batch) error {
+					rows.Append(b)
+					largest = max(largest, b.Bytes())
+					return nil
+				})
 				mutex.Lock()
-				splits[split] = rows
+				splits[split], t.LargestBatch = rows, max(t.LargestBatch, largest)
 				mutex.Unlock()
 			}
 			return err

@@ -67,20 +67,20 @@ func (t *Table) Scan(ctx context.Context, files []int, request catalog.Request) 
 	batchRows := format.RowsThatFit(rowBytes, request.BatchRows)
 	return &scan{
 		ctx: ctx, table: t, request: request, total: t.Files.storedBytes(files),
-		batchRows: batchRows, batchBytes: rowBytes * batchRows, crew: format.Crew{Memory: t.Files.Memory},
+		batchRows: batchRows, readerBytes: format.ReaderBytes(rowBytes, batchRows), crew: format.Crew{Memory: t.Files.Memory},
 		cutter: cutter{files: &t.Files, queue: files, chunkBytes: request.BatchRows * chunkBytesPerRow},
 	}, nil
 }
 
 type scan struct {
-	ctx      context.Context
-	table    *Table
-	request  catalog.Request
-	total    int64
-	consumed atomic.Int64
-	// batchBytes is what the vectors of a batch take, without strings and elements.
-	batchRows, batchBytes int
-	crew                  format.Crew
+	ctx         context.Context
+	table       *Table
+	request     catalog.Request
+	total       int64
+	consumed    atomic.Int64
+	batchRows   int
+	readerBytes int64
+	crew        format.Crew
 
 	mutex  sync.Mutex
 	cutter cutter
@@ -90,8 +90,7 @@ type scan struct {
 }
 
 func (s *scan) NewReader() (format.Reader, error) {
-	sieve, err := catalog.NewSieve(s.table.Fields, s.request)
-	return &reader{scan: s, sieve: sieve, decoder: s.table.NewDecoder(s.request.Needed(), s.batchRows)}, err
+	return &reader{scan: s}, nil
 }
 
 func (s *scan) Progress() float64 { return float64(s.consumed.Load()) / float64(max(1, s.total)) }
@@ -112,14 +111,14 @@ type reader struct {
 	member  format.Member
 }
 
-// A reader holds about so many times its chunk, with the places and the values of the fields, and so many batches.
-const heldChunks, heldBatches = 8, 3
+// heldChunks is about how many times its chunk a reader holds, with the places and the values of the fields.
+const heldChunks = 8
 
 func (r *reader) Next() (int, bool, error) {
 	s := r.scan
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if !s.crew.Keeps(&r.member, int64(heldChunks*max(s.largest, s.cutter.chunkBytes)+heldBatches*s.batchBytes)) {
+	if !s.crew.Keeps(&r.member, int64(heldChunks*max(s.largest, s.cutter.chunkBytes))+s.readerBytes) {
 		*r = reader{scan: s, member: r.member}
 		return 0, false, nil
 	}
@@ -139,6 +138,13 @@ func (r *reader) File() int { return r.chunk.file }
 func (r *reader) Read(emit func(*vector.Batch) error) error {
 	if err := r.chunk.checkEncoding(); err != nil {
 		return err
+	}
+	if s := r.scan; r.decoder == nil {
+		sieve, err := catalog.NewSieve(s.table.Fields, s.request)
+		if err != nil {
+			return err
+		}
+		r.sieve, r.decoder = sieve, s.table.NewDecoder(s.request.Needed(), s.batchRows)
 	}
 	return r.decoder.Decode(r.chunk, func(b *vector.Batch) error { return r.sieve.Pass(b, emit) })
 }

@@ -34,6 +34,10 @@ type Settings struct {
 	Zone          *time.Location
 	CaseSensitive bool
 	MergeSchema   bool
+	// BinaryAsString reads Parquet's bytes with no annotation as strings, unless Spark wrote the file.
+	BinaryAsString bool
+	// IgnoreMissingFiles passes over a file that is deleted between its listing and its scan.
+	IgnoreMissingFiles bool
 	// InferPartitionTypes is false if the values in the names of partition folders are all strings.
 	InferPartitionTypes bool
 	// DynamicOverwrite makes an overwrite replace only the partitions that it has rows for.

@@ -45,6 +45,8 @@ func (s *Settings) generalFields() []field {
 		{"spark.sql.decimalOperations.allowPrecisionLoss", "decimal arithmetic rounds to keep the digits before the point", boolean(&s.AllowPrecisionLoss, d.AllowPrecisionLoss)},
 		{"spark.sql.caseSensitive", "names are case sensitive", boolean(&s.CaseSensitive, d.CaseSensitive)},
 		{"spark.sql.parquet.mergeSchema", "merge the schemas of a table's Parquet files", boolean(&s.MergeSchema, d.MergeSchema)},
+		{"spark.sql.parquet.binaryAsString", "Parquet's bytes with no annotation are strings", boolean(&s.BinaryAsString, d.BinaryAsString)},
+		{"spark.sql.files.ignoreMissingFiles", "pass over a file that is deleted while a query runs", boolean(&s.IgnoreMissingFiles, d.IgnoreMissingFiles)},
 		{"spark.sql.sources.partitionColumnTypeInference.enabled", "infer the types of partition columns", boolean(&s.InferPartitionTypes, d.InferPartitionTypes)},
 		{"spark.sql.sources.partitionOverwriteMode", "DYNAMIC overwrites only the partitions that get rows", either(&s.DynamicOverwrite, "STATIC", "DYNAMIC")},
 		{"spark.sql.session.timeZone", "time zone of timestamps", typed(&s.Zone, d.Zone, ParseZone, (*time.Location).String)},

@@ -183,6 +183,7 @@ type files struct {
 type shapingSettings struct {
 	zone                                            string
 	mergeSchema, caseSensitive, inferPartitionTypes bool
+	binaryAsString, ignoreMissing                   bool
 }
 
 func (s *Session) newFiles(where Files) *files {
@@ -196,7 +197,10 @@ func (s *Session) newFiles(where Files) *files {
 func (f *files) open(ctx context.Context, settings *conf.Settings) (*source.Table, error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	shaping := shapingSettings{settings.Zone.String(), settings.MergeSchema, settings.CaseSensitive, settings.InferPartitionTypes}
+	shaping := shapingSettings{
+		settings.Zone.String(), settings.MergeSchema, settings.CaseSensitive, settings.InferPartitionTypes,
+		settings.BinaryAsString, settings.IgnoreMissingFiles,
+	}
 	if f.table != nil && f.shaped == shaping && f.table.Current(ctx) {
 		return f.table, nil
 	}

@@ -24,17 +24,19 @@ const (
 	optionAnyPartitions  = "ignoreInvalidPartitionPaths"
 	optionModifiedAfter  = "modifiedAfter"
 	optionModifiedBefore = "modifiedBefore"
+	optionIgnoreMissing  = "ignoreMissingFiles"
 	optionZone           = "timeZone"
 )
 
 // fileOptions are those of every format.
 var fileOptions = format.Known{
 	Obeyed: []string{
-		"path", optionGlobFilter, optionRecursive, optionBasePath, optionAnyPartitions, optionModifiedAfter, optionModifiedBefore, optionZone,
+		"path", optionGlobFilter, optionRecursive, optionBasePath, optionAnyPartitions, optionModifiedAfter, optionModifiedBefore,
+		optionIgnoreMissing, optionZone,
 	},
 	Harmless: []string{"compression", "maxRecordsPerFile", "partitionOverwriteMode"},
 	Fixed: map[string][]string{
-		"ignoreCorruptFiles": {"false"}, "ignoreMissingFiles": {"false"}, "paths": nil, "versionAsOf": nil, "timestampAsOf": nil,
+		"ignoreCorruptFiles": {"false"}, "paths": nil, "versionAsOf": nil, "timestampAsOf": nil,
 	},
 }
 

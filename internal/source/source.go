@@ -36,6 +36,7 @@ type Table struct {
 	spec Spec
 	// listed is all that the path gave, and files is what is read of it.
 	listed, files []storage.File
+	input         format.Input
 	data          format.Table
 	partitions    *partitions
 	schema        []types.Field
@@ -112,9 +113,11 @@ func (t *Table) openFormat(ctx context.Context, settings *conf.Settings) (format
 	schema := slices.DeleteFunc(slices.Clone(t.spec.Schema), func(f types.Field) bool {
 		return format.IndexOf(t.partitions.fields, f.Name, settings) >= 0
 	})
-	return r.open(ctx, format.Input{
-		Files: t.files, Options: options, Schema: schema, Settings: settings, Memory: t.spec.Memory, Warn: t.spec.Warn,
-	})
+	t.input = format.Input{Files: t.files, Options: options, Schema: schema, Settings: settings, Memory: t.spec.Memory, Warn: t.spec.Warn}
+	if t.input.IgnoreMissing, err = options.Bool(optionIgnoreMissing, settings.IgnoreMissingFiles); err != nil {
+		return nil, err
+	}
+	return r.open(ctx, t.input)
 }
 
 // arrangeColumns puts the partition columns last. As in Spark, one that the files hold too keeps its place,
@@ -160,7 +163,13 @@ func (t *Table) Bytes() int64 {
 }
 
 // Rows implements catalog.Table.
-func (t *Table) Rows(ctx context.Context) (int64, error) { return t.data.Rows(ctx) }
+func (t *Table) Rows(ctx context.Context) (int64, error) {
+	rows, err := t.data.Rows(ctx)
+	if t.input.Ignores(err) {
+		return t.Bytes(), nil // only an estimate is asked for
+	}
+	return rows, err
+}
 
 // Statistics implements catalog.Table.
 func (t *Table) Statistics(ctx context.Context, column int) (catalog.Statistics, error) {

@@ -1,16 +1,21 @@
 package source_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/sink"
 	"github.com/tenon-sql/tenon/internal/source"
 	"github.com/tenon-sql/tenon/internal/source/sourcetest"
+	"github.com/tenon-sql/tenon/internal/storage"
+	"github.com/tenon-sql/tenon/internal/types"
 	"github.com/tenon-sql/tenon/internal/vector"
 )
 
@@ -117,6 +122,35 @@ func TestModifiedAfterAndBefore(t *testing.T) {
 		spec := source.Spec{Path: folder, Format: "json", Options: options, Schema: sourcetest.Schema(t, "a INT")}
 		if got, err := sourcetest.Read(t.Context(), spec, vector.BatchRows); err != nil || got.String() != "a int|k string"+want {
 			t.Errorf("%v: got %v, %v", options, got.Rows, err)
+		}
+	}
+}
+
+func TestIgnoreMissingFiles(t *testing.T) {
+	fields := sourcetest.Schema(t, "a INT")
+	for name, written := range map[string]sink.Format{"parquet": sink.Parquet, "json": sink.JSON, "arrow": sink.Arrow} {
+		folder := t.TempDir()
+		for n := range int64(3) {
+			var file bytes.Buffer
+			row := &vector.Batch{Cols: []*vector.Vector{vector.New(types.Int32)}, Len: 1}
+			row.Cols[0].AppendValue(types.IntValue(n))
+			w, err := sink.New(&file, fields, sink.Options{Format: written})
+			if err != nil || w.Write(row) != nil || w.Close() != nil || os.WriteFile(filepath.Join(folder, fmt.Sprint(n)), file.Bytes(), 0o666) != nil {
+				t.Fatal("cannot write the file: ", err)
+			}
+		}
+		spec := source.Spec{Path: folder, Format: name, Schema: fields, Store: &storage.Store{Fault: func(op storage.Op, path string) error {
+			if op == storage.OpOpen && filepath.Base(path) == "1" {
+				return fs.ErrNotExist
+			}
+			return nil
+		}}}
+		if _, err := sourcetest.Read(t.Context(), spec, vector.BatchRows); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("%s: got error %v by default", name, err)
+		}
+		spec.Options = map[string]string{"ignoreMissingFiles": "true"}
+		if got, err := sourcetest.Read(t.Context(), spec, vector.BatchRows); err != nil || got.String() != "a int\n0\n2" {
+			t.Errorf("%s: got %v, %v", name, got.Rows, err)
 		}
 	}
 }

@@ -91,6 +91,9 @@ func (s *scan) advance() (err error) {
 		s.rest.index = s.files[s.opened]
 		s.opened++
 		s.rest.file, err = s.table.open(s.ctx, s.table.in.Files[s.rest.index])
+		if s.table.in.Ignores(err) {
+			return nil
+		}
 		return err
 	}
 	f := s.rest.file

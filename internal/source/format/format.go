@@ -3,6 +3,8 @@ package format
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -22,9 +24,14 @@ type Input struct {
 	Settings *conf.Settings
 	// Memory is what the buffers of one scan may take. Zero means no limit.
 	Memory int64
+	// IgnoreMissing says that a scan passes over a file that has been deleted.
+	IgnoreMissing bool
 	// Warn tells the user something. It is never nil.
 	Warn func(message string)
 }
+
+// Ignores reports whether an error from opening a file is to be passed over.
+func (in Input) Ignores(err error) bool { return in.IgnoreMissing && errors.Is(err, fs.ErrNotExist) }
 
 // Table is the columns that a set of files holds. Its methods may be called from several goroutines.
 type Table interface {

@@ -14,6 +14,8 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/source"
 	"github.com/tenon-sql/tenon/internal/source/sourcetest"
 	"github.com/tenon-sql/tenon/internal/types"
 	"github.com/tenon-sql/tenon/internal/vector"
@@ -117,6 +119,17 @@ func TestTheNullTypeFitsAnyOther(t *testing.T) {
 		{Name: "alone", Text: untyped, Want: "c int\nNULL"},
 		{Name: "with a schema", Text: untyped, Schema: "c DATE", Want: "c date\nNULL"},
 	})
+}
+
+func TestBinaryAsString(t *testing.T) {
+	spec, settings := store(t, oneColumn(types.Binary, types.Value{Str: "s"}).writeWithArrow(t)), conf.Default()
+	for _, want := range []types.Type{types.Binary, types.String} {
+		settings.BinaryAsString = want.Kind == types.KindString
+		table, err := source.Open(t.Context(), spec, &settings)
+		if must(t, err); !table.Schema()[0].Type.Equal(want) {
+			t.Errorf("got %s, want %s", table.Schema()[0].Type, want)
+		}
+	}
 }
 
 func TestBatchesAreBoundedByBytes(t *testing.T) {

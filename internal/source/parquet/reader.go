@@ -136,7 +136,9 @@ func (r *reader) File() int { return r.split.file }
 
 func (r *reader) Read(emit func(*vector.Batch) error) error {
 	f := r.scan.table.files[r.split.file]
-	if err := r.openFile(f, r.split.layout); err != nil {
+	if err := r.openFile(f, r.split.layout); r.scan.table.ignores(err) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	err := r.readSplit(emit)

@@ -108,7 +108,7 @@ func (s *scan) upcoming() (next split, ok bool, err error) {
 			s.progress.Store(math.Float64bits(1))
 			return split{}, false, nil
 		}
-		if err := s.cut(s.files[opened]); err != nil {
+		if err := s.cut(s.files[opened]); err != nil && !s.table.ignores(err) {
 			return split{}, false, err
 		}
 		s.opened.Add(1)

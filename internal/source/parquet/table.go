@@ -35,12 +35,13 @@ type table struct {
 	options  format.Options
 	settings conf.Settings
 	memory   int64
+	ignores  func(error) bool
 	planning planning
 }
 
 // Open returns Parquet files as a table. Unless a schema is given or merged, it is the first file's.
 func Open(ctx context.Context, in format.Input) (format.Table, error) {
-	t := &table{schema: in.Schema, options: in.Options, settings: *in.Settings, memory: in.Memory}
+	t := &table{schema: in.Schema, options: in.Options, settings: *in.Settings, memory: in.Memory, ignores: in.Ignores}
 	for _, listed := range in.Files {
 		t.files = append(t.files, &file{File: listed})
 	}

@@ -34,8 +34,9 @@ type Files struct {
 	LineEnd byte
 	// AnyBytes lets bytes through that are not UTF-8.
 	AnyBytes bool
-	// Memory is that of format.Input.
-	Memory int64
+	// Memory and Ignores are those of format.Input.
+	Memory  int64
+	Ignores func(error) bool
 	// NewFramer returns the framer for one file.
 	NewFramer func() Framer
 }
@@ -178,7 +179,9 @@ func (c *cutter) cut(ctx context.Context, buffer *[]byte) (*Chunk, error) {
 			return nil, err
 		}
 		if c.stream == nil {
-			if err := c.openNext(ctx); err != nil {
+			if err := c.openNext(ctx); err != nil && c.files.Ignores(err) {
+				continue
+			} else if err != nil {
 				return nil, err
 			}
 		}

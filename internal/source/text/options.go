@@ -84,7 +84,7 @@ const optionCorruptColumn = "columnNameOfCorruptRecord"
 
 // Configure reads the shared options.
 func Configure(in format.Input) (Config, Files, error) {
-	c, files := Config{Inferred: in.Schema == nil}, Files{List: in.Files, LineEnd: '\n', Memory: in.Memory}
+	c, files := Config{Inferred: in.Schema == nil}, Files{List: in.Files, LineEnd: '\n', Memory: in.Memory, Ignores: in.Ignores}
 	var err error
 	if c.Mode, err = parseMode(in.Options); err != nil {
 		return c, files, err

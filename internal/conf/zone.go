@@ -2,6 +2,8 @@ package conf
 
 import (
 	"fmt"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,11 +17,16 @@ func ParseZone(name string) (*time.Location, error) {
 	if seconds, ok := parseOffset(id); ok {
 		return time.FixedZone(name, seconds), nil
 	}
-	// LoadLocation gives "" and "Local" meanings of its own.
-	if zone, err := time.LoadLocation(id); err == nil && id != "" && id != "Local" {
+	if zone, err := time.LoadLocation(id); err == nil && isJavaRegion(id) {
 		return zone, nil
 	}
 	return nil, fmt.Errorf("unknown time zone %q: use a region such as Europe/Paris or an offset such as +01:00", name)
+}
+
+// isJavaRegion is false of the names that only LoadLocation, or a folder of zone files, gives a meaning.
+func isJavaRegion(id string) bool {
+	first, _, _ := strings.Cut(id, "/")
+	return path.Clean(id) == id && !slices.Contains([]string{"Local", "localtime", "Factory", "ROC", "posixrules", "posix", "right"}, first)
 }
 
 func expandShortZone(name string) string {
@@ -28,7 +35,9 @@ func expandShortZone(name string) string {
 		" CAT=Africa/Harare CNT=America/St_Johns CST=America/Chicago CTT=Asia/Shanghai EAT=Africa/Addis_Ababa" +
 		" ECT=Europe/Paris IET=America/Indiana/Indianapolis IST=Asia/Kolkata JST=Asia/Tokyo MIT=Pacific/Apia" +
 		" NET=Asia/Yerevan NST=Pacific/Auckland PLT=Asia/Karachi PNT=America/Phoenix PRT=America/Puerto_Rico" +
-		" PST=America/Los_Angeles SST=Pacific/Guadalcanal VST=Asia/Ho_Chi_Minh"
+		" PST=America/Los_Angeles SST=Pacific/Guadalcanal VST=Asia/Ho_Chi_Minh" +
+		" SystemV/AST4=-04:00 SystemV/EST5=-05:00 SystemV/CST6=-06:00 SystemV/MST7=-07:00 SystemV/PST8=-08:00" +
+		" SystemV/YST9=-09:00 SystemV/HST10=-10:00"
 	for pair := range strings.FieldsSeq(shortZones) {
 		if id, ok := strings.CutPrefix(pair, name+"="); ok {
 			return id
@@ -37,7 +46,7 @@ func expandShortZone(name string) string {
 	return name
 }
 
-// parseOffset reads ±h, ±hh, ±hhmm, ±hhmmss or ±h:m[:s], after an optional UTC, GMT or UT.
+// parseOffset reads ±h, ±hh, ±hhmm, ±hhmmss, ±h:m or ±h:mm:ss, after an optional UTC, GMT or UT.
 func parseOffset(id string) (seconds int, ok bool) {
 	at := strings.IndexAny(id, "+-")
 	if at < 0 || at > 0 && id[:at] != "UTC" && id[:at] != "GMT" && id[:at] != "UT" {
@@ -49,6 +58,9 @@ func parseOffset(id string) (seconds int, ok bool) {
 		parts = []string{digits[:2], digits[2:]}
 	} else if len(parts) == 1 && len(digits) == 6 {
 		parts = []string{digits[:2], digits[2:4], digits[4:]}
+	}
+	if len(parts) == 3 && len(parts[1])+len(parts[2]) != len("mmss") {
+		return 0, false
 	}
 	unit := 3600
 	for _, part := range parts {

@@ -199,7 +199,9 @@ func quickOr(exact builder, quick func(out *vector.Vector, args []*vector.Vector
 
 func parseDecimal(r *row) (types.Int128, error) {
 	n, err := spell.ParseDecimal(r.str(0), r.Type.Precision, r.Type.Scale)
-	if errors.Is(err, spell.ErrTooLarge) {
+	if errors.Is(err, spell.ErrBeyondDecimals) {
+		return n, r.invalid("NUMERIC_OUT_OF_SUPPORTED_RANGE", "%s has more than %d digits before the point", r.shown(0), types.MaxPrecision)
+	} else if errors.Is(err, spell.ErrTooLarge) {
 		return n, r.outOfRange()
 	}
 	return n, r.malformed(err == nil)

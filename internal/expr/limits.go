@@ -38,7 +38,7 @@ func newLimits(s *conf.Settings) *limits {
 	if s.Budget > 0 {
 		l.value = max(leastValue, min(s.Budget/2, mostValue))
 	}
-	l.batch = max(leastValue, l.value/2/max(2, s.Workers))
+	l.batch = max(leastValue, l.value/4/max(2, s.Workers))
 	return l
 }
 

@@ -11,6 +11,7 @@ import (
 
 // parsedArguments keeps what a call has made of its patterns.
 type parsedArguments struct {
+	replacement         javaregex.Replacement
 	unit                parseCache[calendar]
 	regexes             [2]parseCache[*javaregex.Regex]
 	charset             parseCache[*charset.Charset]

@@ -111,21 +111,37 @@ func replaceMatches(r *row) ([]byte, error) {
 		return append(text, s...), nil
 	}
 	text, s = append(text, s[:from]...), s[from:]
-	failed := r.search(regex, 1, s, func(m *javaregex.Match) bool {
-		text, err = regex.Expand(append(text, s[copied:m.Start]...), r.str(2), m, int(r.limits.left))
-		copied = m.End
-		return err == nil && !r.overruns(text)
-	})
-	switch {
-	case failed != nil:
-		return nil, failed
-	case err != nil:
+	// A bad replacement is an error only if something matches.
+	if r.replacement, err = regex.Replacement(r.replacement, r.str(2)); err != nil {
+		var matches bool
+		if failed := r.search(regex, 1, s, func(*javaregex.Match) bool { matches = true; return false }); !matches {
+			return append(text, s...), failed
+		}
 		return nil, r.fail("INVALID_REGEXP_REPLACE", "the replacement %s cannot be used: %v", r.shown(2), err)
 	}
-	if text, err = r.reserve(text, int64(len(s)-copied)); err != nil {
+	if len(s)*len(r.str(2)) > longestCopied {
+		if text, err = r.reserveReplaced(text, regex, s); err != nil {
+			return nil, err
+		}
+	}
+	err = r.search(regex, 1, s, func(m *javaregex.Match) bool {
+		text, copied = r.replacement.Append(append(text, s[copied:m.Start]...), m), m.End
+		return !r.overruns(text)
+	})
+	return append(text, s[copied:]...), err
+}
+
+// reserveReplaced measures the result of regexp_replace, and makes room for it.
+func (r *row) reserveReplaced(text []byte, regex *javaregex.Regex, s string) ([]byte, error) {
+	var made, matched int64
+	err := r.search(regex, 1, s, func(m *javaregex.Match) bool {
+		made, matched = made+r.replacement.Len(m), matched+int64(m.End-m.Start)
+		return made <= r.limits.left
+	})
+	if err != nil {
 		return nil, err
 	}
-	return append(text, s[copied:]...), nil
+	return r.reserve(text, int64(len(s))-matched+made)
 }
 
 func (r *row) split(s string, pattern int, most int64, add func(string)) error {

@@ -1,6 +1,7 @@
 package spell
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -10,12 +11,14 @@ import (
 )
 
 // intervalFields gives each field's size in months or microseconds, and the character before it when it is not the first.
+// As the first, it may have so many digits.
 var intervalFields = [...]struct {
 	size      int64
 	separator byte
+	digits    int
 }{
-	types.Year: {12, 0}, types.Month: {1, '-'}, types.Day: {datetime.Day, 0},
-	types.Hour: {datetime.Hour, ' '}, types.Minute: {datetime.Minute, ':'}, types.Second: {datetime.Second, ':'},
+	types.Year: {12, 0, math.MaxInt}, types.Month: {1, '-', math.MaxInt}, types.Day: {datetime.Day, 0, 9},
+	types.Hour: {datetime.Hour, ' ', 10}, types.Minute: {datetime.Minute, ':', 12}, types.Second: {datetime.Second, ':', 13},
 }
 
 // UnitSize returns the months or microseconds in one of an interval's fields.
@@ -83,24 +86,38 @@ func appendCalendar(dst []byte, months, days, micros int64) []byte {
 // ParseInterval reads the fields of an interval of type t, such as '-1 02:03' for DAY TO MINUTE,
 // or a whole literal, as months or microseconds.
 func ParseInterval(s string, t types.Type) (int64, bool) {
-	const keyword = "interval "
-	s = trim(s)
-	if len(s) < len(keyword) || !strings.EqualFold(s[:len(keyword)], keyword) {
+	s, isLiteral := cutKeyword(trim(s), isBlank)
+	if !isLiteral {
 		return parseFields(s, t, false)
 	}
-	s, negative := cutSign(trim(s[len(keyword):]))
+	s, negative := cutSign(s)
 	quoted, ok := strings.CutPrefix(s, "'")
 	fields, units, _ := strings.Cut(quoted, "'")
-	if !ok || !strings.EqualFold(strings.Join(strings.Fields(units), " "), qualifier(t)) {
+	if !ok || strings.IndexFunc(units, isBlank) != 0 || !strings.EqualFold(strings.Join(strings.FieldsFunc(units, isBlank), " "), qualifier(t)) {
 		return 0, false
 	}
 	return parseFields(fields, t, negative)
+}
+
+// isBlank is Java's \s, and isWhitespace its Character.isWhitespace within ASCII.
+func isBlank(c rune) bool { return c == ' ' || c >= '\t' && c <= '\r' }
+
+func isWhitespace(c rune) bool { return isBlank(c) || c >= 0x1c && c <= 0x1f }
+
+// cutKeyword drops INTERVAL and the spaces after it, of which there must be one.
+func cutKeyword(s string, isSpace func(rune) bool) (rest string, found bool) {
+	const keyword = "interval"
+	if len(s) > len(keyword) && isOneOf(s[:len(keyword)], keyword) && isSpace(rune(s[len(keyword)])) {
+		return strings.TrimLeftFunc(s[len(keyword):], isSpace), true
+	}
+	return s, false
 }
 
 func parseFields(s string, t types.Type, negated bool) (int64, bool) {
 	s, negative := cutSign(s)
 	digits, s := cutDigits(s)
 	first, ok := ParseInt(digits)
+	ok = ok && len(digits) <= intervalFields[t.From].digits
 	total := decimal.Mul64(first, UnitSize(t.From))
 	for unit := t.From + 1; ok && unit <= t.To; unit++ {
 		var n int64
@@ -122,40 +139,66 @@ func parseFields(s string, t types.Type, negated bool) (int64, bool) {
 
 // ParseCalendar reads numbers and units in turn, such as '1 year -2 days 3.5 seconds', perhaps after INTERVAL.
 func ParseCalendar(s string) (months, days, micros int64, ok bool) {
-	words := strings.Fields(strings.TrimPrefix(strings.ToLower(trim(s)), "interval "))
-	var totals [3]types.Int128
-	for ok = len(words) > 0 && len(words)%2 == 0; ok && len(words) > 0; words = words[2:] {
-		field, size, scale := calendarUnit(strings.TrimSuffix(words[1], "s"))
-		count, err := ParseDecimal(words[0], types.MaxNarrowPrecision, scale)
-		ok = size > 0 && err == nil && (scale > 0 || !strings.Contains(words[0], ".")) && !strings.Contains(words[0], "e")
-		totals[field] = totals[field].Add(decimal.Mul64(int64(count.Lo), size))
-		ok = ok && totals[field].IsInt64()
+	s, _ = cutKeyword(strings.ToLower(trim(s)), isWhitespace)
+	var totals [3]int64
+	for ok = s != ""; ok && s != ""; {
+		var negative bool
+		var number, unit string
+		s, negative = cutSign(s)
+		number, s = cutWord(s)
+		unit, s = cutWord(s)
+		field, amount, valid := calendarAmount(number, strings.TrimSuffix(unit, "s"))
+		if negative {
+			amount = amount.Neg()
+		}
+		total := amount.Add(types.Widen(totals[field]))
+		totals[field], s = int64(total.Lo), strings.TrimLeftFunc(s, isWhitespace)
+		ok = valid && total.IsInt64() && (field == 2 || totals[field] == int64(int32(total.Lo)))
 	}
-	return int64(totals[0].Lo), int64(totals[1].Lo), int64(totals[2].Lo), ok
+	return totals[0], totals[1], totals[2], ok
 }
 
-// calendarUnit says which of months, days and microseconds a unit adds to, and how many
-// for each step of a number with the given scale. An unknown unit has no size.
-func calendarUnit(name string) (field int, size int64, scale int) {
+func cutWord(s string) (word, rest string) {
+	s = strings.TrimLeftFunc(s, isWhitespace)
+	if end := strings.IndexFunc(s, isWhitespace); end >= 0 {
+		return s[:end], s[end:]
+	}
+	return s, ""
+}
+
+// calendarAmount reads a number without a sign. Only seconds have a fraction, of up to nine digits.
+func calendarAmount(number, unit string) (field int, amount types.Int128, ok bool) {
+	field, size := calendarUnit(unit)
+	digits, rest := cutDigits(number)
+	count, ok := ParseInt("0" + digits)
+	var micros int64
+	if unit == "second" && strings.HasPrefix(rest, ".") && len(rest) <= len(".123456789") && number != "." {
+		micros, rest = cutFraction(rest[1:])
+	}
+	return field, decimal.Mul64(count, size).Add(types.Widen(micros)), ok && size > 0 && rest == ""
+}
+
+// calendarUnit says which of months, days and microseconds a unit adds to, and how many. An unknown unit has no size.
+func calendarUnit(name string) (field int, size int64) {
 	switch name {
 	case "year":
-		return 0, 12, 0
+		return 0, 12
 	case "month":
-		return 0, 1, 0
+		return 0, 1
 	case "week":
-		return 1, 7, 0
+		return 1, 7
 	case "day":
-		return 1, 1, 0
+		return 1, 1
 	case "hour":
-		return 2, datetime.Hour, 0
+		return 2, datetime.Hour
 	case "minute":
-		return 2, datetime.Minute, 0
+		return 2, datetime.Minute
 	case "second":
-		return 2, 1, 6
+		return 2, datetime.Second
 	case "millisecond":
-		return 2, datetime.Millisecond, 0
+		return 2, datetime.Millisecond
 	case "microsecond":
-		return 2, 1, 0
+		return 2, 1
 	}
-	return 0, 0, 0
+	return 0, 0
 }

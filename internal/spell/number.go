@@ -3,9 +3,11 @@ package spell
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/tenon-sql/tenon/internal/decimal"
 	"github.com/tenon-sql/tenon/internal/types"
@@ -75,6 +77,17 @@ func trim(s string) string {
 		s = s[1:]
 	}
 	for s != "" && (s[len(s)-1] <= ' ' || s[len(s)-1] == 0x7f) {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
+// trimAsJava is trim for the casts that Spark leaves to Java, which keeps DEL.
+func trimAsJava(s string) string {
+	for s != "" && s[0] <= ' ' {
+		s = s[1:]
+	}
+	for s != "" && s[len(s)-1] <= ' ' {
 		s = s[:len(s)-1]
 	}
 	return s
@@ -151,7 +164,7 @@ func isOneOf(s string, words ...string) bool {
 
 // ParseFloat reads a float of 32 or 64 bits as Java does, and also inf, infinity and nan in any letter case.
 func ParseFloat(s string, bits int) (float64, bool) {
-	s = trim(s)
+	s = trimAsJava(s)
 	unsigned, _ := cutSign(s)
 	switch {
 	case unsigned == "":
@@ -172,11 +185,14 @@ func ParseFloat(s string, bits int) (float64, bool) {
 var (
 	ErrMalformed = errors.New("not a number")
 	ErrTooLarge  = errors.New("too many digits")
+	// ErrBeyondDecimals is ErrTooLarge for a number that no decimal type holds.
+	ErrBeyondDecimals = fmt.Errorf("%w for any decimal", ErrTooLarge)
 )
 
 // ParseDecimal reads a number, which may have an exponent, as the unscaled value of a decimal. It rounds half up.
-func ParseDecimal(s string, precision, scale int) (types.Int128, error) {
-	s, negative := cutSign(trim(s))
+// The digits may be those of any script.
+func ParseDecimal(text string, precision, scale int) (types.Int128, error) {
+	s, negative := cutSign(trimAsJava(text))
 	whole, s := cutDigits(s)
 	var fraction string
 	if s != "" && s[0] == '.' {
@@ -184,7 +200,13 @@ func ParseDecimal(s string, precision, scale int) (types.Int128, error) {
 	}
 	exponent, ok := parseExponent(s)
 	if !ok || whole == "" && fraction == "" {
+		if plain := strings.Map(asciiDigit, text); plain != text {
+			return ParseDecimal(plain, precision, scale)
+		}
 		return types.Int128{}, ErrMalformed
+	}
+	if int64(len(whole))+exponent >= types.MaxPrecision && wholeDigits(whole, fraction)+exponent > types.MaxPrecision {
+		return types.Int128{}, ErrBeyondDecimals
 	}
 	var n types.Int128
 	if pad := scale - len(fraction); exponent == 0 && pad >= 0 && len(whole)+scale <= types.MaxNarrowPrecision {
@@ -201,12 +223,32 @@ func ParseDecimal(s string, precision, scale int) (types.Int128, error) {
 	return n, nil
 }
 
+// asciiDigit returns 0 to 9 for a digit of any script that Java holds in one char, and any other character as it is.
+func asciiDigit(c rune) rune {
+	if c > unicode.MaxASCII {
+		for _, digits := range unicode.Nd.R16 {
+			if c >= rune(digits.Lo) && c <= rune(digits.Hi) {
+				return '0' + (c-rune(digits.Lo))%10
+			}
+		}
+	}
+	return c
+}
+
+// wholeDigits returns how far before the point the first digit that is not 0 stands, or else the last digit.
+func wholeDigits(whole, fraction string) int64 {
+	if n := len(strings.TrimLeft(whole, "0")); n > 0 {
+		return int64(n)
+	}
+	return int64(max(1, len(strings.TrimLeft(fraction, "0"))) - len(fraction))
+}
+
 func parseExponent(s string) (int64, bool) {
 	if s == "" {
 		return 0, true
 	}
 	n, ok := ParseInt(s[1:])
-	return n, ok && s[0]|0x20 == 'e' && s[1] > ' ' && n == int64(int32(n))
+	return n, ok && s[0]|0x20 == 'e' && trim(s[1:]) == s[1:] && n == int64(int32(n))
 }
 
 // leadingDigits reads the first count digits of whole and fraction, padded with zeros, and rounds on the next.

@@ -1,5 +1,5 @@
 // Package spell turns values into text and back, as Spark does.
-// The parsers follow CAST, so they ignore spaces and control characters at both ends.
+// The parsers follow CAST, so they ignore spaces and most control characters at both ends.
 package spell
 
 import (

@@ -103,7 +103,7 @@ func parseClock(s string) (clock int64, zone string, ok bool) {
 		micros, s = cutFraction(s[1:])
 	}
 	clock = hour*datetime.Hour + minute*datetime.Minute + second*datetime.Second + micros
-	return clock, trim(s), ok && hour < 24 && minute < 60 && second < 60
+	return clock, trimAsJava(s), ok && hour < 24 && minute < 60 && second < 60
 }
 
 // parseWritten reads a date with an optional time, and the zone if one is written.

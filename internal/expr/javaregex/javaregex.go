@@ -154,29 +154,56 @@ func (r *Regex) Each(ctx context.Context, s string, visit func(*Match) bool) err
 // errBacktracks stands for the library's errors, whose messages hold all of the text.
 var errBacktracks = errors.New("it backtracks too much")
 
-// Expand appends a replacement, in which $1 and ${name} stand for groups and a backslash quotes the next character.
-// It stops early once dst is longer than longest.
-func (r *Regex) Expand(dst []byte, replacement string, m *Match, longest int) ([]byte, error) {
-	for len(dst) <= longest {
-		at := strings.IndexAny(replacement, `\$`)
+// Replacement is the parts of what stands for a match.
+type Replacement []part
+
+// part is some text, and then a group unless that is negative.
+type part struct {
+	text  string
+	group int
+}
+
+// Replacement reads a text in which $1 and ${name} stand for groups and a backslash quotes the next character.
+// It reuses room.
+func (r *Regex) Replacement(room Replacement, text string) (Replacement, error) {
+	for parts := room[:0]; ; {
+		at := strings.IndexAny(text, `\$`)
 		if at < 0 {
-			return append(dst, replacement...), nil
+			return append(parts, part{text, -1}), nil
 		}
-		special, rest := replacement[at], replacement[at+1:]
-		if dst = append(dst, replacement[:at]...); rest == "" {
+		next, special, rest := part{text[:at], -1}, text[at], text[at+1:]
+		switch {
+		case rest == "":
 			return nil, fmt.Errorf("it ends with %c", special)
+		case special == '\\':
+			parts, next.text, text = append(parts, next), rest[:1], rest[1:]
+		default:
+			if next.group, text = r.cutGroup(rest); next.group < 0 {
+				return nil, errors.New("a $ names no group of the pattern")
+			}
 		}
-		if special == '\\' {
-			dst, replacement = append(dst, rest[0]), rest[1:]
-			continue
-		}
-		var group int
-		if group, replacement = r.cutGroup(rest); group < 0 {
-			return nil, errors.New("a $ names no group of the pattern")
-		}
-		dst = append(dst, m.Group(group)...)
+		parts = append(parts, next)
 	}
-	return dst, nil
+}
+
+// Len returns the length of what Append adds.
+func (r Replacement) Len(m *Match) (n int64) {
+	for _, p := range r {
+		if n += int64(len(p.text)); p.group >= 0 {
+			n += int64(len(m.Group(p.group)))
+		}
+	}
+	return n
+}
+
+// Append appends the replacement of a match.
+func (r Replacement) Append(dst []byte, m *Match) []byte {
+	for _, p := range r {
+		if dst = append(dst, p.text...); p.group >= 0 {
+			dst = append(dst, m.Group(p.group)...)
+		}
+	}
+	return dst
 }
 
 // cutGroup reads {name}, or as many digits as name a group. It returns -1 if there is no such group.

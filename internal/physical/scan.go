@@ -98,7 +98,12 @@ func stages(condition logical.Expr) (early, late []logical.Expr) {
 				nullChecks = append(nullChecks, conjunct)
 			}
 		case expr.CanFail(conjunct) || len(columns) == 0:
-			fallible = append(fallible, conjunct)
+			// Each set of columns has its own, so that one on partition columns picks the files before any is read.
+			if last := len(fallible) - 1; last >= 0 && fitTogether(logical.ColumnsIn(fallible[last]), columns) {
+				fallible[last] = logical.AllOf(fallible[last], conjunct)
+			} else {
+				fallible = append(fallible, conjunct)
+			}
 		case same >= 0:
 			safe[same] = logical.AllOf(safe[same], conjunct)
 		default:
@@ -112,16 +117,15 @@ func stages(condition logical.Expr) (early, late []logical.Expr) {
 			early = append(early, stage)
 		}
 	}
-	late = append(late, nullChecks...)
-	if len(fallible) > 0 {
-		// A part without columns needs company: a scan filters only on columns.
-		last := logical.AllOf(fallible...)
-		if len(logical.ColumnsIn(last)) == 0 {
-			last = condition
-		}
-		late = append(late, last)
+	// A part without columns needs company: a scan filters only on columns.
+	if len(fallible) == 1 && !logical.UsesColumns(fallible[0]) {
+		fallible[0] = condition
 	}
-	return early, late
+	return early, slices.Concat(late, nullChecks, fallible)
+}
+
+func fitTogether(a, b []*logical.Column) bool {
+	return len(a) == 0 || len(b) == 0 || slices.Equal(a, b)
 }
 
 func isNullCheck(e logical.Expr) bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/scratch"
 	"github.com/tenon-sql/tenon/internal/source"
 )
 
@@ -44,6 +45,8 @@ func (l *lookup) Lookup(name string) (bind.Relation, bool, error) {
 		return found, false, nil
 	case r.files != nil:
 		found.Table, err = r.files.open(l.ctx, l.settings)
+	case r.partitionColumns > 0 && r.table != nil && r.fault == nil:
+		found.Table = scratch.Partitioned{Table: r.table, Columns: r.partitionColumns}
 	default:
 		found.Table, found.View, err = r.table, r.view, r.fault
 	}

@@ -59,7 +59,7 @@ var (
 	}
 )
 
-func (m mode) open(t *testing.T) *session.Session {
+func (m mode) open(t testing.TB) *session.Session {
 	options := session.Options{
 		Rules: m.rules, Threads: 3, Memory: memory.NewBudget(memory.Unlimited), TempDir: t.TempDir(), Hostile: m.hostile,
 		Settings: []session.Setting{{Key: "spark.sql.session.timeZone", Value: "UTC"}},

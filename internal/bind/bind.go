@@ -5,6 +5,7 @@ package bind
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -59,6 +60,7 @@ func Query(env Env, query *syntax.Query) (*logical.Query, error) {
 
 // binder holds the state of one statement.
 type binder struct {
+	ctx      context.Context
 	env      Env
 	settings *conf.Settings
 	ignored  []logical.IgnoredHint
@@ -77,7 +79,7 @@ type binder struct {
 
 func newBinder(env Env) *binder {
 	b := &binder{env: env, subqueries: subqueryTexts{}, sizes: map[*logical.Call]int{}}
-	b.settings = &b.env.Settings
+	b.ctx, b.settings = cmp.Or(env.Settings.Context, context.Background()), &b.env.Settings
 	return b
 }
 

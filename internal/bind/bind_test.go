@@ -135,9 +135,10 @@ func TestLimits(t *testing.T) {
 		{"SELECT 1 FROM t t0" + chain(100, " JOIN t t%[1]d ON t%[1]d.k = t%[2]d.id"), ""},
 		{"WITH w0 AS (SELECT 1)" + chain(40, ", w%[1]d AS (SELECT 1 FROM w%[2]d, w%[2]d)") + " TABLE w40", "more than 20000 tables"},
 		{"WITH w0 AS (SELECT 1)" + chain(2000, ", w%[1]d AS (TABLE w%[2]d)") + " TABLE w2000", "more than 1000 levels"},
-		{"SELECT " + strings.Repeat("(", 40) + "true" + strings.Repeat(" BETWEEN false AND true)", 40), "expressions"},
-		{"SELECT " + strings.Repeat("nullif(", 40) + "k" + strings.Repeat(", 1)", 40) + " FROM t", "expressions"},
-		{"SELECT " + strings.Repeat("CASE ", 40) + "k" + strings.Repeat(" WHEN 1 THEN 2 WHEN 2 THEN 1 END", 40) + " FROM t", "expressions"},
+		{"SELECT " + strings.Repeat("(", 40) + "true" + strings.Repeat(" BETWEEN false AND true)", 40), ""},
+		{"SELECT " + strings.Repeat("nullif(", 40) + "k" + strings.Repeat(", 1)", 40) + " FROM t", ""},
+		{"SELECT " + strings.Repeat("CASE ", 40) + "k" + strings.Repeat(" WHEN 1 THEN 2 WHEN 2 THEN 1 END", 40) + " FROM t", ""},
+		{"SELECT 1 AS a0" + chain(2000, ", a%[2]d AS a%[1]d"), "more than 1000000 expressions"},
 		{"SELECT 1 FROM t GROUP BY CUBE (k" + chain(12, ", k + %[1]d") + ")", "more than 4096 grouping sets"},
 	} {
 		_, err := bound(environment(), c.sql)

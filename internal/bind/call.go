@@ -17,6 +17,7 @@ func (b *binder) apply(at placed, name string, args ...logical.Expr) (logical.Ex
 	if err != nil {
 		return nil, b.locate(at, err)
 	}
+	e = b.withoutRepeats(e, args...)
 	return e, b.spendOnCall(at, e, args)
 }
 

@@ -22,7 +22,7 @@ func (b *binder) expr(e syntax.Expr, s *scope) (logical.Expr, error) {
 	}
 	switch e := e.(type) {
 	case boundExpr:
-		return e.value, b.spendExpressions(e, b.size(e.value))
+		return e.value, b.spendExpressions(e, min(b.size(e.value), largestRepeated))
 	case *syntax.Name:
 		return b.name(e, s)
 	case *syntax.Literal:
@@ -135,9 +135,6 @@ func (b *binder) between(e *syntax.Between, s *scope) (logical.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !expr.Deterministic(operand) {
-		return nil, b.errorf(e, "BETWEEN on a random value is not supported; give the value an alias in a subquery")
-	}
 	low, err := b.expr(e.Low, s)
 	if err != nil {
 		return nil, err
@@ -147,12 +144,19 @@ func (b *binder) between(e *syntax.Between, s *scope) (logical.Expr, error) {
 		return nil, err
 	}
 	below, err := b.applyTo(e, logical.LessEqual, s, again, e.High)
-	return logical.AllOf(above, below), err
+	if err != nil {
+		return nil, err
+	}
+	return b.withoutRepeats(logical.AllOf(above, below), operand), nil
 }
 
 func (b *binder) like(like *syntax.Like, s *scope) (logical.Expr, error) {
+	again, operand, err := b.reusable(like.Operand, s)
+	if err != nil {
+		return nil, err
+	}
 	tests, err := mapAll(like.Patterns, func(pattern syntax.Expr) (logical.Expr, error) {
-		operands := []syntax.Expr{like.Operand, pattern}
+		operands := []syntax.Expr{again, pattern}
 		if like.Escape != nil {
 			operands = append(operands, like.Escape)
 		}
@@ -162,20 +166,33 @@ func (b *binder) like(like *syntax.Like, s *scope) (logical.Expr, error) {
 		}
 		return test, err
 	})
-	if like.All {
-		return logical.AllOf(tests...), err
+	if err != nil {
+		return nil, err
 	}
-	return logical.AnyOf(tests...), err
+	if like.All {
+		return b.withoutRepeats(logical.AllOf(tests...), operand), nil
+	}
+	return b.withoutRepeats(logical.AnyOf(tests...), operand), nil
 }
 
-func (b *binder) caseExpr(c *syntax.Case, s *scope) (_ logical.Expr, err error) {
-	searched := *c
-	if c.Operand != nil && len(c.Branches) > 1 {
-		if searched.Operand, _, err = b.reusable(c.Operand, s); err != nil {
-			return nil, err
-		}
+func (b *binder) caseExpr(c *syntax.Case, s *scope) (logical.Expr, error) {
+	if c.Operand == nil || len(c.Branches) == 1 {
+		return b.applyTo(c, logical.Case, s, caseOperands(c)...)
 	}
-	return b.applyTo(c, logical.Case, s, caseOperands(&searched)...)
+	again, operand, err := b.reusable(c.Operand, s)
+	if err != nil {
+		return nil, err
+	}
+	searched := *c
+	// As in Spark, each branch draws a random operand anew.
+	if expr.Deterministic(operand) {
+		searched.Operand = again
+	}
+	whole, err := b.applyTo(c, logical.Case, s, caseOperands(&searched)...)
+	if err != nil {
+		return nil, err
+	}
+	return b.withoutRepeats(whole, operand), nil
 }
 
 // caseOperands lists conditions and results in turn, and then the ELSE if there is one.

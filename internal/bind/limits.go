@@ -2,6 +2,7 @@ package bind
 
 import (
 	"github.com/tenon-sql/tenon/internal/derive"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -14,8 +15,11 @@ const (
 	MaxQueryDepth  = 1000
 )
 
-// spend counts one more of something that is limited.
+// spend counts one more of something that is limited. It is also where a cancelled statement ends.
 func (b *binder) spend(at placed, count *int, limit int, what string) error {
+	if err := b.ctx.Err(); err != nil {
+		return err
+	}
 	if *count++; *count > limit {
 		return b.errorf(at, "the statement has more than %d %s once its views and WITH queries are written out", limit, what)
 	}
@@ -27,9 +31,44 @@ func (b *binder) spendExpressions(at placed, count int) error {
 	return b.spend(at, &b.expressions, MaxExpressions, "expressions")
 }
 
-// size counts the parts of e, each as often as it is used. A function such as nullif uses an argument twice,
-// so nested calls double the work of every later stage.
+// spendOnAliases counts the projections that an item needs under it for the aliases that it uses.
+// Each of them passes on all the columns before it.
+func (b *binder) spendOnAliases(at placed, user *item, k *block) error {
+	for _, column := range columnsUsed(user.value) {
+		if used := k.pending[column]; used != nil && used != user {
+			user.depth = max(user.depth, used.depth+1)
+		}
+	}
+	if user.depth <= k.depth {
+		return nil
+	}
+	k.depth = user.depth
+	return b.spendExpressions(at, len(k.input.slots)+len(k.items))
+}
+
+// largestRepeated is the size up to which an operand is written out at each use, where rewrites can see it.
+const largestRepeated = 64
+
+// withoutRepeats returns e, which was built from operands, with one copy of each that is large or random.
+// Functions such as nullif use an operand twice, which would draw twice, and double e with each level of nesting.
+func (b *binder) withoutRepeats(e logical.Expr, operands ...logical.Expr) logical.Expr {
+	var costly []logical.Expr
+	for _, operand := range operands {
+		if b.size(operand) > largestRepeated || !expr.Deterministic(operand) {
+			costly = append(costly, operand)
+		}
+	}
+	if costly == nil {
+		return e
+	}
+	return expr.Once(e, costly)
+}
+
+// size counts the parts of e, each as often as it is used.
 func (b *binder) size(e logical.Expr) int {
+	if lambda, ok := e.(*logical.Lambda); ok {
+		return b.size(lambda.Body)
+	}
 	call, ok := e.(*logical.Call)
 	if !ok {
 		return 1

@@ -22,6 +22,8 @@ type block struct {
 
 	// pending holds the items that no node computes yet, by their column.
 	pending map[*logical.Column]*item
+	// depth is the greatest of the items'.
+	depth int
 }
 
 // item is one column of the select list. Its column is its value when it merely repeats one.
@@ -30,6 +32,8 @@ type item struct {
 	value   logical.Expr
 	aliased bool
 	at      placed
+	// depth is the length of the longest chain of aliases that the value uses.
+	depth int
 }
 
 func (i *item) isStar() bool {
@@ -117,6 +121,9 @@ func (b *binder) selectList(sel *syntax.Select, k *block) error {
 		}
 		for _, item := range items {
 			item.at = written.Expr
+			if err := b.spendOnAliases(item.at, item, k); err != nil {
+				return err
+			}
 			k.items = append(k.items, item)
 			if item.value != item.column {
 				k.pending[item.column] = item
@@ -232,9 +239,11 @@ func (b *binder) computeRows(sel *syntax.Select, query *syntax.Query, k *block) 
 func (k *block) provide(node logical.Node, exprs ...logical.Expr) logical.Node {
 	var needed extension
 	var values []logical.Expr
+	listed := logical.ColumnSet{}
 	for _, e := range exprs {
 		for _, column := range columnsUsed(e) {
-			if item := k.pending[column]; item != nil && !slices.ContainsFunc(needed.items, defines(column)) {
+			if item := k.pending[column]; item != nil && !listed[column] {
+				listed.Add(column)
 				needed.items = append(needed.items, logical.Item{Column: column, Expr: item.value})
 				values = append(values, item.value)
 			}
@@ -251,10 +260,6 @@ func (k *block) provide(node logical.Node, exprs ...logical.Expr) logical.Node {
 		delete(k.pending, computed.Column)
 	}
 	return needed.over(node)
-}
-
-func defines(column *logical.Column) func(logical.Item) bool {
-	return func(item logical.Item) bool { return item.Column == column }
 }
 
 // finalItems returns the select list's projection, and the input that it needs.

@@ -3,6 +3,7 @@ package spell
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -53,10 +54,15 @@ func CompileLegacyPattern(text string, use LegacyUse) (*Pattern, error) {
 		p.parts = append(p.parts, part)
 	}
 	// Java would count weeks to find the day.
-	if use != LegacyWriting && (p.Has("E") && !p.Has("d") || p.Has("D") && p.Has("MLd")) {
+	if use != LegacyWriting && (p.Has("E") && !p.Has("d") || p.hasAfter('D', "MLd")) {
 		return nil, fmt.Errorf("reading by the datetime pattern %q %w", text, ErrLegacyUnsupported)
 	}
 	return p, nil
+}
+
+func (p *Pattern) hasAfter(letter byte, later string) bool {
+	at := slices.IndexFunc(p.parts, func(part patternPart) bool { return part.letter == letter })
+	return at >= 0 && hasLetter(p.parts[at:], later)
 }
 
 func (p *Pattern) checkLegacy(part patternPart) error {
@@ -66,10 +72,8 @@ func (p *Pattern) checkLegacy(part patternPart) error {
 		return fmt.Errorf("%s is not a field; put text in quotes", strings.Repeat(letter, part.count))
 	case p.legacy == LegacyWriting && letter == "z" && part.count > 3:
 		return fmt.Errorf("the full name of a zone %w", ErrLegacyUnsupported)
-	case p.legacy != LegacyWriting && strings.Contains("GYwWFu", letter):
+	case p.legacy != LegacyWriting && strings.Contains("YwWFu", letter):
 		return fmt.Errorf("reading %s %w", letter, ErrLegacyUnsupported)
-	case p.legacy != LegacyWriting && p.Has(letter):
-		return fmt.Errorf("reading %s twice %w", letter, ErrLegacyUnsupported)
 	}
 	return nil
 }
@@ -101,16 +105,23 @@ func (p *Pattern) AppendLegacy(dst []byte, micros int64, zone *time.Location) ([
 	m := moment{instant: micros, offset: datetime.Offset(micros, zone), zone: zone}
 	m.days, m.clock = datetime.Split(micros + m.offset)
 	m.year, m.month, m.day = legacyCivil(m.days)
-	// Java's zones start in 1900.
-	if m.year < firstGregorianYear && p.Has("YwWDFEu") || m.year <= 1900 && m.offset != 0 && p.Has("zZX") {
-		return nil, fmt.Errorf("writing the week, the day's number or the zone in the year %d %w", m.year, ErrLegacyUnsupported)
+	if m.year < firstGregorianYear {
+		if p.Has("YwW") {
+			return nil, fmt.Errorf("writing the week in the year %d %w", m.year, ErrLegacyUnsupported)
+		}
+		m.days = hybridDays(m.year, m.month, m.day)
+	}
+	// Java's zones start in 1900, and have today's standard time before.
+	if m.year < 1900 {
+		m.instant = inStandardTime(zone)
+		m.offset = datetime.Offset(m.instant, zone)
 	}
 	for _, part := range p.parts {
 		switch letter := part.letter; {
 		case letter == 0:
 			dst = append(dst, part.text...)
 		case letter == 'z':
-			name, _ := time.UnixMicro(micros).In(zone).Zone()
+			name, _ := time.UnixMicro(m.instant).In(zone).Zone()
 			if name == "" || name[0] < 'A' {
 				return nil, fmt.Errorf("writing the name of the zone %s %w", zone, ErrLegacyUnsupported)
 			}
@@ -129,6 +140,27 @@ func (p *Pattern) AppendLegacy(dst []byte, micros int64, zone *time.Location) ([
 		}
 	}
 	return dst, nil
+}
+
+// inStandardTime returns an instant of this year at which the zone's clocks are not put forward.
+func inStandardTime(zone *time.Location) int64 {
+	january := time.Date(time.Now().Year(), time.January, 1, 0, 0, 0, 0, zone)
+	if july := january.AddDate(0, 6, 0).UnixMicro(); datetime.Offset(july, zone) < datetime.Offset(january.UnixMicro(), zone) {
+		return july
+	}
+	return january.UnixMicro()
+}
+
+// hybridDays is datetime.Days in a calendar that is Julian until October 1582.
+func hybridDays(year, month, day int64) int64 {
+	days := datetime.Days(year, month, day)
+	if days >= datetime.Days(1582, 10, 15) {
+		return days
+	}
+	if month <= 2 {
+		year--
+	}
+	return days + datetime.FloorDiv(year, 100) - datetime.FloorDiv(year, 400) - 2
 }
 
 // AppendLegacyDate is AppendDate as Spark 2 did it, with the year of the era and no sign.
@@ -172,6 +204,8 @@ func (m *moment) legacyNumber(part patternPart) int64 {
 		return (m.day + saturday - m.days + 6) / 7
 	case 'u':
 		return datetime.Weekday(m.days) + 1
+	case 'D':
+		return m.days - hybridDays(m.year, 1, 1) + 1
 	case 'F':
 		return (m.day + 6) / 7
 	case 'S':

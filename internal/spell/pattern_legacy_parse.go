@@ -103,12 +103,16 @@ func (f *legacyFields) cutLegacyNumber(s string, part patternPart, abutted bool)
 	case part.letter == 'S':
 		n *= datetime.Millisecond
 	}
-	return s[len(field)-len(after):], f.set(part.letter, n)
+	f.set(part.letter, n) // the last of a repeated field counts
+	return s[len(field)-len(after):], true
 }
 
 // cutLegacyWord reads a name in full or in short, whichever the pattern has.
 func (f *legacyFields) cutLegacyWord(s string, letter byte) (rest string, ok bool) {
 	for _, count := range [...]int{4, 3} {
+		if letter == 'G' {
+			count = 3
+		}
 		if letter != 'E' {
 			if rest, ok = f.cutWord(s, &patternPart{letter: letter, count: count}); ok {
 				return rest, true
@@ -165,8 +169,15 @@ func (f *legacyFields) chooseCentury(start time.Time) {
 
 // carried returns the time that the fields add up to.
 func (f *legacyFields) carried() (local int64, fits bool) {
-	months := 12*f.get('y', 1970) + f.get('M', 1) - 1
-	days := datetime.Days(datetime.FloorDiv(months, 12), datetime.FloorMod(months, 12)+1, 1) + f.get('d', f.get('D', 1)) - 1
+	year, month, day := f.get('y', 1970), f.get('M', 1), f.get('d', 1)
+	if f.get('G', 1) == 0 {
+		year = 1 - year
+	}
+	if f.get('D', -1) >= 0 {
+		month, day = 1, f.get('D', 1)
+	}
+	months := 12*year + month - 1
+	days := datetime.Days(datetime.FloorDiv(months, 12), datetime.FloorMod(months, 12)+1, 1) + day - 1
 	zeroAt := func(letter byte, top, otherwise int64) int64 {
 		if n := f.get(letter, otherwise); n != top || f.get(letter, -1) < 0 {
 			return n

@@ -16,6 +16,8 @@ type measure struct {
 	size  int64
 }
 
+var errOutOfRange = errors.New("it is out of range")
+
 const microsPerDay = 86400e6
 
 var measures = map[string]measure{
@@ -112,7 +114,7 @@ func (s *intervalSum) fill(literal *Interval, calendar bool) error {
 		fits, literal.Value = total.IsInt64(), total.Int64()
 	}
 	if !fits {
-		return errors.New("it is out of range")
+		return errOutOfRange
 	}
 	return nil
 }
@@ -127,7 +129,7 @@ func cutSign(text string) (rest string, negative bool) {
 // add counts amount units. Only seconds may have a fraction.
 func (s *intervalSum) add(amount string, negate bool, unit measure) error {
 	digits, negative := cutSign(amount)
-	whole, fraction, hasFraction := strings.Cut(digits, ".")
+	whole, fraction, hasFraction := strings.Cut(strings.TrimSpace(digits), ".")
 	digits = whole + fraction
 	if digits == "" || len(digits) > 40 || skipDigits(digits, 0) != len(digits) || hasFraction && unit.size != 1e6 {
 		return fmt.Errorf("%.40q is not a valid count for %s", amount, unit.field)
@@ -152,7 +154,10 @@ func (s *intervalSum) add(amount string, negate bool, unit measure) error {
 
 // addWords reads text such as "1 day 2 hours".
 func (s *intervalSum) addWords(text string) error {
-	words := strings.Fields(strings.TrimPrefix(strings.ToLower(text), "interval "))
+	words := strings.Fields(strings.ToLower(text))
+	if len(words) > 0 && words[0] == "interval" {
+		words = words[1:]
+	}
 	if len(words) == 0 || len(words)%2 != 0 {
 		return fmt.Errorf("%.40q is not a list of counts and units", text)
 	}
@@ -191,6 +196,9 @@ func (s *intervalSum) addFields(text string, negate bool, from, to types.Unit) e
 	}
 	// In this form, unlike in 26 HOURS, whole days count as days.
 	total := new(big.Int).Add(&s.days, &s.micros)
+	if !total.IsInt64() {
+		return errOutOfRange
+	}
 	s.days.Sub(total, s.micros.Rem(total, big.NewInt(microsPerDay)))
 	return nil
 }

@@ -93,7 +93,7 @@ func eachMember(r *row, suits func(gjson.Result) bool, visit func(key string)) e
 func jsonOptions(function string, args []logical.Expr, mode logical.Mode) (*jsontext.Options, error) {
 	const clock = "yyyy-MM-dd'T'HH:mm:ss.SSS"
 	o := &jsontext.Options{Zone: mode.Zone, Patterns: map[types.Kind]*spell.Pattern{}, KeepNulls: mode.KeepJSONNulls}
-	compile := spell.PatternReader(mode.TimeParser)
+	compile := spell.PatternReader(mode.TimeParser, false)
 	var defaults []types.Value
 	if function == "to_json" {
 		compile = spell.PatternWriter(mode.TimeParser)

@@ -181,6 +181,8 @@ type files struct {
 }
 
 type shapingSettings struct {
+	zoneless                                        bool
+	timeParser                                      conf.Policy
 	zone                                            string
 	mergeSchema, caseSensitive, inferPartitionTypes bool
 	binaryAsString, ignoreMissing                   bool
@@ -198,6 +200,7 @@ func (f *files) open(ctx context.Context, settings *conf.Settings) (*source.Tabl
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	shaping := shapingSettings{
+		settings.ZonelessTimestamps, settings.TimeParser,
 		settings.Zone.String(), settings.MergeSchema, settings.CaseSensitive, settings.InferPartitionTypes,
 		settings.BinaryAsString, settings.IgnoreMissingFiles,
 	}

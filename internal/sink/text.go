@@ -74,7 +74,7 @@ type scalarSpeller struct {
 }
 
 func newScalarSpeller(o Options) (scalarSpeller, error) {
-	times, err := text.ParseTimes(o.Settings, o.Zone)
+	times, err := text.ParseTimes(o.Settings, o.Zone, spell.CompilePattern)
 	return scalarSpeller{times}, err
 }
 

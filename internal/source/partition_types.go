@@ -53,8 +53,8 @@ func narrowestType(text string, settings *conf.Settings) types.Type {
 		return types.Float64
 	case dateFolder.MatchString(text) && reads(types.Date):
 		return types.Date
-	case timeFolder.MatchString(unescape(text)) && reads(types.Timestamp):
-		return types.Timestamp
+	case timeFolder.MatchString(unescape(text)) && reads(settings.TimestampType()):
+		return settings.TimestampType()
 	}
 	return types.String
 }
@@ -86,7 +86,7 @@ func widerPartitionType(a, b types.Type) types.Type {
 	switch {
 	case a.Kind == types.KindNull, a.Kind == b.Kind,
 		a.Kind == types.KindInt32 && (b.Kind == types.KindInt64 || b.Kind == types.KindFloat64),
-		a.Kind == types.KindDate && b.Kind == types.KindTimestamp:
+		a.Kind == types.KindDate && (b.Kind == types.KindTimestamp || b.Kind == types.KindTimestampNTZ):
 		return b
 	case a.Kind == types.KindInt32 && b.Kind == types.KindDecimal:
 		const intDigits = 10

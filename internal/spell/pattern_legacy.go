@@ -22,6 +22,8 @@ const (
 	LegacyStrict
 	// LegacyLenient carries such a field into the next, and casts text that does not fit the pattern.
 	LegacyLenient
+	// LegacyInferring reads as LegacyLenient does, but only text that is wholly a time in the pattern.
+	LegacyInferring
 )
 
 // ErrLegacyUnsupported marks what Spark would do under the legacy policy and Tenon cannot.
@@ -79,11 +81,15 @@ func (p *Pattern) checkLegacy(part patternPart) error {
 }
 
 // PatternReader returns what compiles the patterns that CSV and JSON are read by under a policy.
-func PatternReader(policy conf.Policy) func(string) (*Pattern, error) {
+func PatternReader(policy conf.Policy, inferring bool) func(string) (*Pattern, error) {
 	if policy != conf.Legacy {
 		return CompilePattern
 	}
-	return func(text string) (*Pattern, error) { return CompileLegacyPattern(text, LegacyLenient) }
+	use := LegacyLenient
+	if inferring {
+		use = LegacyInferring
+	}
+	return func(text string) (*Pattern, error) { return CompileLegacyPattern(text, use) }
 }
 
 // PatternWriter is PatternReader for writing. Under the legacy policy it takes only patterns whose meaning has not changed.

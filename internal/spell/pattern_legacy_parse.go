@@ -42,9 +42,14 @@ func (p *Pattern) ParseLegacy(s string, zone *time.Location) (micros int64, err 
 	return micros, err
 }
 
+// fallsBack reports whether text that gave an error is cast instead.
+func (p *Pattern) fallsBack(err error) bool {
+	return p.legacy == LegacyLenient && errors.Is(err, ErrNoFit)
+}
+
 // parseLegacyLocal ignores whatever follows the last field.
 func (p *Pattern) parseLegacyLocal(s string) (local int64, zone *time.Location, err error) {
-	f := legacyFields{lenient: p.legacy == LegacyLenient, weekday: -1}
+	f := legacyFields{lenient: p.legacy != LegacyStrict, weekday: -1}
 	for i, part := range p.parts {
 		ok := false
 		switch {
@@ -70,7 +75,7 @@ func (p *Pattern) parseLegacyLocal(s string) (local int64, zone *time.Location, 
 		return 0, nil, errJulianDay
 	}
 	local, fits := f.carried()
-	if !fits || !f.lenient && !f.inRange() {
+	if !fits || p.legacy != LegacyLenient && !f.inRange() || p.legacy == LegacyInferring && s != "" {
 		return 0, nil, ErrNoFit
 	}
 	return local, f.zone, nil

@@ -1,7 +1,6 @@
 package spell
 
 import (
-	"errors"
 	"strings"
 	"time"
 
@@ -41,8 +40,8 @@ func (f *fields) get(letter byte, otherwise int64) int64 {
 
 // Parse reads an instant. The zone counts unless the text has its own.
 func (p *Pattern) Parse(s string, zone *time.Location) (micros int64, ok bool) {
-	if p.legacy == LegacyLenient {
-		if micros, err := p.ParseLegacy(s, zone); !errors.Is(err, ErrNoFit) {
+	if p.legacy != 0 {
+		if micros, err := p.ParseLegacy(s, zone); !p.fallsBack(err) {
 			return micros, err == nil
 		}
 		return ParseTimestamp(s, zone)
@@ -56,8 +55,8 @@ func (p *Pattern) Parse(s string, zone *time.Location) (micros int64, ok bool) {
 
 // ParseLocal reads a local time, and the zone if one is written. Fields that are left out are those of 1970-01-01 00:00.
 func (p *Pattern) ParseLocal(s string) (local int64, zone *time.Location, ok bool) {
-	if p.legacy == LegacyLenient {
-		if local, zone, err := p.parseLegacyLocal(s); !errors.Is(err, ErrNoFit) {
+	if p.legacy != 0 {
+		if local, zone, err := p.parseLegacyLocal(s); !p.fallsBack(err) {
 			return local, zone, err == nil
 		}
 		days, ok := ParseDate(s)

@@ -29,6 +29,9 @@ func (l *layout) calendars() ([]calendar, error) {
 		list = append(list, calendar{of, text.Parser{Zone: l.Zone, Pattern: pattern, Strict: true}, guessed})
 	}
 	add(types.Date, nil, "")
+	if l.Zoneless {
+		add(types.TimestampNTZ, nil, "")
+	}
 	add(types.Timestamp, nil, "")
 	for _, of := range []types.Type{types.Date, types.Timestamp, types.TimestampNTZ} {
 		if pattern := l.Pattern(of.Kind); pattern != nil {
@@ -37,6 +40,13 @@ func (l *layout) calendars() ([]calendar, error) {
 		}
 		if of.Kind == types.KindTimestampNTZ {
 			continue
+		}
+		if of.Kind == types.KindTimestamp && l.LegacyTimes {
+			pattern, err := spell.CompileLegacyPattern("yyyy-MM-dd'T'HH:mm:ss.SSSXXX", spell.LegacyInferring)
+			if err != nil {
+				return nil, err
+			}
+			add(of, pattern, "")
 		}
 		for _, guess := range datePatterns {
 			if of.Kind == types.KindTimestamp {
@@ -52,11 +62,17 @@ func (l *layout) calendars() ([]calendar, error) {
 	return list, nil
 }
 
+// inferredByLegacy reports whether a column that fits the calendar gets its type under the legacy time parser.
+func (c *calendar) inferredByLegacy() bool {
+	return c.of.Kind == types.KindTimestampNTZ || c.of.Kind == types.KindTimestamp && c.parser.Pattern != nil && c.guessed == ""
+}
+
 func (c *calendar) fits(value string) (ok bool) {
 	if c.of.Kind == types.KindDate {
 		_, ok = c.parser.Date(value)
 	} else {
 		_, ok = c.parser.Timestamp(value)
+		ok = ok && (c.of.Kind != types.KindTimestampNTZ || c.parser.Pattern != nil || !spell.HasZone(value))
 	}
 	return ok
 }

@@ -98,7 +98,7 @@ func (i *inference) chooseType(column int) {
 	c, field := &i.tally.columns[column], &i.fields[column]
 	var fitting []calendar
 	for n, calendar := range i.calendars {
-		if c.allows(1<<(firstCalendar+n)) && (i.preferDate || calendar.of.Kind != types.KindDate) {
+		if c.allows(1<<(firstCalendar+n)) && (i.preferDate || calendar.of.Kind != types.KindDate) && (!i.LegacyTimes || calendar.inferredByLegacy()) {
 			fitting = append(fitting, calendar)
 		}
 	}

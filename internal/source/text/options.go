@@ -29,8 +29,8 @@ type Times struct {
 	Date, Timestamp, TimestampNTZ *spell.Pattern
 }
 
-// ParseTimes reads options timeZone, dateFormat, timestampFormat and timestampNTZFormat.
-func ParseTimes(options format.Options, zone *time.Location) (t Times, err error) {
+// ParseTimes reads options timeZone, dateFormat, timestampFormat and timestampNTZFormat. The last is never a legacy pattern.
+func ParseTimes(options format.Options, zone *time.Location, compile func(string) (*spell.Pattern, error)) (t Times, err error) {
 	t.Zone = zone
 	if name, ok := options.Get("timeZone"); ok {
 		if t.Zone, err = conf.ParseZone(name); err != nil {
@@ -41,7 +41,11 @@ func ParseTimes(options format.Options, zone *time.Location) (t Times, err error
 		"dateFormat": &t.Date, "timestampFormat": &t.Timestamp, "timestampNTZFormat": &t.TimestampNTZ,
 	} {
 		if text, ok := options.Get(name); ok {
-			if *pattern, err = spell.CompilePattern(text); err != nil {
+			compile := compile
+			if pattern == &t.TimestampNTZ {
+				compile = spell.CompilePattern
+			}
+			if *pattern, err = compile(text); err != nil {
 				return t, fmt.Errorf("option %s: %w", name, err)
 			}
 		}
@@ -68,6 +72,8 @@ type Config struct {
 	Mode Mode
 	// Inferred says that the types did not come from the user.
 	Inferred bool
+	// Zoneless infers TIMESTAMP_NTZ for times without a zone, and LegacyTimes infers no dates.
+	Zoneless, LegacyTimes bool
 }
 
 // Known sorts the options that all text formats have.
@@ -92,7 +98,8 @@ func Configure(in format.Input) (Config, Files, error) {
 	if err := refuseCorruptColumn(in, c.Mode); err != nil {
 		return c, files, err
 	}
-	if c.Times, err = ParseTimes(in.Options, in.Settings.Zone); err != nil {
+	c.Zoneless, c.LegacyTimes = in.Settings.ZonelessTimestamps, in.Settings.TimeParser == conf.Legacy
+	if c.Times, err = ParseTimes(in.Options, in.Settings.Zone, spell.PatternReader(in.Settings.TimeParser, c.Inferred)); err != nil {
 		return c, files, err
 	}
 	files.Encoding, err = Encoding(in.Options)

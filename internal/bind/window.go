@@ -162,8 +162,7 @@ func (b *binder) frameBound(written syntax.Bound, byRange bool, order []logical.
 	case distance.Value.Null:
 		return bound, b.errorf(written.Offset, "a frame's distance cannot be NULL")
 	case byRange:
-		bound.Key, err = b.rangeKey(written, distance, order)
-		return bound, err
+		return b.rangeBound(written, distance, order)
 	case distance.Type.Kind != types.KindInt32:
 		return bound, b.errorf(written.Offset, "[DATATYPE_MISMATCH] a ROWS frame takes an int, not a %s", distance.Type)
 	case written.Kind == syntax.Preceding:
@@ -172,29 +171,35 @@ func (b *binder) frameBound(written syntax.Bound, byRange bool, order []logical.
 	return logical.FrameBound{Rows: distance.Value.Int}, nil
 }
 
-// rangeKey returns the order key moved by the distance.
-func (b *binder) rangeKey(written syntax.Bound, distance logical.Expr, order []logical.SortKey) (logical.Expr, error) {
+// rangeBound returns the order key moved by the distance.
+func (b *binder) rangeBound(written syntax.Bound, distance logical.Expr, order []logical.SortKey) (bound logical.FrameBound, err error) {
 	at := written.Offset
 	if len(order) != 1 {
-		return nil, b.errorf(at, "[DATATYPE_MISMATCH] a RANGE frame with a distance needs exactly one ORDER BY key")
+		return bound, b.errorf(at, "[DATATYPE_MISMATCH] a RANGE frame with a distance needs exactly one ORDER BY key")
 	}
 	key, t := order[0].Expr, order[0].Expr.DataType()
 	if t.Kind == types.KindString || t.Kind == types.KindNull {
-		return nil, b.errorf(at, "[DATATYPE_MISMATCH] a RANGE frame cannot measure distances between values of type %s", t)
+		return bound, b.errorf(at, "[DATATYPE_MISMATCH] a RANGE frame cannot measure distances between values of type %s", t)
 	}
 	if t.IsNumeric() && distance.DataType().IsNumeric() {
-		distance = b.coerce(at, distance, t)
+		distance = expr.Coerce(distance, t, b.pos(at))
 	}
-	op := "+"
-	if (written.Kind == syntax.Preceding) != order[0].Descending {
-		op = "-"
+	backward := (written.Kind == syntax.Preceding) != order[0].Descending
+	// Without ANSI mode an integer bound wraps around, as + does.
+	if distance.DataType().SameShape(t) && (t.Kind == types.KindDecimal || t.IsIntegral() && b.settings.ANSI) {
+		if shift, err := expr.Fold(distance, b.settings); err == nil && !shift.Null {
+			if bound.Key, bound.Shift = key, shift.Decimal(); backward {
+				bound.Shift = bound.Shift.Neg()
+			}
+			return bound, nil
+		}
 	}
-	moved, err := b.apply(at, op, key, distance)
+	moved, err := b.apply(at, pick(backward, "-", "+"), key, distance)
 	if err != nil {
-		return nil, err
+		return bound, err
 	}
-	moved, err = expr.Cast(moved, t, b.pos(at), b.settings)
-	return moved, b.locate(at, err)
+	bound.Key, err = expr.Cast(moved, t, b.pos(at), b.settings)
+	return bound, b.locate(at, err)
 }
 
 // stackWindows computes the windows, each after those that it uses, which are listed before it.

@@ -27,6 +27,7 @@ type Operator interface {
 // acts as a worker at a time, so state that is indexed by worker needs no lock.
 type Sink interface {
 	// Push takes a batch of 1 to Query.BatchRows rows. The batch is read-only and lasts only for the call.
+	// Its lists may be shared and its strings repeat, so a sink that copies rows takes them through Query.InParts.
 	// After an error the caller stops and returns that error unchanged.
 	Push(worker int, b *vector.Batch) error
 }

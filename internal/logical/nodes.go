@@ -130,6 +130,9 @@ type FrameBound struct {
 	// Key is, in a RANGE frame with a distance, the order key's value at this end for the current row,
 	// such as key - 5. It has the type of the order key.
 	Key Expr
+	// Shift is added to an integer or decimal Key, in units of its last digit, only for a row that needs this end.
+	// The sum may lie beyond a decimal's precision.
+	Shift types.Int128
 }
 
 // Generate yields each input row once for each element of an array or entry of a map, followed by Columns:

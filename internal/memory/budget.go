@@ -22,6 +22,20 @@ func NewBudget(limit int64) *Budget { return &Budget{limit: limit} }
 // Limit returns the size of the budget.
 func (b *Budget) Limit() int64 { return b.limit }
 
+// Largest returns the most that one thing which cannot spill may take, whatever else is reserved.
+func (b *Budget) Largest() int64 {
+	// The process takes the least whatever its limit, and the most keeps row numbers within 32 bits.
+	const least, most = 32 << 20, 16 << 30
+	return min(max(b.limit, least), most)
+}
+
+// Workers returns how many of the wanted workers the limit has room for. Each needs memory beside the budget,
+// for its scan's buffers and its batches.
+func (b *Budget) Workers(wanted int) int {
+	const workerBytes, fewest = 16 << 20, 4
+	return int(min(int64(wanted), max(b.limit/workerBytes, fewest)))
+}
+
 // Used returns how much is reserved now.
 func (b *Budget) Used() int64 { return b.used.Load() }
 

@@ -46,9 +46,12 @@ func (p *planner) filter(node *logical.Filter, d demand, metrics *exec.Metrics) 
 
 func (p *planner) project(node *logical.Project, d demand) (stream.Rows, error) {
 	var items []logical.Item
+	wanted := logical.ColumnSet{}
+	wanted.Add(d.columns...)
 	for _, item := range node.Items {
-		if slices.Contains(d.columns, item.Column) && !slices.ContainsFunc(items, func(i logical.Item) bool { return i.Column == item.Column }) {
+		if wanted[item.Column] {
 			items = append(items, item)
+			delete(wanted, item.Column)
 		}
 	}
 	rows, _, err := p.input(&logical.Project{Items: items}, node.Input, demand{keys: keysThrough(d.keys, node.Items), ordered: d.ordered, repeatable: d.repeatable, first: d.first})

@@ -17,7 +17,11 @@ import (
 )
 
 // Run runs root and passes its rows to emit, from one goroutine at a time and in the result's order.
+// No list is shared, and a batch with a Payload above vector.BatchBytes has one row.
 func Run(q *exec.Query, root logical.Node, profile *Profile, emit func(*vector.Batch) error) error {
+	fitted := *q
+	fitted.BatchRows = batchRowsFor(root, q.BatchRows)
+	q = &fitted
 	profile.start(q.Workers)
 	p := &planner{q: q, profile: profile, sizes: auto.NewEstimator(q.Context), scalars: map[logical.Node]types.Value{}, shared: map[int64]*shared.Result{}}
 	err := exec.Guard(func() error { return p.run(root, emit) })
@@ -65,7 +69,7 @@ func (p *planner) run(root logical.Node, emit func(*vector.Batch) error) error {
 		mutex.Lock()
 		defer mutex.Unlock()
 		if failure == nil {
-			failure = emit(b)
+			failure = b.EachUnshared(vector.BatchBytes, emit)
 		}
 		return failure
 	}))

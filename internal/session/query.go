@@ -32,7 +32,7 @@ func (st *Statement) env(ctx context.Context) bind.Env {
 // settingsUnder returns the statement's settings, with what bounds the time and memory of its function calls.
 func (st *Statement) settingsUnder(ctx context.Context) *conf.Settings {
 	s, options := st.settings.Settings, &st.session.options
-	s.Context, s.Budget, s.Workers = ctx, options.Memory.Limit(), int64(options.Threads)
+	s.Context, s.Budget, s.Workers = ctx, options.Memory.Limit(), int64(options.Memory.Workers(options.Threads))
 	return &s
 }
 
@@ -108,7 +108,7 @@ func (st *Statement) execute(ctx context.Context, root logical.Node, profile *ph
 	q := &exec.Query{
 		Context:      ctx,
 		Settings:     st.settingsUnder(ctx),
-		Workers:      options.Threads,
+		Workers:      options.Memory.Workers(options.Threads),
 		BatchRows:    options.Hostile.BatchRows,
 		Memory:       options.Memory,
 		Spill:        st.session.newSpillDir(),

@@ -3,6 +3,7 @@ package spill
 import (
 	"errors"
 	"slices"
+	"sort"
 	"sync"
 	"sync/atomic"
 
@@ -17,7 +18,7 @@ import (
 // ErrDamaged reports that a block read back is not the one that was written.
 var ErrDamaged = errors.New("the data is damaged: its checksum does not match")
 
-// File is a list of batches on disk, one compressed block for each.
+// File is a list of batches on disk, in compressed blocks.
 type File struct {
 	dir     *Dir
 	columns []types.Type
@@ -35,6 +36,7 @@ type block struct {
 	offset   int64
 	bytes    int
 	checksum uint64
+	end      int64 // the rows up to and in this block
 }
 
 // Buffer is the memory that ReadBlock reads into. The zero value is ready, and it may serve any File.
@@ -45,8 +47,13 @@ type Buffer struct {
 
 var writeBuffers = sync.Pool{New: func() any { return new(Buffer) }}
 
-// Write adds b as one block. Goroutines may call it at the same time.
-func (f *File) Write(b *vector.Batch) error {
+// blockBytes bounds the strings and lists of a block, as a merge holds a block of each of many files.
+const blockBytes = vector.BatchBytes / 2
+
+// Write adds b as one block, or as several if its rows are long. Goroutines may call it at the same time.
+func (f *File) Write(b *vector.Batch) error { return b.EachUnshared(blockBytes, f.writeBlock) }
+
+func (f *File) writeBlock(b *vector.Batch) error {
 	scratch := writeBuffers.Get().(*Buffer)
 	defer writeBuffers.Put(scratch)
 	scratch.raw = encodeBatch(scratch.raw[:0], b)
@@ -79,8 +86,9 @@ func (f *File) record(handle Handle, written block, rows int, memoryBytes int64)
 	if f.closed {
 		return ErrClosed
 	}
-	f.handle, f.blocks = handle, append(f.blocks, written)
 	f.rows += int64(rows)
+	written.end = f.rows
+	f.handle, f.blocks = handle, append(f.blocks, written)
 	f.memoryBytes += memoryBytes
 	return nil
 }
@@ -92,7 +100,17 @@ func (f *File) Rows() int64 {
 	return f.rows
 }
 
-// Blocks returns the number of batches written.
+// Locate returns the block that holds a row, and the rows at which that block starts and ends.
+func (f *File) Locate(row int64) (block int, first, end int64) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if block = sort.Search(len(f.blocks), func(i int) bool { return f.blocks[i].end > row }); block > 0 {
+		first = f.blocks[block-1].end
+	}
+	return block, first, f.blocks[block].end
+}
+
+// Blocks returns the number of blocks written.
 func (f *File) Blocks() int {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
@@ -106,7 +124,7 @@ func (f *File) MemoryBytes() int64 {
 	return f.memoryBytes
 }
 
-// ReadBlock returns the i-th batch written, with flat columns. It lasts until the next use of into.
+// ReadBlock returns the i-th block written, with flat columns. It lasts until the next use of into.
 // Goroutines with buffers of their own may read at the same time.
 func (f *File) ReadBlock(i int, into *Buffer) (*vector.Batch, error) {
 	if err := f.load(i, into); err != nil {

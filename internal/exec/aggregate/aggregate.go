@@ -80,13 +80,17 @@ func (r *run) aggregate(node *logical.Aggregate, input exec.Operator) (*aggregat
 func (a *aggregation) drainSet(i int) error {
 	members, keys := a.batches(a.distinct[i].keys), len(a.keys)
 	return a.distinct[i].drain(func(worker int, set *partial, rows []int32) error {
-		cols, p := members(worker).Cols, a.main.partial(worker)
-		set.table.Keys(rows, cols)
-		groups := p.add(cols[:keys], len(rows))
-		for _, state := range a.sets[i].states {
-			p.states[state].Update(groups, cols[keys:])
-		}
-		return a.main.settle(worker)
+		b := members(worker)
+		b.Len = len(rows)
+		set.table.Keys(rows, b.Cols)
+		return b.EachWithin(vector.BatchBytes, func(part *vector.Batch) error {
+			p := a.main.partial(worker)
+			groups := p.add(part.Cols[:keys], part.Len)
+			for _, state := range a.sets[i].states {
+				p.states[state].Update(groups, part.Cols[keys:])
+			}
+			return a.main.settle(worker)
+		})
 	})
 }
 

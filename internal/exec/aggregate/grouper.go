@@ -3,6 +3,7 @@ package aggregate
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/grouping"
@@ -58,6 +59,8 @@ type run struct {
 	account  *memory.Account
 	metrics  *exec.Metrics
 	groupers []*grouper
+	// oversized lets one worker at a time hold a group that neither fits nor can be split.
+	oversized sync.Mutex
 }
 
 func (r *run) newGrouper(keys []types.Type, functions []*reduce.Function) *grouper {

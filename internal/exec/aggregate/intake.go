@@ -14,16 +14,17 @@ type intake struct {
 	predicates []catalog.Predicate // by feed
 	lists      []*expr.List
 
-	keys, passedKeys, passed *vector.Batch
-	passedGroups             []int32
-	cols                     []*vector.Vector
+	keys, part, passedKeys, passed *vector.Batch
+	passedGroups                   []int32
+	cols                           []*vector.Vector
 }
 
 func (a *aggregation) newIntake(worker int, input []*logical.Column) (_ *intake, err error) {
 	in := &intake{
 		aggregation: a, worker: worker,
 		predicates: make([]catalog.Predicate, len(a.feeds)), lists: make([]*expr.List, len(a.feeds)),
-		keys: &vector.Batch{}, passedKeys: vector.NewBatch(a.keys), passed: vector.NewBatch(logical.TypesOf(input)),
+		keys: &vector.Batch{}, part: vector.NewBatch(logical.TypesOf(input)),
+		passedKeys: vector.NewBatch(a.keys), passed: vector.NewBatch(logical.TypesOf(input)),
 	}
 	for i, f := range a.feeds {
 		if in.lists[i], err = expr.CompileList(f.exprs, input, a.q.Settings); err == nil && f.filter != nil {
@@ -37,16 +38,34 @@ func (a *aggregation) newIntake(worker int, input []*logical.Column) (_ *intake,
 }
 
 func (in *intake) push(b *vector.Batch) error {
-	values, err := in.lists[0].Eval(b)
-	if err != nil {
-		return err
-	}
-	in.keys.Cols, in.keys.Len = values.Cols[:len(in.plan.keys)], b.Len
+	return in.evaluate(0, b, func(values *vector.Batch, first int) error {
+		part := b
+		if values.Len < b.Len && len(in.feeds) > 1 {
+			part = in.part
+			part.Slice(b, first, first+values.Len)
+		}
+		return in.pushValues(part, values)
+	})
+}
+
+// evaluate passes visit a feed's values for the rows of b from first on, in parts that are small enough to copy.
+func (in *intake) evaluate(feed int, b *vector.Batch, visit func(values *vector.Batch, first int) error) error {
+	return in.lists[feed].Each(b, func(values *vector.Batch, first int) error {
+		return values.EachWithin(vector.BatchBytes, func(part *vector.Batch) error {
+			first += part.Len
+			return visit(part, first-part.Len)
+		})
+	})
+}
+
+// pushValues takes the first feed's values. b holds their rows if there are other feeds.
+func (in *intake) pushValues(b, values *vector.Batch) error {
+	in.keys.Cols, in.keys.Len = values.Cols[:len(in.plan.keys)], values.Len
 	var groups []int32
 	if !in.onlyDistinct() {
-		groups = in.main.partial(in.worker).add(in.keys.Cols, b.Len)
+		groups = in.main.partial(in.worker).add(in.keys.Cols, values.Len)
 	}
-	err = in.deliver(in.feeds[0], in.keys, groups, values)
+	err := in.deliver(in.feeds[0], in.keys, groups, values)
 	for i := 1; i < len(in.feeds) && err == nil; i++ {
 		err = in.pushFiltered(i, b, groups)
 	}
@@ -58,25 +77,24 @@ func (in *intake) push(b *vector.Batch) error {
 
 // pushFiltered computes arguments only for the rows that pass, since they might fail for the others.
 func (in *intake) pushFiltered(feed int, b *vector.Batch, groups []int32) error {
-	rows, err := in.predicates[feed].Select(b)
-	if err != nil || len(rows) == 0 {
+	passed, err := in.predicates[feed].Select(b)
+	if err != nil || len(passed) == 0 {
 		return err
 	}
-	in.passed.Gather(b, rows)
-	values, err := in.lists[feed].Eval(in.passed)
-	if err != nil {
-		return err
-	}
-	if len(in.feeds[feed].sets) > 0 {
-		in.passedKeys.Gather(in.keys, rows)
-	}
-	in.passedGroups = in.passedGroups[:0]
-	if groups != nil {
-		for _, row := range rows {
-			in.passedGroups = append(in.passedGroups, groups[row])
+	in.passed.Gather(b, passed)
+	return in.evaluate(feed, in.passed, func(values *vector.Batch, first int) error {
+		rows := passed[first:][:values.Len]
+		if len(in.feeds[feed].sets) > 0 {
+			in.passedKeys.Gather(in.keys, rows)
 		}
-	}
-	return in.deliver(in.feeds[feed], in.passedKeys, in.passedGroups, values)
+		in.passedGroups = in.passedGroups[:0]
+		if groups != nil {
+			for _, row := range rows {
+				in.passedGroups = append(in.passedGroups, groups[row])
+			}
+		}
+		return in.deliver(in.feeds[feed], in.passedKeys, in.passedGroups, values)
+	})
 }
 
 func (in *intake) deliver(f *feed, keys *vector.Batch, groups []int32, values *vector.Batch) error {

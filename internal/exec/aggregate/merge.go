@@ -11,8 +11,9 @@ import (
 const (
 	// mostMatchedTables bounds the look-ups for each group, which grow with the number of tables.
 	mostMatchedTables = 3
-	// partitionGroups is about how many groups make a partition worth a task.
+	// partitionGroups is about how many groups make a partition worth a task, and so do fewer that take partitionBytes.
 	partitionGroups = 16 << 10
+	partitionBytes  = 4 * vector.BatchBytes
 )
 
 func suitsMatching(partials []*partial) bool {
@@ -81,11 +82,11 @@ func (m *matching) separate(matches []int32) {
 
 // mergeByPartition splits every table by hash, and builds one table for each partition.
 func (g *grouper) mergeByPartition(partials []*partial, visit visitor) error {
-	total := 0
+	var total, bytes int
 	for _, p := range partials {
-		total += p.table.Len()
+		total, bytes = total+p.table.Len(), bytes+int(p.reserved)
 	}
-	count := min(total/partitionGroups+1, 8*g.q.Workers)
+	count := min(max(total/partitionGroups, bytes/partitionBytes)+1, 8*g.q.Workers)
 	split := make([][][]int32, len(partials))
 	err := g.q.Share(len(partials), func(_, i int) error {
 		split[i] = g.split(partials[i], count, 0)

@@ -25,6 +25,8 @@ type partitions struct {
 	level int
 	// sorters hold the rows of a group that is too large on its own.
 	sorters []*sorting.Sorter
+	// holdsOversized says that the worker which overflows into these has the run's lock for such a group.
+	holdsOversized bool
 
 	mutex sync.Mutex
 	files [partitionCount]*spill.File
@@ -126,16 +128,30 @@ func (d *partitions) read(file *spill.File, divisible bool, overflow *partitions
 		p.absorb(block.Cols[:len(d.keys)], loaded, vector.AllRows(block.Len))
 		switch {
 		case d.reserve(p, 1):
-		case divisible && (isHolistic || p.table.Len() > d.q.BatchRows):
+		case divisible && (isHolistic || p.table.Len() > d.q.BatchRows || p.reserved > partitionBytes):
 			err, p = overflow.write(p), d.newPartial()
-		case !divisible && p.table.Len() == 1:
-			err = overflow.evictRows(p)
+		case !divisible:
+			err = overflow.keepWhole(p)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
 	return p, nil
+}
+
+// keepWhole makes what room it can for a table that cannot be split, and fails if that is too little.
+func (d *partitions) keepWhole(p *partial) error {
+	if p.table.Len() == 1 {
+		if err := d.evictRows(p); err != nil {
+			return err
+		}
+	}
+	if !d.holdsOversized && p.reserved > partitionBytes {
+		d.oversized.Lock()
+		d.holdsOversized = true
+	}
+	return d.q.Afford("what collect_list, collect_set or listagg gathers for one group", p.reserved/2)
 }
 
 // evictRows moves to disk the rows that p's only group holds for percentiles and the like.
@@ -154,6 +170,9 @@ func (d *partitions) evictRows(p *partial) (err error) {
 }
 
 func (d *partitions) close() (err error) {
+	if d.holdsOversized {
+		d.oversized.Unlock()
+	}
 	for _, sorter := range d.sorters {
 		err = errors.Join(err, sorter.Close())
 	}

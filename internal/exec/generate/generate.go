@@ -24,7 +24,7 @@ func (o *operator) Run(q *exec.Query, out exec.Sink) error {
 	unnesters := make([]*unnester, q.Workers)
 	return o.input.Run(q, exec.SinkFunc(func(worker int, b *vector.Batch) error {
 		if unnesters[worker] == nil {
-			collection, err := expr.Compile(o.node.Collection, o.node.Input.Output(), q.Settings)
+			collection, err := expr.CompileList([]logical.Expr{o.node.Collection}, o.node.Input.Output(), q.Settings)
 			if err != nil {
 				return err
 			}
@@ -44,20 +44,24 @@ const noElement = -1
 type unnester struct {
 	node           *logical.Generate
 	q              *exec.Query
-	collection     expr.Evaluator
+	collection     *expr.List
 	emit           func(*vector.Batch) error
 	out            *vector.Batch
 	rows, elements []int32
+	first          int32 // the row of the input that the lists start at
 	padded         []int
 }
 
 func (u *unnester) push(b *vector.Batch) error {
-	lists, err := u.collection.Eval(b)
-	if err != nil {
-		return err
-	}
-	for row := range b.Len {
-		from, to := lists.Offsets[row], lists.Offsets[row+1]
+	return u.collection.Each(b, func(results *vector.Batch, first int) error { return u.unnest(b, first, results.Cols[0]) })
+}
+
+// unnest yields the elements of lists, which belong to the rows of b from first on.
+func (u *unnester) unnest(b *vector.Batch, first int, lists *vector.Vector) error {
+	u.first = int32(first)
+	for row := range lists.Len {
+		span := lists.Span(row)
+		from, to := span.From, span.To
 		if lists.IsNull(row) || from == to {
 			if !u.node.Outer {
 				continue
@@ -65,7 +69,7 @@ func (u *unnester) push(b *vector.Batch) error {
 			from, to = noElement, noElement+1
 		}
 		for element := from; element < to; element++ {
-			u.rows, u.elements = append(u.rows, int32(row)), append(u.elements, element)
+			u.rows, u.elements = append(u.rows, u.first+int32(row)), append(u.elements, element)
 			if len(u.rows) < u.q.BatchRows {
 				continue
 			}
@@ -82,7 +86,7 @@ func (u *unnester) flush(b *vector.Batch, lists *vector.Vector) error {
 		return u.q.Context.Err()
 	}
 	for i, col := range b.Cols {
-		u.out.Cols[i].Gather(col, u.rows)
+		u.out.Cols[i].Share(col, u.rows)
 	}
 	u.fill(u.out.Cols[len(b.Cols):], lists)
 	u.out.Len, u.rows, u.elements = len(u.rows), u.rows[:0], u.elements[:0]
@@ -108,11 +112,11 @@ func (u *unnester) fill(generated []*vector.Vector, lists *vector.Vector) {
 	if u.node.WithPosition {
 		generated[0].Reset(len(u.rows))
 		for i, row := range u.rows {
-			generated[0].Ints[i] = int64(u.elements[i] - lists.Offsets[row])
+			generated[0].Ints[i] = int64(u.elements[i] - lists.Span(int(row-u.first)).From)
 		}
 	}
 	for i, col := range generated[len(generated)-len(lists.Children):] {
-		col.Gather(lists.Children[i], u.elements)
+		col.Share(lists.Children[i], u.elements)
 		col.Const = false
 	}
 	for _, col := range generated {

@@ -75,7 +75,7 @@ func (p picked) column(position, n int, buffer *vector.Vector) *vector.Vector {
 	case p.whole:
 		return p.batch.Cols[position]
 	default:
-		buffer.Gather(p.batch.Cols[position], p.rows)
+		buffer.Share(p.batch.Cols[position], p.rows)
 	}
 	return buffer
 }

@@ -39,6 +39,7 @@ type partitionWorker struct {
 	hashes   []uint64
 	rows     [fanout + 1][]int32 // the last lists the resident rows
 	blocks   [fanout]*vector.Batch
+	bytes    [fanout]int64 // about those of each block
 	resident *vector.Batch
 }
 
@@ -47,12 +48,16 @@ func newPartitioner(r *run, side Side, depth int) *partitioner {
 }
 
 func (p *partitioner) Push(worker int, b *vector.Batch) error {
+	return p.r.q.InParts(b, func(part *vector.Batch) error { return p.distribute(worker, part) })
+}
+
+func (p *partitioner) distribute(worker int, b *vector.Batch) error {
 	if p.workers[worker] == nil {
 		p.workers[worker] = &partitionWorker{resident: vector.NewBatch(p.columns)}
 	}
 	w := p.workers[worker]
 	p.split(w, b)
-	blockRows := min(blockBatches*p.r.q.BatchRows, int(blockBytes*int64(b.Len)/(b.Bytes()+1)))
+	bytes := b.Bytes()
 	for partition, rows := range w.rows[:fanout] {
 		if len(rows) == 0 {
 			continue
@@ -60,16 +65,23 @@ func (p *partitioner) Push(worker int, b *vector.Batch) error {
 		if w.blocks[partition] == nil {
 			w.blocks[partition] = vector.NewBatch(p.columns)
 		}
-		if w.blocks[partition].AppendRows(b, rows); w.blocks[partition].Len >= blockRows {
-			if err := p.write(partition, w.blocks[partition]); err != nil {
-				return err
-			}
+		block := w.blocks[partition]
+		block.AppendRows(b, rows)
+		if w.bytes[partition] += bytes * int64(len(rows)) / int64(b.Len); w.bytes[partition] < blockBytes && block.Len < blockBatches*p.r.q.BatchRows {
+			continue
+		}
+		if w.bytes[partition] > 2*blockBytes {
+			w.blocks[partition] = nil // its buffers are too large to keep for each partition
+		}
+		w.bytes[partition] = 0
+		if err := p.write(partition, block); err != nil {
+			return err
 		}
 	}
 	if len(w.rows[fanout]) == 0 {
 		return nil
 	}
-	w.resident.Gather(b, w.rows[fanout])
+	w.resident.Share(b, w.rows[fanout])
 	return p.bypass.Push(worker, w.resident)
 }
 

@@ -78,7 +78,7 @@ func (p *pass) shareable() bool { return p.r.q.Workers > 1 && p.r.Type != joinse
 func (p *pass) postpone(b *vector.Batch) bool {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if !p.shareable() || p.heavyBytes > min(mostHeavyBytes, p.r.q.Memory.Limit()/runBudgetDivisor) {
+	if !p.shareable() || p.heavyBytes+b.Payload() > min(mostHeavyBytes, p.r.q.Memory.Limit()/runBudgetDivisor) {
 		return false
 	}
 	p.heavy = append(p.heavy, b.Clone())

@@ -146,10 +146,9 @@ func (r *run) evaluate(exprs []logical.Expr, held *vector.Batch) (*vector.Batch,
 	}
 	all := vector.NewBatch(logical.TypesOf(exprs))
 	return all, held.Each(r.q.BatchRows, func(b *vector.Batch) error {
-		values, err := list.Eval(b)
-		if err == nil {
+		return list.Each(b, func(values *vector.Batch, _ int) error {
 			all.Append(values)
-		}
-		return err
+			return nil
+		})
 	})
 }

@@ -46,7 +46,8 @@ func (s *runSorter) add(b *vector.Batch) error {
 	s.keys.Pick(b, s.r.probe.Keys)
 	s.codes = memory.Resize(s.codes, b.Len)
 	s.coder.encode(s.keys.Cols, s.codes)
-	if slices.IsSorted(s.codes) {
+	// Long rows would make a run too short to be worth their copy.
+	if slices.IsSorted(s.codes) || vector.Fit(b.Cols, 0, b.Len, 2*vector.BatchBytes) < b.Len {
 		return s.merge(b, s.codes)
 	}
 	if s.run == nil {
@@ -72,7 +73,7 @@ func (s *runSorter) flush() error {
 		for i, entry := range entries {
 			s.codes[i], s.rows[i] = entry>>runRowBits, int32(entry&(1<<runRowBits-1))
 		}
-		s.sorted.Gather(s.run, s.rows)
+		s.sorted.Share(s.run, s.rows)
 		if err := s.merge(s.sorted, s.codes); err != nil {
 			return err
 		}

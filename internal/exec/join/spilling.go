@@ -97,7 +97,7 @@ func (r *run) joinFiles(build, probe *spill.File, depth int, divisible bool) err
 	switch {
 	case probe == nil && !r.buildRole.keepsUnmatched():
 		return nil
-	case fileCost(build) <= r.room() || build.Rows() <= int64(blockBatches*r.q.BatchRows):
+	case fileCost(build) <= r.room() || build.Rows() <= int64(blockBatches*r.q.BatchRows) && build.MemoryBytes() <= blockBatches*vector.BatchBytes:
 		return r.withHeld([]blockRange{wholeFile(build)}, fileCost(build), func(p *pass) error { return wholeFile(probe).Run(r.q, p) })
 	case !divisible:
 		return r.joinByBlocks(build, wholeFile(probe))

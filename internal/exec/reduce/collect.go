@@ -27,6 +27,13 @@ func compileCollect(call logical.AggregateCall) *Function {
 		return nil
 	})
 	f.Distinct = isSet
+	f.follow = func(s *Sequence) Follower {
+		t := call.Args[0].DataType()
+		if isSet {
+			return newSets(s, t)
+		}
+		return &queue{Sequence: s, values: vector.New(t)}
+	}
 	return f
 }
 
@@ -37,7 +44,7 @@ func compileListagg(call logical.AggregateCall) *Function {
 		args = append(args, call.Args[i])
 		order = append(order, sorting.Key{Column: len(args) - 1, Descending: option(call, i+1).Int != 0, NullsFirst: option(call, i+2).Int != 0})
 	}
-	return listFunction(args, func(cols []*vector.Vector, rows []int32, out *vector.Vector) error {
+	f := listFunction(args, func(cols []*vector.Vector, rows []int32, out *vector.Vector) error {
 		slices.SortStableFunc(rows, func(a, b int32) int { return order.Compare(cols, int(a), cols, int(b)) })
 		var joined []byte
 		for i, row := range rows {
@@ -49,4 +56,10 @@ func compileListagg(call logical.AggregateCall) *Function {
 		out.AppendValue(types.Value{Null: len(rows) == 0, Str: vector.View(joined)})
 		return nil
 	})
+	if len(order) == 0 {
+		f.follow = func(s *Sequence) Follower {
+			return &queue{Sequence: s, joins: true, delimiter: delimiter, values: vector.New(args[0].DataType())}
+		}
+	}
+	return f
 }

@@ -44,7 +44,8 @@ func orderedFunction(args []logical.Expr, result func(rows scan, out *vector.Vec
 		}
 		return nil
 	}
-	return &Function{family: "ordered", Args: args, Holistic: true, New: func() State { return &ordered{lists: newLists(args)} }, Finish: finish}
+	newState := func() State { return &ordered{lists: newLists(args)} }
+	return &Function{family: "ordered", Args: args, Holistic: true, New: newState, Finish: finish, evicts: true}
 }
 
 func (s *ordered) scan(group int32, rows []int32, gathered *vector.Batch) (scan, error) {
@@ -81,7 +82,7 @@ func (s *ordered) Evict(newSorter func([]types.Type, sorting.Order) *sorting.Sor
 
 func compileMode(call logical.AggregateCall) *Function {
 	greatestWins := option(call, 1).Int != 0
-	return orderedFunction(call.Args[:1], func(read scan, out *vector.Vector) error {
+	f := orderedFunction(call.Args[:1], func(read scan, out *vector.Vector) error {
 		t, best, current := out.Type, types.NullValue, types.NullValue
 		var longest, run int
 		err := read(func(cols []*vector.Vector, rows []int32) {
@@ -99,4 +100,18 @@ func compileMode(call logical.AggregateCall) *Function {
 		out.AppendValue(best)
 		return err
 	})
+	f.follow = func(s *Sequence) Follower {
+		c := newCensus(s, call.Args[0].DataType(), func(c *census, out *vector.Vector) int64 {
+			if c.counts.root() == 0 {
+				out.AppendValue(types.NullValue)
+				return 0
+			}
+			c.ranks = append(c.ranks[:0], c.counts.commonest(greatestWins))
+			out.AppendRows(c.values, c.ranks)
+			return out.Payload(out.Len-1, out.Len)
+		})
+		c.counts.byMax = true
+		return c
+	}
+	return f
 }

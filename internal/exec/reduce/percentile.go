@@ -42,7 +42,9 @@ func compilePercentile(call logical.AggregateCall) *Function {
 	} else if len(call.Args) == 3 {
 		p.descending = option(call, 2).Int != 0
 	}
-	return orderedFunction(args, p.result)
+	f := orderedFunction(args, p.result)
+	f.follow = func(s *Sequence) Follower { return newCensus(s, args[0].DataType(), p.ofCensus) }
+	return f
 }
 
 // weight returns how often a row counts.
@@ -69,32 +71,44 @@ func (p *percentiles) result(read scan, out *vector.Vector) error {
 		return err
 	}
 	var ranks []int64
-	var thinned summary
-	if p.accuracy > 0 && total < sortedAtOnce {
-		thinned = summarize(total, p.accuracy)
-	}
 	for _, fraction := range p.fractions {
 		low, high := p.ranks(fraction.Float, total)
-		if thinned.kept != nil {
-			low = thinned.rankAt(fraction.Float)
-			high = low
-		}
 		ranks = append(ranks, low, high)
 	}
 	values, t, err := valuesAt(slices.Sorted(slices.Values(ranks)), read)
-	var results types.Value
-	for i, fraction := range p.fractions {
-		results.Items = append(results.Items, interpolate(t, values[ranks[2*i]], values[ranks[2*i+1]], float64(total-1)*fraction.Float))
-	}
-	if !p.isArray {
-		results = results.Items[0]
-	}
-	out.AppendValue(results)
+	p.append(out, t, total, func(rank int64) types.Value { return values[rank] })
 	return err
+}
+
+func (p *percentiles) ofCensus(c *census, out *vector.Vector) int64 {
+	if c.counts.root() == 0 || len(p.fractions) == 0 {
+		out.AppendValue(types.NullValue)
+		return 0
+	}
+	p.append(out, c.values.Type, c.counts.root(), func(rank int64) types.Value { return c.values.Value(int(c.counts.nth(rank))) })
+	return out.Payload(out.Len-1, out.Len)
+}
+
+// append adds to out the result for values of type t that weigh total.
+func (p *percentiles) append(out *vector.Vector, t types.Type, total int64, valueAt func(rank int64) types.Value) {
+	results := out
+	if p.isArray {
+		out.AppendValue(types.Value{})
+		out.Offsets[out.Len] += int32(len(p.fractions))
+		results = out.Children[0]
+	}
+	for _, fraction := range p.fractions {
+		low, high := p.ranks(fraction.Float, total)
+		results.AppendValue(interpolate(t, valueAt(low), valueAt(high), float64(total-1)*fraction.Float))
+	}
 }
 
 // ranks returns the ranks of the values on either side of a fraction, counted from 0 in ascending order.
 func (p *percentiles) ranks(fraction float64, total int64) (low, high int64) {
+	if p.accuracy > 0 && total < sortedAtOnce {
+		rank := summary{total, 1 / float64(p.accuracy)}.rankAt(fraction)
+		return rank, rank
+	}
 	position := float64(total-1) * fraction
 	if p.floored {
 		position = math.Floor(position)

@@ -2,7 +2,7 @@ package reduce
 
 import (
 	"math"
-	"slices"
+	"sort"
 )
 
 // sortedAtOnce is how many values Spark's percentile_approx sorts before it first thins them. From there on its answer
@@ -13,24 +13,27 @@ const sortedAtOnce = 50000
 type summary struct {
 	total     int64
 	tolerance float64
-	// kept lists ranks, counted from 1, in ascending order.
-	kept []int64
-	// slack is how far from the rank that was asked for an answer may be.
-	slack int64
 }
 
-func summarize(total, accuracy int64) summary {
-	s := summary{total: total, tolerance: 1 / float64(accuracy), kept: []int64{total}}
-	widest := 2 * s.tolerance * float64(total)
-	for rank := total - 1; rank >= 1; rank-- {
-		above := s.kept[len(s.kept)-1]
-		if rank == 1 || float64(above-rank+1+s.doubt(above)) >= widest {
-			s.slack = max(s.slack, (above-rank+s.doubt(above))/2)
-			s.kept = append(s.kept, rank)
+// thin follows the method from the greatest value down. It returns the least rank from floor on that is kept, counted
+// from 1, and how far from the rank that was asked for an answer may be. Ranks of equal doubt are kept at equal gaps,
+// so it passes them all in one step.
+func (s summary) thin(floor int64) (kept, slack int64) {
+	widest := int64(math.Ceil(2 * s.tolerance * float64(s.total)))
+	kept = s.total
+	for above := s.total; above > 1; {
+		doubt := s.doubt(above)
+		gap, gaps := min(max(widest-1-doubt, 1), above-1), int64(1)
+		if above < s.total {
+			alike := sort.Search(int(above-1), func(below int) bool { return s.doubt(above-int64(below)) != doubt })
+			gaps = min(int64(alike-1)/gap+1, (above-1)/gap)
 		}
+		if above >= floor {
+			kept = above - gap*min(gaps, (above-floor)/gap)
+		}
+		above, slack = above-gap*gaps, max(slack, (gap+doubt)/2)
 	}
-	slices.Reverse(s.kept)
-	return s
+	return kept, slack
 }
 
 // doubt is how much higher the method takes a value's rank to be at most.
@@ -47,10 +50,9 @@ func (s summary) rankAt(fraction float64) int64 {
 		return 0
 	}
 	wanted := int64(math.Ceil(fraction * float64(s.total)))
-	for _, rank := range s.kept {
-		if fraction < 1-s.tolerance && rank+s.doubt(rank)-s.slack <= wanted && wanted <= rank+s.slack {
-			return rank - 1
-		}
+	_, slack := s.thin(1)
+	if rank, _ := s.thin(wanted - slack); fraction < 1-s.tolerance && rank+s.doubt(rank)-slack <= wanted {
+		return rank - 1
 	}
 	return s.total - 1
 }

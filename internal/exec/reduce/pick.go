@@ -185,6 +185,6 @@ func (s *picks) Bytes() int64 { return 4*int64(cap(s.slots)) + s.bytes*3/2 }
 
 func finishPick(s State, groups []int32, out *vector.Vector) error {
 	picked := s.(*picks)
-	out.Gather(picked.rows.Cols[0], picked.slotsOf(groups))
+	out.Share(picked.rows.Cols[0], picked.slotsOf(groups))
 	return nil
 }

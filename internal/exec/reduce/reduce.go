@@ -46,6 +46,10 @@ type Function struct {
 	Finish   Finisher
 
 	family string
+	// follow, if it is set, spares a holistic function from reading each frame of a window afresh.
+	follow func(*Sequence) Follower
+	// evicts says that the state is an Evictor.
+	evicts bool
 }
 
 // Finisher writes the results of some groups into out.

@@ -69,9 +69,11 @@ func (t *turns) read(split int, reader catalog.Reader, emit func(*vector.Batch) 
 	}
 	var passErr error
 	readErr := reader.Read(func(b *vector.Batch) error {
-		if t.current.Load() != int64(split) && bytes < readAheadBytes {
-			ahead, bytes = append(ahead, b.Clone()), bytes+b.Bytes()
-			return nil
+		if t.current.Load() != int64(split) {
+			if bytes += b.Bytes(); bytes <= readAheadBytes {
+				ahead = append(ahead, b.Clone())
+				return nil
+			}
 		}
 		if passErr = catchUp(); passErr == nil {
 			passErr = emit(b)

@@ -49,12 +49,14 @@ func (r *Result) Run(q *exec.Query, out exec.Sink) error {
 func (r *Result) fill(q *exec.Query) error {
 	piles, dictionaries := make([]keep.Pile, q.Workers), keep.NewDictionaries(r.account)
 	err := r.Input.Run(q, exec.SinkFunc(func(worker int, b *vector.Batch) error {
-		// The rows stay until the query ends, so they take only half of what an operator may.
-		if r.account.Used() >= r.account.Allowance()/2 {
-			return r.spill(q, b)
-		}
-		r.account.Grow(piles[worker].Add(b, dictionaries))
-		return nil
+		return q.InParts(b, func(part *vector.Batch) error {
+			// The rows stay until the query ends, so they take only half of what an operator may.
+			if r.account.Used() >= r.account.Allowance()/2 {
+				return r.spill(q, part)
+			}
+			r.account.Grow(piles[worker].Add(part, dictionaries))
+			return nil
+		})
 	}))
 	for _, pile := range piles {
 		r.chunks = append(r.chunks, pile.Chunks...)

@@ -143,8 +143,9 @@ func floatKeys(floats []float64) []int64 {
 
 // rankFewStrings returns each row's rank among the distinct strings, or nil if too few of them repeat.
 func rankFewStrings(col *vector.Vector) []int64 {
-	const leastRows, mostDistinct = 1024, 16 << 10
-	if col.Len < leastRows {
+	const leastRows, mostDistinct, longString = 1024, 16 << 10, 1024
+	// The table copies each distinct string, and hashes all of it.
+	if col.Len < leastRows || col.Dict == nil && col.Payload(0, leastRows) > longString*leastRows {
 		return nil
 	}
 	table, view := grouping.NewTable([]types.Type{col.Type}, false), vector.New(col.Type)

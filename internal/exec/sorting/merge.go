@@ -28,8 +28,11 @@ func (s *Sorter) reduceRuns() error {
 	fanIn := int(max(leastFanIn, min(s.account.Allowance()/2/blockBytes(s.runs), mostFanIn)))
 	for len(s.runs) > fanIn {
 		groups := slices.Collect(slices.Chunk(s.runs, max(leastFanIn, fanIn/s.q.Workers)))
+		// Runs of very long rows leave room for few merges at once.
+		q := *s.q
+		q.Workers = max(1, min(q.Workers, 2*fanIn/len(groups[0])))
 		s.runs = make([]*spill.File, len(groups))
-		err := s.q.Share(len(groups), func(_, i int) (err error) {
+		err := q.Share(len(groups), func(_, i int) (err error) {
 			if s.runs[i], err = s.newFile(); err != nil {
 				return err
 			}

@@ -49,7 +49,10 @@ func NewSorter(q *exec.Query, columns []types.Type, order Order, account *memory
 
 // Push implements exec.Sink.
 func (s *Sorter) Push(worker int, b *vector.Batch) error {
-	p := &s.piles[worker]
+	return s.q.InParts(b, func(part *vector.Batch) error { return s.add(&s.piles[worker], part) })
+}
+
+func (s *Sorter) add(p *pile, b *vector.Batch) error {
 	// The chunks are copied into one batch before they are sorted, so they count twice.
 	bytes := 2*p.Add(b, s.dictionaries) + int64(b.Len*(bytesPerRow+bytesPerKey*len(s.order)))
 	p.rows, p.bytes = p.rows+b.Len, p.bytes+bytes
@@ -120,7 +123,7 @@ func (s Sorted) each(q *exec.Query, emit func(*vector.Batch) error) error {
 		if err := q.Context.Err(); err != nil {
 			return err
 		}
-		out.Gather(s.Batch, rows)
+		out.Share(s.Batch, rows)
 		if err := emit(out); err != nil {
 			return err
 		}

@@ -18,9 +18,13 @@ type Rows struct {
 
 // Positions returns where columns are in the batches, with -1 for one that is not.
 func (r Rows) Positions(columns []*logical.Column) []int {
+	known := make(map[*logical.Column]int, len(r.Columns))
+	for i, column := range slices.Backward(r.Columns) {
+		known[column] = i + 1
+	}
 	positions := make([]int, len(columns))
 	for i, column := range columns {
-		positions[i] = slices.Index(r.Columns, column)
+		positions[i] = known[column] - 1
 	}
 	return positions
 }
@@ -71,11 +75,7 @@ func Expand(input Rows, columns []*logical.Column, projections [][]logical.Expr)
 		}
 		return func(b *vector.Batch, emit func(*vector.Batch) error) error {
 			for _, list := range lists {
-				projected, err := list.Eval(b)
-				if err == nil {
-					err = emit(projected)
-				}
-				if err != nil {
+				if err := list.Each(b, func(projected *vector.Batch, _ int) error { return emit(projected) }); err != nil {
 					return err
 				}
 			}

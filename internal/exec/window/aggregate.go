@@ -1,8 +1,6 @@
 package window
 
 import (
-	"slices"
-
 	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/exec/reduce"
 	"github.com/tenon-sql/tenon/internal/exec/sorting"
@@ -10,13 +8,9 @@ import (
 	"github.com/tenon-sql/tenon/internal/vector"
 )
 
-const (
-	// plainRows is the number of rows, over all frames of a batch, up to which each frame is read afresh.
-	// That adds doubles in the order in which Spark does, and is no slower for narrow frames.
-	plainRows = 4 * vector.BatchRows
-	// holisticRows is about how many rows a holistic state takes at once.
-	holisticRows = 64 << 10
-)
+// plainRows is the number of rows, over all frames of a batch, up to which each frame is read afresh.
+// That adds doubles in the order in which Spark does, and is no slower for narrow frames.
+const plainRows = 4 * vector.BatchRows
 
 // aggregate computes an aggregate function once for each distinct frame. Group k of state is the k-th such frame
 // of the batch, and later groups hold parts of frames.
@@ -31,7 +25,7 @@ type aggregate struct {
 	slots    []int32 // by row, into distinct
 	results  *vector.Vector
 
-	// last is the last frame of the batch before. Its state is in carry, or for a holistic function its result.
+	// last is the last frame of the batch before. Its state is in carry.
 	last  span
 	carry reduce.State
 
@@ -49,6 +43,9 @@ func (p *plan) compileAggregate(call logical.WindowCall, frames framer, columns 
 		args[i] = columns.Add(arg)
 	}
 	return func() function {
+		if f.Holistic {
+			return &holistic{framer: frames, function: f, columns: args, args: vector.NewBatch(logical.TypesOf(f.Args)), results: vector.New(call.Column.Type)}
+		}
 		return &aggregate{
 			framer: frames, function: f, state: f.New(), carry: f.New(), results: vector.New(call.Column.Type),
 			feeder: feeder{columns: args, args: vector.NewBatch(logical.TypesOf(f.Args))},
@@ -64,7 +61,7 @@ func (a *aggregate) start(s *segment) {
 	a.last = span{none, none}
 }
 
-func (a *aggregate) compute(p *place, out *vector.Vector) (err error) {
+func (a *aggregate) compute(p *place, out *vector.Vector) error {
 	a.distinct, a.slots = a.distinct[:0], a.slots[:0]
 	rows := 0
 	for i, frame := range a.at(p) {
@@ -73,19 +70,6 @@ func (a *aggregate) compute(p *place, out *vector.Vector) (err error) {
 		}
 		a.slots = append(a.slots, int32(len(a.distinct)-1))
 	}
-	if a.function.Holistic {
-		err = a.computeHolistic()
-	} else {
-		err = a.computeByParts(rows)
-	}
-	if err == nil {
-		a.last = a.distinct[len(a.distinct)-1]
-		out.Gather(a.results, a.slots)
-	}
-	return err
-}
-
-func (a *aggregate) computeByParts(rows int) error {
 	a.state.Clear()
 	switch {
 	case rows <= a.plainRows:
@@ -99,7 +83,12 @@ func (a *aggregate) computeByParts(rows int) error {
 	a.carry.Clear()
 	a.carry.Grow(1)
 	a.carry.Combine(groups[:1], a.state, groups[len(groups)-1:])
-	return a.function.Finish(a.state, groups, a.results)
+	a.last = a.distinct[len(a.distinct)-1]
+	if err := a.function.Finish(a.state, groups, a.results); err != nil {
+		return err
+	}
+	out.Share(a.results, a.slots)
+	return nil
 }
 
 func (a *aggregate) readAfresh(frames []span) {
@@ -143,37 +132,6 @@ func (a *aggregate) combinePairs() {
 	a.to, a.from = a.to[:0], a.from[:0]
 }
 
-// computeHolistic reads each frame afresh, a few at a time.
-func (a *aggregate) computeHolistic() error {
-	frames, before, part := a.distinct, a.results, vector.New(a.results.Type)
-	a.results = vector.New(before.Type)
-	if frames[0] == a.last {
-		a.results.AppendRows(before, []int32{int32(before.Len - 1)})
-		frames = frames[1:]
-	}
-	for len(frames) > 0 {
-		rows := 0
-		count := 1 + slices.IndexFunc(frames, func(frame span) bool {
-			rows += frame.len()
-			return rows >= holisticRows
-		})
-		if count == 0 {
-			count = len(frames)
-		}
-		a.state.Clear()
-		a.readAfresh(frames[:count])
-		if err := a.function.Finish(a.state, vector.AllRows(count), part); err != nil {
-			return err
-		}
-		if err := a.feeder.cursor.segment.context.Err(); err != nil {
-			return err
-		}
-		a.results.Append(part)
-		frames = frames[count:]
-	}
-	return nil
-}
-
 // feeder passes stretches of a segment to groups of a state, in batches.
 type feeder struct {
 	cursor       cursor
@@ -201,7 +159,7 @@ func (f *feeder) flush(state reduce.State) {
 		return
 	}
 	for i, column := range f.columns {
-		f.args.Cols[i].Gather(f.cursor.page.Cols[column], f.rows)
+		f.args.Cols[i].Share(f.cursor.page.Cols[column], f.rows)
 	}
 	state.Update(f.groups, f.args.Cols)
 	f.rows, f.groups = f.rows[:0], f.groups[:0]

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/sorting"
-	"github.com/tenon-sql/tenon/internal/memory"
 	"github.com/tenon-sql/tenon/internal/spill"
 	"github.com/tenon-sql/tenon/internal/vector"
 )
@@ -14,23 +13,22 @@ import (
 // collector cuts the rows of a sort on disk into segments. A partition that outgrows the budget goes back to disk.
 type collector struct {
 	*plan
-	q         *exec.Query
-	account   *memory.Account
-	metrics   *exec.Metrics
+	*execution
 	evaluator *evaluator
 
 	// The segment so far is the rows in file, if there is one, and then those in held.
 	file     *spill.File
 	held     *vector.Batch
 	reserved int64
+	payload  int64 // of held
 
 	marked, view, before *vector.Batch
 }
 
-func (p *plan) newCollector(q *exec.Query, account *memory.Account, metrics *exec.Metrics, out exec.Sink) *collector {
+func (p *plan) newCollector(x *execution, out exec.Sink) *collector {
 	columns := p.markedColumns()
 	return &collector{
-		plan: p, q: q, account: account, metrics: metrics, evaluator: p.newEvaluator(q, 0, out),
+		plan: p, execution: x, evaluator: p.newEvaluator(x, 0, out),
 		held: vector.NewBatch(columns), marked: vector.NewBatch(columns), view: vector.NewBatch(columns),
 	}
 }
@@ -69,35 +67,34 @@ func (c *collector) add(b *vector.Batch) error {
 func (c *collector) hold(from, to int) error {
 	c.view.Slice(c.marked, from, to)
 	c.held.Append(c.view)
+	c.payload += c.view.Payload()
 	if bytes := 2 * c.view.Bytes(); c.file == nil && c.account.TryGrow(bytes) {
 		c.reserved += bytes
 		return nil
 	}
-	return c.writePages(c.held.Len - c.held.Len%c.q.BatchRows)
-}
-
-// writePages moves the first rows that are held to the file.
-func (c *collector) writePages(rows int) (err error) {
-	if rows == 0 {
+	if c.held.Len < c.q.BatchRows && c.payload < vector.BatchBytes {
 		return nil
 	}
+	return c.writePages()
+}
+
+// writePages moves the rows that are held to the file.
+func (c *collector) writePages() (err error) {
 	if c.file == nil {
 		c.metrics.Note("kept a partition on disk")
 		if c.file, err = c.q.Spill.Create(c.markedColumns(), &c.metrics.SpilledBytes); err != nil {
 			return err
 		}
 	}
-	c.view.Slice(c.held, 0, rows)
-	err = c.view.Each(c.q.BatchRows, c.file.Write)
-	c.view.Slice(c.held, rows, c.held.Len)
-	c.held = c.view.Clone()
+	err = c.held.Each(c.q.BatchRows, c.file.Write)
+	c.held = vector.NewBatch(c.markedColumns())
 	c.release()
 	return err
 }
 
 func (c *collector) release() {
 	c.account.Shrink(c.reserved)
-	c.reserved = 0
+	c.reserved, c.payload = 0, 0
 }
 
 func (c *collector) finishSegment() error {
@@ -107,7 +104,7 @@ func (c *collector) finishSegment() error {
 		c.release()
 		return err
 	}
-	if err := c.writePages(c.held.Len); err != nil {
+	if err := c.writePages(); err != nil {
 		return err
 	}
 	file := c.file

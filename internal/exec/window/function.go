@@ -12,6 +12,7 @@ import (
 // function computes one call for one worker. After start it is given every row of the segment, in order.
 type function interface {
 	start(s *segment)
+	// compute makes out the results of p's rows from p.done on. If it stops short, it is called again for the rest.
 	compute(p *place, out *vector.Vector) error
 }
 

@@ -22,7 +22,8 @@ type pick struct {
 	before, chosen tally
 	values         cursor
 	positions      []int
-	rows           []int32
+	rows, slots    []int32
+	distinct       *vector.Vector
 }
 
 func compilePick(call logical.WindowCall, frames framer, columns *sorting.Columns) func() function {
@@ -74,16 +75,33 @@ func (f *pick) compute(p *place, out *vector.Vector) error {
 		}
 		f.positions[i] = position
 	}
-	f.fetch(p, out)
+	if out.Type.Layout() <= types.LayoutFloat || f.fallback != none {
+		f.fetch(p, f.positions, out)
+		return nil
+	}
+	// A value may be long, so it is copied once however many rows pick it.
+	distinct := f.positions[:0]
+	f.slots = f.slots[:0]
+	for i, position := range f.positions {
+		if i == 0 || position != distinct[len(distinct)-1] {
+			distinct = append(distinct, position)
+		}
+		f.slots = append(f.slots, int32(len(distinct)-1))
+	}
+	if f.distinct == nil {
+		f.distinct = vector.New(out.Type)
+	}
+	f.fetch(p, distinct, f.distinct)
+	out.Share(f.distinct, f.slots)
 	return nil
 }
 
 // fetch copies the values at positions, a stretch from one source at a time.
-func (f *pick) fetch(p *place, out *vector.Vector) {
+func (f *pick) fetch(p *place, positions []int, out *vector.Vector) {
 	out.Reset(0)
-	for out.Len < p.n {
+	for out.Len < len(positions) {
 		f.rows = f.rows[:0]
-		switch next := f.positions[out.Len:]; {
+		switch next := positions[out.Len:]; {
 		case next[0] != none:
 			f.values.seek(next[0])
 			for i := 0; i < len(next) && f.values.holds(next[i]); i++ {

@@ -1,9 +1,13 @@
 package window
 
 import (
+	"fmt"
+
+	"github.com/tenon-sql/tenon/internal/decimal"
 	"github.com/tenon-sql/tenon/internal/exec/sorting"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/memory"
+	"github.com/tenon-sql/tenon/internal/types"
 	"github.com/tenon-sql/tenon/internal/vector"
 )
 
@@ -18,6 +22,8 @@ type place struct {
 	page              *vector.Batch
 	row               int
 	partitions, peers runs
+	// done counts those of the rows that have been passed on.
+	done int
 
 	cursor cursor
 }
@@ -28,11 +34,13 @@ func (p *place) start(s *segment) {
 	p.peers.start(s, startsPeers)
 }
 
-func (p *place) moveTo(from, n int) {
-	p.from, p.n, p.row = from, n, p.cursor.seek(from)
-	p.page = p.cursor.page
-	p.partitions.fill(from, n)
-	p.peers.fill(from, n)
+// moveTo takes as many rows as make a batch.
+func (p *place) moveTo(from int) {
+	c := &p.cursor
+	p.from, p.row, p.done = from, c.seek(from), 0
+	p.page, p.n = c.page, vector.Fit(c.page.Cols, p.row, p.row+min(c.end-from, c.segment.q.BatchRows), vector.BatchBytes)
+	p.partitions.fill(from, p.n)
+	p.peers.fill(from, p.n)
 }
 
 // runs finds, for each row, the stretch between two marks that holds it.
@@ -127,12 +135,52 @@ func (e *edge) locate(p *place, i int) int {
 		around = p.peers.of[i]
 	default:
 		for e.reached = max(e.reached, around.start); e.reached < around.end; e.reached++ {
-			row := e.cursor.seek(e.reached)
-			if e.order.Compare(e.cursor.page.Cols[e.key:], row, p.page.Cols[e.target:], p.row+i) >= e.past {
+			if e.compare(e.cursor.seek(e.reached), p.page, p.row+i) >= e.past {
 				break
 			}
 		}
 		return e.reached
 	}
 	return around.start + e.past*around.len()
+}
+
+// compare says whether a row of the cursor's page lies before, at or after this end of the current row's frame.
+func (e *edge) compare(row int, page *vector.Batch, current int) int {
+	keys, targets := e.cursor.page.Cols[e.key], page.Cols[e.target]
+	if e.Shift == (types.Int128{}) || keys.IsNull(row) || targets.IsNull(current) {
+		return e.order.Compare(e.cursor.page.Cols[e.key:], row, page.Cols[e.target:], current)
+	}
+	target, ok := decimal.Add(targets.Decimal(current), e.Shift)
+	order := keys.Decimal(row).Cmp(target)
+	if !ok {
+		order = -decimal.Sign(e.Shift)
+	}
+	if s := e.cursor.segment; keys.Type.Kind != types.KindDecimal && !holds(keys.Type, target) && s.err == nil {
+		s.err = errBeyond(keys.Type, target)
+	}
+	if e.order[0].Descending {
+		return -order
+	}
+	return order
+}
+
+// holds reports whether an integer type has the value n.
+func holds(t types.Type, n types.Int128) bool {
+	switch value := int64(n.Lo); t.Kind {
+	case types.KindInt8:
+		return n == types.Widen(int64(int8(value)))
+	case types.KindInt16:
+		return n == types.Widen(int64(int16(value)))
+	case types.KindInt32:
+		return n == types.Widen(int64(int32(value)))
+	}
+	return n.IsInt64()
+}
+
+func errBeyond(t types.Type, bound types.Int128) error {
+	class := "ARITHMETIC_OVERFLOW"
+	if t.Kind == types.KindInt8 || t.Kind == types.KindInt16 {
+		class = "BINARY_ARITHMETIC_OVERFLOW"
+	}
+	return fmt.Errorf("[%s] a window's RANGE frame reaches %s, which overflows %s; cast its ORDER BY key to a wider type", class, bound.Big(), t)
 }

@@ -1,7 +1,6 @@
 package window
 
 import (
-	"context"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/exec/sorting"
@@ -71,19 +70,19 @@ func markDifferent[T int64 | string](values []T, nulls []bool, marks []int64, le
 
 // segment is whole partitions in order: one batch, or a file with a block for each page.
 type segment struct {
-	batch          *vector.Batch
-	file           *spill.File
-	columns        []types.Type // of the file
-	rows, pageRows int
-	context        context.Context
-	// err is the first failure to read. Pages after it are blank, and no result that rests on them is pushed.
+	batch   *vector.Batch
+	file    *spill.File
+	columns []types.Type // of the file
+	rows    int
+	*execution
+	// err is the first failure. Pages after it are blank, and no result that rests on them is pushed.
 	err   error
 	blank *vector.Batch
 }
 
 func (s *segment) read(page int, into *spill.Buffer) *vector.Batch {
 	if s.err == nil {
-		s.err = s.context.Err()
+		s.err = s.q.Context.Err()
 	}
 	if s.err == nil {
 		var b *vector.Batch
@@ -94,7 +93,7 @@ func (s *segment) read(page int, into *spill.Buffer) *vector.Batch {
 	if s.blank == nil {
 		s.blank = vector.NewBatch(s.columns)
 		for _, col := range s.blank.Cols {
-			col.ResetNull(s.pageRows)
+			col.ResetNull(s.q.BatchRows)
 		}
 	}
 	return s.blank
@@ -127,6 +126,6 @@ func (c *cursor) seek(position int) int {
 
 func (c *cursor) load(position int) {
 	s := c.segment
-	c.first = position - position%s.pageRows
-	c.page, c.end = s.read(position/s.pageRows, &c.buffer), min(c.first+s.pageRows, s.rows)
+	block, first, end := s.file.Locate(int64(position))
+	c.page, c.first, c.end = s.read(block, &c.buffer), int(first), int(end)
 }

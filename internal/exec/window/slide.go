@@ -73,7 +73,7 @@ func (a *aggregate) cut() []int {
 }
 
 func (a *aggregate) readLeaf(group int, rows span) {
-	s, size := &a.slider, a.feeder.cursor.segment.pageRows
+	s, size := &a.slider, a.feeder.cursor.segment.q.BatchRows
 	if rows.len() < 2*size {
 		a.feeder.add(a.state, group, rows)
 		return

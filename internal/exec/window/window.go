@@ -10,6 +10,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/sorting"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/memory"
 	"github.com/tenon-sql/tenon/internal/types"
 	"github.com/tenon-sql/tenon/internal/vector"
 )
@@ -37,6 +38,13 @@ type plan struct {
 	plainRows        int
 }
 
+// execution is what the workers of one run share.
+type execution struct {
+	q       *exec.Query
+	account *memory.Account
+	metrics *exec.Metrics
+}
+
 func (o *operator) Run(q *exec.Query, out exec.Sink) (err error) {
 	columns := sorting.NewColumns(o.node.Input, o.input)
 	p := &plan{order: columns.Order(o.node.OrderBy), output: logical.TypesOf(o.node.Output()), limit: o.limit, plainRows: o.plainRows}
@@ -60,18 +68,20 @@ func (o *operator) Run(q *exec.Query, out exec.Sink) (err error) {
 	if err := rows.Run(q, p.sifted(q, account, sorter)); err != nil {
 		return err
 	}
+	x := &execution{q, account, o.metrics}
 	if sorter.Spilled() {
-		return p.newCollector(q, account, o.metrics, out).run(sorter)
+		return p.newCollector(x, out).run(sorter)
 	}
 	sorted, err := sorter.InMemory()
 	if err != nil {
 		return err
 	}
-	return p.runInMemory(q, sorted, out)
+	return p.runInMemory(x, sorted, out)
 }
 
 // runInMemory shares the partitions among the workers.
-func (p *plan) runInMemory(q *exec.Query, sorted sorting.Sorted, out exec.Sink) error {
+func (p *plan) runInMemory(x *execution, sorted sorting.Sorted, out exec.Sink) error {
+	q := x.q
 	var tasks [][]int32
 	for rows, cols := sorted.Rows, sorted.Batch.Cols; len(rows) > 0; {
 		least := min(len(rows), q.BatchRows)
@@ -83,7 +93,7 @@ func (p *plan) runInMemory(q *exec.Query, sorted sorting.Sorted, out exec.Sink) 
 	evaluators, batches := make([]*evaluator, q.Workers), make([]*vector.Batch, q.Workers)
 	return q.Share(len(tasks), func(worker, task int) error {
 		if evaluators[worker] == nil {
-			evaluators[worker], batches[worker] = p.newEvaluator(q, worker, out), vector.NewBatch(p.markedColumns())
+			evaluators[worker], batches[worker] = p.newEvaluator(x, worker, out), vector.NewBatch(p.markedColumns())
 		}
 		b := batches[worker]
 		b.Len = len(tasks[task])
@@ -93,49 +103,4 @@ func (p *plan) runInMemory(q *exec.Query, sorted sorting.Sorted, out exec.Sink) 
 		p.mark(b, nil)
 		return evaluators[worker].run(&segment{batch: b, rows: b.Len})
 	})
-}
-
-// evaluator computes the calls for one worker.
-type evaluator struct {
-	q         *exec.Query
-	emit      func(*vector.Batch) error
-	functions []function
-	place     place
-	out       *vector.Batch
-}
-
-func (p *plan) newEvaluator(q *exec.Query, worker int, out exec.Sink) *evaluator {
-	e := &evaluator{q: q, out: vector.NewBatch(p.output), emit: func(b *vector.Batch) error { return out.Push(worker, b) }}
-	for _, newFunction := range p.functions {
-		e.functions = append(e.functions, newFunction())
-	}
-	return e
-}
-
-func (e *evaluator) run(s *segment) error {
-	s.context, s.pageRows = e.q.Context, e.q.BatchRows
-	e.place.start(s)
-	for _, f := range e.functions {
-		f.start(s)
-	}
-	passed := len(e.out.Cols) - len(e.functions)
-	for from := 0; from < s.rows; from += s.pageRows {
-		e.out.Len = min(s.pageRows, s.rows-from)
-		e.place.moveTo(from, e.out.Len)
-		for i, col := range e.out.Cols[:passed] {
-			col.Slice(e.place.page.Cols[i], e.place.row, e.place.row+e.out.Len)
-		}
-		for i, f := range e.functions {
-			if err := f.compute(&e.place, e.out.Cols[passed+i]); err != nil {
-				return cmp.Or(s.err, err)
-			}
-		}
-		if err := cmp.Or(s.err, e.q.Context.Err()); err != nil {
-			return err
-		}
-		if err := e.emit(e.out); err != nil {
-			return err
-		}
-	}
-	return nil
 }

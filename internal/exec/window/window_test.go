@@ -62,7 +62,7 @@ func (c testCase) randomFrame() logical.Frame {
 
 func (c testCase) addCall(name string) {
 	arg := c.table.Columns[number]
-	if name != "sum" && c.r.IntN(3) == 0 {
+	if name != "sum" && name != "percentile_disc" && c.r.IntN(3) == 0 {
 		arg = c.table.Columns[anything]
 	}
 	call := logical.WindowCall{AggregateCall: exectest.Call(name, arg), Frame: c.randomFrame()}
@@ -184,9 +184,9 @@ func TestAgreesWithReference(t *testing.T) {
 		if q.Workers > 1 { // only one worker keeps ties in order
 			c.node.OrderBy = append(c.node.OrderBy, logical.SortKey{Expr: c.table.Columns[id]})
 		}
-		for range 3 {
+		for range 4 {
 			c.addCall(exectest.OneOf(r, "row_number", "rank", "dense_rank", "lag", "lead", "first", "last", "nth_value",
-				"count", "sum", "sum", "min", "max", "collect_list", "mode"))
+				"count", "sum", "sum", "min", "max", "collect_list", "collect_set", "mode", "percentile_disc"))
 		}
 		// Small frames are built from parts only if the test asks.
 		operator := &operator{node: c.node, input: c.table, metrics: &exec.Metrics{}, plainRows: exectest.OneOf(r, 0, 0, 20, plainRows)}

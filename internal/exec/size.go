@@ -1,0 +1,34 @@
+package exec
+
+import (
+	"fmt"
+
+	"github.com/tenon-sql/tenon/internal/bytesize"
+	"github.com/tenon-sql/tenon/internal/vector"
+)
+
+// Afford fails if something that can neither be split nor kept on disk takes more memory than the limit allows.
+func (q *Query) Afford(what string, bytes int64) error {
+	if most := q.Memory.Largest(); bytes > most {
+		return fmt.Errorf("%s must fit in memory, and needs more than the %s that the limit allows for it; raise --memory", what, bytesize.Format(most))
+	}
+	return nil
+}
+
+// rowCopies is how often a row exists on its way to disk and back, beside the neighbour that it is compared with.
+const rowCopies = 8
+
+// InParts passes b to visit in parts that are small enough to copy, however long its strings and lists are.
+func (q *Query) InParts(b *vector.Batch, visit func(*vector.Batch) error) error {
+	return b.EachWithin(vector.BatchBytes, func(part *vector.Batch) error {
+		if part.Len == 1 {
+			if err := q.Afford("a row that is sorted, joined or kept", rowCopies*part.Payload()); err != nil {
+				return err
+			}
+		}
+		if err := q.Context.Err(); err != nil {
+			return err
+		}
+		return visit(part)
+	})
+}

@@ -1,7 +1,7 @@
 // Package sqldriver is Tenon's driver for database/sql. It registers itself as "tenon".
 //
 // A data source name is a URL query whose keys are the command's flags: data, table, conf, rules, threads,
-// memory, temp-dir and remote. The first three may be repeated.
+// memory, temp-dir and remote. The first three may be repeated, and a repeat of another is an error.
 //
 //	db, err := sql.Open("tenon", "data=warehouse&table=prices=prices.csv&rules=auto")
 //
@@ -16,6 +16,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -64,6 +65,9 @@ func openEngine(name string) (*tenon.Engine, error) {
 	}
 	options := tenon.Options{Settings: map[string]string{}}
 	for key, texts := range values {
+		if err := checkRepeats(key, texts); err != nil {
+			return nil, fmt.Errorf("data source name: %w", err)
+		}
 		for _, text := range texts {
 			if err := setOption(&options, key, text); err != nil {
 				return nil, fmt.Errorf("data source name: %w", err)
@@ -85,6 +89,27 @@ func openEngine(name string) (*tenon.Engine, error) {
 		return nil, errors.Join(err, engine.Close())
 	}
 	return engine, nil
+}
+
+// checkRepeats refuses a value that a later one would take the place of. Settings apply in order, as SET does.
+func checkRepeats(key string, texts []string) error {
+	switch key {
+	case "data", "conf":
+	case "table":
+		named := map[string]bool{}
+		for _, text := range texts {
+			name, _, _ := strings.Cut(strings.ToLower(text), "=")
+			if named[name] {
+				return fmt.Errorf("table names %s twice", name)
+			}
+			named[name] = true
+		}
+	default:
+		if len(slices.Compact(slices.Clone(texts))) > 1 {
+			return fmt.Errorf("%s is given twice, and takes one value", key)
+		}
+	}
+	return nil
 }
 
 func setOption(options *tenon.Options, key, text string) (err error) {

@@ -116,6 +116,8 @@ func TestBadDataSourceNames(t *testing.T) {
 		"colour=red":                        `unknown key "colour"`,
 		"table=orders.csv":                  "NAME=VALUE",
 		"memory=lots":                       "memory:",
+		"rules=auto&rules=spark-2.4":        "rules is given twice",
+		"table=t=a.csv&table=T=b.csv":       "names t twice",
 		"data=nowhere":                      "nowhere",
 		"conf=spark.sql.ansi.enabled=maybe": "spark.sql.ansi.enabled",
 		"remote=sc://host/;token=secret":    "URL query",

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -53,8 +54,8 @@ func (v *adviser) run(ctx context.Context, args []string) error {
 	if v.fix && v.format == "html" {
 		return usagef("--fix prints SQL, or with --format json adds it to the findings")
 	}
-	examine := v.examineScript
-	if info, err := os.Stat(v.flags.file); err == nil && info.IsDir() {
+	examine := v.examineScripts
+	if slices.ContainsFunc(v.flags.files, isFolder) {
 		examine = v.examineFolder
 	}
 	if err := examine(ctx, args); err != nil {
@@ -69,62 +70,74 @@ func (v *adviser) run(ctx context.Context, args []string) error {
 	return nil
 }
 
-func (v *adviser) examineScript(ctx context.Context, args []string) error {
-	script, err := v.script(ctx, &v.flags, args)
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func (v *adviser) examineScripts(ctx context.Context, args []string) error {
+	if v.fix && len(v.flags.files) > 1 {
+		return usagef("--fix prints one script, so give -f once")
+	}
+	scripts, err := v.scripts(ctx, &v.flags, args)
 	if err != nil {
 		return err
 	}
-	name := v.flags.file
-	if name == storage.Stdin {
-		name = ""
-	}
-	edits, err := v.examine(ctx, name, script)
+	edits, err := v.examine(ctx, scripts...)
 	if v.fix {
-		v.report.FixedSQL = advise.Apply(script, 0, edits)
+		v.report.FixedSQL = advise.Apply(scripts[0].text, 0, edits)
 	}
 	return err
 }
 
 // examineFolder takes each .sql file under a folder as a job of its own.
 func (v *adviser) examineFolder(ctx context.Context, args []string) error {
-	if v.fix || len(args)+len(v.flags.inline) > 0 {
+	if v.fix || len(args)+len(v.flags.inline)+len(v.flags.files) > 1 {
 		return usagef("a folder of SQL goes with neither --fix nor other SQL")
 	}
-	err := filepath.WalkDir(v.flags.file, func(path string, entry fs.DirEntry, err error) error {
+	err := filepath.WalkDir(v.flags.files[0], func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !strings.EqualFold(filepath.Ext(path), ".sql") {
 			return err
 		}
-		script, err := v.readScript(ctx, path)
+		text, err := v.readScript(ctx, path)
 		if err != nil {
 			return err
 		}
-		if _, err := v.examine(ctx, path, script); err != nil && !errors.Is(err, session.ErrNoQuery) {
+		if _, err := v.examine(ctx, script{path, text}); err != nil && !errors.Is(err, session.ErrNoQuery) {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 		return nil
 	})
 	if err == nil && !v.examined {
-		return fmt.Errorf("no .sql file under %s holds a query", v.flags.file)
+		return fmt.Errorf("no .sql file under %s holds a query", v.flags.files[0])
 	}
 	return err
 }
 
-func (v *adviser) examine(ctx context.Context, name, script string) (edits []advise.Edit, err error) {
+// examine takes scripts as the steps of one job.
+func (v *adviser) examine(ctx context.Context, scripts ...script) (edits []advise.Edit, err error) {
 	defer v.console.StopProgress()
-	err = v.withSession(ctx, v.command, &v.flags.sessionFlags, func(s *session.Session) error {
-		return s.EachQuery(ctx, script, func(st *session.Statement) error {
-			v.console.StartProgress()
-			advice, plan, err := st.Advise(ctx)
-			if err != nil {
-				return err
-			}
-			if v.examined = true; st.Prepares() && len(advice.Joins)+len(advice.Findings) == 0 {
-				return nil
-			}
-			v.report.Add(name, advice)
-			v.queries = append(v.queries, page.Query{File: name, SQL: st.Source.Text, Plan: plan, Advice: advice})
-			edits = append(edits, advice.Edits...)
+	var name string
+	visit := func(st *session.Statement) error {
+		v.console.StartProgress()
+		advice, plan, err := st.Advise(ctx)
+		if err != nil {
+			return err
+		}
+		if v.examined = true; st.Prepares() && len(advice.Joins)+len(advice.Findings) == 0 {
 			return nil
+		}
+		v.report.Add(name, advice)
+		v.queries = append(v.queries, page.Query{File: name, SQL: st.Source.Text, Plan: plan, Advice: advice})
+		edits = append(edits, advice.Edits...)
+		return nil
+	}
+	err = v.withSession(ctx, v.command, &v.flags.sessionFlags, func(s *session.Session) error {
+		return eachScript(scripts, func(one script, _ bool) error {
+			if name = one.path; name == storage.Stdin {
+				name = ""
+			}
+			return s.EachQuery(ctx, one.text, visit)
 		})
 	})
 	return edits, err
@@ -143,7 +156,7 @@ func (v *adviser) print() error {
 		}
 	}
 	text := v.report.FixedSQL
-	if v.flags.file == "" && !strings.HasSuffix(text, "\n") {
+	if len(v.flags.files) == 0 && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
 	return v.printExactly(text)

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,7 +33,7 @@ func (a *app) catalogCommand() *cobra.Command {
 				return err
 			case len(tables) == 0:
 				return errors.New("there are no tables: give some with --data, --table or --remote")
-			case path == "":
+			case path == "" || path == "-":
 				return outlines.Write(a.stdout, tables)
 			default:
 				return s.SaveCatalog(ctx, path, tables)
@@ -38,18 +41,42 @@ func (a *app) catalogCommand() *cobra.Command {
 		})
 	}, os.Interrupt)
 	flags.register(command)
-	command.Flags().StringVarP(&path, "output", "o", "", "write to `FILE` (default: standard output)")
+	command.Flags().VarP(into(&path, "FILE", nonEmpty), "output", "o", "write to `FILE` (default: standard output)")
 	return command
 }
 
-func addCatalog(s *session.Session, path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return usagef("--catalog: %w", err)
-	}
-	defer func() { _ = file.Close() }()
-	if err := s.AddCatalog(file); err != nil {
-		return usagef("%s: %w", path, err)
+// addCatalogs refuses two files that describe one table.
+func addCatalogs(s *session.Session, paths []string) error {
+	described := map[string]string{}
+	for _, path := range paths {
+		tables, err := addCatalog(s, path)
+		if err != nil {
+			return err
+		}
+		for _, table := range tables {
+			name := strings.ToLower(table.Name)
+			if other, taken := described[name]; taken && other != path {
+				return usagef("--catalog: both %s and %s describe the table %s", other, path, table.Name)
+			}
+			described[name] = path
+		}
 	}
 	return nil
+}
+
+func addCatalog(s *session.Session, path string) ([]outlines.Table, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, usagef("--catalog: %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	var text bytes.Buffer
+	tables, err := outlines.Read(io.TeeReader(file, &text))
+	if err == nil {
+		err = s.AddCatalog(&text)
+	}
+	if err != nil {
+		return nil, usagef("%s: %w", path, err)
+	}
+	return tables, nil
 }

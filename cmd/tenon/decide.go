@@ -50,7 +50,7 @@ func (a *app) decideCommand() *cobra.Command {
 	completeWith(command, "type", "inner", "cross", "left", "right", "full", "semi", "anti", "single", "existence")
 	flags.Var(into(&facts.Left.Bytes, "SIZE", parseSize), "left", "the estimated size of the left side, such as 4GB")
 	flags.Var(into(&facts.Right.Bytes, "SIZE", parseSize), "right", "the estimated size of the right side")
-	flags.Var(&parsedFlag{kind: "HINT(SIDE)", set: func(text string) error { return addHint(&facts, text) }},
+	flags.Var(&parsedFlag{kind: "HINT(SIDE)", repeats: true, set: func(text string) error { return addHint(&facts, text) }},
 		"hint", "a hint on the left or right side, such as 'BROADCAST(right)' or right=broadcast; may be repeated")
 	flags.BoolVar(&facts.UnorderableKeys, "unorderable-keys", false, "the keys cannot be sorted")
 	flags.BoolVar(&noKeys, "no-keys", false, "the condition has no equality between the sides")

@@ -65,13 +65,13 @@ func (a *app) explainCommand() *cobra.Command {
 	}
 	choiceFlag(command, &format, "format", "how to print", "text", "json", "html")
 	command.Flags().BoolVar(&analyze, "analyze", false, "run the query too, and show what each operator did")
-	a.scriptCommand(command, func(ctx context.Context, s *session.Session, script string) error {
-		return a.explain(ctx, s, script, format, analyze)
+	a.scriptCommand(command, func(ctx context.Context, s *session.Session, scripts []script) error {
+		return a.explain(ctx, s, scripts, format, analyze)
 	})
 	return command
 }
 
-func (a *app) explain(ctx context.Context, s *session.Session, script, format string, analyze bool) error {
+func (a *app) explain(ctx context.Context, s *session.Session, scripts []script, format string, analyze bool) error {
 	defer a.console.StopProgress()
 	var (
 		queries []page.Query
@@ -79,7 +79,7 @@ func (a *app) explain(ctx context.Context, s *session.Session, script, format st
 		// heldBack only makes a table. It is left out of JSON, so that a script with one query to speak of gives one object.
 		heldBack *session.Explanation
 	)
-	err := s.EachQuery(ctx, script, func(st *session.Statement) error {
+	visit := func(st *session.Statement) error {
 		a.console.StartProgress()
 		explanation, err := st.Explain(ctx, session.ExplainOptions{Analyze: analyze, EstimateRows: format == "html"})
 		switch {
@@ -105,8 +105,8 @@ func (a *app) explain(ctx context.Context, s *session.Session, script, format st
 		}
 		printed = true
 		return a.printReport(explanation, format)
-	})
-	switch {
+	}
+	switch err := eachScript(scripts, func(one script, _ bool) error { return s.EachQuery(ctx, one.text, visit) }); {
 	case err != nil || printed:
 		return err
 	case format == "html":

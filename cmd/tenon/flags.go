@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/tenon-sql/tenon/internal/source/format"
 )
 
 func hide(flag *pflag.Flag) { flag.Hidden = true }
@@ -16,6 +18,7 @@ func hide(flag *pflag.Flag) { flag.Hidden = true }
 type parsedFlag struct {
 	kind, text string
 	set        func(string) error
+	repeats    bool
 }
 
 func (f *parsedFlag) String() string { return f.text }
@@ -36,11 +39,43 @@ func into[T any](place *T, kind string, parse func(string) (T, error)) *parsedFl
 
 // eachInto is into for a flag that may be repeated.
 func eachInto[T any](list *[]T, kind string, parse func(string) (T, error)) *parsedFlag {
-	return &parsedFlag{kind: kind, set: func(text string) error {
+	return &parsedFlag{kind: kind, repeats: true, set: func(text string) error {
 		value, err := parse(text)
 		*list = append(*list, value)
 		return err
 	}}
+}
+
+// onceFlag refuses a second value, which would take the place of the first.
+type onceFlag struct {
+	pflag.Value
+	given *string
+}
+
+func (f *onceFlag) Set(text string) error {
+	if f.given != nil && *f.given != text {
+		return errors.New("it is given twice, and takes one value")
+	}
+	f.given = &text
+	return f.Value.Set(text)
+}
+
+// refuseRepeats makes a onceFlag of each of a command's flags that keeps only one value.
+func refuseRepeats(command *cobra.Command) {
+	command.Flags().VisitAll(func(flag *pflag.Flag) {
+		parsed, isParsed := flag.Value.(*parsedFlag)
+		if _, isList := flag.Value.(pflag.SliceValue); !isList && (!isParsed || !parsed.repeats) {
+			flag.Value = &onceFlag{Value: flag.Value}
+		}
+	})
+}
+
+// nonEmpty refuses the empty text that a shell makes of a variable that is not set.
+func nonEmpty(text string) (string, error) {
+	if text == "" {
+		return "", errors.New("it is empty")
+	}
+	return text, nil
 }
 
 // choiceFlag adds a flag that takes one of a few words, and is the first of them by default.
@@ -70,4 +105,13 @@ func parsePair(text string) (pair, error) {
 		return pair{}, errors.New("it needs a name, then =, then a value")
 	}
 	return pair{key, value}, nil
+}
+
+// addOption refuses a second value for an option, in whose name letter case does not count.
+func addOption(options format.Options, option pair) error {
+	if value, given := options.Get(option.key); given && value != option.value {
+		return fmt.Errorf("the option %s is given twice", option.key)
+	}
+	options[option.key] = option.value
+	return nil
 }

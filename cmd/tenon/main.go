@@ -110,6 +110,9 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.Flags().VisitAll(hide)
 	root.AddCommand(a.queryCommand(), a.explainCommand(), a.decideCommand(), a.adviseCommand(), a.catalogCommand(), a.shellCommand())
+	for _, command := range append([]*cobra.Command{root}, root.Commands()...) {
+		refuseRepeats(command)
+	}
 	return root
 }
 

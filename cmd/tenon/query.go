@@ -12,6 +12,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/process"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/sink"
+	"github.com/tenon-sql/tenon/internal/storage"
 	"github.com/tenon-sql/tenon/internal/terminal"
 	"github.com/tenon-sql/tenon/internal/vector"
 )
@@ -20,7 +21,8 @@ import (
 type outputFlags struct {
 	format      sink.Format
 	path        string
-	options     []pair
+	mode        storage.Mode
+	options     map[string]string
 	partitionBy []string
 }
 
@@ -33,17 +35,43 @@ func (f *outputFlags) registerFormat(command *cobra.Command) {
 func (f *outputFlags) register(command *cobra.Command) {
 	f.registerFormat(command)
 	flags := command.Flags()
-	flags.StringVarP(&f.path, "output", "o", "", "write the last statement's rows to `FILE`, in the format that its extension names")
-	flags.Var(eachInto(&f.options, "KEY=VALUE", parsePair), "output-option", "one of Spark's options for writing, such as sep=';'; may be repeated")
+	f.options = map[string]string{}
+	flags.VarP(into(&f.path, "FILE", nonEmpty), "output", "o", "write the last statement's rows to `FILE`, in the format that its extension names")
+	flags.Var(into(&f.mode, "MODE", storage.ParseMode), "mode",
+		"what to do if -o exists: "+strings.Join(storage.Modes(), ", ")+" (default: replace a file; error for a folder that is not empty)")
+	completeWith(command, "mode", storage.Modes()...)
+	flags.Var(&parsedFlag{kind: "KEY=VALUE", repeats: true, set: f.addOption}, "output-option", "one of Spark's options for writing, such as sep=';'; may be repeated")
 	flags.StringSliceVar(&f.partitionBy, "partition-by", nil, "make -o a folder with a subfolder for each value of these `COLUMNS`")
 }
 
-func (f *outputFlags) sinkOptions() sink.Options {
-	options := sink.Options{Format: f.format, PartitionBy: f.partitionBy, Settings: map[string]string{}}
-	for _, option := range f.options {
-		options.Settings[option.key] = option.value
+func (f *outputFlags) addOption(text string) error {
+	option, err := parsePair(text)
+	if err != nil {
+		return err
 	}
-	return options
+	return addOption(f.options, option)
+}
+
+// check refuses flags that would have no effect.
+func (f *outputFlags) check(command *cobra.Command, _ []string) error {
+	if f.path == "-" {
+		f.path = ""
+	}
+	switch {
+	case len(f.partitionBy) == 0 && command.Flags().Changed("partition-by"):
+		return usagef("--partition-by names no column")
+	case len(f.partitionBy) > 0 && f.path == "":
+		return usagef("--partition-by needs -o and a folder")
+	case f.mode != "" && f.path == "":
+		return usagef("--mode needs -o")
+	case f.mode == storage.OverwritePartitions && len(f.partitionBy) == 0:
+		return usagef("--mode %s needs --partition-by", f.mode)
+	}
+	return nil
+}
+
+func (f *outputFlags) sinkOptions() sink.Options {
+	return sink.Options{Format: f.format, Mode: f.mode, PartitionBy: f.partitionBy, Settings: f.options}
 }
 
 func (a *app) queryCommand() *cobra.Command {
@@ -55,25 +83,18 @@ func (a *app) queryCommand() *cobra.Command {
   tenon query --data warehouse -f report.sql --hivevar day=2025-01-31 -o report.parquet
   tenon query -t 'p=prices.txt,format=csv,sep=;' --format json 'TABLE p'
   tenon query --remote sc://spark.example.com:15002 'SELECT count(*) FROM sales'`,
-		PreRunE: func(*cobra.Command, []string) error {
-			if output.path == "-" {
-				output.path = ""
-			}
-			if len(output.partitionBy) > 0 && output.path == "" {
-				return usagef("--partition-by needs -o and a folder")
-			}
-			return nil
-		},
+		PreRunE: output.check,
 	}
 	output.register(command)
-	a.scriptCommand(command, func(ctx context.Context, s *session.Session, script string) error {
-		return a.runScript(ctx, s, script, &output)
+	a.scriptCommand(command, func(ctx context.Context, s *session.Session, scripts []script) error {
+		return eachScript(scripts, func(one script, last bool) error { return a.runScript(ctx, s, one.text, &output, last) })
 	})
 	return command
 }
 
 // runScript prints each statement's rows as it finishes, and stops at the first that fails.
-func (a *app) runScript(ctx context.Context, s *session.Session, script string, output *outputFlags) error {
+// Only the last script's last statement goes to -o.
+func (a *app) runScript(ctx context.Context, s *session.Session, script string, output *outputFlags, last bool) error {
 	defer a.console.StopProgress()
 	saved := false
 	for st := range s.Statements(script) {
@@ -83,7 +104,7 @@ func (a *app) runScript(ctx context.Context, s *session.Session, script string, 
 		case result == nil:
 		case output.path == "":
 			err = a.print(ctx, result, output.sinkOptions())
-		case st.Last:
+		case st.Last && last:
 			err, saved = result.Save(ctx, output.path, output.sinkOptions()), true
 		default:
 			err = a.print(ctx, result, sink.Options{})
@@ -92,7 +113,7 @@ func (a *app) runScript(ctx context.Context, s *session.Session, script string, 
 			return err
 		}
 	}
-	if output.path != "" && !saved {
+	if output.path != "" && last && !saved {
 		return fmt.Errorf("%s was not written: -o takes the rows of the script's last statement, which has none", output.path)
 	}
 	return nil
@@ -106,7 +127,7 @@ func (a *app) print(ctx context.Context, result *session.Result, options sink.Op
 	if !options.Terminal {
 		out = process.Cancellable(ctx, out)
 	}
-	if result.IsText && options.Format == sink.Table {
+	if result.IsText && options.Format == sink.Table && len(options.Settings) == 0 {
 		return result.Read(ctx, func(b *vector.Batch) error {
 			_, err := io.WriteString(out, sink.Harmless(b.Cols[0].StringAt(0))+"\n")
 			return err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -20,29 +21,50 @@ import (
 // maxScript bounds a script, which is held in memory.
 const maxScript = 64 << 20
 
+// script is SQL, with the file that it came from if there is one.
+type script struct{ path, text string }
+
+// eachScript passes scripts to run in order until one fails, and names its file if there are several.
+// One without a query is a fault only if all are.
+func eachScript(scripts []script, run func(s script, last bool) error) error {
+	result := session.ErrNoQuery
+	for i, s := range scripts {
+		switch err := run(s, i == len(scripts)-1); {
+		case err == nil:
+			result = nil
+		case errors.Is(err, session.ErrNoQuery):
+		case len(scripts) > 1:
+			return fmt.Errorf("%s: %w", storage.DisplayName(s.path), err)
+		default:
+			return err
+		}
+	}
+	return result
+}
+
 // scriptFlags are those of every command that takes a script.
 type scriptFlags struct {
 	sessionFlags
-	file   string
+	files  []string
 	inline []string
 }
 
 func (f *scriptFlags) register(command *cobra.Command) {
 	f.sessionFlags.register(command)
-	command.Flags().StringVarP(&f.file, "file", "f", "", "read the SQL from `FILE`, or from standard input for -")
+	command.Flags().VarP(eachInto(&f.files, "FILE", nonEmpty), "file", "f", "read the SQL from `FILE`, or from standard input for -; may be repeated")
 	command.Flags().StringArrayVarP(&f.inline, "execute", "e", nil, "the `SQL`, as spark-sql takes it")
 }
 
-// scriptCommand makes a command take a script, and pass it to use with a session.
-func (a *app) scriptCommand(command *cobra.Command, use func(ctx context.Context, s *session.Session, script string) error) {
+// scriptCommand makes a command take scripts, and pass them to use with a session.
+func (a *app) scriptCommand(command *cobra.Command, use func(ctx context.Context, s *session.Session, scripts []script) error) {
 	var flags scriptFlags
 	flags.register(command)
 	command.RunE = a.work(func(ctx context.Context, args []string) error {
-		script, err := a.script(ctx, &flags, args)
+		scripts, err := a.scripts(ctx, &flags, args)
 		if err != nil {
 			return err
 		}
-		return a.withSession(ctx, command, &flags.sessionFlags, func(s *session.Session) error { return use(ctx, s, script) })
+		return a.withSession(ctx, command, &flags.sessionFlags, func(s *session.Session) error { return use(ctx, s, scripts) })
 	}, os.Interrupt)
 }
 
@@ -61,18 +83,27 @@ func withCommentedSQLLast(args []string) []string {
 	return args
 }
 
-func (a *app) script(ctx context.Context, f *scriptFlags, args []string) (string, error) {
-	switch texts := append(args, f.inline...); {
-	case len(texts) > 1 || len(texts) == 1 && f.file != "":
-		return "", usagef("give the SQL once: in quotes, with -e, or with -f")
-	case len(texts) == 1:
-		return texts[0], nil
-	case f.file == "":
-		return "", usagef("give the SQL in quotes, or with -f FILE, or with -f - for standard input")
-	case f.file == storage.Stdin && f.readsStdin():
-		return "", usagef("standard input cannot hold both the SQL and a table")
+// scripts reads them all before any runs.
+func (a *app) scripts(ctx context.Context, f *scriptFlags, args []string) (scripts []script, err error) {
+	if err := f.checkStdin(f.files...); err != nil {
+		return nil, err
 	}
-	return a.readScript(ctx, f.file)
+	switch texts := append(args, f.inline...); {
+	case len(texts) > 1 || len(texts) == 1 && len(f.files) > 0:
+		return nil, usagef("give the SQL in one way: once in quotes, once with -e, or with -f for each file")
+	case len(texts) == 1:
+		return []script{{text: texts[0]}}, nil
+	case len(f.files) == 0:
+		return nil, usagef("give the SQL in quotes, or with -f FILE, or with -f - for standard input")
+	}
+	for _, path := range f.files {
+		text, err := a.readScript(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		scripts = append(scripts, script{path, text})
+	}
+	return scripts, nil
 }
 
 // readScript gives up when ctx ends, as a read of a terminal or a pipe cannot be cancelled.

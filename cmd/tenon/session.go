@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -15,6 +16,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/memory"
 	"github.com/tenon-sql/tenon/internal/process"
 	"github.com/tenon-sql/tenon/internal/session"
+	"github.com/tenon-sql/tenon/internal/storage"
 )
 
 const (
@@ -51,6 +53,18 @@ func (f *sessionFlags) register(command *cobra.Command) {
 	flags.StringVar(&f.tempDir, "temp-dir", "", "the `DIR` that queries spill to (default: the system's)")
 	flags.StringVar(&f.remote, "remote", "", "run on the Spark at `sc://HOST:PORT` (default: $SPARK_REMOTE)")
 	flags.BoolVarP(&f.silent, "silent", "S", false, "print no notes and no progress")
+}
+
+// checkStdin refuses to read standard input twice, as the second would find it empty. Scripts are the command's own.
+func (f *sessionFlags) checkStdin(scripts ...string) error {
+	readers := len(slices.DeleteFunc(slices.Concat(f.initFiles, scripts), func(path string) bool { return path != storage.Stdin }))
+	switch {
+	case readers > 1:
+		return usagef("standard input cannot hold two scripts")
+	case readers == 1 && f.readsStdin():
+		return usagef("standard input cannot hold both the SQL and a table")
+	}
+	return nil
 }
 
 func parseThreads(text string) (int, error) {

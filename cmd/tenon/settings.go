@@ -13,9 +13,9 @@ import (
 
 // settingFlags says how joins are chosen.
 type settingFlags struct {
-	rules          conf.Rules
-	conf           []pair
-	propertiesFile string
+	rules           conf.Rules
+	conf            []pair
+	propertiesFiles []string
 }
 
 func (f *settingFlags) register(command *cobra.Command) {
@@ -23,21 +23,21 @@ func (f *settingFlags) register(command *cobra.Command) {
 	flags.Var(into(&f.rules, "RULES", joinselect.ParseRules), "rules", "plan as spark-4.1 (the default) or spark-2.4 does, or for speed with auto")
 	completeWith(command, "rules", "spark-4.1", "spark-2.4", "auto")
 	flags.VarP(eachInto(&f.conf, "KEY=VALUE", parsePair), "conf", "c", "a Spark setting; may be repeated")
-	flags.StringVar(&f.propertiesFile, "properties-file", "", "a `FILE` of Spark settings, like spark-defaults.conf")
+	flags.StringArrayVar(&f.propertiesFiles, "properties-file", nil, "a `FILE` of Spark settings, like spark-defaults.conf; may be repeated")
 }
 
 // list returns the settings in the order in which they apply.
 func (f *settingFlags) list() ([]session.Setting, error) {
 	var settings []session.Setting
-	if f.propertiesFile != "" {
-		text, err := os.ReadFile(f.propertiesFile)
+	for _, path := range f.propertiesFiles {
+		text, err := os.ReadFile(path)
 		if err != nil {
 			return nil, usagef("--properties-file: %w", err)
 		}
 		loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
 		file, err := loader.LoadBytes([]byte(withoutByteOrderMark(text)))
 		if err != nil {
-			return nil, usagef("%s: %w", f.propertiesFile, err)
+			return nil, usagef("%s: %w", path, err)
 		}
 		for _, key := range file.Keys() {
 			value, _ := file.Get(key)

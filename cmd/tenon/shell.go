@@ -26,11 +26,11 @@ func (a *app) shellCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	command.RunE = a.work(func(ctx context.Context, _ []string) error {
-		if flags.readsStdin() {
-			return usagef("standard input cannot hold both the SQL and a table")
+		if err := flags.checkStdin(storage.Stdin); err != nil {
+			return err
 		}
 		return a.withSession(ctx, command, &flags, func(s *session.Session) error {
-			run := func(ctx context.Context, script string) error { return a.runScript(ctx, s, script, &output) }
+			run := func(ctx context.Context, script string) error { return a.runScript(ctx, s, script, &output, true) }
 			if terminal.Is(a.stdin) && terminal.Is(a.stdout) {
 				return (&shell.Shell{Run: run, Names: s, Console: a.console, HistoryFile: historyFile()}).Loop(ctx)
 			}

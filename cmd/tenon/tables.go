@@ -53,7 +53,9 @@ func parseTable(text string) (table, error) {
 	options := map[string]string{}
 	for _, option := range parts[1:] {
 		key, value, _ := strings.Cut(option, "=")
-		options[key] = value
+		if err := addOption(options, pair{key, value}); err != nil {
+			return table{}, err
+		}
 	}
 	files, err := session.FilesAt(parts[0], options)
 	return table{named.key, files}, err
@@ -69,10 +71,8 @@ func (f *tableFlags) readsStdin() bool {
 
 // addTables lets --table hide a table of the same name from --data, and both hide one from --catalog.
 func (f *tableFlags) addTables(ctx context.Context, s *session.Session) error {
-	for _, path := range f.catalogs {
-		if err := addCatalog(s, path); err != nil {
-			return err
-		}
+	if err := addCatalogs(s, f.catalogs); err != nil {
+		return err
 	}
 	for _, folder := range f.folders {
 		if err := s.AddFolder(ctx, folder); err != nil {

@@ -2,16 +2,21 @@ package session
 
 import (
 	"context"
+	"strings"
 
 	"github.com/tenon-sql/tenon/internal/diag"
 	"github.com/tenon-sql/tenon/internal/sink"
+	"github.com/tenon-sql/tenon/internal/storage"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
 func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDirectory) error {
 	where := filesOf(tree.Storage)
-	if where.Path == "" || where.Format == "" {
-		return diag.At(tree.Pos(), "INSERT OVERWRITE DIRECTORY needs a path and a format, as in INSERT OVERWRITE DIRECTORY 'out' USING parquet")
+	if err := st.checkDirectory(ctx, tree); err != nil {
+		return err
+	}
+	if where.Format == "" {
+		return diag.At(tree.Pos(), "INSERT OVERWRITE DIRECTORY needs a format, as in INSERT OVERWRITE DIRECTORY 'out' USING parquet")
 	}
 	format, err := sink.ParseFormat(where.Format)
 	if err != nil {
@@ -20,6 +25,9 @@ func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDir
 	options := sink.Options{Format: format, Zone: st.settings.Zone, Settings: where.Options, Store: st.session.store}
 	for _, column := range tree.PartitionedBy {
 		options.PartitionBy = append(options.PartitionBy, column.Name)
+	}
+	if options, err = options.WithMode(st.settings.DynamicOverwrite, storage.Overwrite); err != nil {
+		return placed(tree.Pos(), err)
 	}
 	result, err := st.query(ctx, tree.Query)
 	if err != nil {
@@ -30,4 +38,35 @@ func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDir
 		return placed(tree.Pos(), err)
 	}
 	return result.WriteTo(ctx, w)
+}
+
+// checkDirectory refuses a statement that leaves in doubt what it replaces, here or on a cluster.
+func (st *Statement) checkDirectory(ctx context.Context, tree *syntax.InsertDirectory) error {
+	given := map[string]bool{"path": tree.Location != ""}
+	for _, option := range tree.Options {
+		if given[strings.ToLower(option.Key)] {
+			return diag.At(tree.Pos(), "[DUPLICATE_KEY] `%s` is given twice", option.Key)
+		}
+		given[strings.ToLower(option.Key)] = true
+	}
+	path := filesOf(tree.Storage).Path
+	if path == "" {
+		return diag.At(tree.Pos(), "INSERT OVERWRITE DIRECTORY needs a path, as in INSERT OVERWRITE DIRECTORY 'out' USING parquet")
+	}
+	for _, r := range st.replacements {
+		inPath := int(tree.Pos()) <= r.Start && r.Start < int(tree.Query.Pos())-1
+		if r.Start == r.End && inPath && leavesNameEmpty(st.Script[r.Start-1], st.Script[r.Start]) {
+			return diag.At(diag.Pos(r.Start+1), "a variable is empty here, so all of %s would be replaced: give it a value", path)
+		}
+	}
+	if st.session.remote != nil {
+		return placed(tree.Pos(), st.checkDirectoryOnCluster(ctx, path))
+	}
+	return nil
+}
+
+// leavesNameEmpty reports whether the characters around a variable make it a whole name in a quoted path.
+func leavesNameEmpty(before, after byte) bool {
+	const bounds = `/'"`
+	return (before == '/' || after == '/') && strings.IndexByte(bounds, before) >= 0 && strings.IndexByte(bounds, after) >= 0
 }

@@ -118,6 +118,10 @@ func (st *Statement) runRemotely(ctx context.Context) (*Result, error) {
 		if where := filesOf(tree.Storage); where.Path != "" {
 			return nil, st.createRemoteFileView(ctx, tree, where)
 		}
+	case *syntax.InsertDirectory:
+		if err := st.checkDirectory(ctx, tree); err != nil {
+			return nil, err
+		}
 	}
 	relation, err := st.submit(ctx, toRun)
 	if err != nil {

@@ -5,39 +5,113 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/cluster"
 	"github.com/tenon-sql/tenon/internal/sink"
-	"github.com/tenon-sql/tenon/internal/source"
+	"github.com/tenon-sql/tenon/internal/storage"
 )
 
-// clusterWrites reports whether a result goes from the cluster straight to storage. A local file is streamed back instead.
-func clusterWrites(path string, options sink.Options) bool {
-	return isURL(path) || strings.HasSuffix(path, "/") || len(options.PartitionBy) > 0
+// clusterOptions are the options for writing that Spark obeys and Tenon lacks.
+var clusterOptions = map[sink.Format][]string{
+	sink.Parquet: {"maxRecordsPerFile"},
+	sink.JSON:    {"maxRecordsPerFile", "encoding", "lineSep"},
+	sink.CSV: {
+		"maxRecordsPerFile", "encoding", "emptyValue", "escapeQuotes", "charToEscapeQuoteEscaping",
+		"ignoreLeadingWhiteSpace", "ignoreTrailingWhiteSpace",
+	},
+}
+
+// isLocal reports whether a path is on a disk, and not in a store with a scheme of its own.
+func isLocal(path string) bool { return !isURL(path) || strings.HasPrefix(path, "file:") }
+
+// clusterWrites reports whether a result goes from the cluster straight to storage, which it does only for a new folder.
+// Spark would empty an old one before it knew that the query succeeds, so in other modes the rows are streamed back.
+func clusterWrites(ctx context.Context, path string, options sink.Options) (bool, error) {
+	isNew := options.Mode == "" || options.Mode == storage.ErrorIfExists
+	switch {
+	case !isURL(path) && !options.NamesFolder(path):
+		return false, nil
+	case isNew && isLocal(path):
+		if err := options.Store.CheckFolder(ctx, path, options.Mode); err != nil {
+			return false, err
+		}
+		exists, err := options.Store.IsFolder(ctx, path) // Spark refuses even an empty one
+		return !exists, err
+	case !isNew && !isLocal(path) && !storage.IsRemote(path):
+		return false, fmt.Errorf("--mode %s is not supported for %s: only the cluster reaches it, and that writes only new folders", options.Mode, path)
+	}
+	return isNew, nil
 }
 
 func (r *Result) saveOnCluster(ctx context.Context, path string, options sink.Options) error {
-	format := string(options.Format)
-	if format == "" {
-		var known bool
-		if format, known = source.FormatOf(strings.TrimSuffix(path, "/")); !known {
-			format = "parquet"
-		}
-	}
-	settings := map[string]string{}
-	switch format {
-	case "parquet", "json":
-	case "csv":
-		settings = map[string]string{"header": "true", "escape": `"`, "ignoreLeadingWhiteSpace": "false", "ignoreTrailingWhiteSpace": "false"}
-	default:
-		return fmt.Errorf("a cluster writes parquet, csv or json; %s is not supported", format)
-	}
-	maps.Copy(settings, options.Settings)
-	if err := r.onCluster.Write(ctx, hadoopPath(path), format, settings, options.PartitionBy); err != nil {
+	options, err := options.ForFolder(path)
+	if err != nil {
 		return err
 	}
-	if _, err := os.Stat(path); err != nil && !isURL(path) {
+	others, supported := clusterOptions[options.Format]
+	if !supported {
+		return fmt.Errorf("a cluster writes parquet, csv or json; %s is not supported", options.Format)
+	}
+	if err := options.Format.CheckSettings(options.Settings, others...); err != nil {
+		return err
+	}
+	settings := map[string]string{}
+	if options.Format == sink.CSV {
+		for name, value := range map[string]string{"header": "true", "escape": `"`, "ignoreLeadingWhiteSpace": "false", "ignoreTrailingWhiteSpace": "false"} {
+			if _, given := options.Settings.Get(name); !given {
+				settings[name] = value
+			}
+		}
+	}
+	maps.Copy(settings, options.Settings)
+	if !isLocal(path) {
+		if err := r.statement.checkNoLogOnCluster(ctx, path, 0); err != nil {
+			return err
+		}
+	}
+	err = r.onCluster.Write(ctx, hadoopPath(path), string(options.Format), settings, options.PartitionBy)
+	if cluster.HasClass(err, "PATH_ALREADY_EXISTS") {
+		return fmt.Errorf("cannot write %s: %w", path, storage.ErrNotEmpty)
+	}
+	if _, missing := os.Stat(path); err == nil && missing != nil && !isURL(path) {
 		return fmt.Errorf("the cluster wrote %s to a disk that it does not share with this machine: give -o a URL, or a file's name", path)
 	}
-	return nil
+	return err
+}
+
+// checkDirectoryOnCluster refuses what a local INSERT OVERWRITE DIRECTORY would, before the cluster runs it.
+func (st *Statement) checkDirectoryOnCluster(ctx context.Context, path string) error {
+	// A pattern cannot ask for any depth, and a lake seldom has more between it and its tables.
+	const levelsBelow = 4
+	if isLocal(path) && (isURL(path) || strings.HasPrefix(path, "file:/") || filepath.IsAbs(path)) {
+		if err := st.session.store.CheckFolder(ctx, path, storage.Overwrite); err != nil {
+			return err
+		}
+	} else if cleaned := filepath.Clean(path); isLocal(path) && (cleaned == "." || !filepath.IsLocal(cleaned)) {
+		return fmt.Errorf("cannot write %s: replacing it could delete the cluster's current folder; give a full path", path)
+	}
+	return st.checkNoLogOnCluster(ctx, path, levelsBelow)
+}
+
+// checkNoLogOnCluster has the cluster look for a table's log in a folder, in those above it, and some levels below it.
+// A folder that it cannot list is passed over.
+func (st *Statement) checkNoLogOnCluster(ctx context.Context, path string, levelsBelow int) error {
+	escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(strings.TrimRight(path, "/"))
+	var folders []string
+	for level := range levelsBelow + 1 {
+		folders = append(folders, escaped+strings.Repeat("/*", level))
+	}
+	for end := strings.LastIndex(escaped, "/"); end > 0 && !strings.ContainsAny(escaped[end-1:end], ":/"); end = strings.LastIndex(escaped[:end], "/") {
+		folders = append(folders, escaped[:end])
+	}
+	for _, folder := range folders {
+		files := cluster.Files{Format: "binaryFile", Path: folder + "/" + storage.TableLogPattern, Options: map[string]string{"recursiveFileLookup": "true"}}
+		if _, err := st.session.remote.client.Files(files).Schema(ctx); err == nil {
+			return fmt.Errorf("cannot write %s: %s holds the log of a Delta, Iceberg, Hudi or stream table, "+
+				"and plain files would damage it: write somewhere else", path, folder)
+		}
+	}
+	return ctx.Err()
 }

@@ -65,8 +65,16 @@ func (r *Result) WriteTo(ctx context.Context, w sink.Writer) error {
 // Save writes the rows to a file or a folder, as sink.Create does.
 func (r *Result) Save(ctx context.Context, path string, options sink.Options) error {
 	options.Zone, options.Store = r.Zone, r.statement.session.store
-	if r.onCluster != nil && clusterWrites(path, options) {
-		return r.saveOnCluster(ctx, path, options)
+	options, err := options.WithMode(r.statement.settings.DynamicOverwrite, "")
+	if err != nil {
+		return err
+	}
+	if r.onCluster != nil {
+		if there, err := clusterWrites(ctx, path, options); err != nil {
+			return err
+		} else if there {
+			return r.saveOnCluster(ctx, path, options)
+		}
 	}
 	w, err := sink.Create(ctx, path, r.Fields, options)
 	if err != nil {

@@ -23,11 +23,12 @@ type Statement struct {
 	// Last says that no statement follows.
 	Last bool
 
-	replacements  []replacement
-	session       *Session
-	settings      settings
-	parameters    parameters
-	syntaxError   error
+	replacements []replacement
+	session      *Session
+	settings     settings
+	parameters   parameters
+	syntaxError  error
+	// argumentError is about a parameter or a variable, and stops the statement on a cluster too.
 	argumentError error
 }
 
@@ -40,7 +41,7 @@ func (s *Session) Statements(script string, args ...any) iter.Seq[*Statement] {
 		for i, source := range sources {
 			st := &Statement{Script: script, Source: source, Last: i == len(sources)-1, session: s, settings: s.currentSettings()}
 			st.syntaxError = exec.Guard(st.parse)
-			st.argumentError = cmp.Or(invalid, st.take(&unused))
+			st.argumentError = cmp.Or(st.argumentError, invalid, st.take(&unused))
 			if !yield(st) {
 				return
 			}
@@ -50,8 +51,9 @@ func (s *Session) Statements(script string, args ...any) iter.Seq[*Statement] {
 
 func (st *Statement) parse() (err error) {
 	if st.session.options.Substitute && strings.Contains(st.Source.Text, "${") {
-		st.Source.Text = st.substitute(st.Source.Text)
+		st.Source.Text, err = st.substitute(st.Source.Text)
 		st.Script = st.Script[:st.Source.Offset] + st.Source.Text
+		st.argumentError = diag.InScript(err, st.Script)
 	}
 	st.Source.Dialect = syntax.DialectOf(&st.settings.Settings)
 	st.Parsed, err = syntax.Parse(st.Source)

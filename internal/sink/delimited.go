@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/spell"
@@ -24,16 +25,19 @@ type delimitedRows struct {
 	field       []byte
 }
 
-func newDelimitedEncoder(w io.Writer, schema []types.Field, o Options) (encoder, error) {
+func newDelimitedRows(o Options) *delimitedRows {
 	d := &delimitedRows{separator: ",", lineEnd: "\n", quote: '"', spreadsheet: o.Format == Excel}
-	var start []byte
-	switch o.Format {
-	case TSV:
+	if o.Format == TSV {
 		d.separator = "\t"
-	case Excel:
-		if !o.Terminal {
-			d.lineEnd, start = "\r\n", []byte("\ufeff") // without the mark, Excel reads the system's code page
-		}
+	}
+	return d
+}
+
+func newDelimitedEncoder(w io.Writer, schema []types.Field, o Options) (encoder, error) {
+	d := newDelimitedRows(o)
+	var start []byte
+	if o.Format == Excel && !o.Terminal {
+		d.lineEnd, start = "\r\n", []byte("\ufeff") // without the mark, Excel reads the system's code page
 	}
 	if err := d.configure(o); err != nil {
 		return nil, err
@@ -45,7 +49,25 @@ func newDelimitedEncoder(w io.Writer, schema []types.Field, o Options) (encoder,
 		}
 		start = append(start, d.lineEnd...)
 	}
-	return newTextEncoder(w, d, start, o), err
+	e := newTextEncoder(w, d, start, o)
+	if _, chosen := o.Settings.Get("nullValue"); o.inFile && !chosen && len(schema) == 1 && schema[0].Type.Layout() == types.LayoutBytes {
+		return loneStringEncoder{e, schema[0].Name}, err
+	}
+	return e, err
+}
+
+// loneStringEncoder writes one column of strings, in which CSV has no spelling for NULL.
+type loneStringEncoder struct {
+	encoder
+	name string
+}
+
+func (e loneStringEncoder) write(b *vector.Batch) error {
+	if slices.Contains(b.Cols[0].Nulls, true) {
+		return fmt.Errorf("column `%s` is the file's only one, so its NULL would be a blank line, which readers skip: "+
+			"give the option nullValue, such as nullValue=NULL, or leave out those rows", e.name)
+	}
+	return e.encoder.write(b)
 }
 
 func (d *delimitedRows) configure(o Options) (err error) {

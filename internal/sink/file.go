@@ -3,8 +3,6 @@ package sink
 import (
 	"context"
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/tenon-sql/tenon/internal/storage"
 	"github.com/tenon-sql/tenon/internal/types"
@@ -16,10 +14,11 @@ type file struct {
 	target *storage.Writer
 }
 
-// Create returns a writer that replaces the file at path when it is closed.
-// With partitions, or a path that ends in a slash, it replaces a folder, in Parquet unless a format is named.
+// Create returns a writer that puts a file at path when it is closed, or else does as CreateFolder.
 func Create(ctx context.Context, path string, schema []types.Field, o Options) (Writer, error) {
-	if len(o.PartitionBy) > 0 || strings.HasSuffix(filepath.ToSlash(path), "/") {
+	if makesFolder, err := o.makesFolder(ctx, path); err != nil {
+		return nil, err
+	} else if makesFolder || o.Mode == storage.OverwritePartitions {
 		return CreateFolder(ctx, path, schema, o)
 	}
 	named, err := o.forPath(path)
@@ -29,7 +28,7 @@ func Create(ctx context.Context, path string, schema []types.Field, o Options) (
 	if named.Format.isBinary() && named.compression() != o.compression() {
 		return nil, fmt.Errorf("%s is compressed inside, so the name %s cannot end in .gz or .zst", named.Format, path)
 	}
-	target, err := o.Store.Create(ctx, path)
+	target, err := o.Store.CreateFile(ctx, path, o.Mode)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +40,7 @@ func Create(ctx context.Context, path string, schema []types.Field, o Options) (
 }
 
 func newFile(target *storage.Writer, schema []types.Field, o Options) (*file, error) {
-	o.Terminal, o.Width = false, 0
+	o.Terminal, o.Width, o.inFile = false, 0, true
 	s, err := newStream(target, schema, o)
 	if err != nil {
 		target.Abort()

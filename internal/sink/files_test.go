@@ -2,6 +2,7 @@ package sink_test
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -51,11 +52,23 @@ func mustHold(t *testing.T, path string, want sourcetest.Table) {
 func TestAFailureAtAnyStepLeavesWhatWasThere(t *testing.T) {
 	old, fresh := tableOf(t, "s STRING, k INT", str("old"), types.IntValue(1)),
 		tableOf(t, "s STRING, k INT", str("a"), types.IntValue(2), str("b"), types.IntValue(3))
-	for name, partitionBy := range map[string][]string{"t.csv.gz": nil, "t.parquet": nil, "t.arrow": nil, "folder/": nil, "parts": {"k"}} {
+	both := tableOf(t, "s STRING, k INT", str("old"), types.IntValue(1), str("a"), types.IntValue(2), str("b"), types.IntValue(3))
+	withGone := tableOf(t, "s STRING, k INT", str("old"), types.IntValue(1), str("gone"), types.IntValue(2))
+	for name, test := range map[string]struct {
+		partitionBy []string
+		mode        storage.Mode
+		old, want   sourcetest.Table
+	}{
+		"t.csv.gz": {old: old, want: fresh}, "t.parquet": {old: old, want: fresh}, "t.arrow": {old: old, want: fresh},
+		"folder/": {nil, storage.Overwrite, old, fresh}, "parts": {[]string{"k"}, storage.Overwrite, old, fresh},
+		"longer/": {nil, storage.Append, old, both}, "more": {[]string{"k"}, storage.Append, old, both},
+		"some": {[]string{"k"}, storage.OverwritePartitions, withGone, both},
+	} {
 		t.Run(name, func(t *testing.T) {
+			partitionBy := test.partitionBy
 			folder := t.TempDir()
 			path := folder + "/" + name
-			if err := save(t, path, old, sink.Options{PartitionBy: partitionBy}); err != nil {
+			if err := save(t, path, test.old, sink.Options{PartitionBy: partitionBy}); err != nil {
 				t.Fatal(err)
 			}
 			before, full := snapshot(t, folder), errors.New("the disk is full")
@@ -67,12 +80,12 @@ func TestAFailureAtAnyStepLeavesWhatWasThere(t *testing.T) {
 					}
 					return nil
 				}}
-				err = save(t, path, fresh, sink.Options{Store: store, PartitionBy: partitionBy})
+				err = save(t, path, fresh, sink.Options{Store: store, PartitionBy: partitionBy, Mode: test.mode})
 				if step >= failAt && (!errors.Is(err, full) || !maps.Equal(snapshot(t, folder), before)) {
 					t.Fatalf("a failure at step %d gave %v and left %q", failAt, err, snapshot(t, folder))
 				}
 			}
-			mustHold(t, path, fresh)
+			mustHold(t, path, test.want)
 		})
 	}
 }
@@ -106,14 +119,34 @@ func TestPartitionValuesStayInTheirFolder(t *testing.T) {
 	mustHold(t, folder, table)
 }
 
-func TestMorePartitionsAndRowsThanAreHeld(t *testing.T) {
+func TestEachPartitionIsOneFileWithItsRowsInOrder(t *testing.T) {
+	const rows, partitions = 1200, 70
 	var values []types.Value
-	for i := range 400 {
-		values = append(values, str(strconv.Itoa(i)+strings.Repeat("x", 100<<10)), types.IntValue(int64(i%20)))
+	padding := strings.Repeat("x", 32<<10)
+	for i := range rows {
+		// Partition 0 is large enough to stream, and the others spill.
+		values = append(values, str(fmt.Sprintf("%04d", i)+padding), types.IntValue(int64(min(i%3, 1)*(i%partitions))))
 	}
 	folder, table := t.TempDir(), tableOf(t, "s STRING, k INT", values...)
-	if err := save(t, folder, table, sink.Options{Format: sink.ArrowStream, PartitionBy: []string{"k"}}); err != nil {
+	if err := save(t, folder, table, sink.Options{Format: sink.CSV, PartitionBy: []string{"k"}, Settings: map[string]string{"header": "false"}}); err != nil {
 		t.Fatal(err)
 	}
-	mustHold(t, folder, table)
+	files, _ := filepath.Glob(folder + "/k=*/part-*")
+	found := 0
+	for _, file := range files {
+		text, _ := os.ReadFile(file)
+		lines := strings.Fields(string(text))
+		for _, line := range lines {
+			i, _ := strconv.Atoi(line[:4])
+			if want := fmt.Sprint("k=", min(i%3, 1)*(i%partitions)); filepath.Base(filepath.Dir(file)) != want || line[4:] != padding {
+				t.Fatalf("row %d is in %s, or is damaged", i, file)
+			}
+		}
+		if found += len(lines); !slices.IsSorted(lines) {
+			t.Errorf("the rows of %s are out of order", file)
+		}
+	}
+	if len(files) != partitions || found != rows {
+		t.Errorf("got %d rows in %d files", found, len(files))
+	}
 }

@@ -54,9 +54,10 @@ func unknownFormat(name string) error {
 
 func (f Format) isBinary() bool { return f == Parquet || f == Arrow || f == ArrowStream }
 
-// checkSettings refuses options that would have no effect, since the file would not be what was asked for.
-func (f Format) checkSettings(settings format.Options) error {
-	known := []string{"compression", "codec"}
+// CheckSettings refuses options that would have no effect, since the file would not be what was asked for.
+// Others are further names that will have one.
+func (f Format) CheckSettings(settings format.Options, others ...string) error {
+	known := append([]string{"compression", "codec"}, others...)
 	switch f {
 	case CSV, TSV, Excel:
 		known = append(known, "header", "sep", "delimiter", "quote", "escape", "quoteAll", "nullValue", "lineSep",
@@ -67,24 +68,47 @@ func (f Format) checkSettings(settings format.Options) error {
 	if unknown := settings.Without(known...).Names(); len(unknown) > 0 {
 		return fmt.Errorf("option %s is not supported for writing %s; the options are %s", unknown[0], f, strings.Join(known, ", "))
 	}
+	for _, names := range [...][2]string{{"sep", "delimiter"}, {"compression", "codec"}} {
+		first, hasFirst := settings.Get(names[0])
+		if second, hasSecond := settings.Get(names[1]); hasFirst && hasSecond && first != second {
+			return fmt.Errorf("options %s and %s mean the same, but are %q and %q", names[0], names[1], first, second)
+		}
+	}
 	return nil
 }
 
 var compressionEndings = [...]struct{ compression, ending string }{{"gzip", ".gz"}, {"zstd", ".zst"}, {"zstd", ".zstd"}}
 
-// forPath fills in the format and the compression that a path's ending names.
-func (o Options) forPath(path string) (Options, error) {
-	name := strings.ToLower(strings.TrimRight(path, `/\`))
+// splitCompression returns a file's name without the ending of a compression, and that compression.
+func splitCompression(path string) (name, compression string) {
+	name = strings.ToLower(strings.TrimRight(path, `/\`))
 	for _, c := range compressionEndings {
 		if rest, found := strings.CutSuffix(name, c.ending); found {
-			name, o.Settings = rest, o.Settings.Without("codec").With("compression", c.compression)
+			return rest, c.compression
 		}
+	}
+	return name, ""
+}
+
+func formatOfName(path string) (_ Format, ok bool) {
+	name, _ := splitCompression(path)
+	named, err := ParseFormat(strings.TrimPrefix(filepath.Ext(name), "."))
+	return named, err == nil
+}
+
+// forPath fills in the format and the compression that a path's ending names.
+func (o Options) forPath(path string) (Options, error) {
+	if _, named := splitCompression(path); named != "" {
+		if given := o.compression(); given != "" && given != named {
+			return o, fmt.Errorf("option compression is %s, but the name %s says %s", given, path, named)
+		}
+		o.Settings = o.Settings.With("compression", named)
 	}
 	if o.Format != "" {
 		return o, nil
 	}
-	var err error
-	if o.Format, err = ParseFormat(strings.TrimPrefix(filepath.Ext(name), ".")); err != nil {
+	var ok bool
+	if o.Format, ok = formatOfName(path); !ok {
 		return o, fmt.Errorf("cannot tell a format from the name %s: end it in .parquet, .csv, .tsv, .json or .arrow, or give --format", path)
 	}
 	return o, nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/tenon-sql/tenon/internal/types"
 )
@@ -25,6 +26,10 @@ type orderedGroup struct {
 
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
+func (g *orderedGroup) add(name string, node parquet.Node) {
+	g.Group[name], g.fields = node, append(g.fields, parquet.Group{name: node}.Fields()...)
+}
+
 func groupNode(fields []types.Field) (parquet.Node, error) {
 	if len(fields) == 0 {
 		return nil, errors.New("a struct or result without columns is not supported in Parquet")
@@ -38,8 +43,7 @@ func groupNode(fields []types.Field) (parquet.Node, error) {
 		if err != nil {
 			return nil, fmt.Errorf("column %q: %w", f.Name, err)
 		}
-		group.Group[f.Name] = parquet.Optional(node)
-		group.fields = append(group.fields, parquet.Group{f.Name: group.Group[f.Name]}.Fields()...)
+		group.add(f.Name, parquet.Optional(node))
 	}
 	return group, nil
 }
@@ -105,6 +109,14 @@ func decimalStorage(t types.Type) parquet.Type {
 		return parquet.Int64Type
 	}
 	return parquet.Int32Type
+}
+
+func sparkMetadata(schema []types.Field) []format.KeyValue {
+	return []format.KeyValue{
+		{Key: "org.apache.spark.sql.parquet.row.metadata", Value: sparkType(types.Struct(schema...))},
+		// Without a version, Spark refuses old dates in case they are in the Julian calendar.
+		{Key: "org.apache.spark.version", Value: "4.1.2"},
+	}
 }
 
 // sparkType spells a type as the JSON that Spark keeps in a Parquet footer, the only record that a column is an interval.

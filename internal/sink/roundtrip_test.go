@@ -4,6 +4,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -73,13 +74,16 @@ func drawValue(t *rapid.T, of types.Type, nullable bool) types.Value {
 func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	for name, options := range map[string]map[string]string{
 		"t.parquet": nil, "t.arrow": {"compression": "zstd"}, "t.arrows": nil, "t.json": nil, "t.jsonl.zst": {"ignoreNullFields": "true"},
-		"t.csv": nil, "t.tsv.gz": nil, "spark.csv": {"escape": `\`, "sep": "::", "nullValue": "N/A", "timeZone": "Asia/Kolkata"},
+		"wide.parquet": nil, "t.csv": nil, "t.tsv.gz": nil, "spark.csv": {"escape": `\`, "sep": "::", "nullValue": "N/A", "timeZone": "Asia/Kolkata"},
 		"patterns.csv": {"dateFormat": "d MMM, yyyy", "timestampFormat": "dd/MM/yyyy HH:mm:ss.SSSSSS", "quoteAll": "true", "nullValue": "N/A"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path, fields := filepath.Join(t.TempDir(), name), sourcetest.Schema(t, allColumns)
 			if strings.Contains(name, "sv") {
 				fields = sourcetest.Schema(t, flatColumns)
+			}
+			if name == "wide.parquet" {
+				fields = widened(fields)
 			}
 			spec := source.Spec{Path: path, Options: options, Schema: fields}
 			if strings.Contains(name, "arrow") || strings.Contains(name, "parquet") {
@@ -100,6 +104,15 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 			}
 		})
 	}
+}
+
+// widened repeats columns until the library cannot be given them at once. The cuts fall inside nested ones.
+func widened(fields []types.Field) (wide []types.Field) {
+	for i := range 42 {
+		wide = append(wide, types.Field{Name: "m" + strconv.Itoa(i), Type: fields[len(fields)-2].Type}, types.Field{Name: "f" + strconv.Itoa(i), Type: fields[i%17].Type})
+	}
+	wide = append(wide, types.Field{Name: "filler", Type: types.String}, types.Field{Name: "cut", Type: fields[len(fields)-2].Type})
+	return slices.Concat(wide, fields, []types.Field{{Name: "list", Type: types.Array(types.Struct(wide...))}})
 }
 
 func tables(fields []types.Field) *rapid.Generator[sourcetest.Table] {

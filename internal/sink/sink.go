@@ -42,8 +42,13 @@ type Options struct {
 	Settings format.Options
 	// PartitionBy names the columns that become key=value folders.
 	PartitionBy []string
+	// Mode is empty to replace a file, and to refuse a folder that is not empty.
+	Mode storage.Mode
 	// Store holds what Create and CreateFolder write.
 	Store *storage.Store
+
+	// inFile says that the rows are kept, and so must all be there for a reader.
+	inFile bool
 }
 
 // encoder writes batches in one format.
@@ -55,13 +60,16 @@ type encoder interface {
 }
 
 // binaryBufferBytes gathers the many small writes of the binary formats.
-const binaryBufferBytes = 256 << 10
+const binaryBufferBytes = 64 << 10
 
 // stream is an encoder with the layers between it and its destination.
 type stream struct {
 	encoder
 	// finish holds what ends each layer, the outermost first.
 	finish []func() error
+	// The encoder gets pieces of about pieceBytes, of rows with this many leaves.
+	leaves     int
+	pieceBytes int64
 }
 
 // New returns a writer to w, which it does not close.
@@ -75,17 +83,17 @@ func New(w io.Writer, schema []types.Field, o Options) (Writer, error) {
 
 func newStream(w io.Writer, schema []types.Field, o Options) (*stream, error) {
 	o.Zone = cmp.Or(o.Zone, time.UTC)
-	if err := o.Format.checkSettings(o.Settings); err != nil {
+	if err := o.Format.CheckSettings(o.Settings); err != nil {
 		return nil, err
 	}
-	s := &stream{}
+	s := &stream{leaves: countLeaves(types.Of(schema)), pieceBytes: vector.BatchBytes}
 	var err error
 	if o.Format.isBinary() {
 		if o.Terminal {
 			return nil, fmt.Errorf("%s is not text, so it is not written to a terminal: name a file with -o", o.Format)
 		}
 		buffered := bufio.NewWriterSize(w, binaryBufferBytes)
-		w, s.finish = buffered, append(s.finish, buffered.Flush)
+		w, s.finish, s.pieceBytes = buffered, append(s.finish, buffered.Flush), largePieceBytes
 	} else if w, err = s.compress(w, o.compression()); err != nil {
 		return nil, err
 	} else if o.Terminal && len(s.finish) > 0 {
@@ -142,7 +150,7 @@ func (s *stream) Write(b *vector.Batch) error {
 	if b.Len == 0 {
 		return nil
 	}
-	return s.write(b)
+	return eachPiece(b, s.leaves, s.pieceBytes, s.write)
 }
 
 func (s *stream) Close() error {

@@ -2,15 +2,24 @@ package storage
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 )
 
 // A draft is locked while its writer lives, so an unlocked one was left by a killed process.
+
+var errLocked = errors.New("it is locked")
+
+var draftName = regexp.MustCompile(`^\.tenon-[0-9a-f]{8}-`)
+
+// isDraft reports whether a name is that of a draft from any machine.
+func isDraft(name string) bool { return draftName.MatchString(name) }
 
 // draftPrefix is hidden from readers of the folder. It names the machine, as a lock may not show on another.
 func draftPrefix() string {
@@ -37,7 +46,7 @@ func removeAbandonedBeside(path string) {
 		if err != nil {
 			continue
 		}
-		if info, err := draft.Stat(); err == nil && time.Since(info.ModTime()) > settled && tryLock(draft) {
+		if info, err := draft.Stat(); err == nil && time.Since(info.ModTime()) > settled && tryLock(draft) == nil {
 			_ = os.RemoveAll(draft.Name())
 		}
 		_ = draft.Close()

@@ -1,145 +1,188 @@
 package storage
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
-	"errors"
-	"os"
-	"path/filepath"
+	"io/fs"
+	"iter"
+	"net/url"
+	"path"
+	"slices"
 	"strings"
 )
 
-// Folder is a set of files that replaces a folder's contents on Commit, and until then leaves them alone.
+// successMarker is the empty file by which Spark says that a folder is whole. It is absent while the folder changes.
+const successMarker = "_SUCCESS"
+
+// Folder is a set of files that enters a folder on Commit, and until then leaves it alone.
+// Its methods are for one goroutine at a time.
 type Folder struct {
+	// Admit, if set, is shown the folder's data files on Commit if another writer has added some, and may refuse.
+	Admit func(files []File) error
+
 	store   *Store
 	path    string
+	mode    Mode
 	staging staging
+	// before is what the folder held at the start, by File.Below.
+	before map[string]File
+	// added holds the names of the new files, and partitions the partitionKey of each.
+	added, partitions map[string]bool
 }
 
 // staging is where a folder's files wait.
 type staging interface {
+	// contents yields all that the folder holds, hidden or not, but for drafts. The name of a folder ends in a slash.
+	contents() iter.Seq2[File, error]
+	start() error
 	create(name string) (draft, error)
-	publish() error
+	publish(f *Folder) error
 	discard()
 }
 
-// ReplaceFolder starts a folder that will replace whatever is at path. The caller must Commit or Abort it.
-func (s *Store) ReplaceFolder(ctx context.Context, path string) (*Folder, error) {
-	staging, err := s.stage(ctx, path)
-	if err != nil {
-		return nil, failure("create", path, err)
+// CreateFolder starts a write to the folder at path. The caller must Commit or Abort it.
+func (s *Store) CreateFolder(ctx context.Context, path string, mode Mode) (*Folder, error) {
+	f, err := s.examineFolder(ctx, path, mode)
+	if err == nil {
+		err = f.staging.start()
 	}
-	return &Folder{store: s, path: path, staging: staging}, nil
+	if err != nil {
+		return nil, failure("write", path, err)
+	}
+	return f, nil
 }
 
-func (s *Store) stage(ctx context.Context, path string) (staging, error) {
-	if !IsRemote(path) {
-		return stageLocal(path)
+// CheckFolder returns the error with which CreateFolder would refuse a path, and changes nothing.
+func (s *Store) CheckFolder(ctx context.Context, path string, mode Mode) error {
+	_, err := s.examineFolder(ctx, path, mode)
+	return failure("write", path, err)
+}
+
+func (s *Store) examineFolder(ctx context.Context, path string, mode Mode) (_ *Folder, err error) {
+	f := &Folder{store: s, path: path, mode: cmp.Or(mode, ErrorIfExists), added: map[string]bool{}, partitions: map[string]bool{}}
+	if err := s.checkOutsideTables(ctx, path+"/"); err != nil {
+		return nil, err
 	}
-	o, err := s.objectAt(ctx, path)
+	if IsRemote(path) {
+		f.staging, err = s.newRemoteStaging(ctx, path, f.mode)
+	} else {
+		f.staging, err = newLocalStaging(ctx, path, f.mode)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return o.stage(ctx, s.TempDir)
+	if f.before, err = f.survey(); err == nil && f.mode == ErrorIfExists && len(f.before) > 0 {
+		err = ErrNotEmpty
+	}
+	return f, err
 }
 
-// Create starts a file in the folder. Its name may hold slashes. Several goroutines may call it at once.
-// In S3 a failed Commit can restore only what it has not overwritten, so the name should be one that is new.
+// survey returns what the folder holds beside this write's files, unless that includes a table's log.
+func (f *Folder) survey() (map[string]File, error) {
+	// A folder that will be refused anyway is searched only so far for a better reason.
+	const enough = 10_000
+	held := map[string]File{}
+	for file, err := range f.staging.contents() {
+		if err != nil {
+			return nil, err
+		}
+		if log := TableLogNamed(strings.TrimSuffix(f.path, "/") + "/" + file.Below); log != nil {
+			return nil, log.Refusal()
+		}
+		if file.store = f.store; !f.added[file.Below] {
+			held[file.Below] = file
+		}
+		if f.mode == ErrorIfExists && len(held) == enough {
+			break
+		}
+	}
+	return held, nil
+}
+
+// Files returns the files that a reader would have found in the folder when the write began, ordered by path.
+func (f *Folder) Files() []File { return visible(f.before) }
+
+func visible(held map[string]File) (files []File) {
+	for name, file := range held {
+		if !isMarker(name) && !hasHiddenPart(name) {
+			files = append(files, file)
+		}
+	}
+	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	return files
+}
+
+// Create starts a file in the folder. Its name may hold slashes, and must be one that no other write uses.
 func (f *Folder) Create(name string) (*Writer, error) {
-	return f.store.newWriter(strings.TrimSuffix(f.path, "/")+"/"+name, func() (draft, error) { return f.staging.create(name) })
+	return f.store.newWriter(strings.TrimSuffix(f.path, "/")+"/"+name, func() (draft, error) {
+		if !fs.ValidPath(name) {
+			return nil, fs.ErrInvalid
+		}
+		if f.added[name] = true; f.mode == OverwritePartitions {
+			f.partitions[partitionKey(path.Dir(name))] = true
+		}
+		return f.staging.create(name)
+	})
 }
 
-// Commit puts the files that have been committed in place of the old contents.
+// partitionKey is the same for the ways in which writers spell one partition's folder.
+func partitionKey(folder string) string {
+	parts := strings.Split(folder, "/")
+	for i, part := range parts {
+		if plain, err := url.PathUnescape(part); err == nil {
+			part = plain
+		}
+		column, value, _ := strings.Cut(part, "=")
+		parts[i] = strings.ToLower(column) + "=" + url.PathEscape(value)
+	}
+	return strings.Join(parts, "/")
+}
+
+// replacedPartition returns the folder above a name that this write replaces as a partition, or nothing.
+func (f *Folder) replacedPartition(name string) string {
+	for folder := path.Dir(name); f.mode == OverwritePartitions && folder != "." && folder != "/"; folder = path.Dir(folder) {
+		if f.partitions[partitionKey(folder)] {
+			return folder
+		}
+	}
+	return ""
+}
+
+// claims reports whether the write means to leave none but its own files where a name is.
+func (f *Folder) claims(name string) bool {
+	return f.mode == ErrorIfExists || f.mode == Overwrite || f.replacedPartition(name) != ""
+}
+
+// resurvey returns what the folder holds now. If another writer has put files where this one claims to be alone,
+// it returns the least of their names as rival.
+func (f *Folder) resurvey() (held map[string]File, rival string, err error) {
+	if held, err = f.survey(); err != nil {
+		return nil, "", err
+	}
+	grew := false
+	for name, file := range held {
+		if name == successMarker || isMarker(name) || file.Same(f.before[name]) {
+			continue
+		}
+		if grew = true; f.claims(name) && (rival == "" || name < rival) {
+			rival = name
+		}
+	}
+	if grew && rival == "" && f.Admit != nil {
+		err = f.Admit(visible(held))
+	}
+	return held, rival, err
+}
+
+// Commit puts the files that have been committed in the folder, removes what they replace, and writes _SUCCESS.
 func (f *Folder) Commit() error {
 	defer f.Abort()
 	err := f.store.fault(OpCommit, f.path)
 	if err == nil {
-		err = f.staging.publish()
+		err = f.staging.publish(f)
 	}
 	return failure("write", f.path, err)
 }
 
 // Abort drops the new files. It does nothing after Commit, so it can be deferred.
 func (f *Folder) Abort() { f.staging.discard() }
-
-// localStaging is a hidden folder beside the final one.
-type localStaging struct {
-	hidden, final string
-	replaces      bool
-	// lock is the hidden folder, held open where the system can lock it.
-	lock *os.File
-}
-
-func stageLocal(path string) (staging, error) {
-	final, existing, err := destination(path)
-	if err != nil {
-		return nil, err
-	}
-	if existing != nil && !existing.IsDir() {
-		return nil, errIsFile
-	}
-	if existing != nil && holdsWorkingFolder(final) {
-		return nil, errors.New("replacing it would delete the current folder")
-	}
-	if err := os.MkdirAll(filepath.Dir(final), 0o777); err != nil {
-		return nil, err
-	}
-	removeAbandonedBeside(final)
-	l, mode := localStaging{hidden: draftBeside(final), final: final, replaces: existing != nil}, os.ModePerm
-	if l.replaces {
-		mode = existing.Mode().Perm()
-	}
-	if err := os.Mkdir(l.hidden, mode); err != nil {
-		return nil, err
-	}
-	if l.lock, err = os.Open(l.hidden); err == nil && !tryLock(l.lock) {
-		_ = l.lock.Close() // Windows cannot rename an open folder
-	}
-	return l, nil
-}
-
-func holdsWorkingFolder(folder string) bool {
-	working, _, err := destination(".")
-	if err != nil {
-		return false
-	}
-	below, err := filepath.Rel(folder, working)
-	return err == nil && filepath.IsLocal(below)
-}
-
-func (l localStaging) create(name string) (draft, error) {
-	local, err := filepath.Localize(name)
-	if err != nil {
-		return nil, err
-	}
-	staged := filepath.Join(l.hidden, local)
-	if err := os.MkdirAll(filepath.Dir(staged), 0o777); err != nil {
-		return nil, err
-	}
-	return createLocal(staged)
-}
-
-func (l localStaging) publish() error {
-	if l.replaces {
-		return exchange(l.hidden, l.final)
-	}
-	return os.Rename(l.hidden, l.final)
-}
-
-func (l localStaging) discard() {
-	_ = os.RemoveAll(l.hidden)
-	_ = l.lock.Close()
-}
-
-// exchangeByRenaming swaps two folders in steps, for systems that cannot do it in one.
-func exchangeByRenaming(staging, final string) error {
-	// After a crash this may be the only copy, so it is not named as a draft.
-	old := filepath.Join(filepath.Dir(final), ".tenon-old-"+rand.Text())
-	if err := os.Rename(final, old); err != nil {
-		return err
-	}
-	if err := os.Rename(staging, final); err != nil {
-		return errors.Join(err, os.Rename(old, final))
-	}
-	return os.Rename(old, staging)
-}

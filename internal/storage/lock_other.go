@@ -2,6 +2,9 @@
 
 package storage
 
-import "os"
+import (
+	"errors"
+	"os"
+)
 
-func tryLock(*os.File) bool { return false }
+func tryLock(*os.File) error { return errors.ErrUnsupported }

@@ -31,16 +31,26 @@ func resolve(path string) string {
 	if working, err := os.Getwd(); err == nil && !filepath.IsAbs(path) {
 		path = working + string(filepath.Separator) + path
 	}
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
+	linksLeft := 40
+	return resolveWithin(path, &linksLeft)
+}
+
+func resolveWithin(path string, linksLeft *int) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
 	}
 	parent, name := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
 	if parent == "" {
 		return path
 	}
-	path = filepath.Join(resolve(parent), name)
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
+	parent = resolveWithin(parent, linksLeft)
+	path = filepath.Join(parent, name)
+	target, err := os.Readlink(path)
+	if err != nil || *linksLeft == 0 {
+		return path
 	}
-	return path
+	if *linksLeft--; !filepath.IsAbs(target) {
+		target = parent + string(filepath.Separator) + target
+	}
+	return resolveWithin(target, linksLeft)
 }

@@ -17,19 +17,14 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/logging"
-	"gocloud.dev/blob"
-	"gocloud.dev/blob/s3blob"
 )
 
-const (
-	defaultRegion = "us-east-1"
-	// patience is how long a server may take to answer, or to deliver one ranged read, before it is asked again.
-	patience = time.Minute
-)
+// patience is how long a server may take to answer, or to deliver one ranged read, before it is asked again.
+const patience = time.Minute
 
 // object is a place in object storage. Its key may be empty, a prefix or a glob.
 type object struct {
-	bucket *blob.Bucket
+	bucket *bucket
 	// root is the path up to the key, such as "s3a://bucket/".
 	root, key string
 }
@@ -44,19 +39,19 @@ func (s *Store) objectAt(ctx context.Context, path string) (object, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.buckets[name] == nil {
-		bucket, err := s.openBucket(ctx, name)
+		opened, err := s.openBucket(ctx, name)
 		if err != nil {
 			return object{}, err
 		}
 		if s.buckets == nil {
-			s.buckets = map[string]*blob.Bucket{}
+			s.buckets = map[string]*bucket{}
 		}
-		s.buckets[name] = bucket
+		s.buckets[name] = opened
 	}
 	return object{bucket: s.buckets[name], root: scheme + "://" + name + "/", key: key}, nil
 }
 
-func (s *Store) openBucket(ctx context.Context, name string) (*blob.Bucket, error) {
+func (s *Store) openBucket(ctx context.Context, name string) (*bucket, error) {
 	settings, err := config.LoadDefaultConfig(ctx, config.WithHTTPClient(awshttp.NewBuildableClient()), config.WithLogger(logging.Nop{}))
 	if err != nil {
 		return nil, fmt.Errorf("the AWS settings are wrong: %w", err)
@@ -71,8 +66,9 @@ func (s *Store) openBucket(ctx context.Context, name string) (*blob.Bucket, erro
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	// Servers other than Amazon's seldom have a host name for each bucket.
-	client := s3.NewFromConfig(settings, func(o *s3.Options) { o.UsePathStyle = o.BaseEndpoint != nil })
-	return s3blob.OpenBucket(ctx, client, name, nil)
+	b := &bucket{name: name}
+	b.client.Store(s3.NewFromConfig(settings, func(o *s3.Options) { o.UsePathStyle = o.BaseEndpoint != nil }))
+	return b, nil
 }
 
 // folder returns the prefix of the keys inside the object, taken as a folder.
@@ -98,7 +94,7 @@ func plainly(err error) error {
 		}
 		return err
 	}
-	code, region := refusal.ErrorCode(), response.Response.Header.Get("X-Amz-Bucket-Region")
+	code := refusal.ErrorCode()
 	cause := strings.TrimSuffix(code+": "+strings.TrimSuffix(refusal.ErrorMessage(), "."), ": "+code)
 	switch status := response.HTTPStatusCode(); {
 	case code == "NoSuchBucket":
@@ -109,8 +105,6 @@ func plainly(err error) error {
 		return ErrChanged
 	case status == http.StatusForbidden || status == http.StatusUnauthorized:
 		return fmt.Errorf("%w (%s); check the AWS credentials", fs.ErrPermission, cause)
-	case region != "" && (status/100 == 3 || code == "AuthorizationHeaderMalformed"):
-		return fmt.Errorf("the bucket is in another region; set AWS_REGION=%s", region)
 	}
 	return fmt.Errorf("the server answered %s", cause)
 }

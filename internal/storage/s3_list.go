@@ -3,44 +3,77 @@ package storage
 import (
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"iter"
+	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
 	s3types "github.com/aws/aws-sdk-go-v2/service/s3/types"
 	"github.com/bmatcuk/doublestar/v4"
-	"gocloud.dev/blob"
 )
 
-// each visits the objects whose keys start with prefix, through all the pages of the listing.
-func (o object) each(ctx context.Context, prefix, delimiter string, visit func(*blob.ListObject)) error {
-	listing := o.bucket.List(&blob.ListOptions{Prefix: prefix, Delimiter: delimiter})
-	for {
-		found, err := listing.Next(ctx)
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return plainly(err)
-		}
-		visit(found)
-	}
+// listedKey is an object in a listing or, if it has a delimiter, a prefix that several share.
+type listedKey struct {
+	key, version string
+	size         int64
+	modified     time.Time
 }
 
 // keys yields the objects whose keys start with prefix, through all the pages of the listing.
-func (o object) keys(ctx context.Context, prefix, delimiter string) iter.Seq2[*blob.ListObject, error] {
-	return func(yield func(*blob.ListObject, error) bool) {
-		listing := o.bucket.List(&blob.ListOptions{Prefix: prefix, Delimiter: delimiter})
+func (o object) keys(ctx context.Context, prefix, delimiter string) iter.Seq2[listedKey, error] {
+	return func(yield func(listedKey, error) bool) {
+		// XML cannot hold every character of a key.
+		request := &s3.ListObjectsV2Input{Bucket: &o.bucket.name, Prefix: &prefix, EncodingType: s3types.EncodingTypeUrl}
+		if delimiter != "" {
+			request.Delimiter = &delimiter
+		}
 		for {
-			found, err := listing.Next(ctx)
-			if errors.Is(err, io.EOF) || !yield(found, plainly(err)) || err != nil {
+			page, err := ask(ctx, o.bucket, func(c *s3.Client) (*s3.ListObjectsV2Output, error) { return c.ListObjectsV2(ctx, request) })
+			if err != nil {
+				yield(listedKey{}, err)
+				return
+			}
+			for _, found := range keysOf(page) {
+				if page.EncodingType == s3types.EncodingTypeUrl {
+					found.key, err = url.QueryUnescape(found.key)
+				}
+				if !yield(found, err) || err != nil {
+					return
+				}
+			}
+			if request.ContinuationToken = page.NextContinuationToken; aws.ToString(request.ContinuationToken) == "" {
+				if aws.ToBool(page.IsTruncated) {
+					yield(listedKey{}, errors.New("the server cut a listing short and gave no way to go on"))
+				}
 				return
 			}
 		}
 	}
+}
+
+func keysOf(page *s3.ListObjectsV2Output) (keys []listedKey) {
+	for _, o := range page.Contents {
+		keys = append(keys, listedKey{aws.ToString(o.Key), aws.ToString(o.ETag), aws.ToInt64(o.Size), aws.ToTime(o.LastModified)})
+	}
+	for _, common := range page.CommonPrefixes {
+		keys = append(keys, listedKey{key: aws.ToString(common.Prefix)})
+	}
+	return keys
+}
+
+// each visits all that keys yields.
+func (o object) each(ctx context.Context, prefix, delimiter string, visit func(listedKey)) error {
+	for found, err := range o.keys(ctx, prefix, delimiter) {
+		if err != nil {
+			return err
+		}
+		visit(found)
+	}
+	return nil
 }
 
 // isMarker reports whether a key only stands for a folder, as consoles and Hadoop's older clients write them.
@@ -48,13 +81,8 @@ func isMarker(key string) bool {
 	return strings.HasSuffix(key, "/") || strings.HasSuffix(key, "_$folder$")
 }
 
-func (o object) listed(found *blob.ListObject, below string) File {
-	var stored s3types.Object
-	found.As(&stored)
-	return File{
-		Path: o.root + found.Key, Below: below, Size: found.Size, Modified: found.ModTime,
-		version: aws.ToString(stored.ETag), origin: o.at(found.Key),
-	}
+func (o object) listed(found listedKey, below string) File {
+	return File{Path: o.root + found.key, Below: below, Size: found.size, Modified: found.modified, version: found.version, origin: o.at(found.key)}
 }
 
 // named returns the object of exactly this key, or nothing.
@@ -62,14 +90,16 @@ func (o object) named(ctx context.Context) ([]File, error) {
 	if o.folder() == o.key {
 		return nil, nil
 	}
-	found, err := o.bucket.Attributes(ctx, o.key)
+	head, err := ask(ctx, o.bucket, func(c *s3.Client) (*s3.HeadObjectOutput, error) {
+		return c.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &o.bucket.name, Key: &o.key})
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
 	if err != nil {
-		if err = plainly(err); errors.Is(err, fs.ErrNotExist) {
-			return nil, nil
-		}
 		return nil, err
 	}
-	return []File{{Path: o.root + o.key, Size: found.Size, Modified: found.ModTime, version: found.ETag, origin: o}}, nil
+	return []File{o.listed(listedKey{o.key, aws.ToString(head.ETag), aws.ToInt64(head.ContentLength), aws.ToTime(head.LastModified)}, "")}, nil
 }
 
 func (o object) list(ctx context.Context) ([]File, error) {
@@ -80,9 +110,9 @@ func (o object) list(ctx context.Context) ([]File, error) {
 	}
 	var files []File
 	exists := o.key == ""
-	err = o.each(ctx, o.folder(), "", func(found *blob.ListObject) {
+	err = o.each(ctx, o.folder(), "", func(found listedKey) {
 		exists = true
-		if below := strings.TrimPrefix(found.Key, o.folder()); !isMarker(found.Key) && !hasHiddenPart(below) {
+		if below := strings.TrimPrefix(found.key, o.folder()); !isMarker(found.key) && !hasHiddenPart(below) {
 			files = append(files, o.listed(found, below))
 		}
 	})
@@ -105,8 +135,8 @@ func (o object) glob(ctx context.Context) ([]File, error) {
 	prefix := pattern[:strings.IndexAny(pattern, globCharacters+`\`)]
 	base := strings.LastIndex(prefix, "/") + 1
 	var files []File
-	err := o.each(ctx, prefix, "", func(found *blob.ListObject) {
-		if below, ok := matchBelow(pattern, found.Key); ok && !isMarker(found.Key) && !hasHiddenPart(found.Key[base:]) {
+	err := o.each(ctx, prefix, "", func(found listedKey) {
+		if below, ok := matchBelow(pattern, found.key); ok && !isMarker(found.key) && !hasHiddenPart(found.key[base:]) {
 			files = append(files, o.listed(found, below))
 		}
 	})
@@ -129,10 +159,10 @@ func matchBelow(pattern, key string) (below string, ok bool) {
 func (o object) children(ctx context.Context) ([]Entry, error) {
 	var entries []Entry
 	exists := o.key == ""
-	err := o.each(ctx, o.folder(), "/", func(found *blob.ListObject) {
+	err := o.each(ctx, o.folder(), "/", func(found listedKey) {
 		exists = true
-		if name := strings.TrimSuffix(strings.TrimPrefix(found.Key, o.folder()), "/"); name != "" && !isMarker(name) {
-			entries = append(entries, Entry{Name: name, Path: o.root + o.folder() + name, IsFolder: found.IsDir})
+		if name := strings.TrimSuffix(strings.TrimPrefix(found.key, o.folder()), "/"); name != "" && !isMarker(name) {
+			entries = append(entries, Entry{Name: name, Path: o.root + o.folder() + name, IsFolder: strings.HasSuffix(found.key, "/")})
 		}
 	})
 	if err == nil && !exists {

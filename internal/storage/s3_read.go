@@ -10,7 +10,6 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
-	"gocloud.dev/blob"
 )
 
 // readAttempts is how many responses in a row may break off before their first byte. The client itself
@@ -52,32 +51,26 @@ func (c *objectContent) ReadAt(p []byte, offset int64) (int, error) {
 func (c *objectContent) readOnce(p []byte, offset int64) (n int, interrupted bool, err error) {
 	ctx, cancel := context.WithTimeout(c.ctx, patience)
 	defer cancel()
-	body, err := c.bucket.NewRangeReader(ctx, c.key, offset, int64(len(p)), &blob.ReaderOptions{BeforeRead: c.pinVersion})
+	request := &s3.GetObjectInput{Bucket: &c.bucket.name, Key: &c.key, Range: aws.String(fmt.Sprintf("bytes=%d-%d", offset, offset+int64(len(p))-1))}
+	if c.version != "" {
+		request.IfMatch = &c.version
+	}
+	response, err := ask(ctx, c.bucket, func(client *s3.Client) (*s3.GetObjectOutput, error) { return client.GetObject(ctx, request) })
 	if err != nil {
-		if err = plainly(err); errors.Is(err, fs.ErrNotExist) {
+		if errors.Is(err, fs.ErrNotExist) {
 			err = ErrChanged
 		}
 		return 0, ctx.Err() != nil, err
 	}
-	defer func() { _ = body.Close() }()
-	var response s3.GetObjectOutput
-	body.As(&response)
+	defer func() { _ = response.Body.Close() }()
 	if got := aws.ToString(response.ETag); c.version != "" && got != "" && strings.Trim(got, `"`) != strings.Trim(c.version, `"`) {
 		return 0, false, ErrChanged
 	}
 	if offset > 0 && response.ContentRange == nil {
 		return 0, false, errors.New("the server does not support ranged reads")
 	}
-	n, err = io.ReadFull(body, p)
+	n, err = io.ReadFull(response.Body, p)
 	return n, true, plainly(err)
-}
-
-func (c *objectContent) pinVersion(as func(any) bool) error {
-	var request *s3.GetObjectInput
-	if c.version != "" && as(&request) {
-		request.IfMatch = &c.version
-	}
-	return nil
 }
 
 // verify has nothing to do: every read asks for the version that was listed.

@@ -79,6 +79,12 @@ func startS3(t *testing.T) *s3Server {
 	return s
 }
 
+func (s *s3Server) plant(t *testing.T, path string) {
+	key := strings.TrimPrefix(path, lake+"/")
+	_, err := s.client.PutObject(t.Context(), &s3.PutObjectInput{Bucket: aws.String(bucketName), Key: &key, Body: strings.NewReader("planted")})
+	must(t, err)
+}
+
 func freePorts(t *testing.T, n int) []int {
 	ports := make([]int, n)
 	for i := range ports {

@@ -17,6 +17,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/tenon-sql/tenon/internal/storage"
 )
 
 const lake = "s3://" + bucketName
@@ -25,6 +27,9 @@ func TestS3(t *testing.T) {
 	server := startS3(t)
 	t.Run("listing", func(t *testing.T) { testListing(t, lake+"/listing") })
 	t.Run("writing", func(t *testing.T) { testWriting(t, "s3a://"+bucketName+"/writing") })
+	t.Run("modes", func(t *testing.T) { testModes(t, lake+"/modes", server.plant) })
+	t.Run("table logs", func(t *testing.T) { testTableLogs(t, lake+"/logs", server.plant) })
+	t.Run("racing writers", func(t *testing.T) { testRaces(t, lake+"/races") })
 	t.Run("a changed object", func(t *testing.T) { testChangedFile(t, lake+"/changed") })
 	t.Run("a long listing", testLongListing)
 	t.Run("a wrong key", testWrongKey)
@@ -124,11 +129,11 @@ func (s *s3Server) testFailedFolder(t *testing.T) {
 		return nil
 	})
 	store := newStore(t)
-	expectError(t, stageFolder(t, store, root, "a", "b", "c").Commit(), nil, root)
+	expectError(t, stageFolder(t, store, root, storage.Overwrite, "a", "b", "c").Commit(), nil, root)
 	if got := listed(t, store, root, root); !slices.Equal(got, []string{"old:old"}) {
 		t.Errorf("the folder holds %v", got)
 	}
-	_, err := store.ReplaceFolder(t.Context(), lake)
+	_, err := store.CreateFolder(t.Context(), lake, storage.Overwrite)
 	expectError(t, err, nil, "whole bucket")
 }
 
@@ -138,13 +143,6 @@ func TestS3ServersThatCannotHelp(t *testing.T) {
 	defer server.Close()
 	useEndpoint(t, server.URL)
 	path := lake + "/t"
-
-	answer = func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("X-Amz-Bucket-Region", "eu-west-3")
-		w.WriteHeader(http.StatusMovedPermanently)
-	}
-	_, err := newStore(t).List(t.Context(), path)
-	expectError(t, err, nil, path, "AWS_REGION=eu-west-3")
 
 	answer = func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(bytes.Repeat([]byte{1}, 100)) }
 	files, err := newStore(t).List(t.Context(), path)

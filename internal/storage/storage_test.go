@@ -78,8 +78,8 @@ func listed(t *testing.T, store *storage.Store, root, path string) (names []stri
 }
 
 // stageFolder writes files that hold their own names, a letter of each in turn.
-func stageFolder(t *testing.T, store *storage.Store, path string, names ...string) *storage.Folder {
-	folder, err := store.ReplaceFolder(t.Context(), path)
+func stageFolder(t *testing.T, store *storage.Store, path string, mode storage.Mode, names ...string) *storage.Folder {
+	folder, err := store.CreateFolder(t.Context(), path, mode)
 	must(t, err)
 	writers := make([]*storage.Writer, len(names))
 	for i, name := range names {
@@ -164,11 +164,11 @@ func testWriting(t *testing.T, root string) {
 	must(t, write(t.Context(), store, file, "new"))
 	expectText(file, "new")
 
-	must(t, stageFolder(t, store, folder, "k=1/first", "second").Commit())
+	must(t, stageFolder(t, store, folder, storage.Overwrite, "k=1/first", "second").Commit())
 	expectText(folder+"/k=1/first", "k=1/first")
-	stageFolder(t, store, folder, "abandoned").Abort()
+	stageFolder(t, store, folder, storage.Overwrite, "abandoned").Abort()
 	expectText(folder+"/second", "second")
-	must(t, stageFolder(t, store, folder, "third").Commit())
+	must(t, stageFolder(t, store, folder, storage.Overwrite, "third").Commit())
 	if got, want := listed(t, store, root, root), []string{"file:file", "folder/third:folder/third"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -176,11 +176,11 @@ func testWriting(t *testing.T, root string) {
 		t.Errorf("drafts are left: %q", left)
 	}
 
-	_, err = store.ReplaceFolder(t.Context(), file)
+	_, err = store.CreateFolder(t.Context(), file, storage.Overwrite)
 	expectError(t, err, nil, file, "it is a file")
 	_, err = store.Create(t.Context(), folder+"/")
 	expectError(t, err, nil, folder, "it is a folder")
-	staged := stageFolder(t, store, folder)
+	staged := stageFolder(t, store, folder, storage.Overwrite)
 	defer staged.Abort()
 	_, err = staged.Create("../outside")
 	expectError(t, err, nil, "outside")
@@ -236,7 +236,4 @@ func TestPathsThatAreRefused(t *testing.T) {
 	store := newStore(t)
 	_, err := store.List(t.Context(), "hdfs://cluster/t")
 	expectError(t, err, nil, "hdfs:// is not supported")
-	t.Chdir(t.TempDir())
-	_, err = store.ReplaceFolder(t.Context(), "..")
-	expectError(t, err, nil, "current folder")
 }

@@ -8,11 +8,10 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"os"
 	"strings"
 	"sync"
 	"time"
-
-	"gocloud.dev/blob"
 )
 
 // Stdin is the path of standard input.
@@ -45,7 +44,7 @@ type Store struct {
 
 	mutex      sync.Mutex
 	spools     map[string]*spool
-	buckets    map[string]*blob.Bucket
+	buckets    map[string]*bucket
 	transports []*http.Transport
 }
 
@@ -56,9 +55,6 @@ func (s *Store) Close() error {
 	var errs []error
 	for _, copied := range s.spools {
 		errs = append(errs, copied.file.discard())
-	}
-	for _, bucket := range s.buckets {
-		errs = append(errs, bucket.Close())
 	}
 	for _, transport := range s.transports {
 		transport.CloseIdleConnections()
@@ -116,10 +112,18 @@ func failure(verb, path string, err error) error {
 	if err == nil {
 		return nil
 	}
+	return fmt.Errorf("cannot %s %s: %w", verb, DisplayName(path), plainCause(err))
+}
+
+// plainCause drops the name and the paths of the system call that failed.
+func plainCause(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
+		return pathErr.Err
 	}
-	return fmt.Errorf("cannot %s %s: %w", verb, DisplayName(path), err)
+	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		return linkErr.Err
+	}
+	return err
 }
 
 // DisplayName returns a path as messages spell it.

@@ -31,6 +31,9 @@ var tableLogs = [...]TableLog{
 	{Kind: "the output of a Spark stream", Name: "_spark_metadata"},
 }
 
+// TableLogPattern is a glob that matches a log from its table's folder.
+const TableLogPattern = "{_delta_log,.hoodie,_spark_metadata,metadata/*.metadata.json,metadata/*.metadata.json.gz}"
+
 func isIcebergMetadata(name string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(name, ".gz"), ".metadata.json")
 }
@@ -135,7 +138,7 @@ func (s *Store) remoteLogExists(ctx context.Context, log *TableLog) (bool, error
 		if errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist) {
 			break
 		}
-		if err != nil || log.Name != icebergLog || isIcebergMetadata(found.Key) {
+		if err != nil || log.Name != icebergLog || isIcebergMetadata(found.key) {
 			return err == nil, err
 		}
 	}
@@ -183,7 +186,7 @@ func (s *Store) remoteLogBelow(ctx context.Context, folder string) (*TableLog, e
 		if err != nil {
 			return nil, err
 		}
-		if log := TableLogNamed(o.root + found.Key); log != nil {
+		if log := TableLogNamed(o.root + found.key); log != nil {
 			return log, nil
 		}
 	}

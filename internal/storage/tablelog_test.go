@@ -8,7 +8,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/storage"
 )
 
-// plant makes files that hold their own names, as another program would.
+// plant makes a file, as another program would.
 type plant func(t *testing.T, path string)
 
 func plantLocal(t *testing.T, path string) {
@@ -38,6 +38,17 @@ func testTableLogs(t *testing.T, root string, plant plant) {
 		check(store.TableLogAround(t.Context(), table))
 		check(store.TableLogAround(t.Context(), lake, table+"/k=1/absent.parquet"))
 		check(store.TableLogBelow(t.Context(), lake))
+		for _, target := range []string{lake, table, table + "/k=1/new"} {
+			for _, mode := range storage.Modes() {
+				if kind != "" {
+					_, err := store.CreateFolder(t.Context(), target, storage.Mode(mode))
+					expectError(t, err, nil, kind, table)
+				}
+			}
+		}
+		if err := write(t.Context(), store, table+"/k=1/new.csv", "k"); kind != "" || err != nil {
+			expectError(t, err, nil, kind, "would damage")
+		}
 		kind = ""
 		check(store.TableLogAround(t.Context(), lake, table+"2"))
 		check(store.TableLogBelow(t.Context(), table+"2"))

@@ -6,12 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-)
-
-var (
-	errIsFolder = errors.New("it is a folder")
-	errIsFile   = errors.New("it is a file, not a folder")
+	"regexp"
 )
 
 // Writer is a file that appears whole on Commit, or not at all. It does not buffer. Its errors name the file.
@@ -29,21 +24,43 @@ type draft interface {
 	abort()
 }
 
-// Create starts a file that will replace whatever is at path. The caller must Commit or Abort it.
+// Create starts a file that will replace any file at path. The caller must Commit or Abort it.
 func (s *Store) Create(ctx context.Context, path string) (*Writer, error) {
+	return s.CreateFile(ctx, path, Overwrite)
+}
+
+// CreateFile is Create, but with ErrorIfExists it replaces nothing.
+func (s *Store) CreateFile(ctx context.Context, path string, mode Mode) (*Writer, error) {
 	return s.newWriter(path, func() (draft, error) {
+		if isStream(path) {
+			file, err := os.OpenFile(Absolute(path), os.O_WRONLY|os.O_APPEND, 0)
+			return streamDraft{file}, err
+		}
+		if err := s.checkOutsideTables(ctx, path); err != nil {
+			return nil, err
+		}
 		if !IsRemote(path) {
-			if final, _, err := destination(path); err == nil {
-				removeAbandonedBeside(final)
-			}
-			return createLocal(path)
+			return createLocal(path, mode)
 		}
 		o, err := s.objectAt(ctx, path)
 		if err != nil {
 			return nil, err
 		}
-		return o.create(ctx)
+		return o.create(ctx, mode)
 	})
+}
+
+// IsFolder reports whether there is a folder at path.
+func (s *Store) IsFolder(ctx context.Context, path string) (bool, error) {
+	if !IsRemote(path) {
+		return isLocalFolder(Absolute(path)), nil
+	}
+	o, err := s.objectAt(ctx, path)
+	if err != nil {
+		return false, failure("list", path, err)
+	}
+	isFolder, err := o.isFolder(ctx)
+	return isFolder, failure("list", path, err)
 }
 
 func (s *Store) newWriter(path string, start func() (draft, error)) (*Writer, error) {
@@ -86,66 +103,90 @@ func (w *Writer) Abort() {
 	}
 }
 
-// localDraft is a hidden file that is renamed to final. With no final name it is written in place.
+// descriptorPath names a file that the process has open. It may be a log that the shell appends to.
+var descriptorPath = regexp.MustCompile(`^/(dev/std(out|err)|(dev|proc/self)/fd/\d+)$`)
+
+// isStream reports whether a path is a pipe, a device or a descriptor, which cannot be replaced.
+func isStream(path string) bool {
+	path = Absolute(path)
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir() && (!info.Mode().IsRegular() || descriptorPath.MatchString(path))
+}
+
+// streamDraft is written in place.
+type streamDraft struct{ *os.File }
+
+func (d streamDraft) commit() error { return d.Close() }
+func (d streamDraft) abort()        { _ = d.Close() }
+
+// localDraft is a hidden file that is renamed to final.
 type localDraft struct {
 	*os.File
 	final string
+	mode  Mode
 }
 
-func createLocal(path string) (draft, error) {
+func createLocal(path string, mode Mode) (draft, error) {
 	final, existing, err := destination(path)
+	permissions := fs.FileMode(0o666)
 	switch {
 	case err != nil:
 		return nil, err
-	case existing != nil && existing.IsDir():
-		return nil, errIsFolder
-	case existing != nil && !existing.Mode().IsRegular():
-		file, err := os.OpenFile(final, os.O_WRONLY, 0)
-		return &localDraft{File: file}, err
+	case existing == nil:
+	case existing.IsDir():
+		return nil, ErrIsFolder
+	case mode == ErrorIfExists:
+		return nil, errFileExists
+	default:
+		permissions = existing.Mode().Perm()
 	}
-	mode := fs.FileMode(0o666)
-	if existing != nil {
-		mode = existing.Mode().Perm()
-	}
-	file, err := os.OpenFile(draftBeside(final), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	removeAbandonedBeside(final)
+	file, err := os.OpenFile(draftBeside(final), os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
 	if err == nil {
-		tryLock(file)
+		_ = tryLock(file)
 	}
-	return &localDraft{File: file, final: final}, err
+	return &localDraft{File: file, final: final, mode: mode}, err
 }
 
 // destination returns the absolute path that a write to path replaces, past any link, and what is there now or nil.
 func destination(path string) (string, fs.FileInfo, error) {
 	path, err := localPath(path)
-	if err == nil {
-		path, err = filepath.Abs(path)
-	}
 	if err != nil {
 		return "", nil, err
 	}
+	path = resolve(path)
 	existing, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return path, nil, nil
-	}
-	if err == nil && (existing.IsDir() || existing.Mode().IsRegular()) {
-		path, err = filepath.EvalSymlinks(path)
 	}
 	return path, existing, err
 }
 
 func (d *localDraft) commit() error {
-	if d.final == "" {
-		return d.Close()
-	}
 	if err := errors.Join(d.Sync(), d.Close()); err != nil {
 		return err
 	}
-	return os.Rename(d.Name(), d.final)
+	if d.mode == ErrorIfExists {
+		// Unlike a rename, a link fails if the name is taken. Not every file system has links.
+		if os.Link(d.Name(), d.final) == nil {
+			return os.Remove(d.Name())
+		}
+		if _, err := os.Lstat(d.final); err == nil {
+			return errFileExists
+		}
+	}
+	return raced(os.Rename(d.Name(), d.final))
+}
+
+// raced explains a path that has gone, or has appeared, under a write.
+func raced(err error) error {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist) {
+		return ErrRaced
+	}
+	return err
 }
 
 func (d *localDraft) abort() {
 	_ = d.Close()
-	if d.final != "" {
-		_ = os.Remove(d.Name())
-	}
+	_ = os.Remove(d.Name())
 }

@@ -168,13 +168,14 @@ func (e *Estimator) aggregate(n *logical.Aggregate, width int64) Size {
 // once for each list of arguments, and once for all the other aggregates.
 func copiesForDistinctCalls(calls []logical.AggregateCall) int {
 	var lists [][]logical.Expr
+	var known logical.Lookalikes
 	plain, filtered := 0, false
 	for _, call := range calls {
-		sameList := func(list []logical.Expr) bool { return slices.EqualFunc(list, call.Args, logical.SameExpr) }
+		sameList := func(i int) bool { return slices.EqualFunc(lists[i], call.Args, logical.SameExpr) }
 		switch {
 		case !call.Distinct:
 			plain = 1
-		case !slices.ContainsFunc(lists, sameList):
+		case known.Place(len(lists), sameList, call.Args...) == len(lists):
 			lists = append(lists, call.Args)
 		}
 		filtered = filtered || call.Distinct && call.Filter != nil

@@ -71,10 +71,11 @@ func Substitute(e Expr, replacements map[*Column]Expr) Expr {
 // ColumnsIn lists the columns that exprs use, once each, in order of first use. It does not look into subqueries' plans.
 func ColumnsIn(exprs ...Expr) []*Column {
 	var columns []*Column
+	seen := map[*Column]bool{}
 	for _, e := range exprs {
 		VisitExpr(e, func(part Expr) {
-			if column, ok := part.(*Column); ok && !slices.Contains(columns, column) {
-				columns = append(columns, column)
+			if column, ok := part.(*Column); ok && !seen[column] {
+				columns, seen[column] = append(columns, column), true
 			}
 		})
 	}

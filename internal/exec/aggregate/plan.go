@@ -17,6 +17,8 @@ type plan struct {
 	states  []*reduce.Function
 	sets    []distinctSet
 	results []result
+
+	knownFilters logical.Lookalikes
 }
 
 // feed is the rows that pass one filter, and what is computed from them.
@@ -25,6 +27,8 @@ type feed struct {
 	exprs  []logical.Expr
 	// states and sets are those of the plan that take the rows.
 	states, sets []use
+
+	knownExprs, knownStates, knownSets logical.Lookalikes
 }
 
 // use passes some of a feed's expressions to a state or a set.
@@ -46,7 +50,8 @@ type result struct {
 
 func newPlan(node *logical.Aggregate, settings *conf.Settings) (*plan, error) {
 	all := &feed{}
-	for _, key := range node.Keys {
+	for i, key := range node.Keys {
+		all.knownExprs.Place(i, func(int) bool { return false }, key.Expr)
 		all.exprs = append(all.exprs, key.Expr)
 	}
 	p := &plan{keys: logical.TypesOf(all.exprs), feeds: []*feed{all}}
@@ -64,36 +69,32 @@ func (p *plan) feedFor(filter logical.Expr) *feed {
 	if filter == nil {
 		return p.feeds[0]
 	}
-	for _, f := range p.feeds[1:] {
-		if logical.SameExpr(f.filter, filter) {
-			return f
-		}
+	at := p.knownFilters.Place(len(p.feeds), func(i int) bool { return logical.SameExpr(p.feeds[i].filter, filter) }, filter)
+	if at == len(p.feeds) {
+		p.feeds = append(p.feeds, &feed{filter: filter})
 	}
-	p.feeds = append(p.feeds, &feed{filter: filter})
-	return p.feeds[len(p.feeds)-1]
+	return p.feeds[at]
 }
 
 func (p *plan) stateFor(f *reduce.Function, from *feed) int {
 	args, fresh := from.positions(f.Args), len(p.states)
 	if f.Distinct {
-		set := p.setFor(args, from)
+		set := p.setFor(f, args, from)
 		p.states, set.states = append(p.states, f), append(set.states, fresh)
 		return fresh
 	}
-	for _, u := range from.states {
-		if f.SharesState(p.states[u.target]) {
-			return u.target
-		}
+	serves := func(i int) bool { return f.SharesState(p.states[from.states[i].target]) }
+	if i := from.knownStates.Place(len(from.states), serves, f.Args...); i < len(from.states) {
+		return from.states[i].target
 	}
 	p.states, from.states = append(p.states, f), append(from.states, use{fresh, args})
 	return fresh
 }
 
-func (p *plan) setFor(args []int, from *feed) *distinctSet {
-	for _, u := range from.sets {
-		if slices.Equal(u.args, args) {
-			return &p.sets[u.target]
-		}
+func (p *plan) setFor(f *reduce.Function, args []int, from *feed) *distinctSet {
+	serves := func(i int) bool { return slices.Equal(from.sets[i].args, args) }
+	if i := from.knownSets.Place(len(from.sets), serves, f.Args...); i < len(from.sets) {
+		return &p.sets[from.sets[i].target]
 	}
 	var set distinctSet
 	for _, arg := range args {
@@ -106,9 +107,9 @@ func (p *plan) setFor(args []int, from *feed) *distinctSet {
 func (f *feed) positions(exprs []logical.Expr) []int {
 	positions := make([]int, len(exprs))
 	for i, e := range exprs {
-		positions[i] = slices.IndexFunc(f.exprs, func(known logical.Expr) bool { return logical.SameExpr(known, e) })
-		if positions[i] < 0 {
-			positions[i], f.exprs = len(f.exprs), append(f.exprs, e)
+		positions[i] = f.knownExprs.Place(len(f.exprs), func(at int) bool { return logical.SameExpr(f.exprs[at], e) }, e)
+		if positions[i] == len(f.exprs) {
+			f.exprs = append(f.exprs, e)
 		}
 	}
 	return positions

@@ -3,8 +3,6 @@
 package sorting
 
 import (
-	"slices"
-
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/stream"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -44,18 +42,23 @@ func (o Order) Compare(a []*vector.Vector, i int, b []*vector.Vector, j int) int
 type Columns struct {
 	input stream.Rows
 	items []logical.Item
+	known logical.Lookalikes
 }
 
 // NewColumns starts with the columns of node, whose rows come from input.
 func NewColumns(node logical.Node, input exec.Operator) *Columns {
-	return &Columns{input: stream.Rows{Operator: input, Columns: node.Output()}, items: logical.PassThrough(node.Output())}
+	c := &Columns{input: stream.Rows{Operator: input, Columns: node.Output()}, items: logical.PassThrough(node.Output())}
+	for i, item := range c.items {
+		c.known.Place(i, func(int) bool { return false }, item.Expr)
+	}
+	return c
 }
 
 // Add returns the position of e, adding a column if none holds it.
 func (c *Columns) Add(e logical.Expr) int {
-	at := slices.IndexFunc(c.items, func(item logical.Item) bool { return logical.SameExpr(item.Expr, e) })
-	if at < 0 {
-		at, c.items = len(c.items), append(c.items, logical.Item{Column: logical.NewColumn("key", e.DataType()), Expr: e})
+	at := c.known.Place(len(c.items), func(i int) bool { return logical.SameExpr(c.items[i].Expr, e) }, e)
+	if at == len(c.items) {
+		c.items = append(c.items, logical.Item{Column: logical.NewColumn("key", e.DataType()), Expr: e})
 	}
 	return at
 }

@@ -138,7 +138,8 @@ func TestLimits(t *testing.T) {
 		{"SELECT " + strings.Repeat("(", 40) + "true" + strings.Repeat(" BETWEEN false AND true)", 40), ""},
 		{"SELECT " + strings.Repeat("nullif(", 40) + "k" + strings.Repeat(", 1)", 40) + " FROM t", ""},
 		{"SELECT " + strings.Repeat("CASE ", 40) + "k" + strings.Repeat(" WHEN 1 THEN 2 WHEN 2 THEN 1 END", 40) + " FROM t", ""},
-		{"SELECT 1 AS a0" + chain(2000, ", a%[2]d AS a%[1]d"), "more than 1000000 expressions"},
+		{"SELECT 1 AS a0" + chain(2000, ", a%[2]d AS a%[1]d"), "more than 256 aliases"},
+		{"SELECT " + strings.Repeat("CASE ", 40) + "rand()" + strings.Repeat(" WHEN 1 THEN 2 WHEN 2 THEN 1 END", 40), "more than 1000000 expressions"},
 		{"SELECT 1 FROM t GROUP BY CUBE (k" + chain(12, ", k + %[1]d") + ")", "more than 4096 grouping sets"},
 	} {
 		_, err := bound(environment(), c.sql)

@@ -31,19 +31,21 @@ func (b *binder) spendExpressions(at placed, count int) error {
 	return b.spend(at, &b.expressions, MaxExpressions, "expressions")
 }
 
-// spendOnAliases counts the projections that an item needs under it for the aliases that it uses.
-// Each of them passes on all the columns before it.
-func (b *binder) spendOnAliases(at placed, user *item, k *block) error {
+// maxAliasChain bounds the projections under a select list, each of which passes on all the columns before it.
+// Spark's analyzer gives up at about 100.
+const maxAliasChain = 256
+
+// checkAliasChain sets the depth of a new item.
+func (b *binder) checkAliasChain(user *item, k *block) error {
 	for _, column := range columnsUsed(user.value) {
-		if used := k.pending[column]; used != nil && used != user {
+		if used := k.pending[column]; used != nil {
 			user.depth = max(user.depth, used.depth+1)
 		}
 	}
-	if user.depth <= k.depth {
-		return nil
+	if user.depth > maxAliasChain {
+		return b.errorf(user.at, "the select list has a chain of more than %d aliases that use each other", maxAliasChain)
 	}
-	k.depth = user.depth
-	return b.spendExpressions(at, len(k.input.slots)+len(k.items))
+	return nil
 }
 
 // largestRepeated is the size up to which an operand is written out at each use, where rewrites can see it.

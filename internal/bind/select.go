@@ -22,8 +22,6 @@ type block struct {
 
 	// pending holds the items that no node computes yet, by their column.
 	pending map[*logical.Column]*item
-	// depth is the greatest of the items'.
-	depth int
 }
 
 // item is one column of the select list. Its column is its value when it merely repeats one.
@@ -121,7 +119,7 @@ func (b *binder) selectList(sel *syntax.Select, k *block) error {
 		}
 		for _, item := range items {
 			item.at = written.Expr
-			if err := b.spendOnAliases(item.at, item, k); err != nil {
+			if err := b.checkAliasChain(item, k); err != nil {
 				return err
 			}
 			k.items = append(k.items, item)

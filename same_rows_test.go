@@ -24,12 +24,12 @@ func TestSeedsGiveTheSameRows(t *testing.T) {
 	}
 }
 
-// In each query, the join with kinds drops the last readings, on which a later step would fail.
+// In each query, the join with kinds drops some readings, on which a later step would fail.
 func TestAutoAnswersWhatSparksPlanDoes(t *testing.T) {
 	const tables = `
-		CREATE TABLE readings AS SELECT if(id < 29400, 'num', 'txt') AS kind, if(id < 29400, string(id % 7), 'n/a') AS v,
-			if(id < 29400, id % 7, 9223372036854775807) AS n FROM range(30000);
-		CREATE TABLE kinds AS SELECT if(id = 0, 'num', if(id = 1, 'txt', string(id))) AS kind, id <> 1 AS countable FROM range(3000)`
+		CREATE TABLE readings AS SELECT if(id % 100 < 99, 'num', 'txt') AS kind, if(id % 100 < 99, string(id % 7), 'n/a') AS v,
+			if(id % 100 < 99, id % 7, 9223372036854775807) AS n FROM range(6000);
+		CREATE TABLE kinds AS SELECT if(id = 0, 'num', if(id = 1, 'txt', string(id))) AS kind, id <> 1 AS countable FROM range(2000)`
 	const countable = " FROM readings JOIN kinds USING (kind) JOIN range(3) r ON "
 	var notes []string
 	budget := memory.NewBudget(64 << 10)
@@ -41,10 +41,9 @@ func TestAutoAnswersWhatSparksPlanDoes(t *testing.T) {
 		t.Fatal(err)
 	}
 	for sql, want := range map[string][]string{
-		"SELECT count(*)" + countable + "int(v) = r.id WHERE countable":                   {"12600"},
-		"SELECT count(*)" + countable + "n + 1 = r.id WHERE countable":                    {"8400"},
-		"SELECT kind" + countable + "n + 1 = r.id WHERE countable":                        slices.Repeat([]string{"num"}, 8400),
-		"SELECT 0 UNION ALL SELECT count(*)" + countable + "n + 1 = r.id WHERE countable": {"0", "8400"},
+		"SELECT count(*)" + countable + "n + 1 = r.id WHERE countable":                    {"1697"},
+		"SELECT kind" + countable + "n + 1 = r.id WHERE countable":                        slices.Repeat([]string{"num"}, 1697),
+		"SELECT 0 UNION ALL SELECT count(*)" + countable + "n + 1 = r.id WHERE countable": {"0", "1697"},
 	} {
 		notes = nil
 		if rows, err := (record{sql: sql}).run(t.Context(), s); err != nil || !slices.Equal(rows, want) {

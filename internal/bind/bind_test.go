@@ -139,7 +139,7 @@ func TestLimits(t *testing.T) {
 		{"SELECT " + strings.Repeat("nullif(", 40) + "k" + strings.Repeat(", 1)", 40) + " FROM t", ""},
 		{"SELECT " + strings.Repeat("CASE ", 40) + "k" + strings.Repeat(" WHEN 1 THEN 2 WHEN 2 THEN 1 END", 40) + " FROM t", ""},
 		{"SELECT 1 AS a0" + chain(2000, ", a%[2]d AS a%[1]d"), "more than 256 aliases"},
-		{"SELECT " + strings.Repeat("CASE ", 40) + "rand()" + strings.Repeat(" WHEN 1 THEN 2 WHEN 2 THEN 1 END", 40), "more than 1000000 expressions"},
+		{"WITH w0 AS (SELECT 1 IN (0" + strings.Repeat(", 0", 1000) + "))" + chain(11, ", w%[1]d AS (SELECT 1 FROM w%[2]d, w%[2]d)") + " TABLE w11", "more than 1000000 expressions"},
 		{"SELECT 1 FROM t GROUP BY CUBE (k" + chain(12, ", k + %[1]d") + ")", "more than 4096 grouping sets"},
 	} {
 		_, err := bound(environment(), c.sql)

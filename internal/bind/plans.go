@@ -62,7 +62,7 @@ func unique(columns []*logical.Column) []*logical.Column {
 func (b *binder) checkComparable(at placed, operation string, slots []slot) error {
 	for _, s := range slots {
 		if hasMap(s.column.Type) {
-			return b.errorf(at, "%s on the column %s is not supported, because its type %s has a map", operation, s.name, s.column.Type)
+			return b.errorf(at, "[UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE] %s on the column %s is not supported, because its type %s has a map", operation, s.name, s.column.Type)
 		}
 	}
 	return nil

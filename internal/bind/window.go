@@ -75,7 +75,7 @@ func (b *binder) addWindow(w *window, k *block) (err error) {
 	})
 	for _, key := range w.partitionBy {
 		if hasMap(key.DataType()) {
-			err = b.errorf(w.at, "PARTITION BY a value of type %s is not supported", key.DataType())
+			err = b.errorf(w.at, "[EXPRESSION_TYPE_IS_NOT_ORDERABLE] PARTITION BY a value of type %s is not supported", key.DataType())
 		}
 	}
 	k.windows = append(k.windows, w)

@@ -37,11 +37,13 @@ func (p *planner) filter(node *logical.Filter, d demand, metrics *exec.Metrics) 
 		for _, fused := range passed {
 			p.profile.Of(fused).Fused.Store(true)
 		}
-		return p.scan(table, node.Condition, d, metrics), nil
+		return p.filteredScan(table, node.Condition, d, metrics), nil
 	}
 	d.first, d.wanted = 0, node.Condition
 	rows, _, err := p.input(node, node.Input, d)
-	return stream.Filter(rows, node.Condition, among(rows.Columns, d.columns)), err
+	return stepOver(rows, d, logical.Exprs(node), func(rows stream.Rows) stream.Rows {
+		return stream.Filter(rows, node.Condition, among(rows.Columns, d.columns))
+	}), err
 }
 
 func (p *planner) project(node *logical.Project, d demand) (stream.Rows, error) {
@@ -54,8 +56,10 @@ func (p *planner) project(node *logical.Project, d demand) (stream.Rows, error) 
 			delete(wanted, item.Column)
 		}
 	}
-	rows, _, err := p.input(&logical.Project{Items: items}, node.Input, demand{keys: keysThrough(d.keys, node.Items), ordered: d.ordered, repeatable: d.repeatable, first: d.first})
-	return stream.Project(rows, items), err
+	needed := &logical.Project{Items: items}
+	d.columns, d.keys, d.wanted = nil, keysThrough(d.keys, node.Items), nil
+	rows, _, err := p.input(needed, node.Input, d)
+	return stepOver(rows, d, logical.Exprs(needed), func(rows stream.Rows) stream.Rows { return stream.Project(rows, items) }), err
 }
 
 func (p *planner) expand(node *logical.Expand) (stream.Rows, error) {
@@ -88,7 +92,7 @@ func (p *planner) limit(node *logical.Limit, d demand) (stream.Rows, error) {
 	limit := stream.Limit{Count: node.Count, Offset: node.Offset}
 	below := demand{columns: d.columns, ordered: true, repeatable: d.repeatable}
 	if limit.End() < math.MaxInt64 {
-		below.first = limit.End()
+		below.first, below.limited = limit.End(), true
 	}
 	rows, err := p.plan(node.Input, below)
 	limit.Input = rows

@@ -52,6 +52,8 @@ type demand struct {
 	ordered bool
 	// repeatable says, with ordered, that the rows must come in the same order in every run.
 	repeatable bool
+	// limited says, with ordered, that a limit above may stop reading at any row.
+	limited bool
 	// first, unless it is zero, says that only so many rows are read.
 	first int64
 	// wanted, unless it is nil, is the condition of a filter right above.

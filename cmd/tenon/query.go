@@ -120,7 +120,8 @@ func (a *app) runScript(ctx context.Context, s *session.Session, script string, 
 }
 
 func (a *app) print(ctx context.Context, result *session.Result, options sink.Options) error {
-	options.Format, options.Zone = cmp.Or(options.Format, sink.Table), result.Zone
+	options = result.WithSettings(options)
+	options.Format = cmp.Or(options.Format, sink.Table)
 	options.Width = terminal.Width(a.stdout)
 	options.Terminal = options.Width > 0
 	out := a.console.Beside(a.stdout)

@@ -29,6 +29,7 @@ type Settings struct {
 	Binding
 	Tables
 	Functions
+	Output
 
 	ANSI          bool
 	Zone          *time.Location

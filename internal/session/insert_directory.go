@@ -22,7 +22,7 @@ func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDir
 	if err != nil {
 		return placed(tree.Pos(), err)
 	}
-	options := sink.Options{Format: format, Zone: st.settings.Zone, Settings: where.Options, Store: st.session.store}
+	options := sink.Options{Format: format, Settings: where.Options, Store: st.session.store}
 	for _, column := range tree.PartitionedBy {
 		options.PartitionBy = append(options.PartitionBy, column.Name)
 	}
@@ -33,7 +33,7 @@ func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDir
 	if err != nil {
 		return err
 	}
-	w, err := sink.CreateFolder(ctx, where.Path, result.Fields, options)
+	w, err := sink.CreateFolder(ctx, where.Path, result.Fields, result.WithSettings(options))
 	if err != nil {
 		return placed(tree.Pos(), err)
 	}

@@ -62,9 +62,17 @@ func (r *Result) WriteTo(ctx context.Context, w sink.Writer) error {
 	return r.statement.guard(ctx, w.Close)
 }
 
+// WithSettings adds to options what the statement's settings say about spelling values.
+func (r *Result) WithSettings(options sink.Options) sink.Options {
+	settings := &r.statement.settings
+	options.Zone, options.Binary, options.TimeParser = r.Zone, settings.Binary, settings.TimeParser
+	return options
+}
+
 // Save writes the rows to a file or a folder, as sink.Create does.
 func (r *Result) Save(ctx context.Context, path string, options sink.Options) error {
-	options.Zone, options.Store = r.Zone, r.statement.session.store
+	options = r.WithSettings(options)
+	options.Store = r.statement.session.store
 	options, err := options.WithMode(r.statement.settings.DynamicOverwrite, "")
 	if err != nil {
 		return err

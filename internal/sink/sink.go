@@ -13,6 +13,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/source/format"
 	"github.com/tenon-sql/tenon/internal/storage"
 	"github.com/tenon-sql/tenon/internal/types"
@@ -34,6 +35,9 @@ type Options struct {
 	Format Format
 	// Zone is the session's time zone. Nil means UTC.
 	Zone *time.Location
+	// Binary and TimeParser are the session's settings of those names.
+	Binary     conf.BinaryStyle
+	TimeParser conf.Policy
 	// Terminal says that a person sees the output: control characters are escaped and binary formats refused.
 	Terminal bool
 	// Width is the most columns of text that a table may take. Zero means no limit.
@@ -100,6 +104,7 @@ func newStream(w io.Writer, schema []types.Field, o Options) (*stream, error) {
 		return nil, errors.New("compressed text is not written to a terminal: name a file with -o")
 	}
 	s.encoder, err = newEncoder(w, schema, o)
+	s.encoder = withBinaryStyle(s.encoder, o)
 	return s, err
 }
 

@@ -74,7 +74,7 @@ type scalarSpeller struct {
 }
 
 func newScalarSpeller(o Options) (scalarSpeller, error) {
-	times, err := text.ParseTimes(o.Settings, o.Zone, spell.CompilePattern)
+	times, err := text.ParseTimes(o.Settings, o.Zone, spell.PatternWriter(o.TimeParser))
 	return scalarSpeller{times}, err
 }
 

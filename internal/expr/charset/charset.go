@@ -20,6 +20,8 @@ type Charset struct {
 	mark      string
 	skipsMark bool
 	swapped   *Charset
+	// isUTF8 lets valid text through as it is.
+	isUTF8 bool
 }
 
 const (
@@ -29,6 +31,9 @@ const (
 
 // Encode appends the bytes of s. It is not ok if it had to write ? for a character.
 func (c *Charset) Encode(dst []byte, s string) (_ []byte, ok bool) {
+	if c.isUTF8 && utf8.ValidString(s) {
+		return append(dst, s...), true
+	}
 	if ok = true; s != "" {
 		dst = append(dst, c.mark...)
 	}
@@ -47,6 +52,9 @@ func (c *Charset) Encode(dst []byte, s string) (_ []byte, ok bool) {
 
 // Decode appends the text of b. It is not ok if it had to write U+FFFD for some bytes.
 func (c *Charset) Decode(dst, b []byte) (_ []byte, ok bool) {
+	if c.isUTF8 && utf8.Valid(b) {
+		return append(dst, b...), true
+	}
 	if c.swapped != nil && c.swapped.markLength(b) > 0 {
 		c = c.swapped
 		b = b[c.markLength(b):]
@@ -165,7 +173,7 @@ const StandardNames = "US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE a
 func Standard(name string) *Charset {
 	switch strings.ToUpper(name) {
 	case "UTF-8":
-		return &Charset{next: nextUTF8, appendRune: func(dst []byte, c rune) ([]byte, bool) { return utf8.AppendRune(dst, c), true }}
+		return &Charset{isUTF8: true, next: nextUTF8, appendRune: func(dst []byte, c rune) ([]byte, bool) { return utf8.AppendRune(dst, c), true }}
 	case "US-ASCII":
 		return newSingleByte(0x80, nil)
 	case "ISO-8859-1":

@@ -15,6 +15,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/recursion"
+	"github.com/tenon-sql/tenon/internal/scratch"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/types"
 )
@@ -46,6 +47,8 @@ type Env struct {
 	Named      map[string]*logical.Literal
 	// Run runs the levels of a recursive WITH query once the plan scans it. Binding never calls it.
 	Run recursion.Runner
+	// Space holds the rows of those levels.
+	Space *scratch.Space
 }
 
 // Query binds a query. Its error is a *diag.Error.

@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -57,8 +58,11 @@ func (b *binder) assigned(insert *syntax.Insert, value logical.Expr, column type
 			return nil, err
 		}
 	}
+	if b.settings.Assignment == conf.AssignStrict && !value.DataType().SameShape(to) {
+		return nil, b.errorf(at, "under spark.sql.storeAssignmentPolicy=STRICT, an INSERT that casts is not supported: CAST the value for %s to %s", column.Name, to)
+	}
 	casting := *b.settings
-	casting.ANSI = !b.settings.LegacyStoreAssignment
+	casting.ANSI = b.settings.Assignment != conf.AssignLegacy
 	if casting.ANSI && !expr.CanStore(value.DataType(), to) {
 		return nil, b.errorf(at, "[INCOMPATIBLE_DATA_FOR_TABLE] the column %s is %s and cannot take a %s without a CAST", column.Name, column.Type, value.DataType())
 	}

@@ -65,7 +65,7 @@ func (b *binder) recursiveQuery(c *cte) (*relation, error) {
 	return b.limit(query, scan(c.definition.Name.Name, &recursion.Table{
 		MemoryTable: self.previous, Anchor: anchor.node, Step: b.converted(step.node, types.Of(self.previous.Fields), union),
 		MaxLevels: cmp.Or(c.definition.MaxLevels, int(b.settings.RecursionLevels)), MaxRows: int(b.settings.RecursionRows),
-		Run: b.env.Run, Pos: b.pos(c.definition.Name),
+		Run: b.env.Run, Space: b.env.Space, Pos: b.pos(c.definition.Name),
 	}))
 }
 

@@ -39,6 +39,8 @@ type Settings struct {
 	BinaryAsString bool
 	// IgnoreMissingFiles passes over a file that is deleted between its listing and its scan.
 	IgnoreMissingFiles bool
+	// Substitute is false if ${name} is plain text.
+	Substitute bool
 	// InferPartitionTypes is false if the values in the names of partition folders are all strings.
 	InferPartitionTypes bool
 	// DynamicOverwrite makes an overwrite replace only the partitions that it has rows for.
@@ -81,6 +83,7 @@ func Default() Settings {
 		Binding:               defaultBinding,
 		ANSI:                  true,
 		Zone:                  time.Local,
+		Substitute:            true,
 		InferPartitionTypes:   true,
 		LegacySizeOfNull:      true,
 		AllowPrecisionLoss:    true,

@@ -49,6 +49,7 @@ func (s *Settings) generalFields() []field {
 		{"spark.sql.files.ignoreMissingFiles", "pass over a file that is deleted while a query runs", boolean(&s.IgnoreMissingFiles, d.IgnoreMissingFiles)},
 		{"spark.sql.sources.partitionColumnTypeInference.enabled", "infer the types of partition columns", boolean(&s.InferPartitionTypes, d.InferPartitionTypes)},
 		{"spark.sql.sources.partitionOverwriteMode", "DYNAMIC overwrites only the partitions that get rows", either(&s.DynamicOverwrite, "STATIC", "DYNAMIC")},
+		{"spark.sql.variable.substitute", "replace ${name} in statements", boolean(&s.Substitute, d.Substitute)},
 		{"spark.sql.session.timeZone", "time zone of timestamps", typed(&s.Zone, d.Zone, ParseZone, (*time.Location).String)},
 	}
 }

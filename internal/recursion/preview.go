@@ -9,7 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/scratch"
 )
 
 // ErrSkipped is returned by the Runner of a preview for a level that is not worth running.
@@ -32,7 +32,7 @@ type largestLevel struct {
 	bytes, rows int64
 
 	once  sync.Once
-	found *catalog.MemoryTable
+	found *scratch.Table
 	err   error
 }
 
@@ -49,19 +49,20 @@ func (l *largestLevel) Scan(ctx context.Context, request catalog.Request) (catal
 
 // find passes over the last level unless it is the only one, as the query's condition for ending usually drops its rows.
 func (l *largestLevel) find(ctx context.Context) error {
-	l.found = &catalog.MemoryTable{Fields: l.Fields}
-	var last []*vector.Batch
+	l.found = scratch.Empty(l.Fields)
+	var last *scratch.Table
+	lastRows, mostRows := 0, 0
 	consider := func() {
-		if rowsIn(last) > rowsIn(l.found.Batches) {
-			l.found.Batches = last
+		if lastRows > mostRows {
+			l.found, mostRows = last, lastRows
 		}
 	}
-	err := l.whole.eachLevel(ctx, func(batches []*vector.Batch) error {
+	err := l.whole.eachLevel(ctx, func(level *scratch.Table, rows int) error {
 		consider()
-		last = batches
+		last, lastRows = level, rows
 		return nil
 	})
-	if err != nil || l.found.Batches == nil {
+	if err != nil || mostRows == 0 {
 		consider()
 	}
 	skipped := errors.Is(err, ErrSkipped)
@@ -73,13 +74,6 @@ func (l *largestLevel) find(ctx context.Context) error {
 		return nil
 	}
 	return err
-}
-
-func rowsIn(batches []*vector.Batch) (rows int) {
-	for _, b := range batches {
-		rows += b.Len
-	}
-	return rows
 }
 
 // IsLevel reports whether a table stands for the level before, in the plan of a step.

@@ -9,6 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/scratch"
 	"github.com/tenon-sql/tenon/internal/vector"
 )
 
@@ -23,7 +24,9 @@ type Table struct {
 	// The query fails once it has more than MaxLevels levels, or MaxRows rows.
 	MaxLevels, MaxRows int
 	Run                Runner
-	Pos                diag.Pos
+	// Space holds a level's rows while the next is computed.
+	Space *scratch.Space
+	Pos   diag.Pos
 	// Previews is set for a report: the optimised plans of the anchor and of the first step.
 	Previews []*logical.Query
 }
@@ -55,35 +58,35 @@ func (s *scan) Read(emit func(*vector.Batch) error) error {
 		return err
 	}
 	var picked vector.Batch
-	return s.table.eachLevel(s.ctx, func(batches []*vector.Batch) error {
-		for _, b := range batches {
+	return s.table.eachLevel(s.ctx, func(level *scratch.Table, _ int) error {
+		return level.Each(func(b *vector.Batch) error {
 			picked.Pick(b, s.request.Needed())
-			if err := picked.Each(s.request.BatchRows, func(part *vector.Batch) error { return sieve.Pass(part, emit) }); err != nil {
-				return err
-			}
-		}
-		return nil
+			return picked.Each(s.request.BatchRows, func(part *vector.Batch) error { return sieve.Pass(part, emit) })
+		})
 	})
 }
 
-func (t *Table) eachLevel(ctx context.Context, visit func([]*vector.Batch) error) error {
-	plan, rows := t.Anchor, 0
+func (t *Table) eachLevel(ctx context.Context, visit func(level *scratch.Table, rows int) error) error {
+	plan, total, last := t.Anchor, 0, scratch.Empty(t.Fields)
+	defer func() { last.Drop() }()
 	for level := 1; ; level++ {
-		found := &catalog.MemoryTable{Fields: t.Fields}
-		err := t.Run(ctx, plan, func(b *vector.Batch) error {
-			if rows += b.Len; rows >= t.MaxRows {
-				return diag.At(t.Pos, "[RECURSION_ROW_LIMIT_EXCEEDED] the recursive query has reached %d rows; a LIMIT or spark.sql.cteRecursionRowLimit allows more", t.MaxRows)
-			}
-			found.Batches = append(found.Batches, b.Clone())
-			return nil
+		before := total
+		found, err := t.Space.Fill(t.Fields, func(keep func(*vector.Batch) error) error {
+			return t.Run(ctx, plan, func(b *vector.Batch) error {
+				if total += b.Len; total >= t.MaxRows {
+					return diag.At(t.Pos, "[RECURSION_ROW_LIMIT_EXCEEDED] the recursive query has reached %d rows; a LIMIT or spark.sql.cteRecursionRowLimit allows more", t.MaxRows)
+				}
+				return keep(b)
+			})
 		})
-		if err != nil || found.Batches == nil {
+		if err != nil || total == before {
 			return err
 		}
-		if level > t.MaxLevels {
+		last.Drop()
+		if last = found; level > t.MaxLevels {
 			return diag.At(t.Pos, "[RECURSION_LEVEL_LIMIT_EXCEEDED] the recursion goes on after %d levels; MAX RECURSION LEVEL allows more", t.MaxLevels)
 		}
-		if err := visit(found.Batches); err != nil {
+		if err := visit(found, total-before); err != nil {
 			return err
 		}
 		plan = t.stepOver(found)

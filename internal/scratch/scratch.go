@@ -134,6 +134,22 @@ func (t *Table) Scan(_ context.Context, request catalog.Request) (catalog.Scan, 
 	return catalog.ScanBatches(t.fields, len(splits), load, request), nil
 }
 
+// Each passes the table's batches to visit, in order.
+func (t *Table) Each(visit func(*vector.Batch) error) error {
+	for _, s := range t.segments {
+		for i := range len(s.batches) + s.file.Blocks() {
+			b, err := s.batch(i)
+			if err == nil {
+				err = visit(b)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (s *segment) batch(i int) (*vector.Batch, error) {
 	if i < len(s.batches) {
 		return s.batches[i], nil

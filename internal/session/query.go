@@ -26,6 +26,7 @@ func (st *Statement) env(ctx context.Context) bind.Env {
 		Positional: st.parameters.positional,
 		Named:      st.parameters.named,
 		Run:        st.runLevel,
+		Space:      st.session.space,
 	}
 }
 

@@ -13,7 +13,6 @@ import (
 const (
 	// VariablePrefix starts the key of a setting that is only a variable for ${name}.
 	VariablePrefix = "hivevar:"
-	substituteKey  = "spark.sql.variable.substitute"
 	undefined      = "<undefined>"
 )
 
@@ -61,7 +60,7 @@ func (s *Session) Settings() conf.Settings { return s.currentSettings().Settings
 func (s *Session) set(setting Setting) error {
 	setting.Key = conf.Canonical(setting.Key)
 	defaults := conf.Default()
-	if _, obeyed := defaults.Get(setting.Key); !obeyed && s.remote == nil && setting.Key != substituteKey {
+	if _, obeyed := defaults.Get(setting.Key); !obeyed && s.remote == nil {
 		warning, err := conf.CheckUnobeyed(setting.Key, setting.Value)
 		if err != nil {
 			return err

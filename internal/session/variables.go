@@ -14,7 +14,7 @@ import (
 // substitute replaces each ${name} outside the comments of a statement's text. It stops at one that it cannot,
 // which Spark would drop: a path or a filter without it means something else.
 func (st *Statement) substitute(text string) (string, error) {
-	if enabled, _ := st.settings.value(substituteKey); strings.EqualFold(enabled, "false") {
+	if !st.settings.Substitute {
 		return text, nil
 	}
 	var done strings.Builder
@@ -105,7 +105,7 @@ func errUndefined(name string) error {
 	if qualified && namespace == "env" {
 		remedy = fmt.Sprintf("set %s in the environment", key)
 	}
-	return fmt.Errorf("${%s} is not defined: %s, or SET %s=false to keep it as text", name, remedy, substituteKey)
+	return fmt.Errorf("${%s} is not defined: %s, or SET spark.sql.variable.substitute=false to keep it as text", name, remedy)
 }
 
 func errTooLong(name string) error {

@@ -26,6 +26,7 @@ func allocatedBy(work func()) uint64 {
 const smallMemory = 16 << 20
 
 func TestHugeValuesAreRefusedBeforeTheyAreMade(t *testing.T) {
+	defer regexp2.StopTimeoutClock()
 	engine := open(t, tenon.Options{Memory: smallMemory, Threads: 1})
 	const text, list = "[EXCEED_LIMIT_LENGTH]", "[COLLECTION_SIZE_LIMIT_EXCEEDED]"
 	for call, class := range map[string]string{
@@ -64,6 +65,7 @@ func TestLongResultsAreMadeAFewRowsAtATime(t *testing.T) {
 	for query, want := range map[string]string{
 		"SELECT sum(length(upper(repeat('x', 100000 + int(id))))) FROM range(200)":                           "20019900",
 		"SELECT count(*), sum(id) FROM range(200) WHERE length(repeat('x', 100000 + int(id))) % 50 = 0":      "4|300",
+		"SELECT count_if(array_contains(sequence(1, 400000), id * 100)) FROM range(5000)":                    "4000",
 		"SELECT sum(size(array_repeat(id, 20000))) FROM range(100)":                                          "2000000",
 		"SELECT array_max(transform(sequence(1, 200), x -> length(repeat('x', 100000 + x))))":                "100200",
 		"SELECT sum(size(filter(sequence(id, 100), x -> size(array_repeat(x, 500)) > 0))) FROM range(1, 51)": "3775",
@@ -71,6 +73,18 @@ func TestLongResultsAreMadeAFewRowsAtATime(t *testing.T) {
 		if got, err := collect(t.Context(), engine, query); err != nil || got != want {
 			t.Errorf("%s: want %s, got %s and %v", query, want, got, err)
 		}
+	}
+}
+
+func TestSeededValuesDoNotDependOnHowABatchIsSplit(t *testing.T) {
+	engine := open(t, tenon.Options{Memory: smallMemory, Threads: 1})
+	sum := func(length string) string {
+		got, err := collect(t.Context(), engine, "SELECT sum(hash(r)), count(s) FROM (SELECT rand(7) AS r, repeat('x', "+length+" + int(id)) AS s FROM range(100))")
+		must(t, err)
+		return got
+	}
+	if whole, split := sum("1"), sum("100000"); whole != split {
+		t.Errorf("got %s whole and %s in parts", whole, split)
 	}
 }
 

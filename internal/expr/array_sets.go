@@ -43,7 +43,7 @@ func arraySetFunctions() []function {
 			})},
 		{usage: "array_min(array)", summary: "The least element that is not NULL.", resolve: ordered(element, anArray), kernel: extremeElement(-1), traits: safe | mayBeNull},
 		{usage: "array_max(array)", summary: "The greatest element that is not NULL.", resolve: ordered(element, anArray), kernel: extremeElement(1), traits: safe | mayBeNull},
-		{usage: "array_distinct(array)", summary: "The first of each value.", resolve: ordered(same, anArray), kernel: lists(union), traits: safe},
+		{usage: "array_distinct(array)", summary: "The first of each value. Here and below, 0.0 and -0.0 are two.", resolve: ordered(same, anArray), kernel: lists(union), traits: safe},
 		{usage: "array_union(a, b)", summary: "The distinct elements of both.", resolve: twoSets, kernel: lists(union), traits: safe},
 		{usage: "array_intersect(a, b)", summary: "The distinct elements of a that are in b.", resolve: twoSets, kernel: sifted(true), traits: safe},
 		{usage: "array_except(a, b)", summary: "The distinct elements of a that are not in b.", resolve: twoSets, kernel: sifted(false), traits: safe},
@@ -56,12 +56,28 @@ func arraySetFunctions() []function {
 type elementSet struct {
 	v    *vector.Vector
 	rows []int32
+	// signedZeros tells -0.0 from 0.0, as Spark does in a set of floats but not among keys.
+	signedZeros bool
 }
 
 // fill makes s the elements of an argument. Equal ones stay in their order.
 func (s *elementSet) fill(r *row, i int) {
 	s.v, s.rows = r.elements(i), appendElements(s.rows[:0], r.args[i], r.at)
-	r.limits.sort(s.rows, func(a, b int) int { return vector.Compare(s.v, a, s.v, b) })
+	r.limits.sort(s.rows, func(a, b int) int { return s.compare(a, s.v, b) })
+}
+
+// fillAsSet is fill for the functions that take arrays as sets.
+func (s *elementSet) fillAsSet(r *row, i int) {
+	s.signedZeros = r.elements(i).Type.IsFloating()
+	s.fill(r, i)
+}
+
+func (s *elementSet) compare(element int, v *vector.Vector, row int) int {
+	order := vector.Compare(s.v, element, v, row)
+	if order == 0 && s.signedZeros && !v.IsNull(row) && v.Floats()[row] == 0 {
+		return cmp.Compare(s.v.Ints[element], v.Ints[row])
+	}
+	return order
 }
 
 // sort puts ascending rows in the order of compare, with equal ones as they were. It gives up if cancelled.
@@ -81,7 +97,7 @@ func (l *limits) sort(rows []int32, compare func(a, b int) int) {
 
 // first returns the first element that equals a row of v, or -1.
 func (s *elementSet) first(v *vector.Vector, row int) int {
-	at, found := slices.BinarySearchFunc(s.rows, row, func(element int32, row int) int { return vector.Compare(s.v, int(element), v, row) })
+	at, found := slices.BinarySearchFunc(s.rows, row, func(element int32, row int) int { return s.compare(int(element), v, row) })
 	if !found {
 		return -1
 	}
@@ -118,7 +134,7 @@ func extremeElement(sign int) builder {
 func union(r *row, l *listBuilder) error {
 	for i := range r.args {
 		v := r.elements(i)
-		l.sets[i].fill(r, i)
+		l.sets[i].fillAsSet(r, i)
 		for at, end := r.bounds(i); at < end && !r.stoppedAt(at); at++ {
 			if l.sets[i].first(v, at) == at && (i == 0 || l.sets[0].first(v, at) < 0) {
 				l.add(0, v, at)
@@ -131,8 +147,8 @@ func union(r *row, l *listBuilder) error {
 // sifted keeps the distinct elements of the first argument that are in the second, or those that are not.
 func sifted(inSecond bool) builder {
 	return lists(func(r *row, l *listBuilder) error {
-		l.sets[0].fill(r, 0)
-		l.sets[1].fill(r, 1)
+		l.sets[0].fillAsSet(r, 0)
+		l.sets[1].fillAsSet(r, 1)
 		for at, end := r.bounds(0); at < end && !r.stoppedAt(at); at++ {
 			if v := r.elements(0); l.sets[0].first(v, at) == at && l.sets[1].first(v, at) >= 0 == inSecond {
 				l.add(0, v, at)
@@ -145,7 +161,7 @@ func sifted(inSecond bool) builder {
 func overlapKernel(s *site) kernel {
 	var second elementSet
 	return bools(func(r *row) (bool, error) {
-		second.fill(r, 1)
+		second.fillAsSet(r, 1)
 		for at, end := r.bounds(0); at < end && !r.stoppedAt(at); at++ {
 			if v := r.elements(0); !v.IsNull(at) && second.first(v, at) >= 0 {
 				return true, nil

@@ -39,7 +39,7 @@ func (c *closure) compile() (err error) {
 	var parts []logical.Expr
 	var hoist func(logical.Expr) logical.Expr
 	hoist = func(e logical.Expr) logical.Expr {
-		if _, isCall := e.(*logical.Call); !isCall || c.usesParams(e) || c.cautious && CanFail(e) {
+		if _, isCall := e.(*logical.Call); !isCall || c.varies(e, false) || c.cautious && CanFail(e) {
 			return logical.MapOperands(e, hoist)
 		}
 		if CanFail(e) {
@@ -60,11 +60,20 @@ func (c *closure) compile() (err error) {
 	return err
 }
 
-func (c *closure) usesParams(e logical.Expr) bool {
-	return logical.ContainsExpr(e, func(part logical.Expr) bool {
-		column, ok := part.(*logical.Column)
-		return ok && slices.Contains(c.lambda.Params, column)
-	})
+// varies reports whether e has no value apart from the body: it uses a parameter, or a value of a let around it.
+func (c *closure) varies(e logical.Expr, insideLet bool) bool {
+	switch e := e.(type) {
+	case *logical.Column:
+		return slices.Contains(c.lambda.Params, e)
+	case *logical.Call:
+		for i, arg := range e.Args {
+			if c.varies(arg, insideLet || e.Name == let && i == 0) {
+				return true
+			}
+		}
+		return e.Name == letValue && !insideLet
+	}
+	return false
 }
 
 // capture starts on a batch of collections.

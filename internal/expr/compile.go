@@ -165,25 +165,3 @@ func (p *predicate) Select(b *vector.Batch) (selected []int32, err error) {
 	}
 	return selected, nil
 }
-
-// largestConstant bounds the bytes of an array as a column. As a value it takes ten times as many.
-const largestConstant = 2 << 20
-
-// Fold computes an expression that uses no columns.
-func Fold(e logical.Expr, s *conf.Settings) (types.Value, error) {
-	if literal, ok := e.(*logical.Literal); ok {
-		return literal.Value, nil
-	}
-	list, err := newRoot(nil, s).listAsWritten((*scope).shared, e)
-	if err == nil {
-		err = list.run(&vector.Batch{Len: 1})
-	}
-	if err != nil {
-		return types.NullValue, err
-	}
-	result := list.results[0]
-	if len(result.v.Children) > 0 && result.v.Bytes() > largestConstant {
-		return types.NullValue, fmt.Errorf("%s is too large for a constant: it has more than %d MiB", excerpt(e), largestConstant>>20)
-	}
-	return result.v.Value(0), nil
-}

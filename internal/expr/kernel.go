@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/expr/mask"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/spell"
@@ -22,10 +21,8 @@ type builder func(*site) kernel
 // site is a call that is being compiled.
 type site struct {
 	*logical.Call
-	settings    *conf.Settings
-	generations *generations
-	limits      *limits
-	zone        *time.Location
+	*compiler
+	zone *time.Location
 	// ansi is set if overflows and bad values are faults. trying turns every fault into NULL.
 	ansi, trying bool
 	takesNulls   bool
@@ -34,7 +31,7 @@ type site struct {
 func (c *compiler) site(call *logical.Call, f *function) *site {
 	mode := call.Mode.Or(c.settings)
 	return &site{
-		Call: call, settings: c.settings, limits: c.limits, generations: c.generations, zone: mode.Zone,
+		Call: call, compiler: c, zone: mode.Zone,
 		ansi: mode.ANSI || f.is(trying), trying: f.is(trying), takesNulls: f.is(takesNulls),
 	}
 }

@@ -17,6 +17,8 @@ type limits struct {
 	value, batch int64
 	// left is what the running call may still make, and rest what is kept for those after it.
 	left, rest int64
+	// constants is what the results that are kept from batch to batch take.
+	constants int64
 }
 
 const (

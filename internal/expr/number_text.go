@@ -17,7 +17,7 @@ import (
 func numberTextFunctions() []function {
 	toNumber := checked(func(r *request) logical.Expr { return r.withPicture((*picture.Picture).Type) }, aString, aString)
 	return []function{
-		{usage: "format_string(format, a, ...)", aliases: "printf", summary: "The arguments spelled by Java's %s, %d, %f, %e, %x, %o, %c and %b.",
+		{usage: "format_string(format, a, ...)", aliases: "printf", summary: "The arguments spelled by Java's %s, %d, %f, %e, %x, %o, %c and %b. A date, a timestamp or an interval is its number of days, microseconds or months.",
 			resolve: returns(types.String, aString, anything.many()), kernel: texts(printf), traits: takesNulls},
 		{usage: "format_number(x, digits)", summary: "x with commas and so many digits after the point, or by a pattern such as '#,##0.0#'.",
 			resolve: returns(types.String, aNumber, castTo(&types.Int32, types.KindString)), kernel: texts(formatNumber), traits: mayBeNull},

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -17,9 +16,13 @@ type compiler struct {
 	settings    *conf.Settings
 	generations *generations
 	limits      *limits
-	facts       map[logical.Expr]*facts
-	byShape     map[string]*facts
-	err         error // the first
+	// draws holds the generators of random values.
+	draws []*generator
+	// oneRow is set if the expression is a constant, which is computed once as it is.
+	oneRow  bool
+	facts   map[logical.Expr]*facts
+	byShape map[string]*facts
+	err     error // the first
 }
 
 // facts describes an expression. Deterministic expressions that are written alike share theirs,
@@ -107,21 +110,6 @@ func appendValue(dst []byte, v types.Value) []byte {
 		dst = appendValue(dst, item)
 	}
 	return appendText(dst, v.Str)
-}
-
-// folded replaces calls on literals with their values. One that fails is left to fail if a row reaches it.
-func (c *compiler) folded(e logical.Expr) logical.Expr {
-	return logical.RewriteExpr(e, func(part logical.Expr) logical.Expr {
-		call, ok := part.(*logical.Call)
-		if !ok || hasTrait(call, random) || slices.ContainsFunc(call.Args, notLiteral) {
-			return part
-		}
-		value, err := Fold(call, c.settings)
-		if err != nil {
-			return part
-		}
-		return &logical.Literal{Type: call.Type, Value: value}
-	})
 }
 
 func notLiteral(e logical.Expr) bool {

@@ -64,7 +64,7 @@ func Once(e logical.Expr, operands []logical.Expr) logical.Expr {
 func (s *scope) let(call *logical.Call) *cell {
 	values := call.Args[1:]
 	for _, value := range values {
-		s.value(value)
+		s.shared(value)
 	}
 	// A guarded body holds some of its parts twice.
 	filled := map[logical.Expr]logical.Expr{}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tenon-sql/tenon/internal/decimal"
+	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/spell"
 	"github.com/tenon-sql/tenon/internal/types"
 	"github.com/tenon-sql/tenon/internal/vector"
@@ -95,15 +96,19 @@ func printf(r *row) ([]byte, error) {
 
 func (d directive) spell(r *row, i int) (string, bool) {
 	t, verb := r.args[i].Type, d.verb|0x20
+	// Spark hands Java the days, months or microseconds that it stores.
+	if coerce.IsDatetime(t) || coerce.IsInterval(t) {
+		if t = types.Int64; widthOf(r.args[i].Type) == 32 {
+			t = types.Int32
+		}
+	}
 	switch {
 	case verb == 'b':
-		return strconv.FormatBool(!r.null(i) && (t.Kind != types.KindBool || r.int(i) != 0)), true
+		return d.cut(strconv.FormatBool(!r.null(i) && (t.Kind != types.KindBool || r.int(i) != 0))), true
+	case verb == 's' && t.IsIntegral() && !r.null(i):
+		return d.cut(strconv.FormatInt(r.int(i), 10)), true
 	case verb == 's' || r.null(i):
-		s := string(spell.AppendCast(nil, r.args[i], r.at, r.zone))
-		if d.precision >= 0 {
-			s = s[:skipChars(s, int64(d.precision))]
-		}
-		return s, true
+		return d.cut(string(spell.AppendCast(nil, r.args[i], r.at, r.zone))), true
 	case verb == 'c' && t.IsIntegral():
 		return string(utf8.AppendRune(nil, rune(r.int(i)))), true
 	case verb == 'd' && t.IsIntegral():
@@ -133,6 +138,14 @@ func (d directive) spell(r *row, i int) (string, bool) {
 		return d.signed(negative, appendScientific(n, digits)), true
 	}
 	return d.signed(negative, appendFixed(nil, n, digits, decimal.HalfUp)), true
+}
+
+// cut keeps as many characters as the precision allows.
+func (d directive) cut(s string) string {
+	if d.precision < 0 {
+		return s
+	}
+	return s[:skipChars(s, int64(d.precision))]
 }
 
 func (d directive) signed(negative bool, digits []byte) string {

@@ -21,12 +21,14 @@ type program struct {
 	// stride is the most rows that are taken at a time, or zero for all.
 	stride int
 	part   *vector.Batch
+	// drawn is the generators as they were before the part, for another attempt to start from.
+	drawn []generator
 }
 
 // start compiles the program for batches of the given columns.
 func (p *program) start(root *scope, exprs []logical.Expr) error {
 	p.root, p.exprs = root, exprs
-	// A second attempt would draw other random values.
+	// A program that is compiled again would draw its random values again.
 	if slices.ContainsFunc(exprs, func(e logical.Expr) bool { return !Deterministic(e) }) {
 		p.exprs, p.guarded = root.guardAll(exprs), true
 	}
@@ -52,7 +54,8 @@ func (p *program) run(b *vector.Batch) error {
 	}
 	first := p.root
 	p.root = newRoot(first.input, first.settings)
-	p.root.generations = first.generations
+	first.limits.constants = 0
+	p.root.limits, p.root.generations, p.root.oneRow = first.limits, first.generations, first.oneRow
 	// A guard shares its operand with the call, which a test on a dictionary would compile again.
 	p.root.perRow = true
 	if p.compile(p.root, exprs); p.root.err != nil {
@@ -68,8 +71,15 @@ func (p *program) inParts(b *vector.Batch, done func(from, rows int) error) erro
 	}
 	for from := 0; from < b.Len; {
 		part := p.rowsOf(b, from)
+		p.drawn = p.drawn[:0]
+		for _, g := range p.root.draws {
+			p.drawn = append(p.drawn, *g)
+		}
 		err := p.run(part)
 		if err != nil && part.Len > 1 && isSizeError(err) {
+			for i, g := range p.root.draws {
+				*g = p.drawn[i]
+			}
 			p.stride = part.Len / 2
 			continue
 		}

@@ -48,6 +48,7 @@ func draws(next func(*generator) float64) builder {
 			seed = uint64(s.Args[0].(*logical.Literal).Value.Int)
 		}
 		g := newGenerator(seed)
+		s.draws = append(s.draws, g)
 		return floats(func(*row) (float64, error) { return next(g), nil })(s)
 	}
 }

@@ -107,6 +107,9 @@ func (s *scope) compile(e logical.Expr, f *facts) *cell {
 		if s.parent.computes(f) {
 			return s.take(input{outer: s.parent.shared(e)})
 		}
+		if f.column == nil && !f.varies && !s.oneRow {
+			return s.constant(e)
+		}
 		if column := s.dictionaryColumn(e); column != nil {
 			return s.dictionaryValue(e, column)
 		}

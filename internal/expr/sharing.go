@@ -87,13 +87,11 @@ type generations struct {
 
 // of returns a number that changes whenever the elements of e may have.
 func (g *generations) of(e logical.Expr) *int {
-	switch e := e.(type) {
-	case *logical.Literal:
+	if Foldable(e) {
 		return new(int)
-	case *logical.Column:
-		if slices.Contains(g.captured, e) {
-			return &g.captures
-		}
+	}
+	if column, ok := e.(*logical.Column); ok && slices.Contains(g.captured, column) {
+		return &g.captures
 	}
 	return &g.batches
 }

@@ -27,7 +27,7 @@ func stringFunctions() []function {
 		measures("bit_length(s)", "", "The number of bits.", func(r *row) int64 { return 8 * int64(len(r.str(0))) }),
 		{usage: "upper(s)", aliases: "ucase", summary: "s in capitals.", resolve: toString, kernel: changeCase('a', cases.Upper), traits: safe},
 		{usage: "lower(s)", aliases: "lcase", summary: "s in small letters.", resolve: toString, kernel: changeCase('A', cases.Lower), traits: safe},
-		{usage: "initcap(s)", summary: "s in small letters, with a capital first and after each space.", resolve: toString, kernel: texts(initcap), traits: safe},
+		{usage: "initcap(s)", summary: "s in small letters, with a capital first and after each space.", resolve: toString, kernel: initcapKernel, traits: safe},
 		{usage: "concat(a, ...)", aliases: "||", summary: "Strings, binaries or arrays joined.", resolve: resolveConcat, kernel: concatKernel, traits: safe},
 		{usage: "concat_ws(separator, a, ...)", summary: "Strings and arrays of them joined by a separator, without the NULLs.",
 			resolve: checked(resolveConcatWith, aString, anything.many()), kernel: texts(concatWith), traits: takesNulls | safe},
@@ -94,17 +94,30 @@ func changeCase(first byte, newCaser func(language.Tag, ...cases.Option) cases.C
 	}
 }
 
-func initcap(r *row) ([]byte, error) {
-	text, previous := slices.Grow(r.room, len(r.str(0))), ' '
-	for _, c := range r.str(0) {
-		if previous == ' ' {
-			text = utf8.AppendRune(text, unicode.ToTitle(c))
-		} else {
-			text = utf8.AppendRune(text, unicode.ToLower(c))
+func initcapKernel(s *site) kernel {
+	lower, title := cases.Lower(language.Und), cases.Title(language.Und)
+	return texts(func(r *row) ([]byte, error) {
+		if s := r.str(0); isASCII(s) {
+			text := append(r.room, s...)
+			flipLetters(text, s, 'A')
+			for i := range text {
+				if i == 0 || text[i-1] == ' ' {
+					capitalised(text[i : i+1])
+				}
+			}
+			return text, nil
 		}
-		previous = c
-	}
-	return text, nil
+		text := r.room
+		for word := range strings.SplitAfterSeq(strings.ToValidUTF8(r.str(0), string(utf8.RuneError)), " ") {
+			// The whole word is lowered, since a sigma at its end has a form of its own.
+			first := word[:skipChars(word, 1)]
+			text = append(append(text, title.String(first)...), lower.String(word)[len(lower.String(first)):]...)
+			if r.limits.cancelled() {
+				break
+			}
+		}
+		return text, nil
+	})(s)
 }
 
 func resolveConcat(r *request) logical.Expr {

@@ -24,7 +24,12 @@ func transcode(r *row) ([]byte, error) {
 	var text []byte
 	var ok bool
 	if r.Name == "encode" {
-		text, ok = set.Encode(r.room, r.str(0))
+		if text = r.room; len(r.str(0)) > longestCopied {
+			if text, err = r.reserve(text, int64(countChars(r.str(0))*set.Narrowest())); err != nil {
+				return nil, err
+			}
+		}
+		text, ok = set.Encode(text, r.str(0))
 	} else {
 		text, ok = set.Decode(r.room, r.bytes(0))
 	}

@@ -72,11 +72,7 @@ func mapChain(call *logical.Call, f func(logical.Expr) logical.Expr) *logical.Ca
 // step simplifies a call whose arguments are simple already.
 func (s *simplifier) step(call *logical.Call) logical.Expr {
 	if all(call.Args, isConstant) && expr.Foldable(call) {
-		// One that fails is left to fail if a row ever needs it.
-		if value, err := expr.Fold(call, s.settings); err == nil {
-			return &logical.Literal{Type: call.Type, Value: value}
-		}
-		return call
+		return expr.Folded(call, s.settings)
 	}
 	if slices.ContainsFunc(call.Args, isNull) && call.Name != logical.In && expr.NullIntolerant(call.Name) {
 		return logical.Null(call.Type)

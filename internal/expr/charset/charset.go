@@ -50,6 +50,12 @@ func (c *Charset) Encode(dst []byte, s string) (_ []byte, ok bool) {
 	return dst, ok
 }
 
+// Narrowest returns the fewest bytes that a character takes.
+func (c *Charset) Narrowest() int {
+	spelled, _ := c.appendRune(nil, 'a')
+	return len(spelled)
+}
+
 // Decode appends the text of b. It is not ok if it had to write U+FFFD for some bytes.
 func (c *Charset) Decode(dst, b []byte) (_ []byte, ok bool) {
 	if c.isUTF8 && utf8.Valid(b) {

@@ -20,7 +20,7 @@ const (
 	// patience is how long one search by a risky pattern may take.
 	patience = 5 * time.Second
 	// quickSteps is how many steps a search may take with no look at the clock.
-	quickSteps = 1e7
+	quickSteps = 2e8
 )
 
 // Regex is a pattern, for one goroutine.

@@ -128,9 +128,10 @@ func (e *Engine) AddFiles(name, path string, options map[string]string) error {
 	})
 }
 
-// AddFolder names each data file and subfolder of a folder as a table, up to the first dot of its name.
-func (e *Engine) AddFolder(ctx context.Context, folder string) error {
-	return e.do(ctx, func(ctx context.Context) error { return e.session.AddFolder(ctx, folder) })
+// AddFolder names each data file and subfolder of some folders as a table, up to the first dot of its name.
+// A name that two of them have is an error when it is used.
+func (e *Engine) AddFolder(ctx context.Context, folders ...string) error {
+	return e.do(ctx, func(ctx context.Context) error { return e.session.AddFolder(ctx, folders...) })
 }
 
 // AddRecords reads Arrow records to their end and keeps a copy as a table. It does not release the reader.

@@ -78,9 +78,7 @@ func openEngine(name string) (*tenon.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, folder := range values["data"] {
-		err = errors.Join(err, engine.AddFolder(context.Background(), folder))
-	}
+	err = engine.AddFolder(context.Background(), values["data"]...)
 	for _, table := range values["table"] {
 		name, path, _ := strings.Cut(table, "=")
 		err = errors.Join(err, engine.AddFiles(name, path, nil))

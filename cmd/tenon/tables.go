@@ -74,10 +74,8 @@ func (f *tableFlags) addTables(ctx context.Context, s *session.Session) error {
 	if err := addCatalogs(s, f.catalogs); err != nil {
 		return err
 	}
-	for _, folder := range f.folders {
-		if err := s.AddFolder(ctx, folder); err != nil {
-			return usagef("--data: %w", err)
-		}
+	if err := s.AddFolder(ctx, f.folders...); err != nil {
+		return usagef("--data: %w", err)
 	}
 	for i, t := range f.tables {
 		if slices.ContainsFunc(f.tables[:i], func(other table) bool { return strings.EqualFold(other.name, t.name) }) {

@@ -13,6 +13,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/scratch"
 	"github.com/tenon-sql/tenon/internal/source"
+	"github.com/tenon-sql/tenon/internal/storage"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/types"
 	"github.com/tenon-sql/tenon/internal/vector"
@@ -145,13 +146,24 @@ func (s *Session) AddFiles(name string, where Files) {
 	s.put(&relation{name: name, temporary: true, files: s.newFiles(where), declared: where.Schema})
 }
 
-// AddFolder names each data file and subfolder of a folder as a table, and opens none of them.
-func (s *Session) AddFolder(ctx context.Context, folder string) error {
-	found, err := source.Discover(ctx, s.store, folder)
+// AddFolder names each data file and subfolder of some folders as a table, and opens none of them.
+// A name that two of them have is an error when it is used.
+func (s *Session) AddFolder(ctx context.Context, folders ...string) error {
 	paths := map[relationKey]string{}
+	for _, folder := range folders {
+		if err := s.addFolder(ctx, folder, paths); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addFolder adds to paths, which holds the tables of the folders before it.
+func (s *Session) addFolder(ctx context.Context, folder string, paths map[relationKey]string) error {
+	found, err := source.Discover(ctx, s.store, folder)
 	for _, table := range found {
 		key := keyOf(table.Name, true)
-		if other, taken := paths[key]; taken {
+		if other, taken := paths[key]; taken && storage.Absolute(other) != storage.Absolute(table.Path) {
 			s.put(&relation{name: table.Name, temporary: true,
 				fault: fmt.Errorf("the table %s could be %s or %s: choose one with --table", table.Name, other, table.Path)})
 			continue

@@ -44,7 +44,7 @@ func newParquetEncoder(w io.Writer, schema []types.Field, compression string) (e
 	}
 	columns := newShredder(schema)
 	if len(columns.leaves) > mostLeavesAtOnce {
-		return &wideEncoder{out: w, schema: schema, codec: codec, columns: columns}, nil
+		return newWideEncoder(w, schema, codec, columns), nil
 	}
 	e := &parquetEncoder{file: newParquetFile(w, root, codec), columns: columns}
 	for _, entry := range sparkMetadata(schema) {
@@ -71,7 +71,7 @@ func parquetCodec(name string) (compress.Codec, error) {
 
 func (e *parquetEncoder) write(b *vector.Batch) error {
 	for i, col := range b.Cols {
-		if err := e.columns.children[i].write(col, e.file, 0); err != nil {
+		if err := e.columns.children[i].write(col, e.file); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package sink
 import (
 	"encoding/binary"
 	"slices"
+	"sort"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -17,16 +18,16 @@ type shredder struct {
 	depth    int // how many lists the node is in
 	children []*shredder
 	leaves   []*leafColumn
-	// unpaged is the bytes of strings and lists that a column has had since write last ended its pages.
-	unpaged int64
 }
 
 type leafColumn struct {
-	index     int
-	valueType types.Type
+	// index is its position in the schema, and column that in the file which the library writes.
+	index, column int
+	valueType     types.Type
 	place
 	values   []parquet.Value
 	decimals []byte // what the values of wide decimals point into
+	unpaged  int    // the bytes of its strings since write last ended a page
 }
 
 // place is where a node is in the file's schema, with the greatest levels that its values have.
@@ -47,7 +48,7 @@ func shredderAt(t types.Type, optional bool, at place, leaves *[]*leafColumn) *s
 		at.definition++
 	}
 	if len(t.Fields) == 0 {
-		*leaves = append(*leaves, &leafColumn{index: first, valueType: t, place: at})
+		*leaves = append(*leaves, &leafColumn{index: first, column: first, valueType: t, place: at})
 	}
 	if t.Layout() == types.LayoutList {
 		at.repetition, at.definition = at.repetition+1, at.definition+1
@@ -73,38 +74,27 @@ func stepsTo(t types.Type, field int) []string {
 	return []string{t.Fields[field].Name}
 }
 
-// only returns the part of s that has the leaves from first to last, or nil.
-func (s *shredder) only(first, last int) *shredder {
-	own := s.leaves[0].index
-	from, to := max(0, first-own), min(len(s.leaves), last+1-own)
-	if from >= to {
-		return nil
-	}
-	part := &shredder{optional: s.optional, field: s.field, depth: s.depth, leaves: s.leaves[from:to]}
-	for _, child := range s.children {
-		if child = child.only(first, last); child != nil {
-			part.children = append(part.children, child)
-		}
+// toLeaf returns the part of s that leads to one of its leaves.
+func (s *shredder) toLeaf(index int) *shredder {
+	part := &shredder{optional: s.optional, field: s.field, depth: s.depth, leaves: s.leaves[index-s.leaves[0].index:][:1]}
+	if s.children != nil {
+		after := sort.Search(len(s.children), func(i int) bool { return s.children[i].leaves[0].index > index })
+		part.children = []*shredder{s.children[after-1].toLeaf(index)}
 	}
 	return part
 }
 
-// write adds a column's values to a file that starts with the given leaf.
-func (s *shredder) write(v *vector.Vector, file *parquetFile, firstLeaf int) error {
+// write adds a column's values to a file.
+func (s *shredder) write(v *vector.Vector, file *parquetFile) error {
 	for row := range v.Len {
 		s.shred(v, row, 0, 0)
 	}
-	// The library weighs a dictionary only at a page's end, and a page of codes for long strings would end far too late.
-	s.unpaged += v.Payload(0, v.Len)
-	endsPage := s.unpaged >= 2*dictionaryBytes
-	if endsPage {
-		s.unpaged = 0
-	}
 	for _, leaf := range s.leaves {
-		column := file.ColumnWriters()[leaf.index-firstLeaf]
+		column := file.ColumnWriters()[leaf.column]
 		_, err := column.WriteRowValues(leaf.values)
-		if err == nil && endsPage {
-			err = column.Flush()
+		// The library weighs a dictionary only at a page's end, and a page of codes for long strings would end far too late.
+		if err == nil && leaf.unpaged >= 2*dictionaryBytes {
+			leaf.unpaged, err = 0, column.Flush()
 		}
 		if err != nil {
 			return err
@@ -125,7 +115,7 @@ func (s *shredder) shred(v *vector.Vector, row, repetition, definition int) {
 	switch {
 	case s.children == nil:
 		leaf := s.leaves[0]
-		leaf.values = append(leaf.values, leaf.value(v, row).Level(repetition, definition, leaf.index%mostLeavesAtOnce))
+		leaf.values = append(leaf.values, leaf.value(v, row).Level(repetition, definition, leaf.column))
 	case v.Type.Kind == types.KindStruct:
 		for _, child := range s.children {
 			child.shred(v.Children[child.field], row, repetition, definition)
@@ -144,7 +134,7 @@ func (s *shredder) shred(v *vector.Vector, row, repetition, definition int) {
 
 func (s *shredder) absent(repetition, definition int) {
 	for _, leaf := range s.leaves {
-		leaf.values = append(leaf.values, parquet.NullValue().Level(repetition, definition, leaf.index%mostLeavesAtOnce))
+		leaf.values = append(leaf.values, parquet.NullValue().Level(repetition, definition, leaf.column))
 	}
 }
 
@@ -159,7 +149,9 @@ func (c *leafColumn) value(v *vector.Vector, row int) parquet.Value {
 	case types.KindFloat64:
 		return parquet.DoubleValue(v.Floats()[row])
 	case types.KindString, types.KindBinary:
-		return parquet.ByteArrayValue(vector.ViewBytes(v.StringAt(row)))
+		text := v.StringAt(row)
+		c.unpaged += len(text)
+		return parquet.ByteArrayValue(vector.ViewBytes(text))
 	case types.KindDecimal:
 		if v.Type.Precision > types.MaxNarrowPrecision {
 			n := v.Decimal(row)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
@@ -23,8 +22,8 @@ const (
 	parquetMagic     = "PAR1"
 )
 
-// wideEncoder writes Parquet with any number of columns. It holds a row group's rows, has the library write a few
-// leaves at a time as a file of their own, and copies the column chunks of those files.
+// wideEncoder writes Parquet with any number of columns. It holds a row group's rows, has the library write each
+// leaf as a file of its own, and copies the column chunk of that file.
 type wideEncoder struct {
 	out     io.Writer
 	schema  []types.Field
@@ -35,13 +34,26 @@ type wideEncoder struct {
 	heldBytes, offset, rows int64
 	// rowGroups holds their metadata encoded, which takes a tenth of the memory.
 	rowGroups [][]byte
-	slab      bytes.Buffer
+
+	// writers write to scratch. Each serves all the leaves that are stored alike, and so does values.
+	writers map[storedAs]*parquetFile
+	scratch bytes.Buffer
+	values  []parquet.Value
+}
+
+// storedAs is all that the library needs to know of a leaf.
+type storedAs struct {
+	kind                                     types.Kind
+	precision, scale, repetition, definition int
+}
+
+func newWideEncoder(w io.Writer, schema []types.Field, codec compress.Codec, columns *shredder) *wideEncoder {
+	return &wideEncoder{
+		out: w, schema: schema, codec: codec, columns: columns, held: vector.NewBatch(types.Of(schema)), writers: map[storedAs]*parquetFile{},
+	}
 }
 
 func (e *wideEncoder) write(b *vector.Batch) error {
-	if e.held == nil {
-		e.held = vector.NewBatch(types.Of(e.schema))
-	}
 	e.held.Append(b)
 	if e.heldBytes += b.Bytes(); e.heldBytes >= rowGroupBytes || e.held.Len >= rowGroupRows {
 		return e.flush()
@@ -55,59 +67,64 @@ func (e *wideEncoder) flush() error {
 			return err
 		}
 	}
-	if e.held == nil {
+	if e.held.Len == 0 {
 		return nil
 	}
-	group := format.RowGroup{NumRows: int64(e.held.Len), FileOffset: e.offset}
-	for leaves := range slices.Chunk(e.columns.leaves, mostLeavesAtOnce) {
-		if err := e.writeSlab(leaves, &group); err != nil {
-			return err
+	group := format.RowGroup{NumRows: int64(e.held.Len), FileOffset: e.offset, Columns: make([]format.ColumnChunk, len(e.columns.leaves))}
+	for _, column := range e.columns.children {
+		for _, leaf := range column.leaves {
+			meta, err := e.writeChunk(column.toLeaf(leaf.index), e.held.Cols[column.field])
+			if err != nil {
+				return err
+			}
+			group.Columns[leaf.index].MetaData, group.TotalByteSize = meta, group.TotalByteSize+meta.TotalUncompressedSize
 		}
 	}
 	group.TotalCompressedSize = e.offset - group.FileOffset
 	encoded, err := thrift.Marshal(new(thrift.CompactProtocol), &group)
-	e.rowGroups, e.rows, e.held, e.heldBytes = append(e.rowGroups, encoded), e.rows+group.NumRows, nil, 0
+	e.rowGroups, e.rows, e.heldBytes = append(e.rowGroups, bytes.Clone(encoded)), e.rows+group.NumRows, 0
+	e.held.Reset(0)
 	return err
 }
 
-// writeSlab adds some leaves of the held rows to a row group.
-func (e *wideEncoder) writeSlab(leaves []*leafColumn, group *format.RowGroup) error {
-	root := orderedGroup{Group: parquet.Group{}}
-	for i, leaf := range leaves {
-		root.add(strconv.Itoa(i), leaf.standIn())
+// writeChunk writes the one leaf of a column that s has.
+func (e *wideEncoder) writeChunk(s *shredder, v *vector.Vector) (meta format.ColumnMetaData, err error) {
+	leaf := s.leaves[0]
+	file := e.writerFor(leaf)
+	leaf.values, leaf.column = e.values, 0
+	if v.Len <= vector.BatchRows {
+		err = s.write(v, file)
+	} else {
+		err = (&vector.Batch{Cols: []*vector.Vector{v}, Len: v.Len}).Each(vector.BatchRows, func(b *vector.Batch) error {
+			return s.write(b.Cols[0], file)
+		})
 	}
-	e.slab.Reset()
-	file, some := newParquetFile(&e.slab, root, e.codec), e.columns.only(leaves[0].index, leaves[len(leaves)-1].index)
-	for _, column := range some.children {
-		v := e.held.Cols[column.field]
-		view := vector.New(v.Type)
-		for from := 0; from < v.Len; from += view.Len {
-			view.Slice(v, from, min(v.Len, from+vector.BatchRows))
-			if err := column.write(view, file, leaves[0].index); err != nil {
-				return err
-			}
-		}
+	if e.values, leaf.values, leaf.decimals = leaf.values, nil, nil; err != nil {
+		return meta, err
 	}
-	for _, leaf := range leaves {
-		leaf.values, leaf.decimals = nil, nil
-	}
-	written, err := e.closeSlab(file)
+	written, err := e.closeScratch(file)
 	if err != nil {
-		return err
+		return meta, err
 	}
-	for i, chunk := range written.RowGroups[0].Columns {
-		meta := chunk.MetaData
-		start := meta.DataPageOffset
-		if meta.DictionaryPageOffset > 0 {
-			start, meta.DictionaryPageOffset = meta.DictionaryPageOffset, e.offset
-		}
-		meta.DataPageOffset, meta.PathInSchema = meta.DataPageOffset-start+e.offset, leaves[i].path
-		group.Columns, group.TotalByteSize = append(group.Columns, format.ColumnChunk{MetaData: meta}), group.TotalByteSize+meta.TotalUncompressedSize
-		if err := e.emit(e.slab.Bytes()[start:][:meta.TotalCompressedSize]); err != nil {
-			return err
-		}
+	meta = written.RowGroups[0].Columns[0].MetaData
+	start := meta.DataPageOffset
+	if meta.DictionaryPageOffset > 0 {
+		start, meta.DictionaryPageOffset = meta.DictionaryPageOffset, e.offset
 	}
-	return nil
+	meta.DataPageOffset, meta.PathInSchema = meta.DataPageOffset-start+e.offset, leaf.path
+	return meta, e.emit(e.scratch.Bytes()[start:][:meta.TotalCompressedSize])
+}
+
+// writerFor starts a file of one leaf in scratch.
+func (e *wideEncoder) writerFor(leaf *leafColumn) *parquetFile {
+	e.scratch.Reset()
+	key := storedAs{leaf.valueType.Kind, leaf.valueType.Precision, leaf.valueType.Scale, leaf.repetition, leaf.definition}
+	if file, ok := e.writers[key]; ok {
+		file.Reset(&e.scratch)
+		return file
+	}
+	e.writers[key] = newParquetFile(&e.scratch, parquet.Group{"leaf": leaf.standIn()}, e.codec)
+	return e.writers[key]
 }
 
 // standIn returns a node whose one leaf is stored as c is: with its type and its greatest levels.
@@ -123,13 +140,13 @@ func (c *leafColumn) standIn() parquet.Node {
 	return node
 }
 
-// closeSlab ends a file that is written to e.slab, and returns its footer.
-func (e *wideEncoder) closeSlab(file *parquetFile) (*format.FileMetaData, error) {
+// closeScratch ends a file that is written to e.scratch, and returns its footer.
+func (e *wideEncoder) closeScratch(file *parquetFile) (*format.FileMetaData, error) {
 	if err := file.Close(); err != nil {
 		return nil, err
 	}
-	end := e.slab.Len() - 4 - len(parquetMagic)
-	footer := e.slab.Bytes()[end-int(binary.LittleEndian.Uint32(e.slab.Bytes()[end:])) : end]
+	end := e.scratch.Len() - 4 - len(parquetMagic)
+	footer := e.scratch.Bytes()[end-int(binary.LittleEndian.Uint32(e.scratch.Bytes()[end:])) : end]
 	var meta format.FileMetaData
 	if err := thrift.Unmarshal(new(thrift.CompactProtocol), bytes.Clone(footer), &meta); err != nil {
 		return nil, fmt.Errorf("cannot read back a Parquet footer: %w", err)
@@ -167,27 +184,32 @@ func (e *wideEncoder) close() error {
 	return e.emit(binary.LittleEndian.AppendUint32(nil, uint32(e.offset-start)), []byte(parquetMagic))
 }
 
-// footerWithoutRows joins the footers of empty files of a few columns each.
-func (e *wideEncoder) footerWithoutRows() (whole *format.FileMetaData, err error) {
-	for columns := range slices.Chunk(e.schema, mostLeavesAtOnce) {
-		root, err := groupNode(columns)
-		if err != nil {
-			return nil, err
+// footerWithoutRows joins the footers of empty files of one column each, of which those of one type differ only in its name.
+func (e *wideEncoder) footerWithoutRows() (*format.FileMetaData, error) {
+	var whole format.FileMetaData
+	ofType := map[string]*format.FileMetaData{}
+	for i, column := range e.schema {
+		key := sparkType(column.Type)
+		if ofType[key] == nil {
+			root, err := groupNode(e.schema[i : i+1])
+			if err != nil {
+				return nil, err
+			}
+			e.scratch.Reset()
+			if ofType[key], err = e.closeScratch(newParquetFile(&e.scratch, root, e.codec)); err != nil {
+				return nil, err
+			}
 		}
-		e.slab.Reset()
-		meta, err := e.closeSlab(newParquetFile(&e.slab, root, e.codec))
-		switch {
-		case err != nil:
-			return nil, err
-		case whole == nil:
-			whole = meta
-		default:
-			whole.Schema, whole.ColumnOrders = append(whole.Schema, meta.Schema[1:]...), append(whole.ColumnOrders, meta.ColumnOrders...)
+		own := ofType[key]
+		if i == 0 {
+			whole = format.FileMetaData{Version: own.Version, CreatedBy: own.CreatedBy, Schema: slices.Clone(own.Schema[:1])}
 		}
+		at := len(whole.Schema)
+		whole.Schema, whole.ColumnOrders = append(whole.Schema, own.Schema[1:]...), append(whole.ColumnOrders, own.ColumnOrders...)
+		whole.Schema[at].Name = column.Name
 	}
-	whole.Schema[0].NumChildren = thrift.New(int32(len(e.schema)))
-	whole.KeyValueMetadata = sparkMetadata(e.schema)
-	return whole, nil
+	whole.Schema[0].NumChildren, whole.KeyValueMetadata = thrift.New(int32(len(e.schema))), sparkMetadata(e.schema)
+	return &whole, nil
 }
 
 // aroundRowGroups returns the bytes of a footer before and after a number of encoded row groups.

@@ -106,7 +106,7 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	}
 }
 
-// widened repeats columns until the library cannot be given them at once. The cuts fall inside nested ones.
+// widened repeats columns until the library cannot be given them at once. Some are in a list of structs.
 func widened(fields []types.Field) (wide []types.Field) {
 	for i := range 42 {
 		wide = append(wide, types.Field{Name: "m" + strconv.Itoa(i), Type: fields[len(fields)-2].Type}, types.Field{Name: "f" + strconv.Itoa(i), Type: fields[i%17].Type})

@@ -87,6 +87,17 @@ func TestOperandsAreNotWrittenOut(t *testing.T) {
 	}
 }
 
+func TestManyGroupingKeys(t *testing.T) {
+	items := "id"
+	for i := range 3000 {
+		items += fmt.Sprintf(", id + %d AS c%d", i, i)
+	}
+	rows, err := record{sql: "SELECT c2999 FROM (SELECT " + items + " FROM range(2) GROUP BY ALL)"}.run(t.Context(), mode{}.open(t))
+	if err != nil || !slices.Equal(rows, []string{"2999", "3000"}) {
+		t.Errorf("got %v and the error %v", rows, err)
+	}
+}
+
 func BenchmarkDoublings(b *testing.B) {
 	for _, d := range doublings {
 		for _, levels := range []int{12, 120} {

@@ -12,9 +12,8 @@ import (
 // Its rows must then be held back, so that Spark's plan can still run in its place.
 func CanFailMidway(root logical.Node) bool {
 	// The last projections see the same rows in any plan.
-	switch root.(type) {
-	case *logical.Project, *logical.Limit:
-		return CanFailMidway(logical.Inputs(root)[0])
+	if project, ok := root.(*logical.Project); ok {
+		return CanFailMidway(project.Input)
 	}
 	if !streamsFromChoice(root) {
 		return false

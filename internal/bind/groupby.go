@@ -26,12 +26,20 @@ type groups struct {
 	id *logical.Column
 	// byAlias has the key of each select item that GROUP BY names by its alias.
 	byAlias map[*item]int
+	// byLeaves lists the keys that have each hash of leaves.
+	byLeaves map[uint64][]int
+	leaves   leafHashes
 	subqueryTexts
 }
 
 // keyOf returns the position of the key that e repeats, or -1.
 func (g *groups) keyOf(e logical.Expr) int {
-	return slices.IndexFunc(g.keys, func(key logical.Item) bool { return g.sameValue(key.Expr, e) })
+	for _, i := range g.byLeaves[g.leaves.of(e)] {
+		if g.sameValue(g.keys[i].Expr, e) {
+			return i
+		}
+	}
+	return -1
 }
 
 func (g *groups) add(e logical.Expr, name string) int {
@@ -42,13 +50,15 @@ func (g *groups) add(e logical.Expr, name string) int {
 	if !ok || hasMap(column.Type) {
 		column = logical.NewColumn(name, e.DataType())
 	}
+	hash := g.leaves.of(e)
+	g.byLeaves[hash] = append(g.byLeaves[hash], len(g.keys))
 	g.keys = append(g.keys, logical.Item{Column: column, Expr: e})
 	return len(g.keys) - 1
 }
 
 // groupBy returns nil for a SELECT that does not aggregate.
 func (b *binder) groupBy(sel *syntax.Select, k *block) (*groups, error) {
-	g := &groups{subqueryTexts: b.subqueries, byAlias: map[*item]int{}}
+	g := &groups{subqueryTexts: b.subqueries, byAlias: map[*item]int{}, byLeaves: map[uint64][]int{}, leaves: leafHashes{}}
 	if sel.GroupBy == nil {
 		if k.aggregates == nil && (sel.Having == nil || b.havingIsWhere(sel)) {
 			return nil, nil

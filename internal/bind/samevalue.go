@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"hash/maphash"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -57,4 +58,30 @@ func (t subqueryTexts) sameInAnyOrder(xs, ys []logical.Expr) bool {
 		ys = slices.Delete(ys, i, i+1)
 	}
 	return true
+}
+
+// leafHashes sums up the columns and literals of expressions, in any order. Those with the same value have the same sum.
+type leafHashes map[*logical.Call]uint64
+
+var leafSeed = maphash.MakeSeed()
+
+func (h leafHashes) of(e logical.Expr) uint64 {
+	switch e := e.(type) {
+	case *logical.Column:
+		return maphash.Comparable(leafSeed, e)
+	case *logical.Literal:
+		if !e.Value.Null {
+			return maphash.Comparable(leafSeed, e.Value.Int) ^ maphash.String(leafSeed, e.Value.Str)
+		}
+	case *logical.Call:
+		sum, known := h[e]
+		if !known {
+			for _, arg := range e.Args {
+				sum += h.of(arg)
+			}
+			h[e] = sum
+		}
+		return sum
+	}
+	return 0
 }

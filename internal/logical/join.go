@@ -85,18 +85,13 @@ type Query struct {
 // Output implements Node.
 func (n *Join) Output() []*Column { return slices.Clip(appendOutput(nil, n)) }
 
-// appendOutput builds one list for a whole tree of joins, and not one for each.
-func appendOutput(columns []*Column, n Node) []*Column {
-	j, ok := n.(*Join)
-	if !ok {
-		return append(columns, n.Output()...)
+func (n *Join) appendOutput(columns []*Column) []*Column {
+	columns = appendOutput(columns, n.Left)
+	if n.YieldsRight() {
+		return appendOutput(columns, n.Right)
 	}
-	columns = appendOutput(columns, j.Left)
-	if j.YieldsRight() {
-		return appendOutput(columns, j.Right)
-	}
-	if j.Type == joinselect.ExistenceJoin {
-		return append(columns, j.Exists)
+	if n.Type == joinselect.ExistenceJoin {
+		return append(columns, n.Exists)
 	}
 	return columns
 }

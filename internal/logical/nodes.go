@@ -210,16 +210,10 @@ func (n *Sort) Output() []*Column { return n.Input.Output() }
 func (n *Limit) Output() []*Column { return n.Input.Output() }
 
 // Output implements Node.
-func (n *Window) Output() []*Column {
-	columns := slices.Clone(n.Input.Output())
-	for _, call := range n.Calls {
-		columns = append(columns, call.Column)
-	}
-	return columns
-}
+func (n *Window) Output() []*Column { return slices.Clip(appendOutput(nil, n)) }
 
 // Output implements Node.
-func (n *Generate) Output() []*Column { return slices.Concat(n.Input.Output(), n.Columns) }
+func (n *Generate) Output() []*Column { return slices.Clip(appendOutput(nil, n)) }
 
 // Output implements Node.
 func (n *Union) Output() []*Column { return n.Columns }
@@ -229,6 +223,25 @@ func (n *SetOperation) Output() []*Column { return n.Left.Output() }
 
 // Output implements Node.
 func (n *Shared) Output() []*Column { return n.Input.Output() }
+
+// appendOutput builds one list for a whole tree of nodes that add to their inputs' columns, and not one for each.
+func appendOutput(columns []*Column, n Node) []*Column {
+	switch n := n.(type) {
+	case *Join:
+		return n.appendOutput(columns)
+	case *Filter:
+		return appendOutput(columns, n.Input)
+	case *Generate:
+		return append(appendOutput(columns, n.Input), n.Columns...)
+	case *Window:
+		columns = appendOutput(columns, n.Input)
+		for _, call := range n.Calls {
+			columns = append(columns, call.Column)
+		}
+		return columns
+	}
+	return append(columns, n.Output()...)
+}
 
 func itemColumns(items []Item) []*Column {
 	columns := make([]*Column, len(items))

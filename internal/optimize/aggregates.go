@@ -16,17 +16,17 @@ func simplifyGrouping(o *optimizer, root logical.Node) logical.Node {
 		}
 		var keys []logical.Item
 		items := logical.PassThrough(a.Output())
+		columns := map[exprID]*logical.Column{}
 		for i, key := range a.Keys {
 			_, constant := key.Expr.(*logical.Literal)
-			earlier := slices.IndexFunc(keys, func(k logical.Item) bool { return logical.SameExpr(k.Expr, key.Expr) })
-			switch {
-			case earlier >= 0 && o.deterministic(key.Expr):
-				items[i].Expr = keys[earlier].Column
+			switch id := o.ids.of(key.Expr); {
+			case columns[id] != nil && o.deterministic(key.Expr):
+				items[i].Expr = columns[id]
 			// With no key left, an empty input would yield a row.
 			case constant && (len(keys) > 0 || i < len(a.Keys)-1):
 				items[i].Expr = key.Expr
 			default:
-				keys = append(keys, key)
+				keys, columns[id] = append(keys, key), key.Column
 			}
 		}
 		if len(keys) == len(a.Keys) {

@@ -17,6 +17,8 @@ type exprIDs struct {
 	known  map[logical.Expr]exprID
 	shapes map[shape]exprID
 	plans  map[logical.Node]exprID
+	// modes numbers the modes that calls were bound in, starting with the statement's.
+	modes *[]logical.Mode
 }
 
 // shape is one step in spelling an expression: a prefix that has a number already, and what follows it.
@@ -26,8 +28,8 @@ type shape struct {
 	a, b   int64
 }
 
-func newExprIDs() exprIDs {
-	return exprIDs{known: map[logical.Expr]exprID{}, shapes: map[shape]exprID{}, plans: map[logical.Node]exprID{}}
+func newExprIDs(mode logical.Mode) exprIDs {
+	return exprIDs{known: map[logical.Expr]exprID{}, shapes: map[shape]exprID{}, plans: map[logical.Node]exprID{}, modes: &[]logical.Mode{mode}}
 }
 
 func (ids exprIDs) of(e logical.Expr) exprID {
@@ -78,7 +80,18 @@ func (ids exprIDs) call(c *logical.Call) exprID {
 	case logical.Greater, logical.GreaterEqual:
 		return ids.intern(shape{text: logical.Mirrored(c.Name), a: int64(ids.of(c.Args[1])), b: int64(ids.of(c.Args[0]))})
 	}
-	return ids.list(ids.typed(c.Name, c.Type), c.Args)
+	return ids.list(ids.inMode(ids.typed(c.Name, c.Type), c.Mode), c.Args)
+}
+
+func (ids exprIDs) inMode(id exprID, mode logical.Mode) exprID {
+	number := slices.IndexFunc(*ids.modes, mode.Agrees)
+	if number < 0 {
+		number, *ids.modes = len(*ids.modes), append(*ids.modes, mode)
+	}
+	if number == 0 {
+		return id
+	}
+	return ids.intern(shape{prefix: id, text: "mode", a: int64(number)})
 }
 
 func (ids exprIDs) list(id exprID, operands []logical.Expr) exprID {

@@ -48,7 +48,7 @@ func newOptimizer(ctx context.Context, settings *conf.Settings) *optimizer {
 		ctx:         ctx,
 		settings:    settings,
 		sizes:       estimate.New(settings),
-		ids:         newExprIDs(),
+		ids:         newExprIDs(logical.ModeOf(settings)),
 		simplified:  map[*logical.Call]bool{},
 		constraints: map[logical.Node]*predicateSet{},
 		nullChecks:  map[*logical.Column]logical.Expr{},

@@ -2,7 +2,6 @@ package source
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -10,9 +9,6 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/storage"
 )
-
-// ErrTableLog says that files belong to a table that knows them by a log.
-var ErrTableLog = errors.New("such a table is not supported, and its files alone would give wrong rows")
 
 // probedFolders is the most folders in object storage that are each asked for a log. For more, one listing is cheaper.
 const probedFolders = 32
@@ -44,7 +40,8 @@ func refuseLogs(ctx context.Context, store *storage.Store, path string, files []
 	if log == nil {
 		return err
 	}
-	return fmt.Errorf("cannot read %s: %s is %s, with a log in %s; %w", path, log.Folder, log.Kind, log.Name, ErrTableLog)
+	return fmt.Errorf("cannot read %s: %s is %s, with a log in %s; such a table is not supported, and its files alone would give wrong rows",
+		path, log.Folder, log.Kind, log.Name)
 }
 
 // folderOf returns a path with slashes up to its last one. Unlike path.Dir, it leaves the two after a scheme.

@@ -152,7 +152,8 @@ func (r *records) next() bool {
 
 // skipFault returns the current record's fault as an error or, if the mode allows it, moves on to the next line.
 func (r *records) skipFault() error {
-	if r.mode == text.FailFast || r.inArray {
+	// An array among the objects holds rows, which skipping it would lose.
+	if r.mode == text.FailFast || r.inArray || r.text[r.start] == '[' {
 		return syntaxError(r.chunk, &r.cursor)
 	}
 	r.fault, r.at = "", len(r.text)

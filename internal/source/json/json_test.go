@@ -92,6 +92,7 @@ func TestBadRecords(t *testing.T) {
 			Want:   "a array<array<int>>|s struct<x:int,y:int>\n[[1]]|NULL\n" + `NULL|{"x":null,"y":2}` + "\n[]|NULL"},
 		{Name: "a column for them", Text: text, Schema: "k INT, _corrupt_record STRING", Options: []string{"mode", "PERMISSIVE"},
 			Error: "column _corrupt_record, for the text of malformed records, is not supported"},
+		{Name: "an array among objects", Text: `{"k":1}` + "\n" + `[{"k":2}]`, Options: []string{"mode", "DROPMALFORMED"}, Error: "line 2: malformed JSON"},
 		{Name: "dropped", Text: text, Schema: "k INT", Options: []string{"mode", "DROPMALFORMED"}, Want: "k int\n1\n4"},
 		{Name: "value beyond the sample", Text: sampled + `{"k":1.5}`, Options: sampling, Error: `line 1201: "1.5" does not fit`},
 		{Name: "name beyond the sample", Text: sampled + `{"new":1}`, Options: sampling, Error: `line 1201: the name "new"`},

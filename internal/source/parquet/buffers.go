@@ -56,6 +56,8 @@ type scratch struct {
 	codes, spread, indexes, all []int32
 	ints                        []int64
 	nulls                       []bool
+	// pages is the one thing that lasts, for a row group.
+	pages pageAccount
 }
 
 func (s *scratch) free() {

@@ -44,6 +44,8 @@ type chunk struct {
 	info    meta.Chunk
 	// heavy says that the chunk is too large to be held whole, so a window cannot go by the average size of its rows.
 	heavy bool
+	// largestPage is the size of the largest data page that has been read.
+	largestPage int
 	// next is where the next page header is, and end is where the chunk ends.
 	next, end int64
 
@@ -70,7 +72,7 @@ func (c *chunk) start(group *rowGroup) (err error) {
 	}
 	c.group, c.next, c.end = group, c.info.Pages.Offset, min(c.info.Pages.Offset+c.info.Pages.Size+sizeShortfall, group.dataEnd)
 	c.ahead, c.hasDictionary, c.dictionaryPage, c.entries = nil, false, storedPage{}, nil
-	c.heavy = c.decodedBytes() > heavyBytes
+	c.heavy, c.largestPage = c.decodedBytes() > heavyBytes, 0
 	return codec.Codec(c.info.Codec).Check()
 }
 
@@ -186,6 +188,9 @@ func (c *chunk) dictionary() (*vector.Vector, error) {
 	}
 	if page.Encoding != meta.Plain && page.Encoding != meta.PlainDictionary {
 		return nil, unsupportedEncoding(page.Encoding)
+	}
+	if err := c.scratch.pages.add(max(page.PlainBytes, min(page.Values, page.PlainBytes)*8)); err != nil {
+		return nil, err
 	}
 	var entries *vector.Vector
 	var body []byte

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	arrowparquet "github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/compress"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
@@ -157,6 +158,16 @@ func TestBatchesAreBoundedByBytes(t *testing.T) {
 				t.Errorf("a batch had %d bytes, want at most %d", got.LargestBatch, most)
 			}
 		})
+	}
+}
+
+func TestAPageBeyondTheMemoryIsRefused(t *testing.T) {
+	s := oneColumn(types.String, types.Value{Str: strings.Repeat("x", 129<<20)})
+	spec := store(t, s.writeWithArrow(t, arrowparquet.WithStats(false), arrowparquet.WithDictionaryDefault(false),
+		arrowparquet.WithCompression(compress.Codecs.Snappy)))
+	spec.Memory = 1 << 20
+	if _, err := sourcetest.Read(t.Context(), spec, 1); err == nil || !strings.Contains(err.Error(), "passes the limit of 128 MiB; raise --memory") {
+		t.Errorf("got error %v", err)
 	}
 }
 

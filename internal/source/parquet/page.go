@@ -48,6 +48,12 @@ func (p *storedPage) isCoded() bool {
 type sections struct{ repetition, definition, values []byte }
 
 func (p *page) read(c *chunk) (s sections, err error) {
+	if more := p.PlainBytes - c.largestPage; more > 0 {
+		if err := c.scratch.pages.add(more); err != nil {
+			return s, err
+		}
+		c.largestPage = p.PlainBytes
+	}
 	body := p.body.sized(p.PlainBytes)
 	if err := c.readBody(&p.storedPage, body); err != nil {
 		return s, err

@@ -236,7 +236,7 @@ func (r *reader) readSplit(emit func(*vector.Batch) error) error {
 
 // startGroup starts the columns on the split's row group, and returns the rows that statistics do not rule out.
 func (r *reader) startGroup() ([]window, error) {
-	r.group.index = r.split.group
+	r.group.index, r.scratch.pages = r.split.group, newPageAccount(r.scan.crew.Memory, len(r.chunks))
 	for _, s := range r.slots {
 		if err := s.start(&r.group); err != nil {
 			return nil, s.blame(err)

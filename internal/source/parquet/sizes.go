@@ -1,6 +1,9 @@
 package parquet
 
 import (
+	"fmt"
+	"math"
+
 	"github.com/tenon-sql/tenon/internal/source/format"
 	"github.com/tenon-sql/tenon/internal/storage"
 	"github.com/tenon-sql/tenon/internal/types"
@@ -21,8 +24,28 @@ const (
 	heavyBytes = 16 << 20
 	heavyStep  = 16
 	// chunkOverhead is the least that reading a chunk takes: its state and its smallest buffers.
-	chunkOverhead = 3 * smallestBuffer
+	chunkOverhead = 2 * smallestBuffer
 )
+
+// pageAccount counts the least that a reader must hold of a row group: the dictionary and one page of each column.
+type pageAccount struct{ held, limit int64 }
+
+// newPageAccount allows a reader that is alone nearly all of the engine's memory, of which a scan's is a quarter.
+func newPageAccount(scanMemory int64, chunks int) pageAccount {
+	const leastLimit = 128 << 20
+	if scanMemory == 0 || scanMemory > math.MaxInt64/4 {
+		return pageAccount{limit: math.MaxInt64}
+	}
+	return pageAccount{held: int64(chunks) * chunkOverhead, limit: max(leastLimit, 4*scanMemory-scanMemory/4)}
+}
+
+func (a *pageAccount) add(bytes int) error {
+	if a.held += int64(bytes); a.held > a.limit {
+		return fmt.Errorf("one page of each column that is read passes the limit of %d MiB; "+
+			"raise --memory, select fewer columns, or write the file with smaller pages", a.limit>>20)
+	}
+	return nil
+}
 
 // decodedBytes returns about what the whole chunk would take in memory.
 func (c *chunk) decodedBytes() float64 {

@@ -80,8 +80,8 @@ var jobs = []job{
 	{name: "running-mode", size: 200_000, want: same, sql: overFrames("1 + mode(id % 1000, true) OVER (ORDER BY id)")},
 	{name: "running-percentile", size: 200_000, want: func(n int) int { return triangle(n - 1) },
 		sql: overFrames("bigint(4 * percentile(id, 0.25) OVER (ORDER BY id))")},
-	{name: "sliding-median", size: 200_000, want: func(n int) int { return triangle(n-1) + triangle(n/2-1) },
-		sql: overFrames("bigint(2 * median(id) OVER (ORDER BY id ROWS BETWEEN int({n} / 2) PRECEDING AND CURRENT ROW))")},
+	{name: "sliding-percentile", size: 200_000, want: func(n int) int { return triangle(n-1) + triangle(n/2-1) },
+		sql: overFrames("bigint(2 * percentile(id, 0.5) OVER (ORDER BY id ROWS BETWEEN int({n} / 2) PRECEDING AND CURRENT ROW))")},
 
 	{name: "chained-with", size: 40, script: chainedWith, want: func(int) int { return 9 }},
 

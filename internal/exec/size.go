@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tenon-sql/tenon/internal/bytesize"
+	"github.com/tenon-sql/tenon/internal/memory"
 	"github.com/tenon-sql/tenon/internal/vector"
 )
 
@@ -15,15 +16,16 @@ func (q *Query) Afford(what string, bytes int64) error {
 	return nil
 }
 
-// rowCopies is how often a row exists on its way to disk and back, beside the neighbour that it is compared with.
+// rowCopies is how often a row exists on its way to disk and back, beside the neighbours that it is compared with.
 const rowCopies = 8
 
 // InParts passes b to visit in parts that are small enough to copy, however long its strings and lists are.
-func (q *Query) InParts(b *vector.Batch, visit func(*vector.Batch) error) error {
+// Rows that are too long to spill in any number count against account, which has room for a few.
+func (q *Query) InParts(account *memory.Account, b *vector.Batch, visit func(*vector.Batch) error) error {
 	return b.EachWithin(vector.BatchBytes, func(part *vector.Batch) error {
 		if part.Len == 1 {
-			if err := q.Afford("a row that is sorted, joined or kept", rowCopies*part.Payload()); err != nil {
-				return err
+			if bytes := part.Payload(); rowCopies*bytes > q.Memory.Largest() && 2*account.AddOutsize(bytes) > q.Memory.Largest() {
+				return fmt.Errorf("rows of %s are too long to sort, join or group under this memory limit; raise --memory", bytesize.Format(bytes))
 			}
 		}
 		if err := q.Context.Err(); err != nil {

@@ -44,8 +44,8 @@ func (b *Budget) NewAccount() *Account { return &Account{budget: b} }
 
 // Account is one operator's reservation. Its workers may use it at the same time.
 type Account struct {
-	budget     *Budget
-	used, peak atomic.Int64
+	budget              *Budget
+	used, peak, outsize atomic.Int64
 }
 
 // floorShare is the fraction of the budget that an account may hold however full the budget is.
@@ -84,6 +84,9 @@ func (a *Account) Shrink(bytes int64) {
 
 // Release gives everything back. The account can be used again.
 func (a *Account) Release() { a.budget.used.Add(-a.used.Swap(0)) }
+
+// AddOutsize counts the bytes of a row that is too long to spill well, and returns those of all such rows.
+func (a *Account) AddOutsize(bytes int64) int64 { return a.outsize.Add(bytes) }
 
 // Used returns how much the account holds now.
 func (a *Account) Used() int64 { return a.used.Load() }

@@ -51,7 +51,7 @@ func (in *intake) push(b *vector.Batch) error {
 // evaluate passes visit a feed's values for the rows of b from first on, in parts that are small enough to copy.
 func (in *intake) evaluate(feed int, b *vector.Batch, visit func(values *vector.Batch, first int) error) error {
 	return in.lists[feed].Each(b, func(values *vector.Batch, first int) error {
-		return values.EachWithin(vector.BatchBytes, func(part *vector.Batch) error {
+		return in.q.InParts(in.account, values, func(part *vector.Batch) error {
 			first += part.Len
 			return visit(part, first-part.Len)
 		})

@@ -48,7 +48,7 @@ func newPartitioner(r *run, side Side, depth int) *partitioner {
 }
 
 func (p *partitioner) Push(worker int, b *vector.Batch) error {
-	return p.r.q.InParts(b, func(part *vector.Batch) error { return p.distribute(worker, part) })
+	return p.r.q.InParts(p.r.account, b, func(part *vector.Batch) error { return p.distribute(worker, part) })
 }
 
 func (p *partitioner) distribute(worker int, b *vector.Batch) error {

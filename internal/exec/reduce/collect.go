@@ -15,7 +15,7 @@ func byValue(v *vector.Vector) func(a, b int32) int {
 
 func compileCollect(call logical.AggregateCall) *Function {
 	isSet := call.Name == "collect_set"
-	f := listFunction(call.Args, func(cols []*vector.Vector, rows []int32, out *vector.Vector) error {
+	f := listFunction(call.Args, 0, func(cols []*vector.Vector, rows []int32, out *vector.Vector) error {
 		if isSet {
 			compare := byValue(cols[0])
 			slices.SortFunc(rows, compare)
@@ -44,7 +44,7 @@ func compileListagg(call logical.AggregateCall) *Function {
 		args = append(args, call.Args[i])
 		order = append(order, sorting.Key{Column: len(args) - 1, Descending: option(call, i+1).Int != 0, NullsFirst: option(call, i+2).Int != 0})
 	}
-	f := listFunction(args, func(cols []*vector.Vector, rows []int32, out *vector.Vector) error {
+	f := listFunction(args, len(delimiter), func(cols []*vector.Vector, rows []int32, out *vector.Vector) error {
 		slices.SortStableFunc(rows, func(a, b int32) int { return order.Compare(cols, int(a), cols, int(b)) })
 		var joined []byte
 		for i, row := range rows {

@@ -82,10 +82,11 @@ func (q *queue) moveTo(frame Frame) error {
 		if err != nil {
 			return err
 		}
-		q.push(args.Cols[0])
-		if err := q.frameTooLarge(queueCopies * int64(q.sizeOf(len(q.entries))-q.sizeOf(q.gone))); err != nil {
+		held := q.sizeOf(len(q.entries)) - q.sizeOf(q.gone)
+		if err := q.frameTooLarge(queueCopies * int64(held+args.Len*len(q.delimiter))); err != nil {
 			return err
 		}
+		q.push(args.Cols[0])
 	}
 	return nil
 }

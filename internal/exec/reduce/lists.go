@@ -1,6 +1,7 @@
 package reduce
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -18,6 +19,8 @@ type lists struct {
 	rows   *vector.Batch
 	next   []int32 // the row after each in its group
 	bytes  int64
+	// padding is what a result takes for each row beside its values.
+	padding int64
 
 	taken   []int32
 	staging *vector.Batch
@@ -29,9 +32,10 @@ func newLists(args []logical.Expr) lists {
 }
 
 // listFunction returns a function whose result for a group is appended to out by result, which may reorder rows.
-func listFunction(args []logical.Expr, result func(cols []*vector.Vector, rows []int32, out *vector.Vector) error) *Function {
+func listFunction(args []logical.Expr, padding int, result func(cols []*vector.Vector, rows []int32, out *vector.Vector) error) *Function {
 	newState := func() State {
 		s := newLists(args)
+		s.padding = int64(padding)
 		return &s
 	}
 	finish := func(state State, groups []int32, out *vector.Vector) error {
@@ -46,7 +50,7 @@ func listFunction(args []logical.Expr, result func(cols []*vector.Vector, rows [
 		}
 		return nil
 	}
-	return &Function{family: "list", Args: args, Holistic: true, New: newState, Finish: finish}
+	return &Function{family: fmt.Sprint("list", padding), Args: args, Holistic: true, New: newState, Finish: finish}
 }
 
 func (s *lists) Grow(n int) { s.chains.Grow(n) }
@@ -143,5 +147,5 @@ func (s *lists) Load(saved []*vector.Vector) {
 // Bytes includes room for the copies that saving or finishing makes, since one group may have all the rows.
 func (s *lists) Bytes() int64 {
 	const copies = 5
-	return s.chains.Bytes() + copies*(4*int64(len(s.next))+s.bytes)
+	return s.chains.Bytes() + copies*((4+s.padding)*int64(len(s.next))+s.bytes)
 }

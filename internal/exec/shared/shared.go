@@ -49,7 +49,7 @@ func (r *Result) Run(q *exec.Query, out exec.Sink) error {
 func (r *Result) fill(q *exec.Query) error {
 	piles, dictionaries := make([]keep.Pile, q.Workers), keep.NewDictionaries(r.account)
 	err := r.Input.Run(q, exec.SinkFunc(func(worker int, b *vector.Batch) error {
-		return q.InParts(b, func(part *vector.Batch) error {
+		return q.InParts(r.account, b, func(part *vector.Batch) error {
 			// The rows stay until the query ends, so they take only half of what an operator may.
 			if r.account.Used() >= r.account.Allowance()/2 {
 				return r.spill(q, part)

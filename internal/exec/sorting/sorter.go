@@ -49,7 +49,7 @@ func NewSorter(q *exec.Query, columns []types.Type, order Order, account *memory
 
 // Push implements exec.Sink.
 func (s *Sorter) Push(worker int, b *vector.Batch) error {
-	return s.q.InParts(b, func(part *vector.Batch) error { return s.add(&s.piles[worker], part) })
+	return s.q.InParts(s.account, b, func(part *vector.Batch) error { return s.add(&s.piles[worker], part) })
 }
 
 func (s *Sorter) add(p *pile, b *vector.Batch) error {

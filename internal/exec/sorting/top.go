@@ -57,7 +57,7 @@ func (s *sieve) add(b *vector.Batch) error {
 		s.staging.Gather(b, rows)
 		b = s.staging
 	}
-	return s.sorter.q.InParts(b, s.keep)
+	return s.sorter.q.InParts(s.sorter.account, b, s.keep)
 }
 
 func (s *sieve) keep(b *vector.Batch) error {

@@ -57,7 +57,7 @@ func (p *plan) compileAggregate(call logical.WindowCall, frames framer, columns 
 func (a *aggregate) start(s *segment) {
 	a.framer.start(s)
 	a.feeder.cursor.start(s)
-	a.slider.start()
+	a.slider.start(s)
 	a.last = span{none, none}
 }
 

@@ -11,13 +11,18 @@ type slider struct {
 	// cuts is where frames start or end. The rows between two cuts are a leaf.
 	cuts []int
 	// pages has a group for each of the first pageCount pages, so that a wide leaf is not read for each batch again.
-	pages     reduce.State
-	pageCount int
+	pages               reduce.State
+	pageCount, pageRows int
 }
 
-func (s *slider) start() {
+func (s *slider) start(rows *segment) {
 	s.pages.Clear()
-	s.pageCount = 0
+	s.pageCount, s.pageRows = 0, rows.q.BatchRows
+	// Long rows come in short batches, each of which reads parts of two pages.
+	if rows.file != nil {
+		const blocksPerPage = 8
+		s.pageRows = min(s.pageRows, blocksPerPage*rows.rows/rows.file.Blocks())
+	}
 }
 
 // slide builds each frame from two parts, whatever its width: the leaves from its start up to a pivot, and those
@@ -73,7 +78,7 @@ func (a *aggregate) cut() []int {
 }
 
 func (a *aggregate) readLeaf(group int, rows span) {
-	s, size := &a.slider, a.feeder.cursor.segment.q.BatchRows
+	s, size := &a.slider, a.slider.pageRows
 	if rows.len() < 2*size {
 		a.feeder.add(a.state, group, rows)
 		return

@@ -214,11 +214,13 @@ func (b *binder) outerAggregate(call *syntax.Call, resolved logical.AggregateCal
 
 // aggregate returns the column of a call, which is computed once however often it is written.
 func (k *block) aggregate(call logical.AggregateCall) *logical.Column {
-	for _, known := range k.aggregates {
-		if known.Name == call.Name && known.Distinct == call.Distinct && known.IgnoreNulls == call.IgnoreNulls &&
-			logical.SameExpr(known.Filter, call.Filter) && slices.EqualFunc(known.Args, call.Args, logical.SameExpr) {
-			return known.Column
-		}
+	same := func(i int) bool {
+		known := k.aggregates[i]
+		return known.Name == call.Name && known.Distinct == call.Distinct && known.IgnoreNulls == call.IgnoreNulls &&
+			logical.SameExpr(known.Filter, call.Filter) && slices.EqualFunc(known.Args, call.Args, logical.SameExpr)
+	}
+	if i := k.knownCalls.Place(len(k.aggregates), same, append([]logical.Expr{call.Filter}, call.Args...)...); i < len(k.aggregates) {
+		return k.aggregates[i].Column
 	}
 	k.aggregates = append(k.aggregates, call)
 	return call.Column

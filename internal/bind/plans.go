@@ -20,17 +20,19 @@ func project(input logical.Node, items []logical.Item) logical.Node {
 }
 
 // extension collects expressions to be computed beside a node's columns.
-type extension struct{ items []logical.Item }
+type extension struct {
+	items []logical.Item
+	known logical.Lookalikes
+}
 
 // add returns the column that will hold e.
 func (x *extension) add(name string, e logical.Expr) *logical.Column {
 	if column, ok := e.(*logical.Column); ok {
 		return column
 	}
-	for _, item := range x.items {
-		if logical.SameExpr(item.Expr, e) && expr.Deterministic(e) {
-			return item.Column
-		}
+	same := func(i int) bool { return logical.SameExpr(x.items[i].Expr, e) && expr.Deterministic(e) }
+	if i := x.known.Place(len(x.items), same, e); i < len(x.items) {
+		return x.items[i].Column
 	}
 	column := logical.NewColumn(name, e.DataType())
 	x.items = append(x.items, logical.Item{Column: column, Expr: e})

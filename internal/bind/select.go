@@ -19,6 +19,8 @@ type block struct {
 	groupings  []groupingCall
 	windows    []*window
 	generators []*generator
+	// knownCalls finds a call among aggregates.
+	knownCalls logical.Lookalikes
 
 	// pending holds the items that no node computes yet, by their column.
 	pending map[*logical.Column]*item

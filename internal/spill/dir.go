@@ -21,6 +21,8 @@ var ErrClosed = errors.New("spill file is closed")
 type Dir struct {
 	parent string
 	fs     FS
+	// longWrite lets one goroutine at a time encode a row of many megabytes.
+	longWrite sync.Mutex
 
 	mutex  sync.Mutex
 	handle Handle

@@ -54,6 +54,10 @@ const blockBytes = vector.BatchBytes / 2
 func (f *File) Write(b *vector.Batch) error { return b.EachUnshared(blockBytes, f.writeBlock) }
 
 func (f *File) writeBlock(b *vector.Batch) error {
+	if b.Len == 1 && b.Payload() > 4*blockBytes {
+		f.dir.longWrite.Lock()
+		defer f.dir.longWrite.Unlock()
+	}
 	scratch := writeBuffers.Get().(*Buffer)
 	defer writeBuffers.Put(scratch)
 	scratch.raw = encodeBatch(scratch.raw[:0], b)

@@ -49,12 +49,18 @@ func eachInto[T any](list *[]T, kind string, parse func(string) (T, error)) *par
 // onceFlag refuses a second value, which would take the place of the first.
 type onceFlag struct {
 	pflag.Value
+	name  string
 	given *string
 }
 
+// repeatError does not show the values, as one may hold a token.
+type repeatError struct{ flag string }
+
+func (e repeatError) Error() string { return "--" + e.flag + " is given twice, and takes one value" }
+
 func (f *onceFlag) Set(text string) error {
 	if f.given != nil && *f.given != text {
-		return errors.New("it is given twice, and takes one value")
+		return repeatError{f.name}
 	}
 	f.given = &text
 	return f.Value.Set(text)
@@ -65,8 +71,14 @@ func refuseRepeats(command *cobra.Command) {
 	command.Flags().VisitAll(func(flag *pflag.Flag) {
 		parsed, isParsed := flag.Value.(*parsedFlag)
 		if _, isList := flag.Value.(pflag.SliceValue); !isList && (!isParsed || !parsed.repeats) {
-			flag.Value = &onceFlag{Value: flag.Value}
+			flag.Value = &onceFlag{Value: flag.Value, name: flag.Name}
 		}
+	})
+	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if repeat, ok := errors.AsType[repeatError](err); ok {
+			return repeat
+		}
+		return err
 	})
 }
 

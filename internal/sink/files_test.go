@@ -150,3 +150,20 @@ func TestEachPartitionIsOneFileWithItsRowsInOrder(t *testing.T) {
 		t.Errorf("got %d rows in %d files", found, len(files))
 	}
 }
+
+func TestAWideFileOfSeveralRowGroups(t *testing.T) {
+	const columns, rows = 130, 2500
+	var schema []string
+	var values []types.Value
+	for column := range columns {
+		schema = append(schema, fmt.Sprint("c", column, " STRING"))
+	}
+	for cell := range columns * rows {
+		values = append(values, str(fmt.Sprintf("%0100d", cell%1009)))
+	}
+	path, table := filepath.Join(t.TempDir(), "t.parquet"), tableOf(t, strings.Join(schema, ", "), values...)
+	if err := save(t, path, table, sink.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	mustHold(t, path, table)
+}

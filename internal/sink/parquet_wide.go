@@ -19,7 +19,9 @@ import (
 const (
 	// mostLeavesAtOnce is how many leaf columns the library is given to write. It keeps buffers for each.
 	mostLeavesAtOnce = 128
-	parquetMagic     = "PAR1"
+	// fewestCodedRows is the least row group in which a dictionary for each column of strings repays its cost.
+	fewestCodedRows = 1024
+	parquetMagic    = "PAR1"
 )
 
 // wideEncoder writes Parquet with any number of columns. It holds a row group's rows, has the library write each
@@ -45,6 +47,7 @@ type wideEncoder struct {
 type storedAs struct {
 	kind                                     types.Kind
 	precision, scale, repetition, definition int
+	coded                                    bool
 }
 
 func newWideEncoder(w io.Writer, schema []types.Field, codec compress.Codec, columns *shredder) *wideEncoder {
@@ -118,18 +121,22 @@ func (e *wideEncoder) writeChunk(s *shredder, v *vector.Vector) (meta format.Col
 // writerFor starts a file of one leaf in scratch.
 func (e *wideEncoder) writerFor(leaf *leafColumn) *parquetFile {
 	e.scratch.Reset()
-	key := storedAs{leaf.valueType.Kind, leaf.valueType.Precision, leaf.valueType.Scale, leaf.repetition, leaf.definition}
+	key := storedAs{leaf.valueType.Kind, leaf.valueType.Precision, leaf.valueType.Scale, leaf.repetition, leaf.definition, e.held.Len >= fewestCodedRows}
 	if file, ok := e.writers[key]; ok {
 		file.Reset(&e.scratch)
 		return file
 	}
-	e.writers[key] = newParquetFile(&e.scratch, parquet.Group{"leaf": leaf.standIn()}, e.codec)
+	e.writers[key] = newParquetFile(&e.scratch, parquet.Group{"leaf": leaf.standIn(key.coded)}, e.codec)
 	return e.writers[key]
 }
 
 // standIn returns a node whose one leaf is stored as c is: with its type and its greatest levels.
-func (c *leafColumn) standIn() parquet.Node {
-	node := parquet.Optional(leafNode(c.valueType))
+func (c *leafColumn) standIn(coded bool) parquet.Node {
+	node := leafNode(c.valueType)
+	if !coded && c.valueType.Kind == types.KindString {
+		node = parquet.Encoded(parquet.String(), &parquet.Plain)
+	}
+	node = parquet.Optional(node)
 	for level := 1; level < c.definition; level++ {
 		if level <= c.repetition {
 			node = parquet.Repeated(parquet.Group{"repeated": node})

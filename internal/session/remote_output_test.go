@@ -1,0 +1,33 @@
+package session
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestTheClusterFindsLogsThatOnlyItCanReach(t *testing.T) {
+	address := os.Getenv("TENON_TEST_REMOTE")
+	if address == "" {
+		t.Skip("needs a Spark Connect server: set TENON_TEST_REMOTE")
+	}
+	s, err := New(Options{Remote: address})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = s.Close() }()
+	st := &Statement{session: s, settings: s.currentSettings()}
+	for name, isLog := range map[string]bool{"_delta_log/0.json": true, "metadata/v1.metadata.json": true, "metadata/notes.json": false} {
+		lake := t.TempDir()
+		file := filepath.Join(lake, "t[1]", name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, []byte("{}"), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+		for below, want := range map[string]bool{"": isLog, "/t[1]/k=1/new/": isLog, "/other": false} {
+			if err := st.checkNoLogOnCluster(t.Context(), "file://"+lake+below, 1); (err != nil) != want {
+				t.Errorf("%s, writing %q: got error %v", name, below, err)
+			}
+		}
+	}
+}

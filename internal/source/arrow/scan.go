@@ -113,7 +113,7 @@ func (s *scan) advance() (err error) {
 		s.schema = f.records.Schema()
 	}
 	return f.guard(errDamagedBatch, func() error {
-		rowBytes := float64(s.rowBytes)
+		var payload float64
 		for i, at := range s.positions {
 			if at < 0 {
 				continue
@@ -123,9 +123,10 @@ func (s *scan) advance() (err error) {
 			if err := array.Validate(record.Column(at)); err != nil && !format.HasUntyped(f.fields[at:at+1]) {
 				return err
 			}
-			rowBytes += averageBytes(record.Column(at).Data())
+			payload += averageBytes(record.Column(at).Data())
 		}
-		s.rest.batchRows, s.recordBytes = int64(format.RowsThatFit(int(rowBytes), s.request.BatchRows)), f.allocator.used
+		rows := format.RowsThatFit(int(payload), format.BatchRows(s.rowBytes, s.request.BatchRows))
+		s.rest.batchRows, s.recordBytes = int64(rows), f.allocator.used
 		return nil
 	})
 }

@@ -37,6 +37,13 @@ func RowBytes(schema []types.Field, request catalog.Request) (bytes int) {
 // RowsThatFit returns how many rows of a size make a batch, from 1 to most.
 func RowsThatFit(rowBytes, most int) int { return max(1, min(most, BatchBytes/max(1, rowBytes))) }
 
+// BatchRows is RowsThatFit for a row's RowBytes. Every column costs a few cache misses in every batch,
+// so a table of thousands of them gets batches that are larger rather than very short.
+func BatchRows(rowBytes, most int) int {
+	const leastRows, mostBatches = 128, 4
+	return max(RowsThatFit(rowBytes, most), RowsThatFit(rowBytes/mostBatches, min(most, leastRows)))
+}
+
 // ReaderBytes returns about what a reader takes for batches of so many rows of a size, beside the file's own bytes.
 func ReaderBytes(rowBytes, rows int) int64 {
 	return int64(heldBatches*rowBytes*rows + rowBytes/ValueBytes*columnBytes)

@@ -1,7 +1,9 @@
 package json
 
 import (
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -125,6 +127,9 @@ func (c *cursor) allows(depth int) bool {
 func (c *cursor) skipString() {
 	text, quote := c.text, c.text[c.at]
 	for at := c.at + 1; at < len(text); at++ {
+		if at += plainBytes(text[at:], quote); at == len(text) {
+			break
+		}
 		switch text[at] {
 		case quote:
 			c.at = at + 1
@@ -142,6 +147,19 @@ func (c *cursor) skipString() {
 		}
 	}
 	c.fail("a string is not closed on its line")
+}
+
+// plainBytes counts bytes at the start of s that are no quote, backslash or line end, a word at a time. It may stop short.
+func plainBytes(s string, quote byte) (n int) {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	for ; n+8 <= len(s); n += 8 {
+		word := binary.LittleEndian.Uint64(vector.ViewBytes(s[n : n+8]))
+		a, b, c := word^ones*uint64(quote), word^ones*'\\', word^ones*'\n'
+		if zeros := ((a-ones)&^a | (b-ones)&^b | (c-ones)&^c) & tops; zeros != 0 {
+			return n + bits.TrailingZeros64(zeros)/8
+		}
+	}
+	return n
 }
 
 // escapeSize returns the length of the escape that starts s, or 0 if it is not one.

@@ -49,7 +49,7 @@ type scan struct {
 func (t *table) Scan(ctx context.Context, files []int, request catalog.Request) (format.Scan, error) {
 	s := &scan{ctx: ctx, table: t, request: request, needed: request.Needed(), files: files}
 	s.rowBytes, s.crew.Memory = format.RowBytes(t.schema, request), t.memory
-	s.request.BatchRows = format.RowsThatFit(s.rowBytes, request.BatchRows)
+	s.request.BatchRows = format.BatchRows(s.rowBytes, request.BatchRows)
 	s.nested = slices.ContainsFunc(s.needed, func(column int) bool { return isNested(t.schema[column].Type) })
 	return s, nil
 }

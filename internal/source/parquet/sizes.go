@@ -66,7 +66,7 @@ func (r *reader) largestWindow() int {
 	if r.scan.nested {
 		rows = min(rows, r.scan.request.BatchRows)
 	}
-	fit := maxWindowBytes * float64(r.group.Groups[r.group.index].Rows) / (bytes + 1)
+	fit := float64(max(maxWindowBytes, r.scan.rowBytes*r.scan.request.BatchRows)) * float64(r.group.Groups[r.group.index].Rows) / (bytes + 1)
 	return max(1, int(min(float64(rows), fit)))
 }
 

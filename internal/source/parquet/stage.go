@@ -104,24 +104,18 @@ func (s *stage) applyToPiece(dst []int32, p piece) (int, error) {
 func (s *stage) applyToCodes(dst []int32, p piece, c *flatColumn) (int, error) {
 	passes, nullCode := s.verdicts.passes, s.verdicts.nullCode
 	nullPasses := passes.Has(nullCode)
-	none, all := s.verdicts.passing == 0, s.verdicts.passing == nullCode
-	// Only a page's levels tell whether it has NULLs. Writers have got the count in the statistics wrong.
-	if alike := none && !nullPasses || all && nullPasses || (none || all) && c.most.definition == 0; !alike {
-		if err := c.load(p.flatPage); err != nil {
-			return 0, err
-		}
-		if p.form == formEmpty {
-			none, all = !nullPasses, nullPasses
-		} else if p.hasNulls() {
-			none, all = false, false
-		}
-	} else if none && all { // the dictionary is empty
-		none, all = !nullPasses, nullPasses
-	}
+	none, all, required := s.verdicts.passing == 0, s.verdicts.passing == nullCode, c.most.definition == 0
 	switch {
-	case none:
+	case none && (required || !nullPasses):
 		return 0, nil
-	case all:
+	case all && (required || nullPasses):
+		return copy(dst, p.rows), nil
+	}
+	// Only a page's levels tell whether it has NULLs. Writers have got the count in the statistics wrong.
+	switch err := c.load(p.flatPage); {
+	case err != nil, p.form == formEmpty && !nullPasses, none && !p.hasNulls():
+		return 0, err
+	case p.form == formEmpty, all && !p.hasNulls():
 		return copy(dst, p.rows), nil
 	}
 	kept := 0

@@ -19,6 +19,8 @@ import (
 const (
 	// chunkBytesPerRow times the rows of a batch gives the size of a chunk: 512 KiB, which stays in a core's cache.
 	chunkBytesPerRow = 256
+	// shortFieldBytes sizes the chunks of a table so wide that the usual ones would not fill a batch.
+	shortFieldBytes = 3
 	// MaxRecordBytes is the size of the longest record that is read.
 	MaxRecordBytes = 64 << 20
 	// headBytes is how much of a file tells how it is laid out.

@@ -64,11 +64,12 @@ func (t *Table) Statistics(context.Context, int) (catalog.Statistics, error) {
 // Only reading and framing take turns: the rest of the work is the readers' own.
 func (t *Table) Scan(ctx context.Context, files []int, request catalog.Request) (format.Scan, error) {
 	rowBytes := format.RowBytes(t.Fields, request)
-	batchRows := format.RowsThatFit(rowBytes, request.BatchRows)
+	batchRows := format.BatchRows(rowBytes, request.BatchRows)
+	chunkBytes := max(request.BatchRows*chunkBytesPerRow, batchRows*rowBytes/format.ValueBytes*shortFieldBytes)
 	return &scan{
 		ctx: ctx, table: t, request: request, total: t.Files.storedBytes(files),
 		batchRows: batchRows, readerBytes: format.ReaderBytes(rowBytes, batchRows), crew: format.Crew{Memory: t.Files.Memory},
-		cutter: cutter{files: &t.Files, queue: files, chunkBytes: request.BatchRows * chunkBytesPerRow},
+		cutter: cutter{files: &t.Files, queue: files, chunkBytes: chunkBytes},
 	}, nil
 }
 

@@ -75,6 +75,7 @@ type binder struct {
 	// defaults is the inline table of an INSERT, in which DEFAULT is NULL.
 	defaults   *syntax.Values
 	subqueries subqueryTexts
+	wide       wideInput
 
 	relations, expressions, depth int
 	sizes                         map[*logical.Call]int

@@ -140,6 +140,9 @@ type match struct {
 // find looks a name up in one query's scope.
 func (b *binder) find(name *syntax.Name, s *scope) (found match, ok bool, err error) {
 	for i, slots := range s.layers() {
+		if i == len(s.before) {
+			slots = b.wide.candidates(name.Parts, slots)
+		}
 		switch matches := b.matches(name.Parts, slots); {
 		case len(matches) == 1:
 			return matches[0], true, nil

@@ -20,7 +20,7 @@ import (
 // No list is shared, and a batch with a Payload above vector.BatchBytes has one row.
 func Run(q *exec.Query, root logical.Node, profile *Profile, emit func(*vector.Batch) error) error {
 	fitted := *q
-	fitted.BatchRows = batchRowsFor(root, q.BatchRows)
+	fitted.BatchRows = batchRowsFor(q, root)
 	q = &fitted
 	profile.start(q.Workers)
 	p := &planner{q: q, profile: profile, sizes: auto.NewEstimator(q.Context), scalars: map[logical.Node]types.Value{}, shared: map[int64]*shared.Result{}}

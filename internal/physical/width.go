@@ -1,17 +1,23 @@
 package physical
 
 import (
+	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/vector"
 )
 
-// mostValues bounds a batch's rows times the columns and computed values of one operator: 8 MiB of words.
-const mostValues = vector.BatchBytes
+const (
+	// mostValues bounds a batch's rows times its columns: 8 MiB of words.
+	mostValues = vector.BatchBytes
+	// What an operator computes on the way is never copied, so it may be this many times more, if the limit has room.
+	mostScratch = 4
+)
 
-// batchRowsFor returns how many rows a batch may have, up to most, given the plan's widest operator.
-func batchRowsFor(root logical.Node, most int) int {
+// batchRowsFor returns how many rows a batch of q may have, given the plan's widest operator.
+func batchRowsFor(q *exec.Query, root logical.Node) int {
 	const fewest = 16
-	widest := max(1, len(root.Output()))
+	scratch := int(max(mostValues, min(q.Memory.Limit()/2/8/int64(q.Workers), mostScratch*mostValues)))
+	rows := min(q.BatchRows, mostValues/max(1, len(root.Output())))
 	seen := map[logical.Node]bool{}
 	var visit func(logical.Node)
 	visit = func(node logical.Node) {
@@ -19,17 +25,19 @@ func batchRowsFor(root logical.Node, most int) int {
 			return
 		}
 		seen[node] = true
-		widest = max(widest, widthOf(node))
+		if exprs := logical.Exprs(node); len(exprs) > 0 {
+			rows = min(rows, mostValues/len(exprs), scratch/vectorsFor(exprs))
+		}
 		for _, input := range logical.Inputs(node) {
 			visit(input)
 		}
 	}
 	visit(root)
-	return min(most, max(mostValues/widest, fewest))
+	return max(rows, min(q.BatchRows, fewest))
 }
 
-// widthOf counts the vectors that a node fills for a batch. What a scan yields is counted where it is used.
-func widthOf(node logical.Node) int {
+// vectorsFor counts the vectors that computing exprs fills.
+func vectorsFor(exprs []logical.Expr) int {
 	counted := map[logical.Expr]bool{}
 	var count func(logical.Expr)
 	count = func(e logical.Expr) {
@@ -45,7 +53,7 @@ func widthOf(node logical.Node) int {
 			count(operand)
 		}
 	}
-	for _, e := range logical.Exprs(node) {
+	for _, e := range exprs {
 		count(e)
 	}
 	return len(counted)

@@ -3,6 +3,7 @@ package physical
 import (
 	"testing"
 
+	"github.com/tenon-sql/tenon/internal/exec/exectest"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/types"
 	"github.com/tenon-sql/tenon/internal/vector"
@@ -16,7 +17,7 @@ func TestOnlyWidePlansGetShortBatches(t *testing.T) {
 		}
 		wide := &logical.Project{Input: &logical.Values{Columns: columns}, Items: logical.PassThrough(columns)}
 		root := &logical.Project{Input: wide, Items: logical.PassThrough(columns[:1])}
-		if got := batchRowsFor(root, vector.BatchRows); got != c.rows {
+		if got := batchRowsFor(exectest.NewQuery(2, vector.BatchRows, 128<<20), root); got != c.rows {
 			t.Errorf("%d columns: got batches of %d rows, want %d", c.columns, got, c.rows)
 		}
 	}

@@ -51,6 +51,9 @@ type grouper struct {
 	functions []*reduce.Function
 	partials  []*partial // by worker
 	disk      *partitions
+	// columns are those of a group on disk. The first write works them out.
+	columns  []types.Type
+	describe sync.Once
 }
 
 // run is what the groupers of one execution share.

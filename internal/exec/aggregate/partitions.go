@@ -48,7 +48,7 @@ func (d *partitions) add(i int, block *vector.Batch) (err error) {
 	locked(&d.mutex, func() {
 		if d.files[i] == nil {
 			d.firstHash[i] = hash[0]
-			d.files[i], err = d.q.Spill.Create(block.Types(), &d.metrics.SpilledBytes)
+			d.files[i], err = d.q.Spill.Create(d.columns, &d.metrics.SpilledBytes)
 		}
 		d.mixed[i] = d.mixed[i] || block.Len > 1 || hash[0] != d.firstHash[i]
 	})
@@ -72,11 +72,13 @@ func (d *partitions) eachState(states []reduce.State, b *vector.Batch, visit fun
 func (d *partitions) write(p *partial) error {
 	defer d.account.Shrink(p.reserved)
 	d.metrics.Note("moved groups to disk")
-	columns := slices.Clone(d.keys)
-	for _, state := range p.states {
-		columns = append(columns, state.Columns()...)
-	}
-	block := vector.NewBatch(columns)
+	d.describe.Do(func() {
+		d.columns = slices.Clone(d.keys)
+		for _, state := range p.states {
+			d.columns = append(d.columns, state.Columns()...)
+		}
+	})
+	block := vector.NewBatch(d.columns)
 	for i, list := range d.split(p, partitionCount, d.level) {
 		for groups := range slices.Chunk(list, d.q.BatchRows) {
 			block.Len = len(groups)

@@ -141,12 +141,13 @@ type feeder struct {
 }
 
 func (f *feeder) add(state reduce.State, group int, rows span) {
+	most := f.cursor.segment.q.BatchRows
 	for c := &f.cursor; rows.len() > 0; {
-		if !c.holds(rows.start) || len(f.rows) == vector.BatchRows {
+		if !c.holds(rows.start) || len(f.rows) == most {
 			f.flush(state)
 		}
 		first := c.seek(rows.start)
-		n := min(rows.len(), c.end-rows.start, vector.BatchRows-len(f.rows))
+		n := min(rows.len(), c.end-rows.start, most-len(f.rows))
 		for row := first; row < first+n; row++ {
 			f.rows, f.groups = append(f.rows, int32(row)), append(f.groups, int32(group))
 		}

@@ -212,11 +212,17 @@ func (b *binder) addKey(value logical.Expr, name string, at placed, g *groups, k
 
 // plan aggregates input.
 func (g *groups) plan(input logical.Node, calls []logical.AggregateCall) logical.Node {
+	sorted := map[*logical.Column]logical.Expr{}
 	for i, key := range g.keys {
 		g.keys[i].Expr = expr.WithSortedMaps(key.Expr)
+		if column, ok := key.Expr.(*logical.Column); ok && hasMap(column.Type) {
+			sorted[column] = g.keys[i].Expr
+		}
 	}
 	if g.sets == nil {
-		return &logical.Aggregate{Input: input, Keys: g.keys, Calls: calls}
+		// As in Spark, the calls see a map that is a key in order too.
+		aggregate := logical.MapExprs(&logical.Aggregate{Calls: calls}, func(e logical.Expr) logical.Expr { return logical.Substitute(e, sorted) })
+		return &logical.Aggregate{Input: input, Keys: g.keys, Calls: aggregate.(*logical.Aggregate).Calls}
 	}
 	// The calls read copies of the input's columns, which no grouping set blanks.
 	copies := map[*logical.Column]*logical.Column{}

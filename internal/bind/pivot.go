@@ -44,11 +44,15 @@ func (b *binder) pivot(clause *syntax.Pivot, hints *hintSet, in enclosing) (*rel
 		used.Add(logical.ColumnsIn(append(slices.Clone(call.Args), call.Filter)...)...)
 	}
 	kept := slices.DeleteFunc(visible(input.slots), func(s slot) bool { return used[s.column] })
+	var sorted extension
+	for i, s := range kept {
+		kept[i].column = sorted.add(s.name, expr.WithSortedMaps(s.column))
+	}
 	p.keys, p.calls = slotColumns(kept), k.aggregates
 	if err := b.spendExpressions(clause, len(p.tests)*len(p.calls)); err != nil {
 		return nil, err
 	}
-	node := input.node
+	node := sorted.over(input.node)
 	if !slices.ContainsFunc(p.measures, func(m named) bool { return !isNumberOrBool(m.value.DataType()) }) {
 		if node, err = b.aggregateByValue(p, node); err != nil {
 			return nil, err

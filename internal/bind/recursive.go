@@ -89,7 +89,7 @@ func (b *binder) checkStep(union *syntax.SetOp, anchor, step *relation, self *se
 	}
 	for i, s := range anchor.slots {
 		first, later := s.column.Type, step.slots[i].column.Type
-		if common, _ := expr.CommonType(b.settings, first, later); !common.SameShape(first) {
+		if common, _ := expr.CommonTypeByPosition(b.settings, first, later); !common.SameShape(first) {
 			return b.errorf(union, "[CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE] %s starts as %s and cannot become %s; cast its first value", s.name, first, later)
 		}
 	}

@@ -64,11 +64,14 @@ func (b *binder) setTypes(op *syntax.SetOp, left, right *relation) ([]types.Type
 	if len(left.slots) != len(right.slots) {
 		return nil, b.errorf(op, "[NUM_COLUMNS_MISMATCH] %s has %d columns on its left and %d on its right", setOperationName(op), len(left.slots), len(right.slots))
 	}
-	common := make([]types.Type, len(left.slots))
+	common, commonType := make([]types.Type, len(left.slots)), expr.CommonType
+	if op.Kind == syntax.Union {
+		commonType = expr.CommonTypeByPosition
+	}
 	for i := range common {
 		l, r := left.slots[i].column.Type, right.slots[i].column.Type
 		var ok bool
-		if common[i], ok = expr.CommonType(b.settings, l, r); !ok {
+		if common[i], ok = commonType(b.settings, l, r); !ok {
 			return nil, b.errorf(op, "[INCOMPATIBLE_COLUMN_TYPE] column %d of %s is %s on the left and %s on the right", i+1, setOperationName(op), l, r)
 		}
 	}

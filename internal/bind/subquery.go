@@ -45,7 +45,7 @@ func (b *binder) inSubquery(e *syntax.InQuery, s *scope) (logical.Expr, error) {
 	common := make([]types.Type, len(values))
 	for i, value := range values {
 		var ok bool
-		if common[i], ok = expr.CommonType(b.settings, value.DataType(), output[i].Type); !ok || !common[i].Orderable() {
+		if common[i], ok = expr.CommonTypeByPosition(b.settings, value.DataType(), output[i].Type); !ok || !common[i].Orderable() {
 			return nil, b.errorf(e, "[DATATYPE_MISMATCH] IN cannot compare %s with the subquery's %s", value.DataType(), output[i].Type)
 		}
 		values[i] = b.coerce(e, value, common[i])

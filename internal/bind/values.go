@@ -73,7 +73,7 @@ func (b *binder) columnType(values *syntax.Values, rows [][]logical.Expr, column
 
 // widen returns the common type of x and y. Unlike UNION, it never mixes strings with other types.
 func (b *binder) widen(x, y types.Type) (types.Type, bool) {
-	if x.SameShape(y) {
+	if x.Equal(y) {
 		return x, true
 	}
 	wider, ok := expr.CommonType(b.settings, x, y)

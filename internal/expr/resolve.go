@@ -23,9 +23,14 @@ func Resolve(name string, args []logical.Expr, pos diag.Pos, s *conf.Settings) (
 	return r.finish(r.apply(strings.ToLower(name), args...))
 }
 
-// CommonType returns the type that values of all the given types are cast to in a UNION or a CASE.
+// CommonType returns the type that values of all the given types are cast to in a CASE or a list of rows.
 func CommonType(s *conf.Settings, list ...types.Type) (types.Type, bool) {
 	return coerce.Rules{ANSI: s.ANSI}.Common(list...)
+}
+
+// CommonTypeByPosition is CommonType for UNION and IN, where the names of struct fields need not agree.
+func CommonTypeByPosition(s *conf.Settings, list ...types.Type) (types.Type, bool) {
+	return coerce.Rules{ANSI: s.ANSI, ByPosition: true}.Common(list...)
 }
 
 // request is a call that is being resolved. It keeps its first error,
@@ -49,7 +54,9 @@ func (r *request) finish(e logical.Expr) (logical.Expr, error) {
 	return e, nil
 }
 
-func (r *request) rules() coerce.Rules { return coerce.Rules{ANSI: r.settings.ANSI} }
+func (r *request) rules() coerce.Rules {
+	return coerce.Rules{ANSI: r.settings.ANSI, ByPosition: r.function != nil && r.function.name == logical.In}
+}
 
 func (r *request) typeOf(i int) types.Type { return r.args[i].DataType() }
 

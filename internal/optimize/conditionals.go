@@ -77,7 +77,7 @@ func mapResults(call *logical.Call, t types.Type, f func(logical.Expr) logical.E
 // where it folds. It returns nil for any other call.
 func (s *simplifier) pushIntoBranches(call *logical.Call) logical.Expr {
 	switch call.Name {
-	case logical.Cast, logical.IsNull, logical.IsNotNull, "+", "-", "*", "/", "%", "abs", "like":
+	case logical.Cast, logical.GetField, logical.IsNull, logical.IsNotNull, "+", "-", "*", "/", "%", "abs", "like":
 	default:
 		if !isComparison(call.Name) {
 			return nil

@@ -123,7 +123,9 @@ func (p *planner) generate(node *logical.Generate, d demand, metrics *exec.Metri
 	}
 	narrowed := *node
 	narrowed.Input = standIn
-	return stream.Rows{Operator: generate.New(&narrowed, rows, metrics), Columns: narrowed.Output()}, nil
+	return stepOver(rows, d, logical.Exprs(node), func(rows stream.Rows) stream.Rows {
+		return stream.Rows{Operator: generate.New(&narrowed, rows, metrics), Columns: narrowed.Output()}
+	}), nil
 }
 
 func (p *planner) union(node *logical.Union, d demand) (stream.Rows, error) {

@@ -9,7 +9,11 @@ import (
 )
 
 // Rules is one of Spark's two sets of rules.
-type Rules struct{ ANSI bool }
+type Rules struct {
+	ANSI bool
+	// ByPosition pairs struct fields of one type whatever their names, as comparisons and UNION do.
+	ByPosition bool
+}
 
 // IsDatetime reports whether t is a date or either timestamp.
 func IsDatetime(t types.Type) bool { return t.Kind == types.KindDate || IsTimestamp(t) }
@@ -113,7 +117,7 @@ func (r Rules) widerFields(a, b types.Type, castStrings bool) (types.Type, bool)
 	a.Fields = slices.Clone(a.Fields)
 	for i, field := range a.Fields {
 		t, ok := r.wider(field.Type, b.Fields[i].Type, castStrings)
-		sameField := field.Type.SameShape(b.Fields[i].Type) || strings.EqualFold(field.Name, b.Fields[i].Name)
+		sameField := r.ByPosition && field.Type.SameShape(b.Fields[i].Type) || strings.EqualFold(field.Name, b.Fields[i].Name)
 		if !ok || !sameField {
 			return types.Null, false
 		}
@@ -136,6 +140,7 @@ func (r Rules) withString(other types.Type) (types.Type, bool) {
 
 // Compared returns the type in which two values are compared.
 func (r Rules) Compared(a, b types.Type) (types.Type, bool) {
+	r.ByPosition = true
 	if isString(b) {
 		a, b = b, a
 	}

@@ -131,12 +131,15 @@ func (r *row) begin(out *vector.Vector, args []*vector.Vector, n int) {
 }
 
 // stopped reports, every few rows, whether the statement has been cancelled.
-func (r *row) stopped() bool { return r.stoppedAt(r.at) }
+func (r *row) stopped() bool { return uint(r.at)%rowsPerPoll == rowsPerPoll-1 && r.cancelled() }
 
 // stoppedAt is stopped for a step of a loop within a row.
-func (r *row) stoppedAt(step int) bool {
-	return uint(step)%rowsPerPoll == rowsPerPoll-1 && r.limits.cancelled()
-}
+func (r *row) stoppedAt(step int) bool { return uint(step)%rowsPerPoll == rowsPerPoll-1 && r.cancelled() }
+
+// cancelled is kept out of line so that its callers are small enough to be inlined.
+//
+//go:noinline
+func (r *row) cancelled() bool { return r.limits.cancelled() }
 
 // reserve makes room for so many more bytes of a result's text, if the call may make them.
 func (r *row) reserve(text []byte, bytes int64) ([]byte, error) {
@@ -233,8 +236,8 @@ func texts(f func(*row) ([]byte, error)) builder {
 					continue
 				}
 				text, err := f(r)
-				if err == nil {
-					err = r.spend(int64(len(text)))
+				if err == nil && !s.limits.take(int64(len(text))) {
+					return s.tooLarge()
 				}
 				switch {
 				case err == nil && len(text) > longestCopied:

@@ -27,7 +27,7 @@ const (
 	// leastValue and mostValue bound the largest value. The latter also keeps offsets within 32 bits.
 	leastValue, mostValue = 1 << 20, 256 << 20
 	// valuesPerRow is how many of the largest values the calls for one row may make between them.
-	valuesPerRow = 3
+	valuesPerRow = 2
 	// rowsPerPoll is how many rows a function computes before it looks for a cancellation.
 	rowsPerPoll = 16
 )

@@ -74,15 +74,15 @@ func (r *row) length(i int) int64 {
 // changeCase returns the kernel that changes the letters of the alphabet that starts with first.
 func changeCase(first byte, newCaser func(language.Tag, ...cases.Option) cases.Caser) builder {
 	return func(at *site) kernel {
-		caser := newCaser(language.Und)
+		caser, limits := newCaser(language.Und), at.limits
 		return func(out *vector.Vector, args []*vector.Vector, n int) error {
 			begin(out, args, n)
 			results := out.Strings()
 			for row, s := range args[0].Strings() {
 				if out.IsNull(row) {
 					s = ""
-				} else if err := at.spend(int64(len(s))); err != nil {
-					return err
+				} else if !limits.take(int64(len(s))) {
+					return at.tooLarge()
 				}
 				changed := out.Alloc(len(s))
 				if results[row] = vector.View(changed); !flipLetters(changed, s, first) {
@@ -148,6 +148,7 @@ func concatKernel(s *site) kernel {
 		})(s)
 	}
 	var parts [][]string
+	limits := s.limits
 	return func(out *vector.Vector, args []*vector.Vector, n int) error {
 		begin(out, args, n)
 		parts = memory.Resize(parts, len(args))
@@ -163,8 +164,8 @@ func concatKernel(s *site) kernel {
 			if results[row] = ""; out.IsNull(row) {
 				continue
 			}
-			if err := s.spend(int64(size)); err != nil {
-				return err
+			if !limits.take(int64(size)) {
+				return s.tooLarge()
 			}
 			joined := out.Alloc(size)[:0]
 			for _, part := range parts {
@@ -212,26 +213,44 @@ type stringRange struct {
 
 // join puts a separator between strings. A NULL among them is left out, or is the row's value of forNull.
 func (r *row) join(separator string, forNull *vector.Vector, parts ...stringRange) ([]byte, error) {
-	each := func(add func(string)) {
-		for _, part := range parts {
-			for at := part.from; at < part.to; at++ {
-				if !part.v.IsNull(at) {
-					add(part.v.StringAt(at))
-				} else if forNull != nil {
-					add(forNull.StringAt(r.at))
+	text, before := r.room, ""
+	for _, part := range parts {
+		for at := part.from; at < part.to; at++ {
+			s, ok := r.joined(part.v, at, forNull)
+			if !ok {
+				continue
+			}
+			if size := len(text) + len(before) + len(s); size > cap(text) && size > longestCopied {
+				var err error
+				if text, err = r.reserve(text, r.joinedLength(separator, forNull, parts)-int64(len(text))); err != nil {
+					return nil, err
 				}
+			}
+			text, before = append(append(text, before...), s...), separator
+		}
+	}
+	return text, nil
+}
+
+func (r *row) joined(v *vector.Vector, at int, forNull *vector.Vector) (s string, ok bool) {
+	if v.IsNull(at) {
+		if v, at = forNull, r.at; v == nil {
+			return "", false
+		}
+	}
+	return v.StringAt(at), true
+}
+
+func (r *row) joinedLength(separator string, forNull *vector.Vector, parts []stringRange) int64 {
+	size := -int64(len(separator))
+	for _, part := range parts {
+		for at := part.from; at < part.to; at++ {
+			if s, ok := r.joined(part.v, at, forNull); ok {
+				size += int64(len(separator) + len(s))
 			}
 		}
 	}
-	size := -int64(len(separator))
-	each(func(s string) { size += int64(len(separator) + len(s)) })
-	text, err := r.reserve(r.room, max(size, 0))
-	if err != nil {
-		return nil, err
-	}
-	before := ""
-	each(func(s string) { text, before = append(append(text, before...), s...), separator })
-	return text, nil
+	return size
 }
 
 func replace(r *row) ([]byte, error) {

@@ -38,7 +38,7 @@ const ModeChoices = "give --mode append to add to it, --mode overwrite-partition
 
 var (
 	// ErrNotEmpty is how ErrorIfExists refuses a folder.
-	ErrNotEmpty = errors.New("[PATH_ALREADY_EXISTS] the folder exists and is not empty, which is an error by default: " + ModeChoices)
+	ErrNotEmpty = errors.New("[PATH_ALREADY_EXISTS] the folder already exists and is not empty, which is an error by default: " + ModeChoices)
 	// ErrIsFolder is how the write of a file refuses a folder.
 	ErrIsFolder = errors.New("it is a folder")
 	// ErrRaced says that a write gave way to another.

@@ -77,15 +77,19 @@ func mapResults(call *logical.Call, t types.Type, f func(logical.Expr) logical.E
 // where it folds. It returns nil for any other call.
 func (s *simplifier) pushIntoBranches(call *logical.Call) logical.Expr {
 	switch call.Name {
-	case logical.Cast, logical.GetField, logical.IsNull, logical.IsNotNull, "+", "-", "*", "/", "%", "abs", "like":
+	case logical.GetField: // under every rule set, since it spares the other fields
+	case logical.Cast, logical.IsNull, logical.IsNotNull, "+", "-", "*", "/", "%", "abs", "like":
+		if !s.since3() {
+			return nil
+		}
 	default:
-		if !isComparison(call.Name) {
+		if !isComparison(call.Name) || !s.since3() {
 			return nil
 		}
 	}
 	for i, arg := range call.Args {
 		choice, ok := logical.AsCall(arg, logical.Case)
-		if !ok || !s.since3() || countVariables(call.Args) > 1 || countVariables(results(choice.Args)) > 1 || nestsDeeper(choice, maxPushedDepth) {
+		if !ok || countVariables(call.Args) > 1 || countVariables(results(choice.Args)) > 1 || nestsDeeper(choice, maxPushedDepth) {
 			continue
 		}
 		return mapResults(choice, call.Type, func(result logical.Expr) logical.Expr {

@@ -104,6 +104,8 @@ func castBuilder(s *site, from, to types.Type) builder {
 		})
 	case coerce.IsDatetime(from) && coerce.IsDatetime(to):
 		return castDatetime(from, to)
+	case from.Kind == types.KindDayTime && to.Kind == from.Kind && to.To == types.Second:
+		return always(relabel)
 	case coerce.IsInterval(from) && from.Kind == to.Kind:
 		size := spell.UnitSize(to.To)
 		return mapInts(func(n int64) int64 { return n - n%size })

@@ -110,15 +110,23 @@ func toBase64(r *row) ([]byte, error) {
 
 func isBase64(c rune) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '/' && c <= '9' || c == '+' }
 
+// isStrictBase64 reports whether s has only spaces among its digits, and then no padding or all that they need.
+func isStrictBase64(s string, digits int) bool {
+	body := strings.TrimRight(s, "=")
+	padding := len(s) - len(body)
+	return (padding == 0 || padding <= 2 && digits%4+padding == 4) &&
+		!strings.ContainsFunc(body, func(c rune) bool { return !isBase64(c) && !strings.ContainsRune(" \t\n\v\f\r\x1c\x1d\x1e\x1f", c) })
+}
+
 func fromBase64(r *row) ([]byte, error) {
 	digits := strings.Map(func(c rune) rune {
-		if isBase64(c) || r.Name != "unbase64" && c > ' ' && c != '=' {
+		if isBase64(c) {
 			return c
 		}
 		return -1
 	}, r.str(0))
 	decoded, err := base64.RawStdEncoding.AppendDecode(r.room, vector.ViewBytes(digits))
-	if err != nil {
+	if err != nil || r.Name != "unbase64" && !isStrictBase64(r.str(0), len(digits)) {
 		return nil, r.fail("CONVERSION_INVALID_INPUT", "%s is not Base64", r.shown(0))
 	}
 	return decoded, nil

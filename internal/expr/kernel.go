@@ -134,7 +134,9 @@ func (r *row) begin(out *vector.Vector, args []*vector.Vector, n int) {
 func (r *row) stopped() bool { return uint(r.at)%rowsPerPoll == rowsPerPoll-1 && r.cancelled() }
 
 // stoppedAt is stopped for a step of a loop within a row.
-func (r *row) stoppedAt(step int) bool { return uint(step)%rowsPerPoll == rowsPerPoll-1 && r.cancelled() }
+func (r *row) stoppedAt(step int) bool {
+	return uint(step)%rowsPerPoll == rowsPerPoll-1 && r.cancelled()
+}
 
 // cancelled is kept out of line so that its callers are small enough to be inlined.
 //

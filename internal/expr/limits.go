@@ -29,7 +29,7 @@ const (
 	// valuesPerRow is how many of the largest values the calls for one row may make between them.
 	valuesPerRow = 2
 	// rowsPerPoll is how many rows a function computes before it looks for a cancellation.
-	rowsPerPoll = 16
+	rowsPerPoll = 64
 )
 
 func newLimits(s *conf.Settings) *limits {

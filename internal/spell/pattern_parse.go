@@ -152,6 +152,10 @@ func (f *fields) cutNumber(s string, part *patternPart) (rest string, ok bool) {
 	}
 	digits, _ := cutDigits(s)
 	width := max(least, min(most, len(digits)-part.reserved))
+	if part.letter == 'S' {
+		// A fraction leaves no digits for the numbers after it.
+		width = max(least, min(most, len(digits)))
+	}
 	if width > len(digits) {
 		return s, false
 	}

@@ -88,6 +88,18 @@ func TestSeededValuesDoNotDependOnHowABatchIsSplit(t *testing.T) {
 	}
 }
 
+func TestLongListsStayOutOfThePlan(t *testing.T) {
+	engine := open(t, tenon.Options{Threads: 1})
+	var got string
+	var err error
+	bytes := allocatedBy(func() {
+		got, err = collect(t.Context(), engine, "SELECT count(*) FROM (SELECT explode(v) FROM (SELECT sequence(1, n) AS v FROM VALUES (500000) t(n)))")
+	})
+	if err != nil || got != "500000" || bytes > 64<<20 {
+		t.Errorf("got %s and %v after %d MiB", got, err, bytes>>20)
+	}
+}
+
 func TestListsAreNotCopiedForEachElement(t *testing.T) {
 	engine := open(t, tenon.Options{Threads: 1})
 	for call, want := range map[string]string{

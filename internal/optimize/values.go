@@ -46,7 +46,11 @@ func (o *optimizer) filterValues(f *logical.Filter, values *logical.Values) logi
 	return kept
 }
 
-// evaluate computes exprs for each row. It declines if one fails, which is then reported only if the query needs that value.
+// mostGrowth bounds the bytes of strings and elements that evaluate adds to a plan, where no limit counts them.
+const mostGrowth = 2 << 20
+
+// evaluate computes exprs for each row. It declines if one fails, which is then reported only if the query
+// needs that value, or if the results are large.
 func (o *optimizer) evaluate(exprs []logical.Expr, values *logical.Values) ([][]types.Value, bool) {
 	if len(values.Rows) == 0 || slices.ContainsFunc(exprs, hasSubquery) {
 		return nil, false
@@ -59,6 +63,7 @@ func (o *optimizer) evaluate(exprs []logical.Expr, values *logical.Values) ([][]
 			batch.Cols[i].AppendValue(value)
 		}
 	}
+	room := mostGrowth + 2*batch.Payload()
 	for _, e := range exprs {
 		evaluator, err := expr.Compile(e, values.Columns, o.settings)
 		if err != nil {
@@ -66,6 +71,9 @@ func (o *optimizer) evaluate(exprs []logical.Expr, values *logical.Values) ([][]
 		}
 		result, err := evaluator.Eval(batch)
 		if err != nil {
+			return nil, false
+		}
+		if room -= result.Payload(0, result.Len); room < 0 {
 			return nil, false
 		}
 		for i := range rows {

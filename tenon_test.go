@@ -186,14 +186,17 @@ func TestTableFollowsItsFile(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	var warnings []string
 	engine := open(t, tenon.Options{
-		Settings: map[string]string{"spark.executor.memory": "4g"},
+		Settings: map[string]string{"spark.executor.memory": "4g", "spark.sql.ansi.enable": "false"},
 		Warn:     func(message string) { warnings = append(warnings, message) },
 	})
 	expect(t, engine, "0", "SELECT /*+ BROADCAST(nobody) */ id FROM range(1)")
-	for _, want := range []string{"spark.executor.memory", "BROADCAST(nobody)"} {
+	for _, want := range []string{"did you mean spark.sql.ansi.enabled", "BROADCAST(nobody)"} {
 		if !slices.ContainsFunc(warnings, func(w string) bool { return strings.Contains(w, want) }) {
 			t.Errorf("no warning of %s among %q", want, warnings)
 		}
+	}
+	if len(warnings) != 2 {
+		t.Errorf("want no warning of a harmless setting, got %q", warnings)
 	}
 }
 

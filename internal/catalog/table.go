@@ -20,6 +20,13 @@ type Table interface {
 	Scan(ctx context.Context, request Request) (Scan, error)
 }
 
+// Computed is a table whose rows a query gave.
+type Computed interface {
+	Table
+	// OrderVaries reports whether another run might have given them in another order.
+	OrderVaries() bool
+}
+
 // Statistics describes one column. It guides plans and must never decide a result.
 type Statistics struct {
 	Min, Max types.Value // NULL if unknown

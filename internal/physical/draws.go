@@ -23,15 +23,6 @@ func (p *planner) inSequence(input logical.Node, columns []*logical.Column) (str
 	return stream.Rows{Operator: oneWorker{rows.Operator}, Columns: rows.Columns}, err
 }
 
-// keepsOrder reports whether the order of node's rows is that of a table, or follows from its inputs' alone.
-func keepsOrder(node logical.Node) bool {
-	switch node.(type) {
-	case *logical.Join, *logical.Aggregate, *logical.Expand, *logical.Window, *logical.Shared, *logical.Sort:
-		return false
-	}
-	return true
-}
-
 // sortedFully plans a node whose order varies with threads, memory and strategies. It sorts by every column
 // that is used, after the node's own keys if it is a sort, so that rows which tie cannot be told apart.
 func (p *planner) sortedFully(node logical.Node, d demand) (stream.Rows, error) {
@@ -40,9 +31,13 @@ func (p *planner) sortedFully(node logical.Node, d demand) (stream.Rows, error) 
 	if written, ok := node.(*logical.Sort); ok {
 		full.Input, full.Keys, metrics = written.Input, slices.Clone(written.Keys), p.profile.Of(node)
 	}
+	used := among(node.Output(), d.columns)
+	if _, isTable := node.(*logical.Scan); isTable {
+		used = node.Output() // so that every query draws the same sample of it
+	}
 	// Columns are numbered as the query is written, whatever order its joins run in.
 	byID := func(a, b *logical.Column) int { return cmp.Compare(a.ID, b.ID) }
-	for _, column := range slices.SortedFunc(slices.Values(among(node.Output(), d.columns)), byID) {
+	for _, column := range slices.SortedFunc(slices.Values(used), byID) {
 		full.Keys = append(full.Keys, logical.SortKey{Expr: column, NullsFirst: true})
 	}
 	if len(full.Keys) == 0 {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/derive"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/aggregate"
 	"github.com/tenon-sql/tenon/internal/exec/generate"
@@ -33,7 +34,7 @@ func (p *planner) input(node, input logical.Node, d demand) (stream.Rows, logica
 }
 
 func (p *planner) filter(node *logical.Filter, d demand, metrics *exec.Metrics) (stream.Rows, error) {
-	if table, passed := tableUnder(node.Input); table != nil && isPushable(node.Condition) {
+	if table, passed := tableUnder(node.Input); table != nil && isPushable(node.Condition) && (!d.repeatable || derive.KeepsOrder(table)) {
 		for _, fused := range passed {
 			p.profile.Of(fused).Fused.Store(true)
 		}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/tenon-sql/tenon/internal/auto"
+	"github.com/tenon-sql/tenon/internal/derive"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/shared"
 	"github.com/tenon-sql/tenon/internal/exec/stream"
@@ -78,7 +79,7 @@ func (p *planner) run(root logical.Node, emit func(*vector.Batch) error) error {
 }
 
 func (p *planner) plan(original logical.Node, d demand) (stream.Rows, error) {
-	if d.repeatable && !keepsOrder(original) {
+	if d.repeatable && !derive.KeepsOrder(original) {
 		return p.sortedFully(original, d)
 	}
 	node, err := p.withScalars(original)

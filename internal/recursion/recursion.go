@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/derive"
 	"github.com/tenon-sql/tenon/internal/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/scratch"
@@ -33,6 +34,9 @@ type Table struct {
 
 // Bytes implements catalog.Table. Spark has no size for a recursive query, and so never broadcasts one unasked.
 func (t *Table) Bytes() int64 { return math.MaxInt64 }
+
+// OrderVaries implements catalog.Computed.
+func (t *Table) OrderVaries() bool { return derive.OrderVaries(t.Anchor) || derive.OrderVaries(t.Step) }
 
 // Scan implements catalog.Table, with one split.
 func (t *Table) Scan(ctx context.Context, request catalog.Request) (catalog.Scan, error) {

@@ -39,6 +39,8 @@ func (s *Space) Close() error {
 type Table struct {
 	fields   []types.Field
 	segments []*segment
+	// Unordered is set by whoever fills the table with rows in no fixed order.
+	Unordered bool
 }
 
 // segment is the rows that one statement wrote: first those in memory, then those in the file.
@@ -84,7 +86,7 @@ func (s *Space) Fill(fields []types.Field, read func(emit func(*vector.Batch) er
 
 // Concat returns a table of t's rows and then those of more.
 func (t *Table) Concat(more *Table) *Table {
-	return &Table{fields: t.fields, segments: slices.Concat(t.segments, more.segments)}
+	return &Table{fields: t.fields, segments: slices.Concat(t.segments, more.segments), Unordered: t.Unordered || more.Unordered}
 }
 
 // Drop gives the table's memory back to the budget.
@@ -93,6 +95,9 @@ func (t *Table) Drop() {
 		s.account.Shrink(s.reserved.Swap(0))
 	}
 }
+
+// OrderVaries implements catalog.Computed.
+func (t *Table) OrderVaries() bool { return t.Unordered }
 
 // Schema implements catalog.Table.
 func (t *Table) Schema() []types.Field { return t.fields }

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/derive"
 	"github.com/tenon-sql/tenon/internal/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/scratch"
@@ -81,7 +82,11 @@ func (st *Statement) fill(ctx context.Context, query *logical.Query) (*scratch.T
 	if err != nil {
 		return nil, err
 	}
-	return st.session.space.Fill(result.Fields, func(emit func(*vector.Batch) error) error { return result.read(ctx, emit) })
+	table, err := st.session.space.Fill(result.Fields, func(emit func(*vector.Batch) error) error { return result.read(ctx, emit) })
+	if err == nil {
+		table.Unordered = derive.OrderVaries(query.Root)
+	}
+	return table, err
 }
 
 // reorder returns the query with its columns in another order.

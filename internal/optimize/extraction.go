@@ -105,3 +105,31 @@ func onlyExtracted(item logical.Item, users []logical.Item) bool {
 		return !needsWhole(user.Expr) && !growsTooLarge(user.Expr, inline(user.Expr, []logical.Item{item}))
 	})
 }
+
+// projectExtractedKeys moves grouping keys into a projection if they take single members of a value that can fail,
+// so that collapsing it spares the other members. Spark moves every computed key there.
+func projectExtractedKeys(_ *optimizer, root logical.Node) logical.Node {
+	return up(root, func(n logical.Node) logical.Node {
+		a, ok := n.(*logical.Aggregate)
+		if !ok {
+			return n
+		}
+		lower, ok := a.Input.(*logical.Project)
+		if !ok || !slices.ContainsFunc(lower.Items, func(item logical.Item) bool {
+			return onlyExtracted(item, a.Keys) && slices.ContainsFunc(a.Keys, func(key logical.Item) bool {
+				return slices.Contains(logical.ColumnsIn(key.Expr), item.Column)
+			})
+		}) {
+			return n
+		}
+		grouped := &logical.Aggregate{Calls: a.Calls}
+		keys := &logical.Project{Input: lower, Items: logical.PassThrough(logical.ColumnsIn(logical.Exprs(grouped)...))}
+		for _, key := range a.Keys {
+			value := key.Column.Fresh()
+			keys.Items = append(keys.Items, logical.Item{Column: value, Expr: key.Expr})
+			grouped.Keys = append(grouped.Keys, logical.Item{Column: key.Column, Expr: value})
+		}
+		grouped.Input = keys
+		return grouped
+	})
+}

@@ -38,6 +38,7 @@ var operators = []rule{
 	pushSemiJoins,
 	pruneColumns,
 	extractFields,
+	projectExtractedKeys,
 	collapseProjects,
 	simplifyLimits,
 	combineUnions,

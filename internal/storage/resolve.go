@@ -39,7 +39,7 @@ func resolveWithin(path string, linksLeft *int) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
-	parent, name := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	parent, name := filepath.Split(strings.TrimRightFunc(path, func(c rune) bool { return c == '/' || c == filepath.Separator }))
 	if parent == "" {
 		return path
 	}

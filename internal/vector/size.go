@@ -61,6 +61,8 @@ func (v *Vector) Payload(from, to int) int64 { return v.payload(from, to, true) 
 func (v *Vector) payload(from, to int, roughly bool) (bytes int64) {
 	switch layout := v.Type.Layout(); {
 	case layout <= types.LayoutFloat || from == to:
+	case v.Const && to-from > 1:
+		return v.payload(from, from+1, roughly) * int64(to-from)
 	case v.Dict != nil && roughly && v.Dict.longestEntry() <= shortString:
 		return v.Dict.longestEntry() * int64(to-from)
 	case v.Dict != nil:

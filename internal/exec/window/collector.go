@@ -66,6 +66,9 @@ func (c *collector) add(b *vector.Batch) error {
 
 func (c *collector) hold(from, to int) error {
 	c.view.Slice(c.marked, from, to)
+	if c.file != nil && c.held.Len == 0 && 2*c.view.Len >= c.q.BatchRows {
+		return c.file.Write(c.view)
+	}
 	c.held.Append(c.view)
 	c.payload += c.view.Payload()
 	if bytes := 2 * c.view.Bytes(); c.file == nil && c.account.TryGrow(bytes) {

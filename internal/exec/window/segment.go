@@ -78,15 +78,37 @@ type segment struct {
 	// err is the first failure. Pages after it are blank, and no result that rests on them is pushed.
 	err   error
 	blank *vector.Batch
+	pages []*page
 }
 
-func (s *segment) read(page int, into *spill.Buffer) *vector.Batch {
+// page is a block of a segment's file in memory. Cursors mostly move together, and share it.
+type page struct {
+	block, cursors int
+	buffer         spill.Buffer
+	batch          *vector.Batch
+}
+
+// pin returns a block's page, which stays as it is until its cursors are none.
+func (s *segment) pin(block int) *page {
+	at := slices.IndexFunc(s.pages, func(p *page) bool { return p.block == block })
+	if at < 0 {
+		if at = slices.IndexFunc(s.pages, func(p *page) bool { return p.cursors == 0 }); at < 0 {
+			at, s.pages = len(s.pages), append(s.pages, &page{})
+		}
+		p := s.pages[at]
+		p.block, p.batch = block, s.read(block, &p.buffer)
+	}
+	s.pages[at].cursors++
+	return s.pages[at]
+}
+
+func (s *segment) read(block int, into *spill.Buffer) *vector.Batch {
 	if s.err == nil {
 		s.err = s.q.Context.Err()
 	}
 	if s.err == nil {
 		var b *vector.Batch
-		if b, s.err = s.file.ReadBlock(page, into); s.err == nil {
+		if b, s.err = s.file.ReadBlock(block, into); s.err == nil {
 			return b
 		}
 	}
@@ -104,11 +126,11 @@ type cursor struct {
 	segment    *segment
 	page       *vector.Batch
 	first, end int
-	buffer     spill.Buffer
+	pinned     *page
 }
 
 func (c *cursor) start(s *segment) {
-	c.segment, c.page, c.first, c.end = s, s.batch, 0, 0
+	*c = cursor{segment: s, page: s.batch}
 	if s.batch != nil {
 		c.end = s.rows
 	}
@@ -127,5 +149,9 @@ func (c *cursor) seek(position int) int {
 func (c *cursor) load(position int) {
 	s := c.segment
 	block, first, end := s.file.Locate(int64(position))
-	c.page, c.first, c.end = s.read(block, &c.buffer), int(first), int(end)
+	if c.pinned != nil {
+		c.pinned.cursors--
+	}
+	c.pinned = s.pin(block)
+	c.page, c.first, c.end = c.pinned.batch, int(first), int(end)
 }

@@ -62,8 +62,8 @@ var jobs = []job{
 	{name: "threads-sort", size: 5_000_000, flags: append([]string{"-o", "out.csv"}, manyThreads...), sql: narrowTable + "SELECT id, s FROM t ORDER BY k"},
 	{name: "threads-join", size: 5_000_000, flags: manyThreads, want: same, sql: narrowTable + "SELECT count(*) FROM t a JOIN t b ON a.k = b.k AND a.s >= b.s"},
 	{name: "threads-aggregate", size: 5_000_000, flags: manyThreads, want: same, sql: narrowTable + "SELECT count(m) FROM (SELECT max(s) AS m FROM t GROUP BY k)"},
-	{name: "threads-window", size: 5_000_000, flags: manyThreads, want: allButOne,
-		sql: narrowTable + "SELECT count(p) FROM (SELECT lag(s) OVER (ORDER BY k) AS p FROM t)"},
+	{name: "threads-window", size: 5_000_000, flags: manyThreads, want: func(n int) int { return n - 1000 },
+		sql: narrowTable + "SELECT count(p) FROM (SELECT lag(s) OVER (PARTITION BY id % 1000 ORDER BY k) AS p FROM t)"},
 
 	{name: "wide-to-parquet", size: 9_000, flags: []string{"-o", "out.parquet"},
 		script: func(n int) string { return "SELECT " + series(n, "id + %d AS c%[1]d", ", ") + " FROM range(1000)" }},

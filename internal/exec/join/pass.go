@@ -119,6 +119,9 @@ func (p *pass) finish() error {
 			return err
 		}
 	}
+	for _, s := range p.sorters {
+		p.r.account.Shrink(s.reserved)
+	}
 	for _, b := range p.heavy {
 		matched := make([]bool, b.Len)
 		if err := p.matchTogether(b, matched); err != nil {

@@ -24,6 +24,8 @@ type runSorter struct {
 	coder   *coder
 	merge   func(b *vector.Batch, codes []uint64) error
 	maxRows int
+	// room is the bytes that a run may have, and reserved what the join's account gave for more than the first.
+	room, reserved int64
 
 	keys           vector.Batch
 	run, sorted    *vector.Batch
@@ -34,11 +36,25 @@ type runSorter struct {
 }
 
 func newRunSorter(r *run, c *coder, heldRows int, merge func(*vector.Batch, []uint64) error) *runSorter {
-	return &runSorter{r: r, coder: c, merge: merge, maxRows: min(max(heldRows/2, shortestRunRows), 1<<runRowBits)}
+	return &runSorter{
+		r: r, coder: c, merge: merge, maxRows: min(max(heldRows/2, shortestRunRows), 1<<runRowBits),
+		room: min(largestRunBytes, r.q.Memory.Limit()/runBudgetDivisor/int64(r.q.Workers)),
+	}
+}
+
+// widen doubles the room if the join has memory to spare, and reports whether it did.
+func (s *runSorter) widen() bool {
+	const copies, allowanceShare = 3, 2
+	more := copies * s.room
+	if more == 0 || 2*s.room > largestRunBytes || s.reserved+more > s.r.account.Allowance()/allowanceShare/int64(s.r.q.Workers) || !s.r.account.TryGrow(more) {
+		return false
+	}
+	s.room, s.reserved = 2*s.room, s.reserved+more
+	return true
 }
 
 func (s *runSorter) add(b *vector.Batch) error {
-	if len(s.entries)+b.Len > s.maxRows || s.bytes > min(largestRunBytes, s.r.q.Memory.Limit()/runBudgetDivisor/int64(s.r.q.Workers)) {
+	if len(s.entries)+b.Len > s.maxRows || s.bytes > s.room && !s.widen() {
 		if err := s.flush(); err != nil {
 			return err
 		}

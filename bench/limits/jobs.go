@@ -60,7 +60,8 @@ var jobs = []job{
 	{name: "long-scratch", size: 20_000, want: allLong, sql: "CREATE TABLE t AS " + longRows + ";\nSELECT sum(octet_length(s)) FROM t"},
 
 	{name: "threads-sort", size: 5_000_000, flags: append([]string{"-o", "out.csv"}, manyThreads...), sql: narrowTable + "SELECT id, s FROM t ORDER BY k"},
-	{name: "threads-join", size: 5_000_000, flags: manyThreads, want: same, sql: narrowTable + "SELECT count(*) FROM t a JOIN t b ON a.k = b.k AND a.s >= b.s"},
+	{name: "threads-merge-join", size: 5_000_000, flags: manyThreads, want: same, sql: joinBy("MERGE")},
+	{name: "threads-hash-join", size: 5_000_000, flags: manyThreads, want: same, sql: joinBy("SHUFFLE_HASH")},
 	{name: "threads-aggregate", size: 5_000_000, flags: manyThreads, want: same, sql: narrowTable + "SELECT count(m) FROM (SELECT max(s) AS m FROM t GROUP BY k)"},
 	{name: "threads-window", size: 5_000_000, flags: manyThreads, want: func(n int) int { return n - 1000 },
 		sql: narrowTable + "SELECT count(p) FROM (SELECT lag(s) OVER (PARTITION BY id % 1000 ORDER BY k) AS p FROM t)"},
@@ -104,6 +105,11 @@ func series(n int, format, separator string) string {
 		items[i] = fmt.Sprintf(format, i+1)
 	}
 	return strings.Join(items, separator)
+}
+
+// joinBy names the strategy, or a tenth of the rows would be broadcast.
+func joinBy(hint string) string {
+	return narrowTable + "SELECT /*+ " + hint + "(b) */ count(*) FROM t a JOIN t b ON a.k = b.k AND a.s >= b.s"
 }
 
 func overFrames(call string) string {

@@ -16,16 +16,17 @@ func (q *Query) Afford(what string, bytes int64) error {
 	return nil
 }
 
-// rowCopies is how often a row exists on its way to disk and back, beside the neighbours that it is compared with.
-const rowCopies = 8
+// rowsAtOnce returns how many copies of rows exist together on their way to disk and back: a few for each worker,
+// or else for each run of a merge.
+func (q *Query) rowsAtOnce() int64 { return int64(max(3*q.Workers, 8)) }
 
 // InParts passes b to visit in parts that are small enough to copy, however long its strings and lists are.
 // Rows that are too long to spill in any number count against account, which has room for a few.
 func (q *Query) InParts(account *memory.Account, b *vector.Batch, visit func(*vector.Batch) error) error {
 	return b.EachWithin(vector.BatchBytes, func(part *vector.Batch) error {
 		if part.Len == 1 {
-			if bytes := part.Payload(); rowCopies*bytes > q.Memory.Largest() && 2*account.AddOutsize(bytes) > q.Memory.Largest() {
-				return fmt.Errorf("rows of %s are too long to sort, join or group under this memory limit; raise --memory", bytesize.Format(bytes))
+			if bytes := part.Payload(); q.rowsAtOnce()*bytes > q.Memory.Largest() && 2*account.AddOutsize(bytes) > q.Memory.Largest() {
+				return fmt.Errorf("rows of %s are too long to sort, join or group under this limit; raise --memory or lower --threads", bytesize.Format(bytes))
 			}
 		}
 		if err := q.Context.Err(); err != nil {

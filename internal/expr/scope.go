@@ -131,7 +131,9 @@ func (s *scope) literal(l *logical.Literal) *cell {
 		if full == nil || full.Len < s.rows {
 			full = vector.Repeat(l.Type, l.Value, max(s.rows, min(2*c.v.Len, vector.BatchRows)))
 		}
-		c.v.Slice(full, 0, s.rows)
+		if c.v.Len != s.rows {
+			c.v.Slice(full, 0, s.rows)
+		}
 		return nil
 	})
 	return c

@@ -79,13 +79,19 @@ func (f *file) load(ctx context.Context, settings *conf.Settings) (*layout, erro
 	}
 	defer func() { _ = handle.Close() }()
 	footer, err := f.readFooter(handle)
-	if err == nil {
-		f.layout, err = parseLayout(footer, f.Size-trailerBytes-int64(len(footer)), settings)
+	if err != nil {
+		return nil, f.blame(err)
+	}
+	l, err := parseLayout(footer, f.Size-trailerBytes-int64(len(footer)), settings)
+	// In object storage the check would cost many a sound file one more request.
+	if err == nil && !storage.IsRemote(f.Path) {
+		err = l.checkSingle(handle)
 	}
 	if err != nil {
 		return nil, f.blame(err)
 	}
-	return f.layout, nil
+	f.layout = l
+	return l, nil
 }
 
 func (f *file) readFooter(handle *storage.Handle) ([]byte, error) {

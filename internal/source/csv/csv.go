@@ -57,6 +57,9 @@ var Known = text.Known.And(format.Known{
 // Open opens CSV files as a table.
 func Open(ctx context.Context, in format.Input) (format.Table, error) {
 	config, files, err := text.Configure(in)
+	if err == nil {
+		err = text.RefuseCorruptColumn(in, config.Mode, false)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,12 +68,14 @@ func (s *sniffer) checkOrder() {
 // A wrong guess for a header would lose a row, so where as much speaks against one as for it, the user must say.
 func (s *sniffer) guessHeader() (bool, error) {
 	first := s.records[0]
-	names, data, hasDigits, likeData := 0, 0, false, s.writtenBySpark()
+	names, data, periods, hasDigits, likeData := 0, 0, 0, false, s.writtenBySpark()
 	for i, cell := range first.cells {
 		switch {
 		case cell == "" || cell == s.null:
 		case looksTyped(cell):
-			data++
+			if data++; s.namesPeriod(i) {
+				periods++
+			}
 		case s.isTypedColumn(i):
 			names++
 		default:
@@ -80,11 +83,12 @@ func (s *sniffer) guessHeader() (bool, error) {
 			likeData = likeData || strings.Index(cell, "@") > 0 || s.recurs(i)
 		}
 	}
-	header := names >= data && (s.Inferred || names > 0 && data == 0)
+	pivoted := names > 0 && periods == data
+	header := (names >= data || pivoted) && (s.Inferred || names > 0 && data == 0)
 	switch {
 	case header && !s.Inferred:
 		s.warn(first, "taken as a header, since it does not fit the schema; option header settles it")
-	case header && names == data && (data > 0 || likeData):
+	case header && names == data && !pivoted && (data > 0 || likeData):
 		return false, s.head.Errorf(s.top+first.start, "%s could be the header or a row of data; set option header to true or false",
 			text.Quote(strings.Join(first.cells, s.separator)))
 	case header && (data > 0 || names == 0 && hasDigits):
@@ -93,6 +97,22 @@ func (s *sniffer) guessHeader() (bool, error) {
 		s.warn(first, "taken as data, so the columns are named _c0, _c1 and so on; option header settles it")
 	}
 	return header, nil
+}
+
+// period matches a year, a month or a day.
+var period = regexp.MustCompile(`^(19|20)\d\d(-\d\d){0,2}$`)
+
+// namesPeriod reports whether the first row has a period above a column that is not of periods, as a pivoted table does.
+func (s *sniffer) namesPeriod(column int) bool {
+	others := 0
+	for _, r := range s.records[1:] {
+		if column < len(r.cells) && r.cells[column] != "" {
+			if others++; period.MatchString(r.cells[column]) {
+				others -= 2
+			}
+		}
+	}
+	return others > 0 && period.MatchString(s.records[0].cells[column])
 }
 
 func (s *sniffer) isTypedColumn(column int) bool {

@@ -50,7 +50,9 @@ func (l *layout) sniff(head *text.Chunk, files *text.Files, in format.Input) err
 	if len(s.records) == 0 && l.Inferred {
 		return fmt.Errorf("[UNABLE_TO_INFER_SCHEMA] %s holds no rows, so its columns are unknown; give a schema", head.Path())
 	}
-	s.skipTitles()
+	if err := s.skipTitles(); err != nil {
+		return err
+	}
 	if err := s.chooseHeader(); err != nil {
 		return err
 	}
@@ -181,7 +183,7 @@ func countTitles(records []record) int {
 	width := commonestWidth(records)
 	for i, r := range records[:min(len(records), mostTitles)] {
 		if r.filled > max(1, width/2) || width == 1 {
-			if len(r.cells) == width && r.filled >= width-1 && !slices.ContainsFunc(r.cells, looksTyped) && areTitles(records, i) {
+			if len(r.cells) == width && r.filled >= width-1 && !slices.ContainsFunc(r.cells, looksTyped) {
 				return i
 			}
 			break
@@ -215,13 +217,23 @@ func commonestWidth(records []record) (width int) {
 	return width
 }
 
-func (s *sniffer) skipTitles() {
+func (s *sniffer) skipTitles() error {
 	header, _ := s.in.Options.Bool("header", true)
 	titles := countTitles(s.records)
 	if s.given("skipRows") || titles == 0 || !header || s.writtenBySpark() {
-		return
+		return nil
+	}
+	if first := s.records[0]; !areTitles(s.records, titles) {
+		// A spreadsheet pads its title to the table's width. With two columns, that is as like a header that lacks a name.
+		if padded := first.filled == 1 && first.cells[0] != ""; !padded || !s.Inferred || s.given("header") {
+			return nil
+		}
+		if len(first.cells) == 2 {
+			return s.head.Errorf(s.top+first.start, "%s could be a title or the table's first line; set option skipRows to 1 or 0", text.Quote(first.cells[0]))
+		}
 	}
 	s.records = s.records[titles:]
 	s.skipLines += strings.Count(s.head.Text[s.top:][:s.records[0].start], string(s.lineEnd))
 	s.warn(s.records[0], "taken as the header, and the lines above it skipped as a title; option skipRows settles it (skipRows=%d)", s.skipLines)
+	return nil
 }

@@ -47,6 +47,9 @@ func Open(ctx context.Context, in format.Input) (format.Table, error) {
 	if t.config, t.Files, err = text.Configure(in); err != nil {
 		return nil, err
 	}
+	if err := text.RefuseCorruptColumn(in, t.config.Mode, true); err != nil {
+		return nil, err
+	}
 	t.Files.NewFramer = func() text.Framer { return &framer{} }
 	t.Fields, t.NewDecoder = in.Schema, t.newDecoder
 	head, err := t.Files.Head(ctx)

@@ -95,9 +95,6 @@ func Configure(in format.Input) (Config, Files, error) {
 	if c.Mode, err = parseMode(in.Options); err != nil {
 		return c, files, err
 	}
-	if err := refuseCorruptColumn(in, c.Mode); err != nil {
-		return c, files, err
-	}
 	c.Zoneless, c.LegacyTimes = in.Settings.ZonelessTimestamps, in.Settings.TimeParser == conf.Legacy
 	if c.Times, err = ParseTimes(in.Options, in.Settings.Zone, spell.PatternReader(in.Settings.TimeParser, c.Inferred)); err != nil {
 		return c, files, err
@@ -106,13 +103,14 @@ func Configure(in format.Input) (Config, Files, error) {
 	return c, files, err
 }
 
-// refuseCorruptColumn refuses a table in which Spark would put the text of each malformed record.
-func refuseCorruptColumn(in format.Input, mode Mode) error {
+// RefuseCorruptColumn refuses a table in which Spark would put the text of each malformed record.
+// Inferable says that Spark adds that column to a schema that it infers for the format.
+func RefuseCorruptColumn(in format.Input, mode Mode, inferable bool) error {
 	name, named := in.Options.Get(optionCorruptColumn)
 	if !named {
 		name = "_corrupt_record"
 	}
-	if mode == Permissive && (named && in.Schema == nil || format.IndexOf(in.Schema, name, in.Settings) >= 0) {
+	if mode == Permissive && (named && inferable && in.Schema == nil || format.IndexOf(in.Schema, name, in.Settings) >= 0) {
 		return fmt.Errorf("column %s, for the text of malformed records, is not supported; leave it out, or set option mode to FAILFAST", name)
 	}
 	return nil

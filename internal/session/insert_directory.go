@@ -53,10 +53,10 @@ func (st *Statement) checkDirectory(ctx context.Context, tree *syntax.InsertDire
 	if path == "" {
 		return diag.At(tree.Pos(), "INSERT OVERWRITE DIRECTORY needs a path, as in INSERT OVERWRITE DIRECTORY 'out' USING parquet")
 	}
-	for _, r := range st.replacements {
-		inPath := int(tree.Pos()) <= r.Start && r.Start < int(tree.Query.Pos())-1
-		if r.Start == r.End && inPath && leavesNameEmpty(st.Script[r.Start-1], st.Script[r.Start]) {
-			return diag.At(diag.Pos(r.Start+1), "a variable is empty here, so all of %s would be replaced: give it a value", path)
+	for _, at := range st.emptyVariables {
+		inPath := int(tree.Pos()) <= at && at < int(tree.Query.Pos())-1
+		if inPath && leavesNameEmpty(st.Script[at-1], st.Script[at]) {
+			return diag.At(diag.Pos(at+1), "a variable is empty here, so all of %s would be replaced: give it a value", path)
 		}
 	}
 	if st.session.remote != nil {

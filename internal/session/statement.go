@@ -24,10 +24,12 @@ type Statement struct {
 	Last bool
 
 	replacements []replacement
-	session      *Session
-	settings     settings
-	parameters   parameters
-	syntaxError  error
+	// emptyVariables holds the offsets in Script at which a variable, or one in its value, was empty.
+	emptyVariables []int
+	session        *Session
+	settings       settings
+	parameters     parameters
+	syntaxError    error
 	// argumentError is about a parameter or a variable, and stops the statement on a cluster too.
 	argumentError error
 }

@@ -18,7 +18,7 @@ func (st *Statement) substitute(text string) (string, error) {
 		return text, nil
 	}
 	var done strings.Builder
-	comments, values := syntax.Comments(text), &variables{statement: st, expanded: map[string]string{}}
+	comments, values := syntax.Comments(text), &variables{statement: st, expanded: map[string]expansion{}}
 	for rest := text; ; {
 		before, name, after := cutReference(rest)
 		if done.WriteString(before); name == "" {
@@ -34,14 +34,15 @@ func (st *Statement) substitute(text string) (string, error) {
 		}
 		start := st.Source.Offset + done.Len()
 		value, err := values.expand(name, nil)
-		if err == nil && done.Len()+len(value) > syntax.MaxLength {
+		if err == nil && done.Len()+len(value.text) > syntax.MaxLength {
 			err = errTooLong(name)
 		}
 		if err != nil {
 			return done.String() + typed + rest, placed(diag.Pos(start+1), err)
 		}
-		st.replacements = append(st.replacements, replacement{syntax.Span{Start: start, End: start + len(value)}, len(typed)})
-		done.WriteString(value)
+		st.replacements = append(st.replacements, replacement{syntax.Span{Start: start, End: start + len(value.text)}, len(typed)})
+		st.emptyVariables = value.appendGaps(st.emptyVariables, start)
+		done.WriteString(value.text)
 	}
 }
 
@@ -63,46 +64,64 @@ func cutReference(text string) (before, name, after string) {
 // variables gives the values of one statement's variables. As in Spark, a value may name others.
 type variables struct {
 	statement *Statement
-	expanded  map[string]string
+	expanded  map[string]expansion
+}
+
+// expansion is a variable's value. Gaps are the offsets in it at which a variable was empty, each once.
+type expansion struct {
+	text string
+	gaps []int
+}
+
+// appendGaps adds to the gaps of a text those of a value that stands at an offset in it.
+func (e expansion) appendGaps(gaps []int, offset int) []int {
+	within := e.gaps
+	if e.text == "" {
+		within = []int{0}
+	}
+	for _, gap := range within {
+		if len(gaps) == 0 || gaps[len(gaps)-1] != offset+gap {
+			gaps = append(gaps, offset+gap)
+		}
+	}
+	return gaps
 }
 
 // expand returns a variable's value. Trail holds those whose values led to it.
-func (v *variables) expand(name string, trail []string) (string, error) {
+func (v *variables) expand(name string, trail []string) (expansion, error) {
 	if value, ok := v.expanded[name]; ok {
 		return value, nil
 	}
 	rest, defined := v.statement.variable(name)
 	if !defined {
-		return "", errUndefined(name)
+		return expansion{}, errUndefined(name)
 	}
 	if slices.Contains(trail, name) {
-		return "", fmt.Errorf("${%s} is defined by itself", name)
+		return expansion{}, fmt.Errorf("${%s} is defined by itself", name)
 	}
 	var value strings.Builder
+	var gaps []int
 	for {
 		before, inner, after := cutReference(rest)
 		if value.WriteString(before); inner == "" {
-			v.expanded[name] = value.String()
-			return value.String(), nil
+			v.expanded[name] = expansion{value.String(), gaps}
+			return v.expanded[name], nil
 		}
-		text, err := v.expand(inner, append(trail, name))
+		part, err := v.expand(inner, append(trail, name))
 		if err != nil {
-			return "", err
+			return expansion{}, err
 		}
-		if value.WriteString(text); value.Len() > syntax.MaxLength {
-			return "", errTooLong(name)
+		gaps = part.appendGaps(gaps, value.Len())
+		if value.WriteString(part.text); value.Len() > syntax.MaxLength {
+			return expansion{}, errTooLong(name)
 		}
 		rest = after
 	}
 }
 
 func errUndefined(name string) error {
-	namespace, key, qualified := strings.Cut(name, ":")
-	if !qualified {
-		key = name
-	}
-	remedy := fmt.Sprintf("give --hivevar %s=VALUE", key)
-	if qualified && namespace == "env" {
+	remedy := fmt.Sprintf("give --hivevar %s=VALUE", withoutNamespace(name))
+	if key, ok := strings.CutPrefix(name, "env:"); ok {
 		remedy = fmt.Sprintf("set %s in the environment", key)
 	}
 	return fmt.Errorf("${%s} is not defined: %s, or SET spark.sql.variable.substitute=false to keep it as text", name, remedy)
@@ -113,14 +132,19 @@ func errTooLong(name string) error {
 }
 
 func (st *Statement) variable(name string) (string, bool) {
-	switch namespace, key, _ := strings.Cut(name, ":"); namespace {
-	case "env":
+	if key, ok := strings.CutPrefix(name, "env:"); ok {
 		return os.LookupEnv(key)
-	case "hivevar", "hiveconf", "spark", "sparkconf":
-		name = key
 	}
+	name = withoutNamespace(name)
 	if value, ok := st.settings.given[VariablePrefix+name]; ok {
 		return value, true
 	}
 	return st.settings.value(name)
+}
+
+func withoutNamespace(name string) string {
+	if namespace, key, ok := strings.Cut(name, ":"); ok && slices.Contains([]string{"hivevar", "hiveconf", "spark", "sparkconf"}, namespace) {
+		return key
+	}
+	return name
 }

@@ -54,7 +54,7 @@ func CreateFolder(ctx context.Context, path string, schema []types.Field, o Opti
 	}
 	f := &folder{target: target, picker: newPicker(joined.columns, schema), options: o, tag: strings.ToLower(rand.Text()[:12])}
 	if len(keys) > 0 {
-		return newPartitionedFolder(f, keys, joined.partitionBy)
+		return newPartitionedFolder(f, schema, keys, joined.partitionBy)
 	}
 	only, err := f.newPart("")
 	if err != nil {

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/spell"
 	"github.com/tenon-sql/tenon/internal/spill"
+	"github.com/tenon-sql/tenon/internal/storage"
 	"github.com/tenon-sql/tenon/internal/types"
 	"github.com/tenon-sql/tenon/internal/vector"
 )
@@ -50,9 +52,10 @@ func splitColumns(schema []types.Field, partitionBy []string) (l layout, keys []
 // partitionedFolder writes each row under the folders of its keys, in one file for each partition.
 type partitionedFolder struct {
 	*folder
-	keys     []int
-	prefixes []string // each key's "name="
-	zone     *time.Location
+	keys      []int
+	prefixes  []string // each key's "name="
+	isInteger []bool
+	zone      *time.Location
 
 	// A partition's number is the position of its folder in paths.
 	paths   []string
@@ -64,7 +67,7 @@ type partitionedFolder struct {
 	path, value []byte
 }
 
-func newPartitionedFolder(f *folder, keys []int, names []string) (Writer, error) {
+func newPartitionedFolder(f *folder, schema []types.Field, keys []int, names []string) (Writer, error) {
 	speller, err := newScalarSpeller(f.options)
 	if err != nil {
 		return nil, err
@@ -73,7 +76,8 @@ func newPartitionedFolder(f *folder, keys []int, names []string) (Writer, error)
 		folder: f, keys: keys, zone: cmp.Or(speller.times.Zone, time.UTC),
 		numbers: map[string]int64{}, numbered: vector.New(types.Int64), spill: spill.NewDir(f.options.Store.TempDir, nil),
 	}
-	for _, name := range names {
+	for i, name := range names {
+		p.isInteger = append(p.isInteger, schema[keys[i]].Type.IsIntegral())
 		p.prefixes = append(p.prefixes, string(appendPathEscaped(nil, []byte(name)))+"=")
 	}
 	p.grouper = newGrouper(types.Of(f.columns), p.spill, func(number int64) (*file, error) { return f.newPart(p.paths[number]) })
@@ -133,10 +137,39 @@ func appendPathEscaped(dst, name []byte) []byte {
 
 func (f *partitionedFolder) Close() error {
 	defer f.Abort()
+	if err := f.checkSpellings(); err != nil {
+		return err
+	}
 	if err := f.grouper.finish(); err != nil {
 		return err
 	}
 	return f.target.Commit()
+}
+
+// checkSpellings refuses to replace month=1 beside month=01, whose old rows would stay in the same partition.
+func (f *partitionedFolder) checkSpellings() error {
+	if f.options.Mode != storage.OverwritePartitions {
+		return nil
+	}
+	for _, file := range f.target.Files() {
+		names := strings.Split(file.Below, "/")
+		if len(names) <= len(f.keys) {
+			continue
+		}
+		ours, respelled := "", false
+		for i, name := range names[:len(f.keys)] {
+			_, value, _ := strings.Cut(name, "=")
+			if n, err := strconv.ParseInt(value, 10, 64); err == nil && f.isInteger[i] && strconv.FormatInt(n, 10) != value {
+				value, respelled = strconv.FormatInt(n, 10), true
+			}
+			ours += f.prefixes[i] + value + "/"
+		}
+		if _, written := f.numbers[ours]; written && respelled {
+			return fmt.Errorf("the new rows would go to %s and leave those of %s, which is read as the same partition: "+
+				"give the column as a string with the folder's spelling, as lpad does", ours, file.Below)
+		}
+	}
+	return nil
 }
 
 func (f *partitionedFolder) Abort() {

@@ -45,6 +45,8 @@ var jobs = []job{
 	{name: "array-in-window", size: 20_000, want: square, sql: "SELECT sum(size(v)) FROM (SELECT collect_list(id) OVER () AS v FROM range({n}))"},
 	{name: "array-in-first-value", size: 20_000, want: triangle, sql: oneArray +
 		"SELECT sum(w[int(id)]) FROM (SELECT id, first(v) OVER (ORDER BY id) AS w FROM range({n}) LEFT JOIN a ON id = size(v) - {n})"},
+	{name: "array-in-join-then-window", size: 20_000, want: func(n int) int { return triangle(n) - 1 }, sql: oneArray +
+		"SELECT sum(w[int(id)]) FROM (SELECT id, lag(v) OVER (ORDER BY id) AS w FROM a CROSS JOIN range({n}))"},
 	{name: "string-in-join-sorted", size: 20_000, want: allLong, sql: "CREATE TABLE a AS SELECT repeat('x', 32768 + int(id)) AS s FROM range(1);\n" +
 		"SELECT sum(octet_length(p)) FROM (SELECT lag(s, 1, s) OVER (ORDER BY xxhash64(r.id)) AS p FROM a CROSS JOIN range({n}) r)"},
 

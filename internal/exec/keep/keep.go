@@ -57,6 +57,9 @@ type Pile struct {
 
 // Add copies b and returns the memory that it takes.
 func (p *Pile) Add(b *vector.Batch, dictionaries *Dictionaries) (bytes int64) {
+	if slices.ContainsFunc(b.Cols, Repeats) {
+		return p.addRepeated(b)
+	}
 	chunk := p.chunkFor(b)
 	for i, src := range b.Cols {
 		col := chunk.Cols[i]
@@ -130,6 +133,8 @@ func Concatenate(t types.Type, chunks []*vector.Batch, column int) *vector.Vecto
 	switch {
 	case len(parts) == 1:
 		return parts[0]
+	case slices.ContainsFunc(parts, func(part *vector.Vector) bool { return part.Spans != nil }):
+		return joinShared(t, parts, rows)
 	case entries >= rows:
 		return join(t, parts, rows)
 	}

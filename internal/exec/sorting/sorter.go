@@ -49,7 +49,18 @@ func NewSorter(q *exec.Query, columns []types.Type, order Order, account *memory
 
 // Push implements exec.Sink.
 func (s *Sorter) Push(worker int, b *vector.Batch) error {
-	return s.q.InParts(s.account, b, func(part *vector.Batch) error { return s.add(&s.piles[worker], part) })
+	p := &s.piles[worker]
+	if !slices.ContainsFunc(b.Cols, keep.Repeats) {
+		return s.q.InParts(s.account, b, func(part *vector.Batch) error { return s.add(p, part) })
+	}
+	// A list that repeats is copied once for a part, so only the other columns set the part's length.
+	copied := &vector.Batch{Cols: slices.DeleteFunc(slices.Clone(b.Cols), keep.Repeats), Len: b.Len}
+	view, from := vector.NewBatch(s.columns), 0
+	return s.q.InParts(s.account, copied, func(part *vector.Batch) error {
+		view.Slice(b, from, from+part.Len)
+		from += part.Len
+		return s.add(p, view)
+	})
 }
 
 func (s *Sorter) add(p *pile, b *vector.Batch) error {

@@ -42,6 +42,7 @@ func (p *plan) compileAggregate(call logical.WindowCall, frames framer, columns 
 	for i, arg := range f.Args {
 		args[i] = columns.Add(arg)
 	}
+	p.copied = append(p.copied, args...)
 	return func() function {
 		if f.Holistic {
 			return &holistic{framer: frames, function: f, columns: args, args: vector.NewBatch(logical.TypesOf(f.Args)), results: vector.New(call.Column.Type)}

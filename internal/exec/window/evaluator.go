@@ -10,10 +10,11 @@ import (
 // evaluator computes the calls for one worker.
 type evaluator struct {
 	*execution
-	emit  func(*vector.Batch) error
-	calls []call
-	place place
-	out   *vector.Batch
+	emit   func(*vector.Batch) error
+	calls  []call
+	copied []int
+	place  place
+	out    *vector.Batch
 }
 
 // call is a function with its latest results, which are for the place's rows from first on.
@@ -24,7 +25,7 @@ type call struct {
 }
 
 func (p *plan) newEvaluator(x *execution, worker int, out exec.Sink) *evaluator {
-	e := &evaluator{execution: x, out: vector.NewBatch(p.output), emit: func(b *vector.Batch) error { return out.Push(worker, b) }}
+	e := &evaluator{execution: x, copied: p.copied, out: vector.NewBatch(p.output), emit: func(b *vector.Batch) error { return out.Push(worker, b) }}
 	for i, t := range p.output[len(p.output)-len(p.functions):] {
 		e.calls = append(e.calls, call{function: p.functions[i](), results: vector.New(t)})
 	}
@@ -39,7 +40,7 @@ func (e *evaluator) run(s *segment) error {
 		c.start(s)
 	}
 	for from := 0; from < s.rows; from += p.n {
-		for p.moveTo(from); p.done < p.n; p.done += e.out.Len {
+		for p.moveTo(from, e.copied); p.done < p.n; p.done += e.out.Len {
 			if err := e.fill(); err != nil || s.err != nil {
 				return cmp.Or(s.err, err)
 			}

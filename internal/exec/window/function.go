@@ -29,7 +29,7 @@ func (p *plan) compile(call logical.WindowCall, columns *sorting.Columns, settin
 	case "ntile":
 		return func() function { return &ranking{name: call.Name, tiles: option(call, 0)} }, nil
 	case "lag", "lead", "first", "any_value", "last", "nth_value":
-		return compilePick(call, newFramer(call.Frame, p.order, columns), columns), nil
+		return p.compilePick(call, newFramer(call.Frame, p.order, columns), columns), nil
 	}
 	return p.compileAggregate(call, newFramer(call.Frame, p.order, columns), columns, settings)
 }

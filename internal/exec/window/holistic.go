@@ -16,6 +16,7 @@ type holistic struct {
 	follower reduce.Follower
 	columns  []int
 	cursor   cursor
+	picked   vector.Batch
 	args     *vector.Batch
 
 	// The distinct frames of the page, and the number among them of each row's.
@@ -33,11 +34,9 @@ func (h *holistic) start(s *segment) {
 
 func (h *holistic) read(frame reduce.Frame) (*vector.Batch, error) {
 	s, row := h.cursor.segment, h.cursor.seek(frame.Start)
-	page := h.cursor.page
-	h.args.Len = vector.Fit(page.Cols, row, row+min(frame.Len(), h.cursor.end-frame.Start, s.q.BatchRows), vector.BatchBytes)
-	for i, column := range h.columns {
-		h.args.Cols[i].Slice(page.Cols[column], row, row+h.args.Len)
-	}
+	h.picked.Pick(h.cursor.page, h.columns)
+	n := vector.Fit(h.picked.Cols, row, row+min(frame.Len(), h.cursor.end-frame.Start, s.q.BatchRows), vector.BatchBytes)
+	h.args.Slice(&h.picked, row, row+n)
 	return h.args, cmp.Or(s.err, s.q.Context.Err())
 }
 

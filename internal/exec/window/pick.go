@@ -26,28 +26,29 @@ type pick struct {
 	distinct       *vector.Vector
 }
 
-func compilePick(call logical.WindowCall, frames framer, columns *sorting.Columns) func() function {
-	p := pick{framer: frames, fromEnd: call.Name == "last", skipsNulls: call.IgnoreNulls, column: columns.Add(call.Args[0]), fallback: none}
+func (p *plan) compilePick(call logical.WindowCall, frames framer, columns *sorting.Columns) func() function {
+	f := pick{framer: frames, fromEnd: call.Name == "last", skipsNulls: call.IgnoreNulls, column: columns.Add(call.Args[0]), fallback: none}
 	switch call.Name {
 	case "nth_value":
-		p.nth = option(call, 1) - 1
+		f.nth = option(call, 1) - 1
 	case "lag", "lead":
 		if fallback, ok := call.Args[2].(*logical.Literal); !ok || !fallback.Value.Null {
-			p.fallback = columns.Add(call.Args[2])
+			f.fallback = columns.Add(call.Args[2])
+			p.copied = append(p.copied, f.column, f.fallback)
 		}
 		offset, frame := option(call, 1), logical.Frame{}
 		if call.Name == "lag" {
 			offset = -offset
 		}
 		if offset > 0 {
-			p.nth, frame.Start.Rows, frame.End.Unbounded = offset-1, 1, true
+			f.nth, frame.Start.Rows, frame.End.Unbounded = offset-1, 1, true
 		} else if offset < 0 {
-			p.nth, p.fromEnd, frame.Start.Unbounded, frame.End.Rows = -offset-1, true, true, -1
+			f.nth, f.fromEnd, frame.Start.Unbounded, frame.End.Rows = -offset-1, true, true, -1
 		}
-		p.framer, p.skipsNulls = newFramer(frame, nil, columns), p.skipsNulls && offset != 0
+		f.framer, f.skipsNulls = newFramer(frame, nil, columns), f.skipsNulls && offset != 0
 	}
 	return func() function {
-		own := p
+		own := f
 		return &own
 	}
 }
@@ -79,6 +80,10 @@ func (f *pick) compute(p *place, out *vector.Vector) error {
 		f.fetch(p, f.positions, out)
 		return nil
 	}
+	if whole := f.values.segment.batch; whole != nil {
+		f.share(whole.Cols[f.column], out)
+		return nil
+	}
 	// A value may be long, so it is copied once however many rows pick it.
 	distinct := f.positions[:0]
 	f.slots = f.slots[:0]
@@ -94,6 +99,21 @@ func (f *pick) compute(p *place, out *vector.Vector) error {
 	f.fetch(p, distinct, f.distinct)
 	out.Share(f.distinct, f.slots)
 	return nil
+}
+
+// share picks from a column that stays in memory, and copies no value.
+func (f *pick) share(col, out *vector.Vector) {
+	f.rows = f.rows[:0]
+	for _, position := range f.positions {
+		f.rows = append(f.rows, int32(max(position, 0)))
+	}
+	out.Share(col, f.rows)
+	out.Const = false
+	for i, position := range f.positions {
+		if position == none {
+			out.SetNull(i)
+		}
+	}
 }
 
 // fetch copies the values at positions, a stretch from one source at a time.

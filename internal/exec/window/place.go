@@ -26,6 +26,7 @@ type place struct {
 	done int
 
 	cursor cursor
+	copied vector.Batch
 }
 
 func (p *place) start(s *segment) {
@@ -34,11 +35,12 @@ func (p *place) start(s *segment) {
 	p.peers.start(s, startsPeers)
 }
 
-// moveTo takes as many rows as make a batch.
-func (p *place) moveTo(from int) {
+// moveTo takes as many rows as make a batch of the columns that are copied.
+func (p *place) moveTo(from int, copied []int) {
 	c := &p.cursor
 	p.from, p.row, p.done = from, c.seek(from), 0
-	p.page, p.n = c.page, vector.Fit(c.page.Cols, p.row, p.row+min(c.end-from, c.segment.q.BatchRows), vector.BatchBytes)
+	p.copied.Pick(c.page, copied)
+	p.page, p.n = c.page, vector.Fit(p.copied.Cols, p.row, p.row+min(c.end-from, c.segment.q.BatchRows), vector.BatchBytes)
 	p.partitions.fill(from, p.n)
 	p.peers.fill(from, p.n)
 }

@@ -34,8 +34,10 @@ type plan struct {
 	columns, output  []types.Type
 	partition, order sorting.Order
 	functions        []func() function
-	limit            rankLimit
-	plainRows        int
+	// copied lists the columns whose values a function copies.
+	copied    []int
+	limit     rankLimit
+	plainRows int
 }
 
 // execution is what the workers of one run share.

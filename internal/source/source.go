@@ -52,8 +52,9 @@ func Open(ctx context.Context, spec Spec, settings *conf.Settings) (*Table, erro
 	if err != nil {
 		return nil, err
 	}
-	if len(t.files) == 0 && (spec.Schema == nil || spec.Format == "") {
-		return nil, fmt.Errorf("[UNABLE_TO_INFER_SCHEMA] %s holds no data files, or none that the options pick", spec.Path)
+	if len(t.files) == 0 && (spec.Schema == nil || t.spec.Format == "") {
+		return nil, fmt.Errorf("[UNABLE_TO_INFER_SCHEMA] %s holds no data files, or none that the options pick; "+
+			"with a schema and a format it is an empty table", spec.Path)
 	}
 	if t.data, err = t.openFormat(ctx, settings); err != nil {
 		return nil, err
@@ -87,7 +88,15 @@ func (t *Table) findFiles(ctx context.Context, settings *conf.Settings) error {
 	if t.partitions, err = findPartitions(files, t.spec, settings); err != nil {
 		return err
 	}
-	return t.pickByTime(settings)
+	ofAnyTime := slices.Clone(t.files)
+	if err := t.pickByTime(settings); err != nil {
+		return err
+	}
+	// A job that reads only new files finds none on a quiet day, and the old ones still tell the format.
+	if len(t.files) == 0 && len(ofAnyTime) > 0 && t.spec.Format == "" {
+		t.spec.Format, err = detectFormat(ctx, ofAnyTime)
+	}
+	return err
 }
 
 func (t *Table) openFormat(ctx context.Context, settings *conf.Settings) (format.Table, error) {

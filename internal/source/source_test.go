@@ -100,6 +100,7 @@ func TestOptionsAreObeyedHarmlessOrRefused(t *testing.T) {
 		refused("option locale", "locale", "de-DE"),
 		refused("one of Hadoop's", "fs.s3a.endpoint", "elsewhere"),
 		refused("are one option", "mode", "FAILFAST", "MODE", "PERMISSIVE"),
+		{Name: "no file is new", Text: text, Schema: "a INT", Options: []string{"modifiedAfter", "2100-01-01"}, Want: "a int"},
 		refused("not a time", "modifiedAfter", "last week"),
 		{Name: "typo", Text: text, Options: []string{"modifedAfter", "2100-01-01"}, Want: rows, Warning: "did you mean modifiedAfter?"},
 	})

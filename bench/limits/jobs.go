@@ -25,6 +25,9 @@ const (
 
 var manyThreads = []string{"--threads", "48"}
 
+// spillingRows is so many that a tenth of them spills too, and the two runs do the same kind of work.
+const spillingRows = 20_000_000
+
 func same(n int) int       { return n }
 func allButOne(n int) int  { return n - 1 }
 func square(n int) int     { return n * n }
@@ -61,11 +64,12 @@ var jobs = []job{
 	{name: "long-joined", size: 20_000, want: same, sql: longTable + "SELECT count(*) FROM t a JOIN t b ON a.s = b.s"},
 	{name: "long-scratch", size: 20_000, want: allLong, sql: "CREATE TABLE t AS " + longRows + ";\nSELECT sum(octet_length(s)) FROM t"},
 
-	{name: "threads-sort", size: 5_000_000, flags: append([]string{"-o", "out.csv"}, manyThreads...), sql: narrowTable + "SELECT id, s FROM t ORDER BY k"},
-	{name: "threads-merge-join", size: 5_000_000, flags: manyThreads, want: same, sql: joinBy("MERGE")},
-	{name: "threads-hash-join", size: 5_000_000, flags: manyThreads, want: same, sql: joinBy("SHUFFLE_HASH")},
+	{name: "threads-sort", size: spillingRows, flags: append([]string{"-o", "out.csv"}, manyThreads...), sql: narrowTable + "SELECT id, s FROM t ORDER BY k"},
+	{name: "threads-join", size: spillingRows, flags: manyThreads, want: same, sql: joinBy("")},
+	{name: "threads-merge-join", size: spillingRows, flags: manyThreads, want: same, sql: joinBy("/*+ MERGE(b) */")},
+	{name: "threads-hash-join", size: spillingRows, flags: manyThreads, want: same, sql: joinBy("/*+ SHUFFLE_HASH(b) */")},
 	{name: "threads-aggregate", size: 5_000_000, flags: manyThreads, want: same, sql: narrowTable + "SELECT count(m) FROM (SELECT max(s) AS m FROM t GROUP BY k)"},
-	{name: "threads-window", size: 5_000_000, flags: manyThreads, want: func(n int) int { return n - 1000 },
+	{name: "threads-window", size: spillingRows, flags: manyThreads, want: func(n int) int { return n - 1000 },
 		sql: narrowTable + "SELECT count(p) FROM (SELECT lag(s) OVER (PARTITION BY id % 1000 ORDER BY k) AS p FROM t)"},
 
 	{name: "wide-to-parquet", size: 9_000, flags: []string{"-o", "out.parquet"},
@@ -111,7 +115,7 @@ func series(n int, format, separator string) string {
 
 // joinBy names the strategy, or a tenth of the rows would be broadcast.
 func joinBy(hint string) string {
-	return narrowTable + "SELECT /*+ " + hint + "(b) */ count(*) FROM t a JOIN t b ON a.k = b.k AND a.s >= b.s"
+	return narrowTable + "SELECT " + hint + " count(*) FROM t a JOIN t b ON a.k = b.k AND a.s >= b.s"
 }
 
 func overFrames(call string) string {

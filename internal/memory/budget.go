@@ -32,7 +32,7 @@ func (b *Budget) Largest() int64 {
 // Workers returns how many of the wanted workers the limit has room for. Each needs memory beside the budget,
 // for its scan's buffers and its batches.
 func (b *Budget) Workers(wanted int) int {
-	const workerBytes, fewest = 16 << 20, 4
+	const workerBytes, fewest = 32 << 20, 4
 	return int(min(int64(wanted), max(b.limit/workerBytes, fewest)))
 }
 

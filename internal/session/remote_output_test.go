@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func TestTheClusterFindsLogsThatOnlyItCanReach(t *testing.T) {
+func TestSparkFindsLogsThatOnlyItCanReach(t *testing.T) {
 	address := os.Getenv("TENON_TEST_REMOTE")
 	if address == "" {
 		t.Skip("needs a Spark Connect server: set TENON_TEST_REMOTE")

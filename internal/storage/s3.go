@@ -14,7 +14,6 @@ import (
 
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/logging"
 )
@@ -65,9 +64,8 @@ func (s *Store) openBucket(ctx context.Context, name string) (*bucket, error) {
 		Transport:     transport,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-	// Servers other than Amazon's seldom have a host name for each bucket.
-	b := &bucket{name: name}
-	b.client.Store(s3.NewFromConfig(settings, func(o *s3.Options) { o.UsePathStyle = o.BaseEndpoint != nil }))
+	b := &bucket{name: name, settings: settings}
+	b.moveTo(settings.Region)
 	return b, nil
 }
 

@@ -18,8 +18,19 @@ const (
 
 // bucket has a client for the region that it is thought to be in.
 type bucket struct {
-	name   string
-	client atomic.Pointer[s3.Client]
+	name     string
+	settings aws.Config
+	client   atomic.Pointer[s3.Client]
+}
+
+// moveTo makes a client for a region. A copy of another's options would share parts that making it writes to.
+func (b *bucket) moveTo(region string) *s3.Client {
+	client := s3.NewFromConfig(b.settings, func(o *s3.Options) {
+		// Servers other than Amazon's seldom have a host name for each bucket.
+		o.Region, o.UsePathStyle = region, o.BaseEndpoint != nil
+	})
+	b.client.Store(client)
+	return client
 }
 
 // ask makes a request. If the bucket turns out to be in another region it makes it again there, as all later ones will be.
@@ -27,9 +38,7 @@ func ask[Answer any](ctx context.Context, b *bucket, request func(*s3.Client) (A
 	client := b.client.Load()
 	answer, err := request(client)
 	if region := b.regionAfter(ctx, client, err); region != "" && region != client.Options().Region {
-		client = s3.New(client.Options(), func(o *s3.Options) { o.Region = region })
-		b.client.Store(client)
-		answer, err = request(client)
+		answer, err = request(b.moveTo(region))
 	}
 	return answer, plainly(err)
 }

@@ -66,11 +66,14 @@ func (f *onceFlag) Set(text string) error {
 	return f.Value.Set(text)
 }
 
-// refuseRepeats makes a onceFlag of each of a command's flags that keeps only one value.
+// overridable flags say only how to work or print, so a later value may replace that of an alias or a wrapper.
+var overridable = []string{"format", "rules", "threads", "memory", "temp-dir"}
+
+// refuseRepeats makes a onceFlag of each of a command's other flags that keeps only one value.
 func refuseRepeats(command *cobra.Command) {
 	command.Flags().VisitAll(func(flag *pflag.Flag) {
 		parsed, isParsed := flag.Value.(*parsedFlag)
-		if _, isList := flag.Value.(pflag.SliceValue); !isList && (!isParsed || !parsed.repeats) {
+		if _, isList := flag.Value.(pflag.SliceValue); !isList && (!isParsed || !parsed.repeats) && !slices.Contains(overridable, flag.Name) {
 			flag.Value = &onceFlag{Value: flag.Value, name: flag.Name}
 		}
 	})

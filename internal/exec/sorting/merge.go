@@ -27,11 +27,14 @@ func blockBytes(runs []*spill.File) (bytes int64) {
 func (s *Sorter) reduceRuns() error {
 	fanIn := int(max(leastFanIn, min(s.account.Allowance()/2/blockBytes(s.runs), mostFanIn)))
 	for len(s.runs) > fanIn {
-		groups := slices.Collect(slices.Chunk(s.runs, max(leastFanIn, fanIn/s.q.Workers)))
+		// Each group takes size-1 runs off the count, and the runs that need not be written again are left alone.
+		size := max(leastFanIn, fanIn/s.q.Workers)
+		merged := min(len(s.runs), (len(s.runs)-fanIn+size-2)/(size-1)*size)
+		groups := slices.Collect(slices.Chunk(s.runs[:merged], size))
 		// Runs of very long rows leave room for few merges at once.
 		q := *s.q
 		q.Workers = max(1, min(q.Workers, 2*fanIn/len(groups[0])))
-		s.runs = make([]*spill.File, len(groups))
+		s.runs = append(make([]*spill.File, len(groups)), s.runs[merged:]...)
 		err := q.Share(len(groups), func(_, i int) (err error) {
 			if s.runs[i], err = s.newFile(); err != nil {
 				return err

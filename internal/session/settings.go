@@ -16,11 +16,13 @@ const (
 	undefined      = "<undefined>"
 )
 
-// settings is a value: its map is replaced and never changed.
+// settings is a value: its maps are replaced and never changed.
 type settings struct {
 	conf.Settings
 	// given holds every key that has been set, known to Tenon or not, with its value as written.
 	given map[string]string
+	// gaps holds the offsets, in a value that SET gave, at which a variable was empty.
+	gaps map[Setting][]int
 }
 
 func (s *settings) value(key string) (string, bool) {

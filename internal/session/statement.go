@@ -133,6 +133,7 @@ func (st *Statement) runLocally(ctx context.Context) (*Result, error) {
 func (st *Statement) command(ctx context.Context) error {
 	switch tree := st.tree().(type) {
 	case *syntax.Set:
+		st.rememberGaps(tree)
 		return placed(tree.Pos(), st.session.set(Setting{tree.Key, tree.Value}))
 	case *syntax.Reset:
 		return st.session.reset(tree.Key)

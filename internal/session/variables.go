@@ -2,6 +2,7 @@ package session
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -100,7 +101,8 @@ func (v *variables) expand(name string, trail []string) (expansion, error) {
 		return expansion{}, fmt.Errorf("${%s} is defined by itself", name)
 	}
 	var value strings.Builder
-	var gaps []int
+	key, stored := withoutNamespace(name), v.statement.settings.gaps
+	gaps := slices.Concat(stored[Setting{VariablePrefix + key, rest}], stored[Setting{key, rest}])
 	for {
 		before, inner, after := cutReference(rest)
 		if value.WriteString(before); inner == "" {
@@ -117,6 +119,26 @@ func (v *variables) expand(name string, trail []string) (expansion, error) {
 		}
 		rest = after
 	}
+}
+
+// rememberGaps keeps the places of empty variables in a value that is being set, for a path that is later made of it.
+func (st *Statement) rememberGaps(set *syntax.Set) {
+	start := st.Source.Offset + strings.LastIndex(st.Source.Text, set.Value)
+	var within []int
+	for _, gap := range st.emptyVariables {
+		if gap >= start && gap <= start+len(set.Value) {
+			within = append(within, gap-start)
+		}
+	}
+	s := st.session
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	gaps := map[Setting][]int{}
+	maps.Copy(gaps, s.settings.gaps)
+	if gaps[Setting{set.Key, set.Value}] = within; within == nil {
+		delete(gaps, Setting{set.Key, set.Value})
+	}
+	s.settings.gaps = gaps
 }
 
 func errUndefined(name string) error {

@@ -123,10 +123,11 @@ func (f *partitionedFolder) appendFolder(dst []byte, b *vector.Batch, row int) [
 }
 
 // appendPathEscaped escapes what Hive does, and the few more characters that Windows forbids in a name.
+// It also escapes the dot of "._COPYING_", since readers skip a name that ends so.
 func appendPathEscaped(dst, name []byte) []byte {
 	const hexDigits = "0123456789ABCDEF"
-	for _, c := range name {
-		if c < ' ' || strings.IndexByte("\"#%'*/:=?\\\x7f{[]^<>|", c) >= 0 {
+	for i, c := range name {
+		if c < ' ' || c == '.' && string(name[i:]) == "._COPYING_" || strings.IndexByte("\"#%'*/:=?\\\x7f{[]^<>|", c) >= 0 {
 			dst = append(dst, '%', hexDigits[c>>4], hexDigits[c&0xf])
 		} else {
 			dst = append(dst, c)

@@ -3,9 +3,13 @@ package optimize
 import (
 	"flag"
 	"fmt"
-	"maps"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,10 +29,13 @@ var update = flag.Bool("update", false, "rewrite the plans in testdata; read the
 //	the final plan, or the error
 //
 // "skips" says that the rule must leave the query alone. The rule set and the settings are optional.
+// A join's line gives the estimated bytes of its sides.
 func TestRules(t *testing.T) {
 	paths, err := filepath.Glob("testdata/*.test")
-	must(t, err)
-	everFired, claims := map[string]bool{}, map[string]bool{}
+	if len(paths) == 0 {
+		t.Fatalf("no records in testdata: %v", err)
+	}
+	rules, claims := listedRules(t), map[string]bool{}
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		must(t, err)
@@ -36,8 +43,10 @@ func TestRules(t *testing.T) {
 		for i, record := range records {
 			given, want, _ := strings.Cut(record, "\n----\n")
 			words, sql := parseRecord(given)
+			if len(words) < 2 || words[0] != "fires" && words[0] != "skips" || !slices.Contains(rules, words[1]) {
+				t.Fatalf("%s: want fires or skips, and the name of a rule:\n%s", path, given)
+			}
 			got, fired := outcome(t, sql, words[2:])
-			maps.Copy(everFired, fired)
 			claims[words[0]+" "+words[1]] = true
 			if fired[words[1]] != (words[0] == "fires") {
 				t.Errorf("%s: this is not so:\n%s\n%s", path, given, got)
@@ -50,16 +59,58 @@ func TestRules(t *testing.T) {
 			must(t, os.WriteFile(path, []byte(strings.Join(records, "\n\n")+"\n"), 0o600))
 		}
 	}
-	for name := range everFired {
+	for _, name := range rules {
 		if !claims["fires "+name] || !claims["skips "+name] {
 			t.Errorf("%s needs a record in which it fires, and one that it skips", name)
 		}
 	}
-	for claim := range claims {
-		if _, name, _ := strings.Cut(claim, " "); !everFired[name] {
-			t.Errorf("no rule %s ever fires", name)
+}
+
+// listedRules reads the rules from the source, so that a new one cannot go without records. They are the functions
+// that rules.go names, bar those that run the others, and the functions in a list of rules in any other file.
+func listedRules(t *testing.T) []string {
+	paths, err := filepath.Glob("*.go")
+	must(t, err)
+	var named []string
+	addNames := func(n ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok {
+			named = append(named, id.Name)
+		}
+		return true
+	}
+	functions := map[string]bool{}
+	for _, path := range paths {
+		if strings.HasSuffix(path, "_test.go") {
+			continue
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		must(t, err)
+		if path == "rules.go" {
+			ast.Inspect(file, addNames)
+		}
+		for n := range ast.Preorder(file) {
+			if function, ok := n.(*ast.FuncDecl); ok {
+				functions[function.Name.Name] = true
+			} else if isRuleList(n) {
+				ast.Inspect(n, addNames)
+			}
 		}
 	}
+	slices.Sort(named)
+	return slices.DeleteFunc(slices.Compact(named), func(name string) bool {
+		return !functions[name] || name == "level" || name == "once" || name == "repeat"
+	})
+}
+
+func isRuleList(n ast.Node) bool {
+	literal, ok := n.(*ast.CompositeLit)
+	return ok && literal.Type != nil && types.ExprString(literal.Type) == "[]rule"
+}
+
+// refusals holds part of the error of each rule that only checks a plan. Such a rule fires by refusing the query.
+var refusals = map[string]string{
+	"checkCrossJoins": "no condition connects the sides",
+	"checkExtent":     "operators once its subqueries are written out",
 }
 
 func parseRecord(text string) (words []string, sql string) {
@@ -83,6 +134,9 @@ func outcome(t *testing.T, sql string, options []string) (text string, fired map
 	}
 	plan, fired, err := validated(t, sql, &settings)
 	if err != nil {
+		for name, refusal := range refusals {
+			fired[name] = strings.Contains(err.Error(), refusal)
+		}
 		return "error: " + err.Error(), fired
 	}
 	report := explain.New(t.Context(), plan, explain.Options{Settings: &settings})
@@ -97,6 +151,9 @@ func outline(report *explain.Report, n *explain.Node, indent string) []string {
 	line := n.Operator + " " + n.Detail
 	if n.Join != nil {
 		j := report.Joins[*n.Join]
+		if j.Build != nil {
+			line += " build " + *j.Build
+		}
 		line = fmt.Sprintf("%s [%d, %d] %s", line, j.LeftBytes, j.RightBytes, j.Condition)
 	}
 	lines := []string{indent + strings.TrimSpace(line)}

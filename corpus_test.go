@@ -1,6 +1,7 @@
 package tenon_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -28,6 +29,9 @@ type mode struct {
 	threads  int
 	spill    bool
 	hostile  session.Hostile
+	// forces is what the settings must bring about.
+	forces forcing
+	note   func(message string)
 }
 
 const (
@@ -47,21 +51,21 @@ var (
 		{name: "auto", rules: conf.Auto},
 		{name: "auto-tiny", rules: conf.Auto, hostile: tiny},
 		{name: "auto-spill", rules: conf.Auto, spill: true},
-		{name: "adaptive", settings: "autoBroadcastJoinThreshold=-1 adaptive.autoBroadcastJoinThreshold=10m"},
-		{name: "broadcast-tiny", settings: broadcast, hostile: tiny},
-		{name: "broadcast-spill", settings: broadcast, spill: true},
-		{name: "broadcast-colliding", settings: broadcast, hostile: colliding},
-		{name: "shuffled-hash", settings: shuffledHash},
-		{name: "shuffled-hash-spill-colliding", settings: shuffledHash, spill: true, hostile: colliding},
-		{name: "sort-merge", settings: sortMerge},
-		{name: "sort-merge-tiny", settings: sortMerge, hostile: tiny},
-		{name: "sort-merge-spill-tiny", settings: sortMerge, spill: true, hostile: tiny},
+		{name: "adaptive", settings: "autoBroadcastJoinThreshold=-1 adaptive.autoBroadcastJoinThreshold=10m", forces: lateBroadcast},
+		{name: "broadcast-tiny", settings: broadcast, forces: broadcastJoin, hostile: tiny},
+		{name: "broadcast-spill", settings: broadcast, forces: broadcastJoin, spill: true},
+		{name: "broadcast-colliding", settings: broadcast, forces: broadcastJoin, hostile: colliding},
+		{name: "shuffled-hash", settings: shuffledHash, forces: shuffledHashJoin},
+		{name: "shuffled-hash-spill-colliding", settings: shuffledHash, forces: shuffledHashJoin, spill: true, hostile: colliding},
+		{name: "sort-merge", settings: sortMerge, forces: sortMergeJoin},
+		{name: "sort-merge-tiny", settings: sortMerge, forces: sortMergeJoin, hostile: tiny},
+		{name: "sort-merge-spill-tiny", settings: sortMerge, forces: sortMergeJoin, spill: true, hostile: tiny},
 	}
 )
 
 func (m mode) open(t testing.TB) *session.Session {
 	options := session.Options{
-		Rules: m.rules, Threads: 3, Memory: memory.NewBudget(memory.Unlimited), TempDir: t.TempDir(), Hostile: m.hostile,
+		Rules: m.rules, Threads: 3, Memory: memory.NewBudget(memory.Unlimited), TempDir: t.TempDir(), Hostile: m.hostile, Note: m.note,
 		Settings: []session.Setting{{Key: "spark.sql.session.timeZone", Value: "UTC"}},
 	}
 	if m.threads > 0 {
@@ -168,6 +172,11 @@ func TestCorpus(t *testing.T) {
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no corpus: %v", err)
 	}
+	for _, name := range append([]string{joinsFile}, spillingFiles...) {
+		if !slices.Contains(paths, filepath.Join("testdata", "corpus", name)) {
+			t.Errorf("there is no %s to show that the modes take effect", name)
+		}
+	}
 	for _, path := range paths {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".test"), func(t *testing.T) {
 			t.Parallel()
@@ -177,12 +186,15 @@ func TestCorpus(t *testing.T) {
 			_, records := readCorpus(t, path)
 			for i, m := range modes {
 				passed := t.Run(m.name, func(t *testing.T) {
-					s := m.open(t)
+					w := &witness{mode: m}
+					s := w.open(t)
 					for _, r := range records {
-						if problem := r.problem(r.run(t.Context(), s)); problem != "" {
+						rows, err := r.run(t.Context(), s)
+						if problem := cmp.Or(r.problem(rows, err), w.problem(r)); problem != "" {
 							t.Errorf("%s:%d\n%s\n%s", path, r.line+1, r.sql, problem)
 						}
 					}
+					w.checkFile(t, filepath.Base(path))
 				})
 				if i == 0 && !passed {
 					return // the other modes would only repeat it

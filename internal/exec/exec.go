@@ -48,6 +48,8 @@ type Query struct {
 	Spill     *spill.Dir
 	// ConstantHash makes every hash collide, for tests.
 	ConstantHash bool
+	// OnJoin, if set, is told of each index that a join builds, for tests. Any worker may call it.
+	OnJoin func(*Query, JoinPass)
 	// Progress, if set, is told how far the table being read has got, from 0 to 1. Workers call it at the same time.
 	Progress func(table string, done float64)
 }

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tenon-sql/tenon/internal/memory"
+	"github.com/tenon-sql/tenon/joinselect"
 )
 
 // Metrics is what one operator did. Its workers may write to it at the same time.
@@ -56,4 +57,13 @@ func (m *Metrics) read(list *[]string) []string {
 func (m *Metrics) Close(account *memory.Account) {
 	m.PeakBytes.Store(max(m.PeakBytes.Load(), account.Peak()))
 	account.Release()
+}
+
+// JoinPass describes a join that has indexed its build side, or a part of it, and is about to probe.
+type JoinPass struct {
+	Facts joinselect.Facts
+	// Strategy is that of the index. Adaptive execution can make it differ from Planned.
+	Planned, Strategy joinselect.Strategy
+	HeldRows          int
+	SpilledBytes      int64
 }

@@ -114,6 +114,7 @@ func (st *Statement) execute(ctx context.Context, root logical.Node, profile *ph
 		Memory:       options.Memory,
 		Spill:        st.session.newSpillDir(),
 		ConstantHash: options.Hostile.ConstantHash,
+		OnJoin:       options.Hostile.OnJoin,
 		Progress:     options.Progress,
 	}
 	defer func() { err = errors.Join(err, q.Spill.Close()) }()

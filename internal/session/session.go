@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/memory"
 	"github.com/tenon-sql/tenon/internal/scratch"
 	"github.com/tenon-sql/tenon/internal/spill"
@@ -50,6 +51,8 @@ type Hostile struct {
 	ConstantHash bool
 	SpillFS      spill.FS
 	StorageFault func(op storage.Op, path string) error
+	// OnJoin shows a test which paths were taken.
+	OnJoin func(*exec.Query, exec.JoinPass)
 }
 
 // Session is a set of tables, views and settings. Its methods may be called from several goroutines.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/vector"
 	"github.com/tenon-sql/tenon/joinselect"
 )
@@ -32,6 +33,11 @@ func (r *run) newPass(held *vector.Batch) (*pass, error) {
 	routes, err := r.index(held)
 	if err != nil {
 		return nil, err
+	}
+	if r.q.OnJoin != nil {
+		r.q.OnJoin(r.q, exec.JoinPass{
+			Facts: r.Facts, Planned: r.Decision.Strategy, Strategy: r.strategy, HeldRows: held.Len, SpilledBytes: r.Metrics.SpilledBytes.Load(),
+		})
 	}
 	p := &pass{r: r, held: held, routes: routes, probers: make([]*prober, r.q.Workers)}
 	if r.strategy == joinselect.SortMergeJoin {

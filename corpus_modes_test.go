@@ -8,10 +8,10 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/exec/spill"
 	"github.com/tenon-sql/tenon/internal/session"
-	"github.com/tenon-sql/tenon/internal/spill"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 

@@ -12,11 +12,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/exec"
-	"github.com/tenon-sql/tenon/internal/memory"
 	"github.com/tenon-sql/tenon/internal/session"
-	"github.com/tenon-sql/tenon/internal/sink"
+	"github.com/tenon-sql/tenon/internal/table/sink"
 )
 
 var update = flag.Bool("update", false, "rewrite the rows in the corpus files that -run selects; read the difference before keeping it")

@@ -5,8 +5,8 @@ import (
 	"math/big"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/recursion"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/joinselect"
 )

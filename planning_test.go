@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/base/conf"
 )
 
 // chained returns n WITH queries, each of which is step over the one before, which it calls $. They start from a = 1.

@@ -7,9 +7,9 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 
-	"github.com/tenon-sql/tenon/internal/arrowconv"
+	"github.com/tenon-sql/tenon/internal/data/arrowconv"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/session"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // Exec runs a script of statements separated by semicolons, drops their rows, and stops at the first error.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math/big"
 
-	"github.com/tenon-sql/tenon/internal/bytesize"
+	"github.com/tenon-sql/tenon/internal/base/bytesize"
 )
 
 func broadcastBySize(s *selection) bool {

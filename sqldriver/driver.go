@@ -21,7 +21,7 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon"
-	"github.com/tenon-sql/tenon/internal/bytesize"
+	"github.com/tenon-sql/tenon/internal/base/bytesize"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 

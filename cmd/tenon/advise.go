@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tenon-sql/tenon/internal/advise"
-	"github.com/tenon-sql/tenon/internal/page"
+	"github.com/tenon-sql/tenon/internal/report/advise"
+	"github.com/tenon-sql/tenon/internal/report/htmlreport"
 	"github.com/tenon-sql/tenon/internal/session"
-	"github.com/tenon-sql/tenon/internal/storage"
+	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 // adviser is one run of tenon advise.
@@ -27,7 +27,7 @@ type adviser struct {
 	fix            bool
 
 	report   *advise.Report
-	queries  []page.Query
+	queries  []htmlreport.Query
 	examined bool
 }
 
@@ -128,7 +128,7 @@ func (v *adviser) examine(ctx context.Context, scripts ...script) (edits []advis
 			return nil
 		}
 		v.report.Add(name, advice)
-		v.queries = append(v.queries, page.Query{File: name, SQL: st.Source.Text, Plan: plan, Advice: advice})
+		v.queries = append(v.queries, htmlreport.Query{File: name, SQL: st.Source.Text, Plan: plan, Advice: advice})
 		edits = append(edits, advice.Edits...)
 		return nil
 	}

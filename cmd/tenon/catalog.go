@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tenon-sql/tenon/internal/catalog/outlines"
+	"github.com/tenon-sql/tenon/internal/catalog/catalogfile"
 	"github.com/tenon-sql/tenon/internal/session"
 )
 
@@ -34,7 +34,7 @@ func (a *app) catalogCommand() *cobra.Command {
 			case len(tables) == 0:
 				return errors.New("there are no tables: give some with --data, --table or --remote")
 			case path == "" || path == "-":
-				return outlines.Write(a.stdout, tables)
+				return catalogfile.Write(a.stdout, tables)
 			default:
 				return s.SaveCatalog(ctx, path, tables)
 			}
@@ -64,14 +64,14 @@ func addCatalogs(s *session.Session, paths []string) error {
 	return nil
 }
 
-func addCatalog(s *session.Session, path string) ([]outlines.Table, error) {
+func addCatalog(s *session.Session, path string) ([]catalogfile.Table, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, usagef("--catalog: %w", err)
 	}
 	defer func() { _ = file.Close() }()
 	var text bytes.Buffer
-	tables, err := outlines.Read(io.TeeReader(file, &text))
+	tables, err := catalogfile.Read(io.TeeReader(file, &text))
 	if err == nil {
 		err = s.AddCatalog(&text)
 	}

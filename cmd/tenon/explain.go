@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tenon-sql/tenon/internal/page"
+	"github.com/tenon-sql/tenon/cmd/tenon/internal/terminal"
+	"github.com/tenon-sql/tenon/internal/report/htmlreport"
 	"github.com/tenon-sql/tenon/internal/session"
-	"github.com/tenon-sql/tenon/internal/sink"
-	"github.com/tenon-sql/tenon/internal/terminal"
+	"github.com/tenon-sql/tenon/internal/table/sink"
 )
 
 // report is something that prints itself for people and for programs.
@@ -34,9 +34,9 @@ func (a *app) printReport(r report, format string) error {
 	return err
 }
 
-func (a *app) printPage(queries []page.Query) error {
+func (a *app) printPage(queries []htmlreport.Query) error {
 	var text strings.Builder
-	if err := page.Write(&text, queries); err != nil {
+	if err := htmlreport.Write(&text, queries); err != nil {
 		return err
 	}
 	return a.printExactly(text.String())
@@ -74,7 +74,7 @@ func (a *app) explainCommand() *cobra.Command {
 func (a *app) explain(ctx context.Context, s *session.Session, scripts []script, format string, analyze bool) error {
 	defer a.console.StopProgress()
 	var (
-		queries []page.Query
+		queries []htmlreport.Query
 		printed bool
 		// heldBack only makes a table. It is left out of JSON, so that a script with one query to speak of gives one object.
 		heldBack *session.Explanation
@@ -88,7 +88,7 @@ func (a *app) explain(ctx context.Context, s *session.Session, scripts []script,
 		case format == "html" && explanation.Report == nil:
 			return errors.New("only the cluster could plan this query, so there is nothing to draw: use --format text")
 		case format == "html":
-			queries = append(queries, page.Query{SQL: st.Source.Text, Plan: explanation.Report})
+			queries = append(queries, htmlreport.Query{SQL: st.Source.Text, Plan: explanation.Report})
 			return nil
 		case format == "json" && st.Prepares() && explanation.IsPlain():
 			heldBack = explanation

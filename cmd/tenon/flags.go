@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/tenon-sql/tenon/internal/source/format"
+	"github.com/tenon-sql/tenon/internal/table/format"
 )
 
 func hide(flag *pflag.Flag) { flag.Hidden = true }

@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tenon-sql/tenon/cmd/tenon/internal/process"
+	"github.com/tenon-sql/tenon/cmd/tenon/internal/terminal"
 	"github.com/tenon-sql/tenon/internal/exec"
-	"github.com/tenon-sql/tenon/internal/process"
-	"github.com/tenon-sql/tenon/internal/terminal"
 )
 
 const (

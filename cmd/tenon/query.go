@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tenon-sql/tenon/internal/process"
+	"github.com/tenon-sql/tenon/cmd/tenon/internal/process"
+	"github.com/tenon-sql/tenon/cmd/tenon/internal/terminal"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/session"
-	"github.com/tenon-sql/tenon/internal/sink"
-	"github.com/tenon-sql/tenon/internal/storage"
-	"github.com/tenon-sql/tenon/internal/terminal"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/table/sink"
+	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 // outputFlags says how results are printed and where the last one is saved.

@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tenon-sql/tenon/internal/bytesize"
+	"github.com/tenon-sql/tenon/internal/base/bytesize"
 	"github.com/tenon-sql/tenon/internal/session"
-	"github.com/tenon-sql/tenon/internal/storage"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 // maxScript bounds a script, which is held in memory.

@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tenon-sql/tenon/internal/bytesize"
-	"github.com/tenon-sql/tenon/internal/memory"
-	"github.com/tenon-sql/tenon/internal/process"
+	"github.com/tenon-sql/tenon/cmd/tenon/internal/process"
+	"github.com/tenon-sql/tenon/internal/base/bytesize"
+	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/session"
-	"github.com/tenon-sql/tenon/internal/storage"
+	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 const (

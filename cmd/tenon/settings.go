@@ -6,7 +6,7 @@ import (
 	"github.com/magiconair/properties"
 	"github.com/spf13/cobra"
 
-	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/joinselect"
 )

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tenon-sql/tenon/cmd/tenon/internal/shell"
+	"github.com/tenon-sql/tenon/cmd/tenon/internal/terminal"
 	"github.com/tenon-sql/tenon/internal/session"
-	"github.com/tenon-sql/tenon/internal/shell"
-	"github.com/tenon-sql/tenon/internal/storage"
-	"github.com/tenon-sql/tenon/internal/terminal"
+	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 func (a *app) shellCommand() *cobra.Command {

@@ -10,14 +10,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/conf"
-	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // tables has, under each of its names, a table with the same columns.
@@ -30,7 +30,7 @@ func (ts tables) Lookup(name string) (bind.Relation, bool, error) {
 	return bind.Relation{Table: &catalog.MemoryTable{Fields: fields}}, slices.Contains(ts, name), err
 }
 
-func (tables) OpenFiles(_, path string) (catalog.Table, error) {
+func (tables) OpenFiles(_, path string) (catalog.Snapshot, error) {
 	return nil, fmt.Errorf("no file %s", path)
 }
 

@@ -3,9 +3,9 @@ package bind
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // asDeclared gives a table's columns their declared lengths, and pads those of CHAR, as another writer may not have.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"strconv"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 func (b *binder) exprs(list []syntax.Expr, s *scope) ([]logical.Expr, error) {

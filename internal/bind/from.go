@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/spell"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // TableName returns the name of a table or view without the default catalog and database.
@@ -134,7 +134,7 @@ func (b *binder) noSuchTable(name *syntax.Name, in enclosing) error {
 	return b.errorf(name, "[TABLE_OR_VIEW_NOT_FOUND] there is no table or view %s%s", name, suggest(name.Last(), candidates))
 }
 
-func scan(name string, table catalog.Table) *relation {
+func scan(name string, table catalog.Snapshot) *relation {
 	node := &logical.Scan{Name: name, Table: table}
 	for _, field := range table.Schema() {
 		node.Columns = append(node.Columns, logical.NewColumn(field.Name, field.Type))

@@ -4,10 +4,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // Spark numbers grouping sets with the bits of a BIGINT. The limit on sets is Tenon's.

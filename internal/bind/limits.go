@@ -1,9 +1,9 @@
 package bind
 
 import (
-	"github.com/tenon-sql/tenon/internal/derive"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 

@@ -5,11 +5,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/spell"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 func (b *binder) literal(literal *syntax.Literal) (*logical.Literal, error) {
@@ -99,7 +99,7 @@ func (b *binder) datetimeLiteral(literal *syntax.Literal) (*logical.Literal, err
 		t = types.TimestampNTZ
 	case syntax.TimestampLiteral:
 		if !spell.HasZone(literal.Text) {
-			t = b.settings.TimestampType()
+			t = types.TimestampOf(b.settings.ZonelessTimestamps)
 		}
 	}
 	// TRY_CAST yields NULL for a malformed value, whatever the settings.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
-	"github.com/tenon-sql/tenon/internal/spell"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 

@@ -4,11 +4,11 @@ import (
 	"cmp"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/recursion"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/types"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
@@ -103,7 +103,7 @@ func (b *binder) checkStep(union *syntax.SetOp, anchor, step *relation, self *se
 }
 
 // allowedScans counts the scans of table in n that are where SQL allows a recursive reference.
-func allowedScans(n logical.Node, table catalog.Table) (count int) {
+func allowedScans(n logical.Node, table catalog.Snapshot) (count int) {
 	inputs := logical.Inputs(n)
 	switch n := n.(type) {
 	case *logical.Scan:

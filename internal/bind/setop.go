@@ -1,10 +1,10 @@
 package bind
 
 import (
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 func (b *binder) setOperation(op *syntax.SetOp, in enclosing) (*relation, error) {

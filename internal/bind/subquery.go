@@ -3,10 +3,10 @@ package bind
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 func (b *binder) subquery(kind logical.SubqueryKind, query *syntax.Query, at placed, s *scope) (*logical.Subquery, error) {

@@ -4,10 +4,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 func (b *binder) values(values *syntax.Values, in enclosing) (*relation, error) {

@@ -2,10 +2,10 @@ package catalog
 
 import (
 	"context"
-	"sync/atomic"
 
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
 // MemoryTable is a table of flat batches that never change.
@@ -14,10 +14,10 @@ type MemoryTable struct {
 	Batches []*vector.Batch
 }
 
-// Schema implements Table.
+// Schema implements Snapshot.
 func (t *MemoryTable) Schema() []types.Field { return t.Fields }
 
-// Bytes implements Table, with the size in memory.
+// Bytes implements Snapshot, with the size in memory.
 func (t *MemoryTable) Bytes() int64 {
 	var bytes int64
 	for _, b := range t.Batches {
@@ -26,7 +26,7 @@ func (t *MemoryTable) Bytes() int64 {
 	return bytes
 }
 
-// Rows implements Table.
+// Rows implements Snapshot.
 func (t *MemoryTable) Rows(context.Context) (int64, error) {
 	var rows int64
 	for _, b := range t.Batches {
@@ -35,58 +35,12 @@ func (t *MemoryTable) Rows(context.Context) (int64, error) {
 	return rows, nil
 }
 
-// Statistics implements Table. Nothing is known without reading.
+// Statistics implements Snapshot. Nothing is known without reading.
 func (t *MemoryTable) Statistics(context.Context, int) (Statistics, error) {
 	return Statistics{Min: types.NullValue, Max: types.NullValue}, nil
 }
 
-// Scan implements Table, with a split for each batch.
-func (t *MemoryTable) Scan(_ context.Context, request Request) (Scan, error) {
-	return ScanBatches(t.Fields, len(t.Batches), func(i int) (*vector.Batch, error) { return t.Batches[i], nil }, request), nil
-}
-
-// ScanBatches returns a scan with count splits, each the flat batch that load returns. Readers call load at the same time.
-func ScanBatches(fields []types.Field, count int, load func(split int) (*vector.Batch, error), request Request) Scan {
-	return &memoryScan{fields: fields, count: count, load: load, request: request}
-}
-
-type memoryScan struct {
-	fields  []types.Field
-	count   int
-	load    func(split int) (*vector.Batch, error)
-	request Request
-	claimed atomic.Int64
-}
-
-func (s *memoryScan) NewReader() (Reader, error) {
-	sieve, err := NewSieve(s.fields, s.request)
-	return &memoryReader{scan: s, sieve: sieve, needed: s.request.Needed()}, err
-}
-
-func (s *memoryScan) Progress() float64 {
-	return min(1, float64(s.claimed.Load())/float64(max(1, s.count)))
-}
-
-func (s *memoryScan) Close() error { return nil }
-
-type memoryReader struct {
-	scan   *memoryScan
-	sieve  *Sieve
-	needed []int
-	split  int
-}
-
-func (r *memoryReader) Next() (int, bool, error) {
-	r.split = int(r.scan.claimed.Add(1)) - 1
-	return r.split, r.split < r.scan.count, nil
-}
-
-func (r *memoryReader) Read(emit func(*vector.Batch) error) error {
-	whole, err := r.scan.load(r.split)
-	if err != nil {
-		return err
-	}
-	var picked vector.Batch
-	picked.Pick(whole, r.needed)
-	return picked.Each(r.scan.request.BatchRows, func(b *vector.Batch) error { return r.sieve.Pass(b, emit) })
+// Scan implements Snapshot, with a split for each batch.
+func (t *MemoryTable) Scan(_ context.Context, request tablescan.Request) (tablescan.Scan, error) {
+	return tablescan.OfBatches(t.Fields, len(t.Batches), func(i int) (*vector.Batch, error) { return t.Batches[i], nil }, request), nil
 }

@@ -8,10 +8,10 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tenon-sql/tenon/internal/conf"
-	"github.com/tenon-sql/tenon/internal/memory"
-	"github.com/tenon-sql/tenon/internal/spill"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/exec/spill"
 )
 
 // Operator produces rows. Run pushes them all into out and returns when it has freed what it held.

@@ -3,9 +3,9 @@ package exec
 import (
 	"fmt"
 
-	"github.com/tenon-sql/tenon/internal/bytesize"
-	"github.com/tenon-sql/tenon/internal/memory"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/base/bytesize"
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
 // Afford fails if something that can neither be split nor kept on disk takes more memory than the limit allows.

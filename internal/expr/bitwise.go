@@ -3,8 +3,8 @@ package expr
 import (
 	"math/bits"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 func bitFunctions() []function {

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
 // Strings are counted in characters of UTF-8. A byte that continues no character counts as one.

@@ -3,12 +3,12 @@ package expr
 import (
 	"fmt"
 
-	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr/mask"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // Evaluator computes an expression for one goroutine.
@@ -120,7 +120,7 @@ func (l *List) Eval(b *vector.Batch) (*vector.Batch, error) {
 }
 
 // CompilePredicate returns, for one goroutine, a predicate that picks the rows for which e is true.
-func CompilePredicate(e logical.Expr, input []*logical.Column, s *conf.Settings) (catalog.Predicate, error) {
+func CompilePredicate(e logical.Expr, input []*logical.Column, s *conf.Settings) (tablescan.Predicate, error) {
 	root, p := newRoot(input, s), &predicate{}
 	p.compile = func(root *scope, exprs []logical.Expr) {
 		p.test = root.test(exprs[0], place{everyRow: true, onlyTruth: true})

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tenon-sql/tenon/internal/datetime"
-	"github.com/tenon-sql/tenon/internal/decimal"
+	"github.com/tenon-sql/tenon/internal/data/datetime"
+	"github.com/tenon-sql/tenon/internal/data/decimal"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 func dateArithmeticFunctions() []function {

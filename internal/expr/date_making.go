@@ -4,11 +4,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tenon-sql/tenon/internal/datetime"
-	"github.com/tenon-sql/tenon/internal/decimal"
+	"github.com/tenon-sql/tenon/internal/data/datetime"
+	"github.com/tenon-sql/tenon/internal/data/decimal"
+	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/spell"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 func clockFunctions() []function {
@@ -131,7 +131,7 @@ func (r *request) timestampType() types.Type {
 	if strings.HasSuffix(r.written, "_ltz") {
 		return types.Timestamp
 	}
-	return r.settings.TimestampType()
+	return types.TimestampOf(r.settings.ZonelessTimestamps)
 }
 
 func (r *row) fieldOutOfRange() error {

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr/lanes"
 	"github.com/tenon-sql/tenon/internal/expr/mask"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/memory"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // largestDictionary bounds the memory that the results for one dictionary take.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr/mask"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/spell"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // kernel makes out the results for n rows, at least one.

@@ -3,8 +3,8 @@ package expr
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 const valuesAt = "values_at" // an array of a map's values for an array of keys

@@ -3,8 +3,8 @@ package expr
 import (
 	"errors"
 
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
 // listBuilder appends to the children of an array or a map. It copies a run of rows from one vector at once.

@@ -1,9 +1,9 @@
 package expr
 
 import (
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 const sortMaps = "sort_maps"

@@ -3,10 +3,10 @@ package expr
 import (
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/expr/charset"
 	"github.com/tenon-sql/tenon/internal/expr/javaregex"
 	"github.com/tenon-sql/tenon/internal/expr/jsontext"
-	"github.com/tenon-sql/tenon/internal/spell"
 )
 
 // parsedArguments keeps what a call has made of its patterns.

@@ -3,10 +3,10 @@ package expr
 import (
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // Deterministic reports whether e always gives the same result for the same row. It does not look into subqueries' plans.

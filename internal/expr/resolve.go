@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/conf"
-	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // Resolve returns a call of a function or an operator, with its arguments cast as Spark casts them.

@@ -3,10 +3,10 @@ package expr
 import (
 	"cmp"
 
-	"github.com/tenon-sql/tenon/internal/datetime"
+	"github.com/tenon-sql/tenon/internal/data/datetime"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 func resolveSequence(r *request) logical.Expr {

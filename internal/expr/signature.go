@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // param says what a function takes in one place.

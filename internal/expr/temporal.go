@@ -4,12 +4,12 @@ import (
 	"math"
 	"time"
 
-	"github.com/tenon-sql/tenon/internal/datetime"
-	"github.com/tenon-sql/tenon/internal/decimal"
+	"github.com/tenon-sql/tenon/internal/data/datetime"
+	"github.com/tenon-sql/tenon/internal/data/decimal"
+	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/spell"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 func isTemporal(t types.Type) bool { return coerce.IsDatetime(t) || isSpan(t) }

@@ -1,11 +1,11 @@
 package expr
 
 import (
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr/lanes"
 	"github.com/tenon-sql/tenon/internal/expr/mask"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // truth is the rows for which a boolean is true, and those for which it is NULL.

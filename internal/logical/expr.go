@@ -5,8 +5,8 @@ package logical
 import (
 	"sync/atomic"
 
-	"github.com/tenon-sql/tenon/internal/diag"
-	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
 // Expr is a scalar expression: *Column, *Outer, *Literal, *Call or *Subquery, or a *Lambda in a call.

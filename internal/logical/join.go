@@ -4,7 +4,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 

@@ -3,7 +3,7 @@ package logical
 import (
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
 // Lambda is the function that a call such as transform applies to elements. Its body uses no column but Params and

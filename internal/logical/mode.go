@@ -3,7 +3,7 @@ package logical
 import (
 	"time"
 
-	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/base/conf"
 )
 
 // Mode is the settings that a call's result depends on, as they were when it was bound. A view's may differ from

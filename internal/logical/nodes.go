@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
 // Node is a step of a plan. Each is a pointer to a struct of this package.
@@ -16,7 +16,7 @@ type Node interface {
 // Scan reads a table. Filters stay in a Filter above it, and columns are pruned by a Project above that.
 type Scan struct {
 	Name    string
-	Table   catalog.Table
+	Table   catalog.Snapshot
 	Columns []*Column // one for each field of the table
 }
 

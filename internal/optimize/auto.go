@@ -1,8 +1,8 @@
 package optimize
 
 import (
-	"github.com/tenon-sql/tenon/internal/auto"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/optimize/auto"
 )
 
 // planForSpeed orders and chooses the joins by Tenon's own estimates.

@@ -3,9 +3,9 @@ package optimize
 import (
 	"math/big"
 
-	"github.com/tenon-sql/tenon/internal/derive"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 )
 
 func isComparison(name string) bool { return logical.Mirrored(name) != "" }

@@ -3,8 +3,8 @@ package optimize
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // simplifyCase drops the branches of a CASE that are never taken, and those that make no difference.

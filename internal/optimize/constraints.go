@@ -3,10 +3,10 @@ package optimize
 import (
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/derive"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 

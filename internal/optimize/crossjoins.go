@@ -3,7 +3,7 @@ package optimize
 import (
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/joinselect"
 )

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // exprID is the same for two expressions just if they are written alike, up to the order of

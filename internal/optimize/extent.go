@@ -3,8 +3,8 @@ package optimize
 import (
 	"fmt"
 
-	"github.com/tenon-sql/tenon/internal/derive"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 )
 
 // maxNodes bounds a plan in which rewrites have repeated subqueries that hold repeated subqueries.

@@ -3,9 +3,9 @@ package optimize
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // extractedFrom returns the call that makes a struct, an array or a map, if call takes one member of its first argument.

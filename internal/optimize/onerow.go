@@ -1,8 +1,8 @@
 package optimize
 
 import (
-	"github.com/tenon-sql/tenon/internal/derive"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 )
 
 // simplifyOneRowPlans drops a sort or a DISTINCT of at most one row.

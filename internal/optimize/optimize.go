@@ -8,9 +8,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/conf"
-	"github.com/tenon-sql/tenon/internal/estimate"
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/optimize/estimate"
 )
 
 // Plan optimises a query and sets the Choice of each of its joins.

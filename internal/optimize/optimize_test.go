@@ -10,22 +10,22 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/conf"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/randomsql"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/syntax/randomsql"
 )
 
 // outlines holds the tables of package randomsql, with sizes of 1,000, 2,000, 3,000 and 4,000 bytes and no rows.
-type outlines map[string]catalog.Table
+type outlines map[string]catalog.Snapshot
 
 func (c outlines) Lookup(name string) (bind.Relation, bool, error) {
 	return bind.Relation{Table: c[name]}, c[name] != nil, nil
 }
 
-func (outlines) OpenFiles(_, _ string) (catalog.Table, error) { return nil, errors.ErrUnsupported }
+func (outlines) OpenFiles(_, _ string) (catalog.Snapshot, error) { return nil, errors.ErrUnsupported }
 
 func (outlines) Names() []string { return nil }
 
@@ -35,7 +35,7 @@ func bound(t testing.TB, sql string, settings *conf.Settings) *logical.Query {
 	must(t, err)
 	tables := outlines{}
 	for i, table := range randomsql.Tables {
-		tables[table.Name] = &catalog.Outline{Fields: fields, Size: int64(i+1) * 1000}
+		tables[table.Name] = &catalog.Unreachable{Fields: fields, Size: int64(i+1) * 1000}
 	}
 	tree, err := syntax.ParseQuery(sql)
 	must(t, err)

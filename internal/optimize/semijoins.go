@@ -3,8 +3,8 @@ package optimize
 import (
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/derive"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 

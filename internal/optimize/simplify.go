@@ -3,10 +3,10 @@ package optimize
 import (
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/conf"
-	"github.com/tenon-sql/tenon/internal/derive"
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 )
 
 // simplifyExpressions folds constants, and simplifies logic, conditionals, comparisons and casts.

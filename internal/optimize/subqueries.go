@@ -1,10 +1,10 @@
 package optimize
 
 import (
-	"github.com/tenon-sql/tenon/internal/conf"
-	"github.com/tenon-sql/tenon/internal/decorrelate"
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/optimize/decorrelate"
 )
 
 // simplifySubqueryConditions brings out an equality with the outer query that every branch of an OR repeats.

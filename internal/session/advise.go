@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 
-	"github.com/tenon-sql/tenon/internal/advise"
-	"github.com/tenon-sql/tenon/internal/conf"
-	"github.com/tenon-sql/tenon/internal/explain"
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/report/advise"
+	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // Advise examines the query that the statement holds, and returns the advice with the plan that it is about.
@@ -33,7 +33,7 @@ func (st *Statement) Advise(ctx context.Context) (advice *advise.Advice, report 
 				return typed
 			},
 			Run: func(root logical.Node, emit func(*vector.Batch) error) error {
-				return st.execute(ctx, root, physical.NewProfile(false), emit)
+				return st.execute(ctx, root, runner.NewProfile(false), emit)
 			},
 		})
 		if err != nil {

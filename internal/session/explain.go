@@ -10,17 +10,17 @@ import (
 	"math"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/auto"
-	"github.com/tenon-sql/tenon/internal/cluster"
-	"github.com/tenon-sql/tenon/internal/conf"
-	"github.com/tenon-sql/tenon/internal/estimate"
-	"github.com/tenon-sql/tenon/internal/explain"
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/connect/cluster"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/exec/recursion"
+	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize"
-	"github.com/tenon-sql/tenon/internal/physical"
-	"github.com/tenon-sql/tenon/internal/recursion"
+	"github.com/tenon-sql/tenon/internal/optimize/auto"
+	"github.com/tenon-sql/tenon/internal/optimize/estimate"
+	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // Settings returns the settings that the statement runs under.
@@ -85,7 +85,7 @@ func (st *Statement) runSmallLevel(ctx context.Context, level logical.Node, emit
 	if !canRun(ctx, plan.Root) {
 		return recursion.ErrSkipped
 	}
-	return st.execute(ctx, plan.Root, physical.NewProfile(false), emit)
+	return st.execute(ctx, plan.Root, runner.NewProfile(false), emit)
 }
 
 func (st *Statement) reportOptions() explain.Options {

@@ -4,19 +4,19 @@ import (
 	"context"
 	"errors"
 
-	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize"
-	"github.com/tenon-sql/tenon/internal/physical"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // finishedRun is the plan that gave a query's rows, with the statement as it was planned and what its operators did.
 type finishedRun struct {
 	statement *Statement
 	plan      *logical.Query
-	profile   *physical.Profile
+	profile   *runner.Profile
 }
 
 // runPlan runs the optimised plan of a written query.
@@ -24,7 +24,7 @@ type finishedRun struct {
 // The auto rules move expressions to rows that Spark's plan may keep from them. So if their plan fails before
 // it has given a row, Spark's plan runs in its place, and decides whether the query fails.
 func (st *Statement) runPlan(ctx context.Context, written, plan *logical.Query, timed bool, emit func(*vector.Batch) error) (finishedRun, error) {
-	run, emitted := finishedRun{st, plan, physical.NewProfile(timed)}, false
+	run, emitted := finishedRun{st, plan, runner.NewProfile(timed)}, false
 	failure := st.execute(ctx, plan.Root, run.profile, func(b *vector.Batch) error {
 		emitted = true
 		return emit(b)

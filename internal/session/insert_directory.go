@@ -4,10 +4,10 @@ import (
 	"context"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/diag"
-	"github.com/tenon-sql/tenon/internal/sink"
-	"github.com/tenon-sql/tenon/internal/storage"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/table/sink"
+	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDirectory) error {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 func (st *Statement) describe(ctx context.Context, tree *syntax.Describe) (*Result, error) {

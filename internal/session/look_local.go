@@ -6,13 +6,13 @@ import (
 	"math"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/advise"
-	"github.com/tenon-sql/tenon/internal/auto"
+	"github.com/tenon-sql/tenon/internal/base/bytesize"
 	"github.com/tenon-sql/tenon/internal/bind"
-	"github.com/tenon-sql/tenon/internal/bytesize"
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/recursion"
+	"github.com/tenon-sql/tenon/internal/optimize/auto"
+	"github.com/tenon-sql/tenon/internal/report/advise"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -69,7 +69,7 @@ func (l *look) insert(ctx context.Context, st *Statement, tree *syntax.Insert) e
 	if tree.Overwrite {
 		size = 0
 	}
-	_, isOutline := target.table.(*catalog.Outline)
+	_, isOutline := target.table.(*catalog.Unreachable)
 	if l.examines(st) {
 		plan, err := st.Plan(ctx)
 		if err != nil {
@@ -82,7 +82,7 @@ func (l *look) insert(ctx context.Context, st *Statement, tree *syntax.Insert) e
 		return st.Exec(ctx)
 	}
 	st.noteGuess(name, size)
-	l.standIn(&relation{name: name, temporary: target.temporary, created: target.created, table: &catalog.Outline{Fields: target.table.Schema(), Size: size}})
+	l.standIn(&relation{name: name, temporary: target.temporary, created: target.created, table: &catalog.Unreachable{Fields: target.table.Schema(), Size: size}})
 	return nil
 }
 
@@ -90,7 +90,7 @@ func (l *look) insert(ctx context.Context, st *Statement, tree *syntax.Insert) e
 func (l *look) insertDirectory(ctx context.Context, st *Statement, tree *syntax.InsertDirectory) error {
 	where := filesOf(tree.Storage)
 	folder := strings.TrimSuffix(where.Path, "/")
-	var table catalog.Table
+	var table catalog.Snapshot
 	for _, path := range []string{folder, folder + "/"} {
 		if !strings.Contains(l.script[st.Source.Offset:], syntax.QuoteName(path)) {
 			continue
@@ -110,13 +110,13 @@ func (l *look) insertDirectory(ctx context.Context, st *Statement, tree *syntax.
 }
 
 // rowsOrOutline returns a query's rows, or if it cannot be run, its columns and a guess at its size.
-func (st *Statement) rowsOrOutline(ctx context.Context, name string, written, plan *logical.Query) (catalog.Table, error) {
+func (st *Statement) rowsOrOutline(ctx context.Context, name string, written, plan *logical.Query) (catalog.Snapshot, error) {
 	if canRun(ctx, plan.Root) {
 		return st.fill(ctx, written)
 	}
 	size := guessedBytes(ctx, plan.Root)
 	st.noteGuess(name, size)
-	return &catalog.Outline{Fields: fieldsOf(written), Size: size}, nil
+	return &catalog.Unreachable{Fields: fieldsOf(written), Size: size}, nil
 }
 
 func (st *Statement) noteGuess(name string, size int64) {
@@ -142,7 +142,7 @@ func canRun(ctx context.Context, root logical.Node) bool {
 	recursion.Visit(root, func(n logical.Node) {
 		switch n := n.(type) {
 		case *logical.Scan:
-			_, isOutline := n.Table.(*catalog.Outline)
+			_, isOutline := n.Table.(*catalog.Unreachable)
 			can = can && !isOutline
 		case *logical.Join:
 			pairs := sizes.Rows(n)

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tenon-sql/tenon/internal/diag"
-	"github.com/tenon-sql/tenon/internal/scratch"
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/table/scratch"
 )
 
 // tidyTimeout bounds the dropping of a look's views, which happens after Ctrl-C too.

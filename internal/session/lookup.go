@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/conf"
-	"github.com/tenon-sql/tenon/internal/scratch"
-	"github.com/tenon-sql/tenon/internal/source"
+	"github.com/tenon-sql/tenon/internal/table/scratch"
+	"github.com/tenon-sql/tenon/internal/table/source"
 )
 
 // lookup is the bind.Catalog of one statement, in which a name keeps its meaning.
@@ -19,11 +19,11 @@ type lookup struct {
 	session  *Session
 	settings *conf.Settings
 	names    map[string]bind.Relation
-	paths    map[[2]string]catalog.Table
+	paths    map[[2]string]catalog.Snapshot
 }
 
 func (s *Session) newLookup(ctx context.Context, settings *conf.Settings) *lookup {
-	return &lookup{ctx, s, settings, map[string]bind.Relation{}, map[[2]string]catalog.Table{}}
+	return &lookup{ctx, s, settings, map[string]bind.Relation{}, map[[2]string]catalog.Snapshot{}}
 }
 
 func (l *lookup) Names() []string { return l.session.Tables() }
@@ -46,7 +46,7 @@ func (l *lookup) Lookup(name string) (bind.Relation, bool, error) {
 	case r.files != nil:
 		found.Table, err = r.files.open(l.ctx, l.settings)
 	case r.partitionColumns > 0 && r.table != nil && r.fault == nil:
-		found.Table = scratch.Partitioned{Table: r.table, Columns: r.partitionColumns}
+		found.Table = scratch.Partitioned{Snapshot: r.table, Columns: r.partitionColumns}
 	default:
 		found.Table, found.View, err = r.table, r.view, r.fault
 	}
@@ -60,7 +60,7 @@ func (l *lookup) Lookup(name string) (bind.Relation, bool, error) {
 }
 
 // OpenFiles is asked for every name of two parts, so also for a table in a database of a cluster or a catalog file.
-func (l *lookup) OpenFiles(format, path string) (table catalog.Table, err error) {
+func (l *lookup) OpenFiles(format, path string) (table catalog.Snapshot, err error) {
 	key := [2]string{format, path}
 	if l.paths[key] != nil {
 		return l.paths[key], nil

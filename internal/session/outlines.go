@@ -8,22 +8,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/catalog/outlines"
-	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/catalog/catalogfile"
 )
 
 // AddCatalog names the tables of a catalog file, which can be planned with but not read.
 func (s *Session) AddCatalog(file io.Reader) error {
-	tables, err := outlines.Read(file)
+	tables, err := catalogfile.Read(file)
 	for _, table := range tables {
-		s.put(&relation{name: table.Name, temporary: true, table: table.Outline})
+		s.put(&relation{name: table.Name, temporary: true, table: table.Unreachable})
 	}
 	return err
 }
 
 // Outlines describes the named tables, or with no names all of the session's, or failing those the cluster's.
-func (s *Session) Outlines(ctx context.Context, names []string) (tables []outlines.Table, err error) {
+func (s *Session) Outlines(ctx context.Context, names []string) (tables []catalogfile.Table, err error) {
 	st := &Statement{session: s, settings: s.currentSettings()}
 	if s.remote != nil {
 		if err := st.connect(ctx); err != nil {
@@ -36,14 +36,14 @@ func (s *Session) Outlines(ctx context.Context, names []string) (tables []outlin
 		}
 	}
 	for _, name := range names {
-		if slices.ContainsFunc(tables, func(t outlines.Table) bool { return strings.EqualFold(t.Name, name) }) {
+		if slices.ContainsFunc(tables, func(t catalogfile.Table) bool { return strings.EqualFold(t.Name, name) }) {
 			continue
 		}
 		table, err := st.openTable(ctx, name)
 		if err != nil {
 			return nil, fmt.Errorf("table %s: %w", name, err)
 		}
-		tables = append(tables, outlines.Table{Name: name, Outline: &catalog.Outline{Fields: table.Schema(), Size: table.Bytes()}})
+		tables = append(tables, catalogfile.Table{Name: name, Unreachable: &catalog.Unreachable{Fields: table.Schema(), Size: table.Bytes()}})
 	}
 	return tables, nil
 }
@@ -61,7 +61,7 @@ func (s *Session) allTables(ctx context.Context) (names []string, err error) {
 }
 
 // openTable finds a table by a name that is not SQL text, in which a dot may follow a database's name.
-func (st *Statement) openTable(ctx context.Context, name string) (catalog.Table, error) {
+func (st *Statement) openTable(ctx context.Context, name string) (catalog.Snapshot, error) {
 	tables := st.session.newLookup(ctx, st.Settings())
 	if database, table, dotted := strings.Cut(name, "."); dotted && st.session.find(name) == nil {
 		return tables.OpenFiles(database, table)
@@ -87,13 +87,13 @@ func nearest(name string, candidates []string) string {
 }
 
 // SaveCatalog writes a catalog file, which appears whole or not at all.
-func (s *Session) SaveCatalog(ctx context.Context, path string, tables []outlines.Table) error {
+func (s *Session) SaveCatalog(ctx context.Context, path string, tables []catalogfile.Table) error {
 	file, err := s.store.Create(ctx, path)
 	if err != nil {
 		return err
 	}
 	defer file.Abort()
-	if err := outlines.Write(file, tables); err != nil {
+	if err := catalogfile.Write(file, tables); err != nil {
 		return err
 	}
 	return file.Commit()

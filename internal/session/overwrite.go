@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/scratch"
+	"github.com/tenon-sql/tenon/internal/table/scratch"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // parameters holds the values of ? and :name markers.

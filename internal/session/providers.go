@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 // plainProviders are the formats of USING and STORED AS whose tables are only their rows, as a scratch table is.

@@ -5,18 +5,18 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/tenon-sql/tenon/internal/auto"
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
-	"github.com/tenon-sql/tenon/internal/conf"
-	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
-	"github.com/tenon-sql/tenon/internal/explain"
+	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize"
-	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/optimize/auto"
+	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 func (st *Statement) env(ctx context.Context) bind.Env {
@@ -104,7 +104,7 @@ func (st *Statement) resultOf(ctx context.Context, query *logical.Query) (*Resul
 	}), nil
 }
 
-func (st *Statement) execute(ctx context.Context, root logical.Node, profile *physical.Profile, emit func(*vector.Batch) error) (err error) {
+func (st *Statement) execute(ctx context.Context, root logical.Node, profile *runner.Profile, emit func(*vector.Batch) error) (err error) {
 	options := &st.session.options
 	q := &exec.Query{
 		Context:      ctx,
@@ -119,9 +119,9 @@ func (st *Statement) execute(ctx context.Context, root logical.Node, profile *ph
 	}
 	defer func() { err = errors.Join(err, q.Spill.Close()) }()
 	if st.settings.Rules == conf.Auto && auto.CanFailMidway(root) {
-		return physical.RunWhole(q, root, profile, emit)
+		return runner.RunWhole(q, root, profile, emit)
 	}
-	return physical.Run(q, root, profile, emit)
+	return runner.Run(q, root, profile, emit)
 }
 
 func fieldsOf(query *logical.Query) []types.Field {

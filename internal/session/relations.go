@@ -8,15 +8,15 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/conf"
-	"github.com/tenon-sql/tenon/internal/scratch"
-	"github.com/tenon-sql/tenon/internal/source"
-	"github.com/tenon-sql/tenon/internal/storage"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/table/scratch"
+	"github.com/tenon-sql/tenon/internal/table/source"
+	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 // relation is what a name stands for. It never changes, and has one of table, files, view and fault.
@@ -35,7 +35,7 @@ type relation struct {
 	// declared holds the columns with their lengths and NOT NULL, if the user listed them.
 	declared []types.Field
 
-	table catalog.Table
+	table catalog.Snapshot
 	files *files
 	view  *bind.View
 	// fault is reported if the name is used.

@@ -9,13 +9,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/cluster"
-	"github.com/tenon-sql/tenon/internal/diag"
-	"github.com/tenon-sql/tenon/internal/explain"
+	"github.com/tenon-sql/tenon/internal/connect/cluster"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // remote is the cluster that a session's statements run on. The session keeps a copy of the cluster's
@@ -236,7 +236,7 @@ func (st *Statement) queryText() string {
 var errNotOnCluster = errors.New("the cluster has no such table")
 
 // describe returns the columns and the size of one of the cluster's own tables, which is enough to plan with.
-func (r *remote) describe(ctx context.Context, name ...string) (catalog.Table, error) {
+func (r *remote) describe(ctx context.Context, name ...string) (catalog.Snapshot, error) {
 	table, err := r.client.Table(name...).Describe(ctx)
 	if cluster.HasClass(err, "TABLE_OR_VIEW_NOT_FOUND") {
 		return nil, errNotOnCluster

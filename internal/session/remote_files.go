@@ -11,13 +11,13 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/cluster"
+	"github.com/tenon-sql/tenon/internal/connect/cluster"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/physical"
-	"github.com/tenon-sql/tenon/internal/source"
-	"github.com/tenon-sql/tenon/internal/source/format"
-	"github.com/tenon-sql/tenon/internal/storage"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/table/format"
+	"github.com/tenon-sql/tenon/internal/table/source"
+	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 // largeText is the size past which text files are not read just to plan with them.
@@ -57,13 +57,13 @@ func (st *Statement) onCluster(ctx context.Context, s shipment) (*cluster.Relati
 	return rows, err
 }
 
-func (st *Statement) rowsOf(ctx context.Context, table catalog.Table) rowSource {
+func (st *Statement) rowsOf(ctx context.Context, table catalog.Snapshot) rowSource {
 	scan := &logical.Scan{Table: table}
 	for _, field := range table.Schema() {
 		scan.Columns = append(scan.Columns, logical.NewColumn(field.Name, field.Type))
 	}
 	return func(emit func(*vector.Batch) error) error {
-		return st.execute(ctx, scan, physical.NewProfile(false), emit)
+		return st.execute(ctx, scan, runner.NewProfile(false), emit)
 	}
 }
 

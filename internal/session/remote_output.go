@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/cluster"
-	"github.com/tenon-sql/tenon/internal/sink"
-	"github.com/tenon-sql/tenon/internal/storage"
+	"github.com/tenon-sql/tenon/internal/connect/cluster"
+	"github.com/tenon-sql/tenon/internal/table/sink"
+	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 // clusterOptions are the options for writing that Spark obeys and Tenon lacks.

@@ -10,14 +10,14 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/source"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/table/source"
 )
 
 // shipment is a relation as it was when the cluster was given it. Its table is nil if only the cluster can open it.
 type shipment struct {
 	relation *relation
-	table    catalog.Table
+	table    catalog.Snapshot
 	purpose  purpose
 }
 

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/bind"
-	"github.com/tenon-sql/tenon/internal/cluster"
+	"github.com/tenon-sql/tenon/internal/connect/cluster"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/optimize"
-	"github.com/tenon-sql/tenon/internal/physical"
-	"github.com/tenon-sql/tenon/internal/source"
-	"github.com/tenon-sql/tenon/internal/source/format"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/table/format"
+	"github.com/tenon-sql/tenon/internal/table/source"
 )
 
 // Tenon accepts much CSV and JSON that Spark's parsers refuse or read otherwise, and no sample shows that a file has none.
@@ -99,7 +99,7 @@ func (st *Statement) survey(ctx context.Context, table *source.Table, names []st
 	if query, err = optimize.Plan(ctx, query, st.settingsUnder(ctx)); err != nil {
 		return found, err
 	}
-	err = st.execute(ctx, query.Root, physical.NewProfile(false), func(b *vector.Batch) error {
+	err = st.execute(ctx, query.Root, runner.NewProfile(false), func(b *vector.Batch) error {
 		found = survey{strings.Clone(b.Cols[0].StringAt(0)), b.Cols[1].Value(0).Int > 0, b.Cols[2].Value(0).Int > 0}
 		return nil
 	})

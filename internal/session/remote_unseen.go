@@ -7,10 +7,10 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/cluster"
-	"github.com/tenon-sql/tenon/internal/source"
-	"github.com/tenon-sql/tenon/internal/source/format"
-	"github.com/tenon-sql/tenon/internal/storage"
+	"github.com/tenon-sql/tenon/internal/connect/cluster"
+	"github.com/tenon-sql/tenon/internal/table/format"
+	"github.com/tenon-sql/tenon/internal/table/source"
+	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 // leavesToCluster reports whether files failed to open only because they are out of reach, or in a format that Tenon lacks.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/tenon-sql/tenon/internal/cluster"
-	"github.com/tenon-sql/tenon/internal/sink"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/connect/cluster"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/table/sink"
 )
 
 // Result is the rows of a statement. They are computed while they are read.

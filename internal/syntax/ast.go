@@ -8,8 +8,8 @@ package syntax
 import (
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/diag"
-	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
 // Place is embedded in every node to say where it is in the script.

@@ -1,8 +1,8 @@
 package syntax
 
 import (
-	"github.com/tenon-sql/tenon/internal/diag"
-	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
 // Expr is *Name or one of the expression types in this file.

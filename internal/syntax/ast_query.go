@@ -1,6 +1,6 @@
 package syntax
 
-import "github.com/tenon-sql/tenon/internal/diag"
+import "github.com/tenon-sql/tenon/internal/base/diag"
 
 // Query is a body with the clauses that may surround any body.
 type Query struct {

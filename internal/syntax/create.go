@@ -3,7 +3,7 @@ package syntax
 import (
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
 func (p *parser) create() Statement {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
 // ParseType reads a type such as "map<string, decimal(10,2)>".

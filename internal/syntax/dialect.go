@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/base/conf"
 )
 
 // Dialect is the settings that bear on the grammar. Its zero value is Spark's defaults.

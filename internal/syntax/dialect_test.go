@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tenon-sql/tenon/internal/conf"
-	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
 func TestQuotedSchemaMeansOneThingInAnyDialect(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 // The limits on one statement. They bound the time and stack of every later stage.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tenon-sql/tenon/internal/diag"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected results in testdata")

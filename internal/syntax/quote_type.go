@@ -3,7 +3,7 @@ package syntax
 import (
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
 // QuoteSchema spells columns as ParseSchema reads them in any dialect, with every name quoted.

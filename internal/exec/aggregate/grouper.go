@@ -5,12 +5,12 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/grouping"
 	"github.com/tenon-sql/tenon/internal/exec/reduce"
-	"github.com/tenon-sql/tenon/internal/memory"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // mostGroups keeps group numbers, and the slots of their index, within 32 bits.

@@ -1,17 +1,17 @@
 package aggregate
 
 import (
-	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // intake is one worker's way from input rows to the groupers.
 type intake struct {
 	*aggregation
 	worker     int
-	predicates []catalog.Predicate // by feed
+	predicates []tablescan.Predicate // by feed
 	lists      []*expr.List
 
 	keys, part, passedKeys, passed *vector.Batch
@@ -22,7 +22,7 @@ type intake struct {
 func (a *aggregation) newIntake(worker int, input []*logical.Column) (_ *intake, err error) {
 	in := &intake{
 		aggregation: a, worker: worker,
-		predicates: make([]catalog.Predicate, len(a.feeds)), lists: make([]*expr.List, len(a.feeds)),
+		predicates: make([]tablescan.Predicate, len(a.feeds)), lists: make([]*expr.List, len(a.feeds)),
 		keys: &vector.Batch{}, part: vector.NewBatch(logical.TypesOf(input)),
 		passedKeys: vector.NewBatch(a.keys), passed: vector.NewBatch(logical.TypesOf(input)),
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/grouping"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 const (

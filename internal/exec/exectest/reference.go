@@ -3,8 +3,8 @@ package exectest
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // Call returns an aggregate call of a function that Reduce knows.

@@ -1,8 +1,8 @@
 package grouping
 
 import (
-	"github.com/tenon-sql/tenon/internal/memory"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
 func (t *Table) findAscending() {

@@ -3,7 +3,7 @@ package grouping
 import (
 	"math/bits"
 
-	"github.com/tenon-sql/tenon/internal/memory"
+	"github.com/tenon-sql/tenon/internal/base/memory"
 )
 
 // cachedSlots is the size up to which an index is taken to stay in the cache.

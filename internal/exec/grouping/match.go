@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/tenon-sql/tenon/internal/memory"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
 // Absent is what Match returns for a key that the other table lacks.

@@ -7,9 +7,9 @@ package grouping
 import (
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/memory"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
 // mode is how a packed key finds its group.

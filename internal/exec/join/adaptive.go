@@ -4,8 +4,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
-	"github.com/tenon-sql/tenon/internal/vector"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 

@@ -3,9 +3,9 @@ package join
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // largestCodedBuild is the size up to which the build side's strings are passed on as a dictionary,

@@ -3,9 +3,9 @@ package join
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // mostBranches bounds the indexes of one join, and the work of telling their pairs apart.

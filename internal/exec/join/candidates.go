@@ -1,7 +1,7 @@
 package join
 
 import (
-	"github.com/tenon-sql/tenon/internal/memory"
+	"github.com/tenon-sql/tenon/internal/base/memory"
 )
 
 // candidates is what an index proposes for a probe batch: for probe row rows[i],

@@ -3,7 +3,7 @@ package join
 import (
 	"math/bits"
 
-	"github.com/tenon-sql/tenon/internal/memory"
+	"github.com/tenon-sql/tenon/internal/base/memory"
 )
 
 const (

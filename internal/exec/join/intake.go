@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
 const (

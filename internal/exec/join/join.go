@@ -6,11 +6,11 @@
 package join
 
 import (
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/keyfilter"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/memory"
-	"github.com/tenon-sql/tenon/internal/vector"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 

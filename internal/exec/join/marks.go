@@ -1,6 +1,6 @@
 package join
 
-import "github.com/tenon-sql/tenon/internal/memory"
+import "github.com/tenon-sql/tenon/internal/base/memory"
 
 // marks has a bit for each row that has found a match.
 type marks []uint64

@@ -3,11 +3,11 @@ package join
 import (
 	"errors"
 
-	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/memory"
-	"github.com/tenon-sql/tenon/internal/vector"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
@@ -35,7 +35,7 @@ type lane struct {
 	candidates candidates
 	passed     []int32 // see skipMarked
 	operands   *assembler
-	predicate  catalog.Predicate
+	predicate  tablescan.Predicate
 }
 
 func newProber(r *run, worker int, held *vector.Batch, routes []route) (*prober, error) {

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/memory"
+	"github.com/tenon-sql/tenon/internal/base/memory"
 )
 
 // mergeStride is how many codes one step of the merge looks at, without a branch between them.

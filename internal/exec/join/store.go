@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // largestChunkRows bounds the room that a worker's last chunk leaves unused.

@@ -3,8 +3,8 @@ package keyfilter
 import (
 	"math/bits"
 
-	"github.com/tenon-sql/tenon/internal/memory"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
 // bitmap is an exact set of integers. Bit number size, one past the greatest key, is never set.

@@ -3,8 +3,8 @@ package keyfilter
 import (
 	"math/bits"
 
-	"github.com/tenon-sql/tenon/internal/memory"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
 // keysPerBloomWord gives each key at least 16 bits, for about one false positive in a hundred.

@@ -3,8 +3,8 @@ package reduce
 import (
 	"math"
 
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
 // What ranking takes for each value: its place in the sort and its part of the tree, and copies of its bytes.

@@ -3,8 +3,8 @@ package reduce
 import (
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
 // queue holds the values of a moving frame that are not NULL, in order. Each result is a view of them,

@@ -3,8 +3,8 @@ package reduce
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 func compileCount(call logical.AggregateCall) *Function {

@@ -1,6 +1,6 @@
 package reduce
 
-import "github.com/tenon-sql/tenon/internal/memory"
+import "github.com/tenon-sql/tenon/internal/base/memory"
 
 // bulkShare is the fraction of the leaves from which it is cheaper to sum the tree afresh than to update it.
 const bulkShare = 16

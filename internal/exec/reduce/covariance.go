@@ -5,8 +5,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // comoment holds the count, the means, and the sums of the products of deviations. The first argument is y.

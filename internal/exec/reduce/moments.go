@@ -3,8 +3,8 @@ package reduce
 import (
 	"math"
 
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // moment holds the count, the mean, and the sums of the powers of the deviations from it.

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 var errNegativeFrequency = errors.New("[NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION] percentile: a frequency is negative")

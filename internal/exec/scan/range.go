@@ -6,15 +6,16 @@ import (
 	"sync/atomic"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 const rangeSplitRows = 64 << 10
 
 // RangeTable returns range() as a table, which gives it filters and ordered reading.
-func RangeTable(node *logical.Range) catalog.Table {
+func RangeTable(node *logical.Range) catalog.Snapshot {
 	t := &rangeTable{start: node.Start, step: node.Step}
 	t.Fields = []types.Field{{Name: node.Column.Name, Type: types.Int64}}
 	// Unsigned arithmetic holds the distance between any two ends.
@@ -36,18 +37,18 @@ func (t *rangeTable) Rows(context.Context) (int64, error) {
 	return int64(min(t.rows, math.MaxInt64)), nil
 }
 
-func (t *rangeTable) Scan(_ context.Context, request catalog.Request) (catalog.Scan, error) {
+func (t *rangeTable) Scan(_ context.Context, request tablescan.Request) (tablescan.Scan, error) {
 	return &rangeScan{table: t, request: request}, nil
 }
 
 type rangeScan struct {
 	table   *rangeTable
-	request catalog.Request
+	request tablescan.Request
 	claimed atomic.Uint64
 }
 
-func (s *rangeScan) NewReader() (catalog.Reader, error) {
-	sieve, err := catalog.NewSieve(s.table.Fields, s.request)
+func (s *rangeScan) NewReader() (tablescan.Reader, error) {
+	sieve, err := tablescan.NewSieve(s.table.Fields, s.request)
 	return &rangeReader{scan: s, sieve: sieve}, err
 }
 
@@ -59,7 +60,7 @@ func (s *rangeScan) Close() error { return nil }
 
 type rangeReader struct {
 	scan  *rangeScan
-	sieve *catalog.Sieve
+	sieve *tablescan.Sieve
 	first uint64
 }
 

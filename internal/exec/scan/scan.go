@@ -6,18 +6,19 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/keyfilter"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // Scan is the operator.
 type Scan struct {
 	Name    string
-	Table   catalog.Table
+	Table   catalog.Snapshot
 	Columns []int
 	// Early filters are cheap and cannot fail. They come before the joins' filters, and Late ones after.
-	Early, Late []catalog.Filter
+	Early, Late []tablescan.Filter
 	KeyFilters  []KeyFilter
 	// Ordered asks for the rows in the table's order.
 	Ordered bool
@@ -36,7 +37,7 @@ func (s *Scan) Run(q *exec.Query, out exec.Sink) (err error) {
 	if err != nil {
 		return err
 	}
-	scan, err := s.Table.Scan(q.Context, catalog.Request{
+	scan, err := s.Table.Scan(q.Context, tablescan.Request{
 		Columns: s.Columns, Filters: slices.Concat(s.Early, fromJoins, s.Late), BatchRows: q.BatchRows, Workers: q.Workers,
 	})
 	if err != nil {
@@ -62,12 +63,12 @@ func (s *Scan) Run(q *exec.Query, out exec.Sink) (err error) {
 	return err
 }
 
-func (s *Scan) keyFilters(q *exec.Query) ([]catalog.Filter, error) {
+func (s *Scan) keyFilters(q *exec.Query) ([]tablescan.Filter, error) {
 	if len(s.KeyFilters) == 0 {
 		return nil, nil
 	}
 	rows, err := s.Table.Rows(q.Context)
-	var filters []catalog.Filter
+	var filters []tablescan.Filter
 	for _, key := range s.KeyFilters {
 		if filter, ok := key.Slot.Filter(key.Column, rows); ok {
 			s.Metrics.Note("offered a run-time filter on %s", s.Table.Schema()[key.Column].Name)
@@ -77,7 +78,7 @@ func (s *Scan) keyFilters(q *exec.Query) ([]catalog.Filter, error) {
 	return filters, err
 }
 
-func (s *Scan) work(q *exec.Query, scan catalog.Scan, turns *turns, worker int, out exec.Sink) error {
+func (s *Scan) work(q *exec.Query, scan tablescan.Scan, turns *turns, worker int, out exec.Sink) error {
 	reader, err := scan.NewReader()
 	if err != nil {
 		return err

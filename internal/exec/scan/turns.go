@@ -5,8 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
 // readAheadBytes is how much a worker keeps of a split whose turn has not come.
@@ -57,7 +57,7 @@ func (t *turns) await(split int) error {
 	return nil
 }
 
-func (t *turns) read(split int, reader catalog.Reader, emit func(*vector.Batch) error) error {
+func (t *turns) read(split int, reader tablescan.Reader, emit func(*vector.Batch) error) error {
 	var ahead []*vector.Batch
 	var bytes int64
 	catchUp := func() error {

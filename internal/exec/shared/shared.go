@@ -4,11 +4,11 @@ package shared
 import (
 	"sync"
 
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
-	"github.com/tenon-sql/tenon/internal/exec/keep"
-	"github.com/tenon-sql/tenon/internal/memory"
-	"github.com/tenon-sql/tenon/internal/spill"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/exec/rowstore"
+	"github.com/tenon-sql/tenon/internal/exec/spill"
 )
 
 // Result is an operator that runs its input on first use and keeps the rows, on disk if need be, until Close.
@@ -47,7 +47,7 @@ func (r *Result) Run(q *exec.Query, out exec.Sink) error {
 }
 
 func (r *Result) fill(q *exec.Query) error {
-	piles, dictionaries := make([]keep.Pile, q.Workers), keep.NewDictionaries(r.account)
+	piles, dictionaries := make([]rowstore.Pile, q.Workers), rowstore.NewDictionaries(r.account)
 	err := r.Input.Run(q, exec.SinkFunc(func(worker int, b *vector.Batch) error {
 		return q.InParts(r.account, b, func(part *vector.Batch) error {
 			// The rows stay until the query ends, so they take only half of what an operator may.

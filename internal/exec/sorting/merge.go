@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/tenon-sql/tenon/internal/spill"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/exec/spill"
 )
 
 const (

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
-	"github.com/tenon-sql/tenon/internal/exec/keep"
-	"github.com/tenon-sql/tenon/internal/memory"
-	"github.com/tenon-sql/tenon/internal/spill"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/exec/rowstore"
+	"github.com/tenon-sql/tenon/internal/exec/spill"
 )
 
 // What sorting takes beside the rows: two entries and a row number, and a code for each key.
@@ -25,7 +25,7 @@ type Sorter struct {
 	metrics      *exec.Metrics
 	account      *memory.Account
 	piles        []pile
-	dictionaries *keep.Dictionaries
+	dictionaries *rowstore.Dictionaries
 
 	mutex sync.Mutex
 	runs  []*spill.File // in order of writing
@@ -34,7 +34,7 @@ type Sorter struct {
 
 // pile is the rows that one worker holds.
 type pile struct {
-	keep.Pile
+	rowstore.Pile
 	rows  int
 	bytes int64
 }
@@ -43,18 +43,18 @@ type pile struct {
 func NewSorter(q *exec.Query, columns []types.Type, order Order, account *memory.Account, metrics *exec.Metrics) *Sorter {
 	return &Sorter{
 		q: q, columns: columns, order: order, metrics: metrics, account: account,
-		piles: make([]pile, q.Workers), dictionaries: keep.NewDictionaries(account),
+		piles: make([]pile, q.Workers), dictionaries: rowstore.NewDictionaries(account),
 	}
 }
 
 // Push implements exec.Sink.
 func (s *Sorter) Push(worker int, b *vector.Batch) error {
 	p := &s.piles[worker]
-	if !slices.ContainsFunc(b.Cols, keep.Repeats) {
+	if !slices.ContainsFunc(b.Cols, rowstore.Repeats) {
 		return s.q.InParts(s.account, b, func(part *vector.Batch) error { return s.add(p, part) })
 	}
 	// A list that repeats is copied once for a part, so only the other columns set the part's length.
-	copied := &vector.Batch{Cols: slices.DeleteFunc(slices.Clone(b.Cols), keep.Repeats), Len: b.Len}
+	copied := &vector.Batch{Cols: slices.DeleteFunc(slices.Clone(b.Cols), rowstore.Repeats), Len: b.Len}
 	view, from := vector.NewBatch(s.columns), 0
 	return s.q.InParts(s.account, copied, func(part *vector.Batch) error {
 		view.Slice(b, from, from+part.Len)
@@ -83,7 +83,7 @@ func (s *Sorter) spill(p *pile) error {
 	all := vector.NewBatch(s.columns)
 	all.Len = p.rows
 	for column := range all.Cols {
-		all.Cols[column] = keep.Concatenate(s.columns[column], p.Chunks, column)
+		all.Cols[column] = rowstore.Concatenate(s.columns[column], p.Chunks, column)
 	}
 	defer s.account.Shrink(p.bytes)
 	*p = pile{}
@@ -153,7 +153,7 @@ func (s *Sorter) InMemory() (Sorted, error) {
 		chunks, all.Len = append(chunks, p.Chunks...), all.Len+p.rows
 	}
 	err := s.q.Share(len(all.Cols), func(_, column int) error {
-		all.Cols[column] = keep.Concatenate(s.columns[column], chunks, column)
+		all.Cols[column] = rowstore.Concatenate(s.columns[column], chunks, column)
 		return nil
 	})
 	if err != nil {

@@ -5,9 +5,9 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // Limit skips Offset rows, yields Count, and then stops its input.

@@ -1,11 +1,11 @@
 package window
 
 import (
-	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/reduce"
 	"github.com/tenon-sql/tenon/internal/exec/sorting"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // plainRows is the number of rows, over all frames of a batch, up to which each frame is read afresh.

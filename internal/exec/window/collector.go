@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/sorting"
-	"github.com/tenon-sql/tenon/internal/spill"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/exec/spill"
 )
 
 // collector cuts the rows of a sort on disk into segments. A partition that outgrows the budget goes back to disk.

@@ -3,8 +3,8 @@ package window
 import (
 	"cmp"
 
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // evaluator computes the calls for one worker.

@@ -3,10 +3,10 @@ package window
 import (
 	"errors"
 
-	"github.com/tenon-sql/tenon/internal/conf"
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/sorting"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // function computes one call for one worker. After start it is given every row of the segment, in order.

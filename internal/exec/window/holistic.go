@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"sort"
 
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/reduce"
-	"github.com/tenon-sql/tenon/internal/vector"
 )
 
 // holistic computes an aggregate function whose state grows with the frame. Its results may be large,

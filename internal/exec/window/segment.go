@@ -3,10 +3,10 @@ package window
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/sorting"
-	"github.com/tenon-sql/tenon/internal/spill"
-	"github.com/tenon-sql/tenon/internal/types"
-	"github.com/tenon-sql/tenon/internal/vector"
+	"github.com/tenon-sql/tenon/internal/exec/spill"
 )
 
 // The last column of a segment marks the rows at which something starts. Other rows have 0.

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/exectest"
 	"github.com/tenon-sql/tenon/internal/exec/stream"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/memory"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // The columns of a test's table.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // Kind says where a function may be used.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // resolver rewrites a call's arguments in place. It keeps the first error, and its methods stay safe after one.

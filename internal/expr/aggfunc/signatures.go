@@ -1,8 +1,8 @@
 package aggfunc
 
 import (
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/types"
 )
 
 // The digits that Spark adds to a decimal for its sum, and after the point for its mean.

@@ -1,6 +1,6 @@
 package coerce
 
-import "github.com/tenon-sql/tenon/internal/types"
+import "github.com/tenon-sql/tenon/internal/data/types"
 
 // eachField applies a rule for simple types to every part of two types of the same shape.
 func eachField(from, to types.Type, rule func(from, to types.Type) bool) bool {

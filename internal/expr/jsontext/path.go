@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tenon-sql/tenon/internal/spell"
+	"github.com/tenon-sql/tenon/internal/data/spell"
 )
 
 // Path is a list of steps into a value, such as $.a[0]['b c'][*].

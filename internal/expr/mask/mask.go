@@ -5,8 +5,8 @@ import (
 	"iter"
 	"math/bits"
 
+	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/expr/lanes"
-	"github.com/tenon-sql/tenon/internal/memory"
 )
 
 // Mask has row i if bit i%64 of word i/64 is set. The masks in one operation have the same length.

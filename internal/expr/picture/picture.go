@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/decimal"
-	"github.com/tenon-sql/tenon/internal/spell"
-	"github.com/tenon-sql/tenon/internal/types"
+	"github.com/tenon-sql/tenon/internal/data/decimal"
+	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
 // Picture is a format: [MI|S] [$] digits [. digits] [$] [PR|MI|S].

@@ -1,0 +1,125 @@
+// Package catalogfile reads and writes the catalog file: tables' columns and sizes, with none of their rows.
+package catalogfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/base/bytesize"
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/syntax"
+)
+
+const (
+	version  = 1
+	maxBytes = 64 << 20
+)
+
+// Table is an outline with its name.
+type Table struct {
+	Name string
+	*catalog.Unreachable
+}
+
+type file struct {
+	Version int     `json:"version"`
+	Tables  []table `json:"tables"`
+}
+
+type table struct {
+	Name string `json:"name"`
+	// Bytes is a number, or for those who write the file themselves a size such as "4TB".
+	Bytes   json.RawMessage `json:"bytes"`
+	Columns []column        `json:"columns"`
+}
+
+type column struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+}
+
+// Write writes a catalog file.
+func Write(w io.Writer, tables []Table) error {
+	f := file{Version: version, Tables: make([]table, len(tables))}
+	for i, t := range tables {
+		f.Tables[i] = table{Name: t.Name, Bytes: fmt.Append(nil, t.Size)}
+		for _, field := range t.Fields {
+			f.Tables[i].Columns = append(f.Tables[i].Columns, column{field.Name, syntax.QuoteType(field.Type)})
+		}
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(f)
+}
+
+// Read reads a catalog file.
+func Read(r io.Reader) ([]Table, error) {
+	text, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > maxBytes {
+		return nil, fmt.Errorf("a catalog file may have at most %s", bytesize.Format(maxBytes))
+	}
+	f, err := decode(bytes.TrimPrefix(text, []byte("\ufeff")))
+	if err != nil {
+		return nil, err
+	}
+	tables, seen := make([]Table, len(f.Tables)), map[string]bool{}
+	for i, t := range f.Tables {
+		if t.Name == "" || seen[strings.ToLower(t.Name)] {
+			return nil, fmt.Errorf("table %d needs a name of its own, and has %q", i+1, t.Name)
+		}
+		seen[strings.ToLower(t.Name)] = true
+		outline, err := t.outline()
+		if err != nil {
+			return nil, fmt.Errorf("table %s: %w", t.Name, err)
+		}
+		tables[i] = Table{t.Name, outline}
+	}
+	return tables, nil
+}
+
+// decode reads the version first, since another version may give the other fields another shape.
+func decode(text []byte) (f file, err error) {
+	var head struct{ Version int }
+	if err = json.Unmarshal(text, &head); err == nil && head.Version != version {
+		return f, fmt.Errorf("the catalog file has version %d, and this Tenon reads version %d", head.Version, version)
+	} else if err == nil {
+		err = json.Unmarshal(text, &f)
+	}
+	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
+	if malformed, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return f, fmt.Errorf("line %d: not JSON: %w", lineAt(malformed.Offset), err)
+	}
+	if misplaced, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return f, fmt.Errorf("line %d: a catalog file has no %s here", lineAt(misplaced.Offset), misplaced.Value)
+	}
+	return f, err
+}
+
+func (t table) outline() (*catalog.Unreachable, error) {
+	size, err := bytesize.Parse(strings.Trim(string(t.Bytes), `"`))
+	if err != nil || size < 0 {
+		return nil, errors.New(`"bytes" must be a number of bytes, or a size such as "4TB"`)
+	}
+	if len(t.Columns) == 0 {
+		return nil, errors.New(`"columns" must list at least one column`)
+	}
+	fields := make([]types.Field, len(t.Columns))
+	for i, c := range t.Columns {
+		if fields[i].Name = c.Name; c.Name == "" {
+			return nil, fmt.Errorf("column %d has no name", i+1)
+		}
+		if fields[i].Type, err = syntax.ParseType(c.Type); err != nil {
+			return nil, fmt.Errorf("the type of column %s: %w", c.Name, err)
+		}
+	}
+	return &catalog.Unreachable{Fields: types.Plain(fields), Size: size}, nil
+}

@@ -1,0 +1,104 @@
+package runner
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/exec/recursion"
+	"github.com/tenon-sql/tenon/internal/exec/stream"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// Spark computes a row at a time, so a row past a limit never fails. Here such a row may share a batch with rows
+// that are wanted. So under a limit, a step yields the rows before its fault, and fails only if more are asked for.
+
+// stepOver returns step(input), where step computes exprs for each batch and then passes it on.
+func stepOver(input stream.Rows, d demand, exprs []logical.Expr, step func(stream.Rows) stream.Rows) stream.Rows {
+	rows := step(input)
+	// A second attempt would draw other values from a seed.
+	if d.limited && slices.ContainsFunc(exprs, expr.CanFail) && !slices.ContainsFunc(exprs, expr.Seeded) {
+		rows.Operator = upToFault{input, step}
+	}
+	return rows
+}
+
+// upToFault halves a batch that its step fails on, until only the row with the fault is left.
+type upToFault struct {
+	input stream.Rows
+	step  func(stream.Rows) stream.Rows
+}
+
+func (u upToFault) Run(q *exec.Query, out exec.Sink) error {
+	halver := halving{u.input, make([]bool, q.Workers)}
+	return u.step(stream.Rows{Operator: halver, Columns: u.input.Columns}).Run(q, exec.SinkFunc(func(worker int, b *vector.Batch) error {
+		halver.passedOn[worker] = true
+		return out.Push(worker, b)
+	}))
+}
+
+type halving struct {
+	input exec.Operator
+	// passedOn says, for each worker, that rows of its batch have got past the step, so that it cannot be tried again.
+	passedOn []bool
+}
+
+func (h halving) Run(q *exec.Query, step exec.Sink) error {
+	var push exec.SinkFunc
+	push = func(worker int, b *vector.Batch) error {
+		h.passedOn[worker] = false
+		err := step.Push(worker, b)
+		if err == nil || h.passedOn[worker] || b.Len == 1 || q.Context.Err() != nil {
+			return err
+		}
+		return b.Each((b.Len+1)/2, func(half *vector.Batch) error { return push(worker, half) })
+	}
+	return h.input.Run(q, push)
+}
+
+// filteredScan reads a table with a condition. Under a limit, a scan that fails is resumed
+// with the terms that can fail tested outside it.
+func (p *planner) filteredScan(table logical.Node, condition logical.Expr, d demand, metrics *exec.Metrics) stream.Rows {
+	quick := p.scan(table, condition, d, metrics)
+	if !d.limited || !expr.CanFail(condition) || isRecursive(table) {
+		return quick
+	}
+	var safe, fallible logical.Expr
+	for _, term := range logical.Conjuncts(condition) {
+		if isPushable(term) && !expr.CanFail(term) {
+			safe = logical.AllOf(safe, term)
+		} else {
+			fallible = logical.AllOf(fallible, term)
+		}
+	}
+	d.columns = slices.Concat(d.columns, logical.ColumnsIn(fallible))
+	careful := stepOver(p.scan(table, safe, d, metrics), d, []logical.Expr{fallible}, func(rows stream.Rows) stream.Rows {
+		return stream.Filter(rows, fallible, quick.Columns)
+	})
+	return stream.Rows{Operator: resumed{quick, careful}, Columns: quick.Columns}
+}
+
+// isRecursive reports whether a table is computed anew, and maybe in another order, each time that it is read.
+func isRecursive(leaf logical.Node) bool {
+	_, table := tableOf(leaf)
+	_, recursive := table.(*recursion.Table)
+	return recursive
+}
+
+// resumed runs careful from where quick failed. They yield the same rows in the same order.
+type resumed struct{ quick, careful exec.Operator }
+
+func (r resumed) Run(q *exec.Query, out exec.Sink) error {
+	var yielded int64
+	var above error
+	err := r.quick.Run(q, exec.SinkFunc(func(worker int, b *vector.Batch) error {
+		yielded += int64(b.Len)
+		above = out.Push(worker, b)
+		return above
+	}))
+	if err == nil || above != nil || q.Context.Err() != nil {
+		return err
+	}
+	return stream.Limit{Input: r.careful, Count: logical.NoLimit, Offset: yielded}.Run(q, out)
+}

@@ -1,0 +1,145 @@
+package runner
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/exec/scan"
+	"github.com/tenon-sql/tenon/internal/exec/stream"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// tableUnder returns the scan or range that node only picks columns of, or nil, and the nodes down to it.
+func tableUnder(node logical.Node) (table logical.Node, passed []logical.Node) {
+	switch node := node.(type) {
+	case *logical.Scan, *logical.Range:
+		return node, []logical.Node{node}
+	case *logical.Project:
+		if !slices.ContainsFunc(node.Items, func(item logical.Item) bool { return item.Expr != logical.Expr(item.Column) }) {
+			table, passed = tableUnder(node.Input)
+			return table, append(passed, node)
+		}
+	}
+	return nil, nil
+}
+
+func isPushable(condition logical.Expr) bool {
+	return expr.Deterministic(condition) && len(logical.ColumnsIn(condition)) > 0
+}
+
+func tableOf(leaf logical.Node) (name string, table catalog.Snapshot) {
+	switch leaf := leaf.(type) {
+	case *logical.Scan:
+		return leaf.Name, leaf.Table
+	case *logical.Range:
+		return "range", scan.RangeTable(leaf)
+	case *logical.Values:
+		rows, fields := &vector.Batch{Len: len(leaf.Rows)}, make([]types.Field, len(leaf.Columns))
+		for i, column := range leaf.Columns {
+			fields[i], rows.Cols = types.Field{Name: column.Name, Type: column.Type}, append(rows.Cols, vector.New(column.Type))
+			for _, row := range leaf.Rows {
+				rows.Cols[i].AppendValue(row[i])
+			}
+		}
+		return "", &catalog.MemoryTable{Fields: fields, Batches: []*vector.Batch{rows}}
+	}
+	return "", &catalog.MemoryTable{Batches: []*vector.Batch{{Len: 1}}}
+}
+
+// scan reads a leaf of the plan, with a condition or nil.
+func (p *planner) scan(leaf logical.Node, condition logical.Expr, d demand, metrics *exec.Metrics) stream.Rows {
+	table := stream.Rows{Columns: leaf.Output()}
+	columns := among(table.Columns, d.columns)
+	s := &scan.Scan{Columns: table.Positions(columns), Ordered: d.ordered, Metrics: metrics}
+	s.Name, s.Table = tableOf(leaf)
+	for _, key := range keysOn(d.keys, table.Columns) {
+		s.KeyFilters = append(s.KeyFilters, scan.KeyFilter{Column: slices.Index(table.Columns, key.column), Slot: key.slot})
+	}
+	early, late := stages(condition)
+	for _, stage := range early {
+		s.Early = append(s.Early, p.tableFilter(stage, table))
+	}
+	for _, stage := range late {
+		s.Late = append(s.Late, p.tableFilter(stage, table))
+	}
+	return stream.Rows{Operator: s, Columns: columns}
+}
+
+func (p *planner) tableFilter(condition logical.Expr, table stream.Rows) tablescan.Filter {
+	columns := logical.ColumnsIn(condition)
+	filter := tablescan.Filter{
+		Columns: table.Positions(columns),
+		Exact:   isNullCheck(condition),
+		New:     func() (tablescan.Predicate, error) { return expr.CompilePredicate(condition, columns, p.q.Settings) },
+	}
+	for i, column := range columns {
+		if bound, ok := boundOn(column, condition); ok {
+			bound.Column = filter.Columns[i]
+			filter.Bounds = append(filter.Bounds, bound)
+		}
+	}
+	return filter
+}
+
+// stages cuts a condition into filters in the order to apply them, one for each set of columns, so that later columns
+// are decoded for fewer rows. Parts that can fail keep their order and come last, after whatever guards them.
+func stages(condition logical.Expr) (early, late []logical.Expr) {
+	var safe, nullChecks, fallible []logical.Expr
+	conjuncts := logical.Conjuncts(condition)
+	for _, conjunct := range conjuncts {
+		columns := logical.ColumnsIn(conjunct)
+		switch same := slices.IndexFunc(safe, func(e logical.Expr) bool { return slices.Equal(logical.ColumnsIn(e), columns) }); {
+		case isNullCheck(conjunct):
+			if !slices.ContainsFunc(conjuncts, func(e logical.Expr) bool { return rejectsNull(e, columns[0]) }) {
+				nullChecks = append(nullChecks, conjunct)
+			}
+		case expr.CanFail(conjunct) || len(columns) == 0:
+			// Each set of columns has its own, so that one on partition columns picks the files before any is read.
+			if last := len(fallible) - 1; last >= 0 && fitTogether(logical.ColumnsIn(fallible[last]), columns) {
+				fallible[last] = logical.AllOf(fallible[last], conjunct)
+			} else {
+				fallible = append(fallible, conjunct)
+			}
+		case same >= 0:
+			safe[same] = logical.AllOf(safe[same], conjunct)
+		default:
+			safe = append(safe, conjunct)
+		}
+	}
+	for _, stage := range safe {
+		if slices.ContainsFunc(logical.ColumnsIn(stage), func(c *logical.Column) bool { return c.Type.Layout() > types.LayoutFloat }) {
+			late = append(late, stage)
+		} else {
+			early = append(early, stage)
+		}
+	}
+	// A part without columns needs company: a scan filters only on columns.
+	if len(fallible) == 1 && !logical.UsesColumns(fallible[0]) {
+		fallible[0] = condition
+	}
+	return early, slices.Concat(late, nullChecks, fallible)
+}
+
+func fitTogether(a, b []*logical.Column) bool {
+	return len(a) == 0 || len(b) == 0 || slices.Equal(a, b)
+}
+
+func isNullCheck(e logical.Expr) bool {
+	call, ok := logical.AsCall(e, logical.IsNotNull)
+	if ok {
+		_, ok = call.Args[0].(*logical.Column)
+	}
+	return ok
+}
+
+// rejectsNull reports whether e, which cannot fail, is never true for a NULL in column.
+func rejectsNull(e logical.Expr, column *logical.Column) bool {
+	call, ok := e.(*logical.Call)
+	return ok && call.Name != logical.IsNotNull && expr.NullIntolerant(call.Name) &&
+		slices.Contains(call.Args, logical.Expr(column)) && !expr.CanFail(e)
+}

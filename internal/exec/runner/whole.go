@@ -1,0 +1,35 @@
+package runner
+
+import (
+	"errors"
+
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/exec/shared"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// RunWhole is Run, but passes on no row until it has them all. It keeps them on disk if need be.
+func RunWhole(q *exec.Query, root logical.Node, profile *Profile, emit func(*vector.Batch) error) error {
+	held := &shared.Result{Input: wholePlan{q, root, profile}, Metrics: &exec.Metrics{}}
+	alone := *q
+	alone.Workers = 1
+	err := exec.Guard(func() error {
+		return held.Run(&alone, exec.SinkFunc(func(_ int, b *vector.Batch) error { return emit(b) }))
+	})
+	if closeErr := held.Close(); closeErr != nil {
+		return errors.Join(err, closeErr)
+	}
+	return err
+}
+
+// wholePlan is a plan as an operator for one worker. It runs on all the workers of its own query.
+type wholePlan struct {
+	q       *exec.Query
+	root    logical.Node
+	profile *Profile
+}
+
+func (w wholePlan) Run(_ *exec.Query, out exec.Sink) error {
+	return Run(w.q, w.root, w.profile, func(b *vector.Batch) error { return out.Push(0, b) })
+}

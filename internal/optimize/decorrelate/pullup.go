@@ -1,0 +1,153 @@
+// Package decorrelate turns subqueries into the joins that Spark makes of them, so that none runs once for each row.
+//
+// PullUp comes first. It frees each subquery's plan of the enclosing query, by moving correlated predicates out to
+// the subquery's Conditions. What cannot move reads a domain: the distinct outer values, as a relation.
+// The optimiser then moves subqueries about like any expression, and RewriteScalar and RewritePredicates
+// turn them into joins where they have come to rest.
+package decorrelate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// PullUp removes every Outer from a plan and its subqueries, and makes lateral joins plain ones.
+func PullUp(n logical.Node, settings *conf.Settings) (logical.Node, error) {
+	p := &puller{settings: settings}
+	n = p.plan(n)
+	return n, p.err
+}
+
+// failure keeps the first error of a rewrite whose callbacks cannot return one.
+type failure struct{ err error }
+
+func (f *failure) unsupported(pos diag.Pos, what string) {
+	f.err = cmp.Or(f.err, diag.At(pos, "%s is not supported", what))
+}
+
+type puller struct {
+	failure
+	settings *conf.Settings
+}
+
+func (p *puller) newDecorrelator(pos diag.Pos, keepEmptyGroups bool) *decorrelator {
+	return &decorrelator{failure: &p.failure, pos: pos, keepEmptyGroups: keepEmptyGroups, narrowDomains: p.settings.Rules == conf.Auto}
+}
+
+func (p *puller) plan(root logical.Node) logical.Node {
+	return logical.RewriteUp(root, func(n logical.Node) logical.Node {
+		n = logical.MapExprs(n, func(e logical.Expr) logical.Expr {
+			return logical.RewriteExpr(e, func(part logical.Expr) logical.Expr {
+				if subquery, ok := part.(*logical.Subquery); ok {
+					return p.subquery(subquery, inputColumns(n))
+				}
+				return part
+			})
+		})
+		if join, ok := n.(*logical.Join); ok && join.Lateral {
+			return p.lateral(join)
+		}
+		return n
+	})
+}
+
+// subquery decorrelates s, which is used by a node whose inputs have the visible columns.
+func (p *puller) subquery(s *logical.Subquery, visible []*logical.Column) logical.Expr {
+	s = logical.Edited(s, func(s *logical.Subquery) { s.Plan = p.plan(s.Plan) })
+	if value := oneRowValue(s); value != nil {
+		return resolveOuters(value, visible)
+	}
+	if !isCorrelated(s.Plan) {
+		return s
+	}
+	d := p.newDecorrelator(s.Pos, !p.settings.LegacyExistsCount)
+	if s.Kind == logical.ScalarSubquery {
+		s.ManyRows = !yieldsOneRow(s.Plan)
+		s.Default, d.keepEmptyGroups = p.valueWithoutRows(s.Plan)
+	}
+	plan, taken := extractFromMaps(s.Plan)
+	free := d.free(plan, nil, unrestricted)
+	s.Plan, s.Conditions, s.Domain = free.originalsFirst(s.Plan), free.conditions, d.domain
+	return logical.MapOperands(s, func(e logical.Expr) logical.Expr { return resolveOuters(taken.restore(e), visible) })
+}
+
+func (p *puller) lateral(j *logical.Join) logical.Node {
+	if inlined := inlineOneRowLateral(j); inlined != nil {
+		return inlined
+	}
+	visible := j.Left.Output()
+	d := p.newDecorrelator(j.Origin.Pos, true)
+	plan, taken := extractFromMaps(j.Right)
+	free := d.free(plan, nil, unrestricted)
+	for i, value := range d.domain {
+		d.domain[i] = resolveOuters(taken.restore(value), visible)
+	}
+	joined := logical.Edited(j, func(j *logical.Join) {
+		j.Lateral = false
+		j.Right = fillDomains(free.plan, d.domain, withoutUnusedFactors(j.Left, logical.ColumnsIn(d.domain...)))
+		j.Condition = logical.AllOf(j.Condition, resolveOuters(taken.restore(logical.AllOf(free.conditions...)), visible))
+		j.Origin.Construct = cmp.Or(j.Origin.Construct, "LATERAL")
+	})
+	return narrow(joined, j.Output())
+}
+
+// resolveOuters makes plain columns of the outer references that are visible.
+// Any others belong to a query further out, whose turn comes later.
+func resolveOuters(e logical.Expr, visible []*logical.Column) logical.Expr {
+	return logical.RewriteExpr(e, func(part logical.Expr) logical.Expr {
+		if outer, ok := part.(*logical.Outer); ok && slices.Contains(visible, outer.Column) {
+			return outer.Column
+		}
+		return part
+	})
+}
+
+func isCorrelated(n logical.Node) bool {
+	return slices.ContainsFunc(logical.Exprs(n), logical.HasOuter) || slices.ContainsFunc(logical.Inputs(n), isCorrelated)
+}
+
+func inputColumns(n logical.Node) []*logical.Column {
+	var columns []*logical.Column
+	for _, input := range logical.Inputs(n) {
+		columns = append(columns, input.Output()...)
+	}
+	return columns
+}
+
+// narrow returns n with just the given columns.
+func narrow(n logical.Node, columns []*logical.Column) logical.Node {
+	if slices.Equal(n.Output(), columns) {
+		return n
+	}
+	return &logical.Project{Input: n, Items: logical.PassThrough(columns)}
+}
+
+// extend returns n with more columns.
+func extend(n logical.Node, items ...logical.Item) *logical.Project {
+	return &logical.Project{Input: n, Items: append(logical.PassThrough(n.Output()), items...)}
+}
+
+// filter returns the rows of n that meet all the conditions.
+func filter(n logical.Node, conditions []logical.Expr) logical.Node {
+	if len(conditions) == 0 {
+		return n
+	}
+	return &logical.Filter{Input: n, Condition: logical.AllOf(conditions...)}
+}
+
+func withInput(n, input logical.Node) logical.Node {
+	return logical.MapInputs(n, func(logical.Node) logical.Node { return input })
+}
+
+// union returns the columns of a, and then those of b that a lacks.
+func union(a, b []*logical.Column) []*logical.Column { return slices.Concat(a, without(b, a)) }
+
+func without(columns, unwanted []*logical.Column) []*logical.Column {
+	return slices.DeleteFunc(slices.Clone(columns), func(c *logical.Column) bool { return slices.Contains(unwanted, c) })
+}
+
+func overlaps(a, b []*logical.Column) bool { return len(without(a, b)) < len(a) }

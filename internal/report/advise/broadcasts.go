@@ -1,0 +1,129 @@
+package advise
+
+import (
+	"fmt"
+	"math/big"
+
+	"github.com/tenon-sql/tenon/internal/base/bytesize"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/joinselect"
+)
+
+// Spark refuses to broadcast more than these.
+const (
+	mostBroadcastBytes = 8 << 30
+	mostBroadcastRows  = 512e6
+)
+
+// farAbove reports whether a broadcast is not what the threshold was meant to let through.
+// Any Parquet file grows a few times in memory, so a modest excess counts only in a large one.
+func farAbove(actual, estimate, threshold float64) bool {
+	return actual > threshold && actual >= 10*estimate || actual > 10*threshold && actual >= 3*estimate
+}
+
+func underestimatedBroadcast(s *subject) []Finding {
+	if !s.uses(joinselect.BroadcastHashJoin, joinselect.BroadcastNestedLoopJoin) {
+		return nil
+	}
+	side := s.Choice.Decision.Build
+	estimate := approximate(s.estimate(side))
+	f := Finding{
+		Code: "broadcast-underestimated", Level: Warning,
+		Evidence: []string{"Spark estimates it at " + bytesize.FormatBig(s.estimate(side))},
+		Figures:  map[string]float64{"estimated_bytes": estimate},
+	}
+	var actual Side
+	if s.measured != nil {
+		actual = s.actual(side).Side
+		f.Evidence = append(f.Evidence, "it is "+actual.String()+" in memory")
+		f.Figures["rows"], f.Figures["bytes"] = float64(actual.Rows), float64(actual.Bytes)
+	} else if isWholeTable(s.input(side)) {
+		actual.Bytes = int64(min(estimate, 2*mostBroadcastBytes))
+	}
+	threshold := s.settings.BroadcastThreshold
+	if threshold < 0 {
+		threshold = joinselect.DefaultSettings().BroadcastThreshold
+	}
+	switch {
+	case actual.Bytes >= mostBroadcastBytes/2 || actual.Rows >= mostBroadcastRows/2:
+		f.Level = Error
+		f.Message = fmt.Sprintf("Spark will broadcast %s, which is near or past its limits of %s and %s rows",
+			s.name(side), bytesize.Format(mostBroadcastBytes), count(mostBroadcastRows))
+	case farAbove(float64(actual.Bytes), estimate, float64(threshold)):
+		f.Message = fmt.Sprintf("Spark will broadcast %s, which is %s times its estimate", s.name(side), count(float64(actual.Bytes)/max(estimate, 1)))
+	default:
+		return nil
+	}
+	f.Fix, f.remedy = s.unbroadcast(side)
+	return []Finding{f}
+}
+
+// isWholeTable reports whether a side has as many rows as its files, so that its estimate is no overstatement.
+func isWholeTable(n logical.Node) bool {
+	switch n := n.(type) {
+	case *logical.Project:
+		return isWholeTable(n.Input)
+	case *logical.Filter:
+		for _, term := range logical.Conjuncts(n.Condition) {
+			if _, ok := logical.AsCall(term, logical.IsNotNull); !ok {
+				return false
+			}
+		}
+		return isWholeTable(n.Input)
+	}
+	_, ok := n.(*logical.Scan)
+	return ok
+}
+
+func (s *subject) unbroadcast(side joinselect.Side) (string, remedy) {
+	switch hint := obeyedHint(s.Join); {
+	case s.Choice.Decision.NullAware:
+		return "write NOT EXISTS if no NULL can occur, as Spark broadcasts the subquery of a NOT IN whatever its size", remedy{}
+	case !s.Choice.Facts.HasKeys:
+		return "give the join an equality, so that it can be shuffled", remedy{}
+	case hint != nil:
+		return "remove " + hint.Text + ", and ask for MERGE if the estimate is under the threshold", remedy{drop: hint.Pos, add: joinselect.Merge, side: side}
+	case s.settings.Rules == joinselect.Spark24:
+		return "set spark.sql.autoBroadcastJoinThreshold under the estimate, or raise spark.sql.sources.fileCompressionFactor", remedy{}
+	}
+	return "ask for a sort merge join with a MERGE hint, or raise spark.sql.sources.fileCompressionFactor", remedy{add: joinselect.Merge, side: side}
+}
+
+func missedBroadcast(s *subject) []Finding {
+	if s.measured == nil || !s.shuffles() || obeyedHint(s.Join) != nil {
+		return nil
+	}
+	facts := s.Choice.Facts
+	facts.Left.Bytes, facts.Right.Bytes = big.NewInt(s.measured.left.Bytes), big.NewInt(s.measured.right.Bytes)
+	informed := joinselect.Decide(facts, s.settings.Settings)
+	if informed.Strategy != joinselect.BroadcastHashJoin {
+		return nil
+	}
+	side := informed.Build
+	small, other := s.actual(side), s.actual(side.Other())
+	f := Finding{
+		Code: "broadcast-missed", Level: Warning,
+		Message: fmt.Sprintf("%s is small enough to broadcast, but Spark plans to shuffle both sides", s.name(side)),
+		Evidence: []string{
+			fmt.Sprintf("Spark estimates it at %s, over the threshold of %s", bytesize.FormatBig(s.estimate(side)), bytesize.Format(s.settings.BroadcastThreshold)),
+			fmt.Sprintf("it is %s; the other side is %s", small.Side, other.Side),
+		},
+		Figures: map[string]float64{"estimated_bytes": approximate(s.estimate(side)), "rows": float64(small.Rows), "bytes": float64(small.Bytes)},
+		Fix:     "name it in a BROADCAST hint; if it is a join itself, first make it a subquery with an alias",
+		remedy:  remedy{add: joinselect.Broadcast, side: side},
+	}
+	if s.becomesBroadcast() {
+		f.Level = Info
+		f.Evidence = append(f.Evidence, "adaptive execution would catch it, after writing both sides' shuffle files")
+	} else {
+		f.Evidence = append(f.Evidence, "adaptive execution would not catch it under these rules and settings")
+	}
+	return []Finding{f}
+}
+
+// becomesBroadcast reports whether adaptive execution turns the join into a broadcast.
+func (s *subject) becomesBroadcast() bool {
+	revised, changed := joinselect.Reconsider(s.Choice.Decision, s.Choice.Facts, s.settings.Settings,
+		&joinselect.Measurement{Bytes: s.measured.left.Bytes}, &joinselect.Measurement{Bytes: s.measured.right.Bytes})
+	return changed && revised.Strategy == joinselect.BroadcastHashJoin
+}

@@ -1,0 +1,146 @@
+package advise
+
+import (
+	"errors"
+
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// census is a plan that groups both sides of a join together by its keys. One row for each key tells
+// all that advice needs, the size of the join's output included, and no pair of rows is ever made.
+type census struct {
+	join *logical.Join
+	plan logical.Node
+	// The plan's first columns are the keys. The other fields are positions of columns, or absent.
+	hash  int
+	sides [2]censusSide
+	// poison counts the rows of a NOT IN's subquery that are NULL throughout.
+	poison int
+}
+
+type censusSide struct {
+	rows, textBytes int
+	// least and greatest hold, for each key that is a risky cast, the extremes of the values that were cast.
+	least, greatest []int
+}
+
+const absent = -1
+
+type censusBuilder struct {
+	settings *conf.Settings
+	items    [2][]logical.Item
+	union    logical.Union
+	grouped  logical.Aggregate
+	err      error
+}
+
+func newCensus(join *logical.Join, settings *conf.Settings) (*census, error) {
+	c, b := &census{join: join, hash: absent, poison: absent}, &censusBuilder{settings: settings}
+	var keys []logical.Expr
+	for _, key := range join.Choice.Keys {
+		column := b.column(key.Left, key.Right)
+		b.grouped.Keys, keys = append(b.grouped.Keys, logical.Item{Column: column, Expr: column}), append(keys, column)
+	}
+	for i, side := range bothSides {
+		input, s := onSide(side, join.Left, join.Right), &c.sides[i]
+		s.rows, s.textBytes = b.total("sum", i, logical.Int(types.Int64, 1)), b.total("sum", i, b.textBytes(input.Output()))
+		for _, key := range join.Choice.Keys {
+			e := onSide(side, key.Left, key.Right)
+			var original logical.Expr
+			if riskOf(e) == losesPrecision || riskOf(e) == parsesText {
+				original = uncast(e)
+			}
+			s.least, s.greatest = append(s.least, b.total("min", i, original)), append(s.greatest, b.total("max", i, original))
+		}
+	}
+	if allNull := poisonTest(join); allNull != nil {
+		c.poison = b.total("sum", 1, b.call(logical.Case, allNull, logical.Int(types.Int64, 1), logical.Int(types.Int64, 0)))
+	}
+	for i, input := range logical.Inputs(join) {
+		b.union.Inputs = append(b.union.Inputs, &logical.Project{Input: input, Items: b.items[i]})
+	}
+	b.grouped.Input = &b.union
+	items := logical.PassThrough(b.grouped.Output())
+	if len(keys) > 0 {
+		c.hash, items = len(items), append(items, logical.Item{Column: logical.NewColumn("hash", types.Int32), Expr: b.call("hash", keys...)})
+	}
+	c.plan = &logical.Project{Input: &b.grouped, Items: items}
+	return c, b.err
+}
+
+// column adds a column to the union of the two sides.
+func (b *censusBuilder) column(left, right logical.Expr) *logical.Column {
+	column := logical.NewColumn("census", left.DataType())
+	for i, e := range []logical.Expr{left, right} {
+		b.items[i] = append(b.items[i], logical.Item{Column: column.Fresh(), Expr: e})
+	}
+	b.union.Columns = append(b.union.Columns, column)
+	return column
+}
+
+// total aggregates an expression of one side, if it is not nil, and returns the result's position.
+func (b *censusBuilder) total(function string, side int, e logical.Expr) int {
+	if e == nil {
+		return absent
+	}
+	values := [2]logical.Expr{logical.Null(e.DataType()), logical.Null(e.DataType())}
+	if function == "sum" {
+		values[1-side] = logical.Int(types.Int64, 0)
+	}
+	values[side] = e
+	column := b.column(values[0], values[1])
+	b.grouped.Calls = append(b.grouped.Calls, logical.AggregateCall{Column: column.Fresh(), Name: function, Args: []logical.Expr{column}})
+	return len(b.grouped.Keys) + len(b.grouped.Calls) - 1
+}
+
+func (b *censusBuilder) call(name string, args ...logical.Expr) logical.Expr {
+	return b.orNull(expr.Resolve(name, args, 0, b.settings))
+}
+
+func (b *censusBuilder) orNull(e logical.Expr, err error) logical.Expr {
+	if err != nil {
+		b.err = errors.Join(b.err, err)
+		return logical.Null(types.Null)
+	}
+	return e
+}
+
+// textBytes adds up the lengths of a row's values that have no fixed size. A nested value counts as its text.
+func (b *censusBuilder) textBytes(columns []*logical.Column) logical.Expr {
+	var sum logical.Expr
+	for _, column := range columns {
+		value := logical.Expr(column)
+		if !variesInSize(column) {
+			continue
+		} else if column.Type.Layout() != types.LayoutBytes {
+			value = b.orNull(expr.Cast(column, types.String, 0, b.settings))
+		}
+		length := b.call(logical.Coalesce, b.call("octet_length", value), logical.Int(types.Int64, 0))
+		if sum == nil {
+			sum = length
+		} else {
+			sum = b.call("+", sum, length)
+		}
+	}
+	return sum
+}
+
+func variesInSize(column *logical.Column) bool { return column.Type.Layout() > types.LayoutFloat }
+
+// fixedRowBytes is the size of a row in Spark's memory, apart from its textBytes:
+// a bit and a word for each column, room for any wide decimal, and on average half a word of padding after a string.
+func fixedRowBytes(columns []*logical.Column) int64 {
+	const word = 8
+	bytes := int64(word * ((len(columns)+63)/64 + len(columns)))
+	for _, column := range columns {
+		if column.Type.IsWide() {
+			bytes += 2 * word
+		} else if variesInSize(column) {
+			bytes += word / 2
+		}
+	}
+	return bytes
+}

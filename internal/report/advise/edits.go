@@ -1,0 +1,122 @@
+package advise
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/syntax"
+)
+
+// Edit replaces a span of the script with Text.
+type Edit struct {
+	syntax.Span
+	Text string
+}
+
+// Apply makes edits, which are in order, to a text that starts at offset in the script.
+func Apply(text string, offset int, edits []Edit) string {
+	var out strings.Builder
+	done := 0
+	for _, edit := range edits {
+		out.WriteString(text[done : edit.Start-offset])
+		out.WriteString(edit.Text)
+		done = edit.End - offset
+	}
+	return out.String() + text[done:]
+}
+
+// changes are hints to remove, by position, and to add.
+type changes struct {
+	dropped []diag.Pos
+	added   []addedHint
+}
+
+type addedHint struct {
+	to   *syntax.Select
+	text string
+}
+
+func (c changes) dropping(pos diag.Pos) changes {
+	c.dropped = append(slices.Clip(c.dropped), pos)
+	return c
+}
+
+func (c changes) adding(hint addedHint) changes {
+	c.added = append(slices.Clip(c.added), hint)
+	return c
+}
+
+// edits spells changes so that nothing else in the text moves.
+func (f *fixer) edits(c changes) []Edit {
+	var edits []Edit
+	for _, sel := range f.q.Parsed.Selects {
+		var added []string
+		for _, hint := range c.added {
+			if hint.to == sel {
+				added = append(added, hint.text)
+			}
+		}
+		if len(added) > 0 {
+			edits = append(edits, Edit{syntax.Span{Start: sel.Keyword.End, End: sel.Keyword.End}, " /*+ " + strings.Join(added, ", ") + " */"})
+		}
+		for _, comment := range sel.Hints {
+			edits = append(edits, f.removals(comment, c.dropped)...)
+		}
+	}
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.Start, b.Start) })
+	return edits
+}
+
+// removals takes dropped names out of their hints, hints out of their comment, and an empty comment out of the text.
+func (f *fixer) removals(comment syntax.HintComment, dropped []diag.Pos) []Edit {
+	var edits []Edit
+	hints := make([]listItem, len(comment.Hints))
+	for i, hint := range comment.Hints {
+		args := make([]listItem, len(hint.Args))
+		for k, arg := range hint.Args {
+			args[k] = listItem{arg.Span, slices.Contains(dropped, arg.Expr.Pos())}
+		}
+		hints[i] = listItem{hint.Span, slices.Contains(dropped, hint.Pos()) || allGone(args)}
+		if !hints[i].gone {
+			edits = append(edits, removeFromList(args)...)
+		}
+	}
+	if !allGone(hints) {
+		return append(edits, removeFromList(hints)...)
+	}
+	span, script := comment.Span, f.q.Script
+	if spaceFollows := span.End < len(script) && strings.ContainsRune(" \t\r\n", rune(script[span.End])); !spaceFollows {
+		return []Edit{{span, " "}}
+	} else if script[span.Start-1] == ' ' {
+		span.Start--
+	}
+	return []Edit{{Span: span}}
+}
+
+type listItem struct {
+	syntax.Span
+	gone bool
+}
+
+func allGone(list []listItem) bool {
+	return len(list) > 0 && !slices.ContainsFunc(list, func(item listItem) bool { return !item.gone })
+}
+
+// removeFromList takes each item out with the separator before it or, at the head of the list, after it.
+func removeFromList(list []listItem) []Edit {
+	var edits []Edit
+	atHead := true
+	for i, item := range list {
+		switch {
+		case !item.gone:
+			atHead = false
+		case atHead:
+			edits = append(edits, Edit{Span: syntax.Span{Start: item.Start, End: list[i+1].Start}})
+		default:
+			edits = append(edits, Edit{Span: syntax.Span{Start: list[i-1].End, End: item.End}})
+		}
+	}
+	return edits
+}

@@ -1,0 +1,166 @@
+package advise
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/tenon-sql/tenon/internal/base/bytesize"
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/joinselect"
+)
+
+// Level says how much a finding matters.
+type Level string
+
+// The levels.
+const (
+	// Info is a cost that Spark absorbs, or something that may be meant.
+	Info Level = "info"
+	// Warning is a job that runs slower than it need, or not as it was told to.
+	Warning Level = "warning"
+	// Error is a job that is likely to fail, or to return rows that were not meant.
+	Error Level = "error"
+)
+
+// AtLeast reports whether l matters as much as other.
+func (l Level) AtLeast(other Level) bool {
+	order := []Level{Info, Warning, Error}
+	return slices.Index(order, l) >= slices.Index(order, other)
+}
+
+// Finding is one thing that will go wrong.
+type Finding struct {
+	Code  string `json:"code"`
+	Level Level  `json:"level"`
+	Place
+	// Join is the index of the join in explain's list, unless the finding is about a hint.
+	Join     *int     `json:"join,omitempty"`
+	Message  string   `json:"message"`
+	Evidence []string `json:"evidence"`
+	// Figures holds the evidence's numbers for programs.
+	Figures map[string]float64 `json:"figures,omitempty"`
+	HotKeys []HotKey           `json:"hot_keys,omitempty"`
+	Fix     string             `json:"fix"`
+	// Fixed says that --fix deals with it, and Promise how Spark then plans the join.
+	Fixed   bool      `json:"fixed"`
+	Promise *Strategy `json:"promise,omitempty"`
+	// Excerpt is the line of SQL, with a caret under it.
+	Excerpt string `json:"-"`
+
+	pos    diag.Pos
+	remedy remedy
+}
+
+// remedy is what hints could do about a finding: lose one, gain one on a side of the join, or both.
+type remedy struct {
+	drop diag.Pos
+	add  joinselect.Hint
+	side joinselect.Side
+}
+
+func strategyOf(join *logical.Join) Strategy {
+	decision := join.Choice.Decision
+	s := Strategy{Strategy: decision.Strategy.String(), Type: join.Type.String()}
+	if decision.Build != joinselect.NoSide {
+		s.Build = decision.Build.String()
+	}
+	return s
+}
+
+func (s Strategy) String() string {
+	if s.Build == "" {
+		return s.Strategy
+	}
+	return fmt.Sprintf("%s, building its %s side", s.Strategy, s.Build)
+}
+
+var bothSides = []joinselect.Side{joinselect.Left, joinselect.Right}
+
+// onSide returns whichever of left and right belongs to the side.
+func onSide[T any](side joinselect.Side, left, right T) T {
+	if side == joinselect.Left {
+		return left
+	}
+	return right
+}
+
+func (s *subject) input(side joinselect.Side) logical.Node { return onSide(side, s.Left, s.Right) }
+
+func (s *subject) estimate(side joinselect.Side) *big.Int {
+	return onSide(side, s.Choice.LeftBytes, s.Choice.RightBytes)
+}
+
+func (s *subject) actual(side joinselect.Side) *sideMeasurement {
+	return onSide(side, &s.measured.left, &s.measured.right)
+}
+
+func (s *subject) uses(strategies ...joinselect.Strategy) bool {
+	return slices.Contains(strategies, s.Choice.Decision.Strategy)
+}
+
+func (s *subject) shuffles() bool {
+	return s.uses(joinselect.SortMergeJoin, joinselect.ShuffledHashJoin)
+}
+
+// obeyedHint returns the hint that decided the join, or nil.
+func obeyedHint(join *logical.Join) *logical.JoinHint {
+	checks := join.Choice.Decision.Checks
+	for _, side := range bothSides {
+		hints := onSide(side, join.LeftHints, join.RightHints)
+		if len(hints) > 0 && !slices.ContainsFunc(checks, func(c joinselect.Check) bool { return c.IgnoredHint == side }) {
+			return &hints[0]
+		}
+	}
+	return nil
+}
+
+// name calls a side after its tables.
+func (s *subject) name(side joinselect.Side) string {
+	const mostNamed = 3
+	tables := slices.Compact(tablesUnder(s.input(side)))
+	if columns := s.input(side).Output(); len(tables) == 0 && len(columns) > 0 && columns[0].Qualifier != "" {
+		tables = []string{columns[0].Qualifier}
+	}
+	if len(tables) == 0 {
+		return fmt.Sprintf("the %s side", side)
+	}
+	if len(tables) > mostNamed {
+		tables = append(tables[:mostNamed], "...")
+	}
+	return fmt.Sprintf("the %s side (%s)", side, strings.Join(tables, ", "))
+}
+
+func tablesUnder(n logical.Node) []string {
+	if scan, ok := n.(*logical.Scan); ok {
+		return []string{scan.Name}
+	}
+	var tables []string
+	for _, input := range logical.Inputs(n) {
+		tables = append(tables, tablesUnder(input)...)
+	}
+	return tables
+}
+
+// count spells a number with thousands separators.
+func count[N int64 | float64](n N) string {
+	return message.NewPrinter(language.English).Sprintf("%.0f", float64(n))
+}
+
+func percent(part, whole int64) string {
+	return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(whole))
+}
+
+func (s Side) String() string {
+	return fmt.Sprintf("%s rows, %s", count(s.Rows), bytesize.Format(s.Bytes))
+}
+
+func approximate(n *big.Int) float64 {
+	f, _ := new(big.Float).SetInt(n).Float64()
+	return min(f, 1e300)
+}

@@ -1,0 +1,189 @@
+package advise
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/joinselect"
+)
+
+// fixer changes hints one at a time, and keeps a change only if planning the new text shows that it does what it should.
+// That cannot be told from the text: a hint lands on the nearest join, and stops Spark from reordering it.
+type fixer struct {
+	q *Query
+	// original lists the joins as first planned, which findings point into.
+	original []*logical.Join
+	accepted changes
+	plan     *logical.Query // with the accepted changes
+	// alone remembers the joins that each added hint gives by itself.
+	alone map[addedHint][]*logical.Join
+}
+
+func newFixer(q *Query, joins []*logical.Join) *fixer {
+	return &fixer{q: q, original: joins, plan: q.Plan, alone: map[addedHint][]*logical.Join{}}
+}
+
+func (f *fixer) fix(findings []Finding) {
+	wanted := map[int]remedy{}
+	for _, finding := range findings {
+		if finding.Join != nil && finding.remedy != (remedy{}) {
+			wanted[*finding.Join] = finding.remedy
+		}
+	}
+	for i := range findings {
+		finding := &findings[i]
+		switch r := finding.remedy; {
+		case r == remedy{}:
+		case finding.Join == nil:
+			finding.Fixed = f.dropIgnored(r.drop)
+		default:
+			finding.Fixed = f.mend(*finding.Join, r, wanted)
+		}
+	}
+	final := joinsOf(f.plan)
+	for i, finding := range findings {
+		if finding.Fixed && finding.Join != nil {
+			findings[i].Promise = new(strategyOf(final[*finding.Join]))
+		}
+	}
+}
+
+// replan returns nil if the changes give no plan, or move any join.
+func (f *fixer) replan(c changes) *logical.Query {
+	source, edits := f.q.Parsed.Source, f.edits(c)
+	if slices.ContainsFunc(edits, func(edit Edit) bool { return !f.q.Editable(edit.Span) }) {
+		return nil
+	}
+	plan, err := f.q.Replan(Apply(source.Text, source.Offset, edits))
+	if err != nil || !slices.EqualFunc(joinsOf(plan), f.original, sameInputs) {
+		return nil
+	}
+	return plan
+}
+
+func sameInputs(a, b *logical.Join) bool {
+	return a.Type == b.Type && len(a.Choice.Keys) == len(b.Choice.Keys) &&
+		slices.Equal(tablesUnder(a.Left), tablesUnder(b.Left)) && slices.Equal(tablesUnder(a.Right), tablesUnder(b.Right))
+}
+
+// try accepts changes if each join that they give another strategy was wanted so, and no more hints are ignored.
+func (f *fixer) try(c changes, wanted map[int]remedy, works func([]*logical.Join) bool) bool {
+	plan := f.replan(c)
+	if plan == nil || len(ignoredHints(plan)) > len(ignoredHints(f.plan)) {
+		return false
+	}
+	before, after := joinsOf(f.plan), joinsOf(plan)
+	for i, join := range after {
+		if r, ok := wanted[i]; strategyOf(join) != strategyOf(before[i]) && (!ok || !r.achievedIn(join)) {
+			return false
+		}
+	}
+	if !works(after) {
+		return false
+	}
+	f.accepted, f.plan = c, plan
+	return true
+}
+
+func (r remedy) achievedIn(join *logical.Join) bool {
+	switch decision := join.Choice.Decision; r.add {
+	case joinselect.Broadcast:
+		return decision.Strategy == joinselect.BroadcastHashJoin && decision.Build == r.side
+	case joinselect.Merge:
+		return decision.Strategy == joinselect.SortMergeJoin || decision.Strategy == joinselect.ShuffledHashJoin
+	default:
+		return decision.Strategy != joinselect.CartesianProduct
+	}
+}
+
+func (f *fixer) dropIgnored(pos diag.Pos) bool {
+	if slices.Contains(f.accepted.dropped, pos) {
+		return true
+	}
+	c := f.accepted.dropping(pos)
+	return !slices.Equal(f.edits(c), f.edits(f.accepted)) && f.try(c, nil, func([]*logical.Join) bool { return true })
+}
+
+func (f *fixer) mend(join int, r remedy, wanted map[int]remedy) bool {
+	works := func(joins []*logical.Join) bool { return r.achievedIn(joins[join]) }
+	if works(joinsOf(f.plan)) {
+		return true
+	}
+	base := f.accepted
+	if r.drop != 0 {
+		if base = base.dropping(r.drop); f.try(base, wanted, works) {
+			return true
+		}
+	}
+	if r.add == joinselect.NoHint {
+		return false
+	}
+	for _, hint := range f.candidates(r.add) {
+		if (r.drop != 0 || f.worksAlone(hint, works)) && f.try(base.adding(hint), wanted, works) {
+			return true
+		}
+	}
+	return false
+}
+
+// worksAlone spares a query with many findings from planning every hint for each.
+func (f *fixer) worksAlone(hint addedHint, works func([]*logical.Join) bool) bool {
+	joins, known := f.alone[hint]
+	if !known {
+		if plan := f.replan(changes{dropped: f.accepted.dropped}.adding(hint)); plan != nil {
+			joins = joinsOf(plan)
+		}
+		f.alone[hint] = joins
+	}
+	return joins != nil && works(joins)
+}
+
+// candidates lists every hint of a kind that the statement could be given: on each name in each FROM clause,
+// and failing that on a whole SELECT, which is how a subquery without a name takes one.
+func (f *fixer) candidates(kind joinselect.Hint) []addedHint {
+	var named, whole []addedHint
+	for _, sel := range f.q.Parsed.Selects {
+		if sel.Keyword == (syntax.Span{}) {
+			continue
+		}
+		for _, name := range namesIn(sel.From) {
+			if !plainName.MatchString(name) {
+				name = syntax.QuoteName(name)
+			}
+			named = append(named, addedHint{sel, kind.String() + "(" + name + ")"})
+		}
+		whole = append(whole, addedHint{sel, kind.String()})
+	}
+	return append(named, whole...)
+}
+
+var plainName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+func namesIn(relation syntax.Relation) []string {
+	var alias syntax.Alias
+	switch r := relation.(type) {
+	case *syntax.Join:
+		return append(namesIn(r.Left), namesIn(r.Right)...)
+	case *syntax.LateralView:
+		return namesIn(r.Input)
+	case *syntax.Table:
+		if alias = r.Alias; alias.Name == "" {
+			return []string{r.Name.Last()}
+		}
+	case *syntax.Derived:
+		alias = r.Alias
+	case *syntax.Nested:
+		alias = r.Alias
+	case *syntax.TableFunction:
+		alias = r.Alias
+	case *syntax.Values:
+		alias = r.Alias
+	}
+	if alias.Name == "" {
+		return nil
+	}
+	return []string{alias.Name}
+}

@@ -1,0 +1,83 @@
+package advise
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/exec/recursion"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/joinselect"
+)
+
+// MostProducedPairs is the size past which a join is not run just to measure those above it.
+const MostProducedPairs = 2e8
+
+// measureAll measures the joins from the bottom up, leaving out those that cannot or should not be run.
+func measureAll(q *Query, joins []*logical.Join) (map[*logical.Join]*measurement, []string, error) {
+	measured := map[*logical.Join]*measurement{}
+	var notes []string
+	note := func(format string, args ...any) {
+		if text := fmt.Sprintf(format, args...); !slices.Contains(notes, text) {
+			notes = append(notes, text)
+		}
+	}
+	for _, join := range slices.Backward(joins) {
+		if measured[join] != nil {
+			continue
+		}
+		line := q.place(join.Origin.Pos).Line
+		if lacksRows(join) {
+			note("some tables have no rows here, so their joins get only the findings that need none")
+			continue
+		}
+		if slices.ContainsFunc(joinsBelow(join), func(below *logical.Join) bool { return !measured[below].affordable(below) }) {
+			note("the join at line %d was not measured, as that would mean running one under it that is too large or that fails", line)
+			continue
+		}
+		m, err := measure(q, join)
+		// An error in an expression has a place, and is the query's own. A file that cannot be read has none.
+		if placed := (*diag.Error)(nil); errors.As(err, &placed) {
+			note("the join at line %d could not be measured, and Spark may fail there too: %v", line, placed.Err)
+		} else if err != nil {
+			return nil, nil, err
+		} else {
+			measured[join] = m
+		}
+	}
+	return measured, notes, nil
+}
+
+func joinsBelow(join *logical.Join) []*logical.Join { return joinsOf(&logical.Query{Root: join})[1:] }
+
+func lacksRows(join *logical.Join) (lacks bool) {
+	recursion.Visit(join, func(n logical.Node) {
+		if scan, ok := n.(*logical.Scan); ok {
+			_, outline := scan.Table.(*catalog.Unreachable)
+			lacks = lacks || outline
+		}
+	})
+	return lacks
+}
+
+func (m *measurement) affordable(join *logical.Join) bool {
+	return m != nil && (m.pairs <= MostProducedPairs || !yieldsPairs(join) && len(join.Choice.Keys) > 0 && join.Choice.Residual == nil)
+}
+
+func yieldsPairs(join *logical.Join) bool {
+	return join.YieldsRight() && join.Type != joinselect.LeftSingle
+}
+
+func measure(q *Query, join *logical.Join) (*measurement, error) {
+	c, err := newCensus(join, q.Settings)
+	if err != nil {
+		return nil, err
+	}
+	t := newTally(c, q.Settings)
+	if err := q.Run(c.plan, t.add); err != nil {
+		return nil, err
+	}
+	return t.finish(), nil
+}

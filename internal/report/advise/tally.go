@@ -1,0 +1,183 @@
+package advise
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+)
+
+// Side is the true size of a join's input.
+type Side struct {
+	Rows int64 `json:"rows"`
+	// Bytes is the size of the rows in Spark's memory, before any compression.
+	Bytes   int64    `json:"bytes"`
+	HotKeys []HotKey `json:"hot_keys,omitempty"`
+}
+
+// HotKey is one of the commonest keys of a side.
+type HotKey struct {
+	Key   string  `json:"key"`
+	Rows  int64   `json:"rows"`
+	Share float64 `json:"share"`
+}
+
+type measurement struct {
+	left, right sideMeasurement
+	// pairs counts the pairs of rows with equal keys, or all pairs if there are no keys.
+	pairs float64
+	// worst is the key that makes the most pairs.
+	worst struct {
+		key         string
+		left, right int64
+	}
+	poisonRows int64
+}
+
+type sideMeasurement struct {
+	Side
+	distinctKeys int64
+	// nullRows have a NULL key and so no match. They count in Rows only if Spark takes them into the join.
+	nullRows   int64
+	dropsNulls bool
+	// partitions holds the bytes of each shuffle partition that has any.
+	partitions map[int64]int64
+	merged     []mergedValues // for each key
+}
+
+// mergedValues tells of different values that a cast makes one key.
+type mergedValues struct {
+	keys          int64
+	first, second string
+}
+
+const hotKeysKept = 5
+
+// tally reads a census.
+type tally struct {
+	measurement
+	census   *census
+	settings *conf.Settings
+	rowBytes [2]int64
+}
+
+func newTally(c *census, settings *conf.Settings) *tally {
+	t := &tally{census: c, settings: settings}
+	t.rowBytes = [2]int64{fixedRowBytes(c.join.Left.Output()), fixedRowBytes(c.join.Right.Output())}
+	for i, side := range t.sides() {
+		side.partitions, side.merged, side.dropsNulls = map[int64]int64{}, make([]mergedValues, len(c.join.Choice.Keys)), dropsNullKeys(c.join, bothSides[i], settings)
+	}
+	return t
+}
+
+func (t *tally) sides() [2]*sideMeasurement { return [2]*sideMeasurement{&t.left, &t.right} }
+
+func totalAt(b *vector.Batch, column, row int) int64 {
+	if column == absent || b.Cols[column].IsNull(row) {
+		return 0
+	}
+	return b.Cols[column].Ints[row]
+}
+
+func (t *tally) add(b *vector.Batch) error {
+	c := t.census
+	for row := range b.Len {
+		matchable := true
+		for k, key := range c.join.Choice.Keys {
+			matchable = matchable && (key.NullSafe || !b.Cols[k].IsNull(row))
+		}
+		left, right := t.addSide(0, b, row, matchable), t.addSide(1, b, row, matchable)
+		t.poisonRows += totalAt(b, c.poison, row)
+		if pairs := float64(left) * float64(right); matchable {
+			if t.pairs += pairs; pairs > float64(t.worst.left)*float64(t.worst.right) {
+				t.worst.key, t.worst.left, t.worst.right = t.keyAt(b, row), left, right
+			}
+		}
+	}
+	return nil
+}
+
+func (t *tally) addSide(i int, b *vector.Batch, row int, matchable bool) (rows int64) {
+	side, columns := t.sides()[i], &t.census.sides[i]
+	if rows = totalAt(b, columns.rows, row); rows == 0 {
+		return 0
+	}
+	if !matchable {
+		if side.nullRows += rows; side.dropsNulls {
+			return rows
+		}
+	}
+	bytes := rows*t.rowBytes[i] + totalAt(b, columns.textBytes, row)
+	side.Rows, side.Bytes, side.distinctKeys = side.Rows+rows, side.Bytes+bytes, side.distinctKeys+1
+	if t.census.hash == absent {
+		return rows
+	}
+	partitions := t.settings.ShufflePartitions
+	side.partitions[(b.Cols[t.census.hash].Ints[row]%partitions+partitions)%partitions] += bytes
+	if rows > 1 && (len(side.HotKeys) < hotKeysKept || rows > side.HotKeys[hotKeysKept-1].Rows) {
+		side.HotKeys = append(side.HotKeys, HotKey{Key: t.keyAt(b, row), Rows: rows})
+		slices.SortFunc(side.HotKeys, func(a, b HotKey) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.Key, b.Key)) })
+		side.HotKeys = side.HotKeys[:min(len(side.HotKeys), hotKeysKept)]
+	}
+	for k, least := range columns.least {
+		if least == absent || !matchable || rows == 1 {
+			continue
+		}
+		if low, high := b.Cols[least], b.Cols[columns.greatest[k]]; !low.Value(row).Identical(high.Value(row)) {
+			if side.merged[k].keys++; side.merged[k].keys == 1 {
+				side.merged[k].first, side.merged[k].second = t.valueAt(low, row), t.valueAt(high, row)
+			}
+		}
+	}
+	return rows
+}
+
+func (t *tally) keyAt(b *vector.Batch, row int) string {
+	parts := make([]string, len(t.census.join.Choice.Keys))
+	for k := range parts {
+		parts[k] = t.valueAt(b.Cols[k], row)
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return "(" + strings.Join(parts, ", ") + ")"
+}
+
+func (t *tally) valueAt(v *vector.Vector, row int) string {
+	const longestShown = 60
+	text := []rune(spell.Literal(v.Type, v.Value(row)))
+	if len(text) > longestShown {
+		return string(text[:longestShown]) + "..."
+	}
+	return string(text)
+}
+
+func (t *tally) finish() *measurement {
+	for _, side := range t.sides() {
+		for i := range side.HotKeys {
+			side.HotKeys[i].Share = float64(side.HotKeys[i].Rows) / float64(side.Rows)
+		}
+		if len(side.HotKeys) > 0 {
+			// Beside the hottest key, one with a hundredth of its rows is not hot.
+			fewest := side.HotKeys[0].Rows / 100
+			side.HotKeys = slices.DeleteFunc(side.HotKeys, func(key HotKey) bool { return key.Rows < fewest })
+		}
+	}
+	return &t.measurement
+}
+
+// partitionSizes returns the largest and the median of all the side's shuffle partitions, the empty ones included.
+func (s *sideMeasurement) partitionSizes(partitions int64) (largest, median int64) {
+	sizes := make([]int64, 0, len(s.partitions))
+	for _, size := range s.partitions {
+		sizes, largest = append(sizes, size), max(largest, size)
+	}
+	slices.Sort(sizes)
+	if middle := partitions/2 - (partitions - int64(len(sizes))); middle >= 0 {
+		median = sizes[middle]
+	}
+	return largest, median
+}

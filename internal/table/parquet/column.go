@@ -1,0 +1,52 @@
+package parquet
+
+import (
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+)
+
+// window is the rows of a row group, from up to to, that are being filtered and read.
+type window struct{ from, to int }
+
+// column reads one of a table's columns from one file.
+type column interface {
+	start(group *rowGroup) error
+	// moveTo moves on to a later window of the row group. Vectors that were read before no longer hold.
+	moveTo(w window)
+	// read makes out some rows of the window, which ascend and count from its start. There is at least one.
+	read(out *vector.Vector, rows []int32) error
+	// chunks returns the stored columns that it reads.
+	chunks() []*chunk
+	close()
+}
+
+// openColumn returns a reader for the field of a file that a table's column names.
+func openColumn(l *layout, wanted types.Field, settings *conf.Settings, scratch *scratch) (column, error) {
+	field, err := l.finder().find(wanted.Name)
+	switch {
+	case err != nil:
+		return nil, err
+	case field == nil:
+		return missingColumn{}, nil
+	case field.unsupported != nil:
+		return nil, field.unsupported
+	case len(field.children) > 0 || field.Type.Kind == types.KindNull:
+		return openNested(field, wanted.Type, l.calendar, settings, scratch)
+	}
+	conv, err := newConversion(field, wanted.Type, l.calendar)
+	return &flatColumn{chunk: chunk{conversion: conv, scratch: scratch}}, err
+}
+
+// missingColumn is a column that a file lacks.
+type missingColumn struct{}
+
+func (missingColumn) start(*rowGroup) error { return nil }
+func (missingColumn) moveTo(window)         {}
+func (missingColumn) chunks() []*chunk      { return nil }
+func (missingColumn) close()                {}
+
+func (missingColumn) read(out *vector.Vector, rows []int32) error {
+	out.ResetNull(len(rows))
+	return nil
+}

@@ -1,0 +1,71 @@
+package parquet
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/data/types"
+)
+
+// sparkSchemaKey is the property in which Spark keeps its own schema. Only there is an interval told from an integer.
+const sparkSchemaKey = "org.apache.spark.sql.parquet.row.metadata"
+
+// sparkType is a type in Spark's JSON: a name, or an object for a nested type.
+type sparkType struct {
+	name     string
+	children []sparkType
+}
+
+func (t *sparkType) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, &t.name)
+	}
+	var nested struct {
+		Fields                          []struct{ Type sparkType }
+		ElementType, KeyType, ValueType *sparkType
+	}
+	if err := json.Unmarshal(data, &nested); err != nil {
+		return err
+	}
+	for _, field := range nested.Fields {
+		t.children = append(t.children, field.Type)
+	}
+	for _, child := range []*sparkType{nested.ElementType, nested.KeyType, nested.ValueType} {
+		if child != nil {
+			t.children = append(t.children, *child)
+		}
+	}
+	return nil
+}
+
+// applySparkSchema gives fields the interval types that Spark's schema names. As in Spark, one that cannot be parsed is ignored.
+func applySparkSchema(fields []*node, text string) {
+	var root sparkType
+	if strings.Contains(text, `"interval `) && json.Unmarshal([]byte(text), &root) == nil && len(root.children) == len(fields) {
+		for i, field := range fields {
+			root.children[i].applyTo(field)
+		}
+	}
+}
+
+func (t *sparkType) applyTo(n *node) {
+	if len(t.children) != len(n.children) {
+		return
+	}
+	for i, child := range n.children {
+		t.children[i].applyTo(child)
+		n.Type.Fields[i].Type = child.Type
+	}
+	for from := types.Year; from <= types.Second; from++ {
+		for to := from; to <= types.Second; to++ {
+			if interval := types.Interval(from, to); interval.String() == t.name && storesInterval(n.Type, interval) {
+				n.Type = interval
+			}
+		}
+	}
+}
+
+func storesInterval(stored, interval types.Type) bool {
+	return stored.Kind == types.KindInt32 && interval.Kind == types.KindYearMonth ||
+		stored.Kind == types.KindInt64 && interval.Kind == types.KindDayTime
+}

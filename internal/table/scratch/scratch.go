@@ -1,0 +1,165 @@
+// Package scratch holds the tables that last only as long as their session.
+package scratch
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/exec/spill"
+)
+
+// budgetShare is the fraction of the budget that all the tables together may keep from the queries.
+const budgetShare = 4
+
+// Space is where a session's tables are kept: in memory while they are small, and then on disk.
+type Space struct {
+	account *memory.Account
+	limit   int64
+	dir     *spill.Dir
+}
+
+// NewSpace returns a space that owns dir.
+func NewSpace(budget *memory.Budget, dir *spill.Dir) *Space {
+	return &Space{account: budget.NewAccount(), limit: budget.Limit() / budgetShare, dir: dir}
+}
+
+// Close frees every table's rows.
+func (s *Space) Close() error {
+	s.account.Release()
+	return s.dir.Close()
+}
+
+// Table is a catalog.Snapshot that never changes: adding rows makes another, which shares the old ones.
+type Table struct {
+	fields   []types.Field
+	segments []*segment
+	// Unordered is set by whoever fills the table with rows in no fixed order.
+	Unordered bool
+}
+
+// segment is the rows that one statement wrote: first those in memory, then those in the file.
+type segment struct {
+	batches     []*vector.Batch
+	file        *spill.File
+	rows, bytes int64
+	reserved    atomic.Int64
+	account     *memory.Account
+}
+
+// Empty returns a table with no rows.
+func Empty(fields []types.Field) *Table { return &Table{fields: fields} }
+
+// Fill returns a table of the rows that read emits.
+func (s *Space) Fill(fields []types.Field, read func(emit func(*vector.Batch) error) error) (*Table, error) {
+	file, err := s.dir.Create(types.Of(fields), nil)
+	if err != nil {
+		return nil, err
+	}
+	rows := &segment{file: file, account: s.account}
+	// A running query may still read a table that has been dropped, so the file outlives Drop.
+	runtime.AddCleanup(rows, func(file *spill.File) { _ = file.Close() }, file)
+	t := &Table{fields: fields, segments: []*segment{rows}}
+	err = read(func(b *vector.Batch) error {
+		bytes := b.Bytes()
+		rows.rows += int64(b.Len)
+		rows.bytes += bytes
+		if file.Blocks() > 0 || s.account.Used()+bytes > s.limit {
+			return file.Write(b)
+		}
+		s.account.Grow(bytes)
+		rows.reserved.Add(bytes)
+		rows.batches = append(rows.batches, b.Clone())
+		return nil
+	})
+	if err != nil {
+		t.Drop()
+		return nil, err
+	}
+	return t, nil
+}
+
+// Concat returns a table of t's rows and then those of more.
+func (t *Table) Concat(more *Table) *Table {
+	return &Table{fields: t.fields, segments: slices.Concat(t.segments, more.segments), Unordered: t.Unordered || more.Unordered}
+}
+
+// Drop gives the table's memory back to the budget.
+func (t *Table) Drop() {
+	for _, s := range t.segments {
+		s.account.Shrink(s.reserved.Swap(0))
+	}
+}
+
+// OrderVaries implements catalog.Computed.
+func (t *Table) OrderVaries() bool { return t.Unordered }
+
+// Schema implements catalog.Snapshot.
+func (t *Table) Schema() []types.Field { return t.fields }
+
+// Bytes implements catalog.Snapshot, with the size in memory.
+func (t *Table) Bytes() (bytes int64) {
+	for _, s := range t.segments {
+		bytes += s.bytes
+	}
+	return bytes
+}
+
+// Rows implements catalog.Snapshot.
+func (t *Table) Rows(context.Context) (rows int64, err error) {
+	for _, s := range t.segments {
+		rows += s.rows
+	}
+	return rows, nil
+}
+
+// Statistics implements catalog.Snapshot. Nothing is known without reading.
+func (t *Table) Statistics(context.Context, int) (catalog.Statistics, error) {
+	return catalog.Statistics{Min: types.NullValue, Max: types.NullValue}, nil
+}
+
+// Scan implements catalog.Snapshot, with a split for each batch.
+func (t *Table) Scan(_ context.Context, request tablescan.Request) (tablescan.Scan, error) {
+	type split struct {
+		segment *segment
+		index   int
+	}
+	var splits []split
+	for _, s := range t.segments {
+		for i := range len(s.batches) + s.file.Blocks() {
+			splits = append(splits, split{s, i})
+		}
+	}
+	load := func(i int) (*vector.Batch, error) { return splits[i].segment.batch(splits[i].index) }
+	return tablescan.OfBatches(t.fields, len(splits), load, request), nil
+}
+
+// Each passes the table's batches to visit, in order.
+func (t *Table) Each(visit func(*vector.Batch) error) error {
+	for _, s := range t.segments {
+		for i := range len(s.batches) + s.file.Blocks() {
+			b, err := s.batch(i)
+			if err == nil {
+				err = visit(b)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *segment) batch(i int) (*vector.Batch, error) {
+	if i < len(s.batches) {
+		return s.batches[i], nil
+	}
+	defer runtime.KeepAlive(s)
+	return s.file.ReadBlock(i-len(s.batches), new(spill.Buffer))
+}

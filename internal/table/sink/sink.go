@@ -1,0 +1,184 @@
+// Package sink writes query results: to a stream, a file or a folder, in each format.
+package sink
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/table/format"
+	"github.com/tenon-sql/tenon/internal/table/storage"
+)
+
+// Writer takes the rows of one result, from one goroutine.
+type Writer interface {
+	Write(b *vector.Batch) error
+	// Close writes what is left and puts a file or folder in place.
+	Close() error
+	// Abort drops an unfinished file or folder. It does nothing after Close, so it can be deferred.
+	Abort()
+}
+
+// Options say how to write.
+type Options struct {
+	// Format may be empty for Create, to go by the file's extension.
+	Format Format
+	// Zone is the session's time zone. Nil means UTC.
+	Zone *time.Location
+	// Binary and TimeParser are the session's settings of those names.
+	Binary     conf.BinaryStyle
+	TimeParser conf.Policy
+	// Terminal says that a person sees the output: control characters are escaped and binary formats refused.
+	Terminal bool
+	// Width is the most columns of text that a table may take. Zero means no limit.
+	Width int
+	// Settings are the format's options, under Spark's names.
+	Settings format.Options
+	// PartitionBy names the columns that become key=value folders.
+	PartitionBy []string
+	// Mode is empty to replace a file, and to refuse a folder that is not empty.
+	Mode storage.Mode
+	// Store holds what Create and CreateFolder write.
+	Store *storage.Store
+
+	// inFile says that the rows are kept, and so must all be there for a reader.
+	inFile bool
+}
+
+// encoder writes batches in one format.
+type encoder interface {
+	write(b *vector.Batch) error
+	// flush lets go of the rows that are held in memory.
+	flush() error
+	close() error
+}
+
+// binaryBufferBytes gathers the many small writes of the binary formats.
+const binaryBufferBytes = 64 << 10
+
+// stream is an encoder with the layers between it and its destination.
+type stream struct {
+	encoder
+	// finish holds what ends each layer, the outermost first.
+	finish []func() error
+	// The encoder gets pieces of about pieceBytes, of rows with this many leaves.
+	leaves     int
+	pieceBytes int64
+}
+
+// New returns a writer to w, which it does not close.
+func New(w io.Writer, schema []types.Field, o Options) (Writer, error) {
+	s, err := newStream(w, schema, o)
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func newStream(w io.Writer, schema []types.Field, o Options) (*stream, error) {
+	o.Zone = cmp.Or(o.Zone, time.UTC)
+	if err := o.Format.CheckSettings(o.Settings); err != nil {
+		return nil, err
+	}
+	s := &stream{leaves: countLeaves(types.Of(schema)), pieceBytes: vector.BatchBytes}
+	var err error
+	if o.Format.isBinary() {
+		if o.Terminal {
+			return nil, fmt.Errorf("%s is not text, so it is not written to a terminal: name a file with -o", o.Format)
+		}
+		buffered := bufio.NewWriterSize(w, binaryBufferBytes)
+		w, s.finish, s.pieceBytes = buffered, append(s.finish, buffered.Flush), largePieceBytes
+	} else if w, err = s.compress(w, o.compression()); err != nil {
+		return nil, err
+	} else if o.Terminal && len(s.finish) > 0 {
+		return nil, errors.New("compressed text is not written to a terminal: name a file with -o")
+	}
+	s.encoder, err = newEncoder(w, schema, o)
+	s.encoder = withBinaryStyle(s.encoder, o)
+	return s, err
+}
+
+func (o Options) compression() string {
+	name, _ := o.Settings.Get("compression", "codec")
+	return strings.ToLower(name)
+}
+
+func (s *stream) compress(w io.Writer, compression string) (io.Writer, error) {
+	var compressor io.WriteCloser
+	var err error
+	switch compression {
+	case "", "none", "uncompressed":
+		return w, nil
+	case "gzip":
+		compressor = gzip.NewWriter(w)
+	case "zstd":
+		compressor, err = zstd.NewWriter(w, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true))
+	default:
+		err = fmt.Errorf("compression %q is not supported for text: use gzip, zstd or none", compression)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.finish = append(s.finish, compressor.Close)
+	return compressor, nil
+}
+
+func newEncoder(w io.Writer, schema []types.Field, o Options) (encoder, error) {
+	switch o.Format {
+	case SparkSQL:
+		return newTextEncoder(w, sparkSQLRows{o.Zone}, nil, o), nil
+	case Table:
+		return newTableEncoder(w, schema, o), nil
+	case CSV, TSV, Excel:
+		return newDelimitedEncoder(w, schema, o)
+	case JSON:
+		return newJSONEncoder(w, schema, o)
+	case Parquet:
+		return newParquetEncoder(w, schema, o.compression())
+	case Arrow, ArrowStream:
+		return newArrowEncoder(w, schema, o.Format, o.compression())
+	}
+	return nil, unknownFormat(string(o.Format))
+}
+
+func (s *stream) Write(b *vector.Batch) error {
+	if b.Len == 0 {
+		return nil
+	}
+	return eachPiece(b, s.leaves, s.pieceBytes, s.write)
+}
+
+func (s *stream) Close() error {
+	err := s.close()
+	for _, finish := range s.finish {
+		if err == nil {
+			err = finish()
+		}
+	}
+	return err
+}
+
+func (s *stream) Abort() {}
+
+// checkDistinct refuses two columns with one name, for formats whose readers would lose one of them.
+func checkDistinct(fields []types.Field) error {
+	seen := make(map[string]bool, len(fields))
+	for _, f := range fields {
+		name := strings.ToLower(f.Name)
+		if seen[name] {
+			return errors.New("[COLUMN_ALREADY_EXISTS] two columns are named `" + f.Name + "`: rename one with AS")
+		}
+		seen[name] = true
+	}
+	return nil
+}

@@ -1,0 +1,137 @@
+package source
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/data/types"
+)
+
+// nullPartition is the folder value that stands for NULL.
+const nullPartition = "__HIVE_DEFAULT_PARTITION__"
+
+// The spellings that Spark takes for a type when it infers one. They are stricter than its casts.
+var (
+	decimalFolder = regexp.MustCompile(`^[+-]?(\d*)\.?(\d*)(?:[eE]([+-]?\d{1,9}))?$`)
+	doubleFolder  = regexp.MustCompile(`^\s*[+-]?(NaN|Infinity|((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|0[xX][\da-fA-F.]+[pP][+-]?\d+)[dDfF]?)\s*$`)
+	dateFolder    = regexp.MustCompile(`^(\d{4}|-\d{4,}|\+\d{5,})-\d\d-\d\d$`)
+	timeFolder    = regexp.MustCompile(`^(\d{4}|-\d{4,}|\+\d{5,})-\d\d-\d\d \d\d:\d\d:\d\d(\.\d)?$`)
+)
+
+// inferPartitionType returns the type that Spark gives a partition column with these folder values.
+func inferPartitionType(texts []string, settings *conf.Settings) types.Type {
+	common := types.Null
+	for _, text := range texts {
+		if text != nullPartition {
+			common = widerPartitionType(common, narrowestType(text, settings))
+		}
+	}
+	return common
+}
+
+// narrowestType looks at a value before its escapes are undone, unless it is a time. So %2B7 is a string.
+func narrowestType(text string, settings *conf.Settings) types.Type {
+	reads := func(t types.Type) bool {
+		_, ok := partitionValue(text, t, settings)
+		return ok
+	}
+	if !settings.InferPartitionTypes {
+		return types.String
+	}
+	if reads(types.Int32) {
+		return types.Int32
+	}
+	switch digits := wholeDigits(text); {
+	case reads(types.Int64):
+		return types.Int64
+	case digits > 0 && digits <= types.MaxPrecision:
+		return types.Decimal(digits, 0)
+	case doubleFolder.MatchString(text) && reads(types.Float64):
+		return types.Float64
+	case dateFolder.MatchString(text) && reads(types.Date):
+		return types.Date
+	case timeFolder.MatchString(unescape(text)) && reads(types.TimestampOf(settings.ZonelessTimestamps)):
+		return types.TimestampOf(settings.ZonelessTimestamps)
+	}
+	return types.String
+}
+
+// wholeDigits returns the precision of a number that is written with no place after the point, such as 1. or 1.5e3, or 0.
+func wholeDigits(text string) int {
+	parts := decimalFolder.FindStringSubmatch(text)
+	if parts == nil || parts[1]+parts[2] == "" {
+		return 0
+	}
+	exponent, _ := strconv.Atoi(parts[3])
+	if exponent < len(parts[2]) {
+		return 0
+	}
+	return max(1, len(strings.TrimLeft(parts[1]+parts[2], "0"))) + exponent - len(parts[2])
+}
+
+// looksLikeCode reports whether a number is more likely a code, such as 007, 4E2 or 1d, than a month, a day or an amount.
+func looksLikeCode(text string) bool {
+	return len(text) > 2 && text[0] == '0' && text[1] >= '0' && text[1] <= '9' ||
+		strings.ContainsAny(text, "0123456789") && strings.ContainsAny(text, "dDeEfF") && !strings.Contains(text, ".")
+}
+
+// widerPartitionType joins two types. Where that could lose digits, the result is a string.
+func widerPartitionType(a, b types.Type) types.Type {
+	if a.Kind > b.Kind || a.Kind == b.Kind && a.Precision > b.Precision {
+		a, b = b, a
+	}
+	switch {
+	case a.Kind == types.KindNull, a.Kind == b.Kind,
+		a.Kind == types.KindInt32 && (b.Kind == types.KindInt64 || b.Kind == types.KindFloat64),
+		a.Kind == types.KindDate && (b.Kind == types.KindTimestamp || b.Kind == types.KindTimestampNTZ):
+		return b
+	case a.Kind == types.KindInt32 && b.Kind == types.KindDecimal:
+		const intDigits = 10
+		return types.Decimal(max(b.Precision, intDigits), 0)
+	case a.Kind == types.KindInt64 && b.Kind == types.KindDecimal:
+		const bigintDigits = 20
+		return types.Decimal(max(b.Precision, bigintDigits), 0)
+	}
+	return types.String
+}
+
+// partitionValue reads a folder's value as a type.
+func partitionValue(text string, t types.Type, settings *conf.Settings) (types.Value, bool) {
+	if text == nullPartition {
+		return types.NullValue, true
+	}
+	switch t.Kind {
+	case types.KindString:
+		return types.Value{Str: unescape(text)}, true
+	case types.KindBinary:
+		return types.Value{Str: unescapeWith(text, appendByte)}, true
+	case types.KindBool:
+		b, ok := spell.ParseBool(text)
+		return types.BoolValue(b), ok
+	case types.KindInt8, types.KindInt16, types.KindInt32, types.KindInt64:
+		n, err := strconv.ParseInt(text, 10, 8<<(t.Kind-types.KindInt8))
+		return types.IntValue(n), err == nil
+	case types.KindFloat32, types.KindFloat64:
+		f, ok := spell.ParseFloat(text, 32<<(t.Kind-types.KindFloat32))
+		return types.Value{Float: f}, ok
+	case types.KindDecimal:
+		n, err := spell.ParseDecimal(text, t.Precision, t.Scale)
+		return types.DecimalValue(n), err == nil
+	case types.KindDate:
+		days, ok := spell.ParseDate(text)
+		return types.IntValue(days), ok
+	case types.KindTimestamp:
+		micros, ok := spell.ParseTimestamp(unescape(text), settings.Zone)
+		return types.IntValue(micros), ok
+	case types.KindTimestampNTZ:
+		micros, ok := spell.ParseTimestampNTZ(unescape(text))
+		return types.IntValue(micros), ok
+	case types.KindYearMonth, types.KindDayTime:
+		n, ok := spell.ParseInterval(unescape(text), t)
+		return types.IntValue(n), ok
+	}
+	return types.Value{}, false
+}

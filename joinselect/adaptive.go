@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
+	"github.com/tenon-sql/tenon/internal/base/features"
 )
 
 // Measurement is the true size of an input that has been read to its end.
@@ -21,7 +22,7 @@ type Measurement struct {
 // Only the Spark41 rules re-plan, and only with Settings.Adaptive.
 func Reconsider(planned Decision, facts Facts, settings Settings, left, right *Measurement) (Decision, bool) {
 	shuffled := planned.Strategy == SortMergeJoin || planned.Strategy == ShuffledHashJoin
-	if settings.Rules != Spark41 || !settings.Adaptive || !shuffled {
+	if settings.Rules == Auto || !features.Of(settings.Rules).Adaptive || !settings.Adaptive || !shuffled {
 		return planned, false
 	}
 	s := newSelection(facts, settings)

@@ -82,7 +82,7 @@ func shuffledHashBySize(s *selection) bool {
 		return s.fail(rule, "spark.sql.join.preferSortMergeJoin is true")
 	}
 	factor := s.ShuffledHashFactor
-	if s.Rules == Spark24 {
+	if !s.features.HashFactorSetting {
 		factor = 3
 	}
 	// Spark multiplies these as longs, so the product may wrap round.
@@ -93,7 +93,7 @@ func shuffledHashBySize(s *selection) bool {
 		switch {
 		case !s.mayHashPartitions(side):
 			return false, s.cannotBuild(side)
-		case s.Rules == Spark24 && s.UnorderableKeys && side == Left:
+		case !s.features.HashUnorderableKeysOnEitherSide && s.UnorderableKeys && side == Left:
 			return false, "keys that cannot be ordered always build the right side"
 		case size.Cmp(limit) >= 0:
 			return false, s.sized(side) + " is not under " + bound

@@ -20,7 +20,7 @@ func shuffledHashByHint(s *selection) bool {
 }
 
 func nestedLoopByHint(s *selection) bool {
-	if s.Rules == Spark24 && s.hintWaitsForLastResort() {
+	if !s.features.LoopOverEitherSide && s.hintWaitsForLastResort() {
 		return s.fail(hintRules[Broadcast], "the hinted side is not one that %s prefers to build", s.Type.phrase())
 	}
 	return s.buildHintedSide(Broadcast, BroadcastNestedLoopJoin, s.mayLoopOver, s.preferredLoopSide())
@@ -117,14 +117,14 @@ func (s *selection) reportLosingHints() {
 		reported := slices.ContainsFunc(s.decision.Checks, func(c Check) bool { return c.IgnoredHint == side })
 		switch {
 		case hint == NoHint || int(hint) >= len(hintRules) || reported:
-		case s.Rules == Spark24 && hint != Broadcast:
-			s.ignoreHint(side, "Spark 2.4 knows only the broadcast hint")
+		case !s.features.StrategyHints && hint != Broadcast:
+			s.ignoreHint(side, s.features.Version+" knows only the broadcast hint")
 		case s.satisfies(hint, side):
 		case s.decision.NullAware:
 			s.ignoreHint(side, "NOT IN on one column always broadcasts its subquery")
 		case !s.HasKeys && (hint == Merge || hint == ShuffleHash):
 			s.ignoreHint(side, "the join has no equality between its sides")
-		case s.Rules == Spark24 && !s.mayBroadcast(side):
+		case !s.features.LoopOverEitherSide && !s.mayBroadcast(side):
 			s.ignoreHint(side, s.cannotBuild(side))
 		default:
 			s.ignoreHint(side, s.hintText(side.Other())+" takes precedence")

@@ -32,10 +32,10 @@ func nestedLoopAsLastResort(s *selection) bool {
 	build, why := s.preferredLoopSide(), "it suits "+s.Type.phrase()
 	switch {
 	case s.Type == LeftSingle:
-	case s.Rules == Spark24 && (s.Left.Hint == Broadcast) != (s.Right.Hint == Broadcast):
+	case !s.features.LoopOverEitherSide && (s.Left.Hint == Broadcast) != (s.Right.Hint == Broadcast):
 		build = pick(s.Left.Hint == Broadcast, s.Right.Hint == Broadcast, NoSide)
 		why = s.hintText(build) + " asks for it"
-	case s.Rules == Spark24 || s.HasKeys || s.Type == FullOuter:
+	case !s.features.LoopOverEitherSide || s.HasKeys || s.Type == FullOuter:
 		build, why = s.smaller(), "it is no larger than the other"
 	}
 	return s.pass("last-resort", BroadcastNestedLoopJoin, build,

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+
+	"github.com/tenon-sql/tenon/internal/base/features"
 )
 
 // selection is one run through a chain of steps.
@@ -13,6 +15,7 @@ type selection struct {
 	Settings
 	// measured is indexed by Side, and is set only when the join is reconsidered.
 	measured [3]*Measurement
+	features *features.Set
 	decision Decision
 }
 
@@ -24,7 +27,7 @@ var bothSides = [...]Side{Left, Right}
 func newSelection(facts Facts, settings Settings) *selection {
 	unknown := big.NewInt(math.MaxInt64)
 	facts.Left.Bytes, facts.Right.Bytes = cmp.Or(facts.Left.Bytes, unknown), cmp.Or(facts.Right.Bytes, unknown)
-	return &selection{Facts: facts, Settings: settings}
+	return &selection{Facts: facts, Settings: settings, features: features.Of(settings.Rules)}
 }
 
 func (s *selection) run() Decision {
@@ -40,10 +43,10 @@ func (s *selection) run() Decision {
 // chain lists the steps in Spark's order. The last step of each chain always decides.
 func (s *selection) chain() []step {
 	switch {
-	case s.Rules == Spark24 && s.HasKeys:
+	case !s.features.StrategyHints && s.HasKeys:
 		return []step{broadcastByHint, broadcastBySize, shuffledHashBySize, shuffledHashForUnorderableKeys, sortMerge,
 			cartesian, nestedLoopAsLastResort}
-	case s.Rules == Spark24:
+	case !s.features.StrategyHints:
 		return []step{noEquality, nestedLoopByHint, nestedLoopBySize, cartesian, nestedLoopAsLastResort}
 	case s.Rules == Auto && s.HasKeys:
 		return []step{broadcastByHint, sortMergeByHint, shuffledHashByHint, cartesianByHint,
@@ -108,7 +111,7 @@ func (s *selection) mayBroadcast(side Side) bool {
 
 // mayHashPartitions reports whether a shuffled hash join can build the side.
 func (s *selection) mayHashPartitions(side Side) bool {
-	if s.Rules == Spark24 {
+	if !s.features.HashEitherOuterSide {
 		return s.mayBroadcast(side)
 	}
 	return side == Right || s.Type.innerLike() || s.Type == LeftOuter || s.Type == RightOuter || s.Type == FullOuter
@@ -116,7 +119,7 @@ func (s *selection) mayHashPartitions(side Side) bool {
 
 // mayLoopOver reports whether a nested loop join can hold the side in memory.
 func (s *selection) mayLoopOver(side Side) bool {
-	if s.Rules == Spark24 {
+	if !s.features.LoopOverEitherSide {
 		return s.mayBroadcast(side)
 	}
 	return side == Right || s.Type != LeftSingle

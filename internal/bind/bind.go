@@ -117,15 +117,6 @@ func (b *binder) indexOf(names []string, name string) int {
 	return slices.IndexFunc(names, func(other string) bool { return b.sameName(name, other) })
 }
 
-// suggest ends a message with the candidates nearest to name.
-func suggest(name string, candidates []string) string {
-	nearest := diag.Nearest(name, candidates)
-	if len(nearest) == 0 {
-		return ""
-	}
-	return "; nearest: " + strings.Join(nearest, ", ")
-}
-
 func identNames(idents []syntax.Ident) []string {
 	names := make([]string, len(idents))
 	for i, ident := range idents {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
@@ -47,7 +48,7 @@ func (b *binder) call(call *syntax.Call, s *scope) (logical.Expr, error) {
 	case slices.Contains(Generators(), call.Name):
 		return nil, b.errorf(call, "%s is not supported here: it must be a whole item of the select list, or in FROM", call.Name)
 	case call.Name != "grouping" && call.Name != "grouping_id" && !expr.Exists(call.Name):
-		return nil, b.errorf(call, "[UNRESOLVED_ROUTINE] the function %s is unknown or not supported%s", call.Name, suggest(call.Name, functionNames()))
+		return nil, b.errorf(call, "[UNRESOLVED_ROUTINE] the function %s is unknown or not supported%s", call.Name, diag.Suggest(call.Name, functionNames()))
 	}
 	if err := b.checkScalarForm(call); err != nil {
 		return nil, err

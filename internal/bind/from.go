@@ -131,7 +131,7 @@ func (b *binder) noSuchTable(name *syntax.Name, in enclosing) error {
 		candidates = append(candidates, c.definition.Name.Name)
 	}
 	candidates = append(candidates, b.env.Catalog.Names()...)
-	return b.errorf(name, "[TABLE_OR_VIEW_NOT_FOUND] there is no table or view %s%s", name, suggest(name.Last(), candidates))
+	return b.errorf(name, "[TABLE_OR_VIEW_NOT_FOUND] there is no table or view %s%s", name, diag.Suggest(name.Last(), candidates))
 }
 
 func scan(name string, table catalog.Snapshot) *relation {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -38,7 +39,7 @@ func (g *generator) over(input logical.Node) logical.Node {
 // generator binds a call, and gives its columns the aliases if there are any.
 func (b *binder) generator(call *syntax.Call, aliases []syntax.Ident, s *scope) (*generator, error) {
 	if !slices.Contains(Generators(), call.Name) {
-		return nil, b.errorf(call, "the table function %s is not supported%s", call.Name, suggest(call.Name, append(Generators(), "range")))
+		return nil, b.errorf(call, "the table function %s is not supported%s", call.Name, diag.Suggest(call.Name, append(Generators(), "range")))
 	}
 	if err := b.checkScalarForm(call); err != nil {
 		return nil, err
@@ -197,7 +198,7 @@ func lateralGenerator(join *logical.Join) (logical.Node, bool) {
 func graft(right, left logical.Node, outer bool) (logical.Node, bool) {
 	switch right := right.(type) {
 	case *logical.Generate:
-		if _, ok := right.Input.(*logical.OneRow); !ok || hasSubquery(right.Collection) {
+		if _, ok := right.Input.(*logical.OneRow); !ok || logical.HasSubquery(right.Collection) {
 			return nil, false
 		}
 		node := *right

@@ -118,7 +118,7 @@ func (b *binder) finishHints(hints *hintSet, node logical.Node) logical.Node {
 	node = b.hinted(hints, "", node)
 	for _, target := range hints.targets {
 		if !target.matched {
-			reason := "nothing in this SELECT's FROM clause is called " + target.name + suggest(target.name, hints.seen)
+			reason := "nothing in this SELECT's FROM clause is called " + target.name + diag.Suggest(target.name, hints.seen)
 			b.ignoreHint(target.hint.Text, target.hint.Pos, reason)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -110,7 +111,7 @@ func (b *binder) insertTargets(insert *syntax.Insert, r *relation, schema []type
 	for _, column := range listed {
 		target := b.indexOf(known, column.Name)
 		if target < 0 {
-			return nil, b.errorf(column, "[UNRESOLVED_COLUMN] %s has no column %s%s", insert.Table, column.Name, suggest(column.Name, known))
+			return nil, b.errorf(column, "[UNRESOLVED_COLUMN] %s has no column %s%s", insert.Table, column.Name, diag.Suggest(column.Name, known))
 		}
 		if slices.Contains(targets, target) {
 			return nil, b.errorf(column, "[COLUMN_ALREADY_EXISTS] the column %s is listed twice", column.Name)

@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -163,7 +164,7 @@ func (b *binder) usingColumn(name syntax.Ident, side string, r *relation) (slot,
 	slots := visible(r.slots)
 	i := b.indexOf(slotNames(slots), name.Name)
 	if i < 0 {
-		return slot{}, b.errorf(name, "[UNRESOLVED_USING_COLUMN_FOR_JOIN] the %s side has no column %s%s", side, name.Name, suggest(name.Name, slotNames(slots)))
+		return slot{}, b.errorf(name, "[UNRESOLVED_USING_COLUMN_FOR_JOIN] the %s side has no column %s%s", side, name.Name, diag.Suggest(name.Name, slotNames(slots)))
 	}
 	return slots[i], nil
 }

@@ -29,7 +29,7 @@ func (b *binder) lambda(lambda *syntax.Lambda, call *syntax.Call, before []logic
 	inner.before = slices.Insert(slices.Clone(s.before), 0, slotsOf("", params))
 	inner.windows = false
 	body, err := b.expr(lambda.Body, &inner)
-	if err == nil && (hasSubquery(body) || !expr.Deterministic(body)) {
+	if err == nil && (logical.HasSubquery(body) || !expr.Deterministic(body)) {
 		err = b.errorf(lambda, "a subquery or a random value inside a lambda is not supported")
 	}
 	return &logical.Lambda{Params: params, Body: body}, err

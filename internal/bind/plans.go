@@ -94,13 +94,6 @@ func renamed(r *relation, names []string) *relation {
 	return relationOf(&logical.Project{Input: r.node, Items: items})
 }
 
-func hasSubquery(e logical.Expr) bool {
-	return logical.ContainsExpr(e, func(part logical.Expr) bool {
-		_, ok := part.(*logical.Subquery)
-		return ok
-	})
-}
-
 // mapColumns applies f to the columns of its own query that e uses, inside its subqueries too.
 func mapColumns(e logical.Expr, f func(*logical.Column) *logical.Column) logical.Expr {
 	return logical.RewriteExpr(e, func(part logical.Expr) logical.Expr {

@@ -165,7 +165,7 @@ func sorted(input logical.Node, items []logical.Item, keys []logical.SortKey) lo
 	}
 	var extra extension
 	for i, key := range keys {
-		if hasSubquery(key.Expr) || !expr.Deterministic(key.Expr) {
+		if logical.HasSubquery(key.Expr) || !expr.Deterministic(key.Expr) {
 			keys[i].Expr = extra.add("_order", key.Expr)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -259,5 +260,5 @@ func (b *binder) unresolved(name *syntax.Name, s *scope) error {
 			candidates = append(candidates, known.name)
 		}
 	}
-	return b.errorf(name, "[UNRESOLVED_COLUMN] there is no column %s%s", name, suggest(name.String(), candidates))
+	return b.errorf(name, "[UNRESOLVED_COLUMN] there is no column %s%s", name, diag.Suggest(name.String(), candidates))
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr/javaregex"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -167,7 +168,7 @@ func (b *binder) structStar(star *syntax.Star, name *syntax.Name, s *scope) ([]n
 				tables = append(tables, known.table)
 			}
 		}
-		return nil, b.errorf(star, "[CANNOT_RESOLVE_STAR_EXPAND] there is no table or struct %s%s", name, suggest(name.String(), tables))
+		return nil, b.errorf(star, "[CANNOT_RESOLVE_STAR_EXPAND] there is no table or struct %s%s", name, diag.Suggest(name.String(), tables))
 	}
 	var excluded []exclusion
 	for _, name := range star.Except {

@@ -79,7 +79,7 @@ func (op operator) resolve(r *request) logical.Expr {
 }
 
 func (r *request) wrongOperands() logical.Expr {
-	return r.mismatch("BINARY_OP_WRONG_TYPE", "the operands cannot be %s", listTypes(typesOf(r.args)))
+	return r.mismatch("BINARY_OP_WRONG_TYPE", "the operands cannot be %s", listTypes(logical.TypesOf(r.args)))
 }
 
 func (r *request) readStringsAsNumbers() {

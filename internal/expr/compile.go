@@ -68,7 +68,7 @@ func (s *scope) result(e logical.Expr) *cell {
 }
 
 func (s *scope) listAsWritten(cellOf func(*scope, logical.Expr) *cell, exprs ...logical.Expr) (*List, error) {
-	l := &List{types: typesOf(exprs)}
+	l := &List{types: logical.TypesOf(exprs)}
 	l.compile = func(root *scope, exprs []logical.Expr) {
 		l.results = make([]*cell, len(exprs))
 		for i, e := range exprs {

@@ -19,7 +19,7 @@ func hashFunctions() []function {
 	hashes := func(name, summary string, result types.Type, algorithm sparkhash.Algorithm) function {
 		return function{usage: name + "(a, ...)", summary: summary, traits: takesNulls | neverNull | safe,
 			resolve: checked(func(r *request) logical.Expr {
-				if !r.settings.HashMaps && slices.ContainsFunc(typesOf(r.args), hasMap) {
+				if !r.settings.HashMaps && slices.ContainsFunc(logical.TypesOf(r.args), hasMap) {
 					return r.mismatch("HASH_MAP_TYPE", "equal maps could hash differently")
 				}
 				return r.call(result)

@@ -42,7 +42,7 @@ func lambdaFunctions() []function {
 // LambdaParameters returns the types that a function offers to a lambda that follows the given arguments,
 // and how many of them the lambda must take. It returns none where no lambda belongs.
 func LambdaParameters(name string, before []logical.Expr) (offered []types.Type, least int) {
-	f, given := lookup(name), typesOf(before)
+	f, given := lookup(name), logical.TypesOf(before)
 	if f == nil {
 		return nil, 0
 	}

@@ -125,7 +125,7 @@ func resolveExtreme(r *request) logical.Expr {
 		common, ok = r.rules().Wider(common, r.typeOf(i))
 	}
 	if !ok {
-		return r.mismatch("DATA_DIFF_TYPES", "there is no common type for %s", listTypes(typesOf(r.args)))
+		return r.mismatch("DATA_DIFF_TYPES", "there is no common type for %s", listTypes(logical.TypesOf(r.args)))
 	}
 	r.needOrder(common)
 	r.castAll(common)

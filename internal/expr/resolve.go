@@ -119,7 +119,7 @@ func (r *request) wrongType(i int, wanted string) logical.Expr {
 
 // unify casts some expressions, in place, to their common type.
 func (r *request) unify(exprs []logical.Expr) types.Type {
-	list := typesOf(exprs)
+	list := logical.TypesOf(exprs)
 	common, ok := r.rules().Common(list...)
 	if !ok {
 		r.mismatch("DATA_DIFF_TYPES", "there is no common type for %s", listTypes(list))
@@ -162,14 +162,6 @@ func (r *request) constant(i int) types.Value {
 	value, r.err = Fold(r.args[i], r.settings)
 	r.args[i] = &logical.Literal{Type: r.typeOf(i), Value: value}
 	return value
-}
-
-func typesOf(exprs []logical.Expr) []types.Type {
-	list := make([]types.Type, len(exprs))
-	for i, e := range exprs {
-		list[i] = e.DataType()
-	}
-	return list
 }
 
 func listTypes(list []types.Type) string {

@@ -17,7 +17,7 @@ func resolveSequence(r *request) logical.Expr {
 	t := r.unify(ends)
 	ofIntegers, ofTimes := t.IsIntegral() && len(ends) == len(r.args), coerce.IsDatetime(t) && len(ends) == 2
 	if !ofIntegers && !ofTimes {
-		return r.mismatch("SEQUENCE_WRONG_INPUT_TYPES", "it takes integers, or dates or timestamps and an interval, but not %s", listTypes(typesOf(r.args)))
+		return r.mismatch("SEQUENCE_WRONG_INPUT_TYPES", "it takes integers, or dates or timestamps and an interval, but not %s", listTypes(logical.TypesOf(r.args)))
 	}
 	return r.call(types.Array(t))
 }

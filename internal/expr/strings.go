@@ -354,7 +354,7 @@ func reverseKernel(s *site) kernel {
 }
 
 func resolveElt(r *request) logical.Expr {
-	if r.settings.EltAsString || slices.ContainsFunc(typesOf(r.args[1:]), func(t types.Type) bool { return t.Kind != types.KindBinary }) {
+	if r.settings.EltAsString || slices.ContainsFunc(logical.TypesOf(r.args[1:]), func(t types.Type) bool { return t.Kind != types.KindBinary }) {
 		r.takes(anInt, aString.many())
 	}
 	return r.call(r.typeOf(1))

@@ -19,6 +19,9 @@ func Exprs(n Node) []Expr {
 // MapInputs returns n with f applied to its inputs, and n itself if none changed.
 func MapInputs(n Node, f func(Node) Node) Node { return (&mapper{node: f}).apply(n) }
 
+// WithInput returns n, which has one input, over another.
+func WithInput(n, input Node) Node { return MapInputs(n, func(Node) Node { return input }) }
+
 // MapExprs returns n with f applied to each of its whole expressions, and n itself if none changed.
 func MapExprs(n Node, f func(Expr) Expr) Node { return (&mapper{expr: f}).apply(n) }
 

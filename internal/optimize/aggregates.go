@@ -38,7 +38,7 @@ func simplifyGrouping(o *optimizer, root logical.Node) logical.Node {
 
 // removeAggregates drops a DISTINCT whose rows are distinct already, or whose reader does not mind duplicates.
 func removeAggregates(o *optimizer, root logical.Node) logical.Node {
-	if !o.since3() {
+	if !o.features.RemoveAggregates {
 		return root
 	}
 	return up(root, func(n logical.Node) logical.Node {
@@ -47,7 +47,7 @@ func removeAggregates(o *optimizer, root logical.Node) logical.Node {
 			return n
 		}
 		if input := o.withoutDistinct(a.Input); input != a.Input {
-			return withInput(a, input)
+			return logical.WithInput(a, input)
 		}
 		if onlyGroups(a) && groupsAreSingleRows(a) {
 			return &logical.Project{Input: a.Input, Items: a.Keys}

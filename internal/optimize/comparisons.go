@@ -39,7 +39,7 @@ func (o *optimizer) settleSelfComparisons(condition logical.Expr) logical.Expr {
 		call, ok := e.(*logical.Call)
 		return ok && isComparison(call.Name) && logical.SameExpr(call.Args[0], call.Args[1]) && o.deterministic(call)
 	}
-	if !o.since3() || !logical.ContainsExpr(condition, comparesWithItself) {
+	if !o.features.SettleSelfComparisons || !logical.ContainsExpr(condition, comparesWithItself) {
 		return condition
 	}
 	stated := o.newSet(logical.Conjuncts(condition))
@@ -111,7 +111,7 @@ func unlessNull(value logical.Expr, result bool) logical.Expr {
 }
 
 func (s *simplifier) beforeWidening(e logical.Expr) logical.Expr {
-	if !s.since3() || !s.deterministic(e) {
+	if !s.features.UnwrapWideningCasts || !s.deterministic(e) {
 		return nil
 	}
 	return derive.BeforeWidening(e)

@@ -28,7 +28,7 @@ func (s *simplifier) simplifyCase(call *logical.Call) logical.Expr {
 		return otherwise
 	case !slices.Equal(args, call.Args):
 		return withArgs(call, args)
-	case len(branches) == 2 && call.Type.Kind == types.KindBool && s.since3():
+	case len(branches) == 2 && call.Type.Kind == types.KindBool && s.features.CaseAsLogic:
 		return s.caseAsLogic(call)
 	}
 	return call
@@ -79,11 +79,11 @@ func (s *simplifier) pushIntoBranches(call *logical.Call) logical.Expr {
 	switch call.Name {
 	case logical.GetField: // under every rule set, since it spares the other fields
 	case logical.Cast, logical.IsNull, logical.IsNotNull, "+", "-", "*", "/", "%", "abs", "like":
-		if !s.since3() {
+		if !s.features.PushIntoBranches {
 			return nil
 		}
 	default:
-		if !isComparison(call.Name) || !s.since3() {
+		if !isComparison(call.Name) || !s.features.PushIntoBranches {
 			return nil
 		}
 	}

@@ -140,7 +140,7 @@ func (o *optimizer) closure(stated []logical.Expr) []logical.Expr {
 // addSwapped restates each constraint on from for to, which is a column or a cast of one.
 func (o *optimizer) addSwapped(set *predicateSet, constraints []logical.Expr, equality *logical.Call, from, to logical.Expr) {
 	source := to
-	if cast, ok := logical.AsCall(to, logical.Cast); ok && o.since3() {
+	if cast, ok := logical.AsCall(to, logical.Cast); ok && o.features.InferThroughCasts {
 		source = cast.Args[0]
 	}
 	column, fromColumn := from.(*logical.Column)

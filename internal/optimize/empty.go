@@ -53,7 +53,7 @@ func (o *optimizer) joinWithEmptySide(j *logical.Join) logical.Node {
 	if j.Type == joinselect.ExistenceJoin || j.Type == joinselect.LeftSingle || o.isOpaque(j) {
 		return j
 	}
-	if neverTrue := o.since3() && isLiteral(j.Condition, false); !leftEmpty && !rightEmpty && !neverTrue {
+	if neverTrue := o.features.SettleConstantJoins && isLiteral(j.Condition, false); !leftEmpty && !rightEmpty && !neverTrue {
 		return o.unconditionalSemiJoin(j)
 	}
 	// No row has a match, so only the rows that an outer or anti join keeps without one are left.
@@ -72,7 +72,7 @@ func (o *optimizer) joinWithEmptySide(j *logical.Join) logical.Node {
 
 // unconditionalSemiJoin settles a semi or anti join with no condition, whose right side is known to have rows.
 func (o *optimizer) unconditionalSemiJoin(j *logical.Join) logical.Node {
-	if _, hasRows := j.Right.(*logical.Values); !hasRows || j.Condition != nil || j.YieldsRight() || !o.since3() {
+	if _, hasRows := j.Right.(*logical.Values); !hasRows || j.Condition != nil || j.YieldsRight() || !o.features.SettleConstantJoins {
 		return j
 	}
 	if j.Type == joinselect.LeftSemi {

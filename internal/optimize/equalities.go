@@ -64,7 +64,7 @@ func pinnedColumn(e logical.Expr) (logical.Item, bool) {
 
 func inlineInComparisons(e logical.Expr, known []logical.Item) logical.Expr {
 	switch call, ok := e.(*logical.Call); {
-	case !ok || hasSubquery(call) && !isComparison(call.Name):
+	case !ok || logical.HasSubquery(call) && !isComparison(call.Name):
 		return e
 	case isComparison(call.Name):
 		return inline(call, known)

@@ -11,7 +11,7 @@ import (
 
 // extractFields carries through a join only the fields of a struct that the join and the projection above it read.
 func extractFields(o *optimizer, root logical.Node) logical.Node {
-	if !o.since3() {
+	if !o.features.PruneNestedFields {
 		return root
 	}
 	return down(root, func(n logical.Node) logical.Node {
@@ -28,7 +28,7 @@ func extractFields(o *optimizer, root logical.Node) logical.Node {
 			x.uses.Add(e)
 		}
 		sides := withSides(j, x.from(j.Left), x.from(j.Right))
-		return logical.MapExprs(withInput(p, logical.MapExprs(sides, x.replace)), x.replace)
+		return logical.MapExprs(logical.WithInput(p, logical.MapExprs(sides, x.replace)), x.replace)
 	})
 }
 

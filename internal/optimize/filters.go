@@ -14,7 +14,7 @@ func pruneFilters(o *optimizer, root logical.Node) logical.Node {
 			return f.Input
 		case isLiteral(f.Condition, false):
 			return emptied(f)
-		case !o.settings.ConstraintPropagation || !hasSubquery(f.Condition):
+		case !o.settings.ConstraintPropagation || !logical.HasSubquery(f.Condition):
 			return f
 		}
 		implied, rest := partition(logical.Conjuncts(f.Condition), o.constraintsOf(f.Input).has)

@@ -11,7 +11,7 @@ import (
 
 // finishForExecution makes the changes that save work and leave every estimate as it is.
 func finishForExecution(o *optimizer, root logical.Node) logical.Node {
-	if len(o.hints) > 0 && !o.since3() {
+	if len(o.hints) > 0 && !o.features.LiftHints {
 		root = dropHintMarks(everywhere(root, o.takeHints))
 	}
 	var finish func(logical.Node) logical.Node
@@ -48,7 +48,7 @@ func (o *optimizer) dropNullChecks(n logical.Node, rejected []*logical.Column) l
 		return n
 	case *logical.Project:
 		if all(n.Items, passesThrough) {
-			return withInput(n, o.dropNullChecks(n.Input, rejected))
+			return logical.WithInput(n, o.dropNullChecks(n.Input, rejected))
 		}
 	case *logical.Join:
 		return o.dropNullChecksUnderJoin(n, rejected)

@@ -28,7 +28,7 @@ func liftHints(o *optimizer, root logical.Node) logical.Node {
 			o.hints = append(o.hints, writtenHint{hinted.Hint, noJoinAbove})
 		}
 	})
-	if len(o.hints) == 0 || !o.since3() {
+	if len(o.hints) == 0 || !o.features.LiftHints {
 		return root
 	}
 	return dropHintMarks(everywhere(root, func(n logical.Node) logical.Node {
@@ -56,7 +56,7 @@ func (o *optimizer) takeHints(n logical.Node) logical.Node {
 	}
 	return logical.Edited(j, func(j *logical.Join) {
 		j.LeftHints, j.RightHints = slices.Concat(j.LeftHints, o.hintsOn(j.Left)), slices.Concat(j.RightHints, o.hintsOn(j.Right))
-		if !o.since3() {
+		if !o.features.StrategyHints {
 			// Spark 2.4 drops the other hints, so they cannot hide a broadcast hint.
 			for _, hints := range [][]logical.JoinHint{j.LeftHints, j.RightHints} {
 				slices.SortStableFunc(hints, func(a, b logical.JoinHint) int { return int(a.Hint) - int(b.Hint) })
@@ -78,7 +78,7 @@ func (o *optimizer) hintsOn(n logical.Node) []logical.JoinHint {
 	case *logical.SetOperation:
 		return o.hintsOn(n.Left)
 	case *logical.Join:
-		if !o.since3() && (n.Type == joinselect.LeftSemi || n.Type == joinselect.LeftAnti) {
+		if !o.features.LiftHints && (n.Type == joinselect.LeftSemi || n.Type == joinselect.LeftAnti) {
 			return o.hintsOn(n.Left)
 		}
 	default:

@@ -1,11 +1,14 @@
 package optimize
 
-import "github.com/tenon-sql/tenon/internal/logical"
+import (
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
+)
 
 // pushImpliedPredicates filters each side of a join by what a condition on both sides implies for it:
 // (a.x = 1 AND b.y = 2) OR (a.x = 3 AND b.y = 4) implies a.x = 1 OR a.x = 3.
 func (o *optimizer) pushImpliedPredicates(root logical.Node) logical.Node {
-	if !o.since3() {
+	if !o.features.PushImpliedPredicates {
 		return root
 	}
 	done := o.newSet()
@@ -29,25 +32,8 @@ func (o *optimizer) pushImpliedPredicates(root logical.Node) logical.Node {
 
 func withImplied(side logical.Node, mayFilter bool, conditions []logical.Expr) logical.Node {
 	if mayFilter {
-		return filtered(side, logical.Conjuncts(impliedFor(side, logical.AllOf(conditions...)))...)
+		implied := derive.Implied(logical.AllOf(conditions...), func(e logical.Expr) bool { return logical.Evaluable(e, side) })
+		return filtered(side, logical.Conjuncts(implied)...)
 	}
 	return side
-}
-
-// impliedFor returns a condition on the side alone that holds whenever e does, or nil.
-func impliedFor(side logical.Node, e logical.Expr) logical.Expr {
-	if and, ok := logical.AsCall(e, logical.And); ok {
-		return logical.AllOf(impliedFor(side, and.Args[0]), impliedFor(side, and.Args[1]))
-	}
-	if or, ok := logical.AsCall(e, logical.Or); ok {
-		a, b := impliedFor(side, or.Args[0]), impliedFor(side, or.Args[1])
-		if a == nil || b == nil {
-			return nil
-		}
-		return logical.AnyOf(a, b)
-	}
-	if logical.Evaluable(e, side) {
-		return e
-	}
-	return nil
 }

@@ -63,7 +63,7 @@ func (o *optimizer) inferForSides(j *logical.Join) logical.Node {
 // newTo picks the constraints that n's rows could be tested for, and are not yet known to meet.
 func (o *optimizer) newTo(n logical.Node, constraints []logical.Expr) []logical.Expr {
 	return keeping(constraints, func(e logical.Expr) bool {
-		if o.settings.Rules == conf.Auto && becomesJoin(e) || hasLargeSubquery(e) {
+		if o.settings.Rules == conf.Auto && logical.BecomesJoin(e) || hasLargeSubquery(e) {
 			return false
 		}
 		return o.constrains(e, n) && !o.constraintsOf(n).has(e)

@@ -15,9 +15,9 @@ func simplifyLimits(o *optimizer, root logical.Node) logical.Node {
 			return n
 		case limit.Offset == 0 && limit.Count == logical.NoLimit:
 			return limit.Input
-		case limit.Count == 0 && o.since3():
+		case limit.Count == 0 && o.features.RemoveLimits:
 			return emptied(limit)
-		case limit.Offset == 0 && o.since3() && derive.MaxRows(limit.Input) <= limit.Count:
+		case limit.Offset == 0 && o.features.RemoveLimits && derive.MaxRows(limit.Input) <= limit.Count:
 			return limit.Input
 		}
 		switch input := limit.Input.(type) {
@@ -27,10 +27,10 @@ func simplifyLimits(o *optimizer, root logical.Node) logical.Node {
 			}
 		case *logical.Project:
 			if isSorted(input.Input) {
-				return withInput(input, withInput(limit, input.Input))
+				return logical.WithInput(input, logical.WithInput(limit, input.Input))
 			}
 		}
-		if limit.Count == 1 && limit.Offset == 0 && o.since3() {
+		if limit.Count == 1 && limit.Offset == 0 && o.features.SimplifyOneRowDistinct {
 			// Any one row is distinct.
 			return mapInputs(limit, o.withoutDistinct)
 		}
@@ -50,7 +50,7 @@ func isSorted(n logical.Node) bool {
 // pushLimit repeats a limit on the inputs of a union, and on the sides of a join of which every row has a result.
 func pushLimit(n logical.Node) logical.Node {
 	if limit, ok := n.(*logical.Limit); ok && limit.Count != logical.NoLimit && limit.Offset == 0 {
-		return withInput(limit, limitInputs(limit.Input, limit.Count))
+		return logical.WithInput(limit, limitInputs(limit.Input, limit.Count))
 	}
 	if j, ok := n.(*logical.Join); ok && j.Condition == nil && !j.YieldsRight() {
 		return withSides(j, j.Left, limited(j.Right, 1))
@@ -61,7 +61,7 @@ func pushLimit(n logical.Node) logical.Node {
 func limitInputs(n logical.Node, count int64) logical.Node {
 	switch n := n.(type) {
 	case *logical.Project:
-		return withInput(n, limitInputs(n.Input, count))
+		return logical.WithInput(n, limitInputs(n.Input, count))
 	case *logical.Union:
 		return mapInputs(n, func(input logical.Node) logical.Node { return limited(input, count) })
 	case *logical.Join:

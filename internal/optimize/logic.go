@@ -160,7 +160,7 @@ func (o *optimizer) simplifyJoinCondition(j *logical.Join) logical.Node {
 		if and, ok := logical.AsCall(e, logical.And); ok {
 			return logical.MapOperands(and, visit)
 		}
-		if or, ok := logical.AsCall(e, logical.Or); ok && o.since3() {
+		if or, ok := logical.AsCall(e, logical.Or); ok && o.features.FindNullSafeKeys {
 			for i, arg := range or.Args {
 				if equal, ok := logical.AsCall(arg, logical.Equal); ok && o.deterministic(equal) {
 					bothNull := logical.AllOf(logical.Test(logical.IsNull, equal.Args[0]), logical.Test(logical.IsNull, equal.Args[1]))

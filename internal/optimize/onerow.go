@@ -14,7 +14,7 @@ func simplifyOneRowPlans(o *optimizer, root logical.Node) logical.Node {
 				return n.Input
 			}
 		case *logical.Aggregate:
-			if o.since3() && onlyGroups(n) && derive.MaxRows(n.Input) <= 1 {
+			if o.features.SimplifyOneRowDistinct && onlyGroups(n) && derive.MaxRows(n.Input) <= 1 {
 				return &logical.Project{Input: n.Input, Items: n.Keys}
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/features"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize/estimate"
 )
@@ -22,6 +23,7 @@ func Plan(ctx context.Context, q *logical.Query, settings *conf.Settings) (*logi
 type optimizer struct {
 	ctx      context.Context
 	settings *conf.Settings
+	features *features.Set
 	// err is the first failure. No rule runs after it.
 	err error
 
@@ -47,6 +49,7 @@ func newOptimizer(ctx context.Context, settings *conf.Settings) *optimizer {
 	return &optimizer{
 		ctx:         ctx,
 		settings:    settings,
+		features:    settings.Features(),
 		sizes:       estimate.New(settings),
 		ids:         newExprIDs(logical.ModeOf(settings)),
 		simplified:  map[*logical.Call]bool{},
@@ -115,6 +118,3 @@ func (o *optimizer) attempt(n logical.Node, rewrite func(logical.Node) (logical.
 	}
 	return rewritten
 }
-
-// since3 reports whether the rewrites that Spark gained after 2.4 apply.
-func (o *optimizer) since3() bool { return o.settings.Rules != conf.Spark24 }

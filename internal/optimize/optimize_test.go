@@ -88,7 +88,7 @@ func TestRandomPlansStayValid(t *testing.T) {
 			t.Fatalf("%s\n%v", sql, err)
 		}
 		logical.Visit(plan.Root, func(n logical.Node) {
-			if j, ok := n.(*logical.Join); ok && j.Choice == nil || slices.ContainsFunc(logical.Exprs(n), becomesJoin) {
+			if j, ok := n.(*logical.Join); ok && j.Choice == nil || slices.ContainsFunc(logical.Exprs(n), logical.BecomesJoin) {
 				t.Errorf("%s\na %T is not ready to run", sql, n)
 			}
 		})

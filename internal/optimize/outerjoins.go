@@ -17,11 +17,11 @@ func narrowOuterJoins(o *optimizer, root logical.Node) logical.Node {
 		switch n := n.(type) {
 		case *logical.Filter:
 			if j, ok := n.Input.(*logical.Join); ok && !o.isOpaque(j) {
-				return withInput(n, o.narrowed(j, n.Condition))
+				return logical.WithInput(n, o.narrowed(j, n.Condition))
 			}
 		case *logical.Project:
 			if kept, unused := o.unusedOuterSide(n, n.Input); kept != nil && derive.JoinsOnUniqueKey(n.Input.(*logical.Join), unused) {
-				return withInput(n, kept)
+				return logical.WithInput(n, kept)
 			}
 		case *logical.Aggregate:
 			if o.ignoresDuplicates(n) {
@@ -69,7 +69,7 @@ func (o *optimizer) rejectsPadding(predicate logical.Expr, side logical.Node) bo
 		return false
 	case slices.ContainsFunc(notNullWhenTrue(predicate), fromSide):
 		return true
-	case hasSubquery(predicate) || !logical.Evaluable(predicate, side):
+	case logical.HasSubquery(predicate) || !logical.Evaluable(predicate, side):
 		return false
 	}
 	allNull := mapColumns(predicate, func(column *logical.Column) logical.Expr { return logical.Null(column.Type) })
@@ -82,7 +82,7 @@ func (o *optimizer) rejectsPadding(predicate logical.Expr, side logical.Node) bo
 func (o *optimizer) unusedOuterSide(reader, n logical.Node) (kept logical.Node, unused joinselect.Side) {
 	j, ok := n.(*logical.Join)
 	switch {
-	case !ok || !o.since3() || o.isOpaque(j):
+	case !ok || !o.features.RemoveUnusedOuterSides || o.isOpaque(j):
 		return nil, joinselect.NoSide
 	case j.Type == joinselect.LeftOuter:
 		kept, unused = j.Left, joinselect.Right
@@ -98,11 +98,11 @@ func (o *optimizer) unusedOuterSide(reader, n logical.Node) (kept logical.Node, 
 // withoutUnusedOuterJoin takes an aggregate that ignores duplicates, which are all that such a join could add.
 func (o *optimizer) withoutUnusedOuterJoin(a *logical.Aggregate) logical.Node {
 	if kept, _ := o.unusedOuterSide(a, a.Input); kept != nil {
-		return withInput(a, kept)
+		return logical.WithInput(a, kept)
 	}
 	if p, ok := a.Input.(*logical.Project); ok && o.deterministicNode(p) {
 		if kept, _ := o.unusedOuterSide(p, p.Input); kept != nil {
-			return withInput(a, withInput(p, kept))
+			return logical.WithInput(a, logical.WithInput(p, kept))
 		}
 	}
 	return a

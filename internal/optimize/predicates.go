@@ -31,7 +31,7 @@ func (o *optimizer) pushFilter(f *logical.Filter) logical.Node {
 		return o.combineFilters(f, input)
 	case *logical.Project:
 		if pushed := inline(f.Condition, input.Items); o.deterministicNode(input) && !growsTooLarge(f.Condition, pushed) {
-			return withInput(input, filtered(input.Input, pushed))
+			return logical.WithInput(input, filtered(input.Input, pushed))
 		}
 	case *logical.Join:
 		if !o.isOpaque(input) {
@@ -49,7 +49,7 @@ func (o *optimizer) pushFilter(f *logical.Filter) logical.Node {
 			}
 		}
 		if len(pushed) > 0 {
-			return filtered(withInput(input, filtered(logical.Inputs(input)[0], pushed...)), kept...)
+			return filtered(logical.WithInput(input, filtered(logical.Inputs(input)[0], pushed...)), kept...)
 		}
 	}
 	return f

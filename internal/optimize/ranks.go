@@ -12,7 +12,7 @@ const maxRankLimit = 1000
 func limitRankedRows(o *optimizer, root logical.Node) logical.Node {
 	return up(root, func(n logical.Node) logical.Node {
 		f, ok := n.(*logical.Filter)
-		if !ok || !o.since3() {
+		if !ok || !o.features.LimitRankedRows {
 			return n
 		}
 		w, ok := f.Input.(*logical.Window)
@@ -28,7 +28,7 @@ func limitRankedRows(o *optimizer, root logical.Node) logical.Node {
 		if count < 1 || count > maxRankLimit || derive.MaxRows(w.Input) <= count {
 			return n
 		}
-		return withInput(f, withInput(w, &logical.Limit{Input: &logical.Sort{Input: w.Input, Keys: w.OrderBy}, Count: count}))
+		return logical.WithInput(f, logical.WithInput(w, &logical.Limit{Input: &logical.Sort{Input: w.Input, Keys: w.OrderBy}, Count: count}))
 	})
 }
 

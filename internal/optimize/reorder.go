@@ -73,7 +73,7 @@ func (c *joinChain) collect(n logical.Node, above *logical.Join, visit func(logi
 	conjuncts := logical.Conjuncts(f.Condition)
 	c.conditions = append(c.conditions, conjuncts...)
 	c.filtersCanMove = c.filtersCanMove || slices.ContainsFunc(conjuncts, c.o.fitsJoinCondition)
-	return withInput(f, withSides(j, left, right))
+	return logical.WithInput(f, withSides(j, left, right))
 }
 
 // inputsOf lists, for each condition, the inputs that it uses.
@@ -153,5 +153,7 @@ func (c *joinChain) build(order []int) logical.Node {
 
 // fitsJoinCondition reports whether a predicate may move from a filter into a join's condition.
 func (o *optimizer) fitsJoinCondition(e logical.Expr) bool {
-	return o.deterministic(e) && !becomesJoin(e)
+	return o.deterministic(e) && !logical.BecomesJoin(e)
 }
+
+func innerLike(t joinselect.JoinType) bool { return t == joinselect.Inner || t == joinselect.Cross }

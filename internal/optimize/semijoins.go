@@ -10,7 +10,7 @@ import (
 
 // pushSemiJoins moves semi and anti joins towards the tables, as if they were filters on their left side.
 func pushSemiJoins(o *optimizer, root logical.Node) logical.Node {
-	if !o.since3() {
+	if !o.features.PushSemiJoins {
 		return root
 	}
 	return down(root, func(n logical.Node) logical.Node {
@@ -52,7 +52,7 @@ func (o *optimizer) pushSemiJoin(j *logical.Join) logical.Node {
 	} else if !o.deterministicNode(j.Left) {
 		return nil
 	}
-	return withInput(j.Left, movedOnto(j, logical.Inputs(j.Left)[0], below))
+	return logical.WithInput(j.Left, movedOnto(j, logical.Inputs(j.Left)[0], below))
 }
 
 func movedOnto(j *logical.Join, left logical.Node, condition logical.Expr) *logical.Join {
@@ -60,7 +60,7 @@ func movedOnto(j *logical.Join, left logical.Node, condition logical.Expr) *logi
 }
 
 func (o *optimizer) pushSemiJoinThroughProject(j *logical.Join, p *logical.Project) logical.Node {
-	if !o.deterministicNode(p) || slices.ContainsFunc(logical.Exprs(p), becomesJoin) {
+	if !o.deterministicNode(p) || slices.ContainsFunc(logical.Exprs(p), logical.BecomesJoin) {
 		return nil
 	}
 	moved := movedOnto(j, p.Input, inline(j.Condition, p.Items))
@@ -70,7 +70,7 @@ func (o *optimizer) pushSemiJoinThroughProject(j *logical.Join, p *logical.Proje
 	// Spark has an aggregate and its projection as one node, and puts a projection that only prunes straight back.
 	if isAggregate(p.Input) || all(p.Items, passesThrough) {
 		if pushed := o.pushSemiJoin(moved); pushed != nil {
-			return withInput(p, pushed)
+			return logical.WithInput(p, pushed)
 		}
 		return nil
 	}
@@ -78,7 +78,7 @@ func (o *optimizer) pushSemiJoinThroughProject(j *logical.Join, p *logical.Proje
 	if j.Condition != nil && !all(p.Items, simple) {
 		return nil
 	}
-	return withInput(p, moved)
+	return logical.WithInput(p, moved)
 }
 
 // isAggregate reports whether n is an aggregate, with or without a HAVING.

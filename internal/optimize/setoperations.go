@@ -52,7 +52,7 @@ func (o *optimizer) exceptAsFilter(op *logical.SetOperation) logical.Node {
 	}
 	condition := logical.AllOf(conditions...)
 	if !slices.EqualFunc(leftColumns, rightColumns, sameField) || !logical.NewColumnSet(rightColumns).Covers(condition) ||
-		hasSubquery(condition) || !o.deterministic(condition) {
+		logical.HasSubquery(condition) || !o.deterministic(condition) {
 		return nil
 	}
 	matches := logical.Test(logical.Coalesce, inlineByPosition(condition, rightColumns, op.Left.Output()), logical.Bool(false))

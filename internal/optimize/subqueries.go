@@ -23,7 +23,7 @@ func pullUpCorrelations(o *optimizer, root logical.Node) logical.Node {
 
 // rewriteUncorrelatedExists looks for one row once, in place of a join.
 func rewriteUncorrelatedExists(o *optimizer, root logical.Node) logical.Node {
-	if !o.since3() {
+	if !o.features.UncorrelatedExistsAsScalar {
 		return root
 	}
 	return up(root, func(n logical.Node) logical.Node {
@@ -72,7 +72,7 @@ func rewritePredicateSubqueries(o *optimizer, root logical.Node) logical.Node {
 func (o *optimizer) foldSubquery(e logical.Expr) logical.Expr {
 	subquery, ok := e.(*logical.Subquery)
 	switch {
-	case ok && !becomesJoin(subquery) && isEmpty(subquery.Plan) && o.since3():
+	case ok && !logical.BecomesJoin(subquery) && isEmpty(subquery.Plan) && o.features.FoldEmptySubqueries:
 		return logical.Null(subquery.DataType())
 	case !ok || len(subquery.Values) != 1 || !isNull(subquery.Values[0]):
 		return e

@@ -13,7 +13,7 @@ func combineUnions(_ *optimizer, root logical.Node) logical.Node {
 			return flatten(union, false)
 		}
 		if union := distinctUnion(n); union != nil {
-			return withInput(n, flatten(union, true))
+			return logical.WithInput(n, flatten(union, true))
 		}
 		return n
 	})
@@ -61,7 +61,7 @@ func pushProjectionThroughUnion(o *optimizer, root logical.Node) logical.Node {
 			return n
 		}
 		union, ok := p.Input.(*logical.Union)
-		if !ok || len(logical.NewColumnSet(p.Output())) < len(p.Items) || !o.deterministicNode(p) || slices.ContainsFunc(logical.Exprs(p), becomesJoin) {
+		if !ok || len(logical.NewColumnSet(p.Output())) < len(p.Items) || !o.deterministicNode(p) || slices.ContainsFunc(logical.Exprs(p), logical.BecomesJoin) {
 			return n
 		}
 		// In a chain of unions each input would get a copy of every projection above it.

@@ -52,7 +52,7 @@ const mostGrowth = 2 << 20
 // evaluate computes exprs for each row. It declines if one fails, which is then reported only if the query
 // needs that value, or if the results are large.
 func (o *optimizer) evaluate(exprs []logical.Expr, values *logical.Values) ([][]types.Value, bool) {
-	if len(values.Rows) == 0 || slices.ContainsFunc(exprs, hasSubquery) {
+	if len(values.Rows) == 0 || slices.ContainsFunc(exprs, logical.HasSubquery) {
 		return nil, false
 	}
 	batch := vector.NewBatch(logical.TypesOf(values.Columns))

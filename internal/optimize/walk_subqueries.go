@@ -8,7 +8,7 @@ import (
 // mapSubqueries applies f to the subqueries in n's own expressions.
 func mapSubqueries(n logical.Node, f func(*logical.Subquery) logical.Expr) logical.Node {
 	return logical.MapExprs(n, func(e logical.Expr) logical.Expr {
-		if !hasSubquery(e) {
+		if !logical.HasSubquery(e) {
 			return e
 		}
 		return logical.RewriteExpr(e, func(part logical.Expr) logical.Expr {
@@ -29,29 +29,11 @@ func mapSubqueryPlans(n logical.Node, f func(logical.Node) logical.Node) logical
 	})
 }
 
-func containsSubquery(e logical.Expr, match func(*logical.Subquery) bool) bool {
-	return logical.ContainsExpr(e, func(part logical.Expr) bool {
-		subquery, ok := part.(*logical.Subquery)
-		return ok && match(subquery)
-	})
-}
-
-func hasSubquery(e logical.Expr) bool {
-	return containsSubquery(e, func(*logical.Subquery) bool { return true })
-}
-
-// becomesJoin reports whether e holds a subquery that will be turned into a join: any but an uncorrelated scalar one.
-func becomesJoin(e logical.Expr) bool {
-	return containsSubquery(e, func(s *logical.Subquery) bool {
-		return s.Kind != logical.ScalarSubquery || len(logical.Operands(s)) > 0
-	})
-}
-
 // hasCorrelation reports whether e holds a subquery that uses columns of the query around it.
 func hasCorrelation(e logical.Expr) bool {
-	return containsSubquery(e, func(s *logical.Subquery) bool { return len(s.Conditions)+len(s.Domain) > 0 })
+	return logical.ContainsSubquery(e, func(s *logical.Subquery) bool { return len(s.Conditions)+len(s.Domain) > 0 })
 }
 
 func hasLargeSubquery(e logical.Expr) bool {
-	return containsSubquery(e, func(s *logical.Subquery) bool { return derive.TooLargeToCopy(s.Plan) })
+	return logical.ContainsSubquery(e, func(s *logical.Subquery) bool { return derive.TooLargeToCopy(s.Plan) })
 }

@@ -233,5 +233,5 @@ func (st *Statement) drop(tree *syntax.Drop) error {
 }
 
 func (st *Statement) unknownTable(name *syntax.Name) error {
-	return diag.At(name.Pos(), "[TABLE_OR_VIEW_NOT_FOUND] there is no table or view %s%s", name, nearest(name.Last(), st.session.Tables()))
+	return diag.At(name.Pos(), "[TABLE_OR_VIEW_NOT_FOUND] there is no table or view %s%s", name, diag.Suggest(name.Last(), st.session.Tables()))
 }

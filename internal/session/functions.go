@@ -40,5 +40,5 @@ func (st *Statement) describeFunction(tree *syntax.DescribeFunction) (*Result, e
 			return st.listing([]string{"function_desc"}, [][]string{{"Function: " + name}, {"Usage: " + f.Usage + " - " + f.Summary}}), nil
 		}
 	}
-	return nil, diag.At(tree.Pos(), "[UNRESOLVED_ROUTINE] unknown function %s%s", tree.Name, nearest(name, st.session.Functions()))
+	return nil, diag.At(tree.Pos(), "[UNRESOLVED_ROUTINE] unknown function %s%s", tree.Name, diag.Suggest(name, st.session.Functions()))
 }

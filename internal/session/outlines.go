@@ -70,20 +70,12 @@ func (st *Statement) openTable(ctx context.Context, name string) (catalog.Snapsh
 	case err != nil:
 		return nil, err
 	case !ok:
-		return nil, fmt.Errorf("[TABLE_OR_VIEW_NOT_FOUND] there is no such table%s", nearest(name, tables.Names()))
+		return nil, fmt.Errorf("[TABLE_OR_VIEW_NOT_FOUND] there is no such table%s", diag.Suggest(name, tables.Names()))
 	case found.View != nil:
 		return nil, errors.New("it is a view, which has no size: name its tables")
 	default:
 		return found.Table, nil
 	}
-}
-
-// nearest ends a message with the candidates that are most like name.
-func nearest(name string, candidates []string) string {
-	if like := diag.Nearest(name, candidates); len(like) > 0 {
-		return "; nearest: " + strings.Join(like, ", ")
-	}
-	return ""
 }
 
 // SaveCatalog writes a catalog file, which appears whole or not at all.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/base/features"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
@@ -162,3 +163,6 @@ func (s *Settings) find(key string) (field, bool) {
 	}
 	return field{}, false
 }
+
+// Features returns what the version of Spark that the rules follow can do.
+func (s *Settings) Features() *features.Set { return features.Of(s.Rules) }

@@ -96,3 +96,11 @@ func Nearest(name string, candidates []string) []string {
 	slices.SortStableFunc(distinct, func(a, b string) int { return distances[a] - distances[b] })
 	return distinct[:min(most, len(distinct))]
 }
+
+// Suggest returns an ending for a message that lists the candidates nearest to name, or "" if there are none.
+func Suggest(name string, candidates []string) string {
+	if len(candidates) == 0 {
+		return ""
+	}
+	return "; nearest: " + strings.Join(Nearest(name, candidates), ", ")
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 
+	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
@@ -233,7 +234,7 @@ func fillOthers(v *vector.Vector, a arrow.Array) error {
 		widen(v.Ints, a.Values())
 	case *array.Date64:
 		for row, millis := range a.Values() {
-			v.Ints[row] = floorDiv(int64(millis), millisPerDay)
+			v.Ints[row] = datetime.FloorDiv(int64(millis), millisPerDay)
 		}
 	case *array.Timestamp:
 		widen(v.Ints, a.Values())
@@ -266,7 +267,7 @@ func toMicros(v *vector.Vector, unit arrow.TimeUnit) error {
 	factor := int64(unit.Multiplier()) / nanosPerMicro
 	for row, n := range v.Ints {
 		if unit == arrow.Nanosecond {
-			v.Ints[row] = floorDiv(n, nanosPerMicro)
+			v.Ints[row] = datetime.FloorDiv(n, nanosPerMicro)
 		} else if micros, fits := scale(n, factor); fits || v.IsNull(row) {
 			v.Ints[row] = micros
 		} else {
@@ -277,10 +278,3 @@ func toMicros(v *vector.Vector, unit arrow.TimeUnit) error {
 }
 
 func scale(n, factor int64) (product int64, fits bool) { return n * factor, n*factor/factor == n }
-
-func floorDiv(n, divisor int64) int64 {
-	if n%divisor < 0 {
-		return n/divisor - 1
-	}
-	return n / divisor
-}

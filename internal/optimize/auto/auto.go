@@ -50,7 +50,7 @@ func hasChoices(root logical.Node) bool {
 	found := false
 	logical.Visit(root, func(n logical.Node) {
 		_, expands := n.(*logical.Expand)
-		found = found || expands || len(logical.Inputs(n)) > 1 || hasSubquery(logical.AllOf(logical.Exprs(n)...))
+		found = found || expands || len(logical.Inputs(n)) > 1 || logical.HasSubquery(logical.AllOf(logical.Exprs(n)...))
 	})
 	return found
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
@@ -160,7 +161,7 @@ func (e *Estimator) filteredColumn(f *logical.Filter, column *logical.Column) di
 	s := e.column(f.Input, column)
 	var own []logical.Expr
 	for _, part := range logical.Conjuncts(f.Condition) {
-		if implied := impliedFor(column, part); implied != nil {
+		if implied := derive.Implied(part, usesOnly(column)); implied != nil {
 			own = append(own, implied)
 		}
 	}
@@ -173,25 +174,6 @@ func (e *Estimator) filteredColumn(f *logical.Filter, column *logical.Column) di
 	}
 	s.distinct, s.sourceKept = max(1, s.distinct*ownShare), max(1, s.sourceKept*ownShare)
 	return s.thinned(rows, e.Rows(f)/rows)
-}
-
-// impliedFor returns a condition on one column alone that holds whenever e does, or nil.
-func impliedFor(column *logical.Column, e logical.Expr) logical.Expr {
-	if and, ok := logical.AsCall(e, logical.And); ok {
-		return logical.AllOf(impliedFor(column, and.Args[0]), impliedFor(column, and.Args[1]))
-	}
-	if or, ok := logical.AsCall(e, logical.Or); ok {
-		if a := impliedFor(column, or.Args[0]); a != nil {
-			if b := impliedFor(column, or.Args[1]); b != nil {
-				return logical.AnyOf(a, b)
-			}
-		}
-		return nil
-	}
-	if !logical.UsesColumns(e) || logical.Uses(e, func(c *logical.Column) bool { return c != column }) {
-		return nil
-	}
-	return e
 }
 
 func (e *Estimator) joinedColumn(j *logical.Join, column *logical.Column) distribution {
@@ -223,4 +205,10 @@ func (e *Estimator) joinedColumn(j *logical.Join, column *logical.Column) distri
 	s = s.thinned(rows, kept)
 	s.distinct = min(s.distinct, matchedValues)
 	return s
+}
+
+func usesOnly(column *logical.Column) func(logical.Expr) bool {
+	return func(e logical.Expr) bool {
+		return logical.UsesColumns(e) && !logical.Uses(e, func(c *logical.Column) bool { return c != column })
+	}
 }

@@ -119,7 +119,7 @@ func (t tableFacts) runStarts(table catalog.Snapshot, position int) []bool {
 
 // countShare returns the share of a small table's first rows that meet a condition.
 func (t tableFacts) countShare(scan *logical.Scan, condition logical.Expr) (share float64, ok bool) {
-	if _, stub := definitionOf(scan); stub || scan.Table.Bytes() > mostSampledBytes || hasSubquery(condition) {
+	if _, stub := definitionOf(scan); stub || scan.Table.Bytes() > mostSampledBytes || logical.HasSubquery(condition) {
 		return 0, false
 	}
 	columns := logical.ColumnsIn(condition)
@@ -155,11 +155,4 @@ func (t tableFacts) sample(table catalog.Snapshot, columns []int, visit func(*ve
 	if _, ok, err := reader.Next(); ok && err == nil {
 		_ = reader.Read(func(b *vector.Batch) error { visit(b); return errSampled })
 	}
-}
-
-func hasSubquery(e logical.Expr) bool {
-	return logical.ContainsExpr(e, func(part logical.Expr) bool {
-		_, ok := part.(*logical.Subquery)
-		return ok
-	})
 }

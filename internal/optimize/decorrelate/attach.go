@@ -30,7 +30,7 @@ func (a *attacher) node(n logical.Node) logical.Node {
 	rewritten := logical.MapExprs(n, func(e logical.Expr) logical.Expr {
 		return a.replace(e, func(logical.Expr) *attachments { return input })
 	})
-	return narrow(withInput(rewritten, input.plan), n.Output())
+	return narrow(logical.WithInput(rewritten, input.plan), n.Output())
 }
 
 // join attaches each subquery of a join's condition to the side whose columns it uses.
@@ -116,5 +116,3 @@ func isSubquery(e logical.Expr) bool {
 	_, ok := e.(*logical.Subquery)
 	return ok
 }
-
-func becomesJoin(e logical.Expr) bool { return isCorrelatedScalar(e) || isPredicateSubquery(e) }

@@ -82,7 +82,7 @@ func (d *decorrelator) free(n logical.Node, needed []*logical.Column, r restrict
 // through frees the one input of n, and puts stand-ins for the outer references of n itself.
 func (d *decorrelator) through(n logical.Node, needed []*logical.Column, r restriction) freed {
 	f := d.free(logical.Inputs(n)[0], union(needed, logical.OutersIn(logical.Exprs(n)...)), r)
-	f.plan = logical.MapExprs(withInput(n, f.plan), f.bind)
+	f.plan = logical.MapExprs(logical.WithInput(n, f.plan), f.bind)
 	return f
 }
 
@@ -136,7 +136,7 @@ func (p predicates) needs(above []*logical.Column) []*logical.Column {
 }
 
 func mayLift(predicate logical.Expr, r restriction) bool {
-	if r == domainsOnly || !logical.HasOuter(predicate) || logical.ContainsExpr(predicate, becomesJoin) {
+	if r == domainsOnly || !logical.HasOuter(predicate) || logical.BecomesJoin(predicate) {
 		return false
 	}
 	column, _ := equatedColumn(predicate)

@@ -36,15 +36,15 @@ func (d *decorrelator) limit(n *logical.Limit, needed []*logical.Column, r restr
 	losesOrder := n.Count != logical.NoLimit && logical.Node(n) != d.movedLimit && len(logical.OuterColumns(n)) > 0
 	if project, ok := n.Input.(*logical.Project); ok {
 		// The order may use columns that the projection drops.
-		d.movedLimit = withInput(n, project.Input)
-		return d.free(withInput(project, d.movedLimit), needed, r)
+		d.movedLimit = logical.WithInput(n, project.Input)
+		return d.free(logical.WithInput(project, d.movedLimit), needed, r)
 	}
 	f := d.free(n.Input, needed, max(r, equalitiesOnly))
 	if len(f.carried()) == 0 {
 		if sort, ok := f.plan.(*logical.Sort); ok && losesOrder {
 			f.plan = sort.Input
 		}
-		f.plan = withInput(n, f.plan)
+		f.plan = logical.WithInput(n, f.plan)
 		return f
 	}
 	window := &logical.Window{Input: f.plan, PartitionBy: asExprs(f.carried())}

@@ -62,7 +62,7 @@ func inlineOneRowLateral(j *logical.Join) logical.Node {
 		if input == nil {
 			return nil
 		}
-		return logical.MapExprs(withInput(n, input), func(e logical.Expr) logical.Expr { return resolveOuters(e, left) })
+		return logical.MapExprs(logical.WithInput(n, input), func(e logical.Expr) logical.Expr { return resolveOuters(e, left) })
 	}
 	return rebase(j.Right)
 }

@@ -139,10 +139,6 @@ func filter(n logical.Node, conditions []logical.Expr) logical.Node {
 	return &logical.Filter{Input: n, Condition: logical.AllOf(conditions...)}
 }
 
-func withInput(n, input logical.Node) logical.Node {
-	return logical.MapInputs(n, func(logical.Node) logical.Node { return input })
-}
-
 // union returns the columns of a, and then those of b that a lacks.
 func union(a, b []*logical.Column) []*logical.Column { return slices.Concat(a, without(b, a)) }
 

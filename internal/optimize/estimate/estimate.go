@@ -121,7 +121,7 @@ func (e *Estimator) project(n *logical.Project) Size {
 		return e.aggregate(input, width)
 	case *logical.Limit:
 		// Spark moves a projection under a limit, which then counts the narrower rows.
-		if size := e.Of(input); size.rowsKnown && size.rows > 0 && e.settings.Rules != conf.Spark24 {
+		if size := e.Of(input); size.rowsKnown && size.rows > 0 && e.settings.Features().ProjectUnderLimit {
 			return ofRows(size.rows, width).because("a limit of %d rows of %d bytes", size.rows, width)
 		}
 	}
@@ -235,7 +235,7 @@ func (e *Estimator) join(j *logical.Join) Size {
 func (e *Estimator) joinAddsSizes(j *logical.Join) bool {
 	switch j.Type {
 	case joinselect.Inner, joinselect.LeftOuter, joinselect.RightOuter, joinselect.FullOuter:
-		return e.settings.Rules != conf.Spark24 &&
+		return e.settings.Features().SumUniqueKeyJoins &&
 			(derive.JoinsOnUniqueKey(j, joinselect.Right) || derive.JoinsOnUniqueKey(j, joinselect.Left))
 	}
 	return false

@@ -3,7 +3,6 @@ package estimate
 import (
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
@@ -32,7 +31,7 @@ func (e *Estimator) inputWidth(p *logical.Project) int64 {
 	case *logical.Generate:
 		return generatedWidth(n, readers)
 	case *logical.Scan:
-		if e.settings.Rules != conf.Spark24 {
+		if e.settings.Features().PruneNestedFields {
 			return scannedWidth(n, readers)
 		}
 	}

@@ -83,7 +83,7 @@ func (s *subject) unbroadcast(side joinselect.Side) (string, remedy) {
 		return "give the join an equality, so that it can be shuffled", remedy{}
 	case hint != nil:
 		return "remove " + hint.Text + ", and ask for MERGE if the estimate is under the threshold", remedy{drop: hint.Pos, add: joinselect.Merge, side: side}
-	case s.settings.Rules == joinselect.Spark24:
+	case !s.settings.Features().StrategyHints:
 		return "set spark.sql.autoBroadcastJoinThreshold under the estimate, or raise spark.sql.sources.fileCompressionFactor", remedy{}
 	}
 	return "ask for a sort merge join with a MERGE hint, or raise spark.sql.sources.fileCompressionFactor", remedy{add: joinselect.Merge, side: side}

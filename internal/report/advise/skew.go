@@ -78,8 +78,8 @@ func (s *subject) mayBroadcast(side joinselect.Side) bool {
 func (s *subject) skewHandling(side joinselect.Side, largest int64) (verdict string, relieved bool) {
 	const notSplit = "Spark would not split it: "
 	switch settings := s.settings; {
-	case settings.Rules == joinselect.Spark24:
-		return notSplit + "Spark 2.4 has no skew handling", false
+	case !settings.Features().Adaptive:
+		return notSplit + settings.Features().Version + " has no skew handling", false
 	case !settings.Adaptive:
 		return notSplit + "spark.sql.adaptive.enabled is false", false
 	case s.becomesBroadcast():

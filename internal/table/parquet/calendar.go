@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/datetime"
 )
 
 const (
@@ -41,13 +42,6 @@ func calendarOf(properties map[string]string, settings *conf.Settings) calendar 
 	return c
 }
 
-func floorDiv(a, b int64) int64 {
-	if a%b < 0 {
-		return a/b - 1
-	}
-	return a / b
-}
-
 // rebaseDays returns the day that has the same year, month and day in the Gregorian calendar as days has in the old one.
 func rebaseDays(days int64) int64 {
 	if days >= gregorianStart {
@@ -56,8 +50,8 @@ func rebaseDays(days int64) int64 {
 	// Count in cycles of four years from the 1st of March of year 0, so that a leap day ends its year.
 	const daysPerCycle, unixDayFromYearZero = 4*365 + 1, 719_470
 	elapsed := days + unixDayFromYearZero
-	year := floorDiv(4*elapsed+3, daysPerCycle)
-	dayOfYear := elapsed - floorDiv(daysPerCycle*year, 4)
+	year := datetime.FloorDiv(4*elapsed+3, daysPerCycle)
+	dayOfYear := elapsed - datetime.FloorDiv(daysPerCycle*year, 4)
 	return time.Date(int(year), time.March, 1+int(dayOfYear), 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay
 }
 
@@ -67,7 +61,7 @@ func (c calendar) rebaseMicros(micros int64) int64 {
 		return micros
 	}
 	wall := micros + c.standardOffset()*microsPerSecond
-	days := floorDiv(wall, microsPerDay)
+	days := datetime.FloorDiv(wall, microsPerDay)
 	clock := wall - days*microsPerDay
 	return time.Date(1970, time.January, 1+int(rebaseDays(days)), 0, 0, int(clock/microsPerSecond), 0, c.zone).UnixMicro() +
 		clock%microsPerSecond

@@ -8,6 +8,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/parquet/meta"
@@ -86,7 +87,7 @@ func (c *conversion) normalize(cal calendar) {
 	case c.Unit == meta.Millis:
 		c.scaleTime(1000)
 	case c.Unit == meta.Nanos:
-		c.mapInts(func(n int64) int64 { return floorDiv(n, 1000) })
+		c.mapInts(func(n int64) int64 { return datetime.FloorDiv(n, 1000) })
 	}
 	switch {
 	case c.Meaning == meta.Date && cal.julian:

@@ -1,0 +1,87 @@
+// Package features says how the versions of Spark differ in planning. No other code asks which version it follows.
+package features
+
+import "fmt"
+
+// Set is what one version of Spark does.
+type Set struct {
+	// Version names it in messages.
+	Version string
+
+	// Choosing a join.
+	StrategyHints                   bool // MERGE, SHUFFLE_HASH and SHUFFLE_REPLICATE_NL exist, and all hints are tried before any size
+	HashEitherOuterSide             bool // a shuffled hash join can build a side whose unmatched rows it returns
+	HashFactorSetting               bool // how much smaller the hashed side must be is a setting, and not always 3
+	HashUnorderableKeysOnEitherSide bool // keys that cannot be ordered do not force the right side to be built
+	LoopOverEitherSide              bool // a nested loop can hold a side whose unmatched rows it returns, before the last resort
+	Adaptive                        bool // joins are planned again, and skewed partitions split, while the query runs
+
+	// Rewrites.
+	LiftHints                  bool // a hint moves to its join before any other rewrite
+	PushSemiJoins              bool // semi and anti joins move towards the tables
+	PushImpliedPredicates      bool // each side of a join is filtered by what an OR on both implies
+	InferThroughCasts          bool // a = CAST(b) carries a's constraints over to b
+	FindNullSafeKeys           bool // a = b OR (a IS NULL AND b IS NULL) is a join key
+	SettleConstantJoins        bool // a join goes if its condition is false, or if it only asks whether a list of rows has any
+	RemoveUnusedOuterSides     bool // an outer join goes if its other side changes nothing
+	RemoveAggregates           bool // a DISTINCT goes if it changes nothing
+	RemoveLimits               bool // a limit goes if it cannot bite, and LIMIT 0 is the empty relation
+	SimplifyOneRowDistinct     bool // a DISTINCT goes if it has, or is asked for, one row
+	LimitRankedRows            bool // a filter on row_number() becomes a limit
+	UncorrelatedExistsAsScalar bool // an uncorrelated EXISTS looks for one row, and is no join
+	FoldEmptySubqueries        bool // a scalar subquery with no rows is NULL
+	PruneNestedFields          bool // only the used fields of a struct are read and joined
+	SettleSelfComparisons      bool // x = x is true where x is not NULL
+	UnwrapWideningCasts        bool // a constant is narrowed, in place of widening the column that it is compared with
+	CaseAsLogic                bool // a CASE that yields TRUE or FALSE is its condition
+	PushIntoBranches           bool // an operator on a CASE of constants moves inside it
+
+	// Estimates.
+	ProjectUnderLimit bool // a limit counts its rows at the width of the projection above it
+	SumUniqueKeyJoins bool // a join on a unique key is as large as the sum of its sides, and not their product
+}
+
+// Of returns the features of a rule set. The auto rules build on the newest version's rewrites.
+func Of[Rules fmt.Stringer](rules Rules) *Set {
+	if set, ok := byRules[rules.String()]; ok {
+		return set
+	}
+	return &spark41
+}
+
+var byRules = map[string]*Set{"spark-2.4": &spark24, "spark-4.1": &spark41}
+
+var spark24 = Set{Version: "Spark 2.4"}
+
+var spark41 = Set{
+	Version: "Spark 4.1",
+
+	StrategyHints:                   true,
+	HashEitherOuterSide:             true,
+	HashFactorSetting:               true,
+	HashUnorderableKeysOnEitherSide: true,
+	LoopOverEitherSide:              true,
+	Adaptive:                        true,
+
+	LiftHints:                  true,
+	PushSemiJoins:              true,
+	PushImpliedPredicates:      true,
+	InferThroughCasts:          true,
+	FindNullSafeKeys:           true,
+	SettleConstantJoins:        true,
+	RemoveUnusedOuterSides:     true,
+	RemoveAggregates:           true,
+	RemoveLimits:               true,
+	SimplifyOneRowDistinct:     true,
+	LimitRankedRows:            true,
+	UncorrelatedExistsAsScalar: true,
+	FoldEmptySubqueries:        true,
+	PruneNestedFields:          true,
+	SettleSelfComparisons:      true,
+	UnwrapWideningCasts:        true,
+	CaseAsLogic:                true,
+	PushIntoBranches:           true,
+
+	ProjectUnderLimit: true,
+	SumUniqueKeyJoins: true,
+}

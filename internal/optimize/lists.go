@@ -1,0 +1,27 @@
+package optimize
+
+import "slices"
+
+func all[T any](list []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(list, func(element T) bool { return !test(element) })
+}
+
+func partition[T any](list []T, test func(T) bool) (yes, no []T) {
+	for _, element := range list {
+		if test(element) {
+			yes = append(yes, element)
+		} else {
+			no = append(no, element)
+		}
+	}
+	return yes, no
+}
+
+// keeping returns the elements that pass the test, and list itself if all do.
+func keeping[T any](list []T, test func(T) bool) []T {
+	if all(list, test) {
+		return list
+	}
+	kept, _ := partition(list, test)
+	return kept
+}

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
-	"github.com/tenon-sql/tenon/internal/connect/cluster"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/exec/runner"
@@ -20,6 +19,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
 	"github.com/tenon-sql/tenon/internal/optimize/estimate"
 	"github.com/tenon-sql/tenon/internal/report/explain"
+	"github.com/tenon-sql/tenon/internal/report/sparkplan"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -98,7 +98,7 @@ type Explanation struct {
 	Root   logical.Node
 	Report *explain.Report
 	// Cluster is nil for a local session.
-	Cluster *cluster.Comparison
+	Cluster *sparkplan.Comparison
 }
 
 // IsPlain reports whether the plan has neither a join nor an ignored hint.

@@ -13,8 +13,10 @@ import (
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/connect/cluster"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/report/explain"
+	"github.com/tenon-sql/tenon/internal/report/sparkplan"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -134,6 +136,7 @@ func (st *Statement) runRemotely(ctx context.Context) (*Result, error) {
 	if err != nil || len(fields) == 0 {
 		return nil, err
 	}
+	fields = types.Plain(fields)
 	result := st.newResult(fields, func(ctx context.Context, emit func(*vector.Batch) error) error {
 		return relation.Read(ctx, fields, emit)
 	})
@@ -211,7 +214,8 @@ func (st *Statement) explainRemotely(ctx context.Context, analyze bool) (*Explan
 	} else if ctx.Err() == nil {
 		st.session.options.Warn("Tenon has no prediction for this query: " + err.Error())
 	}
-	e.Cluster, err = relation.Compare(ctx, e.Root)
+	printed, err := relation.PrintedPlan(ctx)
+	e.Cluster = sparkplan.Compare(printed, e.Root)
 	return e, err
 }
 

@@ -4,11 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	pb "github.com/tenon-sql/tenon/internal/connect/sparkpb"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -22,21 +21,21 @@ type Statement struct {
 }
 
 // command returns the statement as a SqlCommand.
-func (s Statement) command() (object, error) {
+func (s Statement) command() (*pb.SqlCommand, error) {
 	s = s.withNamedMarkers()
 	if !utf8.ValidString(s.Text) {
 		return nil, errors.New("a statement that is not UTF-8 cannot be sent to a cluster")
 	}
-	literals, expressions := object{}, object{}
+	// Spark 3.5 knows only Args, which Spark 4 has deprecated.
+	command := &pb.SqlCommand{Sql: s.Text, Args: map[string]*pb.Expression_Literal{}, NamedArguments: map[string]*pb.Expression{}}
 	for name, value := range s.Named {
 		sent, err := literal(value)
 		if err != nil {
 			return nil, err
 		}
-		literals[name], expressions[name] = sent, object{"literal": sent}
+		command.Args[name], command.NamedArguments[name] = sent, &pb.Expression{ExprType: &pb.Expression_Literal_{Literal: sent}}
 	}
-	// Spark 3.5 knows only args, which Spark 4 has deprecated.
-	return object{"sql": s.Text, "args": literals, "namedArguments": expressions}, nil
+	return command, nil
 }
 
 // withNamedMarkers gives each ? a name, because Spark 4.1.2 shuffles a long list of positional values.
@@ -56,42 +55,31 @@ func (s Statement) withNamedMarkers() Statement {
 	return Statement{Text: text.String() + s.Text[copied:], Named: named}
 }
 
-func literal(l *logical.Literal) (object, error) {
-	of := func(kind string, value any) (object, error) { return object{kind: value}, nil }
-	if l.Value.Null {
-		return of("null", object{"null": object{}})
+func literal(l *logical.Literal) (*pb.Expression_Literal, error) {
+	sent, value := &pb.Expression_Literal{}, l.Value
+	switch kind := l.Type.Kind; {
+	case value.Null:
+		sent.LiteralType = &pb.Expression_Literal_Null{Null: &pb.DataType{Kind: &pb.DataType_Null{Null: &pb.DataType_NULL{}}}}
+	case kind == types.KindBool:
+		sent.LiteralType = &pb.Expression_Literal_Boolean{Boolean: value.Int != 0}
+	case kind == types.KindInt32:
+		sent.LiteralType = &pb.Expression_Literal_Integer{Integer: int32(value.Int)}
+	case kind == types.KindInt64:
+		sent.LiteralType = &pb.Expression_Literal_Long{Long: value.Int}
+	case kind == types.KindFloat64:
+		sent.LiteralType = &pb.Expression_Literal_Double{Double: value.Float}
+	case kind == types.KindString && !utf8.ValidString(value.Str):
+		return nil, errors.New("a string parameter that is not UTF-8 cannot be sent to a cluster: pass it as bytes")
+	case kind == types.KindString:
+		sent.LiteralType = &pb.Expression_Literal_String_{String_: value.Str}
+	case kind == types.KindBinary:
+		sent.LiteralType = &pb.Expression_Literal_Binary{Binary: []byte(value.Str)}
+	case kind == types.KindTimestamp:
+		sent.LiteralType = &pb.Expression_Literal_Timestamp{Timestamp: value.Int}
+	case kind == types.KindDayTime:
+		sent.LiteralType = &pb.Expression_Literal_DayTimeInterval{DayTimeInterval: value.Int}
+	default:
+		return nil, fmt.Errorf("a parameter of type %s is not supported on a cluster", l.Type)
 	}
-	switch l.Type.Kind {
-	case types.KindBool:
-		return of("boolean", l.Value.Int != 0)
-	case types.KindInt32:
-		return of("integer", l.Value.Int)
-	case types.KindInt64:
-		return of("long", l.Value.Int)
-	case types.KindFloat64:
-		return of("double", floatText(l.Value.Float))
-	case types.KindString:
-		if !utf8.ValidString(l.Value.Str) {
-			return nil, errors.New("a string parameter that is not UTF-8 cannot be sent to a cluster: pass it as bytes")
-		}
-		return of("string", l.Value.Str)
-	case types.KindBinary:
-		return of("binary", []byte(l.Value.Str))
-	case types.KindTimestamp:
-		return of("timestamp", l.Value.Int)
-	case types.KindDayTime:
-		return of("dayTimeInterval", l.Value.Int)
-	}
-	return nil, fmt.Errorf("a parameter of type %s is not supported on a cluster", l.Type)
-}
-
-// floatText spells a number for the JSON form of a message, which has words for the infinities.
-func floatText(f float64) string {
-	switch {
-	case math.IsInf(f, 1):
-		return "Infinity"
-	case math.IsInf(f, -1):
-		return "-Infinity"
-	}
-	return strconv.FormatFloat(f, 'g', -1, 64)
+	return sent, nil
 }

@@ -16,8 +16,8 @@ import (
 	"google.golang.org/grpc/backoff"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
-	"google.golang.org/grpc/metadata"
-	"google.golang.org/protobuf/proto"
+
+	pb "github.com/tenon-sql/tenon/internal/connect/sparkpb"
 )
 
 const (
@@ -31,6 +31,7 @@ const (
 type Client struct {
 	address address
 	conn    *grpc.ClientConn
+	service pb.SparkConnectServiceClient
 	session string
 	// patience is how long a server may leave a trivial question unanswered before it counts as dead.
 	patience time.Duration
@@ -59,7 +60,7 @@ func NewClient(connection string) (*Client, error) {
 		return nil, fmt.Errorf("cluster at %s: %w", a, err)
 	}
 	return &Client{
-		address: a, conn: conn, session: cmp.Or(a.session, uuid.NewString()), patience: defaultPatience,
+		address: a, conn: conn, service: pb.NewSparkConnectServiceClient(conn), session: cmp.Or(a.session, uuid.NewString()), patience: defaultPatience,
 		loans: loans{values: map[string]*string{}},
 	}, nil
 }
@@ -76,51 +77,9 @@ func (c *Client) Close() error {
 	} else if c.answered.Load() {
 		ctx, cancel := farewell()
 		defer cancel()
-		_, _ = c.invoke(ctx, "ReleaseSession", object{}) // Spark 3.5 has no such call
+		_, _ = invoke(ctx, c, c.service.ReleaseSession, c.releaseSessionRequest()) // Spark 3.5 has no such call
 	}
 	return errors.Join(err, c.conn.Close())
-}
-
-func (c *Client) request(ctx context.Context, method string, fields object) (context.Context, proto.Message, error) {
-	serverSide, lost := c.identity.current()
-	if lost != nil {
-		return ctx, nil, lost
-	}
-	if serverSide != "" && method != "ReleaseSession" {
-		fields["clientObservedServerSideSessionId"] = serverSide
-	}
-	fields["sessionId"] = c.session
-	fields["userContext"] = object{"userId": c.address.user}
-	fields["clientType"] = c.address.agent
-	ctx = metadata.AppendToOutgoingContext(ctx, c.address.headers...)
-	if c.address.token != "" {
-		ctx = metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+c.address.token)
-	}
-	request, err := encode(method+"Request", fields)
-	return ctx, request, err
-}
-
-func (c *Client) invoke(ctx context.Context, method string, fields object) (proto.Message, error) {
-	ctx, request, err := c.request(ctx, method, fields)
-	if err != nil {
-		return nil, err
-	}
-	response, err := newMessage(method + "Response")
-	if err != nil {
-		return nil, err
-	}
-	if err := c.conn.Invoke(ctx, service+method, request, response); err != nil {
-		return nil, c.noteFailure(err)
-	}
-	return response, c.recognize(response)
-}
-
-// call makes a request that has one response.
-func (c *Client) call(ctx context.Context, method string, fields object) (proto.Message, error) {
-	ctx, stop := c.watch(ctx)
-	defer stop()
-	response, err := c.invoke(ctx, method, fields)
-	return response, c.outcome(ctx, err)
 }
 
 // farewell returns the context for requests whose failure leaves nothing more to do.
@@ -155,6 +114,8 @@ func (c *Client) silent(ctx context.Context) bool {
 	deadline := time.Now().Add(c.patience)
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	_, err := c.invoke(ctx, "AnalyzePlan", object{"sparkVersion": object{}})
+	question := c.analyzeRequest()
+	question.Analyze = &pb.AnalyzePlanRequest_SparkVersion_{SparkVersion: &pb.AnalyzePlanRequest_SparkVersion{}}
+	_, err := invoke(ctx, c, c.service.AnalyzePlan, question)
 	return err != nil && !time.Now().Before(deadline)
 }

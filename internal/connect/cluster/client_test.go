@@ -5,9 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
 	"net/http/httptest"
-	"path"
 	"strings"
 	"testing"
 	"time"
@@ -19,62 +17,15 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
+
+	pb "github.com/tenon-sql/tenon/internal/connect/sparkpb"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-// handler plays a server that misbehaves. If it returns nil, the request gets an empty response.
-type handler func(ctx context.Context, method string, request proto.Message) error
-
-// serve starts a server on loopback and returns it with its port.
-func serve(t *testing.T, handle handler, options ...grpc.ServerOption) (*grpc.Server, int) {
-	return serveAnswers(t, func(ctx context.Context, method string, request proto.Message) ([]object, error) {
-		if err := handle(ctx, method, request); err != nil {
-			return nil, err
-		}
-		return []object{{}}, nil
-	}, options...)
-}
-
-// answerer returns the responses to a request, and the error that follows them.
-type answerer func(ctx context.Context, method string, request proto.Message) ([]object, error)
-
-func serveAnswers(t *testing.T, answer answerer, options ...grpc.ServerOption) (*grpc.Server, int) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	server := grpc.NewServer(append(options, grpc.UnknownServiceHandler(func(_ any, stream grpc.ServerStream) error {
-		name, _ := grpc.MethodFromServerStream(stream)
-		method := path.Base(name)
-		request, err := newMessage(method + "Request")
-		if err != nil {
-			return err
-		}
-		if err := stream.RecvMsg(request); err != nil {
-			return err
-		}
-		responses, failure := answer(stream.Context(), method, request)
-		for _, fields := range responses {
-			response, err := encode(strings.Replace(method, "ReattachExecute", "ExecutePlan", 1)+"Response", fields)
-			if err := errors.Join(err, stream.SendMsg(response)); err != nil {
-				return err
-			}
-		}
-		return failure
-	}))...)
-	go func() { _ = server.Serve(listener) }()
-	t.Cleanup(server.Stop)
-	return server, listener.Addr().(*net.TCPAddr).Port
-}
-
-func connect(t *testing.T, format string, port int) *Client {
-	client, err := NewClient(fmt.Sprintf(format, port))
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = client.Close() })
-	return client
+// serve starts a server that misbehaves, and returns it with its port.
+func serve(t *testing.T, misbehave func(context.Context, proto.Message) error, options ...grpc.ServerOption) (*grpc.Server, int) {
+	return (&spark{misbehave: misbehave}).listen(t, options...)
 }
 
 func expectFailure(t *testing.T, client *Client, want string) {
@@ -110,7 +61,7 @@ func TestAddresses(t *testing.T) {
 }
 
 func TestTokenIsSentAndNeverShown(t *testing.T) {
-	_, port := serve(t, func(ctx context.Context, _ string, _ proto.Message) error {
+	_, port := serve(t, func(ctx context.Context, _ proto.Message) error {
 		return status.Errorf(codes.Unauthenticated, "%s from %s", metadata.ValueFromIncomingContext(ctx, "authorization"), metadata.ValueFromIncomingContext(ctx, "team"))
 	})
 	expectFailure(t, connect(t, "sc://localhost:%d/;token=hush;team=red", port), "refused the credentials: [Bearer <token>] from [red]")
@@ -120,15 +71,15 @@ func TestTokenIsSentAndNeverShown(t *testing.T) {
 func TestUntrustedCertificateIsRefused(t *testing.T) {
 	https := httptest.NewTLSServer(nil)
 	https.Close()
-	_, port := serve(t, func(context.Context, string, proto.Message) error { return nil },
+	_, port := serve(t, func(context.Context, proto.Message) error { return nil },
 		grpc.Creds(credentials.NewTLS(&tls.Config{Certificates: https.TLS.Certificates})))
 	expectFailure(t, connect(t, "sc://127.0.0.1:%d/;use_ssl=true;token=hush", port), "certificate")
 }
 
 func TestServerThatDies(t *testing.T) {
 	running := make(chan struct{})
-	server, port := serve(t, func(ctx context.Context, method string, _ proto.Message) error {
-		if method == "ExecutePlan" {
+	server, port := serve(t, func(ctx context.Context, request proto.Message) error {
+		if _, runs := request.(*pb.ExecutePlanRequest); runs {
 			close(running)
 			<-ctx.Done()
 		}
@@ -148,15 +99,16 @@ func TestServerThatDies(t *testing.T) {
 }
 
 func TestServerThatShutsDown(t *testing.T) {
-	_, port := serve(t, func(context.Context, string, proto.Message) error {
+	_, port := serve(t, func(context.Context, proto.Message) error {
 		return status.Error(codes.Internal, "Cannot call methods on a stopped SparkContext.\nThis stopped SparkContext was created at:")
 	})
 	expectFailure(t, connect(t, "sc://127.0.0.1:%d", port), "is shutting down")
 }
 
 func TestServerThatFreezes(t *testing.T) {
-	_, port := serve(t, func(ctx context.Context, method string, _ proto.Message) error {
-		if method != "Interrupt" && method != "ReleaseExecute" && method != "Config" && method != "ReleaseSession" {
+	_, port := serve(t, func(ctx context.Context, request proto.Message) error {
+		switch request.(type) {
+		case *pb.ExecutePlanRequest, *pb.ReattachExecuteRequest, *pb.AnalyzePlanRequest:
 			<-ctx.Done()
 		}
 		return ctx.Err()
@@ -167,7 +119,7 @@ func TestServerThatFreezes(t *testing.T) {
 }
 
 func TestResultThatIsTooLarge(t *testing.T) {
-	_, port := serve(t, func(context.Context, string, proto.Message) error {
+	_, port := serve(t, func(context.Context, proto.Message) error {
 		return status.Error(codes.Internal, "results are bigger than spark.driver.maxResultSize\n\tat org.apache")
 	})
 	expectFailure(t, connect(t, "sc://127.0.0.1:%d", port), "maxResultSize); have the cluster write")
@@ -176,13 +128,12 @@ func TestResultThatIsTooLarge(t *testing.T) {
 func TestCancellingInterruptsTheOperation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	operations := make(chan string, 2)
-	_, port := serve(t, func(call context.Context, method string, request proto.Message) error {
-		if method != "ExecutePlan" && method != "Interrupt" {
-			return nil
-		}
-		id, _ := member(request, "operation_id")
-		operations <- id.String()
-		if method == "ExecutePlan" {
+	_, port := serve(t, func(call context.Context, request proto.Message) error {
+		switch request := request.(type) {
+		case *pb.InterruptRequest:
+			operations <- request.GetOperationId()
+		case *pb.ExecutePlanRequest:
+			operations <- request.GetOperationId()
 			cancel()
 			<-call.Done()
 		}

@@ -5,8 +5,9 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/apache/spark-connect-go/spark/sparkerrors"
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 )
 
 // Error is a failure of the cluster or of the way to it.
@@ -20,23 +21,35 @@ func (e *Error) Error() string { return e.Message }
 
 // HasClass reports whether err is an Error of the given class.
 func HasClass(err error, class string) bool {
-	failure, ok := errors.AsType[*Error](err)
-	return ok && failure.Class == class
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Class == class
 }
 
 // IsFixedSetting reports whether err refuses a setting because it is fixed when the cluster starts.
 func IsFixedSetting(err error) bool {
-	failure, ok := errors.AsType[*Error](err)
-	return ok && strings.HasPrefix(failure.Class, "CANNOT_MODIFY")
+	e, ok := errors.AsType[*Error](err)
+	return ok && strings.HasPrefix(e.Class, "CANNOT_MODIFY")
 }
 
-// classOf returns Spark's name for the failure of a call. Spark 3.5 gives it only at the start of the message.
-func classOf(err error) string {
-	failure := sparkerrors.FromRPCError(err)
-	if class, _, closed := strings.Cut(failure.Message, "] "); failure.ErrorClass == "" && closed && strings.HasPrefix(class, "[") {
-		return class[1:]
+// failure is what the server says of a call that failed.
+type failure struct {
+	code               codes.Code
+	message, class, id string
+}
+
+func failureOf(err error) failure {
+	s := status.Convert(err)
+	f := failure{code: s.Code(), message: s.Message()}
+	for _, detail := range s.Details() {
+		if info, ok := detail.(*errdetails.ErrorInfo); ok {
+			f.class, f.id = info.GetMetadata()["errorClass"], info.GetMetadata()["errorId"]
+		}
 	}
-	return failure.ErrorClass
+	// Spark 3.5 gives the class only at the start of the message.
+	if class, _, closed := strings.Cut(f.message, "] "); f.class == "" && closed && strings.HasPrefix(class, "[") {
+		f.class = class[1:]
+	}
+	return f
 }
 
 const writeInstead = "have the cluster write the result instead, with -o and a URL or a folder"
@@ -52,41 +65,40 @@ func (c *Client) outcome(ctx context.Context, err error) error {
 	if _, plain := errors.AsType[*Error](err); plain {
 		return err
 	}
-	failure := sparkerrors.FromRPCError(err)
-	failure.ErrorClass = classOf(err)
-	return &Error{Class: failure.ErrorClass, Message: c.address.hideSecrets(c.describe(failure) + c.rootCause(ctx, failure))}
+	f := failureOf(err)
+	return &Error{Class: f.class, Message: c.address.hideSecrets(c.describe(f) + c.rootCause(ctx, f))}
 }
 
 // rootCause fetches the reason for a failure whose own message gives none.
-func (c *Client) rootCause(ctx context.Context, failure *sparkerrors.SparkError) string {
-	if failure.ErrorClass != "FAILED_READ_FILE.NO_HINT" && failure.ErrorClass != "TASK_WRITE_FAILED" {
+func (c *Client) rootCause(ctx context.Context, f failure) string {
+	if f.class != "FAILED_READ_FILE.NO_HINT" && f.class != "TASK_WRITE_FAILED" {
 		return ""
 	}
-	var details struct{ Errors []struct{ Message string } }
-	response, err := c.invoke(ctx, "FetchErrorDetails", object{"errorId": failure.ErrorId})
-	if err != nil || decode(response, &details) != nil || len(details.Errors) < 2 {
+	details, err := invoke(ctx, c, c.service.FetchErrorDetails, c.errorDetailsRequest(f.id))
+	causes := details.GetErrors()
+	if err != nil || len(causes) < 2 {
 		return ""
 	}
-	return "\ncaused by: " + withoutTrace(details.Errors[len(details.Errors)-1].Message)
+	return "\ncaused by: " + withoutTrace(causes[len(causes)-1].GetMessage())
 }
 
-func (c *Client) describe(failure *sparkerrors.SparkError) string {
-	where, message := "the cluster at "+c.address.String(), withoutTrace(failure.Message)
+func (c *Client) describe(f failure) string {
+	where, message := "the cluster at "+c.address.String(), withoutTrace(f.message)
 	switch {
-	case failure.Code == codes.Unavailable && c.answered.Load():
+	case f.code == codes.Unavailable && c.answered.Load():
 		return "lost the connection to " + where + ": " + message
-	case failure.Code == codes.Unavailable:
+	case f.code == codes.Unavailable:
 		return "cannot reach " + where + ": " + message
 	case strings.Contains(message, "stopped SparkContext") || strings.Contains(message, "SparkContext was shut down"):
 		return where + " is shutting down"
-	case failure.Code == codes.Unauthenticated || failure.Code == codes.PermissionDenied:
+	case f.code == codes.Unauthenticated || f.code == codes.PermissionDenied:
 		return where + " refused the credentials: " + message
-	case failure.Code == codes.ResourceExhausted:
+	case f.code == codes.ResourceExhausted:
 		return "too much data for the connection to " + where + " (" + message + "); " +
 			"grpc_max_message_size in the address sets the limit on this side; for a large result, " + writeInstead
 	case strings.Contains(message, "spark.driver.maxResultSize"):
 		return "too much data for the connection to " + where + " (" + message + "); " + writeInstead
-	case failure.ErrorClass == "PATH_NOT_FOUND" || failure.ErrorClass == "FAILED_READ_FILE.FILE_NOT_EXIST":
+	case f.class == "PATH_NOT_FOUND" || f.class == "FAILED_READ_FILE.FILE_NOT_EXIST":
 		return where + " cannot see a path; it reads files itself, so they must be on storage that it shares: " + message
 	}
 	return "Spark: " + message

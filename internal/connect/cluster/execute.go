@@ -11,7 +11,8 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/proto"
+
+	pb "github.com/tenon-sql/tenon/internal/connect/sparkpb"
 )
 
 // reattachPause keeps a server that is away, or has nothing to say, from being asked in a tight loop.
@@ -22,7 +23,7 @@ const reattachPause = 100 * time.Millisecond
 type operation struct {
 	client *Client
 	id     string
-	each   func(proto.Message) error
+	each   func(*pb.ExecutePlanResponse) error
 
 	responses    int
 	lastResponse string
@@ -34,7 +35,7 @@ type operation struct {
 }
 
 // execute runs a plan and passes on each response. If it ends early, so does the work on the cluster.
-func (c *Client) execute(ctx context.Context, plan object, each func(proto.Message) error) error {
+func (c *Client) execute(ctx context.Context, plan *pb.Plan, each func(*pb.ExecutePlanResponse) error) error {
 	if err := c.confirmSession(ctx); err != nil {
 		return err
 	}
@@ -49,9 +50,9 @@ func (c *Client) execute(ctx context.Context, plan object, each func(proto.Messa
 }
 
 // follow reads streams until one says that the result is complete. The plan is sent only once, as it may be a write.
-func (o *operation) follow(ctx context.Context, plan object) error {
+func (o *operation) follow(ctx context.Context, plan *pb.Plan) error {
 	c := o.client
-	err := o.stream(ctx, "ExecutePlan", object{"plan": plan, "requestOptions": []object{{"reattachOptions": object{"reattachable": true}}}})
+	err := stream(ctx, o, c.service.ExecutePlan, c.executeRequest(o.id, plan))
 	var brokenSince time.Time
 	for seen := 0; ; {
 		if o.refusal != nil || o.complete {
@@ -73,48 +74,33 @@ func (o *operation) follow(ctx context.Context, plan object) error {
 			case <-time.After(reattachPause):
 			}
 		}
-		position := object{}
+		resume := c.reattachRequest(o.id)
 		if o.lastResponse != "" {
-			position["lastResponseId"] = o.lastResponse
+			resume.LastResponseId = new(o.lastResponse)
 		} else if o.responses > 0 {
 			return &Error{Message: "the cluster at " + c.address.String() + " did not finish its answer, and cannot resume it; Spark 3.5 and later can"}
 		}
 		seen = o.responses
-		err = o.stream(ctx, "ReattachExecute", position)
+		err = stream(ctx, o, c.service.ReattachExecute, resume)
 	}
 }
 
 // isPassing reports whether a stream broke in a way that leaves the operation running.
 func isPassing(err error) bool {
-	return status.Code(err) == codes.Unavailable || classOf(err) == "INVALID_CURSOR.DISCONNECTED"
+	return status.Code(err) == codes.Unavailable || failureOf(err).class == "INVALID_CURSOR.DISCONNECTED"
 }
 
 // stream makes one call, and takes its responses.
-func (o *operation) stream(ctx context.Context, method string, fields object) error {
+func stream[Request any](ctx context.Context, o *operation, m method[Request, grpc.ServerStreamingClient[pb.ExecutePlanResponse]], request Request) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	fields["operationId"] = o.id
-	ctx, request, err := o.client.request(ctx, method, fields)
+	responses, err := send(ctx, o.client, m, request)
 	if err != nil {
-		return err
-	}
-	stream, err := o.client.conn.NewStream(ctx, &grpc.StreamDesc{ServerStreams: true}, service+method)
-	if err != nil {
-		return err
-	}
-	// After io.EOF from SendMsg, RecvMsg has the cause.
-	if err := stream.SendMsg(request); err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
-	if err := stream.CloseSend(); err != nil {
 		return err
 	}
 	for !o.complete && o.refusal == nil {
-		response, err := newMessage("ExecutePlanResponse")
-		if err != nil {
-			return err
-		}
-		if err := stream.RecvMsg(response); errors.Is(err, io.EOF) {
+		response, err := responses.Recv()
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return o.client.noteFailure(err)
@@ -124,7 +110,7 @@ func (o *operation) stream(ctx context.Context, method string, fields object) er
 	return nil
 }
 
-func (o *operation) take(response proto.Message) error {
+func (o *operation) take(response *pb.ExecutePlanResponse) error {
 	if err := o.client.recognize(response); err != nil {
 		return err
 	}
@@ -132,8 +118,8 @@ func (o *operation) take(response proto.Message) error {
 		return err
 	}
 	o.responses++
-	o.lastResponse = textOf(response, "response_id")
-	if _, o.complete = member(response, "result_complete"); !o.complete && o.lastResponse != "" {
+	o.lastResponse = response.GetResponseId()
+	if o.complete = response.GetResultComplete() != nil; !o.complete && o.lastResponse != "" {
 		select {
 		case <-o.taken:
 		default:
@@ -150,8 +136,10 @@ func (o *operation) releaseTaken(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case id := <-o.taken:
+			release := o.client.releaseRequest(o.id)
+			release.Release = &pb.ReleaseExecuteRequest_ReleaseUntil_{ReleaseUntil: &pb.ReleaseExecuteRequest_ReleaseUntil{ResponseId: id}}
 			// After a failure, the next release covers this one.
-			_, _ = o.client.invoke(ctx, "ReleaseExecute", object{"operationId": o.id, "releaseUntil": object{"responseId": id}})
+			_, _ = invoke(ctx, o.client, o.client.service.ReleaseExecute, release)
 		}
 	}
 }
@@ -160,8 +148,11 @@ func (o *operation) releaseTaken(ctx context.Context) {
 func (o *operation) end() {
 	ctx, cancel := farewell()
 	defer cancel()
+	c := o.client
 	if !o.complete {
-		_, _ = o.client.invoke(ctx, "Interrupt", object{"interruptType": "INTERRUPT_TYPE_OPERATION_ID", "operationId": o.id})
+		_, _ = invoke(ctx, c, c.service.Interrupt, c.interruptRequest(o.id))
 	}
-	_, _ = o.client.invoke(ctx, "ReleaseExecute", object{"operationId": o.id, "releaseAll": object{}})
+	release := c.releaseRequest(o.id)
+	release.Release = &pb.ReleaseExecuteRequest_ReleaseAll_{ReleaseAll: &pb.ReleaseExecuteRequest_ReleaseAll{}}
+	_, _ = invoke(ctx, c, c.service.ReleaseExecute, release)
 }

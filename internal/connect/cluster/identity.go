@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-
-	"google.golang.org/protobuf/proto"
 )
 
 // A server that has restarted, or has let a session expire, makes an empty session of the same name when it is next asked.
@@ -30,11 +28,11 @@ func (i *identity) current() (serverSide string, lost error) {
 }
 
 // recognize checks that a response comes from the client's session.
-func (c *Client) recognize(response proto.Message) error {
+func (c *Client) recognize(answer response) error {
 	c.answered.Store(true)
 	c.identity.mutex.Lock()
 	defer c.identity.mutex.Unlock()
-	session, serverSide := textOf(response, "session_id"), textOf(response, "server_side_session_id")
+	session, serverSide := answer.GetSessionId(), answer.GetServerSideSessionId()
 	if c.identity.serverSide == "" {
 		c.identity.serverSide = serverSide
 	}
@@ -47,7 +45,7 @@ func (c *Client) recognize(response proto.Message) error {
 // noteFailure returns the error of a call, in plain words if it says that the session is gone.
 func (c *Client) noteFailure(err error) error {
 	gone := []string{sessionChanged, "INVALID_HANDLE.SESSION_CLOSED", "INVALID_HANDLE.SESSION_NOT_FOUND"}
-	if !slices.Contains(gone, classOf(err)) {
+	if !slices.Contains(gone, failureOf(err).class) {
 		return err
 	}
 	c.identity.mutex.Lock()

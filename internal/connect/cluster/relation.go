@@ -2,13 +2,13 @@ package cluster
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"github.com/apache/arrow-go/v18/arrow/ipc"
-	"google.golang.org/protobuf/proto"
 
+	pb "github.com/tenon-sql/tenon/internal/connect/sparkpb"
 	"github.com/tenon-sql/tenon/internal/data/arrowconv"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -17,7 +17,7 @@ import (
 // Relation is rows that the cluster can compute.
 type Relation struct {
 	client *Client
-	plan   object
+	plan   *pb.Relation
 }
 
 // Run has the cluster carry out a command, or only analyse a query, and returns the statement's rows.
@@ -26,47 +26,45 @@ func (c *Client) Run(ctx context.Context, statement Statement) (*Relation, error
 	if err != nil {
 		return nil, err
 	}
-	var result struct{ Relation map[string]json.RawMessage }
-	err = c.execute(ctx, object{"command": object{"sqlCommand": command}}, func(response proto.Message) error {
-		if value, ok := member(response, "sql_command_result"); ok {
-			return decode(value.Message().Interface(), &result)
-		}
+	relation := &Relation{client: c}
+	err = c.execute(ctx, commandPlan(&pb.Command{CommandType: &pb.Command_SqlCommand{SqlCommand: command}}), func(response *pb.ExecutePlanResponse) error {
+		relation.plan = cmp.Or(response.GetSqlCommandResult().GetRelation(), relation.plan)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	relation := &Relation{client: c, plan: object{}}
-	for name, value := range result.Relation {
-		relation.plan[name] = value
-	}
 	return relation, nil
 }
 
-// Schema returns the relation's columns.
+func queryPlan(root *pb.Relation) *pb.Plan { return &pb.Plan{OpType: &pb.Plan_Root{Root: root}} }
+
+func commandPlan(command *pb.Command) *pb.Plan {
+	return &pb.Plan{OpType: &pb.Plan_Command{Command: command}}
+}
+
+// Schema returns the relation's columns, with their nullability.
 func (r *Relation) Schema(ctx context.Context) ([]types.Field, error) {
-	var answer struct{ Schema struct{ Schema dataType } }
-	if err := r.analyze(ctx, object{"schema": object{"plan": object{"root": r.plan}}}, &answer); err != nil {
+	question := r.client.analyzeRequest()
+	question.Analyze = &pb.AnalyzePlanRequest_Schema_{Schema: &pb.AnalyzePlanRequest_Schema{Plan: queryPlan(r.plan)}}
+	answer, err := call(ctx, r.client, r.client.service.AnalyzePlan, question)
+	if err != nil {
 		return nil, err
 	}
-	row, err := answer.Schema.Schema.convert()
+	row, err := typeOf(answer.GetSchema().GetSchema())
 	return row.Fields, err
 }
 
-func (r *Relation) explain(ctx context.Context, mode string) (string, error) {
-	var answer struct {
-		Explain struct{ ExplainString string }
-	}
-	err := r.analyze(ctx, object{"explain": object{"plan": object{"root": r.plan}, "explainMode": mode}}, &answer)
-	return answer.Explain.ExplainString, err
+// PrintedPlan returns the physical plan as the cluster prints it, before any run-time change.
+func (r *Relation) PrintedPlan(ctx context.Context) (string, error) {
+	return r.explain(ctx, pb.AnalyzePlanRequest_Explain_EXPLAIN_MODE_SIMPLE)
 }
 
-func (r *Relation) analyze(ctx context.Context, question object, answer any) error {
-	response, err := r.client.call(ctx, "AnalyzePlan", question)
-	if err != nil {
-		return err
-	}
-	return decode(response, answer)
+func (r *Relation) explain(ctx context.Context, mode pb.AnalyzePlanRequest_Explain_ExplainMode) (string, error) {
+	question := r.client.analyzeRequest()
+	question.Analyze = &pb.AnalyzePlanRequest_Explain_{Explain: &pb.AnalyzePlanRequest_Explain{Plan: queryPlan(r.plan), ExplainMode: mode}}
+	answer, err := call(ctx, r.client, r.client.service.AnalyzePlan, question)
+	return answer.GetExplain().GetExplainString(), err
 }
 
 // Read computes the rows and passes them on as they arrive. The fields are those of Schema.
@@ -76,20 +74,19 @@ func (r *Relation) Read(ctx context.Context, fields []types.Field, emit func(*ve
 		rows += int64(b.Len)
 		return emit(b)
 	}
-	return r.client.execute(ctx, object{"root": r.plan}, func(response proto.Message) error {
-		data, ok := member(response, "arrow_batch", "data")
-		if !ok {
+	return r.client.execute(ctx, queryPlan(r.plan), func(response *pb.ExecutePlanResponse) error {
+		batch, first := response.GetArrowBatch(), rows
+		if len(batch.GetData()) == 0 {
 			return nil
 		}
-		first := rows
-		if start, ok := member(response, "arrow_batch", "start_offset"); ok && start.Int() != first {
-			return fmt.Errorf("the cluster sent the rows from %d on, where those from %d were due", start.Int(), first)
+		if batch.StartOffset != nil && batch.GetStartOffset() != first {
+			return fmt.Errorf("the cluster sent the rows from %d on, where those from %d were due", batch.GetStartOffset(), first)
 		}
-		if err := readArrow(data.Bytes(), fields, count); err != nil {
+		if err := readArrow(batch.GetData(), fields, count); err != nil {
 			return err
 		}
-		if promised, ok := member(response, "arrow_batch", "row_count"); ok && promised.Int() != rows-first {
-			return fmt.Errorf("the cluster sent %d rows in a batch of %d", rows-first, promised.Int())
+		if promised := batch.GetRowCount(); promised != 0 && promised != rows-first {
+			return fmt.Errorf("the cluster sent %d rows in a batch of %d", rows-first, promised)
 		}
 		return nil
 	})
@@ -97,14 +94,15 @@ func (r *Relation) Read(ctx context.Context, fields []types.Field, emit func(*ve
 
 // Select returns expressions, given as SQL, over the relation's columns, which names renames in order if it is not nil.
 func (r *Relation) Select(names []string, expressions ...string) *Relation {
-	input, items := r.plan, make([]object, len(expressions))
+	project := &pb.Project{Input: r.plan}
 	if names != nil {
-		input = object{"toDf": object{"input": input, "columnNames": names}}
+		project.Input = &pb.Relation{RelType: &pb.Relation_ToDf{ToDf: &pb.ToDF{Input: r.plan, ColumnNames: names}}}
 	}
-	for i, text := range expressions {
-		items[i] = object{"expressionString": object{"expression": text}}
+	for _, text := range expressions {
+		unparsed := &pb.Expression_ExpressionString_{ExpressionString: &pb.Expression_ExpressionString{Expression: text}}
+		project.Expressions = append(project.Expressions, &pb.Expression{ExprType: unparsed})
 	}
-	return &Relation{client: r.client, plan: object{"project": object{"input": input, "expressions": items}}}
+	return &Relation{client: r.client, plan: &pb.Relation{RelType: &pb.Relation_Project{Project: project}}}
 }
 
 func readArrow(data []byte, fields []types.Field, emit func(*vector.Batch) error) error {
@@ -132,12 +130,14 @@ func readArrow(data []byte, fields []types.Field, emit func(*vector.Batch) error
 // Write has the cluster write the rows to a new folder. It fails if the path exists,
 // because Spark would empty it before it knew that the query succeeds.
 func (r *Relation) Write(ctx context.Context, path, format string, options map[string]string, partitionBy []string) error {
-	return r.client.command(ctx, object{"writeOperation": object{
-		"input": r.plan, "path": path, "source": format, "options": options,
-		"partitioningColumns": partitionBy, "mode": "SAVE_MODE_ERROR_IF_EXISTS",
-	}})
+	return r.client.command(ctx, &pb.Command{CommandType: &pb.Command_WriteOperation{WriteOperation: &pb.WriteOperation{
+		Input: r.plan, SaveType: &pb.WriteOperation_Path{Path: path}, Source: &format, Options: options,
+		PartitioningColumns: partitionBy, Mode: pb.WriteOperation_SAVE_MODE_ERROR_IF_EXISTS,
+	}}})
 }
 
-func (c *Client) command(ctx context.Context, command object) error {
-	return c.execute(ctx, object{"command": command}, func(proto.Message) error { return nil })
+func (c *Client) command(ctx context.Context, command *pb.Command) error {
+	return c.execute(ctx, commandPlan(command), discard)
 }
+
+func discard(*pb.ExecutePlanResponse) error { return nil }

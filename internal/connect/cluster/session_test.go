@@ -2,109 +2,19 @@ package cluster
 
 import (
 	"bytes"
-	"context"
-	"fmt"
 	"maps"
-	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/proto"
 
+	pb "github.com/tenon-sql/tenon/internal/connect/sparkpb"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
-
-// spark plays a server that keeps a session's settings, and notes what it is asked.
-type spark struct {
-	sync.Mutex
-	// serverSide is empty for Spark 3.5. A server that is lax does not check it.
-	serverSide string
-	lax        bool
-	settings   map[string]string
-	// streams holds the answers to the next calls that run a plan. After them, each completes at once.
-	streams  []stream
-	requests map[string][]proto.Message
-}
-
-type stream struct {
-	responses []object
-	err       error
-}
-
-func (s *spark) start(t *testing.T, parameters string) *Client {
-	s.requests = map[string][]proto.Message{}
-	if s.settings == nil {
-		s.settings = map[string]string{}
-	}
-	_, port := serveAnswers(t, s.answer)
-	return connect(t, "sc://127.0.0.1:%d/;"+parameters, port)
-}
-
-func (s *spark) answer(_ context.Context, method string, request proto.Message) ([]object, error) {
-	s.Lock()
-	defer s.Unlock()
-	if seen := textOf(request, "client_observed_server_side_session_id"); seen != "" && seen != s.serverSide && !s.lax {
-		return nil, status.Error(codes.Internal, "[INVALID_HANDLE.SESSION_CHANGED] The handle is invalid.")
-	}
-	s.requests[method] = append(s.requests[method], request)
-	next := stream{responses: []object{{}}}
-	switch method {
-	case "Config":
-		next.responses[0], next.err = s.configure(request)
-	case "ExecutePlan", "ReattachExecute":
-		if next.responses[0] = completion("end"); len(s.streams) > 0 {
-			next, s.streams = s.streams[0], s.streams[1:]
-		}
-	}
-	for _, response := range next.responses {
-		response["serverSideSessionId"] = s.serverSide
-	}
-	return next.responses, next.err
-}
-
-func (s *spark) configure(request proto.Message) (object, error) {
-	var config struct {
-		Operation struct {
-			Set              struct{ Pairs []struct{ Key, Value string } }
-			GetOption, Unset struct{ Keys []string }
-		}
-	}
-	err := decode(request, &config)
-	for _, pair := range config.Operation.Set.Pairs {
-		s.settings[pair.Key] = pair.Value
-	}
-	for _, key := range config.Operation.Unset.Keys {
-		delete(s.settings, key)
-	}
-	var pairs []object
-	for _, key := range config.Operation.GetOption.Keys {
-		if value, ok := s.settings[key]; ok {
-			pairs = append(pairs, object{"key": key, "value": value})
-		}
-	}
-	return object{"pairs": pairs}, err
-}
-
-func (s *spark) received(method string) []proto.Message {
-	s.Lock()
-	defer s.Unlock()
-	return slices.Clone(s.requests[method])
-}
-
-func completion(id string) object { return object{"responseId": id, "resultComplete": object{}} }
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func TestNothingRunsInASessionThatWasReplaced(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -124,7 +34,7 @@ func TestNothingRunsInASessionThatWasReplaced(t *testing.T) {
 		c.server.Unlock()
 		expectFailure(t, client, "has restarted or ended the session")
 		expectFailure(t, client, "has restarted or ended the session")
-		if ran := len(c.server.received("ExecutePlan")); ran != 1 {
+		if ran := len(received[*pb.ExecutePlanRequest](c.server)); ran != 1 {
 			t.Errorf("%s: the server ran %d statements", name, ran)
 		}
 	}
@@ -135,10 +45,9 @@ func TestResponsesOfAnotherSessionAreRefused(t *testing.T) {
 	client := server.start(t, "")
 	_, err := client.Run(t.Context(), Statement{Text: "USE staging"})
 	must(t, err)
-	for _, method := range []string{"ExecutePlan", "ReleaseExecute"} {
-		if got := textOf(server.received(method)[0], "client_observed_server_side_session_id"); got != "a" {
-			t.Errorf("%s names the session %q", method, got)
-		}
+	run, release := received[*pb.ExecutePlanRequest](server)[0], received[*pb.ReleaseExecuteRequest](server)[0]
+	if run.GetClientObservedServerSideSessionId() != "a" || release.GetClientObservedServerSideSessionId() != "a" {
+		t.Errorf("the session is not named in both %v and %v", run, release)
 	}
 	server.Lock()
 	server.serverSide = "b"
@@ -147,44 +56,44 @@ func TestResponsesOfAnotherSessionAreRefused(t *testing.T) {
 }
 
 func TestStreamsAreResumedAndReleased(t *testing.T) {
-	server := &spark{serverSide: "a", streams: []stream{
-		{responses: []object{{"responseId": "1"}, {"responseId": "2"}}},
+	server := &spark{serverSide: "a", answers: []answer{
+		{responses: []*pb.ExecutePlanResponse{{ResponseId: "1"}, {ResponseId: "2"}}},
 		{},
-		{responses: []object{{"responseId": "3"}}, err: status.Error(codes.Unavailable, "a proxy hung up")},
-		{responses: []object{completion("4")}},
+		{responses: []*pb.ExecutePlanResponse{{ResponseId: "3"}}, err: status.Error(codes.Unavailable, "a proxy hung up")},
+		completion("4"),
 	}}
 	var got []string
-	must(t, server.start(t, "").execute(t.Context(), object{}, func(response proto.Message) error {
-		got = append(got, textOf(response, "response_id"))
+	must(t, server.start(t, "").execute(t.Context(), &pb.Plan{}, func(response *pb.ExecutePlanResponse) error {
+		got = append(got, response.GetResponseId())
 		return nil
 	}))
-	for _, request := range server.received("ReattachExecute") {
-		got = append(got, "after "+textOf(request, "last_response_id"))
+	for _, request := range received[*pb.ReattachExecuteRequest](server) {
+		got = append(got, "after "+request.GetLastResponseId())
 	}
 	if want := "1,2,3,4,after 2,after 2,after 3"; strings.Join(got, ",") != want {
 		t.Errorf("got %v, want %s", got, want)
 	}
-	plans := server.received("ExecutePlan")
-	if len(plans) != 1 || !strings.Contains(strings.ReplaceAll(fmt.Sprint(plans[0]), " ", ""), "reattachable:true") {
+	plans := received[*pb.ExecutePlanRequest](server)
+	if len(plans) != 1 || !plans[0].GetRequestOptions()[0].GetReattachOptions().GetReattachable() {
 		t.Errorf("the plans were %v", plans)
 	}
 	var until, all bool
-	for _, request := range server.received("ReleaseExecute") {
-		_, isAll := member(request, "release_all")
+	for _, request := range received[*pb.ReleaseExecuteRequest](server) {
+		isAll := request.GetReleaseAll() != nil
 		until, all = until || !isAll, all || isAll
 	}
-	if !until || !all || len(server.received("Interrupt")) > 0 {
-		t.Errorf("the releases were %v", server.received("ReleaseExecute"))
+	if !until || !all || len(received[*pb.InterruptRequest](server)) > 0 {
+		t.Errorf("the releases were %v", received[*pb.ReleaseExecuteRequest](server))
 	}
 }
 
 func TestAnswerThatCannotBeResumed(t *testing.T) {
 	forgotten := status.Error(codes.Internal, "[INVALID_HANDLE.OPERATION_NOT_FOUND] Operation not found.")
-	server := &spark{streams: []stream{{}, {err: forgotten}, {responses: []object{{}}}}}
+	server := &spark{answers: []answer{{}, {err: forgotten}, {responses: []*pb.ExecutePlanResponse{{}}}}}
 	client := server.start(t, "")
 	expectFailure(t, client, "OPERATION_NOT_FOUND")
 	expectFailure(t, client, "did not finish its answer")
-	if ran := len(server.received("ExecutePlan")); ran != 2 {
+	if ran := len(received[*pb.ExecutePlanRequest](server)); ran != 2 {
 		t.Errorf("two statements ran %d times", ran)
 	}
 }
@@ -195,9 +104,8 @@ func TestParametersTravelWhereSpark35Looks(t *testing.T) {
 	_, err := client.Run(t.Context(), Statement{Text: "SELECT ?, :b",
 		Positional: []*logical.Literal{logical.Int(types.Int32, 7)}, Named: map[string]*logical.Literal{"b": logical.Bool(true)}})
 	must(t, err)
-	args, _ := member(server.received("ExecutePlan")[0], "plan", "command", "sql_command", "args")
-	if args.Map().Len() != 2 {
-		t.Errorf("got %v", server.received("ExecutePlan"))
+	if args := received[*pb.ExecutePlanRequest](server)[0].GetPlan().GetCommand().GetSqlCommand().GetArgs(); len(args) != 2 {
+		t.Errorf("got %v", received[*pb.ExecutePlanRequest](server))
 	}
 	broken := &logical.Literal{Type: types.String, Value: types.Value{Str: "\xff"}}
 	if _, err := client.Run(t.Context(), Statement{Text: "SELECT ?", Positional: []*logical.Literal{broken}}); err == nil {
@@ -225,8 +133,8 @@ func uploadNumbers(t *testing.T, client *Client, batches int) error {
 func TestUploadIsOneBatch(t *testing.T) {
 	server := &spark{}
 	must(t, uploadNumbers(t, server.start(t, ""), 5))
-	data, _ := member(server.received("ExecutePlan")[0], "plan", "command", "create_dataframe_view", "input", "local_relation", "data")
-	reader, err := ipc.NewReader(bytes.NewReader(data.Bytes()))
+	data := received[*pb.ExecutePlanRequest](server)[0].GetPlan().GetCommand().GetCreateDataframeView().GetInput().GetLocalRelation().GetData()
+	reader, err := ipc.NewReader(bytes.NewReader(data))
 	must(t, err)
 	defer reader.Release()
 	if !reader.Next() || reader.RecordBatch().NumRows() != 5000 || reader.Next() {
@@ -235,7 +143,8 @@ func TestUploadIsOneBatch(t *testing.T) {
 }
 
 func TestMessageSizeIsApplied(t *testing.T) {
-	server := &spark{streams: []stream{{responses: []object{{"responseId": "1", "arrowBatch": object{"data": make([]byte, 20000)}}}}}}
+	large := &pb.ExecutePlanResponse_ArrowBatch_{ArrowBatch: &pb.ExecutePlanResponse_ArrowBatch{Data: make([]byte, 20000)}}
+	server := &spark{answers: []answer{{responses: []*pb.ExecutePlanResponse{{ResponseId: "1", ResponseType: large}}}}}
 	client := server.start(t, "grpc_max_message_size=10000")
 	expectFailure(t, client, "grpc_max_message_size")
 	must(t, uploadNumbers(t, client, 1))
@@ -255,7 +164,7 @@ func TestJoinedSessionGetsItsSettingsBack(t *testing.T) {
 	}
 	client.Keep("kept")
 	must(t, client.Close())
-	released := server.received("ReleaseSession")
+	released := received[*pb.ReleaseSessionRequest](server)
 	if want := map[string]string{"theirs": "1", "empty": "", "kept": "2"}; !maps.Equal(server.settings, want) || len(released) > 0 {
 		t.Errorf("left the settings %v, after %d releases", server.settings, len(released))
 	}

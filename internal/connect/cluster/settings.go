@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"sync"
+
+	pb "github.com/tenon-sql/tenon/internal/connect/sparkpb"
 )
 
 // SubstituteKey is the setting by which Spark replaces ${name} in statements.
@@ -29,30 +31,29 @@ func (c *Client) Set(ctx context.Context, key, value string) error {
 }
 
 func (c *Client) set(ctx context.Context, key, value string) error {
-	_, err := c.call(ctx, "Config", object{"operation": object{"set": object{"pairs": []object{{"key": key, "value": value}}}}})
+	set := &pb.ConfigRequest_Set{Pairs: []*pb.KeyValue{{Key: key, Value: &value}}}
+	_, err := c.configure(ctx, &pb.ConfigRequest_Operation{OpType: &pb.ConfigRequest_Operation_Set{Set: set}})
 	return err
+}
+
+func (c *Client) configure(ctx context.Context, operation *pb.ConfigRequest_Operation) (*pb.ConfigResponse, error) {
+	return call(ctx, c, c.service.Config, c.configRequest(operation))
 }
 
 // Get returns the values of those settings that have one.
 func (c *Client) Get(ctx context.Context, keys []string) (map[string]string, error) {
-	response, err := c.call(ctx, "Config", object{"operation": object{"getOption": object{"keys": keys}}})
+	get := &pb.ConfigRequest_GetOption{Keys: keys}
+	answer, err := c.configure(ctx, &pb.ConfigRequest_Operation{OpType: &pb.ConfigRequest_Operation_GetOption{GetOption: get}})
 	if err != nil {
 		return nil, err
 	}
-	var answer struct {
-		Pairs []struct {
-			Key   string
-			Value *string
-		}
-	}
-	err = decode(response, &answer)
 	values := map[string]string{}
 	for _, pair := range answer.Pairs {
 		if pair.Value != nil {
 			values[pair.Key] = *pair.Value
 		}
 	}
-	return values, err
+	return values, nil
 }
 
 // Borrow has Close give a setting of a joined session the value that it has now.
@@ -93,7 +94,8 @@ func (c *Client) giveBack(ctx context.Context) (err error) {
 
 // restore unsets a setting first, so that one which only had its default is not left pinned to it.
 func (c *Client) restore(ctx context.Context, key string, old *string) error {
-	_, err := c.call(ctx, "Config", object{"operation": object{"unset": object{"keys": []string{key}}}})
+	unset := &pb.ConfigRequest_Unset{Keys: []string{key}}
+	_, err := c.configure(ctx, &pb.ConfigRequest_Operation{OpType: &pb.ConfigRequest_Operation_Unset{Unset: unset}})
 	if IsFixedSetting(err) {
 		return nil
 	} else if err != nil || old == nil {

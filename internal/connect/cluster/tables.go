@@ -6,10 +6,9 @@ import (
 	"regexp"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
-
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
 	"github.com/tenon-sql/tenon/internal/catalog"
+	pb "github.com/tenon-sql/tenon/internal/connect/sparkpb"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -26,11 +25,15 @@ type Files struct {
 
 // Files returns the rows of files that the cluster reads itself.
 func (c *Client) Files(files Files) *Relation {
-	source := object{"format": files.Format, "paths": []string{files.Path}, "options": files.Options}
+	source := &pb.Read_DataSource{Format: &files.Format, Paths: []string{files.Path}, Options: files.Options}
 	if files.Schema != nil {
-		source["schema"] = syntax.QuoteSchema(files.Schema)
+		source.Schema = new(syntax.QuoteSchema(files.Schema))
 	}
-	return &Relation{client: c, plan: object{"read": object{"dataSource": source}}}
+	return c.reading(&pb.Read{ReadType: &pb.Read_DataSource_{DataSource: source}})
+}
+
+func (c *Client) reading(read *pb.Read) *Relation {
+	return &Relation{client: c, plan: &pb.Relation{RelType: &pb.Relation_Read{Read: read}}}
 }
 
 // Table returns the rows of a table or view that the cluster knows by name, after any database's name.
@@ -39,7 +42,7 @@ func (c *Client) Table(parts ...string) *Relation {
 	for i, part := range parts {
 		quoted[i] = syntax.QuoteName(part)
 	}
-	return &Relation{client: c, plan: object{"read": object{"namedTable": object{"unparsedIdentifier": strings.Join(quoted, ".")}}}}
+	return c.reading(&pb.Read{ReadType: &pb.Read_NamedTable_{NamedTable: &pb.Read_NamedTable{UnparsedIdentifier: strings.Join(quoted, ".")}}})
 }
 
 // Tables lists the lasting tables and views of the cluster's current database.
@@ -71,12 +74,14 @@ func (c *Client) tables(ctx context.Context, temporary bool) (names []string, er
 
 // Define makes the relation a temporary view of the session.
 func (r *Relation) Define(ctx context.Context, name string) error {
-	return r.client.command(ctx, object{"createDataframeView": object{"input": r.plan, "name": syntax.QuoteName(name), "replace": true}})
+	view := &pb.CreateDataFrameViewCommand{Input: r.plan, Name: syntax.QuoteName(name), Replace: true}
+	return r.client.command(ctx, &pb.Command{CommandType: &pb.Command_CreateDataframeView{CreateDataframeView: view}})
 }
 
 // Undefine drops a temporary view if the session has it, and never a lasting one.
 func (c *Client) Undefine(ctx context.Context, name string) error {
-	return c.execute(ctx, object{"root": object{"catalog": object{"dropTempView": object{"viewName": name}}}}, func(proto.Message) error { return nil })
+	drop := &pb.Catalog{CatType: &pb.Catalog_DropTempView{DropTempView: &pb.DropTempView{ViewName: name}}}
+	return c.execute(ctx, queryPlan(&pb.Relation{RelType: &pb.Relation_Catalog{Catalog: drop}}), discard)
 }
 
 // Describe returns the relation's columns, and Spark's estimate of its size to the one decimal place that Spark prints.
@@ -85,7 +90,7 @@ func (r *Relation) Describe(ctx context.Context) (*catalog.Unreachable, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan, err := r.explain(ctx, "EXPLAIN_MODE_COST")
+	plan, err := r.explain(ctx, pb.AnalyzePlanRequest_Explain_EXPLAIN_MODE_COST)
 	if err != nil {
 		return nil, err
 	}
@@ -97,5 +102,5 @@ func (r *Relation) Describe(ctx context.Context) (*catalog.Unreachable, error) {
 	if err != nil {
 		bytes = math.MaxInt64 // Spark's mark for a size that it does not know
 	}
-	return &catalog.Unreachable{Fields: fields, Size: bytes}, nil
+	return &catalog.Unreachable{Fields: types.Plain(fields), Size: bytes}, nil
 }

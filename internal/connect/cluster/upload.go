@@ -9,6 +9,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
+	pb "github.com/tenon-sql/tenon/internal/connect/sparkpb"
 	"github.com/tenon-sql/tenon/internal/data/arrowconv"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -42,13 +43,13 @@ func (c *Client) Upload(fields []types.Field, read func(emit func(*vector.Batch)
 	if err != nil {
 		return nil, err
 	}
-	rows := object{"schema": syntax.QuoteSchema(fields)}
+	rows := &pb.LocalRelation{Schema: new(syntax.QuoteSchema(fields))}
 	if whole.Len > 0 {
-		if rows["data"], err = arrowStream(schema, whole); err != nil {
+		if rows.Data, err = arrowStream(schema, whole); err != nil {
 			return nil, err
 		}
 	}
-	return &Relation{client: c, plan: object{"localRelation": rows}}, nil
+	return &Relation{client: c, plan: &pb.Relation{RelType: &pb.Relation_LocalRelation{LocalRelation: rows}}}, nil
 }
 
 func arrowStream(schema *arrow.Schema, b *vector.Batch) ([]byte, error) {

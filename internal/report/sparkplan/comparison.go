@@ -1,10 +1,9 @@
-package cluster
+// Package sparkplan reads the joins from a plan that Spark printed, and sets them beside Tenon's.
+package sparkplan
 
 import (
-	"context"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -47,15 +46,11 @@ type Comparison struct {
 	Agrees bool   `json:"agrees"`
 }
 
-// Compare fetches the relation's plan and matches its joins with those of an optimised plan, which may be nil.
-func (r *Relation) Compare(ctx context.Context, predicted logical.Node) (*Comparison, error) {
-	plan, err := r.explain(ctx, "EXPLAIN_MODE_SIMPLE")
-	if err != nil {
-		return nil, err
-	}
+// Compare matches the joins of a plan that Spark printed with those of an optimised plan, which may be nil.
+func Compare(plan string, predicted logical.Node) *Comparison {
 	pairs := pairUp(plannedJoins(predicted), printedJoins(plan))
 	agrees := predicted != nil && !slices.ContainsFunc(pairs, func(p Pair) bool { return !p.Same })
-	return &Comparison{Plan: strings.TrimSpace(plan), Joins: pairs, Agrees: agrees}, nil
+	return &Comparison{Plan: strings.TrimSpace(plan), Joins: pairs, Agrees: agrees}
 }
 
 // WriteText prints the cluster's plan and then the joins of both plans in two columns.
@@ -106,44 +101,6 @@ func plannedJoins(root logical.Node) (joins []Join) {
 		joins = append(joins, planned)
 	})
 	return joins
-}
-
-// printedJoins reads the joins from a physical plan as Spark prints it. The subqueries of dynamic
-// partition pruning repeat a part of the plan, and a scan repeats those of the filter above it, so both are passed over.
-func printedJoins(plan string) (joins []Join) {
-	var (
-		operator = regexp.MustCompile(`^([ :+|-]*)(?:\*\(\d+\) )?!?(\w+)(.*)`)
-		joinType = regexp.MustCompile(`, (Inner|Cross|(?:Left|Right|Full)Outer|Left(?:Semi|Anti|Single)|ExistenceJoin)(?:[,(]|$)`)
-		build    = regexp.MustCompile(` Build(Left|Right)(?:,|$)`)
-	)
-	skipBelow := len(plan)
-	for _, line := range strings.Split(plan, "\n") {
-		parts := operator.FindStringSubmatch(line)
-		if parts == nil || len(parts[1]) > skipBelow {
-			continue
-		}
-		skipBelow = len(plan)
-		switch name, details := parts[2], parts[3]; name {
-		case "SubqueryAdaptiveBroadcast", "SubqueryBroadcast":
-			skipBelow = len(parts[1])
-		case "FileScan":
-			if _, filters, _ := strings.Cut(details, "DataFilters"); strings.Contains(strings.Split(filters, "Format: ")[0], "Subquery") {
-				skipBelow = len(parts[1])
-			}
-		case "CartesianProduct":
-			joins = append(joins, Join{Strategy: name})
-		case "BroadcastHashJoin", "ShuffledHashJoin", "SortMergeJoin", "BroadcastNestedLoopJoin":
-			joins = append(joins, Join{name, captured(joinType, details), strings.ToLower(captured(build, details))})
-		}
-	}
-	return joins
-}
-
-func captured(pattern *regexp.Regexp, text string) string {
-	if match := pattern.FindStringSubmatch(text); match != nil {
-		return match[1]
-	}
-	return ""
 }
 
 // pairUp matches equal joins first, and then the rest in order.

@@ -72,12 +72,12 @@ func TestPublishingKeepsTheProseAndShowsLosses(t *testing.T) {
 	timed := func(duckDB, tenon []float64) result {
 		return result{Queries: []string{"won", "lost"}, Engines: []figures{{Engine: duckDBName, Seconds: duckDB}, {Engine: autoRules.name, Seconds: tenon}}}
 	}
-	all := results{baseSuite: timed([]float64{4, 1}, []float64{1, 3}), tenfoldSuite: timed([]float64{40, 10}, []float64{14, 30})}
+	all := results{"tpch": timed([]float64{4, 1}, []float64{1, 3}), "tpch-sf10": timed([]float64{40, 10}, []float64{14, 30})}
 	if err := all.publish(docs); err != nil {
 		t.Fatal(err)
 	}
 	page, _ := os.ReadFile(path)
-	for _, want := range []string{"above\n", "below\n", "| 4.00 s | 5.00 s | 0.80 | 1 of 2 | **3.00** (lost) |", "| SF10 over SF1 | 11.00 | 10.00 |"} {
+	for _, want := range []string{"above\n", "below\n", "| 4.00 s | 5.00 s | 0.80 |", "| 44.00 s | 50.00 s | 0.88 |", "| 1 of 2 | lost (3.00) |"} {
 		if !strings.Contains(string(page), want) || strings.Contains(string(page), "stale") {
 			t.Errorf("%q is not in\n%s", want, page)
 		}

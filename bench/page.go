@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -38,9 +39,8 @@ func (all results) publish(docs string) error {
 	p.WriteString(before + figuresStart)
 	fmt.Fprintf(&p, "\n## Time\n\n![Each query's time in Tenon over its time in DuckDB](%s)\n", chartFile)
 	p.times(all)
-	p.memory(all)
-	p.scaling(all)
-	p.queries(all)
+	p.conditions(all)
+	p.losses(all)
 	p.WriteString("\n" + figuresEnd + after)
 	return os.WriteFile(path, []byte(p.String()), 0o666)
 }
@@ -67,90 +67,64 @@ func ratio(r float64) string {
 }
 
 func (p *page) times(all results) {
-	p.header(2, "Suite", "Setup", "Tenon", duckDBName, "Ratio", "Queries lost", "Worst ratio", sparkName, "Ratio")
+	p.header(2, "Suite", "Setup", "Tenon", duckDBName, "Ratio", sparkName, "Ratio")
 	for _, s := range all.measured() {
 		r := all[s.name]
 		for _, f := range r.tenons() {
-			ratios, lost := f.over(r.duckDB()), 0
-			for _, ratio := range ratios {
-				if ratio > 1 {
-					lost++
-				}
-			}
-			worst := slices.Index(ratios, slices.Max(ratios))
 			sparkTime, sparkRatio := "", ""
 			if spark, ok := r.engine(sparkName); ok {
 				sparkTime, sparkRatio = seconds(spark.total()), ratio(f.total()/spark.total())
 			}
-			p.row(s.title, strings.TrimPrefix(f.Engine, "Tenon, "), seconds(f.total()), seconds(r.duckDB().total()),
-				ratio(f.total()/r.duckDB().total()), fmt.Sprintf("%d of %d", lost, len(ratios)),
-				fmt.Sprintf("%s (%s)", ratio(ratios[worst]), r.Queries[worst]), sparkTime, sparkRatio)
+			p.row(s.title, setupOf(f), seconds(f.total()), seconds(r.duckDB().total()),
+				ratio(f.total()/r.duckDB().total()), sparkTime, sparkRatio)
 		}
 	}
 }
 
-func (p *page) memory(all results) {
-	engines := []string{autoRules.name, sparkRules.name, duckDBName, sparkName}
-	p.WriteString("\n## Peak memory\n\nThe most resident memory at any time in the suite, with no limit set.\n")
-	p.header(1, append([]string{"Suite"}, engines...)...)
+// conditions says on what machines, and beside which versions, the figures were measured.
+func (p *page) conditions(all results) {
+	var machines, peers []string
 	for _, s := range all.measured() {
-		cells := []string{s.title}
-		for _, name := range engines {
-			if f, _ := all[s.name].engine(name); f.PeakBytes > 0 {
-				cells = append(cells, fmt.Sprintf("%d MiB", f.PeakBytes>>20))
-			} else {
-				cells = append(cells, "")
+		machines = append(machines, all[s.name].Machine)
+		for _, f := range all[s.name].Engines {
+			if f.Version != "" {
+				peers = append(peers, fmt.Sprintf("%s %s (best of %d runs)", f.Engine, f.Version, f.Runs))
 			}
 		}
-		p.row(cells...)
 	}
+	distinct := func(list []string) string {
+		return strings.Join(slices.Compact(slices.Sorted(slices.Values(list))), " and ")
+	}
+	fmt.Fprintf(p, "\nMeasured on %s, beside %s.\n", distinct(machines), distinct(peers))
 }
 
-func (p *page) scaling(all results) {
-	var rows [][]string
-	for _, step := range []struct{ title, slow string }{{"One thread over all", oneThreadSuite}, {"SF10 over SF1", tenfoldSuite}} {
-		cells := []string{step.title}
-		for _, name := range []string{autoRules.name, duckDBName} {
-			slow, hasSlow := all[step.slow].engine(name)
-			if base, hasBase := all[baseSuite].engine(name); hasSlow && hasBase && all[step.slow].Machine == all[baseSuite].Machine {
-				cells = append(cells, fmt.Sprintf("%.2f", slow.total()/base.total()))
-			}
-		}
-		if len(cells) > 1 {
-			rows = append(rows, cells)
-		}
-	}
-	if len(rows) == 0 {
-		return
-	}
-	p.WriteString("\n## Scaling\n")
-	p.header(1, "TPC-H time", autoRules.name, duckDBName)
-	for _, cells := range rows {
-		p.row(cells...)
-	}
-}
+func setupOf(f figures) string { return strings.TrimPrefix(f.Engine, "Tenon, ") }
 
-func (p *page) queries(all results) {
-	p.WriteString("\n## Each query\n\nMilliseconds, with the ratio to DuckDB in brackets.\n")
+func (p *page) losses(all results) {
+	p.WriteString("\n## Losses\n\nEvery query that took Tenon longer than DuckDB, the worst first.\n\n")
+	p.row("Suite", "Setup", "Lost", "Queries and their ratios")
+	p.WriteString("|---|---|---|---|\n")
 	for _, s := range all.measured() {
 		r := all[s.name]
-		fmt.Fprintf(p, "\n<details><summary>%s: <code>go run . -suites %s</code> on %s</summary>\n", s.title, s.name, r.Machine)
-		titles := []string{"Query"}
-		for _, f := range r.Engines {
-			titles = append(titles, fmt.Sprintf("%s, best of %d", strings.TrimSpace(f.Engine+" "+f.Version), f.Runs))
-		}
-		p.header(1, titles...)
-		for i, name := range r.Queries {
-			cells := []string{name}
-			for _, f := range r.Engines {
-				text := fmt.Sprintf("%.0f", 1000*f.Seconds[i])
-				if f.Engine != duckDBName && f.Engine != sparkName {
-					text += " (" + ratio(f.Seconds[i]/r.duckDB().Seconds[i]) + ")"
-				}
-				cells = append(cells, text)
+		for _, f := range r.tenons() {
+			if lost := lostQueries(r.Queries, f.over(r.duckDB())); len(lost) > 0 {
+				p.row(s.title, setupOf(f), fmt.Sprintf("%d of %d", len(lost), len(r.Queries)), strings.Join(lost, ", "))
 			}
-			p.row(cells...)
 		}
-		p.WriteString("\n</details>\n")
 	}
+}
+
+// lostQueries names the queries whose ratio is above 1, each with that ratio, the highest first.
+func lostQueries(names []string, ratios []float64) (lost []string) {
+	var order []int
+	for i, ratio := range ratios {
+		if ratio > 1 {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ratios[b], ratios[a]) })
+	for _, i := range order {
+		lost = append(lost, fmt.Sprintf("%s (%.2f)", names[i], ratios[i]))
+	}
+	return lost
 }

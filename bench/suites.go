@@ -37,18 +37,11 @@ var (
 	sortMerge  = setup{"Tenon, no broadcasts", []string{"--conf", "spark.sql.autoBroadcastJoinThreshold=-1"}}
 )
 
-// The suites that the tables of scaling compare.
-const (
-	baseSuite      = "tpch"
-	oneThreadSuite = "tpch-1-thread"
-	tenfoldSuite   = "tpch-sf10"
-)
-
 var suites = []suite{
 	{name: "joins", title: "Joins, SF1", data: tpch(1), queries: "joins", setups: []setup{autoRules, sparkRules, sortMerge}, spark: true},
-	{name: baseSuite, title: "TPC-H, SF1", data: tpch(1), queries: "tpch", setups: []setup{autoRules, sparkRules}, spark: true},
-	{name: oneThreadSuite, title: "TPC-H, SF1, one thread", data: tpch(1), queries: "tpch", setups: []setup{autoRules}, threads: 1},
-	{name: tenfoldSuite, title: "TPC-H, SF10", data: tpch(10), queries: "tpch", setups: []setup{autoRules}},
+	{name: "tpch", title: "TPC-H, SF1", data: tpch(1), queries: "tpch", setups: []setup{autoRules, sparkRules}, spark: true},
+	{name: "tpch-1-thread", title: "TPC-H, SF1, one thread", data: tpch(1), queries: "tpch", setups: []setup{autoRules}, threads: 1},
+	{name: "tpch-sf10", title: "TPC-H, SF10", data: tpch(10), queries: "tpch", setups: []setup{autoRules}},
 	{name: "tpcds", title: "TPC-DS, SF1", data: tpcds(1), queries: "tpcds", setups: []setup{autoRules, sparkRules}, spark: true},
 	{name: "csv", title: "Join from CSV, SF1", data: tpchCSV(1), queries: "csv", setups: []setup{autoRules, sparkRules}, spark: true},
 	// Spark would compare all 10^12 pairs.

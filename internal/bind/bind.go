@@ -12,31 +12,11 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
-	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/scratch"
 )
-
-// Catalog finds the tables and views that a statement names.
-type Catalog interface {
-	// Lookup finds a table or view by its name as typed, and reports whether there is one.
-	Lookup(name string) (Relation, bool, error)
-	// OpenFiles opens format.`path`.
-	OpenFiles(format, path string) (catalog.Snapshot, error)
-	// Names lists the tables and views, for suggestions.
-	Names() []string
-}
-
-// Relation is a table or a view.
-type Relation struct {
-	Table catalog.Snapshot
-	// Declared holds the table's columns as the user declared them, if they did, in any order.
-	Declared []types.Field
-	View     *View
-}
 
 // Env is what a statement is bound in.
 type Env struct {

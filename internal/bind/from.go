@@ -2,25 +2,13 @@ package bind
 
 import (
 	"fmt"
-	"strings"
 
-	"github.com/tenon-sql/tenon/internal/base/diag"
-	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
-
-// TableName returns the name of a table or view without the default catalog and database.
-func TableName(name *syntax.Name) (string, error) {
-	parts := withoutDatabase(name.Parts, 1)
-	if len(parts) > 1 {
-		return "", diag.At(name.At, "%s names a database, and databases are not supported", name)
-	}
-	return parts[0], nil
-}
 
 // from binds a part of a FROM clause, and puts on it the hints that name it.
 func (b *binder) from(from syntax.Relation, hints *hintSet, in enclosing) (*relation, error) {
@@ -96,50 +84,6 @@ func (b *binder) aliased(r *relation, alias syntax.Alias) (*relation, error) {
 		}
 	}
 	return &relation{node: r.node, slots: slots}, nil
-}
-
-func (b *binder) table(name *syntax.Name, in enclosing) (*relation, error) {
-	if c := b.findCTE(name.Last(), in.with); c != nil && len(name.Parts) == 1 {
-		return b.useCTE(c, name, in)
-	}
-	parts := withoutDatabase(name.Parts, 1)
-	if len(parts) == 2 {
-		table, err := b.env.Catalog.OpenFiles(strings.ToLower(parts[0]), parts[1])
-		if err != nil {
-			return nil, b.locate(name, err)
-		}
-		return scan(parts[1], table), nil
-	}
-	if len(parts) > 2 {
-		return nil, b.errorf(name, "%s is not a table; write a path in backquotes, as in parquet.`data/t.parquet`", name)
-	}
-	found, ok, err := b.env.Catalog.Lookup(parts[0])
-	switch {
-	case err != nil:
-		return nil, b.locate(name, err)
-	case !ok:
-		return nil, b.noSuchTable(name, in)
-	case found.View != nil:
-		return b.useView(found.View, parts[0], name)
-	}
-	return b.asDeclared(name, scan(parts[0], found.Table), found.Declared)
-}
-
-func (b *binder) noSuchTable(name *syntax.Name, in enclosing) error {
-	var candidates []string
-	for c := in.with; c != nil; c = c.in.with {
-		candidates = append(candidates, c.definition.Name.Name)
-	}
-	candidates = append(candidates, b.env.Catalog.Names()...)
-	return b.errorf(name, "[TABLE_OR_VIEW_NOT_FOUND] there is no table or view %s%s", name, diag.Suggest(name.Last(), candidates))
-}
-
-func scan(name string, table catalog.Snapshot) *relation {
-	node := &logical.Scan{Name: name, Table: table}
-	for _, field := range table.Schema() {
-		node.Columns = append(node.Columns, logical.NewColumn(field.Name, field.Type))
-	}
-	return relationOf(node)
 }
 
 func (b *binder) tableFunction(call *syntax.Call, in enclosing) (*relation, error) {

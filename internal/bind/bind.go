@@ -13,6 +13,8 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/exec/recursion"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/scratch"
@@ -22,6 +24,8 @@ import (
 type Env struct {
 	Catalog  Catalog
 	Settings conf.Settings
+	// Functions holds the functions that a call may name. If it is nil, those are the built-in ones.
+	Functions *expr.Registry
 	// Positional and Named hold the values of ? and :name.
 	Positional []*logical.Literal
 	Named      map[string]*logical.Literal
@@ -62,6 +66,7 @@ type binder struct {
 }
 
 func newBinder(env Env) *binder {
+	env.Functions = cmp.Or(env.Functions, builtin.Registry())
 	b := &binder{env: env, subqueries: subqueryTexts{}, sizes: map[*logical.Call]int{}}
 	b.ctx, b.settings = cmp.Or(env.Settings.Context, context.Background()), &b.env.Settings
 	return b

@@ -8,18 +8,28 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
+	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// apply resolves a scalar function or an operator.
+// apply resolves a built-in scalar function or an operator, whatever the session has defined.
 func (b *binder) apply(at placed, name string, args ...logical.Expr) (logical.Expr, error) {
-	e, err := expr.Resolve(name, args, b.pos(at), b.settings)
+	return b.applyFrom(builtin.Registry(), at, name, args)
+}
+
+func (b *binder) applyFrom(functions *expr.Registry, at placed, name string, args []logical.Expr) (logical.Expr, error) {
+	e, err := functions.Resolve(name, args, b.pos(at), b.settings)
 	if err != nil {
 		return nil, b.locate(at, err)
 	}
 	e = b.withoutRepeats(e, args...)
 	return e, b.spendOnCall(at, e, args)
+}
+
+// request starts on an expression that is spelled with built-in functions.
+func (b *binder) request(at placed) *expr.Request {
+	return b.env.Functions.Request(b.pos(at), b.settings)
 }
 
 // coerce casts e to a type that is known to allow it.
@@ -38,7 +48,9 @@ func (b *binder) applyTo(at placed, name string, s *scope, operands ...syntax.Ex
 
 func (b *binder) call(call *syntax.Call, s *scope) (logical.Expr, error) {
 	function, aggregates := aggfunc.Lookup(call.Name)
+	scalar := b.env.Functions.Scalar(call.Name) != nil
 	switch {
+	case scalar:
 	case aggregates && call.Over != nil:
 		return b.windowCall(call, function, s)
 	case aggregates && function.Kind != aggfunc.Aggregate:
@@ -47,23 +59,25 @@ func (b *binder) call(call *syntax.Call, s *scope) (logical.Expr, error) {
 		return b.aggregateCall(call, function, s)
 	case slices.Contains(Generators(), call.Name):
 		return nil, b.errorf(call, "%s is not supported here: it must be a whole item of the select list, or in FROM", call.Name)
-	case call.Name != "grouping" && call.Name != "grouping_id" && !expr.Exists(call.Name):
-		return nil, b.errorf(call, "[UNRESOLVED_ROUTINE] the function %s is unknown or not supported%s", call.Name, diag.Suggest(call.Name, functionNames()))
+	case call.Name != "grouping" && call.Name != "grouping_id":
+		return nil, b.errorf(call, "[UNRESOLVED_ROUTINE] the function %s is unknown or not supported%s", call.Name, diag.Suggest(call.Name, b.functionNames()))
 	}
 	if err := b.checkScalarForm(call); err != nil {
 		return nil, err
 	}
-	if call.Name == "grouping" || call.Name == "grouping_id" {
+	if !scalar {
 		return b.grouping(call, s)
 	}
 	args, err := b.arguments(call, s)
 	if err != nil {
 		return nil, err
 	}
-	return b.applyPadded(call, call.Name, args...)
+	return b.applyPaddedFrom(b.env.Functions, call, call.Name, args)
 }
 
-func functionNames() []string { return slices.Concat(expr.Names(), aggfunc.Names(), Generators()) }
+func (b *binder) functionNames() []string {
+	return slices.Concat(b.env.Functions.Names(), aggfunc.Names(), Generators())
+}
 
 func (b *binder) checkScalarForm(call *syntax.Call) error {
 	if call.Distinct || call.IgnoreNulls || call.Filter != nil || call.WithinGroup != nil || call.Over != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -17,7 +18,7 @@ func (b *binder) asDeclared(at placed, r *relation, declared []types.Field) (*re
 			continue
 		}
 		item := &items[slices.IndexFunc(r.slots, func(s slot) bool { return b.sameName(s.name, field.Name) })]
-		padded, err := expr.Padded(item.Column, lengths, b.pos(at), b.settings)
+		padded, err := expr.Padded(b.request(at), item.Column, lengths)
 		if err != nil {
 			return nil, err
 		}
@@ -29,36 +30,27 @@ func (b *binder) asDeclared(at placed, r *relation, declared []types.Field) (*re
 	return relationOf(project(r.node, items)), nil
 }
 
-// comparedOperands lists the arguments that a function compares with each other, if Spark pads them.
-// It does not pad those of BETWEEN or nullif.
-func comparedOperands(name string, count int) (places []int) {
-	switch {
-	case logical.Mirrored(name) != "", name == "equal_null", name == logical.In:
-		for i := range count {
-			places = append(places, i)
-		}
-	case name == "decode" && count > 2:
-		places = []int{0}
-		for i := 1; i < count-1; i += 2 {
-			places = append(places, i)
-		}
-	}
-	return places
-}
-
 // applyPadded is apply for a call as the user wrote it, in which CHAR columns are padded to what they are compared with.
 func (b *binder) applyPadded(at placed, name string, args ...logical.Expr) (logical.Expr, error) {
-	places := comparedOperands(name, len(args))
+	return b.applyPaddedFrom(builtin.Registry(), at, name, args)
+}
+
+func (b *binder) applyPaddedFrom(functions *expr.Registry, at placed, name string, args []logical.Expr) (logical.Expr, error) {
+	f := functions.Scalar(name)
+	if f == nil || f.Compares == nil {
+		return b.applyFrom(functions, at, name, args)
+	}
+	places := f.Compares(len(args))
 	operands := make([]logical.Expr, len(places))
 	for i, place := range places {
 		operands[i] = args[place]
 	}
-	operands, err := expr.PadForComparison(operands, b.pos(at), b.settings)
+	operands, err := expr.PadForComparison(b.request(at), operands)
 	if err != nil {
 		return nil, b.locate(at, err)
 	}
 	for i, place := range places {
 		args[place] = operands[i]
 	}
-	return b.apply(at, name, args...)
+	return b.applyFrom(functions, at, name, args)
 }

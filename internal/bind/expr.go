@@ -14,7 +14,7 @@ func (b *binder) exprs(list []syntax.Expr, s *scope) ([]logical.Expr, error) {
 	return mapAll(list, func(e syntax.Expr) (logical.Expr, error) { return b.expr(e, s) })
 }
 
-var unaryFunctions = map[string]string{"-": "negative", "+": "positive", "~": "~", "not": logical.Not}
+var unaryFunctions = map[string]string{"-": "negative", "+": "positive", "~": "~", "not": "not"}
 
 func (b *binder) expr(e syntax.Expr, s *scope) (logical.Expr, error) {
 	if err := b.spendExpressions(e, 1); err != nil {
@@ -44,11 +44,11 @@ func (b *binder) expr(e syntax.Expr, s *scope) (logical.Expr, error) {
 	case *syntax.Between:
 		return b.between(e, s)
 	case *syntax.InList:
-		args, err := b.arguments(&syntax.Call{Name: logical.In, Args: append([]syntax.Expr{e.Operand}, e.List...)}, s)
+		args, err := b.arguments(&syntax.Call{Name: "in", Args: append([]syntax.Expr{e.Operand}, e.List...)}, s)
 		if err != nil {
 			return nil, err
 		}
-		return b.applyPadded(e, logical.In, args...)
+		return b.applyPadded(e, "in", args...)
 	case *syntax.Like:
 		return b.like(e, s)
 	case *syntax.Case:
@@ -119,11 +119,11 @@ func (b *binder) constant(e syntax.Expr, what string) (*logical.Literal, error) 
 func (b *binder) is(is *syntax.Is, s *scope) (logical.Expr, error) {
 	if is.What == "null" {
 		if is.Not {
-			return b.applyTo(is, logical.IsNotNull, s, is.Operand)
+			return b.applyTo(is, "isnotnull", s, is.Operand)
 		}
-		return b.applyTo(is, logical.IsNull, s, is.Operand)
+		return b.applyTo(is, "isnull", s, is.Operand)
 	}
-	test, err := b.applyTo(is, logical.NullSafe, s, is.Operand, &syntax.Literal{Place: is.Place, Kind: syntax.BoolLiteral, Text: is.What})
+	test, err := b.applyTo(is, "<=>", s, is.Operand, &syntax.Literal{Place: is.Place, Kind: syntax.BoolLiteral, Text: is.What})
 	if err != nil || !is.Not {
 		return test, err
 	}
@@ -139,11 +139,11 @@ func (b *binder) between(e *syntax.Between, s *scope) (logical.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	above, err := b.apply(e, logical.GreaterEqual, operand, low)
+	above, err := b.apply(e, ">=", operand, low)
 	if err != nil {
 		return nil, err
 	}
-	below, err := b.applyTo(e, logical.LessEqual, s, again, e.High)
+	below, err := b.applyTo(e, "<=", s, again, e.High)
 	if err != nil {
 		return nil, err
 	}
@@ -177,7 +177,7 @@ func (b *binder) like(like *syntax.Like, s *scope) (logical.Expr, error) {
 
 func (b *binder) caseExpr(c *syntax.Case, s *scope) (logical.Expr, error) {
 	if c.Operand == nil || len(c.Branches) == 1 {
-		return b.applyTo(c, logical.Case, s, caseOperands(c)...)
+		return b.applyTo(c, "case", s, caseOperands(c)...)
 	}
 	again, operand, err := b.reusable(c.Operand, s)
 	if err != nil {
@@ -188,7 +188,7 @@ func (b *binder) caseExpr(c *syntax.Case, s *scope) (logical.Expr, error) {
 	if expr.Deterministic(operand) {
 		searched.Operand = again
 	}
-	whole, err := b.applyTo(c, logical.Case, s, caseOperands(&searched)...)
+	whole, err := b.applyTo(c, "case", s, caseOperands(&searched)...)
 	if err != nil {
 		return nil, err
 	}
@@ -201,7 +201,7 @@ func caseOperands(c *syntax.Case) []syntax.Expr {
 	for _, branch := range c.Branches {
 		condition := branch.Condition
 		if c.Operand != nil {
-			condition = &syntax.Binary{Place: syntax.Place{At: condition.Pos()}, Op: logical.Equal, Left: c.Operand, Right: condition}
+			condition = &syntax.Binary{Place: syntax.Place{At: condition.Pos()}, Op: "=", Left: c.Operand, Right: condition}
 		}
 		operands = append(operands, condition, branch.Result)
 	}

@@ -125,7 +125,7 @@ func (b *binder) jsonTuple(call *syntax.Call, s *scope) (logical.Expr, error) {
 	}
 	var fields []logical.Expr
 	for i, name := range args[1:] {
-		member := &logical.Call{Name: expr.JSONMember, Type: types.String, Args: []logical.Expr{args[0], name}}
+		member := expr.JSONMember(args[0], name)
 		fields = append(fields, stringLiteral("c"+strconv.Itoa(i)), member)
 	}
 	row, err := b.apply(call, "named_struct", fields...)
@@ -215,7 +215,7 @@ func graft(right, left logical.Node, outer bool) (logical.Node, bool) {
 }
 
 func isFieldOrColumn(e logical.Expr) bool {
-	if call, ok := logical.AsCall(e, "get_field"); ok {
+	if call, ok := logical.AsCall(e, logical.GetField); ok {
 		return isFieldOrColumn(call.Args[0])
 	}
 	_, ok := e.(*logical.Column)

@@ -55,7 +55,7 @@ func Insert(env Env, insert *syntax.Insert, table Target) (*logical.Query, error
 func (b *binder) assigned(insert *syntax.Insert, value logical.Expr, column types.Field) (_ logical.Expr, err error) {
 	at, to := insert.Query, column.Type.Plain()
 	if insert.ByName {
-		if value, err = expr.MatchedByName(value, types.Field{Name: column.Name, Type: to}, b.pos(at), b.settings); err != nil {
+		if value, err = expr.MatchedByName(b.request(at), value, types.Field{Name: column.Name, Type: to}); err != nil {
 			return nil, err
 		}
 	}
@@ -78,7 +78,7 @@ func (b *binder) stored(at placed, rows logical.Node, table Target) (*logical.Qu
 		if names[i] = field.Name; b.settings.CharAsString {
 			field.Type = field.Type.Plain()
 		}
-		value, err := expr.Stored(items[i].Column, field, b.pos(at), b.settings)
+		value, err := expr.Stored(b.request(at), items[i].Column, field)
 		if err == nil && i >= len(items)-table.PartitionColumns && field.Type.Kind == types.KindString {
 			value, err = b.apply(at, "nullif", value, stringLiteral("")) // a folder's name cannot tell them apart
 		}

@@ -98,7 +98,7 @@ func (b *binder) usingJoin(join *syntax.Join, left, right *relation) (*relation,
 		case joinselect.RightOuter:
 			keys, hidden = append(keys, r), append(hidden, l)
 		case joinselect.FullOuter:
-			either, err := b.apply(name, logical.Coalesce, l.column, r.column)
+			either, err := b.apply(name, "coalesce", l.column, r.column)
 			if err != nil {
 				return nil, err
 			}
@@ -155,7 +155,7 @@ func (b *binder) usingKey(name syntax.Ident, left, right *relation) (l, r slot, 
 	if r, err = b.usingColumn(name, "right", right); err != nil {
 		return l, r, nil, err
 	}
-	equal, err = b.applyPadded(name, logical.Equal, l.column, r.column)
+	equal, err = b.applyPadded(name, "=", l.column, r.column)
 	return l, r, equal, err
 }
 

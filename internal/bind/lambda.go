@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -10,7 +11,11 @@ import (
 
 // lambda binds an argument of call that follows the arguments before, which give its parameters their types.
 func (b *binder) lambda(lambda *syntax.Lambda, call *syntax.Call, before []logical.Expr, s *scope) (logical.Expr, error) {
-	offered, least := expr.LambdaParameters(call.Name, before)
+	var offered []types.Type
+	var least int
+	if f := b.env.Functions.Scalar(call.Name); f != nil && f.Lambda != nil {
+		offered, least = f.Lambda(logical.TypesOf(before))
+	}
 	switch count := len(lambda.Params); {
 	case offered == nil:
 		return nil, b.errorf(lambda, "[INVALID_LAMBDA_FUNCTION_CALL] a lambda is not supported in this place of %s, or after arguments of these types", call.Name)

@@ -110,7 +110,7 @@ func (b *binder) pivotTest(item syntax.SelectItem, spread []*logical.Column) (te
 	if err != nil {
 		return test, b.locate(item.Expr, err)
 	}
-	if test.value, err = b.apply(item.Expr, logical.NullSafe, column, wanted); err != nil {
+	if test.value, err = b.apply(item.Expr, "<=>", column, wanted); err != nil {
 		return test, err
 	}
 	if item.Aliases != nil {

@@ -30,17 +30,16 @@ func (t subqueryTexts) sameSubquery(x, y *logical.Subquery) bool {
 }
 
 func (t subqueryTexts) sameCall(x, y *logical.Call) bool {
-	switch x.Name {
-	case "+", "*", "&", "|", "^", logical.And, logical.Or:
-		return x.Name == y.Name && t.sameInAnyOrder(terms(nil, x, x), terms(nil, y, y))
+	if x.Is(logical.Commutes) {
+		return x.Function == y.Function && t.sameInAnyOrder(terms(nil, x, x), terms(nil, y, y))
 	}
-	return x.Name == y.Name && slices.EqualFunc(x.Args, y.Args, t.sameValue) ||
-		logical.Mirrored(x.Name) == y.Name && logical.SameExpr(x.Args[0], y.Args[1]) && logical.SameExpr(x.Args[1], y.Args[0])
+	return x.Function == y.Function && slices.EqualFunc(x.Args, y.Args, t.sameValue) ||
+		y.Op != logical.NoOp && logical.Mirrored(x.Op) == y.Op && logical.SameExpr(x.Args[0], y.Args[1]) && logical.SameExpr(x.Args[1], y.Args[0])
 }
 
 // terms lists the operands in a chain of the operator of whole.
 func terms(list []logical.Expr, e logical.Expr, whole *logical.Call) []logical.Expr {
-	if call, ok := logical.AsCall(e, whole.Name); ok && call.Type.Equal(whole.Type) {
+	if call, ok := e.(*logical.Call); ok && call.Function == whole.Function && call.Type.Equal(whole.Type) {
 		return terms(terms(list, call.Args[0], whole), call.Args[1], whole)
 	}
 	return append(list, e)

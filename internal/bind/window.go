@@ -132,7 +132,7 @@ func (b *binder) isAfter(start, end syntax.Bound) bool {
 	signed := func(bound syntax.Bound) syntax.Expr {
 		return &syntax.Unary{Op: pick(bound.Kind == syntax.Preceding, "-", "+"), Operand: bound.Offset}
 	}
-	after, err := b.constant(&syntax.Binary{Op: logical.Greater, Left: signed(start), Right: signed(end)}, "a frame's distance")
+	after, err := b.constant(&syntax.Binary{Op: ">", Left: signed(start), Right: signed(end)}, "a frame's distance")
 	return err == nil && after.Value.Int != 0
 }
 

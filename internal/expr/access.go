@@ -5,41 +5,28 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/base/conf"
-	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-const (
-	getField  = logical.GetField // a struct or an array of them, and a literal ordinal
-	subscript = "[]"
-)
-
-// Field returns e.name: a field of a struct or of each struct in an array, or a map's value for that key.
-func Field(e logical.Expr, name string, pos diag.Pos, s *conf.Settings) (logical.Expr, error) {
-	return Resolve(subscript, []logical.Expr{e, stringLiteral(name)}, pos, s)
-}
-
-func accessFunctions() []function {
-	elementAt := checked((*request).resolveElement, aCollection, anything)
-	return []function{
-		{name: getField, kernel: fieldKernel, traits: readsShared | internal | mayBeNull | safe},
-		{name: subscript, usage: "a[i]", summary: "An array's element, counted from 0, a map's value, or a struct's field; also a.name.",
-			resolve: checked(resolveSubscript, anything, anything), kernel: elementKernel(fromZero), traits: mayBeNull | readsShared},
-		{usage: "get(array, i)", summary: "The element at i, counted from 0, or NULL if there is none.",
-			resolve: checked((*request).resolveElement, anArray, anything),
-			kernel:  elementKernel(fromZero), traits: trying | readsShared},
+func accessFunctions() []Scalar {
+	elementAt := checked((*Request).resolveElement, aCollection, anything)
+	return []Scalar{
+		{op: logical.Subscript, name: "[]", usage: "a[i]", summary: "An array's element, counted from 0, a map's value, or a struct's field; also a.name.",
+			resolve: checked(resolveSubscript, anything, anything), kernel: elementKernel(fromZero), traits: logical.MayBeNull | logical.ReadsShared},
+		{op: logical.Get, usage: "get(array, i)", summary: "The element at i, counted from 0, or NULL if there is none.",
+			resolve: checked((*Request).resolveElement, anArray, anything),
+			kernel:  elementKernel(fromZero), traits: logical.Trying | logical.ReadsShared},
 		{usage: "element_at(a, i)", summary: "An array's element, counted from 1 or back from -1, or a map's value.",
-			resolve: elementAt, kernel: elementKernel(fromOne), traits: mayBeNull | readsShared},
+			resolve: elementAt, kernel: elementKernel(fromOne), traits: logical.MayBeNull | logical.ReadsShared},
 		{usage: "try_element_at(a, i)", summary: "element_at, or NULL if i is beyond the array.",
-			resolve: elementAt, kernel: lax(elementKernel(fromOne)), traits: mayBeNull | readsShared},
+			resolve: elementAt, kernel: lax(elementKernel(fromOne)), traits: logical.MayBeNull | logical.ReadsShared},
 		{usage: "struct(a, ...)", summary: "A struct whose fields are named after columns, or col1, col2 and so on.", resolve: resolveStruct},
-		{usage: "named_struct(name, a, ...)", summary: "A struct with the given names and values.",
-			resolve: resolveNamedStruct, kernel: always(makeStruct), traits: takesNulls | neverNull | safe},
+		{op: logical.MakeStruct, usage: "named_struct(name, a, ...)", summary: "A struct with the given names and values.",
+			resolve: resolveNamedStruct, kernel: always(makeStruct), traits: logical.TakesNulls | logical.NeverNull | logical.Safe},
 	}
 }
 
@@ -51,7 +38,7 @@ func lax(build builder) builder {
 	}
 }
 
-func resolveSubscript(r *request) logical.Expr {
+func resolveSubscript(r *Request) logical.Expr {
 	t := r.typeOf(0)
 	name, literal := r.args[1].(*logical.Literal)
 	named := literal && name.Type.Kind == types.KindString && !name.Value.Null
@@ -68,7 +55,7 @@ func resolveSubscript(r *request) logical.Expr {
 	return r.fail("INVALID_EXTRACT_BASE_FIELD_TYPE", "%s is %s, not a struct, an array or a map", excerpt(r.args[0]), t)
 }
 
-func (r *request) resolveField(t types.Type, name string) logical.Expr {
+func (r *Request) resolveField(t types.Type, name string) logical.Expr {
 	matches := func(f types.Field) bool {
 		return f.Name == name || !r.settings.CaseSensitive && strings.EqualFold(f.Name, name)
 	}
@@ -83,7 +70,7 @@ func (r *request) resolveField(t types.Type, name string) logical.Expr {
 	if r.typeOf(0).Kind == types.KindArray {
 		result = types.Array(result)
 	}
-	return r.callOf(getField, result, r.args[0], intLiteral(ordinal))
+	return r.callOf(logical.GetField.Function(), result, r.args[0], intLiteral(ordinal))
 }
 
 func fieldOrdinal(call *logical.Call) int { return int(call.Args[1].(*logical.Literal).Value.Int) }
@@ -105,7 +92,7 @@ func fieldKernel(s *site) kernel {
 	}
 }
 
-func (r *request) resolveElement() logical.Expr {
+func (r *Request) resolveElement() logical.Expr {
 	t := r.typeOf(0)
 	if t.Kind == types.KindArray {
 		r.pass(1, anIntegral)
@@ -191,12 +178,12 @@ func picks(f func(*row) (int64, error)) builder {
 	}
 }
 
-func resolveStruct(r *request) logical.Expr {
+func resolveStruct(r *Request) logical.Expr {
 	fields := make([]types.Field, len(r.args))
 	for i, arg := range r.args {
 		fields[i] = types.Field{Name: nameOf(arg, "col", i+1), Type: arg.DataType()}
 	}
-	return r.callOf("named_struct", types.Struct(fields...), r.args...)
+	return r.callOf(r.builtin("named_struct"), types.Struct(fields...), r.args...)
 }
 
 // nameOf returns the name of a column or field, and otherwise the prefix and the number.
@@ -207,7 +194,7 @@ func nameOf(e logical.Expr, prefix string, number int) string {
 	case *logical.Outer:
 		return e.Column.Name
 	case *logical.Call:
-		if e.Name == getField {
+		if e.Op == logical.GetField {
 			return fieldName(e)
 		}
 	}
@@ -223,7 +210,7 @@ func fieldName(call *logical.Call) string {
 }
 
 // resolveNamedStruct leaves the names in the type alone.
-func resolveNamedStruct(r *request) logical.Expr {
+func resolveNamedStruct(r *Request) logical.Expr {
 	if len(r.args)%2 != 0 {
 		return r.wrongCount()
 	}
@@ -236,7 +223,7 @@ func resolveNamedStruct(r *request) logical.Expr {
 		}
 		fields, members = append(fields, types.Field{Name: name.Str, Type: r.typeOf(i + 1)}), append(members, r.args[i+1])
 	}
-	return r.callOf(r.function.name, types.Struct(fields...), members...)
+	return r.callOf(r.function, types.Struct(fields...), members...)
 }
 
 func makeStruct(out *vector.Vector, args []*vector.Vector, n int) error {

@@ -1,8 +1,8 @@
 package expr
 
 import (
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -18,43 +18,69 @@ const (
 	wholeDivide
 )
 
-func arithmeticFunctions() []function {
-	binary := func(op operator, name, usage, summary string, t traits) function {
-		return function{name: name, usage: usage, summary: summary, traits: t,
-			resolve: checked(op.resolve, anything, anything), kernel: op.kernel}
+func arithmeticFunctions() []Scalar {
+	binary := func(op operator, f Scalar) Scalar {
+		f.resolve, f.kernel, f.evaluation = checked(op.resolve, anything, anything), op.kernel, op.evaluation
+		return f
 	}
-	modulo := binary(remainder, "%", "a % b", "The remainder, with the sign of a.", mayBeNull)
-	modulo.aliases = "mod"
-	return []function{
-		binary(add, "+", "a + b", "The sum of numbers or intervals, or a date or timestamp moved by days or an interval.", cheap),
-		binary(subtract, "-", "a - b", "The difference. That of two dates or timestamps is an interval.", cheap),
-		binary(multiply, "*", "a * b", "The product of numbers, or of an interval and a number.", cheap),
-		binary(divide, "/", "a / b", "The quotient, as a double unless it is of decimals or an interval.", mayBeNull),
-		modulo,
-		binary(wholeDivide, "div", "a div b", "The whole part of the quotient, as a bigint.", mayBeNull),
-		binary(positiveRemainder, "", "pmod(a, b)", "The remainder, made positive by adding b.", mayBeNull),
-		binary(add, "", "try_add(a, b)", "a + b, or NULL on overflow.", trying),
-		binary(subtract, "", "try_subtract(a, b)", "a - b, or NULL on overflow.", trying),
-		binary(multiply, "", "try_multiply(a, b)", "a * b, or NULL on overflow.", trying),
-		binary(divide, "", "try_divide(a, b)", "a / b, or NULL if b is zero.", trying),
-		binary(remainder, "", "try_mod(a, b)", "a % b, or NULL if b is zero.", trying),
-		{usage: "negative(a)", summary: "-a.", resolve: checked(resolveSigned, anything), kernel: signKernel(false), traits: cheap},
-		{usage: "abs(a)", summary: "a without its sign.", resolve: checked(resolveSigned, anything), kernel: signKernel(true), traits: cheap},
-		{usage: "positive(a)", summary: "+a, which is a.", resolve: checked(func(r *request) logical.Expr {
+	exact := func(op operator, f Scalar) Scalar {
+		f.fails, f.addsNulls = canOverflow, overflowsToNull
+		return binary(op, f)
+	}
+	return []Scalar{
+		exact(add, Scalar{op: logical.Add, name: "+", usage: "a + b", infix: bindsSum, traits: logical.Cheap | logical.Commutes,
+			summary: "The sum of numbers or intervals, or a date or timestamp moved by days or an interval."}),
+		exact(subtract, Scalar{op: logical.Subtract, name: "-", usage: "a - b", infix: bindsSum, traits: logical.Cheap,
+			summary: "The difference. That of two dates or timestamps is an interval."}),
+		exact(multiply, Scalar{op: logical.Multiply, name: "*", usage: "a * b", infix: bindsProduct, traits: logical.Cheap | logical.Commutes,
+			summary: "The product of numbers, or of an interval and a number."}),
+		binary(divide, Scalar{op: logical.Divide, name: "/", usage: "a / b", infix: bindsProduct, traits: logical.MayBeNull,
+			summary: "The quotient, as a double unless it is of decimals or an interval."}),
+		binary(remainder, Scalar{op: logical.Remainder, name: "%", aliases: "mod", usage: "a % b", infix: bindsProduct, traits: logical.MayBeNull,
+			summary: "The remainder, with the sign of a."}),
+		binary(wholeDivide, Scalar{name: "div", usage: "a div b", infix: bindsProduct, traits: logical.MayBeNull,
+			summary: "The whole part of the quotient, as a bigint."}),
+		binary(positiveRemainder, Scalar{usage: "pmod(a, b)", summary: "The remainder, made positive by adding b.", traits: logical.MayBeNull}),
+		binary(add, Scalar{usage: "try_add(a, b)", summary: "a + b, or NULL on overflow.", traits: logical.Trying}),
+		binary(subtract, Scalar{usage: "try_subtract(a, b)", summary: "a - b, or NULL on overflow.", traits: logical.Trying}),
+		binary(multiply, Scalar{usage: "try_multiply(a, b)", summary: "a * b, or NULL on overflow.", traits: logical.Trying}),
+		binary(divide, Scalar{usage: "try_divide(a, b)", summary: "a / b, or NULL if b is zero.", traits: logical.Trying}),
+		binary(remainder, Scalar{usage: "try_mod(a, b)", summary: "a % b, or NULL if b is zero.", traits: logical.Trying}),
+		{op: logical.Negative, usage: "negative(a)", summary: "-a.", resolve: checked(resolveSigned, anything), kernel: signKernel(false),
+			traits: logical.Cheap, fails: canOverflow},
+		{op: logical.Abs, usage: "abs(a)", summary: "a without its sign.", resolve: checked(resolveSigned, anything), kernel: signKernel(true),
+			traits: logical.Cheap, fails: canOverflow},
+		{usage: "positive(a)", summary: "+a, which is a.", resolve: checked(func(r *Request) logical.Expr {
 			resolveSigned(r)
 			return r.args[0]
 		}, anything)},
 	}
 }
 
-func resolveSigned(r *request) logical.Expr {
-	if t := r.typeOf(0); !coerce.IsInterval(t) && (t.Kind != types.KindCalendar || r.function.name == "abs") {
+func canOverflow(call *logical.Call) bool {
+	return !call.Type.IsFloating() && (call.Type.Kind != types.KindDecimal || call.Type.Precision == types.MaxPrecision)
+}
+
+func overflowsToNull(call *logical.Call, ansi bool) bool {
+	return !ansi && (call.Type.Kind == types.KindDecimal || call.Type.Kind == types.KindCalendar)
+}
+
+// evaluation looks at a divisor first, but not that of an interval.
+func (op operator) evaluation(call *logical.Call) evaluation {
+	if op < divide || op == divide && !call.Type.IsNumeric() {
+		return inTurn(call)
+	}
+	return evaluation{order: []int32{1, 0}, deciding: 2, divides: true}
+}
+
+func resolveSigned(r *Request) logical.Expr {
+	if t := r.typeOf(0); !coerce.IsInterval(t) && (t.Kind != types.KindCalendar || r.function.Op == logical.Abs) {
 		r.pass(0, aNumber)
 	}
 	return r.call(r.typeOf(0))
 }
 
-func (op operator) resolve(r *request) logical.Expr {
+func (op operator) resolve(r *Request) logical.Expr {
 	if isTemporal(r.typeOf(0)) || isTemporal(r.typeOf(1)) {
 		return op.resolveTemporal(r)
 	}
@@ -78,11 +104,11 @@ func (op operator) resolve(r *request) logical.Expr {
 	return r.call(common)
 }
 
-func (r *request) wrongOperands() logical.Expr {
+func (r *Request) wrongOperands() logical.Expr {
 	return r.mismatch("BINARY_OP_WRONG_TYPE", "the operands cannot be %s", listTypes(logical.TypesOf(r.args)))
 }
 
-func (r *request) readStringsAsNumbers() {
+func (r *Request) readStringsAsNumbers() {
 	for i := range r.args {
 		switch other := r.typeOf(1 - i); {
 		case r.typeOf(i).Kind != types.KindString:
@@ -96,7 +122,7 @@ func (r *request) readStringsAsNumbers() {
 }
 
 // resolveDecimal leaves each operand its own precision and scale, since the result's depend on both.
-func (op operator) resolveDecimal(r *request, common types.Type) logical.Expr {
+func (op operator) resolveDecimal(r *Request, common types.Type) logical.Expr {
 	for i := range r.args {
 		if r.typeOf(i).Kind == types.KindNull {
 			r.castArg(i, common)
@@ -122,7 +148,7 @@ const leastAdjustedScale = 6
 
 // boundedDecimal gives up digits after the point, down to six of them, to keep those before it.
 // Where no precision may be lost, it gives up those before the point.
-func (r *request) boundedDecimal(whole, scale int) types.Type {
+func (r *Request) boundedDecimal(whole, scale int) types.Type {
 	if whole+scale <= types.MaxPrecision || !r.settings.AllowPrecisionLoss {
 		return types.Decimal(min(whole+scale, types.MaxPrecision), min(scale, types.MaxPrecision))
 	}
@@ -130,7 +156,7 @@ func (r *request) boundedDecimal(whole, scale int) types.Type {
 }
 
 // quotientType is boundedDecimal for a division, which is seldom exact: there both sides of the point share the loss.
-func (r *request) quotientType(whole, scale int) types.Type {
+func (r *Request) quotientType(whole, scale int) types.Type {
 	if !r.settings.AllowPrecisionLoss {
 		whole, scale = min(whole, types.MaxPrecision), min(scale, types.MaxPrecision)
 		if excess := whole + scale - types.MaxPrecision; excess > 0 {

@@ -5,10 +5,10 @@ import (
 	"math/bits"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/expr/lanes"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
@@ -206,7 +206,7 @@ func (r *row) overflow(class string) error {
 
 // shownCall spells the call with the row's values, for a message.
 func (r *row) shownCall() string {
-	if r.trying || r.Name == logical.Cast {
+	if r.trying || r.Op == logical.Cast {
 		return r.shown(0)
 	}
 	args := make([]string, len(r.args))

@@ -10,22 +10,22 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func arraySetFunctions() []function {
+func arraySetFunctions() []Scalar {
 	ordered := func(then resolver, params ...*param) resolver {
-		return checked(func(r *request) logical.Expr {
+		return checked(func(r *Request) logical.Expr {
 			r.needOrder(r.typeOf(0))
 			return then(r)
 		}, params...)
 	}
-	same := func(r *request) logical.Expr { return r.call(r.typeOf(0)) }
-	element := func(r *request) logical.Expr { return r.call(r.elementType(0)) }
-	twoSets := ordered(func(r *request) logical.Expr { return r.call(r.unify(r.args)) }, anArray, anArray)
-	return []function{
-		{usage: "sort_array(array[, ascending])", summary: "The array in order, with NULLs first if it ascends and last if not.", traits: safe,
+	same := func(r *Request) logical.Expr { return r.call(r.typeOf(0)) }
+	element := func(r *Request) logical.Expr { return r.call(r.elementType(0)) }
+	twoSets := ordered(func(r *Request) logical.Expr { return r.call(r.unify(r.args)) }, anArray, anArray)
+	return []Scalar{
+		{usage: "sort_array(array[, ascending])", summary: "The array in order, with NULLs first if it ascends and last if not.", traits: logical.Safe,
 			resolve: ordered(same, anArray, aBool.or(logical.Bool(true))), kernel: sorted(func(r *row, a, b int) int {
 				return vector.Compare(r.elements(0), a, r.elements(0), b) * int(2*r.int(1)-1)
 			})},
-		{usage: "array_sort(array)", summary: "The array in ascending order, with NULLs last.", traits: safe,
+		{usage: "array_sort(array)", summary: "The array in ascending order, with NULLs last.", traits: logical.Safe,
 			resolve: ordered(same, anArray), kernel: sorted(func(r *row, a, b int) int {
 				v := r.elements(0)
 				if v.IsNull(a) != v.IsNull(b) {
@@ -33,7 +33,7 @@ func arraySetFunctions() []function {
 				}
 				return vector.Compare(v, a, v, b)
 			})},
-		{usage: "shuffle(array)", summary: "The array in a random order.", resolve: keepsType(anArray), traits: safe | random,
+		{usage: "shuffle(array)", summary: "The array in a random order.", resolve: keepsType(anArray), traits: logical.Safe | logical.Random,
 			kernel: lists(func(r *row, l *listBuilder) error {
 				from, to := r.bounds(0)
 				for _, i := range rand.Perm(to - from) {
@@ -41,14 +41,14 @@ func arraySetFunctions() []function {
 				}
 				return nil
 			})},
-		{usage: "array_min(array)", summary: "The least element that is not NULL.", resolve: ordered(element, anArray), kernel: extremeElement(-1), traits: safe | mayBeNull},
-		{usage: "array_max(array)", summary: "The greatest element that is not NULL.", resolve: ordered(element, anArray), kernel: extremeElement(1), traits: safe | mayBeNull},
-		{usage: "array_distinct(array)", summary: "The first of each value. Here and below, 0.0 and -0.0 are two.", resolve: ordered(same, anArray), kernel: lists(union), traits: safe},
-		{usage: "array_union(a, b)", summary: "The distinct elements of both.", resolve: twoSets, kernel: lists(union), traits: safe},
-		{usage: "array_intersect(a, b)", summary: "The distinct elements of a that are in b.", resolve: twoSets, kernel: sifted(true), traits: safe},
-		{usage: "array_except(a, b)", summary: "The distinct elements of a that are not in b.", resolve: twoSets, kernel: sifted(false), traits: safe},
-		{usage: "arrays_overlap(a, b)", summary: "Whether an element is in both. NULL if none is, neither is empty and one has a NULL.", traits: safe | mayBeNull,
-			resolve: ordered(func(r *request) logical.Expr { r.unify(r.args); return r.call(types.Bool) }, anArray, anArray), kernel: overlapKernel},
+		{usage: "array_min(array)", summary: "The least element that is not NULL.", resolve: ordered(element, anArray), kernel: extremeElement(-1), traits: logical.Safe | logical.MayBeNull},
+		{usage: "array_max(array)", summary: "The greatest element that is not NULL.", resolve: ordered(element, anArray), kernel: extremeElement(1), traits: logical.Safe | logical.MayBeNull},
+		{usage: "array_distinct(array)", summary: "The first of each value. Here and below, 0.0 and -0.0 are two.", resolve: ordered(same, anArray), kernel: lists(union), traits: logical.Safe},
+		{usage: "array_union(a, b)", summary: "The distinct elements of both.", resolve: twoSets, kernel: lists(union), traits: logical.Safe},
+		{usage: "array_intersect(a, b)", summary: "The distinct elements of a that are in b.", resolve: twoSets, kernel: sifted(true), traits: logical.Safe},
+		{usage: "array_except(a, b)", summary: "The distinct elements of a that are not in b.", resolve: twoSets, kernel: sifted(false), traits: logical.Safe},
+		{usage: "arrays_overlap(a, b)", summary: "Whether an element is in both. NULL if none is, neither is empty and one has a NULL.", traits: logical.Safe | logical.MayBeNull,
+			resolve: ordered(func(r *Request) logical.Expr { r.unify(r.args); return r.call(types.Bool) }, anArray, anArray), kernel: overlapKernel},
 	}
 }
 

@@ -8,10 +8,10 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func arrayFunctions() []function {
-	withElement := checked(func(r *request) logical.Expr { return r.call(r.unifyElement(len(r.args) - 1)) }, anArray, anything)
+func arrayFunctions() []Scalar {
+	withElement := checked(func(r *Request) logical.Expr { return r.call(r.unifyElement(len(r.args) - 1)) }, anArray, anything)
 	searched := func(result types.Type) resolver {
-		return checked(func(r *request) logical.Expr {
+		return checked(func(r *Request) logical.Expr {
 			if r.typeOf(1).Kind == types.KindNull {
 				return r.mismatch("NULL_TYPE", "an argument is a NULL without a type")
 			}
@@ -19,9 +19,9 @@ func arrayFunctions() []function {
 			return r.call(result)
 		}, anArray, anything)
 	}
-	return []function{
-		{usage: "array(a, ...)", summary: "An array of the arguments.", traits: takesNulls | neverNull | safe,
-			resolve: func(r *request) logical.Expr { return r.call(types.Array(r.elementsOf(0, 1))) },
+	return []Scalar{
+		{op: logical.MakeArray, usage: "array(a, ...)", summary: "An array of the arguments.", traits: logical.TakesNulls | logical.NeverNull | logical.Safe,
+			resolve: func(r *Request) logical.Expr { return r.call(types.Array(r.elementsOf(0, 1))) },
 			kernel: lists(func(r *row, l *listBuilder) error {
 				for _, arg := range r.args {
 					l.add(0, arg, r.at)
@@ -29,14 +29,14 @@ func arrayFunctions() []function {
 				return nil
 			})},
 		{usage: "size(a)", aliases: "cardinality", summary: "The number of elements or entries. That of NULL is -1 with ANSI mode off, unless spark.sql.legacy.sizeOfNull is false.",
-			resolve: checked(func(r *request) logical.Expr {
+			resolve: checked(func(r *Request) logical.Expr {
 				if !r.settings.ANSI && r.settings.LegacySizeOfNull {
-					return r.apply(logical.Coalesce, r.call(types.Int32), intLiteral(-1))
+					return r.apply("coalesce", r.call(types.Int32), intLiteral(-1))
 				}
 				return r.call(types.Int32)
-			}, only(&stringArray, types.KindMap)), kernel: ints(sizeOf), traits: safe | readsShared},
-		{usage: "array_size(array)", summary: "The number of elements.", resolve: returns(types.Int32, only(&stringArray)), kernel: ints(sizeOf), traits: safe | readsShared},
-		{usage: "array_contains(array, a)", summary: "Whether a is an element. NULL if it is not and an element is NULL.", resolve: searched(types.Bool), traits: readsShared | safe | mayBeNull,
+			}, only(&stringArray, types.KindMap)), kernel: ints(sizeOf), traits: logical.Safe | logical.ReadsShared},
+		{usage: "array_size(array)", summary: "The number of elements.", resolve: returns(types.Int32, only(&stringArray)), kernel: ints(sizeOf), traits: logical.Safe | logical.ReadsShared},
+		{usage: "array_contains(array, a)", summary: "Whether a is an element. NULL if it is not and an element is NULL.", resolve: searched(types.Bool), traits: logical.ReadsShared | logical.Safe | logical.MayBeNull,
 			kernel: bools(func(r *row) (bool, error) {
 				found := r.find() >= 0
 				if !found && r.searchedHasNull() {
@@ -44,44 +44,44 @@ func arrayFunctions() []function {
 				}
 				return found, nil
 			})},
-		{usage: "array_position(array, a)", summary: "Where a first is, counted from 1, or 0.", resolve: searched(types.Int64), traits: readsShared | safe,
+		{usage: "array_position(array, a)", summary: "Where a first is, counted from 1, or 0.", resolve: searched(types.Int64), traits: logical.ReadsShared | logical.Safe,
 			kernel: ints(func(r *row) (int64, error) {
 				from, _ := r.bounds(0)
 				return int64(max(0, r.find()+1-from)), nil
 			})},
-		{usage: "array_append(array, a)", summary: "The array with a at its end.", resolve: withElement, traits: takesNulls | safe,
+		{usage: "array_append(array, a)", summary: "The array with a at its end.", resolve: withElement, traits: logical.TakesNulls | logical.Safe, evaluation: decidedByFirst(1),
 			kernel: lists(func(r *row, l *listBuilder) error { return l.insert(r, r.size(0), 1) })},
-		{usage: "array_prepend(array, a)", summary: "The array with a at its start.", resolve: withElement, traits: takesNulls | safe,
+		{usage: "array_prepend(array, a)", summary: "The array with a at its start.", resolve: withElement, traits: logical.TakesNulls | logical.Safe, evaluation: decidedByFirst(1),
 			kernel: lists(func(r *row, l *listBuilder) error { return l.insert(r, 0, 1) })},
-		{usage: "array_insert(array, i, a)", summary: "The array with a at i, counted from 1 or back from -1, padded with NULLs if need be.", traits: takesNulls,
-			resolve: checked(func(r *request) logical.Expr { return r.call(r.unifyElement(2)) }, anArray, anInt, anything), kernel: lists(insertElement)},
-		{usage: "array_remove(array, a)", summary: "The array without the elements that equal a.", resolve: withElement, traits: safe,
+		{usage: "array_insert(array, i, a)", summary: "The array with a at i, counted from 1 or back from -1, padded with NULLs if need be.", traits: logical.TakesNulls,
+			resolve: checked(func(r *Request) logical.Expr { return r.call(r.unifyElement(2)) }, anArray, anInt, anything), kernel: lists(insertElement), evaluation: decidedByFirst(2)},
+		{usage: "array_remove(array, a)", summary: "The array without the elements that equal a.", resolve: withElement, traits: logical.Safe,
 			kernel: filtered(func(r *row, at int) bool { return vector.Compare(r.elements(0), at, r.args[1], r.at) != 0 })},
-		{usage: "array_compact(array)", summary: "The array without its NULLs.", resolve: keepsType(anArray), traits: safe,
+		{usage: "array_compact(array)", summary: "The array without its NULLs.", resolve: keepsType(anArray), traits: logical.Safe,
 			kernel: filtered(func(r *row, at int) bool { return !r.elements(0).IsNull(at) })},
-		{usage: "array_repeat(a, n)", summary: "An array of n times a.", kernel: lists(repeatElement), traits: takesNulls,
-			resolve: checked(func(r *request) logical.Expr { return r.call(types.Array(r.typeOf(0))) }, anything, anInt)},
-		{usage: "slice(array, from, count)", summary: "Some elements, counted from 1 or back from -1.", resolve: keepsType(anArray, anInt, anInt), kernel: lists(sliceArray), traits: readsShared},
-		{usage: "flatten(arrays)", summary: "The elements of an array of arrays.", kernel: lists(flatten), traits: safe | mayBeNull,
-			resolve: checked(func(r *request) logical.Expr {
+		{usage: "array_repeat(a, n)", summary: "An array of n times a.", kernel: lists(repeatElement), traits: logical.TakesNulls,
+			resolve: checked(func(r *Request) logical.Expr { return r.call(types.Array(r.typeOf(0))) }, anything, anInt)},
+		{usage: "slice(array, from, count)", summary: "Some elements, counted from 1 or back from -1.", resolve: keepsType(anArray, anInt, anInt), kernel: lists(sliceArray), traits: logical.ReadsShared},
+		{usage: "flatten(arrays)", summary: "The elements of an array of arrays.", kernel: lists(flatten), traits: logical.Safe | logical.MayBeNull,
+			resolve: checked(func(r *Request) logical.Expr {
 				if r.elementType(0).Kind != types.KindArray {
 					return r.wrongType(0, "an array of arrays")
 				}
 				return r.call(r.elementType(0))
 			}, anArray)},
 		{usage: "arrays_zip(array, ...)", summary: "An array of structs with an element of each array, or NULL where it has ended.",
-			resolve: checked(resolveZip, anArray.many()), kernel: zipKernel, traits: safe},
+			resolve: checked(resolveZip, anArray.many()), kernel: zipKernel, traits: logical.Safe},
 		{usage: "array_join(array, separator[, for_null])", summary: "The elements joined. NULLs are left out, or replaced.",
-			resolve: returns(types.String, someStrings, aString, aString.maybe()), kernel: texts(joinElements), traits: safe | mayBeNull},
-		{usage: "sequence(first, last[, step])", summary: "Integers, dates or timestamps from first to last.",
+			resolve: returns(types.String, someStrings, aString, aString.maybe()), kernel: texts(joinElements), evaluation: reordered(2, 0, 1), traits: logical.Safe | logical.MayBeNull},
+		{op: logical.Sequence, usage: "sequence(first, last[, step])", summary: "Integers, dates or timestamps from first to last.",
 			resolve: checked(resolveSequence, anything, anything, anything.maybe()), kernel: lists(sequence)},
 	}
 }
 
-func (r *request) elementType(i int) types.Type { return r.typeOf(i).Fields[0].Type }
+func (r *Request) elementType(i int) types.Type { return r.typeOf(i).Fields[0].Type }
 
 // unifyElement casts the first argument, an array, and another so that it could be an element. It returns the array's type.
-func (r *request) unifyElement(i int) types.Type {
+func (r *Request) unifyElement(i int) types.Type {
 	element, ok := r.rules().Wider(r.elementType(0), r.typeOf(i))
 	if !ok {
 		r.mismatch("ARRAY_FUNCTION_DIFF_TYPES", "%s cannot be an element of %s", r.typeOf(i), r.typeOf(0))
@@ -139,7 +139,7 @@ func (l *listBuilder) insert(r *row, position, arg int) error {
 }
 
 // elementsOf is unifyEvery for the arguments of array and map, of which there may be none.
-func (r *request) elementsOf(first, step int) types.Type {
+func (r *Request) elementsOf(first, step int) types.Type {
 	if len(r.args) == 0 && r.settings.EmptyOfStrings {
 		return types.String
 	}
@@ -203,7 +203,7 @@ func flatten(r *row, l *listBuilder) error {
 	return nil
 }
 
-func resolveZip(r *request) logical.Expr {
+func resolveZip(r *Request) logical.Expr {
 	fields := make([]types.Field, len(r.args))
 	for i, arg := range r.args {
 		fields[i] = types.Field{Name: nameOf(arg, "", i), Type: r.elementType(i)}

@@ -6,23 +6,23 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 // Cast returns CAST(e AS to), or an error if Spark has no such cast.
 func Cast(e logical.Expr, to types.Type, pos diag.Pos, s *conf.Settings) (logical.Expr, error) {
-	r := &request{pos: pos, settings: s}
+	r := &Request{pos: pos, settings: s}
 	return r.finish(r.checkedCast(logical.Cast, e, to))
 }
 
 // TryCast is Cast for TRY_CAST, which gives NULL in place of an error.
 func TryCast(e logical.Expr, to types.Type, pos diag.Pos, s *conf.Settings) (logical.Expr, error) {
-	r := &request{pos: pos, settings: s}
+	r := &Request{pos: pos, settings: s}
 	return r.finish(r.checkedCast(logical.TryCast, e, to))
 }
 
@@ -39,14 +39,14 @@ func CoerceIn(mode logical.Mode, e logical.Expr, to types.Type, pos diag.Pos) lo
 	if literal, ok := e.(*logical.Literal); ok && literal.Value.Null {
 		return logical.Null(to)
 	}
-	return &logical.Call{Name: logical.Cast, Args: []logical.Expr{e}, Type: to, Pos: pos, Mode: mode}
+	return &logical.Call{Function: logical.Cast.Function(), Args: []logical.Expr{e}, Type: to, Pos: pos, Mode: mode}
 }
 
 // CanStore reports whether INSERT casts a value of one type for a column of another.
 func CanStore(from, to types.Type) bool { return coerce.CanStore(from, to) }
 
-func (r *request) checkedCast(name string, e logical.Expr, to types.Type) logical.Expr {
-	from, rules := e.DataType(), coerce.Rules{ANSI: r.settings.ANSI || name == logical.TryCast}
+func (r *Request) checkedCast(op logical.Op, e logical.Expr, to types.Type) logical.Expr {
+	from, rules := e.DataType(), coerce.Rules{ANSI: r.settings.ANSI || op == logical.TryCast}
 	if !rules.CanCast(from, to) {
 		return r.fail("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION", "cannot cast %s from %s to %s", excerpt(e), from, to)
 	}
@@ -54,21 +54,19 @@ func (r *request) checkedCast(name string, e logical.Expr, to types.Type) logica
 	if from.Equal(to) && (notLiteral(e) || !to.IsIntegral()) {
 		return e
 	}
-	return r.callOf(name, to, e)
+	return r.callOf(op.Function(), to, e)
 }
 
-func castFunctions() []function {
-	list := []function{
-		{name: logical.Cast, kernel: castKernel, traits: internal | cheap},
-		{name: logical.TryCast, kernel: castKernel, traits: internal | cheap | trying},
+func castFunctions() []Scalar {
+	list := []Scalar{
 		{usage: "typeof(a)", summary: "The name of a's type.",
-			resolve: checked(func(r *request) logical.Expr { return stringLiteral(r.typeOf(0).String()) }, anything)},
+			resolve: checked(func(r *Request) logical.Expr { return stringLiteral(r.typeOf(0).String()) }, anything)},
 	}
 	for _, to := range []types.Type{types.Bool, types.Int8, types.Int16, types.Int32, types.Int64, types.Float32, types.Float64,
 		types.Decimal(10, 0), types.String, types.Binary, types.Date, types.Timestamp} {
 		name, _, _ := strings.Cut(to.String(), "(")
-		list = append(list, function{usage: name + "(a)", summary: "CAST(a AS " + name + ").",
-			resolve: checked(func(r *request) logical.Expr { return r.checkedCast(logical.Cast, r.args[0], to) }, anything)})
+		list = append(list, Scalar{usage: name + "(a)", summary: "CAST(a AS " + name + ").",
+			resolve: checked(func(r *Request) logical.Expr { return r.checkedCast(logical.Cast, r.args[0], to) }, anything)})
 	}
 	return list
 }
@@ -119,7 +117,7 @@ func castNested(s *site) kernel {
 	casts, parts := make([]kernel, len(from.Fields)), make([]*vector.Vector, len(from.Fields))
 	for i, field := range from.Fields {
 		inner := *s
-		inner.Call = &logical.Call{Name: s.Name, Args: []logical.Expr{logical.Null(field.Type)}, Type: s.Type.Fields[i].Type, Pos: s.Pos, Mode: s.Mode}
+		inner.Call = &logical.Call{Function: s.Function, Args: []logical.Expr{logical.Null(field.Type)}, Type: s.Type.Fields[i].Type, Pos: s.Pos, Mode: s.Mode}
 		casts[i], parts[i] = castKernel(&inner), vector.New(field.Type)
 	}
 	var elements []int32

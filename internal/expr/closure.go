@@ -67,11 +67,11 @@ func (c *closure) varies(e logical.Expr, insideLet bool) bool {
 		return slices.Contains(c.lambda.Params, e)
 	case *logical.Call:
 		for i, arg := range e.Args {
-			if c.varies(arg, insideLet || e.Name == let && i == 0) {
+			if c.varies(arg, insideLet || e.Function == let && i == 0) {
 				return true
 			}
 		}
-		return e.Name == letValue && !insideLet
+		return e.Function == letValue && !insideLet
 	}
 	return false
 }

@@ -12,11 +12,11 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func resolveComparison(r *request) logical.Expr {
+func resolveComparison(r *Request) logical.Expr {
 	r.narrowLiterals()
 	a, b := r.typeOf(0), r.typeOf(1)
 	common, ok := r.rules().Compared(a, b)
-	if equality := r.function.name == logical.Equal || r.function.name == logical.NullSafe; equality && !r.settings.ANSI {
+	if equality := r.function.Op == logical.Equal || r.function.Op == logical.NullSafe; equality && !r.settings.ANSI {
 		if a.Kind == types.KindBool && b.IsNumeric() {
 			common, ok = b, true
 		} else if b.Kind == types.KindBool && a.IsNumeric() {
@@ -36,12 +36,12 @@ func resolveComparison(r *request) logical.Expr {
 	return r.call(types.Bool)
 }
 
-func (r *request) differentTypes() logical.Expr {
+func (r *Request) differentTypes() logical.Expr {
 	return r.mismatch("BINARY_OP_DIFF_TYPES", "%s is %s but %s is %s", excerpt(r.args[0]), r.typeOf(0), excerpt(r.args[1]), r.typeOf(1))
 }
 
 // narrowLiterals makes an integer literal beside a decimal a decimal with no more digits than it has.
-func (r *request) narrowLiterals() {
+func (r *Request) narrowLiterals() {
 	for i, arg := range r.args {
 		literal, ok := arg.(*logical.Literal)
 		if ok && literal.Type.IsIntegral() && literal.Type.Kind != types.KindInt8 && !literal.Value.Null && r.typeOf(1-i).Kind == types.KindDecimal {
@@ -51,12 +51,12 @@ func (r *request) narrowLiterals() {
 }
 
 // againstLiteral reads a comparison as one of an operand with a literal that is not NULL.
-func againstLiteral(call *logical.Call) (operand logical.Expr, name string, literal *logical.Literal, ok bool) {
+func againstLiteral(call *logical.Call) (operand logical.Expr, op logical.Op, literal *logical.Literal, ok bool) {
 	if literal, ok = call.Args[1].(*logical.Literal); ok {
-		return call.Args[0], call.Name, literal, !literal.Value.Null
+		return call.Args[0], call.Op, literal, !literal.Value.Null
 	}
 	literal, ok = call.Args[0].(*logical.Literal)
-	return call.Args[1], logical.Mirrored(call.Name), literal, ok && !literal.Value.Null
+	return call.Args[1], logical.Mirrored(call.Op), literal, ok && !literal.Value.Null
 }
 
 // interval is a test that a number lies from low to high. The ends for a float are its keys.
@@ -67,16 +67,16 @@ type interval struct {
 
 func asInterval(e logical.Expr) *interval {
 	call, ok := e.(*logical.Call)
-	if !ok || logical.Mirrored(call.Name) == "" || call.Name == logical.NullSafe {
+	if !ok || logical.Mirrored(call.Op) == logical.NoOp || call.Op == logical.NullSafe {
 		return nil
 	}
-	operand, name, literal, ok := againstLiteral(call)
+	operand, op, literal, ok := againstLiteral(call)
 	if !ok || !isWord(literal.Type) {
 		return nil
 	}
 	key := literalKey(literal)
 	within := &interval{operand, types.Int128{Hi: math.MinInt64}, types.Int128{Hi: math.MaxInt64}}
-	switch name {
+	switch op {
 	case logical.Equal:
 		within.low, within.high = key, key
 	case logical.Less:
@@ -176,7 +176,7 @@ func comparison(s *site) condition {
 	if within := asInterval(s.Call); within != nil {
 		return within.condition()
 	}
-	if operand, name, literal, ok := againstLiteral(s.Call); ok && name == logical.Equal && literal.Type.Layout() == types.LayoutBytes {
+	if operand, op, literal, ok := againstLiteral(s.Call); ok && op == logical.Equal && literal.Type.Layout() == types.LayoutBytes {
 		wanted := literal.Value.Str
 		return condition{[]logical.Expr{operand}, func(yes, live mask.Mask, args []*vector.Vector) error {
 			v := args[0]
@@ -188,11 +188,11 @@ func comparison(s *site) condition {
 	}
 	// Every order is a < b, perhaps swapped and perhaps negated.
 	left, right := 0, 1
-	if s.Name == logical.Greater || s.Name == logical.LessEqual {
+	if s.Op == logical.Greater || s.Op == logical.LessEqual {
 		left, right = 1, 0
 	}
-	negated := s.Name == logical.LessEqual || s.Name == logical.GreaterEqual
-	pairs := pairTest{equality: s.Name == logical.Equal}
+	negated := s.Op == logical.LessEqual || s.Op == logical.GreaterEqual
+	pairs := pairTest{equality: s.Op == logical.Equal}
 	return condition{s.Args, func(yes, live mask.Mask, args []*vector.Vector) error {
 		if pairs.match(yes, live, args[left], args[right]); negated {
 			yes.Invert(live)

@@ -57,7 +57,7 @@ func Folded(call *logical.Call, s *conf.Settings) logical.Expr {
 func (c *compiler) folded(e logical.Expr) logical.Expr {
 	return logical.RewriteExpr(e, func(part logical.Expr) logical.Expr {
 		call, ok := part.(*logical.Call)
-		if !ok || hasTrait(call, random) || slices.ContainsFunc(call.Args, notLiteral) {
+		if !ok || call.Is(logical.Random) || slices.ContainsFunc(call.Args, notLiteral) {
 			return part
 		}
 		return Folded(call, c.settings)

@@ -11,31 +11,31 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func dateArithmeticFunctions() []function {
-	return []function{
+func dateArithmeticFunctions() []Scalar {
+	return []Scalar{
 		{usage: "date_add(date, days)", aliases: "dateadd", summary: "The date so many days later.", resolve: passesTo("+", aDate, aDayCount)},
 		{usage: "date_sub(date, days)", summary: "The date so many days earlier.", resolve: passesTo("-", aDate, aDayCount)},
-		{usage: "datediff(end, start)", aliases: "date_diff", summary: "The days from start to end.", resolve: returns(types.Int32, aDate, aDate), traits: safe,
+		{usage: "datediff(end, start)", aliases: "date_diff", summary: "The days from start to end.", resolve: returns(types.Int32, aDate, aDate), traits: logical.Safe,
 			kernel: ints(func(r *row) (int64, error) { return wrap(r.int(0)-r.int(1), 32), nil })},
 		{usage: "add_months(date, months)", summary: "The date so many months later, or the last of a month that is too short.",
 			resolve: returns(types.Date, aDate, anInt), kernel: ints(func(r *row) (int64, error) { return r.moveDate(r.int(0), calendar{months: r.int(1)}) })},
 		{usage: "months_between(end, start[, round])", summary: "The months from start to end, with 31 days to a part of a month, to 8 digits unless round is false.",
-			resolve: returns(types.Float64, anInstant, anInstant, aBool.or(logical.Bool(true))), kernel: floats(monthsBetween), traits: safe},
-		{usage: "last_day(date)", summary: "The last day of the month.", resolve: returns(types.Date, aDate), traits: safe,
+			resolve: returns(types.Float64, anInstant, anInstant, aBool.or(logical.Bool(true))), kernel: floats(monthsBetween), traits: logical.Safe},
+		{usage: "last_day(date)", summary: "The last day of the month.", resolve: returns(types.Date, aDate), traits: logical.Safe,
 			kernel: mapInts(func(days int64) int64 {
 				year, month, day := datetime.Civil(days)
 				return wrap(days-day+datetime.MonthLength(year, month), 32)
 			})},
 		{usage: "next_day(date, weekday)", summary: "The first later date on a day such as 'MO', 'Mon' or 'Monday'.",
-			resolve: returns(types.Date, aDate, aString), kernel: ints(nextDay), traits: mayBeNull},
+			resolve: returns(types.Date, aDate, aString), kernel: ints(nextDay), traits: logical.MayBeNull},
 		{usage: "trunc(date, unit)", summary: "The first day of the YEAR, QUARTER, MONTH or WEEK. Another unit gives NULL.",
-			resolve: returns(types.Date, aDate, aString), kernel: ints(truncateDate), traits: mayBeNull | safe},
+			resolve: returns(types.Date, aDate, aString), kernel: ints(truncateDate), traits: logical.MayBeNull | logical.Safe},
 		{usage: "date_trunc(unit, timestamp)", summary: "The start of a unit from YEAR to MICROSECOND. Another unit gives NULL.",
-			resolve: returns(types.Timestamp, aString, anInstant), kernel: ints(truncateTimestamp), traits: mayBeNull | safe},
+			resolve: returns(types.Timestamp, aString, anInstant), kernel: ints(truncateTimestamp), traits: logical.MayBeNull | logical.Safe},
 		{usage: "timestampadd(unit, n, timestamp)", summary: "The timestamp so many units later, from YEAR to MICROSECOND.",
-			resolve: checked(func(r *request) logical.Expr { return r.withUnit(r.typeOf(2)) }, aString, aBigint, aTimestamp), kernel: ints(addUnits)},
+			resolve: checked(func(r *Request) logical.Expr { return r.withUnit(r.typeOf(2)) }, aString, aBigint, aTimestamp), kernel: ints(addUnits)},
 		{usage: "timestampdiff(unit, start, end)", summary: "The whole units from start to end.",
-			resolve: checked(func(r *request) logical.Expr { return r.withUnit(types.Int64) }, aString, anInstant, anInstant), kernel: ints(countUnits), traits: safe},
+			resolve: checked(func(r *Request) logical.Expr { return r.withUnit(types.Int64) }, aString, anInstant, anInstant), kernel: ints(countUnits), traits: logical.Safe},
 	}
 }
 
@@ -66,7 +66,7 @@ func parseUnit(name string) (calendar, error) {
 	return calendar{}, errNull
 }
 
-func (r *request) withUnit(result types.Type) logical.Expr {
+func (r *Request) withUnit(result types.Type) logical.Expr {
 	if unit := r.constant(0).Str; strings.EqualFold(unit, "dayofyear") {
 		r.args[0] = stringLiteral("day")
 	} else if _, err := parseUnit(unit); err != nil {

@@ -4,11 +4,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -19,17 +19,17 @@ const (
 	intervalField = "interval_field" // an interval and a literal unit
 )
 
-func dateFieldFunctions() []function {
-	ofDate := func(usage, aliases, summary string, k builder) function {
-		return function{usage: usage, aliases: aliases, summary: summary, resolve: returns(types.Int32, aDate), kernel: k, traits: safe | cheap}
+func dateFieldFunctions() []Scalar {
+	ofDate := func(usage, aliases, summary string, k builder) Scalar {
+		return Scalar{usage: usage, aliases: aliases, summary: summary, resolve: returns(types.Int32, aDate), kernel: k, traits: logical.Safe | logical.Cheap}
 	}
-	ofClock := func(unit types.Unit) function {
+	ofClock := func(unit types.Unit) Scalar {
 		size, larger := spell.UnitSize(unit), spell.UnitSize(unit-1)
-		return function{usage: unit.String() + "(timestamp)", summary: "The " + unit.String() + " on the clock.", resolve: returns(types.Int32, aTimestamp),
-			kernel: ints(func(r *row) (int64, error) { return datetime.FloorMod(r.local(0), larger) / size, nil }), traits: safe}
+		return Scalar{usage: unit.String() + "(timestamp)", summary: "The " + unit.String() + " on the clock.", resolve: returns(types.Int32, aTimestamp),
+			kernel: ints(func(r *row) (int64, error) { return datetime.FloorMod(r.local(0), larger) / size, nil }), traits: logical.Safe}
 	}
 	week := func(days int64) int64 { _, week := datetime.ISOWeek(days); return week }
-	return []function{
+	return []Scalar{
 		ofDate("year(date)", "", "The year.", always(yearKernel)),
 		ofDate("quarter(date)", "", "The quarter, from 1 to 4.", mapInts(func(days int64) int64 { return (monthOf(days) + 2) / 3 })),
 		ofDate("month(date)", "", "The month, from 1 to 12.", mapInts(monthOf)),
@@ -38,19 +38,19 @@ func dateFieldFunctions() []function {
 		ofDate("dayofweek(date)", "", "1 for Sunday to 7 for Saturday.", mapInts(func(days int64) int64 { return datetime.Weekday(days+1) + 1 })),
 		ofDate("weekday(date)", "", "0 for Monday to 6 for Sunday.", mapInts(datetime.Weekday)),
 		ofDate("weekofyear(date)", "", "The ISO 8601 week.", mapInts(week)),
-		{usage: "dayname(date)", summary: "Mon to Sun.", resolve: returns(types.String, aDate), traits: safe,
+		{usage: "dayname(date)", summary: "Mon to Sun.", resolve: returns(types.String, aDate), traits: logical.Safe,
 			kernel: strs(func(r *row) (string, error) { return time.Weekday(datetime.Weekday(r.int(0) + 1)).String()[:3], nil })},
-		{usage: "monthname(date)", summary: "Jan to Dec.", resolve: returns(types.String, aDate), traits: safe,
+		{usage: "monthname(date)", summary: "Jan to Dec.", resolve: returns(types.String, aDate), traits: logical.Safe,
 			kernel: strs(func(r *row) (string, error) { return time.Month(monthOf(r.int(0))).String()[:3], nil })},
 		ofClock(types.Hour), ofClock(types.Minute), ofClock(types.Second),
 		{usage: "extract(field FROM a)", aliases: "date_part datepart", resolve: checked(resolveExtract, aString, anything),
 			summary: "A field of a date, timestamp or interval: YEAR, YEAROFWEEK, QUARTER, MONTH, WEEK, DAY, DOW, DOW_ISO, DOY, HOUR, MINUTE or SECOND."},
-		{name: isoYear, resolve: returns(types.Int32, aDate), traits: internal | safe,
+		{name: isoYear, resolve: returns(types.Int32, aDate), traits: logical.Safe,
 			kernel: mapInts(func(days int64) int64 { year, _ := datetime.ISOWeek(days); return year })},
-		{name: isoWeekday, resolve: returns(types.Int32, aDate), traits: internal | safe, kernel: mapInts(func(days int64) int64 { return datetime.Weekday(days) + 1 })},
-		{name: exactSecond, resolve: returns(types.Decimal(8, 6), aTimestamp), traits: internal | safe,
+		{name: isoWeekday, resolve: returns(types.Int32, aDate), traits: logical.Safe, kernel: mapInts(func(days int64) int64 { return datetime.Weekday(days) + 1 })},
+		{name: exactSecond, resolve: returns(types.Decimal(8, 6), aTimestamp), traits: logical.Safe,
 			kernel: ints(func(r *row) (int64, error) { return datetime.FloorMod(r.local(0), datetime.Minute), nil })},
-		{name: intervalField, kernel: ints(fieldOfInterval), traits: internal | safe},
+		{name: intervalField, kernel: ints(fieldOfInterval), traits: logical.Safe},
 	}
 }
 
@@ -99,7 +99,7 @@ func fieldFunction(field string) (name string, unit types.Unit, ofIntervals bool
 	return name, 0, false
 }
 
-func resolveExtract(r *request) logical.Expr {
+func resolveExtract(r *Request) logical.Expr {
 	field, t := r.constant(0), r.typeOf(1)
 	name, unit, ofIntervals := fieldFunction(field.Str)
 	switch {
@@ -117,7 +117,7 @@ func resolveExtract(r *request) logical.Expr {
 	case types.Year, types.Day:
 		result = types.Int32
 	}
-	return r.callOf(intervalField, result, r.args[1], intLiteral(int(unit)))
+	return r.callOf(r.builtin(intervalField), result, r.args[1], intLiteral(int(unit)))
 }
 
 func fieldOfInterval(r *row) (int64, error) {

@@ -11,24 +11,24 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func clockFunctions() []function {
-	now := func(usage, aliases, summary string, t types.Type) function {
-		return function{usage: usage, aliases: aliases, summary: summary, resolve: checked(func(r *request) logical.Expr { return r.now(t) })}
+func clockFunctions() []Scalar {
+	now := func(usage, aliases, summary string, t types.Type) Scalar {
+		return Scalar{usage: usage, aliases: aliases, summary: summary, resolve: checked(func(r *Request) logical.Expr { return r.now(t) })}
 	}
-	counts := func(unit, plural string, size int64) []function {
-		return []function{
-			{usage: "unix_" + unit + "(timestamp)", summary: "The " + plural + " since 1970.", resolve: returns(types.Int64, anInstant), traits: safe,
+	counts := func(unit, plural string, size int64) []Scalar {
+		return []Scalar{
+			{usage: "unix_" + unit + "(timestamp)", summary: "The " + plural + " since 1970.", resolve: returns(types.Int64, anInstant), traits: logical.Safe,
 				kernel: mapInts(func(micros int64) int64 { return datetime.FloorDiv(micros, size) })},
 			{usage: "timestamp_" + unit + "(n)", summary: "The timestamp so many " + plural + " after 1970.", resolve: returns(types.Timestamp, aNumber),
-				kernel: ints(func(r *row) (int64, error) { return r.sinceEpoch(size) }), traits: mayBeNull},
+				kernel: ints(func(r *row) (int64, error) { return r.sinceEpoch(size) }), traits: logical.MayBeNull},
 		}
 	}
-	list := []function{
+	list := []Scalar{
 		now("current_timestamp()", "now", "When the statement started.", types.Timestamp),
 		now("localtimestamp()", "", "When the statement started, without a zone.", types.TimestampNTZ),
 		now("current_date()", "curdate", "The date on which the statement started.", types.Date),
 		{usage: "current_timezone()", summary: "The session's time zone.",
-			resolve: checked(func(r *request) logical.Expr { return stringLiteral(spell.ZoneName(r.settings.Zone)) })},
+			resolve: checked(func(r *Request) logical.Expr { return stringLiteral(spell.ZoneName(r.settings.Zone)) })},
 		{usage: "from_utc_timestamp(timestamp, zone)", summary: "The timestamp moved from UTC's clocks to a zone's.", resolve: returns(types.Timestamp, anInstant, aString),
 			kernel: ints(func(r *row) (int64, error) {
 				zone, err := r.namedZone(1)
@@ -40,21 +40,21 @@ func clockFunctions() []function {
 				return datetime.FromLocal(r.int(0), zone), err
 			})},
 		{usage: "convert_timezone([from, ]to, timestamp_ntz)", summary: "What one zone's clocks show when another's show a time. from is the session's zone.",
-			resolve: func(r *request) logical.Expr {
+			resolve: func(r *Request) logical.Expr {
 				if len(r.args) == 2 {
-					return r.apply(r.function.name, r.apply("current_timezone"), r.args[0], r.args[1])
+					return r.apply(r.function.Name, r.apply("current_timezone"), r.args[0], r.args[1])
 				}
 				return returns(types.TimestampNTZ, aString, aString, castTo(&types.TimestampNTZ))(r)
 			}, kernel: ints(convertZone)},
-		{usage: "unix_date(date)", summary: "The days since 1970.", resolve: returns(types.Int32, aDate), kernel: always(relabel), traits: safe},
-		{usage: "date_from_unix_date(days)", summary: "The date so many days after 1970.", resolve: returns(types.Date, anInt), kernel: always(relabel), traits: safe},
+		{usage: "unix_date(date)", summary: "The days since 1970.", resolve: returns(types.Int32, aDate), kernel: always(relabel), traits: logical.Safe},
+		{usage: "date_from_unix_date(days)", summary: "The date so many days after 1970.", resolve: returns(types.Date, anInt), kernel: always(relabel), traits: logical.Safe},
 	}
 	list = append(list, counts("seconds", "seconds", datetime.Second)...)
 	list = append(list, counts("millis", "milliseconds", datetime.Millisecond)...)
 	return append(list, counts("micros", "microseconds", 1)...)
 }
 
-func (r *request) now(t types.Type) logical.Expr {
+func (r *Request) now(t types.Type) logical.Expr {
 	now := r.settings.Now
 	if now.IsZero() {
 		now = time.Now()
@@ -100,34 +100,34 @@ func (r *row) sinceEpoch(unit int64) (int64, error) {
 	return int64(micros.Lo), nil
 }
 
-func makingFunctions() []function {
+func makingFunctions() []Scalar {
 	seconds := types.Decimal(18, 6)
 	someSeconds, zero := &param{kinds: []types.Kind{}, castTo: &seconds}, anInt.or(intLiteral(0))
 	noSeconds := someSeconds.or(logical.Int(seconds, 0))
 	const fields = "(year, month, day, hour, minute, second"
-	zoned := checked(func(r *request) logical.Expr { return r.call(r.timestampType()) }, anInt, anInt, anInt, anInt, anInt, someSeconds, aString.maybe())
+	zoned := checked(func(r *Request) logical.Expr { return r.call(r.timestampType()) }, anInt, anInt, anInt, anInt, anInt, someSeconds, aString.maybe())
 	zoneless := returns(types.TimestampNTZ, anInt, anInt, anInt, anInt, anInt, someSeconds)
 	const spans = "([years[, months[, weeks[, days[, hours[, minutes[, seconds]]]]]]])"
 	anySpan := returns(types.Calendar, zero, zero, zero, zero, zero, zero, noSeconds)
-	return []function{
-		{usage: "make_date(year, month, day)", summary: "A date.", resolve: returns(types.Date, anInt, anInt, anInt), kernel: ints(makeDate), traits: nullIfLax},
-		{usage: "make_timestamp" + fields + "[, zone])", aliases: "make_timestamp_ltz", summary: "A timestamp.", resolve: zoned, kernel: ints(makeTimestamp), traits: nullIfLax},
+	return []Scalar{
+		{usage: "make_date(year, month, day)", summary: "A date.", resolve: returns(types.Date, anInt, anInt, anInt), kernel: ints(makeDate), traits: logical.NullIfLax},
+		{usage: "make_timestamp" + fields + "[, zone])", aliases: "make_timestamp_ltz", summary: "A timestamp.", resolve: zoned, kernel: ints(makeTimestamp), traits: logical.NullIfLax},
 		{usage: "try_make_timestamp" + fields + "[, zone])", aliases: "try_make_timestamp_ltz", summary: "make_timestamp, or NULL for a field out of range.",
-			resolve: zoned, kernel: lax(ints(makeTimestamp)), traits: mayBeNull},
-		{usage: "make_timestamp_ntz" + fields + ")", summary: "A timestamp without a zone.", resolve: zoneless, kernel: ints(makeTimestamp), traits: nullIfLax},
-		{usage: "try_make_timestamp_ntz" + fields + ")", summary: "make_timestamp_ntz, or NULL for a field out of range.", resolve: zoneless, kernel: ints(makeTimestamp), traits: trying},
+			resolve: zoned, kernel: lax(ints(makeTimestamp)), traits: logical.MayBeNull},
+		{usage: "make_timestamp_ntz" + fields + ")", summary: "A timestamp without a zone.", resolve: zoneless, kernel: ints(makeTimestamp), traits: logical.NullIfLax},
+		{usage: "try_make_timestamp_ntz" + fields + ")", summary: "make_timestamp_ntz, or NULL for a field out of range.", resolve: zoneless, kernel: ints(makeTimestamp), traits: logical.Trying},
 		{usage: "make_ym_interval([years[, months]])", summary: "A year-month interval.", resolve: returns(types.Interval(types.Year, types.Month), zero, zero),
 			kernel: ints(func(r *row) (int64, error) { return r.exactly(types.Widen(12*r.int(0) + r.int(1))) })},
 		{usage: "make_dt_interval([days[, hours[, minutes[, seconds]]]])", summary: "A day-time interval.",
 			resolve: returns(types.Interval(types.Day, types.Second), zero, zero, zero, noSeconds),
 			kernel:  ints(func(r *row) (int64, error) { return r.exactly(decimal.Mul64(r.int(0), datetime.Day).Add(r.clock(1))) })},
-		{usage: "make_interval" + spans, summary: "An interval of months, days and time.", resolve: anySpan, kernel: values(makeInterval), traits: nullIfLax},
-		{usage: "try_make_interval" + spans, summary: "make_interval, or NULL on overflow.", resolve: anySpan, kernel: values(makeInterval), traits: trying},
+		{usage: "make_interval" + spans, summary: "An interval of months, days and time.", resolve: anySpan, kernel: values(makeInterval), traits: logical.NullIfLax},
+		{usage: "try_make_interval" + spans, summary: "make_interval, or NULL on overflow.", resolve: anySpan, kernel: values(makeInterval), traits: logical.Trying},
 	}
 }
 
 // timestampType returns the result of a function that makes a TIMESTAMP. Its alias with _ltz always has a zone.
-func (r *request) timestampType() types.Type {
+func (r *Request) timestampType() types.Type {
 	if strings.HasSuffix(r.written, "_ltz") {
 		return types.Timestamp
 	}

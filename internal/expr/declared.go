@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/base/conf"
-	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -18,54 +16,52 @@ const (
 	assertNotNull = "assert_not_null" // a value, and the name of its column
 )
 
-func declaredFunctions() []function {
-	return []function{
-		{name: atLeast, traits: internal | safe, kernel: texts(func(r *row) ([]byte, error) {
+func declaredFunctions() []Scalar {
+	return []Scalar{
+		{name: atLeast, traits: logical.Safe, kernel: texts(func(r *row) ([]byte, error) {
 			missing := max(0, r.int(1)-int64(countChars(r.str(0))))
 			return r.appendRepeated(append(r.room, r.str(0)...), " ", missing, 0)
 		})},
-		{name: atMost, traits: internal, kernel: strs(func(r *row) (string, error) {
+		{name: atMost, kernel: strs(func(r *row) (string, error) {
 			end := skipChars(r.str(0), r.int(1))
 			if strings.TrimLeft(r.str(0)[end:], " ") != "" {
 				return "", r.fail("EXCEED_LIMIT_LENGTH", "%s is longer than the %d characters that %s holds", r.shown(0), r.int(1), r.str(2))
 			}
 			return r.str(0)[:end], nil
 		})},
-		{name: assertNotNull, traits: internal | takesNulls, kernel: requireValues},
+		{name: assertNotNull, traits: logical.TakesNulls, kernel: requireValues},
 	}
 }
 
 // Stored returns e, which has the plain type of a table's column, as that column holds it.
 // It fails on a string that is too long, and on a NULL that the column forbids.
-func Stored(e logical.Expr, column types.Field, pos diag.Pos, s *conf.Settings) (logical.Expr, error) {
-	r := &request{pos: pos, settings: s}
+func Stored(r *Request, e logical.Expr, column types.Field) (logical.Expr, error) {
 	return r.finish(r.mapParts(e, column, func(part logical.Expr, field types.Field) logical.Expr {
 		name, length := stringLiteral(field.Name), intLiteral(int(field.Type.Length))
 		if field.NotNull {
-			part = r.callOf(assertNotNull, part.DataType(), part, name)
+			part = r.callOf(r.builtin(assertNotNull), part.DataType(), part, name)
 		}
 		if field.Type.Fit != types.AnyLength {
-			part = r.callOf(atMost, types.String, part, length, name)
+			part = r.callOf(r.builtin(atMost), types.String, part, length, name)
 		}
 		return r.padded(part, field)
 	}))
 }
 
 // Padded returns e with each string that is declared as CHAR(n) padded to n characters.
-func Padded(e logical.Expr, declared types.Type, pos diag.Pos, s *conf.Settings) (logical.Expr, error) {
-	r := &request{pos: pos, settings: s}
+func Padded(r *Request, e logical.Expr, declared types.Type) (logical.Expr, error) {
 	return r.finish(r.mapParts(e, types.Field{Type: declared}, r.padded))
 }
 
-func (r *request) padded(e logical.Expr, field types.Field) logical.Expr {
+func (r *Request) padded(e logical.Expr, field types.Field) logical.Expr {
 	if field.Type.Fit != types.Padded {
 		return e
 	}
-	return r.callOf(atLeast, types.String, e, intLiteral(int(field.Type.Length)))
+	return r.callOf(r.builtin(atLeast), types.String, e, intLiteral(int(field.Type.Length)))
 }
 
 // mapParts applies change to each part of e and then to e. The fields that it passes are named by their paths.
-func (r *request) mapParts(e logical.Expr, field types.Field, change func(logical.Expr, types.Field) logical.Expr) logical.Expr {
+func (r *Request) mapParts(e logical.Expr, field types.Field, change func(logical.Expr, types.Field) logical.Expr) logical.Expr {
 	if field.Type.IsPlain() {
 		return change(e, field)
 	}
@@ -78,13 +74,13 @@ func (r *request) mapParts(e logical.Expr, field types.Field, change func(logica
 
 // rebuild returns a struct, an array or a map with its parts changed, each known by its place in the type's fields.
 // It returns e itself if none changes.
-func (r *request) rebuild(e logical.Expr, change func(i int, part logical.Expr) logical.Expr) logical.Expr {
+func (r *Request) rebuild(e logical.Expr, change func(i int, part logical.Expr) logical.Expr) logical.Expr {
 	t := e.DataType()
 	before := make([]logical.Expr, len(t.Fields))
 	after := slices.Clone(before)
 	for i, field := range t.Fields {
 		if before[i] = logical.NewColumn(field.Name, field.Type); t.Kind == types.KindStruct {
-			before[i] = r.callOf(logical.GetField, field.Type, e, intLiteral(i))
+			before[i] = r.callOf(logical.GetField.Function(), field.Type, e, intLiteral(i))
 		}
 		after[i] = change(i, before[i])
 	}
@@ -103,21 +99,20 @@ func (r *request) rebuild(e logical.Expr, change func(i int, part logical.Expr) 
 	return r.structUnlessNull(e, t.Fields, after)
 }
 
-func (r *request) structUnlessNull(source logical.Expr, fields []types.Field, parts []logical.Expr) logical.Expr {
+func (r *Request) structUnlessNull(source logical.Expr, fields []types.Field, parts []logical.Expr) logical.Expr {
 	var args []logical.Expr
 	for i, field := range fields {
 		args = append(args, stringLiteral(field.Name), parts[i])
 	}
-	return r.apply(logical.Case, r.apply(logical.IsNotNull, source), r.apply("named_struct", args...))
+	return r.apply("case", r.apply("isnotnull", source), r.apply("named_struct", args...))
 }
 
 // MatchedByName returns e with the fields of its structs, at any depth, in the order that a column has them in.
-func MatchedByName(e logical.Expr, column types.Field, pos diag.Pos, s *conf.Settings) (logical.Expr, error) {
-	r := &request{pos: pos, settings: s}
+func MatchedByName(r *Request, e logical.Expr, column types.Field) (logical.Expr, error) {
 	return r.finish(r.matchByName(e, column.Type, column.Name))
 }
 
-func (r *request) matchByName(e logical.Expr, to types.Type, path string) logical.Expr {
+func (r *Request) matchByName(e logical.Expr, to types.Type, path string) logical.Expr {
 	from := e.DataType()
 	if from.Kind != to.Kind || from.Equal(to) || from.Kind == types.KindCalendar {
 		return e
@@ -133,7 +128,7 @@ func (r *request) matchByName(e logical.Expr, to types.Type, path string) logica
 		if at < 0 {
 			return r.fail("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_FIND_DATA", "the query has no value for %s.%s", path, field.Name)
 		}
-		parts[i] = r.matchByName(r.callOf(logical.GetField, from.Fields[at].Type, e, intLiteral(at)), field.Type, path+"."+field.Name)
+		parts[i] = r.matchByName(r.callOf(logical.GetField.Function(), from.Fields[at].Type, e, intLiteral(at)), field.Type, path+"."+field.Name)
 	}
 	if len(from.Fields) > len(to.Fields) {
 		return r.fail("INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_STRUCT_FIELDS", "%s is %s and has no place for some fields of %s", path, to, from)
@@ -152,7 +147,7 @@ func requireValues(s *site) kernel {
 
 // PadForComparison returns the operands of a comparison, or of IN, padded to one length as Spark pads them:
 // a CHAR column beside constant strings, or columns that all have a length. Any others are left as they are.
-func PadForComparison(operands []logical.Expr, pos diag.Pos, s *conf.Settings) ([]logical.Expr, error) {
+func PadForComparison(r *Request, operands []logical.Expr) ([]logical.Expr, error) {
 	if !slices.ContainsFunc(operands, func(e logical.Expr) bool { return logical.DeclaredType(e) != nil }) {
 		return operands, nil
 	}
@@ -165,7 +160,7 @@ func PadForComparison(operands []logical.Expr, pos diag.Pos, s *conf.Settings) (
 		if e.DataType().Kind != types.KindString || !Foldable(e) || i == 0 && len(operands) > 2 {
 			return operands, nil
 		}
-		value, err := Fold(e, s)
+		value, err := Fold(e, r.settings)
 		if err != nil {
 			return nil, err
 		}
@@ -185,7 +180,7 @@ func PadForComparison(operands []logical.Expr, pos diag.Pos, s *conf.Settings) (
 			continue
 		}
 		var err error
-		if padded[i], err = Padded(operands[i], widest, pos, s); err != nil {
+		if padded[i], err = Padded(r, operands[i], widest); err != nil {
 			return nil, err
 		}
 	}

@@ -21,7 +21,7 @@ func (s *scope) dictionaryColumn(call *logical.Call) *logical.Column {
 	if s.perRow || f.varies || f.column == nil || f.column.Type.Layout() != types.LayoutBytes || len(call.Type.Fields) > 0 {
 		return nil
 	}
-	if (call.Name == logical.IsNull || call.Name == logical.IsNotNull) && call.Args[0] == f.column {
+	if (call.Op == logical.IsNull || call.Op == logical.IsNotNull) && call.Args[0] == f.column {
 		return nil
 	}
 	return f.column

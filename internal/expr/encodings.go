@@ -13,25 +13,27 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func encodingFunctions() []function {
+func encodingFunctions() []Scalar {
 	toBinary, format := checked(resolveToBinary, aString, aString.or(stringLiteral("hex"))), "(s[, format])"
-	return []function{
-		{usage: "hex(a)", summary: "A bigint, or the bytes of a string, in hexadecimal.", kernel: texts(hexOf), traits: safe,
+	return []Scalar{
+		{usage: "hex(a)", summary: "A bigint, or the bytes of a string, in hexadecimal.", kernel: texts(hexOf), traits: logical.Safe,
 			resolve: returns(types.String, castTo(&types.Int64, types.KindString, types.KindBinary))},
-		{usage: "unhex(s)", summary: "The bytes that hexadecimal digits spell, or NULL.", resolve: returns(types.Binary, aString), kernel: texts(unhex), traits: safe | mayBeNull},
-		{usage: "bin(n)", summary: "A bigint in binary digits.", resolve: returns(types.String, aBigint), traits: safe,
+		{usage: "unhex(s)", summary: "The bytes that hexadecimal digits spell, or NULL.", resolve: returns(types.Binary, aString), kernel: texts(unhex), traits: logical.Safe | logical.MayBeNull},
+		{usage: "bin(n)", summary: "A bigint in binary digits.", resolve: returns(types.String, aBigint), traits: logical.Safe,
 			kernel: texts(func(r *row) ([]byte, error) { return strconv.AppendUint(r.room, uint64(r.int(0)), 2), nil })},
 		{usage: "conv(digits, from, to)", summary: "A 64-bit number in another base from 2 to 36. It has a sign only if to is negative.",
-			resolve: returns(types.String, aString, anInt, anInt), kernel: texts(convertBase), traits: mayBeNull},
-		{usage: "base64(b)", summary: "Base64, in lines of 76 characters.", resolve: returns(types.String, aBinary), kernel: texts(toBase64), traits: safe},
-		{usage: "unbase64(s)", summary: "The bytes that Base64 spells. Other characters are skipped.", resolve: returns(types.Binary, aString), kernel: texts(fromBase64)},
-		{usage: "to_binary" + format, summary: "The bytes of 'hex', 'base64' or 'utf-8'.", resolve: toBinary, kernel: texts(toBytes), traits: mayBeNull},
-		{usage: "try_to_binary" + format, summary: "to_binary, or NULL for a malformed value.", resolve: toBinary, kernel: texts(toBytes), traits: trying},
+			resolve: returns(types.String, aString, anInt, anInt), kernel: texts(convertBase), traits: logical.MayBeNull},
+		{usage: "base64(b)", summary: "Base64, in lines of 76 characters.", resolve: returns(types.String, aBinary), kernel: texts(toBase64), traits: logical.Safe},
+		{usage: "unbase64(s)", summary: "The bytes that Base64 spells. Other characters are skipped.", resolve: returns(types.Binary, aString),
+			kernel: texts(func(r *row) ([]byte, error) { return fromBase64(r, false) })},
+		{usage: "to_binary" + format, summary: "The bytes of 'hex', 'base64' or 'utf-8'.", resolve: toBinary, kernel: texts(toBytes), traits: logical.MayBeNull},
+		{usage: "try_to_binary" + format, summary: "to_binary, or NULL for a malformed value.", resolve: toBinary, kernel: texts(toBytes), traits: logical.Trying},
 		{usage: "encode(s, charset)", summary: "The bytes of s in US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE or UTF-32.",
-			resolve: returns(types.Binary, aString, aString), kernel: texts(transcode)},
+			resolve: returns(types.Binary, aString, aString), kernel: texts(func(r *row) ([]byte, error) { return transcode(r, true) })},
 		{usage: "decode(b, charset)", summary: "The inverse of encode. With more arguments, decode(a, key, result, ...[, default]) is a CASE that matches NULL too.",
-			resolve: checked(resolveDecode, anything, anything, anything.many()), kernel: texts(transcode)},
-		{usage: "is_valid_utf8(s)", summary: "Whether s is UTF-8.", resolve: returns(types.Bool, aString), traits: safe,
+			resolve: checked(resolveDecode, anything, anything, anything.many()), Compares: decodedKeys,
+			kernel: texts(func(r *row) ([]byte, error) { return transcode(r, false) })},
+		{usage: "is_valid_utf8(s)", summary: "Whether s is UTF-8.", resolve: returns(types.Bool, aString), traits: logical.Safe,
 			condition: passes(func(r *row) (bool, error) { return utf8.ValidString(r.str(0)), nil })},
 	}
 }
@@ -118,7 +120,7 @@ func isStrictBase64(s string, digits int) bool {
 		!strings.ContainsFunc(body, func(c rune) bool { return !isBase64(c) && !strings.ContainsRune(" \t\n\v\f\r\x1c\x1d\x1e\x1f", c) })
 }
 
-func fromBase64(r *row) ([]byte, error) {
+func fromBase64(r *row, strict bool) ([]byte, error) {
 	digits := strings.Map(func(c rune) rune {
 		if isBase64(c) {
 			return c
@@ -126,20 +128,20 @@ func fromBase64(r *row) ([]byte, error) {
 		return -1
 	}, r.str(0))
 	decoded, err := base64.RawStdEncoding.AppendDecode(r.room, vector.ViewBytes(digits))
-	if err != nil || r.Name != "unbase64" && !isStrictBase64(r.str(0), len(digits)) {
+	if err != nil || strict && !isStrictBase64(r.str(0), len(digits)) {
 		return nil, r.fail("CONVERSION_INVALID_INPUT", "%s is not Base64", r.shown(0))
 	}
 	return decoded, nil
 }
 
-func resolveToBinary(r *request) logical.Expr {
+func resolveToBinary(r *Request) logical.Expr {
 	switch format := r.constant(1); strings.ToLower(format.Str) {
 	case "utf-8", "utf8":
 		return r.cast(r.args[0], types.Binary)
 	case "hex", "base64":
 		return r.call(types.Binary)
 	default:
-		if format.Null || r.function.is(trying) {
+		if format.Null || r.function.Is(logical.Trying) {
 			return logical.Null(types.Binary)
 		}
 		return r.mismatch("INVALID_ARG_VALUE", "the format must be 'hex', 'base64' or 'utf-8', not %s", excerpt(r.args[1]))
@@ -148,7 +150,7 @@ func resolveToBinary(r *request) logical.Expr {
 
 func toBytes(r *row) ([]byte, error) {
 	if !strings.EqualFold(r.str(1), "hex") {
-		return fromBase64(r)
+		return fromBase64(r, true)
 	}
 	decoded, err := unhex(r)
 	if err != nil {
@@ -157,13 +159,25 @@ func toBytes(r *row) ([]byte, error) {
 	return decoded, nil
 }
 
-func resolveDecode(r *request) logical.Expr {
+func resolveDecode(r *Request) logical.Expr {
 	if len(r.args) == 2 {
 		return returns(types.String, aBinary, aString)(r)
 	}
 	branches := r.args[1:]
 	for i := 0; i+1 < len(branches); i += 2 {
-		branches[i] = r.apply(logical.NullSafe, r.args[0], branches[i])
+		branches[i] = r.apply("<=>", r.args[0], branches[i])
 	}
-	return r.apply(logical.Case, branches...)
+	return r.apply("case", branches...)
+}
+
+// decodedKeys lists the value and the keys of a decode that is a CASE.
+func decodedKeys(count int) []int {
+	if count <= 2 {
+		return nil
+	}
+	places := []int{0}
+	for i := 1; i < count-1; i += 2 {
+		places = append(places, i)
+	}
+	return places
 }

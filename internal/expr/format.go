@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -26,9 +27,12 @@ func shorten(s string) string {
 	return s
 }
 
-// How tightly operators bind.
+// precedence is how tightly an operator binds.
+type precedence uint8
+
+// The precedences.
 const (
-	loosest = iota
+	loosest precedence = iota
 	bindsOr
 	bindsAnd
 	bindsNot
@@ -39,8 +43,11 @@ const (
 	tightest
 )
 
-func binding(call *logical.Call) int {
-	switch call.Name {
+func binding(call *logical.Call) precedence {
+	if f := scalarOf(call); f != nil {
+		return cmp.Or(f.infix, tightest)
+	}
+	switch call.Op {
 	case logical.Or:
 		return bindsOr
 	case logical.And:
@@ -48,14 +55,8 @@ func binding(call *logical.Call) int {
 	case logical.Not:
 		return bindsNot
 	case logical.Equal, logical.NullSafe, logical.Less, logical.LessEqual, logical.Greater, logical.GreaterEqual,
-		logical.IsNull, logical.IsNotNull, logical.In, "like", "rlike":
+		logical.IsNull, logical.IsNotNull, logical.In:
 		return bindsComparison
-	case "&", "|", "^":
-		return bindsBits
-	case "+", "-":
-		return bindsSum
-	case "*", "/", "%", "div":
-		return bindsProduct
 	}
 	return tightest
 }
@@ -63,7 +64,7 @@ func binding(call *logical.Call) int {
 type formatter struct{ strings.Builder }
 
 // expr writes e, in brackets if it binds less tightly than its place needs.
-func (f *formatter) expr(e logical.Expr, needed int) {
+func (f *formatter) expr(e logical.Expr, needed precedence) {
 	switch e := e.(type) {
 	case *logical.Column:
 		if e.Qualifier != "" {
@@ -111,11 +112,11 @@ func (f *formatter) list(before string, exprs []logical.Expr, after string) {
 
 func (f *formatter) call(call *logical.Call) {
 	args := call.Args
-	switch call.Name {
+	switch call.Op {
 	case logical.Not:
 		f.WriteString("NOT ")
 		f.expr(args[0], tightest)
-	case "negative":
+	case logical.Negative:
 		f.list("-(", args, ")")
 	case logical.Cast, logical.TryCast:
 		f.list(strings.ToUpper(call.Name)+"(", args, fmt.Sprintf(" AS %s)", call.Type))
@@ -125,10 +126,10 @@ func (f *formatter) call(call *logical.Call) {
 			f.expr(args[1], loosest)
 		}
 		f.list(" ELSE ", args, " END")
-	case getField:
+	case logical.GetField:
 		f.expr(args[0], tightest)
 		f.WriteString("." + fieldName(call))
-	case subscript:
+	case logical.Subscript:
 		f.expr(args[0], tightest)
 		f.list("[", args[1:], "]")
 	default:
@@ -146,7 +147,7 @@ func (f *formatter) operator(call *logical.Call) {
 		left = right
 	}
 	f.expr(call.Args[0], left)
-	switch call.Name {
+	switch call.Op {
 	case logical.IsNull:
 		f.WriteString(" IS NULL")
 	case logical.IsNotNull:

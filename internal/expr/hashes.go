@@ -15,10 +15,10 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func hashFunctions() []function {
-	hashes := func(name, summary string, result types.Type, algorithm sparkhash.Algorithm) function {
-		return function{usage: name + "(a, ...)", summary: summary, traits: takesNulls | neverNull | safe,
-			resolve: checked(func(r *request) logical.Expr {
+func hashFunctions() []Scalar {
+	hashes := func(name, summary string, result types.Type, algorithm sparkhash.Algorithm) Scalar {
+		return Scalar{usage: name + "(a, ...)", summary: summary, traits: logical.TakesNulls | logical.NeverNull | logical.Safe,
+			resolve: checked(func(r *Request) logical.Expr {
 				if !r.settings.HashMaps && slices.ContainsFunc(logical.TypesOf(r.args), hasMap) {
 					return r.mismatch("HASH_MAP_TYPE", "equal maps could hash differently")
 				}
@@ -30,23 +30,23 @@ func hashFunctions() []function {
 				return nil
 			})}
 	}
-	return []function{
+	return []Scalar{
 		hashes("hash", "Spark's 32-bit Murmur3 hash, which its shuffles use.", types.Int32, sparkhash.Murmur3),
 		hashes("xxhash64", "Spark's 64-bit xxHash.", types.Int64, sparkhash.XXHash64),
-		{usage: "crc32(b)", summary: "The CRC-32 checksum.", resolve: returns(types.Int64, aBinary), traits: safe,
+		{usage: "crc32(b)", summary: "The CRC-32 checksum.", resolve: returns(types.Int64, aBinary), traits: logical.Safe,
 			kernel: ints(func(r *row) (int64, error) { return int64(crc32.ChecksumIEEE(r.bytes(0))), nil })},
-		{usage: "md5(b)", summary: "The MD5 digest, in hexadecimal.", resolve: returns(types.String, aBinary), traits: safe,
+		{usage: "md5(b)", summary: "The MD5 digest, in hexadecimal.", resolve: returns(types.String, aBinary), traits: logical.Safe,
 			kernel: texts(func(r *row) ([]byte, error) {
 				sum := md5.Sum(r.bytes(0))
 				return hex.AppendEncode(r.room, sum[:]), nil
 			})},
-		{usage: "sha1(b)", aliases: "sha", summary: "The SHA-1 digest, in hexadecimal.", resolve: returns(types.String, aBinary), traits: safe,
+		{usage: "sha1(b)", aliases: "sha", summary: "The SHA-1 digest, in hexadecimal.", resolve: returns(types.String, aBinary), traits: logical.Safe,
 			kernel: texts(func(r *row) ([]byte, error) {
 				sum := sha1.Sum(r.bytes(0))
 				return hex.AppendEncode(r.room, sum[:]), nil
 			})},
 		{usage: "sha2(b, bits)", summary: "The SHA-2 digest of 224, 256 (or 0), 384 or 512 bits, in hexadecimal.",
-			resolve: returns(types.String, aBinary, anInt), kernel: texts(sha2), traits: safe | mayBeNull},
+			resolve: returns(types.String, aBinary, anInt), kernel: texts(sha2), traits: logical.Safe | logical.MayBeNull},
 	}
 }
 

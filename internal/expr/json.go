@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -15,35 +16,40 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// JSONMember is one column of json_tuple: the member of an object that has a given name.
-const JSONMember = "json_member"
+// JSONMember returns one column of json_tuple: the member of an object that has a given name.
+func JSONMember(object, name logical.Expr) logical.Expr {
+	return &logical.Call{Function: member(), Args: []logical.Expr{object, name}, Type: types.String}
+}
 
-func jsonFunctions() []function {
+var member = sync.OnceValue(func() *logical.Function {
+	return Scalar{name: "json_member", kernel: texts(namedMember), traits: logical.Safe | logical.MayBeNull}.Function()
+})
+
+func jsonFunctions() []Scalar {
 	optionsType := types.Map(types.String, types.String)
 	options := (&param{kinds: []types.Kind{}, castTo: &optionsType}).or(&logical.Literal{Type: optionsType})
 	const optionNames = " The options are dateFormat, timestampFormat, timestampNTZFormat, timeZone and ignoreNullFields."
-	return []function{
+	return []Scalar{
 		{usage: "get_json_object(json, path)", summary: "What a path such as '$.a[0]' or '$.a[*].b' leads to, or NULL.",
-			resolve: returns(types.String, aString, aString), kernel: texts(followPath), traits: safe | mayBeNull},
-		{name: JSONMember, kernel: texts(namedMember), traits: internal | safe | mayBeNull},
-		{usage: "json_array_length(json)", summary: "The length of an array, or NULL.", resolve: returns(types.Int32, aString), traits: safe | mayBeNull,
+			resolve: returns(types.String, aString, aString), kernel: texts(followPath), evaluation: decidedByFirst(0), traits: logical.Safe | logical.MayBeNull},
+		{usage: "json_array_length(json)", summary: "The length of an array, or NULL.", resolve: returns(types.Int32, aString), traits: logical.Safe | logical.MayBeNull,
 			kernel: ints(func(r *row) (n int64, err error) {
 				err = eachMember(r, gjson.Result.IsArray, func(string) { n++ })
 				return n, err
 			})},
-		{usage: "json_object_keys(json)", summary: "The keys of an object, or NULL.", resolve: returns(stringArray, aString), traits: safe | mayBeNull,
+		{usage: "json_object_keys(json)", summary: "The keys of an object, or NULL.", resolve: returns(stringArray, aString), traits: logical.Safe | logical.MayBeNull,
 			kernel: lists(func(r *row, l *listBuilder) error {
 				return eachMember(r, gjson.Result.IsObject, func(key string) { l.addValue(0, types.Value{Str: key}) })
 			})},
-		{usage: "to_json(a[, options])", summary: "A struct, an array or a map as JSON." + optionNames, kernel: toJSON, traits: safe | mayBeNull,
-			resolve: checked(func(r *request) logical.Expr {
+		{usage: "to_json(a[, options])", summary: "A struct, an array or a map as JSON." + optionNames, kernel: toJSON, traits: logical.Safe | logical.MayBeNull,
+			resolve: checked(func(r *Request) logical.Expr {
 				if t := r.typeOf(0); len(t.Fields) == 0 && t.Kind != types.KindStruct {
 					return r.mismatch("INVALID_JSON_SCHEMA", "%s is not a struct, an array or a map", t)
 				}
-				return r.withJSONOptions(types.String)
+				return r.withJSONOptions(true, types.String)
 			}, anything, options)},
 		{usage: "from_json(json, schema[, options])", summary: "A struct, an array or a map of a schema such as 'a INT, b ARRAY<STRING>'. What does not suit it is NULL.",
-			resolve: checked(resolveFromJSON, aString, aString, options), kernel: fromJSON, traits: safe | mayBeNull},
+			resolve: checked(resolveFromJSON, aString, aString, options), kernel: fromJSON, traits: logical.Safe | logical.MayBeNull},
 	}
 }
 
@@ -90,12 +96,12 @@ func eachMember(r *row, suits func(gjson.Result) bool, visit func(key string)) e
 }
 
 // jsonOptions reads the keys and values of the last argument, a literal. Later keys replace earlier ones.
-func jsonOptions(function string, args []logical.Expr, mode logical.Mode) (*jsontext.Options, error) {
+func jsonOptions(writing bool, args []logical.Expr, mode logical.Mode) (*jsontext.Options, error) {
 	const clock = "yyyy-MM-dd'T'HH:mm:ss.SSS"
 	o := &jsontext.Options{Zone: mode.Zone, Patterns: map[types.Kind]*spell.Pattern{}, KeepNulls: mode.KeepJSONNulls}
 	compile := spell.PatternReader(mode.TimeParser, false)
 	var defaults []types.Value
-	if function == "to_json" {
+	if writing {
 		compile = spell.PatternWriter(mode.TimeParser)
 		defaults = []types.Value{{Str: "timestampFormat"}, {Str: clock + "XXX"}, {Str: "timestampNTZFormat"}, {Str: clock}}
 	} else if mode.TimeParser == conf.Legacy {
@@ -128,23 +134,23 @@ func jsonOptions(function string, args []logical.Expr, mode logical.Mode) (*json
 	return o, nil
 }
 
-func (r *request) withJSONOptions(result types.Type) logical.Expr {
+func (r *Request) withJSONOptions(writing bool, result types.Type) logical.Expr {
 	if r.constant(len(r.args) - 1); r.err != nil {
 		return untypedNull()
 	}
-	if _, err := jsonOptions(r.function.name, r.args, logical.ModeOf(r.settings)); err != nil {
-		return r.fail("INVALID_OPTIONS", "%s: %v", r.function.name, err)
+	if _, err := jsonOptions(writing, r.args, logical.ModeOf(r.settings)); err != nil {
+		return r.fail("INVALID_OPTIONS", "%s: %v", r.function.Name, err)
 	}
 	return r.call(result)
 }
 
 func toJSON(s *site) kernel {
-	options, _ := jsonOptions(s.Name, s.Args, s.Mode.Or(s.settings)) // They have been checked.
+	options, _ := jsonOptions(true, s.Args, s.Mode.Or(s.settings)) // They have been checked.
 	options.Longest = int(s.limits.value)
 	return texts(func(r *row) ([]byte, error) { return options.Append(r.room, r.args[0], r.at), nil })(s)
 }
 
-func resolveFromJSON(r *request) logical.Expr {
+func resolveFromJSON(r *Request) logical.Expr {
 	schema := r.constant(1).Str
 	dialect := syntax.DialectOf(r.settings)
 	t, err := dialect.ParseType(schema)
@@ -162,7 +168,7 @@ func resolveFromJSON(r *request) logical.Expr {
 	case hasOtherKeys(t):
 		return r.mismatch("INVALID_JSON_MAP_KEY_TYPE", "the keys of a map must be strings")
 	}
-	return r.withJSONOptions(t.Plain())
+	return r.withJSONOptions(false, t.Plain())
 }
 
 func hasOtherKeys(t types.Type) bool {
@@ -170,7 +176,7 @@ func hasOtherKeys(t types.Type) bool {
 }
 
 func fromJSON(s *site) kernel {
-	options, _ := jsonOptions(s.Name, s.Args, s.Mode.Or(s.settings)) // They have been checked.
+	options, _ := jsonOptions(false, s.Args, s.Mode.Or(s.settings)) // They have been checked.
 	return values(func(r *row) (types.Value, error) {
 		const itemBytes = 64 // while it is read
 		if err := r.spend(int64(len(r.str(0)) + itemBytes*strings.Count(r.str(0), ","))); err != nil {

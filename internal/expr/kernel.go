@@ -28,11 +28,11 @@ type site struct {
 	takesNulls   bool
 }
 
-func (c *compiler) site(call *logical.Call, f *function) *site {
+func (c *compiler) site(call *logical.Call) *site {
 	mode := call.Mode.Or(c.settings)
 	return &site{
 		Call: call, compiler: c, zone: mode.Zone,
-		ansi: mode.ANSI || f.is(trying), trying: f.is(trying), takesNulls: f.is(takesNulls),
+		ansi: mode.ANSI || call.Is(logical.Trying), trying: call.Is(logical.Trying), takesNulls: call.Is(logical.TakesNulls),
 	}
 }
 

@@ -42,24 +42,24 @@ func (g *guards) rewrite(e logical.Expr) guarded {
 	if known, ok := g.done[call]; ok {
 		return known
 	}
-	result, args := guarded{call, callCanFail(call) || isSeededDraw(call)}, slices.Clone(call.Args)
-	order, deciding := argumentOrder(call)
+	result, args := guarded{call, call.CanFail() || isSeededDraw(call)}, slices.Clone(call.Args)
+	how := evaluationOf(call)
 	// reached is the condition under which Spark gets as far as the next argument.
 	var reached logical.Expr
-	for step, at := range order {
+	for step, at := range how.order {
 		i := int(at)
 		arg := g.rewrite(args[i])
 		args[i], result.canFail = arg.expr, result.canFail || arg.canFail
-		if call.Name == "elt" && step > 0 {
+		if how.chooses && step > 0 {
 			reached = logical.Test(logical.Equal, args[0], intLiteral(i))
 		}
 		if arg.canFail && reached != nil {
-			if args[i] = onlyWhere(reached, args[i]); step < deciding {
+			if args[i] = onlyWhere(reached, args[i]); step < how.deciding {
 				reached = nil // It is implied by this argument not being NULL.
 			}
 		}
-		if step < deciding {
-			reached = logical.AllOf(reached, g.goesOn(call, i, args[i]))
+		if step < how.deciding {
+			reached = logical.AllOf(reached, g.goesOn(call, args[i], how.divides && i == 1))
 		}
 	}
 	if !slices.Equal(args, call.Args) {
@@ -69,9 +69,9 @@ func (g *guards) rewrite(e logical.Expr) guarded {
 	return result
 }
 
-// goesOn returns the condition that argument i leaves the result open, or nil if it always does.
-func (g *guards) goesOn(call *logical.Call, i int, arg logical.Expr) logical.Expr {
-	if i == 1 && dividesNumbers(call) && (hasTrait(call, trying) || !call.Mode.Or(g.settings).ANSI) {
+// goesOn returns the condition that an argument leaves the result open, or nil if it always does.
+func (g *guards) goesOn(call *logical.Call, arg logical.Expr, isDivisor bool) logical.Expr {
+	if isDivisor && (call.Is(logical.Trying) || !call.Mode.Or(g.settings).ANSI) {
 		return logical.Test(logical.Not, logical.Test(logical.Equal, arg, &logical.Literal{Type: arg.DataType()}))
 	}
 	if literal, ok := arg.(*logical.Literal); ok && !literal.Value.Null {
@@ -82,45 +82,52 @@ func (g *guards) goesOn(call *logical.Call, i int, arg logical.Expr) logical.Exp
 
 func onlyWhere(condition, e logical.Expr) logical.Expr {
 	t := e.DataType()
-	return &logical.Call{Name: logical.Case, Args: []logical.Expr{condition, e, logical.Null(t)}, Type: t}
+	return &logical.Call{Function: logical.Case.Function(), Args: []logical.Expr{condition, e, logical.Null(t)}, Type: t}
 }
 
-// argumentOrder returns the order in which Spark computes a call's arguments. A NULL among the first deciding of them
-// makes it skip the rest.
-func argumentOrder(call *logical.Call) (order []int32, deciding int) {
-	order = vector.AllRows(len(call.Args))
-	switch call.Name {
-	case logical.In, "format_string", "array_append", "array_prepend", "aggregate":
-		return order, 1
-	case "array_insert":
-		return order, 2
-	case "get_json_object":
-		return order, 0
-	case "locate", "array_join":
-		if len(order) == 3 {
-			return []int32{2, 0, 1}, 3
-		}
-	case "trim", "ltrim", "rtrim":
-		if len(order) == 2 {
-			return []int32{1, 0}, 2
-		}
-	}
-	switch {
-	case dividesNumbers(call):
-		return []int32{1, 0}, 2
-	case hasTrait(call, takesNulls):
-		return order, 0
-	}
-	return order, len(order)
+// evaluation says how Spark computes a call's arguments.
+type evaluation struct {
+	// order lists them. A NULL among the first deciding of them makes it skip the rest.
+	order    []int32
+	deciding int
+	// divides says that the second is a divisor, so a zero that is no error makes it skip the rest too.
+	divides bool
+	// chooses says that the first is the position of the only other one that it computes.
+	chooses bool
 }
 
-// dividesNumbers is true of the operators that look at their divisor first. An interval over a number is not one.
-func dividesNumbers(call *logical.Call) bool {
-	switch call.Name {
-	case "/", "try_divide":
-		return call.Type.IsNumeric()
-	case "%", "try_mod", "pmod", "div":
-		return true
+func evaluationOf(call *logical.Call) evaluation {
+	switch f := scalarOf(call); {
+	case f != nil && f.evaluation != nil:
+		return f.evaluation(call)
+	case call.Op == logical.In:
+		return decidedByFirst(1)(call)
 	}
-	return false
+	return inTurn(call)
+}
+
+// inTurn is the usual evaluation: from the left, and up to the first NULL unless the function takes NULLs.
+func inTurn(call *logical.Call) evaluation {
+	how := evaluation{order: vector.AllRows(len(call.Args))}
+	if call.NullIntolerant() {
+		how.deciding = len(call.Args)
+	}
+	return how
+}
+
+// decidedByFirst is the evaluation from the left in which only a NULL among the first n arguments skips the rest.
+func decidedByFirst(n int) func(*logical.Call) evaluation {
+	return func(call *logical.Call) evaluation {
+		return evaluation{order: vector.AllRows(len(call.Args)), deciding: n}
+	}
+}
+
+// reordered is the evaluation in the given order, up to the first NULL, of a call that has all of those arguments.
+func reordered(order ...int32) func(*logical.Call) evaluation {
+	return func(call *logical.Call) evaluation {
+		if len(call.Args) != len(order) {
+			return inTurn(call)
+		}
+		return evaluation{order: order, deciding: len(order)}
+	}
 }

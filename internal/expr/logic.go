@@ -9,40 +9,48 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func logicFunctions() []function {
-	compares := func(name, aliases, summary string) function {
-		return function{name: name, aliases: aliases, usage: "a " + name + " b", summary: summary,
-			resolve: checked(resolveComparison, anything, anything), condition: comparison, traits: safe}
+func logicFunctions() []Scalar {
+	compares := func(op logical.Op, aliases, summary string) Scalar {
+		return Scalar{op: op, aliases: aliases, usage: "a " + op.Function().Name + " b", summary: summary,
+			resolve: checked(resolveComparison, anything, anything), Compares: everyArgument}
 	}
-	return []function{
-		{name: logical.And, usage: "a AND b", summary: "True if both are. b is not computed where a is false.",
-			resolve: returns(types.Bool, aBool, aBool), traits: takesNulls | safe},
-		{name: logical.Or, usage: "a OR b", summary: "True if either is. b is not computed where a is true.",
-			resolve: returns(types.Bool, aBool, aBool), traits: takesNulls | safe},
-		{name: logical.Not, aliases: "!", usage: "NOT a", summary: "The opposite of a.", resolve: returns(types.Bool, aBool), traits: safe},
+	return []Scalar{
+		{op: logical.And, usage: "a AND b", summary: "True if both are. b is not computed where a is false.",
+			resolve: returns(types.Bool, aBool, aBool)},
+		{op: logical.Or, usage: "a OR b", summary: "True if either is. b is not computed where a is true.",
+			resolve: returns(types.Bool, aBool, aBool)},
+		{op: logical.Not, aliases: "!", usage: "NOT a", summary: "The opposite of a.", resolve: returns(types.Bool, aBool)},
 		compares(logical.Equal, "==", "Equal. NaN equals NaN, and -0.0 equals 0.0."),
 		compares(logical.Less, "", "Less than."),
 		compares(logical.LessEqual, "", "Less than or equal."),
 		compares(logical.Greater, "", "Greater than. NaN is above every other number."),
 		compares(logical.GreaterEqual, "", "Greater than or equal."),
 		{name: "<>", aliases: "!=", usage: "a <> b", summary: "Not equal.",
-			resolve: func(r *request) logical.Expr { return r.apply(logical.Not, r.apply(logical.Equal, r.args...)) }},
-		{name: logical.NullSafe, aliases: "equal_null", usage: "a <=> b", summary: "Equal, or both NULL.",
-			resolve: checked(resolveComparison, anything, anything), condition: nullSafeEqual, traits: takesNulls | neverNull | safe},
+			resolve: func(r *Request) logical.Expr { return r.apply("not", r.apply("=", r.args...)) }},
+		{op: logical.NullSafe, aliases: "equal_null", usage: "a <=> b", summary: "Equal, or both NULL.",
+			resolve: checked(resolveComparison, anything, anything), Compares: everyArgument},
 		{name: "between", usage: "a BETWEEN low AND high", summary: "From low to high, both included.",
-			resolve: checked(func(r *request) logical.Expr {
-				return r.apply(logical.And, r.apply(logical.GreaterEqual, r.args[0], r.args[1]), r.apply(logical.LessEqual, r.args[0], r.args[2]))
+			resolve: checked(func(r *Request) logical.Expr {
+				return r.apply("and", r.apply(">=", r.args[0], r.args[1]), r.apply("<=", r.args[0], r.args[2]))
 			}, anything, anything, anything)},
-		{name: logical.In, usage: "a IN (b, ...)", summary: "Equal to any of the list. NULL if it is not and the list has a NULL.",
-			resolve: checked(func(r *request) logical.Expr {
+		{op: logical.In, usage: "a IN (b, ...)", summary: "Equal to any of the list. NULL if it is not and the list has a NULL.",
+			resolve: checked(func(r *Request) logical.Expr {
 				r.needOrder(r.unify(r.args))
 				return r.call(types.Bool)
-			}, anything, anything, anything.many()), condition: inList, traits: takesNulls | safe},
-		{usage: "isnull(a)", summary: "Whether a is NULL; also a IS NULL.",
-			resolve: returns(types.Bool, anything), condition: nullTest, traits: readsShared | takesNulls | neverNull | safe},
-		{usage: "isnotnull(a)", summary: "Whether a is not NULL; also a IS NOT NULL.",
-			resolve: returns(types.Bool, anything), condition: nullTest, traits: readsShared | takesNulls | neverNull | safe},
+			}, anything, anything, anything.many()), Compares: everyArgument},
+		{op: logical.IsNull, usage: "isnull(a)", summary: "Whether a is NULL; also a IS NULL.",
+			resolve: returns(types.Bool, anything)},
+		{op: logical.IsNotNull, usage: "isnotnull(a)", summary: "Whether a is not NULL; also a IS NOT NULL.",
+			resolve: returns(types.Bool, anything)},
 	}
+}
+
+func everyArgument(count int) []int {
+	places := make([]int, count)
+	for i := range places {
+		places[i] = i
+	}
+	return places
 }
 
 func nullTest(s *site) condition {
@@ -50,36 +58,36 @@ func nullTest(s *site) condition {
 		if args[0].Nulls != nil {
 			lanes.Pack(yes, args[0].Nulls)
 		}
-		if s.Name == logical.IsNotNull {
+		if s.Op == logical.IsNotNull {
 			yes.Invert(live)
 		}
 		return nil
 	}}
 }
 
-func conditionalFunctions() []function {
-	return []function{
-		{name: logical.Case, usage: "CASE WHEN c THEN a ... [ELSE b] END", summary: "The result for the first true condition. No other is computed.",
-			resolve: checked(resolveCase, anything, anything, anything.many()), traits: takesNulls | safe},
-		{usage: "if(c, a, b)", summary: "a if c is true, and otherwise b.", resolve: passesTo(logical.Case, anything, anything, anything)},
-		{usage: "coalesce(a, ...)", summary: "The first argument that is not NULL. Those after it are not computed.",
-			resolve: checked(func(r *request) logical.Expr { return r.call(r.unify(r.args)) }, anything, anything.many()), traits: takesNulls | safe},
-		{usage: "nvl(a, b)", aliases: "ifnull", summary: "b if a is NULL, and otherwise a.", resolve: passesTo(logical.Coalesce, anything, anything)},
-		{usage: "nvl2(a, b, c)", summary: "c if a is NULL, and otherwise b.", resolve: checked(func(r *request) logical.Expr {
-			return r.apply(logical.Case, r.apply(logical.IsNotNull, r.args[0]), r.args[1], r.args[2])
+func conditionalFunctions() []Scalar {
+	return []Scalar{
+		{op: logical.Case, usage: "CASE WHEN c THEN a ... [ELSE b] END", summary: "The result for the first true condition. No other is computed.",
+			resolve: checked(resolveCase, anything, anything, anything.many())},
+		{usage: "if(c, a, b)", summary: "a if c is true, and otherwise b.", resolve: passesTo("case", anything, anything, anything)},
+		{op: logical.Coalesce, usage: "coalesce(a, ...)", summary: "The first argument that is not NULL. Those after it are not computed.",
+			resolve: checked(func(r *Request) logical.Expr { return r.call(r.unify(r.args)) }, anything, anything.many())},
+		{usage: "nvl(a, b)", aliases: "ifnull", summary: "b if a is NULL, and otherwise a.", resolve: passesTo("coalesce", anything, anything)},
+		{usage: "nvl2(a, b, c)", summary: "c if a is NULL, and otherwise b.", resolve: checked(func(r *Request) logical.Expr {
+			return r.apply("case", r.apply("isnotnull", r.args[0]), r.args[1], r.args[2])
 		}, anything, anything, anything)},
-		{usage: "nullif(a, b)", summary: "NULL if a equals b, and otherwise a.", resolve: checked(func(r *request) logical.Expr {
-			return r.apply(logical.Case, r.apply(logical.Equal, r.args...), untypedNull(), r.args[0])
+		{usage: "nullif(a, b)", summary: "NULL if a equals b, and otherwise a.", resolve: checked(func(r *Request) logical.Expr {
+			return r.apply("case", r.apply("=", r.args...), untypedNull(), r.args[0])
 		}, anything, anything)},
 		{usage: "nullifzero(a)", summary: "NULL if a is zero, and otherwise a.",
-			resolve: checked(func(r *request) logical.Expr { return r.apply("nullif", r.args[0], intLiteral(0)) }, anything)},
+			resolve: checked(func(r *Request) logical.Expr { return r.apply("nullif", r.args[0], intLiteral(0)) }, anything)},
 		{usage: "zeroifnull(a)", summary: "Zero if a is NULL, and otherwise a.",
-			resolve: checked(func(r *request) logical.Expr { return r.apply(logical.Coalesce, r.args[0], intLiteral(0)) }, anything)},
+			resolve: checked(func(r *Request) logical.Expr { return r.apply("coalesce", r.args[0], intLiteral(0)) }, anything)},
 		{usage: "greatest(a, b, ...)", summary: "The largest argument that is not NULL.",
-			resolve: checked(resolveExtreme, anything, anything, anything.many()), kernel: extreme(1), traits: takesNulls | safe},
+			resolve: checked(resolveExtreme, anything, anything, anything.many()), kernel: extreme(1), traits: logical.TakesNulls | logical.NullIfAllNull | logical.Safe},
 		{usage: "least(a, b, ...)", summary: "The smallest argument that is not NULL.",
-			resolve: checked(resolveExtreme, anything, anything, anything.many()), kernel: extreme(-1), traits: takesNulls | safe},
-		{usage: "raise_error(message)", summary: "Fails the query.", resolve: returns(types.Null, aString), traits: takesNulls | mayBeNull | random,
+			resolve: checked(resolveExtreme, anything, anything, anything.many()), kernel: extreme(-1), traits: logical.TakesNulls | logical.NullIfAllNull | logical.Safe},
+		{usage: "raise_error(message)", summary: "Fails the query.", resolve: returns(types.Null, aString), traits: logical.TakesNulls | logical.MayBeNull | logical.Random,
 			kernel: ints(func(r *row) (int64, error) {
 				message := "null"
 				if !r.null(0) {
@@ -91,14 +99,14 @@ func conditionalFunctions() []function {
 				return 0, r.fail("USER_RAISED_EXCEPTION", "%s", message)
 			})},
 		{usage: "assert_true(c[, message])", summary: "NULL if c is true, and otherwise fails the query.",
-			resolve: checked(func(r *request) logical.Expr {
+			resolve: checked(func(r *Request) logical.Expr {
 				r.args = append(r.args, stringLiteral("'"+excerpt(r.args[0])+"' is not true!"))
-				return r.apply(logical.Case, r.args[0], untypedNull(), r.apply("raise_error", r.args[1]))
+				return r.apply("case", r.args[0], untypedNull(), r.apply("raise_error", r.args[1]))
 			}, aBool, aString.maybe())},
 	}
 }
 
-func resolveCase(r *request) logical.Expr {
+func resolveCase(r *Request) logical.Expr {
 	if len(r.args)%2 == 0 {
 		r.args = append(r.args, untypedNull())
 	}
@@ -119,7 +127,7 @@ func resolveCase(r *request) logical.Expr {
 	return r.call(common)
 }
 
-func resolveExtreme(r *request) logical.Expr {
+func resolveExtreme(r *Request) logical.Expr {
 	common, ok := types.Null, true
 	for i := 0; ok && i < len(r.args); i++ {
 		common, ok = r.rules().Wider(common, r.typeOf(i))

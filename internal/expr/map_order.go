@@ -1,12 +1,16 @@
 package expr
 
 import (
+	"sync"
+
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-const sortMaps = "sort_maps"
+var sortMaps = sync.OnceValue(func() *logical.Function {
+	return Scalar{name: "sort_maps", traits: logical.Safe, kernel: func(s *site) kernel { return mapSorter(s, s.Type) }}.Function()
+})
 
 // WithSortedMaps returns e with every map in its value in the order of its keys, so that maps with the same
 // entries are equal. It returns e itself if its type holds no map.
@@ -14,11 +18,7 @@ func WithSortedMaps(e logical.Expr) logical.Expr {
 	if !hasMap(e.DataType()) {
 		return e
 	}
-	return &logical.Call{Name: sortMaps, Args: []logical.Expr{e}, Type: e.DataType()}
-}
-
-func sortMapsFunction() function {
-	return function{name: sortMaps, traits: internal | safe, kernel: func(s *site) kernel { return mapSorter(s, s.Type) }}
+	return &logical.Call{Function: sortMaps(), Args: []logical.Expr{e}, Type: e.DataType()}
 }
 
 // mapSorter returns the kernel for a type that holds a map.

@@ -10,19 +10,19 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func mapFunctions() []function {
-	part := func(name, summary string, child int) function {
-		return function{usage: name + "(map)", summary: summary, traits: safe | readsShared,
-			resolve: checked(func(r *request) logical.Expr { return r.call(types.Array(r.typeOf(0).Fields[child].Type)) }, aMap),
+func mapFunctions() []Scalar {
+	part := func(name, summary string, child int) Scalar {
+		return Scalar{usage: name + "(map)", summary: summary, traits: logical.Safe | logical.ReadsShared,
+			resolve: checked(func(r *Request) logical.Expr { return r.call(types.Array(r.typeOf(0).Fields[child].Type)) }, aMap),
 			kernel: always(func(out *vector.Vector, args []*vector.Vector, n int) error {
 				out.Slice(args[0], 0, n)
 				out.Children = append(out.Children[:0], args[0].Children[child])
 				return nil
 			})}
 	}
-	return []function{
-		{usage: "map(key, value, ...)", summary: "A map. A key that is NULL or repeated is an error.", traits: takesNulls | neverNull,
-			resolve: func(r *request) logical.Expr {
+	return []Scalar{
+		{op: logical.MakeMap, usage: "map(key, value, ...)", summary: "A map. A key that is NULL or repeated is an error.", traits: logical.TakesNulls | logical.NeverNull,
+			resolve: func(r *Request) logical.Expr {
 				if len(r.args)%2 != 0 {
 					return r.wrongCount()
 				}
@@ -35,9 +35,9 @@ func mapFunctions() []function {
 				return nil
 			})},
 		{usage: "map_from_arrays(keys, values)", summary: "A map of two arrays of one length.", kernel: entries(pairArrays),
-			resolve: checked(func(r *request) logical.Expr { return r.mapOf(r.elementType(0), r.elementType(1)) }, anArray, anArray)},
-		{usage: "map_from_entries(array)", summary: "A map of an array of structs with two fields.", kernel: entries(unpackEntries), traits: mayBeNull,
-			resolve: checked(func(r *request) logical.Expr {
+			resolve: checked(func(r *Request) logical.Expr { return r.mapOf(r.elementType(0), r.elementType(1)) }, anArray, anArray)},
+		{usage: "map_from_entries(array)", summary: "A map of an array of structs with two fields.", kernel: entries(unpackEntries), traits: logical.MayBeNull,
+			resolve: checked(func(r *Request) logical.Expr {
 				entry := r.elementType(0)
 				if entry.Kind != types.KindStruct || len(entry.Fields) != 2 {
 					return r.wrongType(0, "an array of structs with two fields")
@@ -45,7 +45,7 @@ func mapFunctions() []function {
 				return r.mapOf(entry.Fields[0].Type, entry.Fields[1].Type)
 			}, anArray)},
 		{usage: "map_concat(map, ...)", summary: "The entries of all the maps.",
-			resolve: checked(func(r *request) logical.Expr {
+			resolve: checked(func(r *Request) logical.Expr {
 				if len(r.args) == 0 {
 					return r.mapOf(types.String, types.String)
 				}
@@ -61,16 +61,16 @@ func mapFunctions() []function {
 			})},
 		part("map_keys", "An array of the keys.", 0),
 		part("map_values", "An array of the values.", 1),
-		{usage: "map_entries(map)", summary: "An array of structs with a key and a value.", kernel: entriesKernel, traits: safe,
-			resolve: checked(func(r *request) logical.Expr { return r.call(types.Array(types.Struct(r.typeOf(0).Fields...))) }, aMap)},
+		{usage: "map_entries(map)", summary: "An array of structs with a key and a value.", kernel: entriesKernel, traits: logical.Safe,
+			resolve: checked(func(r *Request) logical.Expr { return r.call(types.Array(types.Struct(r.typeOf(0).Fields...))) }, aMap)},
 		{usage: "map_contains_key(map, key)", summary: "Whether the map has the key.",
-			resolve: checked(func(r *request) logical.Expr {
+			resolve: checked(func(r *Request) logical.Expr {
 				return r.apply("array_contains", r.apply("map_keys", r.args[0]), r.args[1])
 			}, aMap, anything)},
 	}
 }
 
-func (r *request) mapOf(key, value types.Type) logical.Expr {
+func (r *Request) mapOf(key, value types.Type) logical.Expr {
 	if hasMap(key) {
 		return r.mismatch("INVALID_MAP_KEY_TYPE", "a key cannot be or hold a map")
 	}

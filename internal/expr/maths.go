@@ -9,15 +9,15 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func mathFunctions() []function {
-	ofOne := func(name, summary string, f func(float64) float64) function {
-		return function{usage: name + "(x)", summary: summary, resolve: returns(types.Float64, aDouble), kernel: mapFloats(f), traits: safe | mayBeNull}
+func mathFunctions() []Scalar {
+	ofOne := func(name, summary string, f func(float64) float64) Scalar {
+		return Scalar{usage: name + "(x)", summary: summary, resolve: returns(types.Float64, aDouble), kernel: mapFloats(f), traits: logical.Safe | logical.MayBeNull}
 	}
-	ofTwo := func(usage, aliases, summary string, f func(a, b float64) float64) function {
-		return function{usage: usage, aliases: aliases, summary: summary, resolve: returns(types.Float64, aDouble, aDouble), traits: safe,
+	ofTwo := func(usage, aliases, summary string, f func(a, b float64) float64) Scalar {
+		return Scalar{usage: usage, aliases: aliases, summary: summary, resolve: returns(types.Float64, aDouble, aDouble), traits: logical.Safe,
 			kernel: floats(func(r *row) (float64, error) { return f(r.float(0), r.float(1)), nil })}
 	}
-	logarithm := func(name, summary string, above float64, f func(float64) float64) function {
+	logarithm := func(name, summary string, above float64, f func(float64) float64) Scalar {
 		entry := ofOne(name, summary, f)
 		entry.kernel = floats(func(r *row) (float64, error) {
 			if r.float(0) <= above {
@@ -27,13 +27,13 @@ func mathFunctions() []function {
 		})
 		return entry
 	}
-	constant := func(name, summary string, x float64) function {
-		return function{usage: name + "()", summary: summary,
-			resolve: checked(func(*request) logical.Expr {
+	constant := func(name, summary string, x float64) Scalar {
+		return Scalar{usage: name + "()", summary: summary,
+			resolve: checked(func(*Request) logical.Expr {
 				return &logical.Literal{Type: types.Float64, Value: types.Value{Float: x}}
 			})}
 	}
-	return []function{
+	return []Scalar{
 		constant("pi", "π.", math.Pi),
 		constant("e", "Euler's number.", math.E),
 		ofOne("sqrt", "The square root.", math.Sqrt),
@@ -46,7 +46,7 @@ func mathFunctions() []function {
 		logarithm("log2", "The logarithm to base 2.", 0, func(x float64) float64 { return floatmath.Log(x) / math.Ln2 }),
 		logarithm("log1p", "ln(1 + x).", -1, math.Log1p),
 		{usage: "log([base, ]x)", summary: "The logarithm to a base, or to e.", resolve: returns(types.Float64, aDouble, aDouble.maybe()),
-			kernel: floats(logToBase), traits: safe | mayBeNull},
+			kernel: floats(logToBase), traits: logical.Safe | logical.MayBeNull},
 		ofOne("sin", "The sine of radians.", floatmath.Sin),
 		ofOne("cos", "The cosine.", floatmath.Cos),
 		ofOne("tan", "The tangent.", floatmath.Tan),
@@ -72,15 +72,15 @@ func mathFunctions() []function {
 		ofOne("radians", "Degrees as radians.", func(x float64) float64 { return x * (math.Pi / 180) }),
 		ofTwo("hypot(x, y)", "", "The square root of x² + y².", floatmath.Hypot),
 		ofOne("rint", "The nearest whole number, and the even one of two.", math.RoundToEven),
-		{usage: "sign(x)", aliases: "signum", summary: "-1.0, 0.0 or 1.0.", kernel: floats(signOf), traits: safe | mayBeNull,
+		{usage: "sign(x)", aliases: "signum", summary: "-1.0, 0.0 or 1.0.", kernel: floats(signOf), traits: logical.Safe | logical.MayBeNull,
 			resolve: returns(types.Float64, castTo(&types.Float64, types.KindYearMonth, types.KindDayTime))},
-		{usage: "factorial(n)", summary: "n!, or NULL unless n is from 0 to 20.", resolve: returns(types.Int64, anInt), kernel: ints(factorial), traits: safe | mayBeNull},
+		{usage: "factorial(n)", summary: "n!, or NULL unless n is from 0 to 20.", resolve: returns(types.Int64, anInt), kernel: ints(factorial), traits: logical.Safe | logical.MayBeNull},
 		{usage: "width_bucket(x, low, high, n)", summary: "Which of n equal buckets holds x: 0 before the first and n + 1 after the last.",
-			resolve: returns(types.Int64, aDouble, aDouble, aDouble, aBigint), kernel: ints(widthBucket), traits: safe | mayBeNull},
-		{usage: "isnan(x)", summary: "Whether x is NaN.", resolve: returns(types.Bool, aFloat), traits: takesNulls | neverNull | safe,
+			resolve: returns(types.Int64, aDouble, aDouble, aDouble, aBigint), kernel: ints(widthBucket), traits: logical.Safe | logical.MayBeNull},
+		{usage: "isnan(x)", summary: "Whether x is NaN.", resolve: returns(types.Bool, aFloat), traits: logical.TakesNulls | logical.NeverNull | logical.Safe,
 			condition: passes(func(r *row) (bool, error) { return !r.null(0) && math.IsNaN(r.float(0)), nil })},
-		{usage: "nanvl(x, y)", summary: "y if x is NaN, and otherwise x.", resolve: checked(func(r *request) logical.Expr {
-			return r.apply(logical.Case, r.apply("isnan", r.args[0]), r.args[1], r.args[0])
+		{usage: "nanvl(x, y)", summary: "y if x is NaN, and otherwise x.", resolve: checked(func(r *Request) logical.Expr {
+			return r.apply("case", r.apply("isnan", r.args[0]), r.args[1], r.args[0])
 		}, aFloat, aFloat)},
 	}
 }

@@ -7,27 +7,27 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/expr/picture"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func numberTextFunctions() []function {
-	toNumber := checked(func(r *request) logical.Expr { return r.withPicture((*picture.Picture).Type) }, aString, aString)
-	return []function{
+func numberTextFunctions() []Scalar {
+	toNumber := checked(func(r *Request) logical.Expr { return r.withPicture((*picture.Picture).Type) }, aString, aString)
+	return []Scalar{
 		{usage: "format_string(format, a, ...)", aliases: "printf", summary: "The arguments spelled by Java's %s, %d, %f, %e, %x, %o, %c and %b. A date, a timestamp or an interval is its number of days, microseconds or months.",
-			resolve: returns(types.String, aString, anything.many()), kernel: texts(printf), traits: takesNulls},
+			resolve: returns(types.String, aString, anything.many()), kernel: texts(printf), evaluation: decidedByFirst(1), traits: logical.TakesNulls},
 		{usage: "format_number(x, digits)", summary: "x with commas and so many digits after the point, or by a pattern such as '#,##0.0#'.",
-			resolve: returns(types.String, aNumber, castTo(&types.Int32, types.KindString)), kernel: texts(formatNumber), traits: mayBeNull},
+			resolve: returns(types.String, aNumber, castTo(&types.Int32, types.KindString)), kernel: texts(formatNumber), traits: logical.MayBeNull},
 		{usage: "to_char(a, format)", aliases: "to_varchar", resolve: checked(resolveToChar, anything, aString),
 			summary: "A number by a format such as '$9,990.00S', a date or timestamp by a pattern, or a binary as 'hex', 'base64' or 'utf-8'.",
 			kernel: pictured(func(p *picture.Picture) builder {
 				return texts(func(r *row) ([]byte, error) { return p.Append(r.room, r.exactNumber(0)), nil })
-			}), traits: safe},
+			}), traits: logical.Safe},
 		{usage: "to_number(s, format)", summary: "A decimal read by a format of to_char.", resolve: toNumber, kernel: pictured(readPictured)},
-		{usage: "try_to_number(s, format)", summary: "to_number, or NULL for a malformed value.", resolve: toNumber, kernel: pictured(readPictured), traits: trying},
+		{usage: "try_to_number(s, format)", summary: "to_number, or NULL for a malformed value.", resolve: toNumber, kernel: pictured(readPictured), traits: logical.Trying},
 	}
 }
 
@@ -107,7 +107,7 @@ func (l numberLayout) append(text []byte, digits string) []byte {
 	return append(append(append(text, l.prefix...), grouped([]byte(whole), l.group)...), after+l.suffix...)
 }
 
-func resolveToChar(r *request) logical.Expr {
+func resolveToChar(r *Request) logical.Expr {
 	switch t := r.typeOf(0); {
 	case coerce.IsDatetime(t):
 		return r.apply("date_format", r.args...)
@@ -126,7 +126,7 @@ func resolveToChar(r *request) logical.Expr {
 }
 
 // withPicture checks the format in the second argument.
-func (r *request) withPicture(result func(*picture.Picture) types.Type) logical.Expr {
+func (r *Request) withPicture(result func(*picture.Picture) types.Type) logical.Expr {
 	format := r.constant(1)
 	if format.Null {
 		return logical.Null(result(&picture.Picture{}))

@@ -21,7 +21,7 @@ type compiler struct {
 	// oneRow is set if the expression is a constant, which is computed once as it is.
 	oneRow  bool
 	facts   map[logical.Expr]*facts
-	byShape map[string]*facts
+	byShape map[shapeKey]*facts
 	err     error // the first
 }
 
@@ -34,6 +34,12 @@ type facts struct {
 	varies bool
 }
 
+// shapeKey is equal for literals, which have no function, and for calls that are written alike.
+type shapeKey struct {
+	function *logical.Function
+	shape    string
+}
+
 // longestShape is the length beyond which a literal is not worth copying to find its equals.
 const longestShape = 1 << 12
 
@@ -43,6 +49,7 @@ func (c *compiler) factsOf(e logical.Expr) *facts {
 	}
 	f := &facts{number: len(c.byShape) + len(c.facts)}
 	var shape []byte
+	var function *logical.Function
 	switch e := e.(type) {
 	case *logical.Column:
 		f.column = e
@@ -51,23 +58,23 @@ func (c *compiler) factsOf(e logical.Expr) *facts {
 			shape = appendValue(appendType([]byte{0}, e.Type), e.Value)
 		}
 	case *logical.Call:
-		shape = c.describeCall(e, f)
+		function, shape = e.Function, c.describeCall(e, f)
 		f.number = len(c.byShape) + len(c.facts)
 	default:
 		f.varies = true
 	}
-	if known := c.byShape[string(shape)]; known != nil {
+	if known := c.byShape[shapeKey{function, string(shape)}]; known != nil {
 		f = known
 	} else if shape != nil {
-		c.byShape[string(shape)] = f
+		c.byShape[shapeKey{function, string(shape)}] = f
 	}
 	c.facts[e] = f
 	return f
 }
 
-// describeCall fills in f, and returns bytes that are the same for calls with the same value.
+// describeCall fills in f, and returns bytes that are the same for calls of one function with the same value.
 func (c *compiler) describeCall(call *logical.Call, f *facts) (shape []byte) {
-	shape = appendType(appendText(make([]byte, 0, 32), call.Name), call.Type)
+	shape = appendType(make([]byte, 0, 32), call.Type)
 	if mode := call.Mode.Or(c.settings); mode.Agrees(logical.ModeOf(c.settings)) {
 		shape = append(shape, 0)
 	} else {
@@ -81,7 +88,7 @@ func (c *compiler) describeCall(call *logical.Call, f *facts) (shape []byte) {
 			f.column = inner.column
 		}
 	}
-	if hasTrait(call, random) {
+	if call.Is(logical.Random) {
 		f.varies = true
 		return nil
 	}

@@ -8,14 +8,10 @@ import (
 
 // A call of let has a body and then values, each of which is computed once however often the body uses it.
 // In the body, a call of letValue with a literal position stands for each.
-const let, letValue = "let", "let_value"
-
-func letFunctions() []function {
-	return []function{
-		{name: let, traits: internal | takesNulls | mayBeNull | safe},
-		{name: letValue, traits: internal | takesNulls | mayBeNull | safe},
-	}
-}
+var (
+	let      = &logical.Function{Name: "let", Traits: logical.TakesNulls | logical.MayBeNull | logical.Safe}
+	letValue = &logical.Function{Name: "let_value", Traits: logical.TakesNulls | logical.MayBeNull | logical.Safe}
+)
 
 // Once rewrites e, which was built from some operands, so that it holds and computes each of them once.
 // An operand that e repeats must be one that it computes for every row.
@@ -51,13 +47,13 @@ func Once(e logical.Expr, operands []logical.Expr) logical.Expr {
 		if !slices.Contains(values, part) {
 			values = append(values, part)
 		}
-		return &logical.Call{Name: letValue, Args: []logical.Expr{intLiteral(slices.Index(values, part))}, Type: part.DataType()}
+		return &logical.Call{Function: letValue, Args: []logical.Expr{intLiteral(slices.Index(values, part))}, Type: part.DataType()}
 	}
 	body := replace(e)
 	if values == nil {
 		return e
 	}
-	return &logical.Call{Name: let, Args: append([]logical.Expr{body}, values...), Type: e.DataType()}
+	return &logical.Call{Function: let, Args: append([]logical.Expr{body}, values...), Type: e.DataType()}
 }
 
 // let computes the values first, so that every use in the body finds them known.
@@ -70,10 +66,11 @@ func (s *scope) let(call *logical.Call) *cell {
 	filled := map[logical.Expr]logical.Expr{}
 	var fill func(logical.Expr) logical.Expr
 	fill = func(part logical.Expr) logical.Expr {
-		if use, ok := logical.AsCall(part, letValue); ok {
-			return values[use.Args[0].(*logical.Literal).Value.Int]
+		call, ok := part.(*logical.Call)
+		if ok && call.Function == letValue {
+			return values[call.Args[0].(*logical.Literal).Value.Int]
 		}
-		if _, closed := logical.AsCall(part, let); closed {
+		if ok && call.Function == let {
 			return part
 		}
 		if filled[part] == nil {

@@ -13,18 +13,18 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func randomFunctions() []function {
-	seeded := checked(func(r *request) logical.Expr {
+func randomFunctions() []Scalar {
+	seeded := checked(func(r *Request) logical.Expr {
 		if len(r.args) == 1 {
 			r.constant(0)
 		}
 		return r.call(types.Float64)
 	}, anIntegral.maybe())
-	const traits = random | takesNulls | neverNull | safe
-	return []function{
+	const traits = logical.Random | logical.TakesNulls | logical.NeverNull | logical.Safe
+	return []Scalar{
 		{usage: "rand([seed])", aliases: "random", summary: "A number from 0 up to 1. With a seed, the rows get in turn what Spark draws for one partition.",
-			resolve: seeded, kernel: draws((*generator).uniform), traits: traits},
-		{usage: "randn([seed])", summary: "A number from the standard normal distribution.", resolve: seeded, kernel: draws((*generator).normal), traits: traits},
+			resolve: seeded, kernel: draws((*generator).uniform), traits: traits | logical.TakesSeed},
+		{usage: "randn([seed])", summary: "A number from the standard normal distribution.", resolve: seeded, kernel: draws((*generator).normal), traits: traits | logical.TakesSeed},
 		{usage: "uuid()", summary: "A random UUID.", resolve: returns(types.String), traits: traits,
 			kernel: strs(func(*row) (string, error) { return uuid.NewString(), nil })},
 	}
@@ -38,7 +38,7 @@ func Seeded(e logical.Expr) bool {
 
 func isSeededDraw(e logical.Expr) bool {
 	call, ok := e.(*logical.Call)
-	return ok && (call.Name == "rand" || call.Name == "randn") && len(call.Args) == 1
+	return ok && call.Is(logical.TakesSeed) && len(call.Args) == 1
 }
 
 func draws(next func(*generator) float64) builder {

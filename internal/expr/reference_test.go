@@ -19,25 +19,28 @@ const (
 )
 
 func referenceTables() string {
-	entries := Functions()
+	aggregates, windows := Family{Title: "Aggregates"}, Family{Title: "Window functions"}
 	for _, f := range aggfunc.All() {
-		group := "Window functions"
+		family := &windows
 		if f.Kind == aggfunc.Aggregate {
-			group = "Aggregates"
+			family = &aggregates
 		}
-		entries = append(entries, Info{Aliases: f.Aliases, Usage: f.Name + "(" + f.Usage + ")", Summary: f.Meaning, Group: group})
+		family.Entries = append(family.Entries, &Entry{Aliases: f.Aliases, Usage: f.Name + "(" + f.Usage + ")", Summary: f.Meaning})
 	}
 	code, prose := strings.NewReplacer("|", `\|`), strings.NewReplacer("|", `\|`, "*", `\*`, "<", `\<`, "$", `\$`)
 	var text strings.Builder
-	for i, entry := range entries {
-		if i == 0 || entry.Group != entries[i-1].Group {
-			fmt.Fprintf(&text, "\n## %s\n\n| Call | Result |\n|---|---|\n", entry.Group)
+	for _, family := range append(Families(), aggregates, windows) {
+		fmt.Fprintf(&text, "\n## %s\n\n| Call | Result |\n|---|---|\n", family.Title)
+		for _, entry := range family.Entries {
+			if entry.Usage == "" {
+				continue
+			}
+			summary := prose.Replace(entry.Summary)
+			if len(entry.Aliases) > 0 {
+				summary += " Also `" + code.Replace(strings.Join(entry.Aliases, "`, `")) + "`."
+			}
+			fmt.Fprintf(&text, "| `%s` | %s |\n", code.Replace(entry.Usage), summary)
 		}
-		summary := prose.Replace(entry.Summary)
-		if len(entry.Aliases) > 0 {
-			summary += " Also `" + code.Replace(strings.Join(entry.Aliases, "`, `")) + "`."
-		}
-		fmt.Fprintf(&text, "| `%s` | %s |\n", code.Replace(entry.Usage), summary)
 	}
 	return text.String()
 }
@@ -59,7 +62,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 
 func TestNamesAreDistinct(t *testing.T) {
 	seen := map[string]bool{}
-	for _, f := range Functions() {
+	for _, f := range listed() {
 		for _, name := range append(f.Aliases, f.Name) {
 			if _, aggregates := aggfunc.Lookup(name); seen[name] || aggregates {
 				t.Errorf("two functions are named %s", name)

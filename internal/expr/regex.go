@@ -8,10 +8,10 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func regexFunctions() []function {
+func regexFunctions() []Scalar {
 	first := anInt.or(intLiteral(1))
-	return []function{
-		{name: "rlike", aliases: "regexp regexp_like", usage: "s RLIKE regex", summary: "Whether any part of s matches.", resolve: returns(types.Bool, aString, aString),
+	return []Scalar{
+		{name: "rlike", aliases: "regexp regexp_like", usage: "s RLIKE regex", summary: "Whether any part of s matches.", resolve: returns(types.Bool, aString, aString), infix: bindsComparison,
 			condition: passes(func(r *row) (found bool, err error) {
 				err = r.eachMatch(r.str(0), 1, func(*javaregex.Match) bool { found = true; return false })
 				return found, err
@@ -25,7 +25,7 @@ func regexFunctions() []function {
 			kernel: lists(func(r *row, l *listBuilder) error {
 				return r.eachGroup(func(group string) bool { l.addValue(0, types.Value{Str: group}); return r.limits.left >= 0 })
 			})},
-		{usage: "regexp_substr(s, regex)", summary: "The first match, or NULL.", resolve: checked(func(r *request) logical.Expr {
+		{usage: "regexp_substr(s, regex)", summary: "The first match, or NULL.", resolve: checked(func(r *Request) logical.Expr {
 			return r.apply("nullif", r.apply("regexp_extract", r.args[0], r.args[1], intLiteral(0)), stringLiteral(""))
 		}, aString, aString)},
 		{usage: "regexp_instr(s, regex)", summary: "Where the first match is, counted from 1, or 0.", resolve: returns(types.Int32, aString, aString, anInt.maybe()),

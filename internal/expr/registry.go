@@ -1,7 +1,3 @@
-// Package expr holds Spark's operators and scalar functions: their signatures, their casts and the kernels that
-// compute them on batches.
-//
-// Resolve turns a name and arguments into a typed expression, and Compile turns that into code.
 package expr
 
 import (
@@ -13,140 +9,119 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-// function is one entry of the registry.
-type function struct {
-	// usage shows a call. Its first word is the function's name, unless name is set.
-	usage, summary string
-	name, group    string
-	aliases        string // separated by spaces
-	resolve        resolver
-	// A function has one of these, unless it resolves into others or the compiler knows it by name.
-	kernel    builder
-	condition func(*site) condition
-	traits    traits
-}
-
-type traits uint16
-
-const (
-	takesNulls traits = 1 << iota // a NULL argument does not simply make the result NULL
-	mayBeNull                     // the result may be NULL when no argument is
-	nullIfLax                     // mayBeNull, but only with ANSI mode off
-	neverNull
-	safe        // it raises no error
-	cheap       // computing it for every row costs about as much as picking some out
-	random      // the same arguments may give another result
-	trying      // it gives NULL in place of an error
-	internal    // SQL cannot call it by name
-	readsShared // its first argument may be a shared list
-)
-
-func (f *function) is(t traits) bool { return f.traits&t != 0 }
-
-var registry struct {
-	once   sync.Once
-	all    []*function
-	byName map[string]*function
-}
-
-func loadRegistry() {
-	registry.byName = make(map[string]*function, 400)
-	for _, group := range groups() {
-		for i := range group.functions {
-			f := &group.functions[i]
-			if f.group = group.title; f.name == "" {
-				f.name, _, _ = strings.Cut(f.usage, "(")
-			}
-			registry.all = append(registry.all, f)
-			registry.byName[f.name] = f
-			for alias := range strings.FieldsSeq(f.aliases) {
-				registry.byName[alias] = f
-			}
-		}
-	}
-}
-
-type group struct {
-	title     string
-	functions []function
-}
-
-func groups() []group {
-	return []group{
-		{"Logic and comparison", logicFunctions()},
-		{"Arithmetic", arithmeticFunctions()},
-		{"Conditions", append(conditionalFunctions(), letFunctions()...)},
-		{"Casts", append(castFunctions(), declaredFunctions()...)},
-		{"Rounding", roundingFunctions()},
-		{"Mathematics", mathFunctions()},
-		{"Bits", bitFunctions()},
-		{"Random values", randomFunctions()},
-		{"Hashes", hashFunctions()},
-		{"Strings", stringFunctions()},
-		{"Parts of strings", substringFunctions()},
-		{"Searching strings", searchFunctions()},
-		{"Regular expressions", regexFunctions()},
-		{"Numbers as text", numberTextFunctions()},
-		{"Encodings", encodingFunctions()},
-		{"URLs", urlFunctions()},
-		{"JSON", jsonFunctions()},
-		{"Fields of dates and timestamps", dateFieldFunctions()},
-		{"Date arithmetic", dateArithmeticFunctions()},
-		{"Dates as text", dateTextFunctions()},
-		{"Clocks and zones", clockFunctions()},
-		{"Making dates and intervals", makingFunctions()},
-		{"Structs and elements", accessFunctions()},
-		{"Arrays", arrayFunctions()},
-		{"Arrays in order and as sets", arraySetFunctions()},
-		{"Maps", append(mapFunctions(), sortMapsFunction())},
-		{"Lambdas", lambdaFunctions()},
-	}
-}
-
-// lookup returns nil for an unknown name.
-func lookup(name string) *function {
-	registry.once.Do(loadRegistry)
-	return registry.byName[name]
-}
-
-// Exists reports whether Resolve knows a name.
-func Exists(name string) bool {
-	f := lookup(strings.ToLower(name))
-	return f != nil && !f.is(internal)
-}
-
-// Names lists all that Exists is true of, in order.
-func Names() []string {
-	registry.once.Do(loadRegistry)
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(registry.byName)), func(name string) bool { return !Exists(name) })
-}
-
-// Info describes a function or an operator.
-type Info struct {
-	Name           string
-	Aliases        []string
+// Entry is a function of any kind as SQL knows it. Its names are in lower case.
+type Entry struct {
+	Name    string
+	Aliases []string
+	// Usage shows a call, and Summary says what it yields. Without a Usage the function is hidden: only others apply it.
 	Usage, Summary string
-	Group          string
+	Definition     logical.Definition
 }
 
-// Functions lists the functions and operators, group by group.
-func Functions() []Info {
-	registry.once.Do(loadRegistry)
-	var list []Info
-	for _, f := range registry.all {
-		if !f.is(internal) {
-			list = append(list, Info{f.name, strings.Fields(f.aliases), f.usage, f.summary, f.group})
+// Family is some functions that the reference lists under one title.
+type Family struct {
+	Title   string
+	Entries []*Entry
+}
+
+// Registry finds scalar, aggregate, window and table functions by name. The built-in one never changes, and each
+// session extends it with one of its own. It is safe for concurrent use.
+type Registry struct {
+	parent *Registry
+	// load lists the families when the first name is asked for, so that a statement without calls pays nothing.
+	load   func() []Family
+	loaded sync.Once
+
+	mu     sync.RWMutex
+	byName map[string]*Entry
+	byOp   map[logical.Op]*logical.Function
+}
+
+// NewRegistry returns a registry of the families that load lists.
+func NewRegistry(load func() []Family) *Registry { return &Registry{load: load} }
+
+// Extend returns an empty registry that falls back on r.
+func (r *Registry) Extend() *Registry { return &Registry{parent: r} }
+
+// Define adds a function to a registry that Extend returned. For a call that is written with one of its names it hides
+// any other. Operators, and functions that are spelled with others, keep to the built-in ones.
+func (r *Registry) Define(entry *Entry) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.byName == nil {
+		r.byName = map[string]*Entry{}
+	}
+	r.add(entry)
+}
+
+func (r *Registry) add(entry *Entry) {
+	r.byName[entry.Name] = entry
+	for _, alias := range entry.Aliases {
+		r.byName[alias] = entry
+	}
+}
+
+// builtin returns the registry that all the others extend, loaded.
+func (r *Registry) builtin() *Registry {
+	if r.parent != nil {
+		return r.parent.builtin()
+	}
+	r.loaded.Do(func() {
+		r.byName, r.byOp = make(map[string]*Entry, 512), map[logical.Op]*logical.Function{}
+		for _, family := range r.load() {
+			for _, entry := range family.Entries {
+				r.add(entry)
+				if f, ok := entry.Definition.(*Scalar); ok && f.op != logical.NoOp {
+					r.byOp[f.op] = f.function
+				}
+			}
 		}
-	}
-	return list
+	})
+	return r
 }
 
-// hasTrait reports whether e is a call of a function with any of the given traits.
-func hasTrait(e logical.Expr, t traits) bool {
-	call, ok := e.(*logical.Call)
-	if !ok {
-		return false
+// find is Lookup for a name in lower case, which may be that of a hidden function.
+func (r *Registry) find(name string) *Entry {
+	if r.parent == nil {
+		return r.builtin().byName[name]
 	}
-	f := lookup(call.Name)
-	return f != nil && f.is(t)
+	r.mu.RLock()
+	entry := r.byName[name]
+	r.mu.RUnlock()
+	if entry == nil {
+		return r.parent.find(name)
+	}
+	return entry
+}
+
+// Lookup finds a function by its name or an alias, in any letter case. It returns nil if there is none.
+func (r *Registry) Lookup(name string) *Entry {
+	if entry := r.find(strings.ToLower(name)); entry != nil && entry.Usage != "" {
+		return entry
+	}
+	return nil
+}
+
+// Scalar is Lookup for a scalar function.
+func (r *Registry) Scalar(name string) *Scalar {
+	if entry := r.Lookup(name); entry != nil {
+		f, _ := entry.Definition.(*Scalar)
+		return f
+	}
+	return nil
+}
+
+// Function returns the built-in function that has an Op.
+func (r *Registry) Function(op logical.Op) *logical.Function { return r.builtin().byOp[op] }
+
+// Names lists all that Lookup finds, in order.
+func (r *Registry) Names() []string {
+	names := slices.Collect(maps.Keys(r.builtin().byName))
+	for own := r; own.parent != nil; own = own.parent {
+		own.mu.RLock()
+		names = slices.AppendSeq(names, maps.Keys(own.byName))
+		own.mu.RUnlock()
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return r.Lookup(name) == nil })
 }

@@ -18,6 +18,16 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
+var builtins = NewRegistry(Families)
+
+// listed returns the functions that the reference lists.
+func listed() (entries []*Entry) {
+	for _, family := range Families() {
+		entries = append(entries, slices.DeleteFunc(family.Entries, func(e *Entry) bool { return e.Usage == "" })...)
+	}
+	return entries
+}
+
 var effort = flag.Int("effort", 1, "how many times more random calls to try")
 
 var sampleTypes = []types.Type{
@@ -110,7 +120,7 @@ func (s *sampler) call(name string, argument func(types.Type) logical.Expr) logi
 		for i := range args {
 			args[i] = argument(pick(s, usual, pick(s, sampleTypes...)))
 		}
-		e, err := Resolve(name, args, 0, &s.settings)
+		e, err := builtins.Resolve(name, args, 0, &s.settings)
 		if name == "boolean" && len(args) == 1 {
 			e, err = pick(s, Cast, TryCast)(args[0], pick(s, sampleTypes...), 0, &s.settings)
 		}
@@ -186,11 +196,11 @@ func (s *sampler) checkRow(t *testing.T, e logical.Expr, got, want types.Value) 
 	if got.Null != want.Null || result.Compare(got, want) != 0 {
 		t.Fatalf("%s is %s in a batch and %s alone", Format(e), spell.Literal(result, got), spell.Literal(result, want))
 	}
-	if got.Null && !Nullable(e, nil, &s.settings) {
+	if got.Null && !logical.Nullable(e, nil, &s.settings) {
 		t.Fatalf("%s is NULL, which it should not be able to be", Format(e))
 	}
 	isNull := func(arg logical.Expr) bool { return !notLiteral(arg) && arg.(*logical.Literal).Value.Null }
-	if call, ok := e.(*logical.Call); ok && !got.Null && NullIntolerant(call.Name) && slices.ContainsFunc(call.Args, isNull) {
+	if call, ok := e.(*logical.Call); ok && !got.Null && call.NullIntolerant() && slices.ContainsFunc(call.Args, isNull) {
 		t.Fatalf("%s should be NULL", Format(e))
 	}
 	if result.Kind == types.KindDecimal && !got.Null && !decimal.Fits(got.Decimal(), result.Precision) ||
@@ -200,7 +210,7 @@ func (s *sampler) checkRow(t *testing.T, e logical.Expr, got, want types.Value) 
 }
 
 func TestEveryFunctionOnRandomBatches(t *testing.T) {
-	for i, f := range Functions() {
+	for i, f := range listed() {
 		t.Run(f.Name, func(t *testing.T) {
 			rounds := 4
 			if f.Name == "boolean" || !strings.Contains(f.Usage, "(") {
@@ -243,7 +253,7 @@ func (s *sampler) tree(t types.Type, depth int) logical.Expr {
 	for i, arg := range args {
 		exprs[i] = s.tree(arg, s.IntN(depth))
 	}
-	e, err := Resolve(name, exprs, 0, &s.settings)
+	e, err := builtins.Resolve(name, exprs, 0, &s.settings)
 	if err != nil {
 		panic(err)
 	}

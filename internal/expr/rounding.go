@@ -3,24 +3,24 @@ package expr
 import (
 	"math"
 
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func roundingFunctions() []function {
+func roundingFunctions() []Scalar {
 	nearest, directed := checked(resolveRound, aNumber, anInt.or(intLiteral(0))), checked(resolveDirected, aNumber, anInt.maybe())
-	return []function{
+	return []Scalar{
 		{usage: "round(x[, digits])", summary: "x to so many digits after the point. A half goes away from zero.",
-			resolve: nearest, kernel: roundKernel(decimal.HalfUp), traits: mayBeNull},
-		{usage: "bround(x[, digits])", summary: "round, but a half goes to the even digit.", resolve: nearest, kernel: roundKernel(decimal.HalfEven), traits: mayBeNull},
-		{usage: "floor(x[, digits])", summary: "x rounded down.", resolve: directed, kernel: roundKernel(decimal.Floor), traits: mayBeNull},
-		{usage: "ceil(x[, digits])", aliases: "ceiling", summary: "x rounded up.", resolve: directed, kernel: roundKernel(decimal.Ceiling), traits: mayBeNull},
+			resolve: nearest, kernel: roundKernel(decimal.HalfUp), traits: logical.MayBeNull},
+		{usage: "bround(x[, digits])", summary: "round, but a half goes to the even digit.", resolve: nearest, kernel: roundKernel(decimal.HalfEven), traits: logical.MayBeNull},
+		{usage: "floor(x[, digits])", summary: "x rounded down.", resolve: directed, kernel: roundKernel(decimal.Floor), traits: logical.MayBeNull},
+		{usage: "ceil(x[, digits])", aliases: "ceiling", summary: "x rounded up.", resolve: directed, kernel: roundKernel(decimal.Ceiling), traits: logical.MayBeNull},
 	}
 }
 
-func resolveRound(r *request) logical.Expr {
+func resolveRound(r *Request) logical.Expr {
 	t, digits := r.typeOf(0), int(r.constant(1).Int)
 	if t.Kind != types.KindDecimal {
 		return r.call(t)
@@ -29,7 +29,7 @@ func resolveRound(r *request) logical.Expr {
 	return r.call(types.Decimal(min(whole+scale, types.MaxPrecision), scale))
 }
 
-func resolveDirected(r *request) logical.Expr {
+func resolveDirected(r *Request) logical.Expr {
 	switch t := r.typeOf(0); {
 	case len(r.args) == 2:
 		r.castArg(0, coerce.AsDecimal(t))

@@ -58,7 +58,7 @@ const (
 )
 
 func newRoot(columns []*logical.Column, s *conf.Settings) *scope {
-	c := &compiler{input: columns, settings: s, limits: newLimits(s), generations: &generations{}, facts: map[logical.Expr]*facts{}, byShape: map[string]*facts{}}
+	c := &compiler{input: columns, settings: s, limits: newLimits(s), generations: &generations{}, facts: map[logical.Expr]*facts{}, byShape: map[shapeKey]*facts{}}
 	return &scope{compiler: c, known: map[*facts]*cell{}}
 }
 
@@ -144,22 +144,23 @@ func (s *scope) add(c cost, step func() error) {
 }
 
 func (s *scope) call(call *logical.Call) *cell {
-	f := lookup(call.Name)
 	switch {
-	case call.Name == logical.Case:
+	case call.Op == logical.Case:
 		return s.caseWhen(call)
-	case call.Name == logical.Coalesce:
+	case call.Op == logical.Coalesce:
 		return s.coalesce(call)
-	case call.Name == let:
+	case call.Function == let:
 		return s.let(call)
 	case isTest(call):
 		return s.testValue(call)
-	case f == nil || f.kernel == nil:
+	}
+	build := kernelOf(call)
+	if build == nil {
 		return s.fail("the function %s cannot be computed before it is resolved", call.Name)
 	}
-	cells, out := s.arguments(f, call.Args), &cell{v: vector.New(call.Type)}
-	compute, c := f.kernel(s.site(call, f)), costHigh
-	if f.is(cheap) && isWord(call.Type) && isWord(call.Args[0].DataType()) {
+	cells, out := s.arguments(call.Function, call.Args), &cell{v: vector.New(call.Type)}
+	compute, c := build(s.site(call)), costHigh
+	if call.Is(logical.Cheap) && isWord(call.Type) && isWord(call.Args[0].DataType()) {
 		c = costLow
 	}
 	var args []*vector.Vector
@@ -169,6 +170,19 @@ func (s *scope) call(call *logical.Call) *cell {
 		return compute(out.v, args, s.rows)
 	})
 	return out
+}
+
+// kernelOf returns nil for a function without a kernel.
+func kernelOf(call *logical.Call) builder {
+	switch f := scalarOf(call); {
+	case f != nil:
+		return f.kernel
+	case call.Op == logical.Cast, call.Op == logical.TryCast:
+		return castKernel
+	case call.Op == logical.GetField:
+		return fieldKernel
+	}
+	return nil
 }
 
 func (s *scope) run(rows int) error {

@@ -13,26 +13,27 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func searchFunctions() []function {
-	holds := func(usage, summary string, f func(s, part string) bool) function {
-		return function{usage: usage, summary: summary, resolve: returns(types.Bool, stringOrBinary, stringOrBinary), traits: safe,
+func searchFunctions() []Scalar {
+	holds := func(usage, summary string, f func(s, part string) bool) Scalar {
+		return Scalar{usage: usage, summary: summary, resolve: returns(types.Bool, stringOrBinary, stringOrBinary), traits: logical.Safe,
 			condition: passes(func(r *row) (bool, error) { return f(r.str(0), r.str(1)), nil })}
 	}
-	return []function{
-		{name: "like", usage: "s LIKE pattern [ESCAPE c]", summary: "Whether s fits a pattern in which _ is any character and % any run of them.",
-			resolve: checked(resolveLike, aString, aString, aString.maybe()), condition: likeCondition},
+	return []Scalar{
+		{op: logical.Like, name: "like", usage: "s LIKE pattern [ESCAPE c]", summary: "Whether s fits a pattern in which _ is any character and % any run of them.",
+			resolve: checked(resolveLike, aString, aString, aString.maybe()), condition: likeCondition, infix: bindsComparison,
+			fails: func(call *logical.Call) bool { return constantLike(call) == nil }},
 		{name: "ilike", usage: "s ILIKE pattern [ESCAPE c]", summary: "LIKE in any letter case.",
-			resolve: checked(func(r *request) logical.Expr {
+			resolve: checked(func(r *Request) logical.Expr {
 				r.args[0], r.args[1] = r.apply("lower", r.args[0]), r.apply("lower", r.args[1])
 				return r.apply("like", r.args...)
 			}, aString, aString, aString.maybe())},
 		holds("contains(s, part)", "Whether part is in s.", strings.Contains),
 		holds("startswith(s, prefix)", "Whether s starts with prefix.", strings.HasPrefix),
 		holds("endswith(s, suffix)", "Whether s ends with suffix.", strings.HasSuffix),
-		{usage: "instr(s, part)", summary: "Where part first is in s, counted from 1, or 0.", resolve: returns(types.Int32, aString, aString), traits: safe,
+		{usage: "instr(s, part)", summary: "Where part first is in s, counted from 1, or 0.", resolve: returns(types.Int32, aString, aString), traits: logical.Safe,
 			kernel: ints(func(r *row) (int64, error) { return locate(r.str(0), r.str(1), 1), nil })},
 		{usage: "locate(part, s[, from])", aliases: "position", summary: "Where part first is in s, at or after from, or 0; also position(part IN s).",
-			resolve: returns(types.Int32, aString, aString, anInt.or(intLiteral(1))), traits: takesNulls | safe,
+			resolve: returns(types.Int32, aString, aString, anInt.or(intLiteral(1))), evaluation: reordered(2, 0, 1), traits: logical.TakesNulls | logical.Safe,
 			kernel: ints(func(r *row) (int64, error) {
 				if r.null(2) {
 					return 0, nil
@@ -42,14 +43,14 @@ func searchFunctions() []function {
 				return locate(r.str(1), r.str(0), r.int(2)), nil
 			})},
 		{usage: "find_in_set(item, list)", summary: "Where item is in a list separated by commas, counted from 1, or 0.",
-			resolve: returns(types.Int32, aString, aString), kernel: ints(findInSet), traits: safe},
+			resolve: returns(types.Int32, aString, aString), kernel: ints(findInSet), traits: logical.Safe},
 		{usage: "levenshtein(a, b[, most])", summary: "The edit distance, or -1 if it is above most.",
-			resolve: returns(types.Int32, aString, aString, anInt.maybe()), kernel: ints(editDistance), traits: safe},
-		{usage: "soundex(s)", summary: "The Soundex code.", resolve: returns(types.String, aString), kernel: texts(soundex), traits: safe},
+			resolve: returns(types.Int32, aString, aString, anInt.maybe()), kernel: ints(editDistance), traits: logical.Safe},
+		{usage: "soundex(s)", summary: "The Soundex code.", resolve: returns(types.String, aString), kernel: texts(soundex), traits: logical.Safe},
 	}
 }
 
-func resolveLike(r *request) logical.Expr {
+func resolveLike(r *Request) logical.Expr {
 	if len(r.args) == 3 {
 		if escape := r.constant(2); escape.Null || countChars(escape.Str) != 1 {
 			return r.fail("INVALID_ESC", "the escape must be one character, not %s", excerpt(r.args[2]))

@@ -3,13 +3,13 @@ package expr
 import (
 	"cmp"
 
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func resolveSequence(r *request) logical.Expr {
+func resolveSequence(r *Request) logical.Expr {
 	ends := r.args
 	if len(ends) == 3 && isSpan(r.typeOf(2)) {
 		ends = ends[:2]

@@ -16,10 +16,10 @@ func holdsLists(t types.Type) bool {
 }
 
 // arguments returns the cells of a call's arguments, which may be shared where the function allows it.
-func (s *scope) arguments(f *function, args []logical.Expr) []*cell {
+func (s *scope) arguments(f *logical.Function, args []logical.Expr) []*cell {
 	cells, captured := make([]*cell, len(args)), false
 	for i, arg := range args {
-		if captured || i == 0 && f.is(readsShared) {
+		if captured || i == 0 && f.Is(logical.ReadsShared) {
 			cells[i] = s.shared(arg)
 		} else {
 			cells[i] = s.value(arg)

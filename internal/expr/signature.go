@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -92,7 +92,7 @@ func (p *param) String() string {
 }
 
 // pass checks and casts one argument.
-func (r *request) pass(i int, p *param) {
+func (r *Request) pass(i int, p *param) {
 	switch from := r.typeOf(i); {
 	case p.kinds == nil || slices.Contains(p.kinds, from.Kind):
 	case p.castTo == nil || !coerce.CanPass(from, *p.castTo), p.exact && from.Kind != types.KindNull && from.Kind != types.KindString:
@@ -103,7 +103,7 @@ func (r *request) pass(i int, p *param) {
 }
 
 // takes checks and casts all the arguments, and adds the defaults. It reports whether all is well.
-func (r *request) takes(params ...*param) bool {
+func (r *Request) takes(params ...*param) bool {
 	last := len(params) - 1
 	if len(r.args) > len(params) && (last < 0 || !params[last].repeated) || len(r.args) <= last && !params[len(r.args)].optional {
 		r.wrongCount()
@@ -120,7 +120,7 @@ func (r *request) takes(params ...*param) bool {
 
 // checked returns a resolver that goes on to then if the arguments suit the parameters.
 func checked(then resolver, params ...*param) resolver {
-	return func(r *request) logical.Expr {
+	return func(r *Request) logical.Expr {
 		if !r.takes(params...) {
 			return untypedNull()
 		}
@@ -130,15 +130,15 @@ func checked(then resolver, params ...*param) resolver {
 
 // returns is the signature of a function with one result type.
 func returns(result types.Type, params ...*param) resolver {
-	return checked(func(r *request) logical.Expr { return r.call(result) }, params...)
+	return checked(func(r *Request) logical.Expr { return r.call(result) }, params...)
 }
 
 // keepsType is the signature of a function whose result has the type of its first argument.
 func keepsType(params ...*param) resolver {
-	return checked(func(r *request) logical.Expr { return r.call(r.typeOf(0)) }, params...)
+	return checked(func(r *Request) logical.Expr { return r.call(r.typeOf(0)) }, params...)
 }
 
 // passesTo is the signature of a function that is another one with narrower parameters.
 func passesTo(name string, params ...*param) resolver {
-	return checked(func(r *request) logical.Expr { return r.apply(name, r.args...) }, params...)
+	return checked(func(r *Request) logical.Expr { return r.apply(name, r.args...) }, params...)
 }

@@ -15,40 +15,40 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func stringFunctions() []function {
-	measures := func(usage, aliases, summary string, f func(*row) int64) function {
-		return function{usage: usage, aliases: aliases, summary: summary, resolve: returns(types.Int32, stringOrBinary), traits: safe,
+func stringFunctions() []Scalar {
+	measures := func(usage, aliases, summary string, f func(*row) int64) Scalar {
+		return Scalar{usage: usage, aliases: aliases, summary: summary, resolve: returns(types.Int32, stringOrBinary), traits: logical.Safe,
 			kernel: ints(func(r *row) (int64, error) { return f(r), nil })}
 	}
 	toString, pads := returns(types.String, aString), checked(resolvePad, stringOrBinary, anInt, stringOrBinary.maybe())
-	return []function{
+	return []Scalar{
 		measures("length(s)", "len char_length character_length", "The characters of a string, or the bytes of a binary.", func(r *row) int64 { return r.length(0) }),
 		measures("octet_length(s)", "", "The number of bytes.", func(r *row) int64 { return int64(len(r.str(0))) }),
 		measures("bit_length(s)", "", "The number of bits.", func(r *row) int64 { return 8 * int64(len(r.str(0))) }),
-		{usage: "upper(s)", aliases: "ucase", summary: "s in capitals.", resolve: toString, kernel: changeCase('a', cases.Upper), traits: safe},
-		{usage: "lower(s)", aliases: "lcase", summary: "s in small letters.", resolve: toString, kernel: changeCase('A', cases.Lower), traits: safe},
-		{usage: "initcap(s)", summary: "s in small letters, with a capital first and after each space.", resolve: toString, kernel: initcapKernel, traits: safe},
-		{usage: "concat(a, ...)", aliases: "||", summary: "Strings, binaries or arrays joined.", resolve: resolveConcat, kernel: concatKernel, traits: safe},
+		{usage: "upper(s)", aliases: "ucase", summary: "s in capitals.", resolve: toString, kernel: changeCase('a', cases.Upper), traits: logical.Safe},
+		{usage: "lower(s)", aliases: "lcase", summary: "s in small letters.", resolve: toString, kernel: changeCase('A', cases.Lower), traits: logical.Safe},
+		{usage: "initcap(s)", summary: "s in small letters, with a capital first and after each space.", resolve: toString, kernel: initcapKernel, traits: logical.Safe},
+		{op: logical.Concat, usage: "concat(a, ...)", aliases: "||", summary: "Strings, binaries or arrays joined.", resolve: resolveConcat, kernel: concatKernel, traits: logical.Safe},
 		{usage: "concat_ws(separator, a, ...)", summary: "Strings and arrays of them joined by a separator, without the NULLs.",
-			resolve: checked(resolveConcatWith, aString, anything.many()), kernel: texts(concatWith), traits: takesNulls | safe},
+			resolve: checked(resolveConcatWith, aString, anything.many()), kernel: texts(concatWith), traits: logical.TakesNulls | logical.Safe},
 		{usage: "replace(s, old[, new])", summary: "s with every old replaced, or removed.",
-			resolve: returns(types.String, aString, aString, aString.or(stringLiteral(""))), kernel: texts(replace), traits: safe},
+			resolve: returns(types.String, aString, aString, aString.or(stringLiteral(""))), kernel: texts(replace), traits: logical.Safe},
 		{usage: "translate(s, from, to)", summary: "s with each character of from replaced by the one at its place in to, or removed.",
-			resolve: returns(types.String, aString, aString, aString), kernel: texts(translate), traits: safe},
-		{usage: "lpad(s, length[, padding])", summary: "s padded at the start, or cut, to a length.", resolve: pads, kernel: texts(pad)},
-		{usage: "rpad(s, length[, padding])", summary: "s padded at the end, or cut, to a length.", resolve: pads, kernel: texts(pad)},
+			resolve: returns(types.String, aString, aString, aString), kernel: texts(translate), traits: logical.Safe},
+		{usage: "lpad(s, length[, padding])", summary: "s padded at the start, or cut, to a length.", resolve: pads, kernel: padKernel(false)},
+		{usage: "rpad(s, length[, padding])", summary: "s padded at the end, or cut, to a length.", resolve: pads, kernel: padKernel(true)},
 		{usage: "repeat(s, n)", summary: "s, n times.", resolve: returns(types.String, aString, anInt),
 			kernel: texts(func(r *row) ([]byte, error) { return r.appendRepeated(r.room, r.str(0), r.int(1), 0) })},
 		{usage: "space(n)", summary: "n spaces.",
-			resolve: checked(func(r *request) logical.Expr { return r.apply("repeat", stringLiteral(" "), r.args[0]) }, anInt)},
+			resolve: checked(func(r *Request) logical.Expr { return r.apply("repeat", stringLiteral(" "), r.args[0]) }, anInt)},
 		{usage: "reverse(a)", summary: "The characters of a string, or the elements of an array, in the opposite order.",
-			resolve: keepsType(castTo(&types.String, types.KindArray)), kernel: reverseKernel, traits: safe},
-		{usage: "ascii(s)", summary: "The code point of the first character, or 0.", resolve: returns(types.Int32, aString), traits: safe,
+			resolve: keepsType(castTo(&types.String, types.KindArray)), kernel: reverseKernel, traits: logical.Safe},
+		{usage: "ascii(s)", summary: "The code point of the first character, or 0.", resolve: returns(types.Int32, aString), traits: logical.Safe,
 			kernel: ints(func(r *row) (int64, error) {
 				c, size := utf8.DecodeRuneInString(r.str(0))
 				return int64(c) * int64(min(size, 1)), nil
 			})},
-		{usage: "chr(n)", aliases: "char", summary: "The character with the code point n % 256.", resolve: returns(types.String, aBigint), traits: safe,
+		{usage: "chr(n)", aliases: "char", summary: "The character with the code point n % 256.", resolve: returns(types.String, aBigint), traits: logical.Safe,
 			kernel: texts(func(r *row) ([]byte, error) {
 				if r.int(0) < 0 {
 					return r.room, nil
@@ -56,10 +56,13 @@ func stringFunctions() []function {
 				return utf8.AppendRune(r.room, rune(r.int(0)%256)), nil
 			})},
 		{usage: "elt(n, a, ...)", summary: "The n-th of the strings, counted from 1.",
-			resolve: checked(resolveElt, anInt, anything, anything.many()), kernel: strs(pickArgument), traits: takesNulls | mayBeNull},
+			resolve: checked(resolveElt, anInt, anything, anything.many()), kernel: strs(pickArgument), traits: logical.TakesNulls | logical.MayBeNull,
+			evaluation: func(call *logical.Call) evaluation {
+				return evaluation{order: vector.AllRows(len(call.Args)), chooses: true}
+			}},
 		{usage: "mask(s[, upper[, lower[, digit[, other]]]])", summary: "s with its letters and digits replaced by X, x and n. A NULL keeps that kind.",
 			resolve: returns(types.String, aString, aString.or(stringLiteral("X")), aString.or(stringLiteral("x")),
-				aString.or(stringLiteral("n")), aString.or(logical.Null(types.String))), kernel: texts(maskText), traits: takesNulls | mayBeNull},
+				aString.or(stringLiteral("n")), aString.or(logical.Null(types.String))), kernel: texts(maskText), traits: logical.TakesNulls | logical.MayBeNull},
 	}
 }
 
@@ -120,7 +123,7 @@ func initcapKernel(s *site) kernel {
 	})(s)
 }
 
-func resolveConcat(r *request) logical.Expr {
+func resolveConcat(r *Request) logical.Expr {
 	has := func(kind types.Kind) bool {
 		return slices.ContainsFunc(r.args, func(arg logical.Expr) bool { return arg.DataType().Kind == kind })
 	}
@@ -177,7 +180,7 @@ func concatKernel(s *site) kernel {
 	}
 }
 
-func resolveConcatWith(r *request) logical.Expr {
+func resolveConcatWith(r *Request) logical.Expr {
 	for i := range r.args {
 		if r.typeOf(i).Kind == types.KindArray {
 			r.pass(i, someStrings)
@@ -301,7 +304,7 @@ func (r *row) appendRepeated(text []byte, s string, times int64, more int) ([]by
 	return text[:len(text)+len(repeats)], nil
 }
 
-func resolvePad(r *request) logical.Expr {
+func resolvePad(r *Request) logical.Expr {
 	if r.settings.PadAsString {
 		r.pass(0, aString)
 	}
@@ -314,14 +317,18 @@ func resolvePad(r *request) logical.Expr {
 	return r.call(r.typeOf(0))
 }
 
-func pad(r *row) ([]byte, error) {
+func padKernel(atEnd bool) builder {
+	return texts(func(r *row) ([]byte, error) { return pad(r, atEnd) })
+}
+
+func pad(r *row, atEnd bool) ([]byte, error) {
 	s, bytes := r.str(0), r.Type.Kind == types.KindBinary
 	missing, step := r.int(1)-r.length(0), r.length(2)
 	if missing <= 0 || step == 0 {
 		return append(r.room, substring(s, 1, r.int(1), bytes)...), nil
 	}
 	text := r.room
-	if r.Name == "rpad" {
+	if atEnd {
 		text, s = append(text, s...), ""
 	}
 	rest := substring(r.str(2), 1, missing%step, bytes)
@@ -353,7 +360,7 @@ func reverseKernel(s *site) kernel {
 	})(s)
 }
 
-func resolveElt(r *request) logical.Expr {
+func resolveElt(r *Request) logical.Expr {
 	if r.settings.EltAsString || slices.ContainsFunc(logical.TypesOf(r.args[1:]), func(t types.Type) bool { return t.Kind != types.KindBinary }) {
 		r.takes(anInt, aString.many())
 	}

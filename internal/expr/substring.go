@@ -9,11 +9,11 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func substringFunctions() []function {
+func substringFunctions() []Scalar {
 	space := stringLiteral(" ")
-	trims := func(name, where string, f func(s, cutset string) string) function {
-		return function{usage: name + "([characters, ]s)", summary: "s without spaces, or the given characters, at " + where + ".",
-			resolve: returns(types.String, aString, aString.maybe()), traits: safe,
+	trims := func(name, where string, f func(s, cutset string) string) Scalar {
+		return Scalar{usage: name + "([characters, ]s)", summary: "s without spaces, or the given characters, at " + where + ".",
+			resolve: returns(types.String, aString, aString.maybe()), evaluation: reordered(1, 0), traits: logical.Safe,
 			kernel: strs(func(r *row) (string, error) {
 				if len(r.args) == 1 {
 					return f(r.str(0), " "), nil
@@ -21,25 +21,25 @@ func substringFunctions() []function {
 				return f(r.str(1), r.str(0)), nil
 			})}
 	}
-	return []function{
+	return []Scalar{
 		{usage: "substring(s, from[, count])", aliases: "substr", summary: "Characters of a string or bytes of a binary, counted from 1 or back from -1.",
-			resolve: keepsType(stringOrBinary, anInt, anInt.or(intLiteral(math.MaxInt32))), kernel: always(substringKernel), traits: safe},
-		{usage: "left(s, count)", summary: "The first characters.", resolve: checked(func(r *request) logical.Expr {
+			resolve: keepsType(stringOrBinary, anInt, anInt.or(intLiteral(math.MaxInt32))), kernel: always(substringKernel), traits: logical.Safe},
+		{usage: "left(s, count)", summary: "The first characters.", resolve: checked(func(r *Request) logical.Expr {
 			return r.apply("substring", r.args[0], intLiteral(1), r.args[1])
 		}, stringOrBinary, anInt)},
-		{usage: "right(s, count)", summary: "The last characters.", resolve: returns(types.String, aString, anInt), traits: safe,
+		{usage: "right(s, count)", summary: "The last characters.", resolve: returns(types.String, aString, anInt), traits: logical.Safe,
 			kernel: strs(func(r *row) (string, error) { return substring(r.str(0), -r.int(1), r.int(1), false), nil })},
 		{usage: "substring_index(s, separator, n)", summary: "What is before the n-th separator, or after the n-th from the end if n is negative.",
-			resolve: returns(types.String, aString, aString, anInt), kernel: strs(substringIndex), traits: safe},
+			resolve: returns(types.String, aString, aString, anInt), kernel: strs(substringIndex), traits: logical.Safe},
 		{usage: "split_part(s, separator, n)", summary: "The n-th part, counted from 1 or back from -1, or an empty string.",
 			resolve: returns(types.String, aString, aString, anInt), kernel: strs(splitPart)},
 		trims("trim", "both ends", strings.Trim),
 		trims("ltrim", "the start", strings.TrimLeft),
 		trims("rtrim", "the end", strings.TrimRight),
 		{usage: "btrim(s[, characters])", summary: "trim, with the string first.",
-			resolve: checked(func(r *request) logical.Expr { return r.apply("trim", r.args[1], r.args[0]) }, aString, aString.or(space))},
+			resolve: checked(func(r *Request) logical.Expr { return r.apply("trim", r.args[1], r.args[0]) }, aString, aString.or(space))},
 		{usage: "overlay(s, part, from[, count])", summary: "s with count characters replaced by part; also overlay(s PLACING part FROM from FOR count).",
-			resolve: keepsType(stringOrBinary, stringOrBinary, anInt, anInt.or(intLiteral(-1))), kernel: texts(overlay), traits: safe},
+			resolve: keepsType(stringOrBinary, stringOrBinary, anInt, anInt.or(intLiteral(-1))), kernel: texts(overlay), traits: logical.Safe},
 	}
 }
 

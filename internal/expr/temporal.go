@@ -4,11 +4,11 @@ import (
 	"math"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/expr/coerce"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -17,10 +17,10 @@ func isTemporal(t types.Type) bool { return coerce.IsDatetime(t) || isSpan(t) }
 // isSpan reports whether t is any of the three kinds of interval.
 func isSpan(t types.Type) bool { return coerce.IsInterval(t) || t.Kind == types.KindCalendar }
 
-func (r *request) swap() { r.args[0], r.args[1] = r.args[1], r.args[0] }
+func (r *Request) swap() { r.args[0], r.args[1] = r.args[1], r.args[0] }
 
 // resolveTemporal resolves arithmetic on dates, timestamps and intervals. What is moved or scaled ends up first.
-func (op operator) resolveTemporal(r *request) logical.Expr {
+func (op operator) resolveTemporal(r *Request) logical.Expr {
 	if r.typeOf(0).Kind == types.KindDate && r.typeOf(1).Kind == types.KindNull && op <= subtract {
 		r.castArg(1, [...]types.Type{add: types.Interval(types.Day, types.Second), subtract: types.Date}[op])
 	}
@@ -58,7 +58,7 @@ func (op operator) resolveTemporal(r *request) logical.Expr {
 
 var aDayCount = only(&types.Int32, types.KindInt8, types.KindInt16)
 
-func (r *request) resolveMove(from, by types.Type) logical.Expr {
+func (r *Request) resolveMove(from, by types.Type) logical.Expr {
 	switch {
 	case from.Kind == types.KindDate && by.Kind == types.KindDayTime && by.To != types.Day:
 		r.castArg(0, types.Timestamp)
@@ -71,7 +71,7 @@ func (r *request) resolveMove(from, by types.Type) logical.Expr {
 	return r.call(r.typeOf(0))
 }
 
-func (r *request) resolveDifference(a, b types.Type) logical.Expr {
+func (r *Request) resolveDifference(a, b types.Type) logical.Expr {
 	common, ok := coerce.Rules{ANSI: true}.Common(a, b)
 	if !ok || !coerce.IsDatetime(common) {
 		return r.differentTypes()

@@ -7,7 +7,7 @@ import (
 )
 
 // transcode computes both encode and decode.
-func transcode(r *row) ([]byte, error) {
+func transcode(r *row, encoding bool) ([]byte, error) {
 	set, err := r.charset.get(r.str(1), func(name string) (*charset.Charset, error) {
 		find, others := charset.Standard, "spark.sql.legacy.javaCharsets adds more"
 		if r.Mode.JavaCharsets {
@@ -23,7 +23,7 @@ func transcode(r *row) ([]byte, error) {
 	}
 	var text []byte
 	var ok bool
-	if r.Name == "encode" {
+	if encoding {
 		if text = r.room; len(r.str(0)) > longestCopied {
 			if text, err = r.reserve(text, int64(countChars(r.str(0))*set.Narrowest())); err != nil {
 				return nil, err

@@ -42,9 +42,26 @@ type condition struct {
 	match func(yes, live mask.Mask, args []*vector.Vector) error
 }
 
+// conditionOf returns nil for a function that yields no mask.
+func conditionOf(call *logical.Call) func(*site) condition {
+	if f := scalarOf(call); f != nil {
+		return f.condition
+	}
+	switch call.Op {
+	case logical.Equal, logical.Less, logical.LessEqual, logical.Greater, logical.GreaterEqual:
+		return comparison
+	case logical.NullSafe:
+		return nullSafeEqual
+	case logical.In:
+		return inList
+	case logical.IsNull, logical.IsNotNull:
+		return nullTest
+	}
+	return nil
+}
+
 func isTest(call *logical.Call) bool {
-	f := lookup(call.Name)
-	return f != nil && f.condition != nil || call.Name == logical.And || call.Name == logical.Or || call.Name == logical.Not
+	return conditionOf(call) != nil || call.Op == logical.And || call.Op == logical.Or || call.Op == logical.Not
 }
 
 func (s *scope) test(e logical.Expr, at place) test {
@@ -58,24 +75,23 @@ func (s *scope) test(e logical.Expr, at place) test {
 	switch {
 	case !isTest(call):
 		return s.booleanLeaf(e, at)
-	case call.Name == logical.And:
+	case call.Op == logical.And:
 		return s.allOf(logical.Conjuncts(e), at)
-	case call.Name == logical.Or:
+	case call.Op == logical.Or:
 		return s.anyOf(logical.Disjuncts(e), at)
-	case call.Name == logical.Not:
+	case call.Op == logical.Not:
 		return negation(s.test(call.Args[0], place{everyRow: at.everyRow}))
-	case call.Name == logical.In:
+	case call.Op == logical.In:
 		if parts := splitIn(call); parts != nil {
 			return s.anyOf(parts, at)
 		}
 	}
-	f := lookup(call.Name)
-	return s.leaf(f.condition(s.site(call, f)), f, at)
+	return s.leaf(conditionOf(call)(s.site(call)), call.Function, at)
 }
 
 func (s *scope) booleanLeaf(e logical.Expr, at place) test {
 	isTrue := interval{operand: e, low: types.Widen(1), high: types.Widen(1)}
-	return s.leaf(isTrue.condition(), lookup(logical.Equal), at)
+	return s.leaf(isTrue.condition(), logical.Equal.Function(), at)
 }
 
 // allOf narrows the active rows as it goes, so a part never sees a row that an earlier one found false.
@@ -83,7 +99,7 @@ func (s *scope) allOf(parts []logical.Expr, at place) test {
 	var tests []test
 	for _, part := range s.fuseIntervals(parts) {
 		if part.interval != nil {
-			tests = append(tests, s.leaf(part.interval.condition(), lookup(logical.Equal), at))
+			tests = append(tests, s.leaf(part.interval.condition(), logical.Equal.Function(), at))
 		} else {
 			tests = append(tests, s.test(part.expr, at))
 		}
@@ -158,8 +174,8 @@ type leafTest struct {
 }
 
 // leaf takes its operands, and their NULLs, as f does.
-func (s *scope) leaf(c condition, f *function, at place) test {
-	l := &leafTest{condition: c, strict: !f.is(takesNulls) || f.name == logical.In, scope: s}
+func (s *scope) leaf(c condition, f *logical.Function, at place) test {
+	l := &leafTest{condition: c, strict: !f.Is(logical.TakesNulls) || f.Op == logical.In, scope: s}
 	if at.everyRow {
 		l.cells = s.arguments(f, c.operands)
 		return l.decide

@@ -5,17 +5,18 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func urlFunctions() []function {
+func urlFunctions() []Scalar {
 	ofString, ofURL := returns(types.String, aString), returns(types.String, aString, aString, aString.maybe())
-	return []function{
-		{usage: "url_encode(s)", summary: "s as a form encodes it.", resolve: ofString, kernel: texts(encodeURL), traits: safe},
+	return []Scalar{
+		{usage: "url_encode(s)", summary: "s as a form encodes it.", resolve: ofString, kernel: texts(encodeURL), traits: logical.Safe},
 		{usage: "url_decode(s)", summary: "The inverse of url_encode.", resolve: ofString, kernel: newStrs(decodeURL)},
-		{usage: "try_url_decode(s)", summary: "url_decode, or NULL for a malformed value.", resolve: ofString, kernel: newStrs(decodeURL), traits: trying},
+		{usage: "try_url_decode(s)", summary: "url_decode, or NULL for a malformed value.", resolve: ofString, kernel: newStrs(decodeURL), traits: logical.Trying},
 		{usage: "parse_url(url, part[, key])", summary: "The PROTOCOL, AUTHORITY, USERINFO, HOST, PATH, FILE, QUERY or REF of a URL, or one key of its QUERY.",
-			resolve: ofURL, kernel: strs(partOfURL), traits: mayBeNull},
-		{usage: "try_parse_url(url, part[, key])", summary: "parse_url, or NULL for a malformed URL.", resolve: ofURL, kernel: strs(partOfURL), traits: trying},
+			resolve: ofURL, kernel: strs(partOfURL), traits: logical.MayBeNull},
+		{usage: "try_parse_url(url, part[, key])", summary: "parse_url, or NULL for a malformed URL.", resolve: ofURL, kernel: strs(partOfURL), traits: logical.Trying},
 	}
 }
 

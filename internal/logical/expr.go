@@ -67,52 +67,13 @@ type Literal struct {
 	Value types.Value
 }
 
-// Call applies a function of the expr registry. Implicit casts are explicit in Args.
+// Call applies a scalar function. Implicit casts are explicit in Args.
 type Call struct {
-	Name string // the canonical lower-case name
+	*Function
 	Args []Expr
 	Type types.Type
 	Pos  diag.Pos
 	Mode Mode
-}
-
-// The calls that rewrites look into. There is no <>, IS DISTINCT FROM or BETWEEN: they are spelled with these.
-// The arguments of a comparison or of In have one type.
-const (
-	And          = "and" // two arguments
-	Or           = "or"  // two arguments
-	Not          = "not"
-	Equal        = "="
-	NullSafe     = "<=>"
-	Less         = "<"
-	LessEqual    = "<="
-	Greater      = ">"
-	GreaterEqual = ">="
-	IsNull       = "isnull"
-	IsNotNull    = "isnotnull"
-	In           = "in"   // the value, then the list
-	Case         = "case" // conditions and results in turn, then always the ELSE; IF is a Case too
-	Coalesce     = "coalesce"
-	Cast         = "cast"      // to the call's type
-	GetField     = "get_field" // of a struct or an array of structs, by the ordinal that is the second argument
-	TryCast      = "try_cast"
-)
-
-// Mirrored returns the comparison that means the same with its operands swapped, or "" for another function.
-func Mirrored(name string) string {
-	switch name {
-	case Equal, NullSafe:
-		return name
-	case Less:
-		return Greater
-	case LessEqual:
-		return GreaterEqual
-	case Greater:
-		return Less
-	case GreaterEqual:
-		return LessEqual
-	}
-	return ""
 }
 
 // SubqueryKind says what a subquery yields.
@@ -175,13 +136,15 @@ func Int(t types.Type, n int64) *Literal { return &Literal{Type: t, Value: types
 // Null returns the NULL of a type.
 func Null(t types.Type) *Literal { return &Literal{Type: t, Value: types.NullValue} }
 
-// Test returns a boolean call on arguments that need no casts.
-func Test(name string, args ...Expr) *Call { return &Call{Name: name, Args: args, Type: types.Bool} }
+// Test returns a call of a boolean primitive on arguments that need no casts.
+func Test(op Op, args ...Expr) *Call {
+	return &Call{Function: op.Function(), Args: args, Type: types.Bool}
+}
 
-// AsCall returns e if it is a call of the named function.
-func AsCall(e Expr, name string) (*Call, bool) {
+// AsCall returns e if it is a call of op.
+func AsCall(e Expr, op Op) (*Call, bool) {
 	call, ok := e.(*Call)
-	return call, ok && call.Name == name
+	return call, ok && call.Op == op
 }
 
 // Conjuncts splits e at its ANDs. A nil e has none.
@@ -190,9 +153,9 @@ func Conjuncts(e Expr) []Expr { return split(nil, e, And) }
 // Disjuncts splits e at its ORs.
 func Disjuncts(e Expr) []Expr { return split(nil, e, Or) }
 
-func split(parts []Expr, e Expr, name string) []Expr {
-	if call, ok := AsCall(e, name); ok {
-		return split(split(parts, call.Args[0], name), call.Args[1], name)
+func split(parts []Expr, e Expr, op Op) []Expr {
+	if call, ok := AsCall(e, op); ok {
+		return split(split(parts, call.Args[0], op), call.Args[1], op)
 	}
 	if e == nil {
 		return parts
@@ -206,13 +169,13 @@ func AllOf(parts ...Expr) Expr { return combine(And, parts) }
 // AnyOf joins the parts that are not nil with OR. It returns nil for none.
 func AnyOf(parts ...Expr) Expr { return combine(Or, parts) }
 
-func combine(name string, parts []Expr) Expr {
+func combine(op Op, parts []Expr) Expr {
 	var whole Expr
 	for _, part := range parts {
 		if whole == nil {
 			whole = part
 		} else if part != nil {
-			whole = Test(name, whole, part)
+			whole = Test(op, whole, part)
 		}
 	}
 	return whole

@@ -51,7 +51,7 @@ func (p *fingerprint) add(e Expr) {
 	case *Literal:
 		p.mix(uint64(e.Value.Int) ^ math.Float64bits(e.Value.Float) ^ maphash.String(printSeed, e.Value.Str))
 	case *Call:
-		p.mix(maphash.String(printSeed, e.Name))
+		p.mix(maphash.Comparable(printSeed, e.Function))
 		for _, arg := range e.Args {
 			p.add(arg)
 		}

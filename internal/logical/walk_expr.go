@@ -19,7 +19,7 @@ func MapOperands(e Expr, f func(Expr) Expr) Expr {
 	switch e := e.(type) {
 	case *Call:
 		if args := m.exprs(e.Args); m.changes > 0 {
-			return &Call{Name: e.Name, Args: args, Type: e.Type, Pos: e.Pos, Mode: e.Mode}
+			return &Call{Function: e.Function, Args: args, Type: e.Type, Pos: e.Pos, Mode: e.Mode}
 		}
 	case *Subquery:
 		return edit(&m, e, func(c *Subquery) {
@@ -99,7 +99,7 @@ func SameExpr(a, b Expr) bool {
 		return ok && sameLambda(a, b)
 	case *Call:
 		b, ok := b.(*Call)
-		return ok && a.Name == b.Name && a.Type.Equal(b.Type) && a.Mode.Agrees(b.Mode) && slices.EqualFunc(a.Args, b.Args, SameExpr)
+		return ok && a.Function == b.Function && a.Type.Equal(b.Type) && a.Mode.Agrees(b.Mode) && slices.EqualFunc(a.Args, b.Args, SameExpr)
 	}
 	return false
 }

@@ -8,18 +8,18 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 )
 
-func isComparison(name string) bool { return logical.Mirrored(name) != "" }
+func isComparison(op logical.Op) bool { return logical.Mirrored(op) != logical.NoOp }
 
 func (s *simplifier) simplifyComparison(call *logical.Call) logical.Expr {
-	a, b, nullSafe := call.Args[0], call.Args[1], call.Name == logical.NullSafe
+	a, b, nullSafe := call.Args[0], call.Args[1], call.Op == logical.NullSafe
 	switch {
 	case isConstant(a) && !isConstant(b):
-		return logical.Test(logical.Mirrored(call.Name), b, a)
+		return logical.Test(logical.Mirrored(call.Op), b, a)
 	case nullSafe && isNull(b):
 		return logical.Test(logical.IsNull, a)
 	case logical.SameExpr(a, b) && s.deterministic(a) && (nullSafe || !s.nullable(a)):
 		return comparedWithItself(call)
-	case b.DataType().Kind == types.KindBool && isConstant(b) && (call.Name == logical.Equal || nullSafe && !s.nullable(a)):
+	case b.DataType().Kind == types.KindBool && isConstant(b) && (call.Op == logical.Equal || nullSafe && !s.nullable(a)):
 		if isLiteral(b, true) {
 			return a
 		}
@@ -30,14 +30,14 @@ func (s *simplifier) simplifyComparison(call *logical.Call) logical.Expr {
 
 // comparedWithItself is the result of a comparison whose operands are the same, and not NULL.
 func comparedWithItself(call *logical.Call) logical.Expr {
-	return logical.Bool(call.Name != logical.Less && call.Name != logical.Greater)
+	return logical.Bool(call.Op != logical.Less && call.Op != logical.Greater)
 }
 
 // settleSelfComparisons decides x = x and the like in a filter's condition that also says x IS NOT NULL.
 func (o *optimizer) settleSelfComparisons(condition logical.Expr) logical.Expr {
 	comparesWithItself := func(e logical.Expr) bool {
 		call, ok := e.(*logical.Call)
-		return ok && isComparison(call.Name) && logical.SameExpr(call.Args[0], call.Args[1]) && o.deterministic(call)
+		return ok && isComparison(call.Op) && logical.SameExpr(call.Args[0], call.Args[1]) && o.deterministic(call)
 	}
 	if !o.features.SettleSelfComparisons || !logical.ContainsExpr(condition, comparesWithItself) {
 		return condition
@@ -63,22 +63,22 @@ func (s *simplifier) unwrapCast(call *logical.Call) logical.Expr {
 	if floor == nil {
 		return call
 	}
-	name, wantsEqual := call.Name, call.Name == logical.Equal || call.Name == logical.NullSafe
-	wantsLess := name == logical.Less || name == logical.LessEqual
+	op, wantsEqual := call.Op, call.Op == logical.Equal || call.Op == logical.NullSafe
+	wantsLess := op == logical.Less || op == logical.LessEqual
 	literal := literalOf(t, floor)
 	switch {
-	case name == logical.NullSafe && (literal == nil || !exact):
+	case op == logical.NullSafe && (literal == nil || !exact):
 		return logical.Bool(false)
 	case wantsEqual && (literal == nil || !exact):
 		return unlessNull(value, false)
 	case literal == nil:
 		return unlessNull(value, wantsLess == (floor.Sign() > 0))
 	case !exact && wantsLess:
-		name = logical.LessEqual
+		op = logical.LessEqual
 	case !exact:
-		name = logical.Greater
+		op = logical.Greater
 	}
-	return logical.Test(name, value, literal)
+	return logical.Test(op, value, literal)
 }
 
 func (s *simplifier) unwrapCastInList(in *logical.Call) logical.Expr {

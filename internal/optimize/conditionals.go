@@ -70,20 +70,21 @@ func mapResults(call *logical.Call, t types.Type, f func(logical.Expr) logical.E
 	if slices.Equal(args, call.Args) {
 		return call
 	}
-	return &logical.Call{Name: logical.Case, Args: args, Type: t, Pos: call.Pos}
+	return &logical.Call{Function: logical.Case.Function(), Args: args, Type: t, Pos: call.Pos}
 }
 
 // pushIntoBranches moves an operator whose other operand is a literal into a CASE whose results, bar one, are literals too,
 // where it folds. It returns nil for any other call.
 func (s *simplifier) pushIntoBranches(call *logical.Call) logical.Expr {
-	switch call.Name {
+	switch call.Op {
 	case logical.GetField: // under every rule set, since it spares the other fields
-	case logical.Cast, logical.IsNull, logical.IsNotNull, "+", "-", "*", "/", "%", "abs", "like":
+	case logical.Cast, logical.IsNull, logical.IsNotNull,
+		logical.Add, logical.Subtract, logical.Multiply, logical.Divide, logical.Remainder, logical.Abs, logical.Like:
 		if !s.features.PushIntoBranches {
 			return nil
 		}
 	default:
-		if !isComparison(call.Name) || !s.features.PushIntoBranches {
+		if !isComparison(call.Op) || !s.features.PushIntoBranches {
 			return nil
 		}
 	}

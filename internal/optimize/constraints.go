@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/joinselect"
@@ -171,7 +170,7 @@ func equalMeansSame(t types.Type) bool {
 func onlyCompares(e logical.Expr) bool {
 	return !logical.ContainsExpr(e, func(part logical.Expr) bool {
 		call, ok := part.(*logical.Call)
-		return ok && !isComparison(call.Name) && !slices.Contains([]string{logical.And, logical.Or, logical.Not, logical.In, logical.IsNull}, call.Name)
+		return ok && !isComparison(call.Op) && !slices.Contains([]logical.Op{logical.And, logical.Or, logical.Not, logical.In, logical.IsNull}, call.Op)
 	})
 }
 
@@ -209,7 +208,7 @@ func appendNullSources(columns []*logical.Column, e logical.Expr) []*logical.Col
 		return append(columns, e)
 	case *logical.Call:
 		// Spark does not know this of concat.
-		if e.Name != logical.In && e.Name != "concat" && expr.NullIntolerant(e.Name) {
+		if e.Op != logical.In && e.Op != logical.Concat && e.NullIntolerant() {
 			for _, arg := range e.Args {
 				columns = appendNullSources(columns, arg)
 			}

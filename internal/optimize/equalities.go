@@ -25,9 +25,9 @@ func propagateEqualities(o *optimizer, root logical.Node) logical.Node {
 func withPinnedColumns(condition logical.Expr) logical.Expr {
 	call, _ := condition.(*logical.Call)
 	switch {
-	case call != nil && call.Name == logical.Or:
+	case call != nil && call.Op == logical.Or:
 		return logical.MapOperands(call, withPinnedColumns)
-	case call == nil || call.Name != logical.And:
+	case call == nil || call.Op != logical.And:
 		return condition
 	}
 	var known []logical.Item
@@ -49,7 +49,7 @@ func withPinnedColumns(condition logical.Expr) logical.Expr {
 // pinnedColumn recognises an equality between a column and a literal.
 func pinnedColumn(e logical.Expr) (logical.Item, bool) {
 	call, ok := e.(*logical.Call)
-	if !ok || call.Name != logical.Equal && call.Name != logical.NullSafe {
+	if !ok || call.Op != logical.Equal && call.Op != logical.NullSafe {
 		return logical.Item{}, false
 	}
 	for i, arg := range call.Args {
@@ -64,9 +64,9 @@ func pinnedColumn(e logical.Expr) (logical.Item, bool) {
 
 func inlineInComparisons(e logical.Expr, known []logical.Item) logical.Expr {
 	switch call, ok := e.(*logical.Call); {
-	case !ok || logical.HasSubquery(call) && !isComparison(call.Name):
+	case !ok || logical.HasSubquery(call) && !isComparison(call.Op):
 		return e
-	case isComparison(call.Name):
+	case isComparison(call.Op):
 		return inline(call, known)
 	}
 	return logical.MapOperands(e, func(operand logical.Expr) logical.Expr { return inlineInComparisons(operand, known) })

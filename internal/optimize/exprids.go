@@ -23,9 +23,10 @@ type exprIDs struct {
 
 // shape is one step in spelling an expression: a prefix that has a number already, and what follows it.
 type shape struct {
-	prefix exprID
-	text   string
-	a, b   int64
+	prefix   exprID
+	function *logical.Function
+	text     string
+	a, b     int64
 }
 
 func newExprIDs(mode logical.Mode) exprIDs {
@@ -56,7 +57,7 @@ func (ids exprIDs) intern(s shape) exprID {
 func (ids exprIDs) spell(e logical.Expr) exprID {
 	switch e := e.(type) {
 	case *logical.Literal:
-		return ids.value(ids.typed("literal", e.Type), e.Value)
+		return ids.value(ids.typed(nil, e.Type), e.Value)
 	case *logical.Call:
 		return ids.call(e)
 	case *logical.Lambda:
@@ -71,16 +72,16 @@ func (ids exprIDs) spell(e logical.Expr) exprID {
 }
 
 func (ids exprIDs) call(c *logical.Call) exprID {
-	switch c.Name {
+	switch c.Op {
 	case logical.Equal, logical.NullSafe, logical.And, logical.Or:
 		a, b := int64(ids.of(c.Args[0])), int64(ids.of(c.Args[1]))
-		return ids.intern(shape{text: c.Name, a: min(a, b), b: max(a, b)})
+		return ids.intern(shape{function: c.Function, a: min(a, b), b: max(a, b)})
 	case logical.Less, logical.LessEqual:
-		return ids.intern(shape{text: c.Name, a: int64(ids.of(c.Args[0])), b: int64(ids.of(c.Args[1]))})
+		return ids.intern(shape{function: c.Function, a: int64(ids.of(c.Args[0])), b: int64(ids.of(c.Args[1]))})
 	case logical.Greater, logical.GreaterEqual:
-		return ids.intern(shape{text: logical.Mirrored(c.Name), a: int64(ids.of(c.Args[1])), b: int64(ids.of(c.Args[0]))})
+		return ids.intern(shape{function: logical.Mirrored(c.Op).Function(), a: int64(ids.of(c.Args[1])), b: int64(ids.of(c.Args[0]))})
 	}
-	return ids.list(ids.inMode(ids.typed(c.Name, c.Type), c.Mode), c.Args)
+	return ids.list(ids.inMode(ids.typed(c.Function, c.Type), c.Mode), c.Args)
 }
 
 func (ids exprIDs) inMode(id exprID, mode logical.Mode) exprID {
@@ -101,11 +102,13 @@ func (ids exprIDs) list(id exprID, operands []logical.Expr) exprID {
 	return id
 }
 
-func (ids exprIDs) typed(name string, t types.Type) exprID {
+// typed starts a call of a function, or a literal if that is nil.
+func (ids exprIDs) typed(function *logical.Function, t types.Type) exprID {
+	text := "type"
 	if len(t.Fields) > 0 {
-		name += " " + t.String()
+		text = t.String()
 	}
-	return ids.intern(shape{text: name, a: int64(t.Kind)<<16 | int64(t.From)<<8 | int64(t.To), b: int64(t.Precision)<<32 | int64(uint32(t.Scale))})
+	return ids.intern(shape{function: function, text: text, a: int64(t.Kind)<<16 | int64(t.From)<<8 | int64(t.To), b: int64(t.Precision)<<32 | int64(uint32(t.Scale))})
 }
 
 func (ids exprIDs) value(id exprID, v types.Value) exprID {

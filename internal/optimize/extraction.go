@@ -14,10 +14,10 @@ func extractedFrom(call *logical.Call, first logical.Expr) *logical.Call {
 	if !ok {
 		return nil
 	}
-	switch byIndex := call.Name == "[]" || call.Name == "get"; {
-	case made.Name == "named_struct" && call.Name == logical.GetField && len(made.Args) == len(made.Type.Fields),
-		made.Name == "array" && (call.Name == logical.GetField || byIndex && isConstant(call.Args[1])),
-		made.Name == "map" && byIndex:
+	switch byIndex := call.Op == logical.Subscript || call.Op == logical.Get; {
+	case made.Op == logical.MakeStruct && call.Op == logical.GetField && len(made.Args) == len(made.Type.Fields),
+		made.Op == logical.MakeArray && (call.Op == logical.GetField || byIndex && isConstant(call.Args[1])),
+		made.Op == logical.MakeMap && byIndex:
 		return made
 	}
 	return nil
@@ -31,7 +31,7 @@ func (s *simplifier) simplifyExtraction(call *logical.Call) logical.Expr {
 		return call
 	}
 	which := call.Args[1]
-	if made.Name == "named_struct" {
+	if made.Op == logical.MakeStruct {
 		return made.Args[which.(*logical.Literal).Value.Int]
 	}
 	// Spark has computed constants and lists of rows by now, and so has met a bad index or a repeated key.
@@ -39,14 +39,14 @@ func (s *simplifier) simplifyExtraction(call *logical.Call) logical.Expr {
 	switch {
 	case overValues || expr.Foldable(made):
 		return call
-	case made.Name == "map":
+	case made.Op == logical.MakeMap:
 		return lookUp(call, made.Args, which)
-	case call.Name == logical.GetField:
+	case call.Op == logical.GetField:
 		fields := make([]logical.Expr, len(made.Args))
 		for i, element := range made.Args {
-			fields[i] = &logical.Call{Name: logical.GetField, Args: []logical.Expr{element, which}, Type: call.Type.Fields[0].Type, Pos: call.Pos}
+			fields[i] = &logical.Call{Function: logical.GetField.Function(), Args: []logical.Expr{element, which}, Type: call.Type.Fields[0].Type, Pos: call.Pos}
 		}
-		return &logical.Call{Name: made.Name, Args: fields, Type: call.Type, Pos: made.Pos}
+		return &logical.Call{Function: made.Function, Args: fields, Type: call.Type, Pos: made.Pos}
 	}
 	if index := which.(*logical.Literal).Value.Int; index >= 0 && index < int64(len(made.Args)) {
 		return made.Args[index]
@@ -60,7 +60,7 @@ func withCastEntries(e logical.Expr) logical.Expr {
 	if !ok || cast.Type.Kind != types.KindMap {
 		return e
 	}
-	made, ok := logical.AsCall(cast.Args[0], "map")
+	made, ok := logical.AsCall(cast.Args[0], logical.MakeMap)
 	if !ok {
 		return e
 	}
@@ -77,7 +77,7 @@ func lookUp(call *logical.Call, entries []logical.Expr, key logical.Expr) logica
 	for entry := range slices.Chunk(entries, 2) {
 		args = append(args, logical.Test(logical.Equal, key, entry[0]), entry[1])
 	}
-	choice := &logical.Call{Name: logical.Case, Args: append(args, logical.Null(call.Type)), Type: call.Type, Pos: call.Pos}
+	choice := &logical.Call{Function: logical.Case.Function(), Args: append(args, logical.Null(call.Type)), Type: call.Type, Pos: call.Pos}
 	if len(logical.Operands(key)) == 0 {
 		return choice
 	}

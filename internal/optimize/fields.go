@@ -77,7 +77,7 @@ func blankUnusedFields(_ *optimizer, root logical.Node) logical.Node {
 			return n
 		}
 		for i, item := range p.Items {
-			if _, makes := logical.AsCall(item.Expr, "named_struct"); !makes || !expr.CanFail(item.Expr) {
+			if _, makes := logical.AsCall(item.Expr, logical.MakeStruct); !makes || !expr.CanFail(item.Expr) {
 				continue
 			}
 			if uses == nil {
@@ -132,7 +132,7 @@ func ordinalsOf(field logical.Expr) []int64 {
 
 // withOnly returns e without the fields that can fail and are on none of the paths.
 func withOnly(e logical.Expr, paths [][]int64) logical.Expr {
-	made, makes := logical.AsCall(e, "named_struct")
+	made, makes := logical.AsCall(e, logical.MakeStruct)
 	switch {
 	case len(paths) == 0 && expr.CanFail(e):
 		return logical.Null(e.DataType())

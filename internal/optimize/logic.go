@@ -10,11 +10,11 @@ import (
 func (o *optimizer) simplifyLogic(e logical.Expr) logical.Expr {
 	switch call, _ := e.(*logical.Call); {
 	case call == nil:
-	case call.Name == logical.Not:
+	case call.Op == logical.Not:
 		return negated(call)
-	case call.Name == logical.And:
+	case call.Op == logical.And:
 		return o.simplifyChain(call, conjunction, disjunction)
-	case call.Name == logical.Or:
+	case call.Op == logical.Or:
 		return o.simplifyChain(call, disjunction, conjunction)
 	}
 	return e
@@ -58,7 +58,7 @@ func (o *optimizer) settleOpposites(link *logical.Call, own connective) logical.
 		return unlessNull(a, !own.neutral)
 	}
 	return logical.MapOperands(link, func(operand logical.Expr) logical.Expr {
-		if inner, ok := logical.AsCall(operand, link.Name); ok {
+		if inner, ok := logical.AsCall(operand, link.Op); ok {
 			return o.settleOpposites(inner, own)
 		}
 		return operand
@@ -67,11 +67,11 @@ func (o *optimizer) settleOpposites(link *logical.Call, own connective) logical.
 
 func (o *optimizer) areOpposites(a, b logical.Expr) bool {
 	call, ok := a.(*logical.Call)
-	if ok && call.Name == logical.Not {
+	if ok && call.Op == logical.Not {
 		return o.ids.of(call.Args[0]) == o.ids.of(b) && o.deterministic(b)
 	}
 	other, isCall := b.(*logical.Call)
-	return ok && isCall && isComparison(call.Name) && other.Name == opposite(call.Name) &&
+	return ok && isCall && isComparison(call.Op) && other.Op == opposite(call.Op) &&
 		slices.EqualFunc(call.Args, other.Args, logical.SameExpr) && o.deterministic(b)
 }
 
@@ -101,7 +101,7 @@ func negated(not *logical.Call) logical.Expr {
 	if !ok {
 		return not
 	}
-	switch inner.Name {
+	switch inner.Op {
 	case logical.Not:
 		return inner.Args[0]
 	case logical.And:
@@ -109,15 +109,15 @@ func negated(not *logical.Call) logical.Expr {
 	case logical.Or:
 		return logical.AllOf(logical.Test(logical.Not, inner.Args[0]), logical.Test(logical.Not, inner.Args[1]))
 	}
-	if name := opposite(inner.Name); name != "" {
-		return logical.Test(name, inner.Args...)
+	if op := opposite(inner.Op); op != logical.NoOp {
+		return logical.Test(op, inner.Args...)
 	}
 	return not
 }
 
-// opposite returns the test that is the NOT of the named one, or "" if there is none.
-func opposite(name string) string {
-	switch name {
+// opposite returns the test that is the NOT of op, or NoOp if there is none.
+func opposite(op logical.Op) logical.Op {
+	switch op {
 	case logical.Less:
 		return logical.GreaterEqual
 	case logical.LessEqual:
@@ -131,7 +131,7 @@ func opposite(name string) string {
 	case logical.IsNotNull:
 		return logical.IsNull
 	}
-	return ""
+	return logical.NoOp
 }
 
 // nullAsFalse simplifies a condition that only has to tell true from the rest.
@@ -141,11 +141,11 @@ func nullAsFalse(e logical.Expr) logical.Expr {
 	}
 	switch call, _ := e.(*logical.Call); {
 	case call == nil:
-	case call.Name == logical.And || call.Name == logical.Or:
+	case call.Op == logical.And || call.Op == logical.Or:
 		return logical.MapOperands(call, nullAsFalse)
-	case call.Name == logical.Case:
+	case call.Op == logical.Case:
 		return mapResults(call, call.Type, nullAsFalse)
-	case call.Name == logical.Not:
+	case call.Op == logical.Not:
 		if in, ok := logical.AsCall(call.Args[0], logical.In); ok && slices.ContainsFunc(in.Args, isNull) {
 			return logical.Bool(false)
 		}

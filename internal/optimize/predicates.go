@@ -93,7 +93,7 @@ func (o *optimizer) mayRunEarlier(condition logical.Expr) bool {
 // throwable reports whether Spark takes it that e can fail. Of all that can, it knows only of a sequence with a step.
 func throwable(e logical.Expr) bool {
 	return logical.ContainsExpr(e, func(part logical.Expr) bool {
-		call, ok := logical.AsCall(part, "sequence")
+		call, ok := logical.AsCall(part, logical.Sequence)
 		return ok && len(call.Args) == 3
 	})
 }

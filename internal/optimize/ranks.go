@@ -42,10 +42,10 @@ func greatestKept(column *logical.Column, condition logical.Expr) int64 {
 	greatest := int64(derive.Unbounded)
 	for _, conjunct := range logical.Conjuncts(condition) {
 		call, ok := conjunct.(*logical.Call)
-		if !ok || !isComparison(call.Name) || call.Args[0] != logical.Expr(column) || !isConstant(call.Args[1]) {
+		if !ok || !isComparison(call.Op) || call.Args[0] != logical.Expr(column) || !isConstant(call.Args[1]) {
 			continue
 		}
-		switch bound := call.Args[1].(*logical.Literal).Value.Int; call.Name {
+		switch bound := call.Args[1].(*logical.Literal).Value.Int; call.Op {
 		case logical.Equal, logical.LessEqual:
 			greatest = min(greatest, bound)
 		case logical.Less:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/joinselect"
 )
@@ -85,7 +86,7 @@ func (o *optimizer) countRows(op *logical.SetOperation) (logical.Node, error) {
 		count = differenceCounts
 	}
 	counted, copies := count(op)
-	repeated, err := expr.Resolve("array_repeat", []logical.Expr{logical.Null(types.Null), expr.Coerce(copies, types.Int32, op.Origin.Pos)}, op.Origin.Pos, o.settings)
+	repeated, err := builtin.Registry().Resolve("array_repeat", []logical.Expr{logical.Null(types.Null), expr.Coerce(copies, types.Int32, op.Origin.Pos)}, op.Origin.Pos, o.settings)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +110,7 @@ func intersectionCounts(op *logical.SetOperation) (counted logical.Node, copies 
 	left, right := a.Calls[0].Column, a.Calls[1].Column
 	fewer := logical.Item{
 		Column: logical.NewColumn("copies", types.Int64),
-		Expr:   &logical.Call{Name: logical.Case, Args: []logical.Expr{logical.Test(logical.Greater, left, right), right, left}, Type: types.Int64},
+		Expr:   &logical.Call{Function: logical.Case.Function(), Args: []logical.Expr{logical.Test(logical.Greater, left, right), right, left}, Type: types.Int64},
 	}
 	return &logical.Project{Input: filtered(a, positive(left), positive(right)), Items: append(slices.Clone(a.Keys), fewer)}, fewer.Column
 }

@@ -47,7 +47,7 @@ func (s *simplifier) simplify(e logical.Expr) logical.Expr {
 		return s.foldSubquery(logical.MapOperands(e, s.visit))
 	case s.simplified[call]:
 		return call
-	case call.Name == logical.And || call.Name == logical.Or:
+	case call.Op == logical.And || call.Op == logical.Or:
 		// A whole chain is taken at once, as each link would look at all those before it.
 		call = mapChain(call, s.visit)
 	default:
@@ -62,7 +62,7 @@ func (s *simplifier) simplify(e logical.Expr) logical.Expr {
 
 func mapChain(call *logical.Call, f func(logical.Expr) logical.Expr) *logical.Call {
 	return logical.MapOperands(call, func(operand logical.Expr) logical.Expr {
-		if link, ok := logical.AsCall(operand, call.Name); ok {
+		if link, ok := logical.AsCall(operand, call.Op); ok {
 			return mapChain(link, f)
 		}
 		return f(operand)
@@ -74,18 +74,18 @@ func (s *simplifier) step(call *logical.Call) logical.Expr {
 	if all(call.Args, isConstant) && expr.Foldable(call) {
 		return expr.Folded(call, s.settings)
 	}
-	if slices.ContainsFunc(call.Args, isNull) && call.Name != logical.In && expr.NullIntolerant(call.Name) {
+	if slices.ContainsFunc(call.Args, isNull) && call.Op != logical.In && call.NullIntolerant() {
 		return logical.Null(call.Type)
 	}
 	if pushed := s.pushIntoBranches(call); pushed != nil {
 		return pushed
 	}
-	switch call.Name {
+	switch call.Op {
 	case logical.And, logical.Or, logical.Not:
 		return s.simplifyLogic(call)
 	case logical.IsNull, logical.IsNotNull:
 		if !s.nullable(call.Args[0]) {
-			return logical.Bool(call.Name == logical.IsNotNull)
+			return logical.Bool(call.Op == logical.IsNotNull)
 		}
 	case logical.In:
 		return s.simplifyIn(call)
@@ -93,14 +93,14 @@ func (s *simplifier) step(call *logical.Call) logical.Expr {
 		return s.simplifyCase(call)
 	case logical.Coalesce:
 		return s.simplifyCoalesce(call)
-	case logical.GetField, "[]", "get":
+	case logical.GetField, logical.Subscript, logical.Get:
 		return s.simplifyExtraction(call)
 	case logical.Cast:
 		if from := call.Args[0].DataType(); len(from.Fields) == 0 && from.Equal(call.Type) {
 			return call.Args[0]
 		}
 	}
-	if isComparison(call.Name) {
+	if isComparison(call.Op) {
 		return s.simplifyComparison(call)
 	}
 	return call

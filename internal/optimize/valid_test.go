@@ -32,7 +32,7 @@ func faultIn(root logical.Node) (fault string) {
 
 func comparesUnlikeTypes(e logical.Expr) bool {
 	call, ok := e.(*logical.Call)
-	return ok && (isComparison(call.Name) || call.Name == logical.In) &&
+	return ok && (isComparison(call.Op) || call.Op == logical.In) &&
 		!all(call.Args, func(arg logical.Expr) bool { return arg.DataType().SameShape(call.Args[0].DataType()) })
 }
 

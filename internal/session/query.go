@@ -22,6 +22,7 @@ import (
 func (st *Statement) env(ctx context.Context) bind.Env {
 	return bind.Env{
 		Catalog:    st.session.newLookup(ctx, st.Settings()),
+		Functions:  st.session.functions,
 		Settings:   *st.settingsUnder(ctx),
 		Positional: st.parameters.positional,
 		Named:      st.parameters.named,

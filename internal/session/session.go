@@ -13,6 +13,8 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/spill"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/table/scratch"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
@@ -57,10 +59,11 @@ type Hostile struct {
 
 // Session is a set of tables, views and settings. Its methods may be called from several goroutines.
 type Session struct {
-	options Options
-	store   *storage.Store
-	space   *scratch.Space
-	remote  *remote // nil for a local session
+	options   Options
+	store     *storage.Store
+	space     *scratch.Space
+	functions *expr.Registry
+	remote    *remote // nil for a local session
 	// scratchNotice says once that scratch tables do not last.
 	scratchNotice sync.Once
 
@@ -81,6 +84,7 @@ func New(options Options) (*Session, error) {
 	}
 	s := &Session{
 		options:   options,
+		functions: builtin.Registry().Extend(),
 		store:     &storage.Store{Stdin: options.Stdin, TempDir: options.TempDir, Fault: options.Hostile.StorageFault},
 		settings:  settings{Settings: conf.Default()},
 		relations: relations{},

@@ -110,9 +110,9 @@ func alternatives(or logical.Expr) []logical.Expr {
 
 func (s sides) equalitiesIn(condition logical.Expr, b *branch) {
 	for _, conjunct := range logical.Conjuncts(condition) {
-		if name, build, probe := s.comparison(conjunct); name == logical.Equal || name == logical.NullSafe {
+		if op, build, probe := s.comparison(conjunct); op == logical.Equal || op == logical.NullSafe {
 			b.buildKeys, b.probeKeys = append(b.buildKeys, build), append(b.probeKeys, probe)
-			b.nullSafe = append(b.nullSafe, name == logical.NullSafe)
+			b.nullSafe = append(b.nullSafe, op == logical.NullSafe)
 		}
 	}
 }
@@ -121,11 +121,11 @@ func (s sides) equalitiesIn(condition logical.Expr, b *branch) {
 func (s sides) rangeIn(condition logical.Expr) (rangeBounds, bool) {
 	var uppers, lowers []rangeBounds
 	for _, conjunct := range logical.Conjuncts(condition) {
-		name, build, probe := s.comparison(conjunct)
-		if name == "" || len(build.DataType().Fields) > 0 || build.DataType().Kind == types.KindNull {
+		op, build, probe := s.comparison(conjunct)
+		if op == logical.NoOp || len(build.DataType().Fields) > 0 || build.DataType().Kind == types.KindNull {
 			continue
 		}
-		switch name {
+		switch op {
 		case logical.Less, logical.LessEqual:
 			uppers = append(uppers, rangeBounds{start: build, atMost: probe})
 		case logical.Greater, logical.GreaterEqual:
@@ -150,20 +150,20 @@ func (s sides) rangeIn(condition logical.Expr) (rangeBounds, bool) {
 	return best, best != rangeBounds{}
 }
 
-// comparison reads e as "build name probe". The name is empty if e is no comparison between the sides.
-func (s sides) comparison(e logical.Expr) (name string, build, probe logical.Expr) {
+// comparison reads e as "build op probe". The op is NoOp if e is no comparison between the sides.
+func (s sides) comparison(e logical.Expr) (op logical.Op, build, probe logical.Expr) {
 	call, ok := e.(*logical.Call)
-	if !ok || logical.Mirrored(call.Name) == "" || !expr.Deterministic(e) {
-		return "", nil, nil
+	if !ok || logical.Mirrored(call.Op) == logical.NoOp || !expr.Deterministic(e) {
+		return logical.NoOp, nil, nil
 	}
 	a, b := call.Args[0], call.Args[1]
 	switch {
 	case usesOnly(a, s.build) && usesOnly(b, s.probe):
-		return call.Name, a, b
+		return call.Op, a, b
 	case usesOnly(b, s.build) && usesOnly(a, s.probe):
-		return logical.Mirrored(call.Name), b, a
+		return logical.Mirrored(call.Op), b, a
 	}
-	return "", nil, nil
+	return logical.NoOp, nil, nil
 }
 
 // usesOnly reports whether e uses some of the columns and no others.

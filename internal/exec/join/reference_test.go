@@ -83,14 +83,15 @@ type conditions struct{ left, right []*logical.Column }
 
 var always = condition{holds: func(_, _ row) bool { return true }}
 
-func (c conditions) compare(leftAt int, operator string, rightAt int) condition {
+func (c conditions) compare(leftAt int, operator logical.Op, rightAt int) condition {
+	name := operator.Function().Name
 	return condition{logical.Test(operator, c.left[leftAt], c.right[rightAt]), func(l, r row) bool {
 		if operator != logical.NullSafe && (l[leftAt].Null || r[rightAt].Null) {
 			return false
 		}
 		order := c.left[leftAt].Type.Compare(l[leftAt], r[rightAt])
-		return order < 0 && operator[0] == '<' && operator != logical.NullSafe ||
-			order > 0 && operator[0] == '>' || order == 0 && strings.Contains(operator, "=")
+		return order < 0 && name[0] == '<' && operator != logical.NullSafe ||
+			order > 0 && name[0] == '>' || order == 0 && strings.Contains(name, "=")
 	}}
 }
 

@@ -25,7 +25,7 @@ func isKnownValue(e logical.Expr) bool {
 // onlyIf is value where condition is true, and NULL elsewhere.
 func onlyIf(condition, value logical.Expr) logical.Expr {
 	t := value.DataType()
-	return &logical.Call{Name: logical.Case, Args: []logical.Expr{condition, value, logical.Null(t)}, Type: t}
+	return &logical.Call{Function: logical.Case.Function(), Args: []logical.Expr{condition, value, logical.Null(t)}, Type: t}
 }
 
 // counts counts the rows in which no argument is NULL.

@@ -13,18 +13,18 @@ func boundOn(column *logical.Column, condition logical.Expr) (tablescan.Bound, b
 	if !ok || len(column.Type.Fields) > 0 {
 		return open, false
 	}
-	switch t := column.Type; call.Name {
+	switch t := column.Type; call.Op {
 	case logical.And, logical.Or:
 		a, aKnown := boundOn(column, call.Args[0])
 		b, bKnown := boundOn(column, call.Args[1])
-		if call.Name == logical.And {
+		if call.Op == logical.And {
 			return overlap(t, a, b), aKnown || bKnown
 		}
 		return hull(t, a, b), aKnown && bKnown
 	case logical.IsNotNull:
 		return open, storedAs(call.Args[0]) == column
 	case logical.Equal, logical.In:
-		if value, ok := constant(call.Args[0]); ok && call.Name == logical.Equal && storedAs(call.Args[1]) == column {
+		if value, ok := constant(call.Args[0]); ok && call.Op == logical.Equal && storedAs(call.Args[1]) == column {
 			return tablescan.Bound{Min: value, Max: value}, true
 		}
 		if storedAs(call.Args[0]) == column {

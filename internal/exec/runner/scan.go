@@ -140,6 +140,6 @@ func isNullCheck(e logical.Expr) bool {
 // rejectsNull reports whether e, which cannot fail, is never true for a NULL in column.
 func rejectsNull(e logical.Expr, column *logical.Column) bool {
 	call, ok := e.(*logical.Call)
-	return ok && call.Name != logical.IsNotNull && expr.NullIntolerant(call.Name) &&
+	return ok && call.Op != logical.IsNotNull && call.NullIntolerant() &&
 		slices.Contains(call.Args, logical.Expr(column)) && !expr.CanFail(e)
 }

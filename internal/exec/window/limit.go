@@ -48,9 +48,9 @@ func upperBound(e logical.Expr, column logical.Expr) int64 {
 	}
 	low, high := call.Args[0], call.Args[1]
 	switch {
-	case call.Name == logical.Greater, call.Name == logical.GreaterEqual, call.Name == logical.Equal && high == column:
+	case call.Op == logical.Greater, call.Op == logical.GreaterEqual, call.Op == logical.Equal && high == column:
 		low, high = high, low
-	case call.Name != logical.Less && call.Name != logical.LessEqual && call.Name != logical.Equal:
+	case call.Op != logical.Less && call.Op != logical.LessEqual && call.Op != logical.Equal:
 		return 0
 	}
 	if bound, ok := high.(*logical.Literal); ok && low == column && !bound.Value.Null {

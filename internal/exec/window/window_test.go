@@ -11,6 +11,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/exectest"
 	"github.com/tenon-sql/tenon/internal/exec/stream"
+	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -51,8 +52,8 @@ func (c testCase) randomFrame() logical.Frame {
 		case kind < 2:
 			bound.Unbounded = kind == 0
 		case frame.ByRange:
-			name := map[bool]string{false: "+", true: "-"}[c.node.OrderBy[0].Descending]
-			bound.Key = &logical.Call{Name: name, Args: []logical.Expr{c.table.Columns[orderKey], logical.Int(types.Int64, distances[i])}, Type: types.Int64}
+			op := map[bool]logical.Op{false: logical.Add, true: logical.Subtract}[c.node.OrderBy[0].Descending]
+			bound.Key = &logical.Call{Function: builtin.Registry().Function(op), Args: []logical.Expr{c.table.Columns[orderKey], logical.Int(types.Int64, distances[i])}, Type: types.Int64}
 		default:
 			bound.Rows = distances[i]
 		}

@@ -35,7 +35,7 @@ func (r *resolver) require(i int, ok bool, wanted string) {
 
 func (r *resolver) cast(i int, to types.Type) {
 	if !r.typeOf(i).SameShape(to) {
-		r.Args[i] = &logical.Call{Name: logical.Cast, Args: []logical.Expr{r.Args[i]}, Type: to, Mode: r.Mode}
+		r.Args[i] = &logical.Call{Function: logical.Cast.Function(), Args: []logical.Expr{r.Args[i]}, Type: to, Mode: r.Mode}
 	}
 }
 

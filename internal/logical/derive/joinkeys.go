@@ -19,10 +19,10 @@ func SplitCondition(j *logical.Join) (keys []logical.JoinKey, residual logical.E
 
 func asKey(e logical.Expr, j *logical.Join) (logical.JoinKey, bool) {
 	call, ok := e.(*logical.Call)
-	if !ok || call.Name != logical.Equal && call.Name != logical.NullSafe {
+	if !ok || call.Op != logical.Equal && call.Op != logical.NullSafe {
 		return logical.JoinKey{}, false
 	}
-	a, b, nullSafe := call.Args[0], call.Args[1], call.Name == logical.NullSafe
+	a, b, nullSafe := call.Args[0], call.Args[1], call.Op == logical.NullSafe
 	switch {
 	// Spark takes x <=> 1 for a key, though not x = 1.
 	case !nullSafe && (!logical.UsesColumns(a) || !logical.UsesColumns(b)):

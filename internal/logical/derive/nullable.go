@@ -7,7 +7,6 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/joinselect"
 )
@@ -35,7 +34,7 @@ func NewNullability(s *conf.Settings) Nullability { return Nullability{s, map[yi
 
 // Of is Nullable.
 func (u Nullability) Of(e logical.Expr, inputs ...logical.Node) bool {
-	return expr.Nullable(e, func(leaf logical.Expr) bool {
+	return logical.Nullable(e, func(leaf logical.Expr) bool {
 		if subquery, ok := leaf.(*logical.Subquery); ok {
 			return subquery.Kind != logical.ExistsSubquery
 		}

@@ -80,7 +80,7 @@ func callsCost(exprs ...logical.Expr) float64 {
 			continue
 		}
 		logical.VisitExpr(e, func(part logical.Expr) {
-			if call, ok := part.(*logical.Call); ok && call.Name != logical.And && call.Name != logical.Or {
+			if call, ok := part.(*logical.Call); ok && call.Op != logical.And && call.Op != logical.Or {
 				total += callCost
 			}
 		})

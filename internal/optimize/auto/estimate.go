@@ -183,7 +183,7 @@ func joinedRows(joinType joinselect.JoinType, left, right float64, keys []keyPai
 // equality matches = and <=>.
 func equality(e logical.Expr) (*logical.Call, bool) {
 	call, ok := e.(*logical.Call)
-	return call, ok && (call.Name == logical.Equal || call.Name == logical.NullSafe)
+	return call, ok && (call.Op == logical.Equal || call.Op == logical.NullSafe)
 }
 
 // equatedSides matches an equality between the two sides of a join, the null-aware one of NOT IN included.

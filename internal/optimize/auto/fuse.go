@@ -154,7 +154,7 @@ func compareConditions(a, b logical.Expr) (common, onlyA, onlyB logical.Expr) {
 }
 
 func sameTerm(a, b logical.Expr) bool {
-	if call, ok := equality(a); ok && logical.SameExpr(logical.Test(call.Name, call.Args[1], call.Args[0]), b) {
+	if call, ok := equality(a); ok && logical.SameExpr(logical.Test(call.Op, call.Args[1], call.Args[0]), b) {
 		return true
 	}
 	return logical.SameExpr(a, b)

@@ -91,7 +91,7 @@ func (g *graph) sortPredicates(p *planner) {
 		f := graphFilter{predicate: pred}
 		if call, ok := equality(pred.expr); ok {
 			f.sides = [2]relationSet{g.used(call.Args[0]), g.used(call.Args[1])}
-			if call.Name == logical.Equal && g.isInner(f.sides[0]) && g.isInner(f.sides[1]) && f.sides[0]^f.sides[1] == pred.needs {
+			if call.Op == logical.Equal && g.isInner(f.sides[0]) && g.isInner(f.sides[1]) && f.sides[0]^f.sides[1] == pred.needs {
 				g.unite(g.classOf(call.Args[0]), g.classOf(call.Args[1]))
 				continue
 			}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -79,7 +80,7 @@ func (s *staged) average(call logical.AggregateCall) logical.Expr {
 	}
 	// With no values the sum is NULL, so nothing is divided by zero.
 	sum, count := s.add(call, "sum", sumType), s.add(call, "count", types.Int64)
-	return &logical.Call{Name: "/", Args: []logical.Expr{sum, expr.Coerce(count, divisorType, 0)}, Type: call.Column.Type, Mode: call.Mode}
+	return &logical.Call{Function: builtin.Registry().Function(logical.Divide), Args: []logical.Expr{sum, expr.Coerce(count, divisorType, 0)}, Type: call.Column.Type, Mode: call.Mode}
 }
 
 // merge groups input further. It has the columns of the partial calls under the given names.
@@ -96,7 +97,7 @@ func (s staged) merge(input logical.Node, keys []logical.Item, names map[*logica
 		value := expr.CoerceIn(call.Mode, call.Column, t, 0)
 		if partial.Name == "count" {
 			call.Name = "sum"
-			value = &logical.Call{Name: logical.Coalesce, Args: []logical.Expr{call.Column, logical.Int(t, 0)}, Type: t}
+			value = &logical.Call{Function: logical.Coalesce.Function(), Args: []logical.Expr{call.Column, logical.Int(t, 0)}, Type: t}
 		}
 		merged.Calls = append(merged.Calls, call)
 		items = append(items, logical.Item{Column: partial.Column.Fresh(), Expr: value})
@@ -151,7 +152,7 @@ func (s staged) split(r *region, relations relationSet) (early []logical.Aggrega
 		} else {
 			var copies logical.Expr = own.add(logical.AggregateCall{}, "count", types.Int64)
 			if optional {
-				copies = &logical.Call{Name: logical.Coalesce, Args: []logical.Expr{copies, logical.Int(types.Int64, 1)}, Type: types.Int64}
+				copies = &logical.Call{Function: logical.Coalesce.Function(), Args: []logical.Expr{copies, logical.Int(types.Int64, 1)}, Type: types.Int64}
 			}
 			if value = weighted(call, copies); value == nil {
 				return nil, nil, false
@@ -177,13 +178,13 @@ func weighted(call logical.AggregateCall, copies logical.Expr) logical.Expr {
 	}
 	t, value := call.Column.Type, call.Args[0]
 	if t.Kind != types.KindDecimal {
-		return &logical.Call{Name: "*", Args: []logical.Expr{expr.Coerce(value, t, 0), expr.Coerce(copies, t, 0)}, Type: t, Mode: call.Mode}
+		return &logical.Call{Function: builtin.Registry().Function(logical.Multiply), Args: []logical.Expr{expr.Coerce(value, t, 0), expr.Coerce(copies, t, 0)}, Type: t, Mode: call.Mode}
 	}
 	product := value.DataType().Precision + countType.Precision + 1
 	if product > types.MaxPrecision {
 		return nil
 	}
-	return &logical.Call{Name: "*", Args: []logical.Expr{value, expr.Coerce(copies, countType, 0)}, Type: types.Decimal(product, t.Scale)}
+	return &logical.Call{Function: builtin.Registry().Function(logical.Multiply), Args: []logical.Expr{value, expr.Coerce(copies, countType, 0)}, Type: types.Decimal(product, t.Scale)}
 }
 
 // when returns value where a condition holds, and NULL elsewhere. A nil condition always holds.
@@ -191,5 +192,5 @@ func when(condition, value logical.Expr) logical.Expr {
 	if condition == nil {
 		return value
 	}
-	return &logical.Call{Name: logical.Case, Args: []logical.Expr{condition, value, logical.Null(value.DataType())}, Type: value.DataType()}
+	return &logical.Call{Function: logical.Case.Function(), Args: []logical.Expr{condition, value, logical.Null(value.DataType())}, Type: value.DataType()}
 }

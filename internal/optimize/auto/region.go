@@ -155,14 +155,14 @@ func (r *region) all() relationSet { return only(len(r.relations)) - 1 }
 func mayRaise(e logical.Expr) bool {
 	return logical.ContainsExpr(e, func(part logical.Expr) bool {
 		call, ok := part.(*logical.Call)
-		if !ok || len(call.Args) == 0 || call.Name == "+" || call.Name == "-" || call.Name == "*" || call.Name == "date_add" {
+		if !ok || len(call.Args) == 0 || call.Op == logical.Add || call.Op == logical.Subtract || call.Op == logical.Multiply {
 			return false
 		}
 		if divisor, ok := call.Args[len(call.Args)-1].(*logical.Literal); ok && call.Name == "/" {
 			size, known := magnitude(divisor.Type, divisor.Value)
 			return !known || math.Abs(size) < 1
 		}
-		if call.Name == logical.Cast && call.Type.IsNumeric() && call.Args[0].DataType().IsNumeric() {
+		if call.Op == logical.Cast && call.Type.IsNumeric() && call.Args[0].DataType().IsNumeric() {
 			return false
 		}
 		return expr.CanFail(logical.MapOperands(call, func(arg logical.Expr) logical.Expr {

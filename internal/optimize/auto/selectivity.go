@@ -104,10 +104,10 @@ func (s *sieve) all(condition logical.Expr) float64 {
 // bound matches an inequality between a constant and an expression of known range.
 func (s *sieve) bound(e logical.Expr) (interval, bool) {
 	call, ok := e.(*logical.Call)
-	if !ok || !isInequality(call.Name) {
+	if !ok || !isInequality(call.Op) {
 		return interval{}, false
 	}
-	of, constant, upper := call.Args[0], call.Args[1], call.Name == logical.Less || call.Name == logical.LessEqual
+	of, constant, upper := call.Args[0], call.Args[1], call.Op == logical.Less || call.Op == logical.LessEqual
 	if _, flipped := of.(*logical.Literal); flipped {
 		of, constant, upper = constant, of, !upper
 	}
@@ -121,7 +121,7 @@ func (s *sieve) bound(e logical.Expr) (interval, bool) {
 		return interval{}, false
 	}
 	gap := 0.0
-	if call.Name == logical.Less || call.Name == logical.Greater {
+	if call.Op == logical.Less || call.Op == logical.Greater {
 		gap = values.step
 	}
 	if upper {
@@ -130,8 +130,8 @@ func (s *sieve) bound(e logical.Expr) (interval, bool) {
 	return interval{of, values, max(at+gap, values.low), values.high}, true
 }
 
-func isInequality(name string) bool {
-	return name == logical.Less || name == logical.LessEqual || name == logical.Greater || name == logical.GreaterEqual
+func isInequality(op logical.Op) bool {
+	return op == logical.Less || op == logical.LessEqual || op == logical.Greater || op == logical.GreaterEqual
 }
 
 func (s *sieve) term(e logical.Expr) float64 {
@@ -139,7 +139,7 @@ func (s *sieve) term(e logical.Expr) float64 {
 	if !ok {
 		return s.guess(0.5)
 	}
-	switch call.Name {
+	switch call.Op {
 	case logical.Or:
 		failing := 1.0
 		for _, part := range logical.Disjuncts(call) {
@@ -157,10 +157,10 @@ func (s *sieve) term(e logical.Expr) float64 {
 	case logical.In:
 		return min(1, s.equal(call.Args[0], call.Args[len(call.Args)-1])*float64(len(call.Args)-1))
 	}
-	if isInequality(call.Name) && isColumn(call.Args[0]) && isColumn(call.Args[1]) {
+	if isInequality(call.Op) && isColumn(call.Args[0]) && isColumn(call.Args[1]) {
 		return s.guess(0.5)
 	}
-	if isInequality(call.Name) {
+	if isInequality(call.Op) {
 		return s.guess(rangeShare)
 	}
 	return s.guess(otherShare)

@@ -64,7 +64,7 @@ func (d *decorrelator) fullJoin(n *logical.Join, needed []*logical.Column) freed
 	either := logical.PassThrough(freshColumns(outers))
 	for i, outer := range outers {
 		args := []logical.Expr{left.standIns[outer], right.standIns[outer]}
-		either[i].Expr = &logical.Call{Name: logical.Coalesce, Args: args, Type: outer.Type}
+		either[i].Expr = &logical.Call{Function: logical.Coalesce.Function(), Args: args, Type: outer.Type}
 	}
 	return keyedBy(extend(joined, either...), outers)
 }

@@ -88,5 +88,5 @@ func newMatchMarker() logical.Item {
 
 func unlessMatched(marker *logical.Column, unmatched, matched logical.Expr) logical.Expr {
 	args := []logical.Expr{logical.Test(logical.IsNull, marker), unmatched, matched}
-	return &logical.Call{Name: logical.Case, Args: args, Type: matched.DataType()}
+	return &logical.Call{Function: logical.Case.Function(), Args: args, Type: matched.DataType()}
 }

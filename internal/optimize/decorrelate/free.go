@@ -146,7 +146,7 @@ func mayLift(predicate logical.Expr, r restriction) bool {
 // equatedColumn matches an equality between a column, which may be widened, and a value that uses none.
 func equatedColumn(e logical.Expr) (*logical.Column, logical.Expr) {
 	call, ok := e.(*logical.Call)
-	if !ok || call.Name != logical.Equal && call.Name != logical.NullSafe {
+	if !ok || call.Op != logical.Equal && call.Op != logical.NullSafe {
 		return nil, nil
 	}
 	for i, arg := range call.Args {

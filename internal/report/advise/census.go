@@ -6,6 +6,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -57,7 +58,7 @@ func newCensus(join *logical.Join, settings *conf.Settings) (*census, error) {
 		}
 	}
 	if allNull := poisonTest(join); allNull != nil {
-		c.poison = b.total("sum", 1, b.call(logical.Case, allNull, logical.Int(types.Int64, 1), logical.Int(types.Int64, 0)))
+		c.poison = b.total("sum", 1, b.call("case", allNull, logical.Int(types.Int64, 1), logical.Int(types.Int64, 0)))
 	}
 	for i, input := range logical.Inputs(join) {
 		b.union.Inputs = append(b.union.Inputs, &logical.Project{Input: input, Items: b.items[i]})
@@ -97,7 +98,7 @@ func (b *censusBuilder) total(function string, side int, e logical.Expr) int {
 }
 
 func (b *censusBuilder) call(name string, args ...logical.Expr) logical.Expr {
-	return b.orNull(expr.Resolve(name, args, 0, b.settings))
+	return b.orNull(builtin.Registry().Resolve(name, args, 0, b.settings))
 }
 
 func (b *censusBuilder) orNull(e logical.Expr, err error) logical.Expr {
@@ -118,7 +119,7 @@ func (b *censusBuilder) textBytes(columns []*logical.Column) logical.Expr {
 		} else if column.Type.Layout() != types.LayoutBytes {
 			value = b.orNull(expr.Cast(column, types.String, 0, b.settings))
 		}
-		length := b.call(logical.Coalesce, b.call("octet_length", value), logical.Int(types.Int64, 0))
+		length := b.call("coalesce", b.call("octet_length", value), logical.Int(types.Int64, 0))
 		if sum == nil {
 			sum = length
 		} else {

@@ -67,7 +67,7 @@ func (s *subject) whyNoEquality() (cause, fix string) {
 			continue
 		}
 		text := expr.Format(term)
-		switch call.Name {
+		switch call.Op {
 		case logical.Or, logical.In:
 			return text + " is an OR, and Spark takes keys only from an AND of equalities",
 				"join once for each alternative, excluding the earlier ones, and UNION ALL the results"

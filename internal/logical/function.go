@@ -1,0 +1,65 @@
+package logical
+
+// Function is what a call applies. Its address is its identity: a session's function may have the name of a built-in
+// one, so Name is only for display. It never changes once a call holds it.
+type Function struct {
+	Name string
+	// Op is zero unless this is one of the built-in functions that rewrites look into.
+	Op     Op
+	Traits Traits
+	// Fails says whether a call might raise an error, where that depends on the call. It replaces Safe and Trying.
+	Fails func(call *Call) bool
+	// AddsNulls says whether a call may be NULL when no argument is, where that depends on the call.
+	// It replaces MayBeNull, NullIfLax and Trying.
+	AddsNulls func(call *Call, ansi bool) bool
+	// Definition computes the function. It is nil for a primitive, which the compiler computes itself.
+	Definition Definition
+}
+
+// Definition says how calls of a function are checked and computed. Each kind has its own type, such as *expr.Scalar.
+type Definition interface{ Kind() FunctionKind }
+
+// FunctionKind says where a function may be called.
+type FunctionKind uint8
+
+// The kinds of function.
+const (
+	ScalarFunction    FunctionKind = iota // a value for each row
+	AggregateFunction                     // a value for each group or frame
+	WindowFunction                        // a value for each row of an ordered partition
+	TableFunction                         // rows
+)
+
+// Traits is a set of facts about a function. One with none gives NULL just if an argument is NULL, gives the same
+// result for the same arguments, and may fail.
+type Traits uint32
+
+// The traits.
+const (
+	TakesNulls    Traits = 1 << iota // a NULL argument does not simply make the result NULL
+	MayBeNull                        // the result may be NULL when no argument is
+	NullIfLax                        // MayBeNull, but only with ANSI mode off
+	NullIfAllNull                    // the result is NULL only if every argument is
+	NeverNull                        // the result is not NULL, whatever the arguments
+	Safe                             // it raises no error
+	Trying                           // it gives NULL in place of an error
+	Random                           // the same arguments may give another result
+	TakesSeed                        // its one argument, if it is given, fixes the sequence of its random results
+	Commutes                         // the operands of a chain of it may come in any order
+	Cheap                            // computing it for every row costs about as much as picking some out
+	ReadsShared                      // its first argument may be a shared list
+)
+
+// Is reports whether f has any of the traits.
+func (f *Function) Is(t Traits) bool { return f.Traits&t != 0 }
+
+// NullIntolerant reports whether f gives NULL whenever any argument is NULL.
+func (f *Function) NullIntolerant() bool { return !f.Is(TakesNulls) }
+
+// CanFail reports whether the call itself might raise an error for some row, whatever its arguments might.
+func (c *Call) CanFail() bool {
+	if c.Fails != nil {
+		return c.Fails(c)
+	}
+	return !c.Is(Safe | Trying)
+}

@@ -8,6 +8,10 @@
 // The arguments of a call are bound to the SQL's markers and never become SQL text. An [sql.NamedArg] is the
 // value of a :name, and the others are those of the ? markers in order. A value is nil, a bool, an integer,
 // a float, a string, a []byte, a [time.Time], a [time.Duration], a pointer to one, or a driver.Valuer.
+//
+// # Errors
+//
+// A failure that has one of Spark's error classes, or a place in the SQL, is an [*Error].
 package tenon
 
 import (
@@ -76,7 +80,7 @@ func Open(options Options) (*Engine, error) {
 		Warn:   options.Warn, Note: options.Warn,
 	})
 	if err != nil {
-		return nil, err
+		return nil, public(err)
 	}
 	e := &Engine{session: s}
 	e.life, e.end = context.WithCancel(context.Background())
@@ -113,7 +117,7 @@ func (e *Engine) do(ctx context.Context, work func(context.Context) error) error
 	if err != nil && e.life.Err() != nil {
 		return ErrClosed
 	}
-	return err
+	return public(err)
 }
 
 // AddFiles names a file, folder, glob or s3:// URL as a table, which is opened when a query first uses it.

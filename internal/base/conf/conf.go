@@ -3,11 +3,11 @@ package conf
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/base/features"
 	"github.com/tenon-sql/tenon/joinselect"
 )
@@ -115,7 +115,7 @@ func (s *Settings) Set(key, value string) (known bool, err error) {
 		return false, nil
 	}
 	if err := f.set(strings.TrimSpace(value)); err != nil {
-		return true, fmt.Errorf("invalid value for %s: %w", key, err)
+		return true, diag.InvalidConfValue.With(value, key).Errorf("invalid value for %s: %w", key, err)
 	}
 	return true, nil
 }

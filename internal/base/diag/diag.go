@@ -1,4 +1,4 @@
-// Package diag ties errors to places in SQL text and suggests names.
+// Package diag gives errors Spark's classes, ties them to places in SQL text, and suggests names.
 package diag
 
 import (
@@ -58,7 +58,7 @@ type Error struct {
 	Script string
 }
 
-// At returns an error at pos. The format is that of fmt.Errorf.
+// At returns an error at pos that has no class, unless it wraps one. The format is that of fmt.Errorf.
 func At(pos Pos, format string, args ...any) error {
 	return &Error{Pos: pos, Err: fmt.Errorf(format, args...)}
 }

@@ -1,8 +1,7 @@
 package join
 
 import (
-	"errors"
-
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/tablescan"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -12,7 +11,7 @@ import (
 )
 
 // ErrTooManyRows is the error of a scalar subquery that yields two rows.
-var ErrTooManyRows = errors.New("[SCALAR_SUBQUERY_TOO_MANY_ROWS] a subquery used as a value returned more than one row")
+var ErrTooManyRows = diag.ScalarSubqueryTooManyRows.With().Errorf("a subquery used as a value returned more than one row")
 
 // prober is one worker's state while it probes a build side. It turns candidates into the join's rows.
 type prober struct {

@@ -79,7 +79,7 @@ func (t *Table) eachLevel(ctx context.Context, visit func(level *scratch.Table, 
 		found, err := t.Space.Fill(t.Fields, func(keep func(*vector.Batch) error) error {
 			return t.Run(ctx, plan, func(b *vector.Batch) error {
 				if total += b.Len; total >= t.MaxRows {
-					return diag.At(t.Pos, "[RECURSION_ROW_LIMIT_EXCEEDED] the recursive query has reached %d rows; a LIMIT or spark.sql.cteRecursionRowLimit allows more", t.MaxRows)
+					return diag.RecursionRowLimitExceeded.With(t.MaxRows).At(t.Pos, "the recursive query has reached %d rows; a LIMIT or spark.sql.cteRecursionRowLimit allows more", t.MaxRows)
 				}
 				return keep(b)
 			})
@@ -89,7 +89,7 @@ func (t *Table) eachLevel(ctx context.Context, visit func(level *scratch.Table, 
 		}
 		last.Drop()
 		if last = found; level > t.MaxLevels {
-			return diag.At(t.Pos, "[RECURSION_LEVEL_LIMIT_EXCEEDED] the recursion goes on after %d levels; MAX RECURSION LEVEL allows more", t.MaxLevels)
+			return diag.RecursionLevelLimitExceeded.With(t.MaxLevels).At(t.Pos, "the recursion goes on after %d levels; MAX RECURSION LEVEL allows more", t.MaxLevels)
 		}
 		if err := visit(found, total-before); err != nil {
 			return err

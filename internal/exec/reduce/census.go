@@ -87,7 +87,7 @@ func (c *census) add(rows []rankedRow) error {
 	c.ranks = c.ranks[:0]
 	for _, row := range rows {
 		if row.weight < 0 {
-			return errNegativeFrequency
+			return errNegativeFrequency(row.weight)
 		}
 		if row.weight > 0 && c.counts.add(row.rank, row.weight) == row.weight && c.gained != nil {
 			c.ranks = append(c.ranks, row.rank)

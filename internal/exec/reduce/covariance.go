@@ -1,10 +1,10 @@
 package reduce
 
 import (
-	"errors"
 	"math"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
@@ -13,8 +13,6 @@ import (
 type comoment struct{ n, meanY, meanX, yy, xx, xy float64 }
 
 type comoments struct{ cells[comoment] }
-
-var errConstantColumn = errors.New("[DIVIDE_BY_ZERO] corr is undefined, as one of its arguments does not vary")
 
 func compileCovariance(call logical.AggregateCall, ansi bool) *Function {
 	finish := func(s State, groups []int32, out *vector.Vector) error {
@@ -26,7 +24,7 @@ func compileCovariance(call logical.AggregateCall, ansi bool) *Function {
 				continue
 			}
 			if ansi && call.Name == "corr" && c.n > 1 {
-				return errConstantColumn
+				return diag.DivideByZero.With().Errorf("corr is undefined, as one of its arguments does not vary")
 			}
 			if out.Floats()[i] = math.NaN(); c.n != 1 || !call.Mode.NaNStatistics || strings.HasPrefix(call.Name, "regr_") {
 				out.SetNull(i)

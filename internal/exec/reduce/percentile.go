@@ -1,16 +1,18 @@
 package reduce
 
 import (
-	"errors"
 	"math"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-var errNegativeFrequency = errors.New("[NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION] percentile: a frequency is negative")
+func errNegativeFrequency(frequency int64) error {
+	return diag.NegativeFrequency.With("", frequency).Errorf("percentile: a frequency is negative")
+}
 
 type percentiles struct {
 	fractions            []types.Value
@@ -64,7 +66,7 @@ func (p *percentiles) result(read scan, out *vector.Vector) error {
 		}
 	})
 	if lightest < 0 {
-		return errNegativeFrequency
+		return errNegativeFrequency(lightest)
 	}
 	if err != nil || total == 0 || len(p.fractions) == 0 {
 		out.AppendValue(types.NullValue)

@@ -1,11 +1,11 @@
 package reduce
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -136,15 +136,16 @@ func (r *sumResult) meanByDouble(sum types.Int128, count int64) (types.Int128, b
 
 // overflow returns the error for a result that is out of range, or nil if the result is then NULL.
 func (r *sumResult) overflow() error {
-	name, class := "sum", "ARITHMETIC_OVERFLOW"
+	if r.isTry || r.input.IsNumeric() && !r.ansi {
+		return nil
+	}
+	name := "sum"
 	if r.isMean {
 		name = "avg"
 	}
-	switch {
-	case r.isTry, r.input.IsNumeric() && !r.ansi:
-		return nil
-	case !r.input.IsNumeric():
-		class = "INTERVAL_ARITHMETIC_OVERFLOW"
+	overflow := diag.ArithmeticOverflow.With("overflow", "")
+	if !r.input.IsNumeric() {
+		overflow = diag.IntervalOverflow.With()
 	}
-	return fmt.Errorf("[%s] %s overflows %s; use try_%[2]s to get NULL instead", class, name, r.output)
+	return overflow.Errorf("%s overflows %s; use try_%[1]s to get NULL instead", name, r.output)
 }

@@ -1,8 +1,7 @@
 package window
 
 import (
-	"fmt"
-
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -158,7 +157,7 @@ func (e *edge) compare(row int, page *vector.Batch, current int) int {
 		order = -decimal.Sign(e.Shift)
 	}
 	if s := e.cursor.segment; keys.Type.Kind != types.KindDecimal && !holds(keys.Type, target) && s.err == nil {
-		s.err = errBeyond(keys.Type, target)
+		s.err = errBeyond(keys.Type, targets.Decimal(current), e.Shift, target)
 	}
 	if e.order[0].Descending {
 		return -order
@@ -179,10 +178,10 @@ func holds(t types.Type, n types.Int128) bool {
 	return n.IsInt64()
 }
 
-func errBeyond(t types.Type, bound types.Int128) error {
-	class := "ARITHMETIC_OVERFLOW"
+func errBeyond(t types.Type, key, shift, bound types.Int128) error {
+	overflow := diag.ArithmeticOverflow.With("overflow", "")
 	if t.Kind == types.KindInt8 || t.Kind == types.KindInt16 {
-		class = "BINARY_ARITHMETIC_OVERFLOW"
+		overflow = diag.BinaryArithmeticOverflow.With(key.Big(), "+", shift.Big(), "try_add")
 	}
-	return fmt.Errorf("[%s] a window's RANGE frame reaches %s, which overflows %s; cast its ORDER BY key to a wider type", class, bound.Big(), t)
+	return overflow.Errorf("a window's RANGE frame reaches %s, which overflows %s; cast its ORDER BY key to a wider type", bound.Big(), t)
 }

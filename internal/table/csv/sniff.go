@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/text"
 )
@@ -48,7 +49,7 @@ func (l *layout) sniff(head *text.Chunk, files *text.Files, in format.Input) err
 	s.chooseEscape()
 	s.records = s.split(l.dialect, sniffedRecords)
 	if len(s.records) == 0 && l.Inferred {
-		return fmt.Errorf("[UNABLE_TO_INFER_SCHEMA] %s holds no rows, so its columns are unknown; give a schema", head.Path())
+		return diag.UnableToInferSchema.With("CSV").Errorf("%s holds no rows, so its columns are unknown; give a schema", head.Path())
 	}
 	if err := s.skipTitles(); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/storage"
@@ -87,7 +88,7 @@ func (t *table) infer(ctx context.Context, in format.Input) error {
 	}
 	typer.sampled = !whole
 	if t.Fields = typer.fields(top, ""); len(t.Fields) == 0 {
-		return fmt.Errorf("[UNABLE_TO_INFER_SCHEMA] %s holds no object with members, so its columns are unknown; give a schema", path)
+		return diag.UnableToInferSchema.With("JSON").Errorf("%s holds no object with members, so its columns are unknown; give a schema", path)
 	}
 	t.dropsEmpty = typer.dropEmpty
 	return nil

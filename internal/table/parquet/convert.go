@@ -3,11 +3,11 @@ package parquet
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"math"
 	"math/bits"
 	"unsafe"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -48,13 +48,13 @@ func newConversion(field *node, target types.Type, c calendar) (*conversion, err
 	case target.Kind == types.KindDecimal && fitsDecimal(from, target):
 		conv.rescale(target.Scale - from.Scale)
 	default:
-		return nil, mismatch(from, target)
+		return nil, mismatch(field, target)
 	}
 	return conv, nil
 }
 
-func mismatch(from, target types.Type) error {
-	return fmt.Errorf("[PARQUET_COLUMN_DATA_TYPE_MISMATCH] it is %s in this file and %s in the table", from, target)
+func mismatch(field *node, target types.Type) error {
+	return diag.ParquetTypeMismatch.With("", field.Name, target, field.Type).Errorf("it is %s in this file and %s in the table", field.Type, target)
 }
 
 func isTimestamp(t types.Type) bool {

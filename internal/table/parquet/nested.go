@@ -67,7 +67,7 @@ func (o *nestedOpener) open(field *node, target types.Type, within levels) (*ass
 		o.column.leaves = append(o.column.leaves, a.source)
 		return a, err
 	case field.Type.Kind != target.Kind:
-		return nil, mismatch(field.Type, target)
+		return nil, mismatch(field, target)
 	}
 	finder := newFieldFinder(field.children, o.settings)
 	for i, wanted := range target.Fields {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/parquet/meta"
 )
@@ -187,7 +188,8 @@ func storedType(e *meta.Element) (types.Type, error) {
 		return [...]types.Type{types.Bool, types.Int32, types.Int64, types.Timestamp, types.Float32, types.Float64}[e.Type], nil
 	}
 	annotation := map[meta.Meaning]string{meta.Time: " (TIME)", meta.Interval: " (INTERVAL)", meta.Float16: " (FLOAT16)"}
-	return types.Binary, fmt.Errorf("[PARQUET_TYPE_ILLEGAL] the Parquet type %s%s is not supported", e.Type, annotation[e.Meaning])
+	name := e.Type.String() + annotation[e.Meaning]
+	return types.Binary, diag.ParquetTypeIllegal.With(name).Errorf("the Parquet type %s is not supported", name)
 }
 
 // annotateStrings takes bytes with no annotation for text, as spark.sql.parquet.binaryAsString asks.

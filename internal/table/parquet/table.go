@@ -6,12 +6,12 @@ package parquet
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/format"
 )
@@ -70,12 +70,13 @@ func (t *table) inferSchema(ctx context.Context, files []*file) error {
 	t.schema = fieldsOf(layouts[0].fields)
 	for i, field := range t.schema {
 		if layouts[0].finder().names.Last(field.Name) != i {
-			return files[0].blame(fmt.Errorf("[COLUMN_ALREADY_EXISTS] it has two columns named %s", field.Name))
+			return files[0].blame(diag.ColumnAlreadyExists.With(field.Name).Errorf("it has two columns named %s", field.Name))
 		}
 	}
 	for i, l := range layouts[1:] {
-		if t.schema, err = mergeFields(t.schema, fieldsOf(l.fields), &t.settings); err != nil {
-			return files[1+i].blame(fmt.Errorf("[CANNOT_MERGE_SCHEMAS] column %w", err))
+		earlier, fields := t.schema, fieldsOf(l.fields)
+		if t.schema, err = mergeFields(earlier, fields, &t.settings); err != nil {
+			return files[1+i].blame(diag.CannotMergeSchemas.With(types.Struct(earlier...), types.Struct(fields...)).Errorf("column %w", err))
 		}
 	}
 	for later := range slices.Chunk(t.files[len(files):], parallelReads) {

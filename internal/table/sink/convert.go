@@ -1,11 +1,11 @@
 package sink
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
@@ -70,7 +70,7 @@ func checkFits(v *vector.Vector, column types.Field) error {
 	most := int64(math.MaxInt64) >> (64 - 8<<(column.Type.Kind-types.KindInt8))
 	for row, n := range v.Ints[:v.Len] {
 		if (n > most || n < -most-1) && !v.IsNull(row) {
-			return fmt.Errorf("[CAST_OVERFLOW_IN_TABLE_INSERT] %d does not fit column `%s`, which is %s in the folder's files", n, column.Name, column.Type)
+			return diag.CastOverflowInTableInsert.With(v.Type, column.Type, column.Name).Errorf("%d does not fit column `%s`, which is %s in the folder's files", n, column.Name, column.Type)
 		}
 	}
 	return nil

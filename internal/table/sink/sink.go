@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/format"
@@ -176,7 +177,7 @@ func checkDistinct(fields []types.Field) error {
 	for _, f := range fields {
 		name := strings.ToLower(f.Name)
 		if seen[name] {
-			return errors.New("[COLUMN_ALREADY_EXISTS] two columns are named `" + f.Name + "`: rename one with AS")
+			return diag.ColumnAlreadyExists.With(f.Name).Errorf("two columns are named `%s`: rename one with AS", f.Name)
 		}
 		seen[name] = true
 	}

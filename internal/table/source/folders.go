@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
@@ -56,7 +57,7 @@ func placeFiles(files []storage.File, spec Spec) ([]placed, error) {
 	}
 	for _, p := range all {
 		if root := all[first].root; !anyRoots && !strings.EqualFold(p.root, root) {
-			return nil, fmt.Errorf("[CONFLICTING_DIRECTORY_STRUCTURES] %s is in a partition of %s, but %s is not; read one folder at a time, "+
+			return nil, diag.ConflictingDirectoryStructures.With([]string{root, p.root}).Errorf("%s is in a partition of %s, but %s is not; read one folder at a time, "+
 				"set option %s to the table's folder, or set option %s to read every file without partitions",
 				all[first].Path, root, p.Path, optionBasePath, optionRecursive)
 		}

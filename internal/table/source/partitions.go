@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/tablescan"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -30,8 +31,9 @@ func findPartitions(files []placed, spec Spec, settings *conf.Settings) (*partit
 	var rows [][]string
 	for i, file := range files {
 		if keys = files[0].keys; !slices.EqualFunc(keys, file.keys, sameName) {
-			return nil, fmt.Errorf("[CONFLICTING_PARTITION_COLUMN_NAMES] %s is partitioned by (%s) but %s by (%s)",
-				files[0].Path, strings.Join(keys, ", "), file.Path, strings.Join(file.keys, ", "))
+			lists, paths := []string{strings.Join(keys, ", "), strings.Join(file.keys, ", ")}, []string{files[0].Path, file.Path}
+			return nil, diag.ConflictingPartitionColumnNames.With(lists, paths).Errorf("%s is partitioned by (%s) but %s by (%s)",
+				paths[0], lists[0], paths[1], lists[1])
 		}
 		if i == 0 || !slices.Equal(file.values, files[i-1].values) {
 			rows = append(rows, file.values)
@@ -53,7 +55,7 @@ func findPartitions(files []placed, spec Spec, settings *conf.Settings) (*partit
 
 func (p *partitions) addColumn(name string, texts []string, spec Spec, settings *conf.Settings) error {
 	if format.IndexOf(p.fields, name, settings) >= 0 {
-		return fmt.Errorf("[COLUMN_ALREADY_EXISTS] partition column %s is at two depths", name)
+		return diag.ColumnAlreadyExists.With(name).Errorf("partition column %s is at two depths", name)
 	}
 	field := types.Field{Name: name}
 	if at := format.IndexOf(spec.Schema, name, settings); at >= 0 {
@@ -69,7 +71,7 @@ func (p *partitions) addColumn(name string, texts []string, spec Spec, settings 
 	for _, text := range texts {
 		value, ok := partitionValue(text, field.Type, settings)
 		if !ok {
-			return fmt.Errorf("[INVALID_PARTITION_VALUE] folder %s=%s does not hold a value of type %s", name, text, field.Type)
+			return diag.InvalidPartitionValue.With(text, field.Type, name).Errorf("folder %s=%s does not hold a value of type %s", name, text, field.Type)
 		}
 		col.AppendValue(value)
 	}

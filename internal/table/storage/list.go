@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 var errNoMatch = fmt.Errorf("nothing matches the pattern: %w", fs.ErrNotExist)
@@ -22,7 +24,9 @@ type Entry struct {
 // on first use, so that they can be read like any file. A missing path gives fs.ErrNotExist.
 func (s *Store) List(ctx context.Context, path string) ([]File, error) {
 	files, err := s.list(ctx, path)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, diag.PathNotFound.With(path).Errorf("%w", failure("read", path, err))
+	} else if err != nil {
 		return nil, failure("read", path, err)
 	}
 	for i := range files {

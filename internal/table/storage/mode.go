@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 // Mode says what a write does about what is already there. The empty mode leaves that to the default.
@@ -44,6 +46,9 @@ var (
 	// ErrRaced says that a write gave way to another.
 	ErrRaced = errors.New("another writer changed the folder at the same time, so this write was dropped")
 
-	errFileExists = errors.New("[PATH_ALREADY_EXISTS] the file already exists: give --mode overwrite to replace it")
-	errIsFile     = errors.New("it is a file, not a folder")
+	errIsFile = errors.New("it is a file, not a folder")
 )
+
+func errFileExists(path string) error {
+	return diag.PathAlreadyExists.With(path).Errorf("the file already exists: give --mode overwrite to replace it")
+}

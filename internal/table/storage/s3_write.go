@@ -39,7 +39,7 @@ func (o object) create(ctx context.Context, mode Mode) (draft, error) {
 		if named, err := o.named(ctx); err != nil {
 			return nil, err
 		} else if len(named) > 0 {
-			return nil, errFileExists
+			return nil, errFileExists(o.root + o.key)
 		}
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -78,7 +78,7 @@ func (o object) send(ctx context.Context, body io.Reader, mode Mode) error {
 	}
 	_, err := manager.UploadObject(ctx, request)
 	if err = plainly(err); errors.Is(err, ErrChanged) {
-		return errFileExists
+		return errFileExists(o.root + o.key)
 	}
 	return err
 }

@@ -136,7 +136,7 @@ func createLocal(path string, mode Mode) (draft, error) {
 	case existing.IsDir():
 		return nil, ErrIsFolder
 	case mode == ErrorIfExists:
-		return nil, errFileExists
+		return nil, errFileExists(path)
 	default:
 		permissions = existing.Mode().Perm()
 	}
@@ -172,7 +172,7 @@ func (d *localDraft) commit() error {
 			return os.Remove(d.Name())
 		}
 		if _, err := os.Lstat(d.final); err == nil {
-			return errFileExists
+			return errFileExists(d.final)
 		}
 	}
 	return raced(os.Rename(d.Name(), d.final))

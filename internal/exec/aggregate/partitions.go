@@ -158,7 +158,7 @@ func (d *partitions) keepWhole(p *partial) error {
 
 // evictRows moves to disk the rows that p's only group holds for percentiles and the like.
 func (d *partitions) evictRows(p *partial) (err error) {
-	newSorter := func(columns []types.Type, order sorting.Order) *sorting.Sorter {
+	newSorter := func(columns []types.Type, order vector.Order) *sorting.Sorter {
 		d.sorters = append(d.sorters, sorting.NewSorter(d.q, columns, order, d.account, d.metrics))
 		return d.sorters[len(d.sorters)-1]
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/exec/sorting"
 )
 
 // What ranking takes for each value: its place in the sort and its part of the tree, and copies of its bytes.
@@ -170,7 +171,7 @@ func rankValues(pool *vector.Vector, rows []rankedRow) *vector.Vector {
 			}
 		}
 	}
-	sorted := byFirstColumn.Sort(&vector.Batch{Cols: []*vector.Vector{pool}, Len: pool.Len})
+	sorted := sorting.Sort(&vector.Batch{Cols: []*vector.Vector{pool}, Len: pool.Len}, byFirstColumn)
 	distinct := sorted[:0]
 	for _, row := range sorted {
 		if len(distinct) == 0 || vector.Compare(pool, int(distinct[len(distinct)-1]), pool, int(row)) != 0 {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/exec/sorting"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -39,10 +38,10 @@ func compileCollect(call logical.AggregateCall) *Function {
 
 func compileListagg(call logical.AggregateCall) *Function {
 	args, delimiter := []logical.Expr{call.Args[0]}, option(call, 1).Str
-	var order sorting.Order
+	var order vector.Order
 	for i := 2; i < len(call.Args); i += 3 {
 		args = append(args, call.Args[i])
-		order = append(order, sorting.Key{Column: len(args) - 1, Descending: option(call, i+1).Int != 0, NullsFirst: option(call, i+2).Int != 0})
+		order = append(order, vector.SortKey{Column: len(args) - 1, Descending: option(call, i+1).Int != 0, NullsFirst: option(call, i+2).Int != 0})
 	}
 	f := listFunction(args, len(delimiter), func(cols []*vector.Vector, rows []int32, out *vector.Vector) error {
 		slices.SortStableFunc(rows, func(a, b int32) int { return order.Compare(cols, int(a), cols, int(b)) })

@@ -119,7 +119,7 @@ func (r *rereader) read(state State, group int, frame Frame) (whole bool, err er
 	return true, nil
 }
 
-func (r *rereader) newSorter(columns []types.Type, order sorting.Order) *sorting.Sorter {
+func (r *rereader) newSorter(columns []types.Type, order vector.Order) *sorting.Sorter {
 	r.sorter = sorting.NewSorter(r.Query, columns, order, r.Account, r.Metrics)
 	return r.sorter
 }

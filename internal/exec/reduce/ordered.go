@@ -11,7 +11,7 @@ import (
 type Evictor interface {
 	// Evict moves the rows of the state's only group to a sorter, which it makes once and the caller closes.
 	// After that the state can still take rows and be finished, but not be saved or combined into another.
-	Evict(newSorter func([]types.Type, sorting.Order) *sorting.Sorter) error
+	Evict(newSorter func([]types.Type, vector.Order) *sorting.Sorter) error
 }
 
 // scan passes a group's rows to visit in ascending order of the first column. It may be called again.
@@ -23,7 +23,7 @@ type ordered struct {
 	evicted *sorting.Sorter // rows of group 0
 }
 
-var byFirstColumn = sorting.Order{{}}
+var byFirstColumn = vector.Order{{}}
 
 // orderedFunction returns a function whose result for a group is appended to out by result.
 func orderedFunction(args []logical.Expr, result func(rows scan, out *vector.Vector) error) *Function {
@@ -51,7 +51,7 @@ func orderedFunction(args []logical.Expr, result func(rows scan, out *vector.Vec
 func (s *ordered) scan(group int32, rows []int32, gathered *vector.Batch) (scan, error) {
 	if group != 0 || s.evicted == nil {
 		gathered.Gather(s.rows, rows)
-		sorted := byFirstColumn.Sort(gathered)
+		sorted := sorting.Sort(gathered, byFirstColumn)
 		return func(visit func([]*vector.Vector, []int32)) error {
 			visit(gathered.Cols, sorted)
 			return nil
@@ -70,7 +70,7 @@ func (s *ordered) Combine(groups []int32, src State, from []int32) {
 	s.lists.Combine(groups, &src.(*ordered).lists, from)
 }
 
-func (s *ordered) Evict(newSorter func([]types.Type, sorting.Order) *sorting.Sorter) error {
+func (s *ordered) Evict(newSorter func([]types.Type, vector.Order) *sorting.Sorter) error {
 	if s.evicted == nil {
 		s.evicted = newSorter(s.rows.Types(), byFirstColumn)
 	}

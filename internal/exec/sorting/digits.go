@@ -37,7 +37,7 @@ type digitizer struct {
 	digits []digit
 }
 
-func digitsOf(b *vector.Batch, order Order, room uint) []digit {
+func digitsOf(b *vector.Batch, order vector.Order, room uint) []digit {
 	d := digitizer{room: room}
 	for i, key := range order {
 		col := b.Cols[key.Column]
@@ -163,7 +163,7 @@ func rankFewStrings(col *vector.Vector) []int64 {
 	distinct.Len = table.Len()
 	table.Keys(vector.AllRows(distinct.Len), distinct.Cols)
 	rankOf := make([]int64, distinct.Len)
-	for rank, group := range (Order{{}}).Sort(distinct) {
+	for rank, group := range Sort(distinct, vector.Order{{}}) {
 		rankOf[group] = int64(rank)
 	}
 	for i, group := range ranks {

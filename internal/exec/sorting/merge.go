@@ -98,7 +98,7 @@ func (s *Sorter) merge(runs []*spill.File, emit func(*vector.Batch) error) error
 		}
 		pool.Reset(0)
 		s.pool(readers, pool, view)
-		if err := (Sorted{pool, s.order.Sort(pool)}).each(s.q, emit); err != nil {
+		if err := (Sorted{pool, Sort(pool, s.order)}).each(s.q, emit); err != nil {
 			return err
 		}
 	}

@@ -9,35 +9,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-// Key is one term of an order.
-type Key struct {
-	Column                 int
-	Descending, NullsFirst bool
-}
-
-// Order lists keys, the most significant first.
-type Order []Key
-
-// Compare orders row i of a and row j of b.
-func (o Order) Compare(a []*vector.Vector, i int, b []*vector.Vector, j int) int {
-	for _, key := range o {
-		x, y := a[key.Column], b[key.Column]
-		order := vector.Compare(x, i, y, j)
-		if order == 0 {
-			continue
-		}
-		reversed := key.Descending
-		if x.IsNull(i) || y.IsNull(j) {
-			reversed = !key.NullsFirst
-		}
-		if reversed {
-			return -order
-		}
-		return order
-	}
-	return 0
-}
-
 // Columns is the input's columns followed by expressions that an operator needs as columns too.
 type Columns struct {
 	input stream.Rows
@@ -64,10 +35,10 @@ func (c *Columns) Add(e logical.Expr) int {
 }
 
 // Order adds the expressions of keys.
-func (c *Columns) Order(keys []logical.SortKey) Order {
-	order := make(Order, len(keys))
+func (c *Columns) Order(keys []logical.SortKey) vector.Order {
+	order := make(vector.Order, len(keys))
 	for i, key := range keys {
-		order[i] = Key{Column: c.Add(key.Expr), Descending: key.Descending, NullsFirst: key.NullsFirst}
+		order[i] = vector.SortKey{Column: c.Add(key.Expr), Descending: key.Descending, NullsFirst: key.NullsFirst}
 	}
 	return order
 }

@@ -20,7 +20,7 @@ const (
 // radix sorts the rows of a batch, most significant bits first. An entry is a digit above a row number.
 type radix struct {
 	cols             []*vector.Vector
-	order            Order
+	order            vector.Order
 	digits           []digit
 	rowBits          uint
 	entries, scratch []uint64
@@ -34,7 +34,7 @@ type span struct {
 	filled bool
 }
 
-func newRadix(b *vector.Batch, order Order) *radix {
+func newRadix(b *vector.Batch, order vector.Order) *radix {
 	r := &radix{cols: b.Cols, order: order, rowBits: uint(bits.Len(uint(b.Len))), entries: memory.Make[uint64](b.Len)}
 	for i := range r.entries {
 		r.entries[i] = uint64(i)
@@ -46,16 +46,16 @@ func newRadix(b *vector.Batch, order Order) *radix {
 }
 
 // Sort returns the rows of b in order.
-func (o Order) Sort(b *vector.Batch) []int32 {
+func Sort(b *vector.Batch, o vector.Order) []int32 {
 	r := newRadix(b, o)
 	r.finish([]span{{to: b.Len}})
 	return r.rows()
 }
 
 // sortInParallel is Sort on all workers.
-func (o Order) sortInParallel(q *exec.Query, b *vector.Batch) ([]int32, error) {
+func sortInParallel(q *exec.Query, b *vector.Batch, o vector.Order) ([]int32, error) {
 	if b.Len < parallelRows {
-		return o.Sort(b), nil
+		return Sort(b, o), nil
 	}
 	r, share := newRadix(b, o), max(parallelRows, b.Len/(4*q.Workers))
 	for spans := []span{{to: b.Len}}; len(spans) > 0; {
@@ -142,7 +142,7 @@ func (r *radix) fill(s *span) bool {
 	return false
 }
 
-func (r *radix) sortByComparing(entries []uint64, order Order) {
+func (r *radix) sortByComparing(entries []uint64, order vector.Order) {
 	rowMask := uint64(1)<<r.rowBits - 1
 	slices.SortFunc(entries, func(a, b uint64) int {
 		i, j := int(a&rowMask), int(b&rowMask)

@@ -13,7 +13,7 @@ import (
 
 type operator struct {
 	input   stream.Rows
-	order   Order
+	order   vector.Order
 	width   int // of the output; computed keys follow it
 	count   int64
 	metrics *exec.Metrics

@@ -21,7 +21,7 @@ const bytesPerRow, bytesPerKey = 20, 8
 type Sorter struct {
 	q            *exec.Query
 	columns      []types.Type
-	order        Order
+	order        vector.Order
 	metrics      *exec.Metrics
 	account      *memory.Account
 	piles        []pile
@@ -40,7 +40,7 @@ type pile struct {
 }
 
 // NewSorter returns an empty sorter that reserves from account. It must be closed.
-func NewSorter(q *exec.Query, columns []types.Type, order Order, account *memory.Account, metrics *exec.Metrics) *Sorter {
+func NewSorter(q *exec.Query, columns []types.Type, order vector.Order, account *memory.Account, metrics *exec.Metrics) *Sorter {
 	return &Sorter{
 		q: q, columns: columns, order: order, metrics: metrics, account: account,
 		piles: make([]pile, q.Workers), dictionaries: rowstore.NewDictionaries(account),
@@ -105,7 +105,7 @@ func (s *Sorter) writeRun(b *vector.Batch) error {
 	if err != nil {
 		return err
 	}
-	err = Sorted{b, s.order.Sort(b)}.each(s.q, run.Write)
+	err = Sorted{b, Sort(b, s.order)}.each(s.q, run.Write)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.runs = append(s.runs, run)
@@ -159,7 +159,7 @@ func (s *Sorter) InMemory() (Sorted, error) {
 	if err != nil {
 		return Sorted{}, err
 	}
-	rows, err := s.order.sortInParallel(s.q, all)
+	rows, err := sortInParallel(s.q, all, s.order)
 	return Sorted{all, rows}, err
 }
 

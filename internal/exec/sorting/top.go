@@ -126,7 +126,7 @@ func (s *sieve) trim() {
 	if s.kept.Len <= s.count {
 		return
 	}
-	all, rows := s.kept, s.sorter.order.Sort(s.kept)[:s.count]
+	all, rows := s.kept, Sort(s.kept, s.sorter.order)[:s.count]
 	s.kept, s.bound = vector.NewBatch(s.sorter.columns), vector.NewBatch(s.sorter.columns)
 	s.kept.AppendRows(all, rows)
 	s.bound.AppendRows(all, rows[s.count-1:])

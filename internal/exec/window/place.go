@@ -92,17 +92,17 @@ type edge struct {
 	// past is 1 for the high end, which lies after the last row of the frame.
 	past int
 	// For a RANGE with a distance: the columns of the order's key and of this end's value, and the row reached.
-	order       sorting.Order
+	order       vector.Order
 	key, target int
 	reached     int
 	cursor      cursor
 }
 
-func newFramer(frame logical.Frame, order sorting.Order, columns *sorting.Columns) framer {
+func newFramer(frame logical.Frame, order vector.Order, columns *sorting.Columns) framer {
 	newEdge := func(bound logical.FrameBound, past int) edge {
 		e := edge{FrameBound: bound, byRange: frame.ByRange, past: past}
 		if bound.Key != nil {
-			e.order = sorting.Order{{Descending: order[0].Descending, NullsFirst: order[0].NullsFirst}}
+			e.order = vector.Order{{Descending: order[0].Descending, NullsFirst: order[0].NullsFirst}}
 			e.key, e.target = order[0].Column, columns.Add(bound.Key)
 		}
 		return e

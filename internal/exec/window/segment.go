@@ -5,7 +5,6 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/exec/sorting"
 	"github.com/tenon-sql/tenon/internal/exec/spill"
 )
 
@@ -24,7 +23,7 @@ func (p *plan) mark(b, before *vector.Batch) {
 	b.Cols[len(p.columns)].Reset(b.Len)
 	marks := marksOf(b)
 	clear(marks)
-	for level, keys := range []sorting.Order{startsPeers: p.order, startsPartition: p.partition} {
+	for level, keys := range []vector.Order{startsPeers: p.order, startsPartition: p.partition} {
 		for _, key := range keys {
 			markChanges(b.Cols[key.Column], marks, int64(level))
 		}

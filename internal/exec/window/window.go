@@ -32,7 +32,7 @@ func New(node *logical.Window, wanted logical.Expr, input exec.Operator, metrics
 // plan is where things are in a sorted row: the input's columns come first, and then what the calls read.
 type plan struct {
 	columns, output  []types.Type
-	partition, order sorting.Order
+	partition, order vector.Order
 	functions        []func() function
 	// copied lists the columns whose values a function copies.
 	copied    []int
@@ -51,7 +51,7 @@ func (o *operator) Run(q *exec.Query, out exec.Sink) (err error) {
 	columns := sorting.NewColumns(o.node.Input, o.input)
 	p := &plan{order: columns.Order(o.node.OrderBy), output: logical.TypesOf(o.node.Output()), limit: o.limit, plainRows: o.plainRows}
 	for _, e := range o.node.PartitionBy {
-		p.partition = append(p.partition, sorting.Key{Column: columns.Add(e), NullsFirst: true})
+		p.partition = append(p.partition, vector.SortKey{Column: columns.Add(e), NullsFirst: true})
 	}
 	for _, call := range o.node.Calls {
 		newFunction, err := p.compile(call, columns, q.Settings)

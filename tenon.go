@@ -145,7 +145,7 @@ func (e *Engine) AddRecords(ctx context.Context, name string, records array.Reco
 		if err != nil {
 			return err
 		}
-		return e.session.AddRows(name, fields, func(emit func(*vector.Batch) error) error {
+		return e.session.AddRows(ctx, name, fields, func(emit func(*vector.Batch) error) error {
 			for ctx.Err() == nil && records.Next() {
 				batch, err := arrowconv.Batch(fields, records.RecordBatch())
 				if err == nil {

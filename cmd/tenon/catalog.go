@@ -6,10 +6,10 @@ import (
 	"errors"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/catalog/catalogfile"
 	"github.com/tenon-sql/tenon/internal/session"
 )
@@ -28,7 +28,7 @@ func (a *app) catalogCommand() *cobra.Command {
 	}
 	command.RunE = a.work(func(ctx context.Context, names []string) error {
 		return a.withSession(ctx, command, &flags, func(s *session.Session) error {
-			switch tables, err := s.Outlines(ctx, names); {
+			switch tables, err := s.CatalogEntries(ctx, names); {
 			case err != nil:
 				return err
 			case len(tables) == 0:
@@ -47,14 +47,14 @@ func (a *app) catalogCommand() *cobra.Command {
 
 // addCatalogs refuses two files that describe one table.
 func addCatalogs(s *session.Session, paths []string) error {
-	described := map[string]string{}
+	described := map[catalog.Key]string{}
 	for _, path := range paths {
 		tables, err := addCatalog(s, path)
 		if err != nil {
 			return err
 		}
 		for _, table := range tables {
-			name := strings.ToLower(table.Name)
+			name := table.Name.Key()
 			if other, taken := described[name]; taken && other != path {
 				return usagef("--catalog: both %s and %s describe the table %s", other, path, table.Name)
 			}

@@ -20,24 +20,17 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// tables has, under each of its names, a table with the same columns.
-type tables []string
-
 const columns = "id int, k int, v bigint, a int, b decimal(9,2), s string, n double, d date, st struct<p:int,q:struct<r:int>>, arr array<int>, m map<string,int>"
 
-func (ts tables) Lookup(name string) (bind.Relation, bool, error) {
-	fields, err := syntax.ParseSchema(columns)
-	return bind.Relation{Table: &catalog.MemoryTable{Fields: fields}}, slices.Contains(ts, name), err
-}
-
-func (tables) OpenFiles(_, path string) (catalog.Snapshot, error) {
-	return nil, fmt.Errorf("no file %s", path)
-}
-
-func (ts tables) Names() []string { return ts }
-
+// environment has some tables, each with the same columns.
 func environment() bind.Env {
-	return bind.Env{Catalog: tables{"t", "u", "l", "r", "p", "q", "n", "f", "orders"}, Settings: conf.Default()}
+	fields, _ := syntax.ParseSchema(columns)
+	var tables catalog.Store
+	for _, name := range []string{"t", "u", "l", "r", "p", "q", "n", "f", "orders"} {
+		tables.Put(&catalog.Table{Name: catalog.Identifier{name}, Source: catalog.Fixed{Snapshot: &catalog.MemoryTable{Fields: fields}}})
+	}
+	settings := conf.Default()
+	return bind.Env{Catalog: catalog.NewScope(&tables, nil, &settings), Settings: settings}
 }
 
 func bound(env bind.Env, sql string) (*logical.Query, error) {

@@ -5,21 +5,15 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// Target describes a table that rows are written to.
-type Target struct {
-	// Columns have their declared types. The last PartitionColumns of them partition the table.
-	Columns          []types.Field
-	PartitionColumns int
-}
-
 // Stored returns a query that has a table's columns with its rows as that table holds them.
-func Stored(env Env, at syntax.Statement, query *logical.Query, table Target) (*logical.Query, error) {
+func Stored(env Env, at syntax.Statement, query *logical.Query, table *catalog.Table) (*logical.Query, error) {
 	b := newBinder(env)
 	b.ignored = query.IgnoredHints
 	return b.stored(at, query.Root, table)
@@ -27,7 +21,7 @@ func Stored(env Env, at syntax.Statement, query *logical.Query, table Target) (*
 
 // Insert binds the rows of an INSERT as a query that has the table's columns.
 // A column that the statement leaves out is NULL.
-func Insert(env Env, insert *syntax.Insert, table Target) (*logical.Query, error) {
+func Insert(env Env, insert *syntax.Insert, table *catalog.Table) (*logical.Query, error) {
 	b, schema := newBinder(env), table.Columns
 	b.defaults, _ = insert.Query.Body.(*syntax.Values)
 	r, err := b.query(insert.Query, enclosing{})
@@ -71,7 +65,7 @@ func (b *binder) assigned(insert *syntax.Insert, value logical.Expr, column type
 }
 
 // stored holds rows to the lengths and NOT NULL of a table's columns.
-func (b *binder) stored(at placed, rows logical.Node, table Target) (*logical.Query, error) {
+func (b *binder) stored(at placed, rows logical.Node, table *catalog.Table) (*logical.Query, error) {
 	items := logical.PassThrough(rows.Output())
 	names := make([]string, len(items))
 	for i, field := range table.Columns {

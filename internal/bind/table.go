@@ -1,76 +1,68 @@
 package bind
 
 import (
-	"strings"
+	"context"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// Catalog finds the tables and views that a statement names.
+// Catalog finds and opens the tables that a statement names, as a *catalog.Scope does.
 type Catalog interface {
-	// Lookup finds a table or view by its name as typed, and reports whether there is one.
-	Lookup(name string) (Relation, bool, error)
-	// OpenFiles opens format.`path`.
-	OpenFiles(format, path string) (catalog.Snapshot, error)
-	// Names lists the tables and views, for suggestions.
-	Names() []string
+	Lookup(ctx context.Context, name catalog.Identifier) (*catalog.Table, error)
+	Open(ctx context.Context, table *catalog.Table) (catalog.Snapshot, error)
+	Names() []catalog.Identifier
 }
 
-// Relation is a table or a view.
-type Relation struct {
-	Table catalog.Snapshot
-	// Declared holds the table's columns as the user declared them, if they did, in any order.
-	Declared []types.Field
-	View     *View
-}
+// Identifier returns the name of a table or view without the default catalog and database.
+func Identifier(name *syntax.Name) catalog.Identifier { return withoutDatabase(name.Parts, 1) }
 
-// TableName returns the name of a table or view without the default catalog and database.
-func TableName(name *syntax.Name) (string, error) {
-	parts := withoutDatabase(name.Parts, 1)
-	if len(parts) > 1 {
-		return "", diag.At(name.At, "%s names a database, and databases are not supported", name)
+// TableName is Identifier for a table or view that a statement makes or changes.
+func TableName(name *syntax.Name) (catalog.Identifier, error) {
+	id := Identifier(name)
+	if len(id) > 1 {
+		return nil, diag.At(name.At, "%s names a database, and databases are not supported", name)
 	}
-	return parts[0], nil
+	return id, nil
 }
 
 func (b *binder) table(name *syntax.Name, in enclosing) (*relation, error) {
 	if c := b.findCTE(name.Last(), in.with); c != nil && len(name.Parts) == 1 {
 		return b.useCTE(c, name, in)
 	}
-	parts := withoutDatabase(name.Parts, 1)
-	if len(parts) == 2 {
-		table, err := b.env.Catalog.OpenFiles(strings.ToLower(parts[0]), parts[1])
-		if err != nil {
-			return nil, b.locate(name, err)
-		}
-		return scan(parts[1], table), nil
-	}
-	if len(parts) > 2 {
-		return nil, b.errorf(name, "%s is not a table; write a path in backquotes, as in parquet.`data/t.parquet`", name)
-	}
-	found, ok, err := b.env.Catalog.Lookup(parts[0])
+	id := Identifier(name)
+	table, err := b.env.Catalog.Lookup(b.ctx, id)
 	switch {
 	case err != nil:
 		return nil, b.locate(name, err)
-	case !ok:
+	case table == nil:
 		return nil, b.noSuchTable(name, in)
-	case found.View != nil:
-		return b.useView(found.View, parts[0], name)
+	case table.Kind == catalog.KindView:
+		return b.useView(table.View, id.String(), name)
 	}
-	return b.asDeclared(name, scan(parts[0], found.Table), found.Declared)
+	rows, err := b.env.Catalog.Open(b.ctx, table)
+	if err != nil {
+		return nil, b.locate(name, err)
+	}
+	return b.asDeclared(name, scan(id.Last(), rows), table.Columns)
 }
 
 func (b *binder) noSuchTable(name *syntax.Name, in enclosing) error {
+	id := Identifier(name)
+	switch {
+	case len(id) == 2:
+		return b.errorf(name, "[TABLE_OR_VIEW_NOT_FOUND] there is no table %s, and files in a format named %s are not supported", id, id[0])
+	case len(id) > 2:
+		return b.errorf(name, "%s is not a table; write a path in backquotes, as in parquet.`data/t.parquet`", id)
+	}
 	var candidates []string
 	for c := in.with; c != nil; c = c.in.with {
 		candidates = append(candidates, c.definition.Name.Name)
 	}
-	candidates = append(candidates, b.env.Catalog.Names()...)
-	return b.errorf(name, "[TABLE_OR_VIEW_NOT_FOUND] there is no table or view %s%s", name, diag.Suggest(name.Last(), candidates))
+	candidates = append(candidates, catalog.Spellings(b.env.Catalog.Names())...)
+	return b.errorf(name, "[TABLE_OR_VIEW_NOT_FOUND] there is no table or view %s%s", catalog.Identifier(name.Parts), diag.Suggest(id.String(), candidates))
 }
 
 func scan(name string, table catalog.Snapshot) *relation {

@@ -1,4 +1,3 @@
-// Package catalog says what a table is to the planner, whatever stores it.
 package catalog
 
 import (

@@ -17,6 +17,11 @@ type Unreachable struct {
 	Size   int64
 }
 
+// Named returns the description of a temporary table whose only snapshot is t.
+func (t *Unreachable) Named(name Identifier) *Table {
+	return &Table{Name: name, Kind: KindUnreachable, Temporary: true, Source: Fixed{t}}
+}
+
 // Schema implements Snapshot.
 func (t *Unreachable) Schema() []types.Field { return t.Fields }
 

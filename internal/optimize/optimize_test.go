@@ -18,28 +18,18 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax/randomsql"
 )
 
-// outlines holds the tables of package randomsql, with sizes of 1,000, 2,000, 3,000 and 4,000 bytes and no rows.
-type outlines map[string]catalog.Snapshot
-
-func (c outlines) Lookup(name string) (bind.Relation, bool, error) {
-	return bind.Relation{Table: c[name]}, c[name] != nil, nil
-}
-
-func (outlines) OpenFiles(_, _ string) (catalog.Snapshot, error) { return nil, errors.ErrUnsupported }
-
-func (outlines) Names() []string { return nil }
-
+// bound binds a query over the tables of package randomsql, with sizes of 1,000, 2,000, 3,000 and 4,000 bytes and no rows.
 func bound(t testing.TB, sql string, settings *conf.Settings) *logical.Query {
 	t.Helper()
 	fields, err := syntax.ParseSchema(randomsql.Schema)
 	must(t, err)
-	tables := outlines{}
+	var tables catalog.Store
 	for i, table := range randomsql.Tables {
-		tables[table.Name] = &catalog.Unreachable{Fields: fields, Size: int64(i+1) * 1000}
+		tables.Put((&catalog.Unreachable{Fields: fields, Size: int64(i+1) * 1000}).Named(catalog.Identifier{table.Name}))
 	}
 	tree, err := syntax.ParseQuery(sql)
 	must(t, err)
-	query, err := bind.Query(bind.Env{Catalog: tables, Settings: *settings}, tree)
+	query, err := bind.Query(bind.Env{Catalog: catalog.NewScope(&tables, nil, settings), Settings: *settings}, tree)
 	must(t, err)
 	return query
 }

@@ -2,16 +2,14 @@ package session
 
 import (
 	"context"
-	"errors"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/table/scratch"
 )
 
 // creation is the part that all CREATE statements share.
@@ -20,120 +18,101 @@ type creation struct {
 	temporary, replace, ifNotExists bool
 }
 
-// create gives the name to what build returns. Build is not called if the name is taken.
-func (st *Statement) create(c creation, build func() (*relation, error)) error {
+// create completes a description that has only its name, by build, and adds it. Build is not called if the name is taken.
+func (st *Statement) create(c creation, build func(catalog.Table) (*catalog.Table, error)) error {
 	name, err := bind.TableName(c.name)
 	if err != nil {
 		return err
 	}
-	taken := diag.At(c.name.Pos(), "[TABLE_OR_VIEW_ALREADY_EXISTS] %s exists already; drop it, or add OR REPLACE", name)
-	checkFree := func(rs relations) error {
-		if rs[keyOf(name, c.temporary)] != nil && !c.replace {
-			return taken
-		}
-		return nil
-	}
-	if err = st.session.change(checkFree); err == nil {
-		var r *relation
-		if r, err = build(); err != nil {
+	if tables := &st.session.tables; c.replace || !tables.Holds(name, c.temporary) {
+		t, err := build(catalog.Table{Name: name, Temporary: c.temporary})
+		if err != nil {
 			return err
 		}
-		r.name, r.temporary = name, c.temporary
-		err = st.session.change(func(rs relations) error {
-			if err := checkFree(rs); err != nil {
-				r.free()
-				return err
-			}
-			rs.put(r)
+		if !c.temporary {
+			st.session.noteScratch()
+		}
+		if c.replace {
+			tables.Put(t)
 			return nil
-		})
+		} else if tables.Add(t) {
+			return nil
+		}
+		t.Drop()
 	}
-	if c.ifNotExists && errors.Is(err, taken) {
+	if c.ifNotExists {
 		return nil
 	}
-	return err
+	return diag.At(c.name.Pos(), "[TABLE_OR_VIEW_ALREADY_EXISTS] %s exists already; drop it, or add OR REPLACE", name)
 }
 
 func (st *Statement) createView(ctx context.Context, tree *syntax.CreateView) error {
-	return st.create(creation{tree.Name, tree.Temporary, tree.Replace, tree.IfNotExists}, func() (*relation, error) {
-		view, err := bind.NewView(st.env(ctx), tree)
-		if !tree.Temporary && err == nil {
-			st.session.noteScratch()
-		}
-		return &relation{view: view}, err
+	return st.create(creation{tree.Name, tree.Temporary, tree.Replace, tree.IfNotExists}, func(t catalog.Table) (_ *catalog.Table, err error) {
+		t.Kind = catalog.KindView
+		t.View, err = bind.NewView(st.env(ctx), tree)
+		return &t, err
 	})
 }
 
 func (st *Statement) createFileView(ctx context.Context, tree *syntax.CreateFileView) error {
-	return st.create(creation{name: tree.Name, temporary: true, replace: tree.Replace}, func() (*relation, error) {
-		if tree.Schema != nil && filesOf(tree.Storage).Path == "" {
+	return st.create(creation{name: tree.Name, temporary: true, replace: tree.Replace}, func(t catalog.Table) (*catalog.Table, error) {
+		t.Columns, t.Storage = tree.Schema, storageOf(tree.Storage)
+		if t.Columns != nil && t.Location == "" {
 			// Spark finds no files, and so no rows.
-			return &relation{table: scratch.Empty(types.Plain(tree.Schema))}, checkProvider(tree.Pos(), tree.Format)
+			t.Columns = types.Plain(t.Columns)
+			return st.session.withNoRows(t), checkProvider(tree.Pos(), tree.Format)
 		}
-		return st.openStorage(ctx, tree.Pos(), tree.Storage, tree.Schema)
+		return st.openFiles(ctx, tree.Pos(), t)
 	})
 }
 
-// openStorage returns the files that a statement names, opened now so that a fault shows at its statement.
-func (st *Statement) openStorage(ctx context.Context, pos diag.Pos, storage syntax.Storage, schema []types.Field) (*relation, error) {
-	where := filesOf(storage)
-	if where.Path == "" {
+// openFiles is withFiles, but opens them now so that a fault shows at its statement.
+func (st *Statement) openFiles(ctx context.Context, pos diag.Pos, described catalog.Table) (*catalog.Table, error) {
+	if described.Location == "" {
 		return nil, diag.At(pos, "say where the files are, with OPTIONS (path '...')")
 	}
-	where.Schema = schema
-	files := st.session.newFiles(where)
-	_, err := files.open(ctx, &st.settings.Settings)
-	return &relation{files: files, declared: schema}, placed(pos, err)
+	t := st.session.withFiles(described)
+	_, err := t.Source.Open(ctx, st.Settings())
+	return t, placed(pos, err)
 }
 
-func filesOf(storage syntax.Storage) Files {
-	where := Files{Path: storage.Location, Format: storage.Format, Options: map[string]string{}}
-	for _, option := range storage.Options {
+func storageOf(clauses syntax.Storage) catalog.Storage {
+	where := catalog.Storage{Format: clauses.Format, Location: clauses.Location, Options: map[string]string{}}
+	for _, option := range clauses.Options {
 		if !strings.EqualFold(option.Key, "path") {
 			where.Options[option.Key] = option.Value
-		} else if storage.Location == "" {
-			where.Path = option.Value
+		} else if clauses.Location == "" {
+			where.Location = option.Value
 		}
 	}
 	return where
 }
 
 func (st *Statement) createTable(ctx context.Context, tree *syntax.CreateTable) error {
-	return st.create(creation{name: tree.Name, replace: tree.Replace, ifNotExists: tree.IfNotExists}, func() (*relation, error) {
-		r, err := st.buildTable(ctx, tree)
-		if err == nil {
-			r.created = true
-			st.session.noteScratch()
-		}
-		return r, err
+	return st.create(creation{name: tree.Name, replace: tree.Replace, ifNotExists: tree.IfNotExists}, func(t catalog.Table) (*catalog.Table, error) {
+		return st.buildTable(ctx, tree, t)
 	})
 }
 
-func (st *Statement) buildTable(ctx context.Context, tree *syntax.CreateTable) (*relation, error) {
-	switch located := filesOf(tree.Storage).Path != ""; {
+func (st *Statement) buildTable(ctx context.Context, tree *syntax.CreateTable, t catalog.Table) (*catalog.Table, error) {
+	t.Columns, t.Storage = tree.Schema, storageOf(tree.Storage)
+	switch located := t.Location != ""; {
 	case located && tree.Query != nil:
 		return nil, diag.At(tree.Pos(), "CREATE TABLE AS with a location is not supported: use INSERT OVERWRITE DIRECTORY")
 	case located:
-		return st.openStorage(ctx, tree.Pos(), tree.Storage, tree.Schema)
+		return st.openFiles(ctx, tree.Pos(), t)
 	}
-	r := &relation{declared: tree.Schema, partitionColumns: len(tree.PartitionedBy)}
+	t.PartitionColumns = len(tree.PartitionedBy)
 	if err := checkProvider(tree.Pos(), tree.Format); err != nil {
 		return nil, err
 	}
-	for _, option := range tree.Options {
-		if strings.EqualFold(option.Key, "partitionOverwriteMode") {
-			own := conf.Default()
-			if _, err := own.Set("spark.sql.sources.partitionOverwriteMode", option.Value); err != nil {
-				return nil, placed(option.Pos(), err)
-			}
-			r.dynamicOverwrite = &own.DynamicOverwrite
-		}
+	if _, err := overwriteMode(&t, st.Settings()); err != nil {
+		return nil, placed(tree.Pos(), err)
 	}
 	if tree.Query == nil {
 		order, err := st.columnOrder(tree, tree.Schema)
-		r.declared = pick(tree.Schema, order)
-		r.table = scratch.Empty(types.Plain(r.declared))
-		return r, err
+		t.Columns = pick(tree.Schema, order)
+		return st.session.withNoRows(t), err
 	}
 	query, err := st.bind(ctx, tree)
 	if err != nil {
@@ -144,12 +123,11 @@ func (st *Statement) buildTable(ctx context.Context, tree *syntax.CreateTable) (
 		return nil, err
 	}
 	query = reorder(query, order)
-	r.declared = declaredFieldsOf(query)
-	if query, err = bind.Stored(st.env(ctx), tree, query, r.target()); err != nil {
+	t.Columns = declaredFieldsOf(query)
+	if query, err = bind.Stored(st.env(ctx), tree, query, &t); err != nil {
 		return nil, err
 	}
-	r.table, err = st.fill(ctx, query)
-	return r, err
+	return st.withRows(ctx, t, query)
 }
 
 // declaredFieldsOf is fieldsOf with the lengths that columns bring from their tables.
@@ -215,21 +193,18 @@ func (st *Statement) drop(tree *syntax.Drop) error {
 	if err != nil {
 		return err
 	}
-	missing := st.unknownTable(tree.Name)
-	return st.session.change(func(rs relations) error {
-		switch r := rs.find(name); {
-		case r == nil && tree.IfExists:
-		case r == nil:
-			return missing
-		case !r.temporary && r.created && tree.View:
-			return diag.At(tree.Name.Pos(), "[WRONG_COMMAND_FOR_OBJECT_TYPE] %s is a table: use DROP TABLE", name)
-		case !r.temporary && !r.created && !tree.View:
-			return diag.At(tree.Name.Pos(), "[WRONG_COMMAND_FOR_OBJECT_TYPE] %s is a view: use DROP VIEW", name)
-		default:
-			rs.remove(r)
-		}
-		return nil
-	})
+	switch t := st.session.tables.Find(name); {
+	case t == nil && tree.IfExists:
+	case t == nil:
+		return st.unknownTable(tree.Name)
+	case t.IsLastingTable() && tree.View:
+		return diag.At(tree.Name.Pos(), "[WRONG_COMMAND_FOR_OBJECT_TYPE] %s is a table: use DROP TABLE", name)
+	case t.Kind == catalog.KindView && !t.Temporary && !tree.View:
+		return diag.At(tree.Name.Pos(), "[WRONG_COMMAND_FOR_OBJECT_TYPE] %s is a view: use DROP VIEW", name)
+	default:
+		st.session.tables.Remove(t)
+	}
+	return nil
 }
 
 func (st *Statement) unknownTable(name *syntax.Name) error {

@@ -1,92 +1,90 @@
 package session
 
 import (
-	"cmp"
 	"context"
+	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
-	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/table/scratch"
 )
 
 // target returns the scratch table that an INSERT writes to.
-func (st *Statement) target(name *syntax.Name) (*relation, error) {
-	plain, err := bind.TableName(name)
+func (st *Statement) target(name *syntax.Name) (*catalog.Table, error) {
+	id, err := bind.TableName(name)
 	if err != nil {
 		return nil, err
 	}
-	r := st.session.find(plain)
-	if r == nil {
+	t := st.session.tables.Find(id)
+	if t == nil {
 		return nil, st.unknownTable(name)
 	}
-	if !r.created || r.files != nil {
+	if t.Kind != catalog.KindManaged || t.Temporary {
 		return nil, diag.At(name.Pos(), "INSERT into %s is not supported: only a table made by CREATE TABLE, with no location, "+
 			"takes rows; to write files, use INSERT OVERWRITE DIRECTORY", name)
 	}
-	return r, nil
-}
-
-func (r *relation) target() bind.Target {
-	return bind.Target{Columns: r.declared, PartitionColumns: r.partitionColumns}
+	return t, nil
 }
 
 func (st *Statement) insert(ctx context.Context, tree *syntax.Insert) error {
-	target, err := st.target(tree.Table)
+	t, err := st.target(tree.Table)
 	if err != nil {
 		return err
 	}
-	query, err := bind.Insert(st.env(ctx), tree, target.target())
+	query, err := bind.Insert(st.env(ctx), tree, t)
 	if err != nil {
 		return err
 	}
-	rows, err := st.fill(ctx, query)
-	if err != nil {
-		return err
-	}
-	dynamic := tree.Overwrite && target.partitionColumns > 0 && *cmp.Or(target.dynamicOverwrite, &st.settings.DynamicOverwrite)
-	if dynamic {
-		others, err := st.otherPartitions(ctx, target.table.(*scratch.Table), rows, target.partitionColumns)
-		if err != nil {
-			rows.Drop()
+	mode := catalog.Append
+	if tree.Overwrite {
+		if mode, err = overwriteMode(t, st.Settings()); err != nil {
 			return err
 		}
-		rows = others.Concat(rows)
 	}
-	return st.session.change(func(rs relations) error {
-		// Another INSERT may have finished meanwhile, and its rows must stay.
-		key := keyOf(target.name, false)
-		current := rs[key]
-		if current == nil || current.table == nil || &current.table.Schema()[0] != &target.table.Schema()[0] || dynamic && current != target {
-			rows.Drop()
-			return diag.At(tree.Table.Pos(), "the table %s was dropped or changed during the INSERT", target.name)
-		}
-		kept := current.table.(*scratch.Table)
-		if tree.Overwrite {
-			kept.Drop()
-			kept = scratch.Empty(kept.Schema())
-		}
-		changed := *current
-		changed.table = kept.Concat(rows)
-		rs[key] = &changed
-		return nil
-	})
+	return st.write(ctx, query, t, mode)
 }
 
-// fill runs a query into a scratch table.
-func (st *Statement) fill(ctx context.Context, query *logical.Query) (*scratch.Table, error) {
+// overwriteMode goes by the table's own option, and failing that the setting.
+func overwriteMode(t *catalog.Table, settings *conf.Settings) (catalog.WriteMode, error) {
+	own := *settings
+	for key, value := range t.Options {
+		if strings.EqualFold(key, "partitionOverwriteMode") {
+			if _, err := own.Set("spark.sql.sources.partitionOverwriteMode", value); err != nil {
+				return "", err
+			}
+		}
+	}
+	if own.DynamicOverwrite && t.PartitionColumns > 0 {
+		return catalog.OverwritePartitions, nil
+	}
+	return catalog.Overwrite, nil
+}
+
+// withRows completes a description, as that of a scratch table with a query's rows.
+func (st *Statement) withRows(ctx context.Context, described catalog.Table, query *logical.Query) (*catalog.Table, error) {
+	t := st.session.withNoRows(described)
+	return t, st.write(ctx, query, t, catalog.Append)
+}
+
+// write runs a query into a scratch table.
+func (st *Statement) write(ctx context.Context, query *logical.Query, t *catalog.Table, mode catalog.WriteMode) error {
 	result, err := st.resultOf(ctx, query)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	table, err := st.session.space.Fill(result.Fields, func(emit func(*vector.Batch) error) error { return result.read(ctx, emit) })
-	if err == nil {
-		table.Unordered = derive.OrderVaries(query.Root)
+	w, err := t.Source.(catalog.Writable).Begin(ctx, catalog.Write{Fields: result.Fields, Mode: mode, OrderVaries: derive.OrderVaries(query.Root)})
+	if err != nil {
+		return err
 	}
-	return table, err
+	defer w.Abort()
+	if err := result.read(ctx, w.Write); err != nil {
+		return err
+	}
+	return w.Commit()
 }
 
 // reorder returns the query with its columns in another order.

@@ -11,7 +11,7 @@ import (
 )
 
 func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDirectory) error {
-	where := filesOf(tree.Storage)
+	where := storageOf(tree.Storage)
 	if err := st.checkDirectory(ctx, tree); err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDir
 	if err != nil {
 		return err
 	}
-	w, err := sink.CreateFolder(ctx, where.Path, result.Fields, result.WithSettings(options))
+	w, err := sink.CreateFolder(ctx, where.Location, result.Fields, result.WithSettings(options))
 	if err != nil {
 		return placed(tree.Pos(), err)
 	}
@@ -49,7 +49,7 @@ func (st *Statement) checkDirectory(ctx context.Context, tree *syntax.InsertDire
 		}
 		given[strings.ToLower(option.Key)] = true
 	}
-	path := filesOf(tree.Storage).Path
+	path := storageOf(tree.Storage).Location
 	if path == "" {
 		return diag.At(tree.Pos(), "INSERT OVERWRITE DIRECTORY needs a path, as in INSERT OVERWRITE DIRECTORY 'out' USING parquet")
 	}

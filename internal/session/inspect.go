@@ -18,7 +18,7 @@ func (st *Statement) describe(ctx context.Context, tree *syntax.Describe) (*Resu
 	var rows [][]types.Value
 	fields := fieldsOf(query)
 	if tree.Table != nil {
-		if r := st.session.find(tree.Table.Last()); r != nil && !r.temporary {
+		if t := st.session.tables.Find(bind.Identifier(tree.Table)); t != nil && !t.Temporary {
 			fields = declaredFieldsOf(query)
 		}
 	}
@@ -39,15 +39,16 @@ func (st *Statement) show(tree *syntax.Show) *Result {
 		}
 		return st.values(stringFields("function"), rows)
 	}
-	for _, r := range st.session.sortedRelations() {
-		if !wanted.MatchString(r.name) || tree.Kind == syntax.ShowViews && r.created {
+	for _, t := range st.session.tables.Tables() {
+		name := strings.Join(t.Name, ".")
+		if !wanted.MatchString(name) || tree.Kind == syntax.ShowViews && t.IsLastingTable() {
 			continue
 		}
 		namespace := "default"
-		if r.temporary {
+		if t.Temporary {
 			namespace = ""
 		}
-		rows = append(rows, []types.Value{{Str: namespace}, {Str: r.name}, types.BoolValue(r.temporary)})
+		rows = append(rows, []types.Value{{Str: namespace}, {Str: name}, types.BoolValue(t.Temporary)})
 	}
 	fields := append(stringFields("namespace", "tableName"), types.Field{Name: "isTemporary", Type: types.Bool})
 	if tree.Kind == syntax.ShowViews {

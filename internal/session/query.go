@@ -21,7 +21,7 @@ import (
 
 func (st *Statement) env(ctx context.Context) bind.Env {
 	return bind.Env{
-		Catalog:    st.session.newLookup(ctx, st.Settings()),
+		Catalog:    st.newScope(),
 		Functions:  st.session.functions,
 		Settings:   *st.settingsUnder(ctx),
 		Positional: st.parameters.positional,

@@ -28,15 +28,15 @@ type remote struct {
 	mutex     sync.Mutex
 	connected bool
 	// sent holds what the cluster has been given under each name.
-	sent map[relationKey]shipment
-	// paths holds the relation for each format.`path` that has been named, and beneath the relations that each view reads.
-	paths   map[string]*relation
-	beneath map[relationKey][]*relation
+	sent map[catalog.Key]shipment
+	// paths holds the table for each format.`path` that has been named, and beneath the tables that each view reads.
+	paths   map[string]*catalog.Table
+	beneath map[catalog.Key][]*catalog.Table
 }
 
 func newRemote(address string) (*remote, error) {
 	client, err := cluster.NewClient(address)
-	return &remote{client: client, sent: map[relationKey]shipment{}, paths: map[string]*relation{}, beneath: map[relationKey][]*relation{}}, err
+	return &remote{client: client, sent: map[catalog.Key]shipment{}, paths: map[string]*catalog.Table{}, beneath: map[catalog.Key][]*catalog.Table{}}, err
 }
 
 // connect sends the session's settings, the first time.
@@ -117,8 +117,8 @@ func (st *Statement) runRemotely(ctx context.Context) (*Result, error) {
 			return st.runLocally(ctx)
 		}
 	case *syntax.CreateFileView:
-		if where := filesOf(tree.Storage); where.Path != "" {
-			return nil, st.createRemoteFileView(ctx, tree, where)
+		if storageOf(tree.Storage).Location != "" {
+			return nil, st.createRemoteFileView(ctx, tree)
 		}
 	case *syntax.InsertDirectory:
 		if err := st.checkDirectory(ctx, tree); err != nil {
@@ -171,17 +171,22 @@ func (st *Statement) mirror(ctx context.Context) (hasNoRows bool, err error) {
 		return true, errors.Join(st.command(ctx), st.exchangeSettings(ctx))
 	case *syntax.CreateView:
 		if tree.Temporary {
+			paths, err := st.pathUses(ctx)
+			if err != nil {
+				return false, err
+			}
+			t := &catalog.Table{Name: catalog.Identifier{tree.Name.Last()}, Kind: catalog.KindView, Temporary: true}
 			// Tenon may not support all that the cluster does; that matters only if a prediction needs the view.
-			view, fault := bind.NewView(st.env(ctx), tree)
-			st.session.remote.noteView(tree.Name.Last(), st.relationsNamed())
-			st.session.put(&relation{name: tree.Name.Last(), temporary: true, view: view, fault: fault, onCluster: true})
+			t.View, t.Fault = bind.NewView(st.env(ctx), tree)
+			st.session.remote.noteView(t.Name, st.tablesNamed(paths))
+			st.session.tables.Put(t)
 		}
 	case *syntax.Drop:
 		if len(tree.Name.Parts) == 1 {
-			return true, st.session.change(func(rs relations) error {
-				rs.remove(rs.find(tree.Name.Last()))
-				return nil
-			})
+			if t := st.session.tables.Find(tree.Name.Parts); t != nil {
+				st.session.tables.Remove(t)
+			}
+			return true, nil
 		}
 	}
 	return false, nil
@@ -235,15 +240,4 @@ func (st *Statement) queryText() string {
 		with += "RECURSIVE "
 	}
 	return with + strings.TrimSuffix(from(query.With[0].Name.Pos()), from(tree.Pos())) + "(" + from(query.Pos()) + "\n)"
-}
-
-var errNotOnCluster = errors.New("the cluster has no such table")
-
-// describe returns the columns and the size of one of the cluster's own tables, which is enough to plan with.
-func (r *remote) describe(ctx context.Context, name ...string) (catalog.Snapshot, error) {
-	table, err := r.client.Table(name...).Describe(ctx)
-	if cluster.HasClass(err, "TABLE_OR_VIEW_NOT_FOUND") {
-		return nil, errNotOnCluster
-	}
-	return table, err
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/connect/cluster"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -33,12 +34,12 @@ type rowSource = func(emit func(*vector.Batch) error) error
 // onCluster has the cluster read a table's files where it would read them as Tenon does, and otherwise sends the rows.
 func (st *Statement) onCluster(ctx context.Context, s shipment) (*cluster.Relation, error) {
 	client := st.session.remote.client
-	if s.table == nil {
-		return st.unseenFiles(ctx, s.relation.files.spec)
+	if s.rows == nil {
+		return st.unseenFiles(ctx, s.table)
 	}
 	reason := errors.New("the cluster cannot read it in place")
-	if table, ok := s.table.(*source.Table); ok && sparkReads(table) {
-		given := s.relation.files.spec
+	if table, ok := s.rows.(*source.Table); ok && sparkReads(table) {
+		given := s.table
 		if table.Resolved().Format == "parquet" {
 			return client.Files(filesInPlace(table, given)), nil
 		} else if s.purpose == toPlan {
@@ -50,7 +51,7 @@ func (st *Statement) onCluster(ctx context.Context, s shipment) (*cluster.Relati
 		}
 		reason = err
 	}
-	rows, err := client.Upload(s.table.Schema(), st.rowsOf(ctx, s.table))
+	rows, err := client.Upload(s.rows.Schema(), st.rowsOf(ctx, s.rows))
 	if errors.Is(err, cluster.ErrTooLarge) {
 		err = fmt.Errorf("%w, and %w", reason, err)
 	}
@@ -77,11 +78,11 @@ func sparkReads(table *source.Table) bool {
 	return spec.Path != storage.Stdin && spec.Format != "arrow" && !needsTenon && !hidden
 }
 
-func filesInPlace(table *source.Table, given source.Spec) cluster.Files {
+func filesInPlace(table *source.Table, given *catalog.Table) cluster.Files {
 	spec := table.Resolved()
 	files := cluster.Files{Format: spec.Format, Path: hadoopPattern(spec.Path), Options: spec.Options, Schema: spec.Schema}
 	if spec.Format == "parquet" {
-		files.Schema = given.Schema
+		files.Schema = types.Plain(given.Columns)
 	}
 	return files
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/connect/cluster"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -33,7 +34,7 @@ type survey struct {
 }
 
 // checkedText returns the cluster's reading of text files, if it has the same rows as Tenon's.
-func (st *Statement) checkedText(ctx context.Context, table *source.Table, given source.Spec) (*cluster.Relation, error) {
+func (st *Statement) checkedText(ctx context.Context, table *source.Table, given *catalog.Table) (*cluster.Relation, error) {
 	names := make([]string, len(table.Schema()))
 	for i := range names {
 		names[i] = fmt.Sprint("c", i)
@@ -55,7 +56,7 @@ func (st *Statement) checkedText(ctx context.Context, table *source.Table, given
 }
 
 // textInPlace adds the options that a CSV table turns out to need. With multiLine, Spark reads each file in one task.
-func textInPlace(table *source.Table, given source.Spec, found survey) cluster.Files {
+func textInPlace(table *source.Table, given *catalog.Table, found survey) cluster.Files {
 	files := filesInPlace(table, given)
 	options := format.Options(files.Options)
 	if files.Format == "csv" {
@@ -90,8 +91,10 @@ func (st *Statement) survey(ctx context.Context, table *source.Table, names []st
 	if err != nil {
 		return found, fmt.Errorf("%w, or has too many columns to tell", errReadOtherwise)
 	}
-	env, tables := st.env(ctx), st.session.newLookup(ctx, st.Settings())
-	tables.names["t"], env.Catalog = bind.Relation{Table: table}, tables
+	var tables catalog.Store
+	tables.Put(&catalog.Table{Name: catalog.Identifier{"t"}, Kind: catalog.KindExternal, Source: catalog.Fixed{Snapshot: table}})
+	env := st.env(ctx)
+	env.Catalog = catalog.NewScope(&tables, nil, st.Settings())
 	query, err := bind.Query(env, queryIn(parsed.Statement))
 	if err != nil {
 		return found, fmt.Errorf("%w, as their fields' names are ambiguous", errReadOtherwise)

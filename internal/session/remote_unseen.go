@@ -7,7 +7,9 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/connect/cluster"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/source"
 	"github.com/tenon-sql/tenon/internal/table/storage"
@@ -15,43 +17,43 @@ import (
 
 // leavesToCluster reports whether files failed to open only because they are out of reach, or in a format that Tenon lacks.
 // Files that Tenon saw and refused are no better for Spark to read.
-func (s *Session) leavesToCluster(ctx context.Context, spec source.Spec, failure error) bool {
-	if isClusterFormat(spec.Format) || errors.Is(failure, fs.ErrNotExist) {
+func (s *Session) leavesToCluster(ctx context.Context, where catalog.Storage, failure error) bool {
+	if isClusterFormat(where.Format) || errors.Is(failure, fs.ErrNotExist) {
 		return true
 	}
-	if !isURL(spec.Path) {
+	if !isURL(where.Location) {
 		return false
 	}
-	_, err := s.store.List(ctx, spec.Path)
+	_, err := s.store.List(ctx, where.Location)
 	return err != nil || errors.Is(failure, fs.ErrPermission)
 }
 
 // isClusterFormat reports whether the user named a format that only a cluster may have, such as delta or orc.
-func isClusterFormat(name string) bool { return name != "" && !isFormat(name) }
+func isClusterFormat(name string) bool { return name != "" && !source.IsFormat(name) }
 
 // unseenFiles returns the cluster's reading of files that cannot be opened from here.
-func (st *Statement) unseenFiles(ctx context.Context, spec source.Spec) (*cluster.Relation, error) {
-	client, options := st.session.remote.client, format.Options(spec.Options)
-	files := cluster.Files{Format: spec.Format, Path: spec.Path, Schema: spec.Schema}
-	if isClusterFormat(spec.Format) {
+func (st *Statement) unseenFiles(ctx context.Context, t *catalog.Table) (*cluster.Relation, error) {
+	client, options := st.session.remote.client, format.Options(t.Options)
+	files := cluster.Files{Format: t.Format, Path: t.Location, Schema: types.Plain(t.Columns)}
+	if isClusterFormat(t.Format) {
 		files.Options = options
-		if _, err := st.session.store.List(ctx, spec.Path); err == nil {
-			files.Path = hadoopPath(spec.Path)
+		if _, err := st.session.store.List(ctx, t.Location); err == nil {
+			files.Path = hadoopPath(t.Location)
 		}
 		return client.Files(files), nil
 	}
-	if log := st.session.remote.tableLogAround(ctx, spec.Path); log != nil {
+	if log := st.session.remote.tableLogAround(ctx, t.Location); log != nil {
 		return nil, fmt.Errorf("%s is %s, whose files are not its rows: name its format, for a cluster that has it", log.Folder, log.Kind)
 	}
 	if files.Format == "" {
 		var known bool
-		if files.Format, known = source.FormatOf(spec.Path); !known {
+		if files.Format, known = source.FormatOf(t.Location); !known {
 			files.Format = "parquet"
 		}
 	}
 	defaults := map[string]string{}
-	if files.Format == "csv" && spec.Schema == nil && len(spec.Options) == 0 {
-		st.session.options.Warn(spec.Path + " cannot be opened from here, so the cluster reads it with header=true and inferSchema=true")
+	if files.Format == "csv" && t.Columns == nil && len(t.Options) == 0 {
+		st.session.options.Warn(t.Location + " cannot be opened from here, so the cluster reads it with header=true and inferSchema=true")
 		defaults["header"], defaults["inferSchema"] = "true", "true"
 	}
 	if files.Format != "parquet" {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/spill"
@@ -62,6 +63,7 @@ type Session struct {
 	options   Options
 	store     *storage.Store
 	space     *scratch.Space
+	tables    catalog.Store
 	functions *expr.Registry
 	remote    *remote // nil for a local session
 	// scratchNotice says once that scratch tables do not last.
@@ -69,7 +71,6 @@ type Session struct {
 
 	mutex             sync.Mutex
 	initial, settings settings
-	relations         relations
 }
 
 // New returns a session with no tables.
@@ -87,7 +88,6 @@ func New(options Options) (*Session, error) {
 		functions: builtin.Registry().Extend(),
 		store:     &storage.Store{Stdin: options.Stdin, TempDir: options.TempDir, Fault: options.Hostile.StorageFault},
 		settings:  settings{Settings: conf.Default()},
-		relations: relations{},
 	}
 	s.space = scratch.NewSpace(options.Memory, s.newSpillDir())
 	s.settings.Rules = options.Rules

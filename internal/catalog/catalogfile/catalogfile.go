@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
@@ -20,9 +21,9 @@ const (
 	maxBytes = 64 << 20
 )
 
-// Table is an outline with its name.
+// Table is one entry of the file.
 type Table struct {
-	Name string
+	Name catalog.Identifier
 	*catalog.Unreachable
 }
 
@@ -47,7 +48,7 @@ type column struct {
 func Write(w io.Writer, tables []Table) error {
 	f := file{Version: version, Tables: make([]table, len(tables))}
 	for i, t := range tables {
-		f.Tables[i] = table{Name: t.Name, Bytes: fmt.Append(nil, t.Size)}
+		f.Tables[i] = table{Name: spellName(t.Name), Bytes: fmt.Append(nil, t.Size)}
 		for _, field := range t.Fields {
 			f.Tables[i].Columns = append(f.Tables[i].Columns, column{field.Name, syntax.QuoteType(field.Type)})
 		}
@@ -71,17 +72,18 @@ func Read(r io.Reader) ([]Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	tables, seen := make([]Table, len(f.Tables)), map[string]bool{}
+	tables, seen := make([]Table, len(f.Tables)), map[catalog.Key]bool{}
 	for i, t := range f.Tables {
-		if t.Name == "" || seen[strings.ToLower(t.Name)] {
+		name := ParseName(t.Name)
+		if t.Name == "" || seen[name.Key()] {
 			return nil, fmt.Errorf("table %d needs a name of its own, and has %q", i+1, t.Name)
 		}
-		seen[strings.ToLower(t.Name)] = true
-		outline, err := t.outline()
+		seen[name.Key()] = true
+		shape, err := t.columnsAndSize()
 		if err != nil {
 			return nil, fmt.Errorf("table %s: %w", t.Name, err)
 		}
-		tables[i] = Table{t.Name, outline}
+		tables[i] = Table{name, shape}
 	}
 	return tables, nil
 }
@@ -104,7 +106,7 @@ func decode(text []byte) (f file, err error) {
 	return f, err
 }
 
-func (t table) outline() (*catalog.Unreachable, error) {
+func (t table) columnsAndSize() (*catalog.Unreachable, error) {
 	size, err := bytesize.Parse(strings.Trim(string(t.Bytes), `"`))
 	if err != nil || size < 0 {
 		return nil, errors.New(`"bytes" must be a number of bytes, or a size such as "4TB"`)
@@ -122,4 +124,21 @@ func (t table) outline() (*catalog.Unreachable, error) {
 		}
 	}
 	return &catalog.Unreachable{Fields: types.Plain(fields), Size: size}, nil
+}
+
+// ParseName reads a name as the file has it: a database ends at the first dot, unless the whole is in backquotes.
+func ParseName(text string) catalog.Identifier {
+	if len(text) > 2 {
+		if name := strings.ReplaceAll(text[1:len(text)-1], "``", "`"); syntax.QuoteName(name) == text {
+			return catalog.Identifier{name}
+		}
+	}
+	return strings.SplitN(text, ".", 2)
+}
+
+func spellName(name catalog.Identifier) string {
+	if text := strings.Join(name, "."); slices.Equal(ParseName(text), name) {
+		return text
+	}
+	return name.String()
 }

@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
@@ -23,6 +24,13 @@ func (e *Error) Error() string { return e.Message }
 func HasClass(err error, class string) bool {
 	e, ok := errors.AsType[*Error](err)
 	return ok && e.Class == class
+}
+
+// IsNoSuchName reports whether err says that a name is not in the cluster's catalog, or could never be.
+func IsNoSuchName(err error) bool {
+	return slices.ContainsFunc(
+		[]string{"TABLE_OR_VIEW_NOT_FOUND", "SCHEMA_NOT_FOUND", "INVALID_SCHEMA_OR_RELATION_NAME", "REQUIRES_SINGLE_PART_NAMESPACE"},
+		func(class string) bool { return HasClass(err, class) })
 }
 
 // IsFixedSetting reports whether err refuses a setting because it is fixed when the cluster starts.

@@ -46,14 +46,25 @@ func (c *Client) Table(parts ...string) *Relation {
 }
 
 // Tables lists the lasting tables and views of the cluster's current database.
-func (c *Client) Tables(ctx context.Context) ([]string, error) { return c.tables(ctx, false) }
+func (c *Client) Tables(ctx context.Context) ([]string, error) { return c.tables(ctx, "", false) }
+
+// TablesIn lists the lasting tables and views of a database, and nothing if there is no such database.
+func (c *Client) TablesIn(ctx context.Context, database string) ([]string, error) {
+	names, err := c.tables(ctx, " IN "+syntax.QuoteName(database), false)
+	if IsNoSuchName(err) {
+		return nil, nil
+	}
+	return names, err
+}
 
 // TemporaryViews lists the session's temporary views.
-func (c *Client) TemporaryViews(ctx context.Context) ([]string, error) { return c.tables(ctx, true) }
+func (c *Client) TemporaryViews(ctx context.Context) ([]string, error) {
+	return c.tables(ctx, "", true)
+}
 
-func (c *Client) tables(ctx context.Context, temporary bool) (names []string, err error) {
+func (c *Client) tables(ctx context.Context, where string, temporary bool) (names []string, err error) {
 	const nameColumn, temporaryColumn = 1, 2
-	listing, err := c.Run(ctx, Statement{Text: "SHOW TABLES"})
+	listing, err := c.Run(ctx, Statement{Text: "SHOW TABLES" + where})
 	if err != nil {
 		return nil, err
 	}

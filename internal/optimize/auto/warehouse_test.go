@@ -2,8 +2,6 @@ package auto_test
 
 import (
 	"context"
-	"errors"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -105,21 +103,17 @@ func (w warehouse) misjudge(r *rand.Rand) {
 	}
 }
 
-func (w warehouse) Lookup(name string) (bind.Relation, bool, error) {
-	return bind.Relation{Table: w[name]}, w[name] != nil, nil
-}
-
-func (warehouse) OpenFiles(_, _ string) (catalog.Snapshot, error) { return nil, errors.ErrUnsupported }
-
-func (w warehouse) Names() []string { return slices.Sorted(maps.Keys(w)) }
-
 func (w warehouse) plan(t testing.TB, sql string, rules conf.Rules) logical.Node {
 	t.Helper()
 	settings := conf.Default()
 	settings.Rules = rules
 	tree, err := syntax.ParseQuery(sql)
 	must(t, err)
-	query, err := bind.Query(bind.Env{Catalog: w, Settings: settings}, tree)
+	var tables catalog.Store
+	for name, table := range w {
+		tables.Put(&catalog.Table{Name: catalog.Identifier{name}, Source: catalog.Fixed{Snapshot: table}})
+	}
+	query, err := bind.Query(bind.Env{Catalog: catalog.NewScope(&tables, nil, &settings), Settings: settings}, tree)
 	must(t, err)
 	query, err = optimize.Plan(t.Context(), query, &settings)
 	must(t, err)

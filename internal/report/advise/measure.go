@@ -55,8 +55,8 @@ func joinsBelow(join *logical.Join) []*logical.Join { return joinsOf(&logical.Qu
 func lacksRows(join *logical.Join) (lacks bool) {
 	recursion.Visit(join, func(n logical.Node) {
 		if scan, ok := n.(*logical.Scan); ok {
-			_, outline := scan.Table.(*catalog.Unreachable)
-			lacks = lacks || outline
+			_, unreachable := scan.Table.(*catalog.Unreachable)
+			lacks = lacks || unreachable
 		}
 	})
 	return lacks

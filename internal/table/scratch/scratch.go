@@ -40,8 +40,8 @@ func (s *Space) Close() error {
 type Table struct {
 	fields   []types.Field
 	segments []*segment
-	// Unordered is set by whoever fills the table with rows in no fixed order.
-	Unordered bool
+	// unordered says that some rows were written in no fixed order.
+	unordered bool
 }
 
 // segment is the rows that one statement wrote: first those in memory, then those in the file.
@@ -58,15 +58,27 @@ func Empty(fields []types.Field) *Table { return &Table{fields: fields} }
 
 // Fill returns a table of the rows that read emits.
 func (s *Space) Fill(fields []types.Field, read func(emit func(*vector.Batch) error) error) (*Table, error) {
-	file, err := s.dir.Create(types.Of(fields), nil)
+	t, add, err := s.start(fields)
 	if err != nil {
 		return nil, err
+	}
+	if err := read(add); err != nil {
+		t.Drop()
+		return nil, err
+	}
+	return t, nil
+}
+
+// start returns an empty table, and a way to add rows to it before anyone reads it.
+func (s *Space) start(fields []types.Field) (t *Table, add func(*vector.Batch) error, err error) {
+	file, err := s.dir.Create(types.Of(fields), nil)
+	if err != nil {
+		return nil, nil, err
 	}
 	rows := &segment{file: file, account: s.account}
 	// A running query may still read a table that has been dropped, so the file outlives Drop.
 	runtime.AddCleanup(rows, func(file *spill.File) { _ = file.Close() }, file)
-	t := &Table{fields: fields, segments: []*segment{rows}}
-	err = read(func(b *vector.Batch) error {
+	return &Table{fields: fields, segments: []*segment{rows}}, func(b *vector.Batch) error {
 		bytes := b.Bytes()
 		rows.rows += int64(b.Len)
 		rows.bytes += bytes
@@ -77,17 +89,12 @@ func (s *Space) Fill(fields []types.Field, read func(emit func(*vector.Batch) er
 		rows.reserved.Add(bytes)
 		rows.batches = append(rows.batches, b.Clone())
 		return nil
-	})
-	if err != nil {
-		t.Drop()
-		return nil, err
-	}
-	return t, nil
+	}, nil
 }
 
-// Concat returns a table of t's rows and then those of more.
-func (t *Table) Concat(more *Table) *Table {
-	return &Table{fields: t.fields, segments: slices.Concat(t.segments, more.segments), Unordered: t.Unordered || more.Unordered}
+// concat returns a table of t's rows and then those of more.
+func (t *Table) concat(more *Table) *Table {
+	return &Table{fields: t.fields, segments: slices.Concat(t.segments, more.segments), unordered: t.unordered || more.unordered}
 }
 
 // Drop gives the table's memory back to the budget.
@@ -98,7 +105,7 @@ func (t *Table) Drop() {
 }
 
 // OrderVaries implements catalog.Computed.
-func (t *Table) OrderVaries() bool { return t.Unordered }
+func (t *Table) OrderVaries() bool { return t.unordered }
 
 // Schema implements catalog.Snapshot.
 func (t *Table) Schema() []types.Field { return t.fields }

@@ -49,6 +49,12 @@ func readerNamed(name string) (reader, error) {
 	return reader{}, fmt.Errorf("format %q is not supported; the formats are %s", name, strings.Join(names, ", "))
 }
 
+// IsFormat reports whether files can be read in a format of this name.
+func IsFormat(name string) bool {
+	_, err := readerNamed(name)
+	return err == nil
+}
+
 // extension returns what a file's name says of its format, past the ending of any compression.
 func extension(name string) string {
 	name = strings.ToLower(name)

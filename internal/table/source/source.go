@@ -153,8 +153,8 @@ func (t *Table) Resolved() Spec {
 // Files returns the data files, ordered by path.
 func (t *Table) Files() []storage.File { return t.files }
 
-// Current reports whether opening the table again would find the same files, unchanged.
-func (t *Table) Current(ctx context.Context) bool {
+// isCurrent reports whether opening the table again would find the same files, unchanged.
+func (t *Table) isCurrent(ctx context.Context) bool {
 	files, err := t.spec.Store.List(ctx, t.spec.Path)
 	return err == nil && slices.EqualFunc(files, t.listed, storage.File.Same)
 }

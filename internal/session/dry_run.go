@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
+	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -13,15 +14,15 @@ import (
 // ErrNoQuery says that a script holds nothing to look at.
 var ErrNoQuery = errors.New("the script holds no query")
 
-// look is one pass over a script that is examined and not run.
-type look struct {
+// dryRun is one pass over a script that is examined and not run.
+type dryRun struct {
 	session *Session
 	script  string
 	// readLater holds the offsets of the statements that define a view which a later query reads.
 	readLater map[int]bool
-	// hidden holds what each stand-in took the place of, which may be nil.
-	hidden map[relationKey]*relation
-	// claimed lists the temporary views that the look may define on a cluster, and then drops.
+	// standIns gives names to things like what statements would have made, until the dry run ends.
+	standIns *catalog.Overlay
+	// claimed lists the temporary views that the dry run may define on a cluster, and then drops.
 	claimed []string
 }
 
@@ -29,20 +30,20 @@ type look struct {
 // that a later one reads, as its joins are planned there. It carries out what later statements may need, such as SET
 // and CREATE TABLE AS, but writes no file and changes no table on a cluster.
 func (s *Session) EachQuery(ctx context.Context, script string, visit func(*Statement) error, args ...any) (err error) {
-	l := &look{session: s, script: script, readLater: viewsReadLater(script), hidden: map[relationKey]*relation{}}
-	defer func() { err = errors.Join(err, l.end(ctx)) }()
+	d := &dryRun{session: s, script: script, readLater: viewsReadLater(script), standIns: s.tables.NewOverlay()}
+	defer func() { err = errors.Join(err, d.end(ctx)) }()
 	visited := false
 	for st := range s.Statements(script, args...) {
-		if l.changesDatabase(st) {
+		if d.changesDatabase(st) {
 			if err := st.Exec(ctx); err != nil {
 				return err
 			}
 			continue
 		}
-		if err := st.guard(ctx, func() error { return l.claimViews(ctx, st) }); err != nil {
+		if err := st.guard(ctx, func() error { return d.claimViews(ctx, st) }); err != nil {
 			return err
 		}
-		if l.examines(st) {
+		if d.examines(st) {
 			if err := visit(st); err != nil {
 				return err
 			}
@@ -51,7 +52,7 @@ func (s *Session) EachQuery(ctx context.Context, script string, visit func(*Stat
 		if st.Last && queryIn(st.tree()) != nil {
 			break
 		}
-		if err := st.guard(ctx, func() error { return l.carryOut(ctx, st) }); err != nil {
+		if err := st.guard(ctx, func() error { return d.carryOut(ctx, st) }); err != nil {
 			return err
 		}
 	}
@@ -61,12 +62,12 @@ func (s *Session) EachQuery(ctx context.Context, script string, visit func(*Stat
 	return nil
 }
 
-func (l *look) examines(st *Statement) bool {
+func (d *dryRun) examines(st *Statement) bool {
 	if insert, ok := st.tree().(*syntax.Insert); ok && !st.Last && len(st.Parsed.Selects)+len(st.Parsed.Tables) == 0 {
 		_, onlyValues := insert.Query.Body.(*syntax.Values)
 		return !onlyValues
 	}
-	return st.Parsed == nil || queryIn(st.tree()) != nil && !l.readLater[st.Source.Offset]
+	return st.Parsed == nil || queryIn(st.tree()) != nil && !d.readLater[st.Source.Offset]
 }
 
 // Prepares reports whether the statement makes a table or a view for those that follow it.
@@ -81,7 +82,7 @@ func (st *Statement) Prepares() bool {
 // viewsReadLater goes by the text as typed. A statement that it cannot read counts as reading nothing, so a view is
 // at worst examined twice.
 func viewsReadLater(script string) map[int]bool {
-	offsets, read := map[int]bool{}, map[string]bool{}
+	offsets, read := map[int]bool{}, map[catalog.Key]bool{}
 	sources := syntax.Split(script)
 	if len(sources) < 2 {
 		return nil
@@ -92,7 +93,7 @@ func viewsReadLater(script string) map[int]bool {
 			continue
 		}
 		if view, ok := parsed.Statement.(*syntax.CreateView); ok {
-			name := strings.ToLower(view.Name.String())
+			name := bind.Identifier(view.Name).Key()
 			offsets[source.Offset] = read[name]
 			delete(read, name)
 		}
@@ -101,8 +102,8 @@ func viewsReadLater(script string) map[int]bool {
 			continue
 		}
 		for _, use := range parsed.Tables {
-			name := strings.ToLower(use.Name.String())
-			if !slices.ContainsFunc(query.With, func(cte *syntax.CTE) bool { return strings.EqualFold(cte.Name.Name, name) }) {
+			name := bind.Identifier(use.Name).Key()
+			if !slices.ContainsFunc(query.With, func(cte *syntax.CTE) bool { return catalog.Identifier{cte.Name.Name}.Key() == name }) {
 				read[name] = true
 			}
 		}
@@ -111,43 +112,18 @@ func viewsReadLater(script string) map[int]bool {
 }
 
 // carryOut does as much of a statement as later ones need.
-func (l *look) carryOut(ctx context.Context, st *Statement) error {
+func (d *dryRun) carryOut(ctx context.Context, st *Statement) error {
 	switch st.tree().(type) {
 	case nil, *syntax.Query, *syntax.Explain:
 		return nil
 	}
-	if l.session.remote != nil {
-		return l.carryOutRemotely(ctx, st)
+	if d.session.remote != nil {
+		return d.carryOutRemotely(ctx, st)
 	}
-	return l.carryOutLocally(ctx, st)
+	return d.carryOutLocally(ctx, st)
 }
 
-// hide notes what a name stands for now, which the end of the look brings back.
-func (l *look) hide(key relationKey) {
-	l.session.mutex.Lock()
-	defer l.session.mutex.Unlock()
-	if _, noted := l.hidden[key]; !noted {
-		l.hidden[key] = l.session.relations[key]
-	}
-	if l.hidden[key] == l.session.relations[key] {
-		delete(l.session.relations, key)
-	}
-}
-
-// standIn gives a name to something like what a statement would have made, until the look ends.
-func (l *look) standIn(r *relation) {
-	l.hide(keyOf(r.name, r.temporary))
-	l.session.put(r)
-}
-
-func (l *look) end(ctx context.Context) error {
-	err := l.dropClaimedViews(ctx)
-	return errors.Join(err, l.session.change(func(rs relations) error {
-		for key, old := range l.hidden {
-			if rs.remove(rs[key]); old != nil {
-				rs[key] = old
-			}
-		}
-		return nil
-	}))
+func (d *dryRun) end(ctx context.Context) error {
+	defer d.standIns.Lift()
+	return d.dropClaimedViews(ctx)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
@@ -16,111 +17,117 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-func (l *look) carryOutLocally(ctx context.Context, st *Statement) error {
+func (d *dryRun) carryOutLocally(ctx context.Context, st *Statement) error {
 	switch tree := st.tree().(type) {
 	case *syntax.CreateTable:
 		if tree.Query != nil {
-			return l.createTable(ctx, st, tree)
+			return d.createTable(ctx, st, tree)
 		}
 	case *syntax.Insert:
-		return l.insert(ctx, st, tree)
+		return d.insert(ctx, st, tree)
 	case *syntax.InsertDirectory:
-		return l.insertDirectory(ctx, st, tree)
+		return d.insertDirectory(ctx, st, tree)
 	}
 	return st.Exec(ctx)
 }
 
-func (l *look) createTable(ctx context.Context, st *Statement, tree *syntax.CreateTable) error {
+func (d *dryRun) createTable(ctx context.Context, st *Statement, tree *syntax.CreateTable) error {
 	name, err := bind.TableName(tree.Name)
 	if err != nil {
 		return err
 	}
-	if r := l.session.find(name); r != nil && !r.temporary && tree.IfNotExists {
+	if t := d.session.tables.Find(name); t != nil && !t.Temporary && tree.IfNotExists {
 		return nil
 	}
 	written, plan, err := st.plans(ctx)
 	if err != nil {
 		return err
 	}
-	if canRun(ctx, plan.Root) && filesOf(tree.Storage).Path == "" {
+	if canRun(ctx, plan.Root) && storageOf(tree.Storage).Location == "" {
 		return st.Exec(ctx)
 	}
-	table, err := st.rowsOrOutline(ctx, name, written, plan)
+	t, err := st.standInFor(ctx, name.String(), written, plan)
 	if err == nil {
-		l.standIn(&relation{name: name, created: true, table: table})
+		t.Name = name
+		d.standIns.Put(t)
 	}
 	return err
 }
 
-func (l *look) insert(ctx context.Context, st *Statement, tree *syntax.Insert) error {
+func (d *dryRun) insert(ctx context.Context, st *Statement, tree *syntax.Insert) error {
 	name, err := bind.TableName(tree.Table)
 	if err != nil {
 		return err
 	}
-	target := l.session.find(name)
-	if target == nil || target.view != nil || target.fault != nil {
+	target := d.session.tables.Find(name)
+	if target == nil || target.Source == nil {
 		return st.Exec(ctx) // for its error
 	}
-	if target.files != nil {
-		st.noteNotCarriedOut(name)
+	if target.Kind == catalog.KindExternal {
+		st.noteNotCarriedOut(name.String())
 		return nil
 	}
-	size := target.table.Bytes()
+	rows, err := target.Source.Open(ctx, st.Settings())
+	if err != nil {
+		return err
+	}
+	size, reachable := rows.Bytes(), target.Kind != catalog.KindUnreachable
 	if tree.Overwrite {
 		size = 0
 	}
-	_, isOutline := target.table.(*catalog.Unreachable)
-	if l.examines(st) {
+	if d.examines(st) {
 		plan, err := st.Plan(ctx)
 		if err != nil {
 			return err
 		}
-		isOutline = isOutline || !canRun(ctx, plan.Root)
+		reachable = reachable && canRun(ctx, plan.Root)
 		size += min(guessedBytes(ctx, plan.Root), math.MaxInt64-size)
 	}
-	if !isOutline {
+	if reachable {
 		return st.Exec(ctx)
 	}
-	st.noteGuess(name, size)
-	l.standIn(&relation{name: name, temporary: target.temporary, created: target.created, table: &catalog.Unreachable{Fields: target.table.Schema(), Size: size}})
+	t := st.guessedTable(name.String(), rows.Schema(), size)
+	t.Name, t.Temporary = name, target.Temporary
+	d.standIns.Put(t)
 	return nil
 }
 
 // insertDirectory lets later statements read as format.`path` the rows that would have been written there.
-func (l *look) insertDirectory(ctx context.Context, st *Statement, tree *syntax.InsertDirectory) error {
-	where := filesOf(tree.Storage)
-	folder := strings.TrimSuffix(where.Path, "/")
-	var table catalog.Snapshot
+func (d *dryRun) insertDirectory(ctx context.Context, st *Statement, tree *syntax.InsertDirectory) error {
+	where := storageOf(tree.Storage)
+	folder := strings.TrimSuffix(where.Location, "/")
+	var rows *catalog.Table
 	for _, path := range []string{folder, folder + "/"} {
-		if !strings.Contains(l.script[st.Source.Offset:], syntax.QuoteName(path)) {
+		if !strings.Contains(d.script[st.Source.Offset:], syntax.QuoteName(path)) {
 			continue
 		}
-		if table == nil {
+		if rows == nil {
 			written, plan, err := st.plans(ctx)
 			if err != nil {
 				return err
 			}
-			if table, err = st.rowsOrOutline(ctx, path, written, plan); err != nil {
+			if rows, err = st.standInFor(ctx, path, written, plan); err != nil {
 				return err
 			}
 		}
-		l.standIn(&relation{name: where.Format + "." + path, temporary: true, table: table})
+		t := *rows
+		t.Name, t.Temporary = catalog.Identifier{where.Format, path}, true
+		d.standIns.Put(&t)
 	}
 	return nil
 }
 
-// rowsOrOutline returns a query's rows, or if it cannot be run, its columns and a guess at its size.
-func (st *Statement) rowsOrOutline(ctx context.Context, name string, written, plan *logical.Query) (catalog.Snapshot, error) {
+// standInFor describes a table of a query's rows, or if it cannot be run, of its columns and a guess at its size.
+func (st *Statement) standInFor(ctx context.Context, name string, written, plan *logical.Query) (*catalog.Table, error) {
 	if canRun(ctx, plan.Root) {
-		return st.fill(ctx, written)
+		return st.withRows(ctx, catalog.Table{Columns: fieldsOf(written)}, written)
 	}
-	size := guessedBytes(ctx, plan.Root)
-	st.noteGuess(name, size)
-	return &catalog.Unreachable{Fields: fieldsOf(written), Size: size}, nil
+	return st.guessedTable(name, fieldsOf(written), guessedBytes(ctx, plan.Root)), nil
 }
 
-func (st *Statement) noteGuess(name string, size int64) {
+func (st *Statement) guessedTable(name string, fields []types.Field, size int64) *catalog.Table {
 	st.noteHere(fmt.Sprintf("the rows for %s are out of reach or too many to make, so later statements take it for %s", name, bytesize.Format(size)))
+	return &catalog.Table{Kind: catalog.KindUnreachable, Source: catalog.Fixed{Snapshot: &catalog.Unreachable{Fields: fields, Size: size}}}
 }
 
 func (st *Statement) noteNotCarriedOut(name string) {
@@ -136,14 +143,14 @@ func guessedBytes(ctx context.Context, root logical.Node) int64 {
 	return int64(min(auto.NewEstimator(ctx).Bytes(root), 1<<62))
 }
 
-// canRun reports whether a plan's tables have rows here, and its joins seem small enough to run only for a look.
+// canRun reports whether a plan's tables have rows here, and its joins seem small enough to run only for a report.
 func canRun(ctx context.Context, root logical.Node) bool {
 	sizes, can := auto.NewEstimator(ctx), true
 	recursion.Visit(root, func(n logical.Node) {
 		switch n := n.(type) {
 		case *logical.Scan:
-			_, isOutline := n.Table.(*catalog.Unreachable)
-			can = can && !isOutline
+			_, unreachable := n.Table.(*catalog.Unreachable)
+			can = can && !unreachable
 		case *logical.Join:
 			pairs := sizes.Rows(n)
 			if len(n.Choice.Keys) == 0 {

@@ -1,0 +1,65 @@
+package catalog
+
+import (
+	"context"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/base/conf"
+)
+
+// Scope is a catalog as one statement sees it: a name keeps its meaning, and a table its rows.
+type Scope struct {
+	catalog  Catalog
+	files    Files
+	settings *conf.Settings
+
+	named  map[Key]*Table
+	paths  map[[2]string]*Table
+	opened map[*Table]Snapshot
+}
+
+// Files describes the files of format.`path`, or returns nil if there is no such format.
+type Files func(format, path string) *Table
+
+// NewScope returns a scope that opens tables under a statement's settings. With nil for files, no name is a path.
+func NewScope(catalog Catalog, files Files, settings *conf.Settings) *Scope {
+	return &Scope{catalog, files, settings, map[Key]*Table{}, map[[2]string]*Table{}, map[*Table]Snapshot{}}
+}
+
+// Lookup returns what a name stands for, or nil. As in Spark, a name of two parts that the catalog lacks is
+// a format and a path.
+func (s *Scope) Lookup(ctx context.Context, name Identifier) (table *Table, err error) {
+	key := name.Key()
+	table, asked := s.named[key]
+	if !asked {
+		if table, err = s.catalog.Lookup(ctx, name); err != nil {
+			return nil, err
+		}
+		s.named[key] = table
+	}
+	if table != nil {
+		return table, table.Fault
+	}
+	if len(name) != 2 || s.files == nil {
+		return nil, nil
+	}
+	at := [2]string{strings.ToLower(name[0]), name[1]} // letter case counts in a path
+	if s.paths[at] == nil {
+		s.paths[at] = s.files(at[0], at[1])
+	}
+	return s.paths[at], nil
+}
+
+// Names lists names for suggestions.
+func (s *Scope) Names() []Identifier { return s.catalog.Names() }
+
+// Open returns the rows that a table, which is not a view, had when the statement first asked.
+func (s *Scope) Open(ctx context.Context, table *Table) (snapshot Snapshot, err error) {
+	if snapshot = s.opened[table]; snapshot == nil {
+		if snapshot, err = table.Source.Open(ctx, s.settings); err != nil {
+			return nil, err
+		}
+		s.opened[table] = snapshot
+	}
+	return snapshot, nil
+}

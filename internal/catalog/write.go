@@ -1,0 +1,50 @@
+package catalog
+
+import (
+	"context"
+
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+)
+
+// WriteMode says what a write does about the rows that are there.
+type WriteMode string
+
+// The modes.
+const (
+	Append    WriteMode = "append"
+	Overwrite WriteMode = "overwrite"
+	// OverwritePartitions replaces each partition that gets a row.
+	OverwritePartitions WriteMode = "overwrite-partitions"
+)
+
+// Write describes the rows that a Target is about to get.
+type Write struct {
+	Fields []types.Field
+	Mode   WriteMode
+	// OrderVaries says that another run might give the rows in another order.
+	OrderVaries bool
+}
+
+// Target is a table or a folder that takes rows. Naming one changes nothing.
+type Target interface {
+	Begin(ctx context.Context, write Write) (Writer, error)
+}
+
+// Writer takes the rows of one write, from one goroutine. The write commits or leaves no trace.
+type Writer interface {
+	// Write keeps no part of b.
+	Write(b *vector.Batch) error
+	// Commit shows all the rows to readers, who have seen none of them.
+	Commit() error
+	// Abort drops the rows. It does nothing after a Commit that succeeded, so it can be deferred.
+	Abort()
+}
+
+// Writable is the Source of a table that owns its rows.
+type Writable interface {
+	Source
+	Target
+	// Drop frees the rows, and fails the writes that have yet to commit. Snapshots stay readable.
+	Drop()
+}

@@ -1,0 +1,55 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/connect/cluster"
+	"github.com/tenon-sql/tenon/internal/table/source"
+)
+
+// clusterCatalog is a cluster's own tables during one statement. It gives their columns and sizes, which is enough to plan with.
+type clusterCatalog struct {
+	client *cluster.Client
+	// listed holds the tables of the databases that are named as formats are.
+	listed map[string][]string
+}
+
+func newClusterCatalog(client *cluster.Client) *clusterCatalog {
+	return &clusterCatalog{client, map[string][]string{}}
+}
+
+// Lookup implements catalog.Catalog.
+func (c *clusterCatalog) Lookup(ctx context.Context, name catalog.Identifier) (*catalog.Table, error) {
+	if isPath, err := c.leavesAsPath(ctx, name); isPath || err != nil {
+		return nil, err
+	}
+	table, err := c.client.Table(name...).Describe(ctx)
+	if cluster.IsNoSuchName(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return table.Named(name), nil
+}
+
+// Names implements catalog.Catalog. A suggestion is not worth a call to the cluster.
+func (c *clusterCatalog) Names() []catalog.Identifier { return nil }
+
+// leavesAsPath reports whether a name can be format.`path` and is no table of the cluster's. It goes by a listing,
+// since the cluster, if it were asked for the name, would open the files in its own way.
+func (c *clusterCatalog) leavesAsPath(ctx context.Context, name catalog.Identifier) (_ bool, err error) {
+	if len(name) != 2 || !source.IsFormat(name[0]) {
+		return false, nil
+	}
+	tables, listed := c.listed[name[0]]
+	if !listed {
+		if tables, err = c.client.TablesIn(ctx, name[0]); err != nil {
+			return false, err
+		}
+		c.listed[name[0]] = tables
+	}
+	return !slices.ContainsFunc(tables, func(table string) bool { return strings.EqualFold(table, name[1]) }), nil
+}

@@ -1,0 +1,121 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/table/source"
+	"github.com/tenon-sql/tenon/internal/table/storage"
+)
+
+// Tables lists the tables and views whose names have one part.
+func (s *Session) Tables() (names []string) {
+	for _, name := range s.tables.Names() {
+		if len(name) == 1 {
+			names = append(names, name[0])
+		}
+	}
+	return names
+}
+
+// Files says where a table's files are and how to read them.
+type Files struct {
+	Path string
+	// Format is empty to go by the files themselves, and Schema is nil to infer it.
+	Format  string
+	Options map[string]string
+	Schema  []types.Field
+}
+
+// FilesAt describes a table by its path and its options, among which may be "format" and "schema".
+func FilesAt(path string, options map[string]string) (files Files, err error) {
+	files = Files{Path: path, Options: map[string]string{}}
+	for key, value := range options {
+		switch strings.ToLower(key) {
+		case "format":
+			files.Format = strings.ToLower(value)
+		case "schema":
+			if files.Schema, err = syntax.ParseSchema(value); err != nil {
+				return files, fmt.Errorf("schema: %w", err)
+			}
+		default:
+			files.Options[key] = value
+		}
+	}
+	return files, nil
+}
+
+// AddFiles names a file, folder or glob as a table, which is opened when it is first used.
+func (s *Session) AddFiles(name string, where Files) {
+	s.tables.Put(s.withFiles(catalog.Table{
+		Name: catalog.Identifier{name}, Temporary: true, Columns: where.Schema,
+		Storage: catalog.Storage{Format: where.Format, Location: where.Path, Options: where.Options},
+	}))
+}
+
+// AddFolder names each data file and subfolder of some folders as a table, and opens none of them.
+// A name that two of them have is an error when it is used.
+func (s *Session) AddFolder(ctx context.Context, folders ...string) error {
+	paths := map[catalog.Key]string{}
+	for _, folder := range folders {
+		if err := s.addFolder(ctx, folder, paths); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addFolder adds to paths, which holds the tables of the folders before it.
+func (s *Session) addFolder(ctx context.Context, folder string, paths map[catalog.Key]string) error {
+	found, err := source.Discover(ctx, s.store, folder)
+	for _, table := range found {
+		name := catalog.Identifier{table.Name}
+		if other, taken := paths[name.Key()]; taken && storage.Absolute(other) != storage.Absolute(table.Path) {
+			s.tables.Put(&catalog.Table{Name: name, Kind: catalog.KindExternal, Temporary: true,
+				Fault: fmt.Errorf("the table %s could be %s or %s: choose one with --table", table.Name, other, table.Path)})
+			continue
+		}
+		paths[name.Key()] = table.Path
+		s.AddFiles(table.Name, Files{Path: table.Path})
+	}
+	return err
+}
+
+// AddRows copies the rows that read emits into a table.
+func (s *Session) AddRows(ctx context.Context, name string, fields []types.Field, read func(emit func(*vector.Batch) error) error) error {
+	rows := s.space.NewManaged(fields, 0)
+	w, err := rows.Begin(ctx, catalog.Write{Fields: fields, Mode: catalog.Append})
+	if err != nil {
+		return err
+	}
+	defer w.Abort()
+	if err := read(w.Write); err != nil {
+		return err
+	}
+	if err := w.Commit(); err != nil {
+		return err
+	}
+	s.tables.Put(&catalog.Table{Name: catalog.Identifier{name}, Kind: catalog.KindManaged, Temporary: true, Source: rows})
+	return nil
+}
+
+// withFiles completes a description, as that of the files at its location.
+func (s *Session) withFiles(t catalog.Table) *catalog.Table {
+	t.Kind, t.Source = catalog.KindExternal, source.NewCached(source.Spec{
+		Store: s.store, Path: t.Location, Format: t.Format, Options: t.Options, Schema: types.Plain(t.Columns), Warn: s.options.Warn,
+		// Scans share what the operators leave with the batches in flight and with garbage.
+		Memory: s.options.Memory.Limit() / 2,
+	})
+	return &t
+}
+
+// withNoRows completes a description, as that of an empty scratch table.
+func (s *Session) withNoRows(t catalog.Table) *catalog.Table {
+	t.Kind, t.Source = catalog.KindManaged, s.space.NewManaged(t.Columns, t.PartitionColumns)
+	return &t
+}

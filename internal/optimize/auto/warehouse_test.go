@@ -2,6 +2,7 @@ package auto_test
 
 import (
 	"context"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -94,7 +95,7 @@ func smallValue(r *rand.Rand, t types.Type) types.Value {
 
 // misjudge gives the tables random statistics.
 func (w warehouse) misjudge(r *rand.Rand) {
-	for _, name := range w.Names() {
+	for _, name := range slices.Sorted(maps.Keys(w)) {
 		table := w[name]
 		table.rows, table.sorted = exectest.OneOf[int64](r, 10, 30_000, 1_000_000, 100_000_000), r.IntN(3) == 0
 		for i := range table.distinct {

@@ -6,19 +6,20 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
+	"github.com/tenon-sql/tenon/internal/expr/declared"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 // asDeclared gives a table's columns their declared lengths, and pads those of CHAR, as another writer may not have.
-func (b *binder) asDeclared(at placed, r *relation, declared []types.Field) (*relation, error) {
+func (b *binder) asDeclared(at placed, r *relation, fields []types.Field) (*relation, error) {
 	items := logical.PassThrough(r.node.Output())
-	for _, field := range declared {
+	for _, field := range fields {
 		lengths := field.Type.Nullable()
 		if lengths.IsPlain() || b.settings.CharAsString {
 			continue
 		}
 		item := &items[slices.IndexFunc(r.slots, func(s slot) bool { return b.sameName(s.name, field.Name) })]
-		padded, err := expr.Padded(b.request(at), item.Column, lengths)
+		padded, err := declared.Padded(b.request(at), item.Column, lengths)
 		if err != nil {
 			return nil, err
 		}
@@ -45,7 +46,7 @@ func (b *binder) applyPaddedFrom(functions *expr.Registry, at placed, name strin
 	for i, place := range places {
 		operands[i] = args[place]
 	}
-	operands, err := expr.PadForComparison(b.request(at), operands)
+	operands, err := declared.PadForComparison(b.request(at), operands)
 	if err != nil {
 		return nil, b.locate(at, err)
 	}

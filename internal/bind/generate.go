@@ -7,7 +7,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/json"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/joinselect"
@@ -125,7 +125,7 @@ func (b *binder) jsonTuple(call *syntax.Call, s *scope) (logical.Expr, error) {
 	}
 	var fields []logical.Expr
 	for i, name := range args[1:] {
-		member := expr.JSONMember(args[0], name)
+		member := json.Member(args[0], name)
 		fields = append(fields, stringLiteral("c"+strconv.Itoa(i)), member)
 	}
 	row, err := b.apply(call, "named_struct", fields...)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/collections"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -214,7 +214,7 @@ func (b *binder) addKey(value logical.Expr, name string, at placed, g *groups, k
 func (g *groups) plan(input logical.Node, calls []logical.AggregateCall) logical.Node {
 	sorted := map[*logical.Column]logical.Expr{}
 	for i, key := range g.keys {
-		g.keys[i].Expr = expr.WithSortedMaps(key.Expr)
+		g.keys[i].Expr = collections.WithSortedMaps(key.Expr)
 		if column, ok := key.Expr.(*logical.Column); ok && hasMap(column.Type) {
 			sorted[column] = g.keys[i].Expr
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/declared"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -49,7 +50,7 @@ func Insert(env Env, insert *syntax.Insert, table *catalog.Table) (*logical.Quer
 func (b *binder) assigned(insert *syntax.Insert, value logical.Expr, column types.Field) (_ logical.Expr, err error) {
 	at, to := insert.Query, column.Type.Plain()
 	if insert.ByName {
-		if value, err = expr.MatchedByName(b.request(at), value, types.Field{Name: column.Name, Type: to}); err != nil {
+		if value, err = declared.MatchedByName(b.request(at), value, types.Field{Name: column.Name, Type: to}); err != nil {
 			return nil, err
 		}
 	}
@@ -72,7 +73,7 @@ func (b *binder) stored(at placed, rows logical.Node, table *catalog.Table) (*lo
 		if names[i] = field.Name; b.settings.CharAsString {
 			field.Type = field.Type.Plain()
 		}
-		value, err := expr.Stored(b.request(at), items[i].Column, field)
+		value, err := declared.Stored(b.request(at), items[i].Column, field)
 		if err == nil && i >= len(items)-table.PartitionColumns && field.Type.Kind == types.KindString {
 			value, err = b.apply(at, "nullif", value, stringLiteral("")) // a folder's name cannot tell them apart
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
+	"github.com/tenon-sql/tenon/internal/expr/collections"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -46,7 +47,7 @@ func (b *binder) pivot(clause *syntax.Pivot, hints *hintSet, in enclosing) (*rel
 	kept := slices.DeleteFunc(visible(input.slots), func(s slot) bool { return used[s.column] })
 	var sorted extension
 	for i, s := range kept {
-		kept[i].column = sorted.add(s.name, expr.WithSortedMaps(s.column))
+		kept[i].column = sorted.add(s.name, collections.WithSortedMaps(s.column))
 	}
 	p.keys, p.calls = slotColumns(kept), k.aggregates
 	if err := b.spendExpressions(clause, len(p.tests)*len(p.calls)); err != nil {

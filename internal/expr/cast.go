@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
@@ -11,19 +10,20 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/expr/param"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 // Cast returns CAST(e AS to), or an error if Spark has no such cast.
 func Cast(e logical.Expr, to types.Type, pos diag.Pos, s *conf.Settings) (logical.Expr, error) {
-	r := &Request{pos: pos, settings: s}
-	return r.finish(r.checkedCast(logical.Cast, e, to))
+	r := &Request{pos: pos, Settings: s}
+	return r.Finish(r.CheckedCast(logical.Cast, e, to))
 }
 
 // TryCast is Cast for TRY_CAST, which gives NULL in place of an error.
 func TryCast(e logical.Expr, to types.Type, pos diag.Pos, s *conf.Settings) (logical.Expr, error) {
-	r := &Request{pos: pos, settings: s}
-	return r.finish(r.checkedCast(logical.TryCast, e, to))
+	r := &Request{pos: pos, Settings: s}
+	return r.Finish(r.CheckedCast(logical.TryCast, e, to))
 }
 
 // Coerce is Cast for types that are known to allow it. It returns e itself if that has the type already.
@@ -45,76 +45,78 @@ func CoerceIn(mode logical.Mode, e logical.Expr, to types.Type, pos diag.Pos) lo
 // CanStore reports whether INSERT casts a value of one type for a column of another.
 func CanStore(from, to types.Type) bool { return coerce.CanStore(from, to) }
 
-func (r *Request) checkedCast(op logical.Op, e logical.Expr, to types.Type) logical.Expr {
-	from, rules := e.DataType(), coerce.Rules{ANSI: r.settings.ANSI || op == logical.TryCast}
+// CheckedCast returns a Cast or a TryCast of e, and fails if Spark has no such cast.
+func (r *Request) CheckedCast(op logical.Op, e logical.Expr, to types.Type) logical.Expr {
+	from, rules := e.DataType(), coerce.Rules{ANSI: r.Settings.ANSI || op == logical.TryCast}
 	if !rules.CanCast(from, to) {
-		return r.fail("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION", "cannot cast %s from %s to %s", excerpt(e), from, to)
+		return r.Fail("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION", "cannot cast %s from %s to %s", Excerpt(e), from, to)
 	}
 	// Beside a decimal, an integer literal has fewer digits than a cast of it.
-	if from.Equal(to) && (notLiteral(e) || !to.IsIntegral()) {
+	if from.Equal(to) && (NotLiteral(e) || !to.IsIntegral()) {
 		return e
 	}
-	return r.callOf(op.Function(), to, e)
+	return r.CallOf(op.Function(), to, e)
 }
 
-func castFunctions() []Scalar {
+// CastFunctions lists the functions that are named after a type, and typeof.
+func CastFunctions() []Scalar {
 	list := []Scalar{
-		{usage: "typeof(a)", summary: "The name of a's type.",
-			resolve: checked(func(r *Request) logical.Expr { return stringLiteral(r.typeOf(0).String()) }, anything)},
+		{Usage: "typeof(a)", Summary: "The name of a's type.",
+			Resolve: Checked(func(r *Request) logical.Expr { return StringLiteral(r.TypeOf(0).String()) }, param.Any)},
 	}
 	for _, to := range []types.Type{types.Bool, types.Int8, types.Int16, types.Int32, types.Int64, types.Float32, types.Float64,
 		types.Decimal(10, 0), types.String, types.Binary, types.Date, types.Timestamp} {
 		name, _, _ := strings.Cut(to.String(), "(")
-		list = append(list, Scalar{usage: name + "(a)", summary: "CAST(a AS " + name + ").",
-			resolve: checked(func(r *Request) logical.Expr { return r.checkedCast(logical.Cast, r.args[0], to) }, anything)})
+		list = append(list, Scalar{Usage: name + "(a)", Summary: "CAST(a AS " + name + ").",
+			Resolve: Checked(func(r *Request) logical.Expr { return r.CheckedCast(logical.Cast, r.Args[0], to) }, param.Any)})
 	}
 	return list
 }
 
-func castKernel(s *site) kernel { return castBuilder(s, s.typeOf(0), s.Type)(s) }
+func castKernel(s *Site) Kernel { return castBuilder(s, s.TypeOf(0), s.Type)(s) }
 
-func castBuilder(s *site, from, to types.Type) builder {
+func castBuilder(s *Site, from, to types.Type) Builder {
 	switch {
 	case from.Kind == types.KindNull, from.Kind == types.KindDate && (to.IsNumeric() || to.Kind == types.KindBool):
-		return always(func(out *vector.Vector, _ []*vector.Vector, n int) error {
+		return Always(func(out *vector.Vector, _ []*vector.Vector, n int) error {
 			out.ResetNull(n)
 			return nil
 		})
 	case from.Kind == to.Kind && len(from.Fields) > 0:
 		return castNested
 	case from.SameShape(to), from.Layout() == types.LayoutBytes && to.Layout() == types.LayoutBytes:
-		return always(relabel)
-	case to.Kind == types.KindString && from.Kind == types.KindDecimal && !s.ansi:
-		return texts(func(r *row) ([]byte, error) { return spell.AppendJavaDecimal(r.room, r.decimal(0), from.Scale), nil })
+		return Always(Relabel)
+	case to.Kind == types.KindString && from.Kind == types.KindDecimal && !s.ANSI:
+		return Texts(func(r *Row) ([]byte, error) { return spell.AppendJavaDecimal(r.Room, r.Decimal(0), from.Scale), nil })
 	case to.Kind == types.KindString && (s.Mode.BracketedCasts || s.Mode.TimeParser == conf.Legacy):
 		style := spell.CastStyle{Bracketed: s.Mode.BracketedCasts, LegacyDates: s.Mode.TimeParser == conf.Legacy}
-		return texts(func(r *row) ([]byte, error) { return style.Append(r.room, r.args[0], r.at, r.zone), nil })
+		return Texts(func(r *Row) ([]byte, error) { return style.Append(r.Room, r.Vectors[0], r.At, r.Zone), nil })
 	case to.Kind == types.KindString:
-		return texts(func(r *row) ([]byte, error) { return spell.AppendCast(r.room, r.args[0], r.at, r.zone), nil })
+		return Texts(func(r *Row) ([]byte, error) { return spell.AppendCast(r.Room, r.Vectors[0], r.At, r.Zone), nil })
 	case from.Kind == types.KindString:
 		return castString(s, to)
 	case to.Kind == types.KindBinary:
-		return texts(func(r *row) ([]byte, error) {
-			for shift := widthOf(from) - 8; shift >= 0; shift -= 8 {
-				r.room = append(r.room, byte(r.int(0)>>shift))
+		return Texts(func(r *Row) ([]byte, error) {
+			for shift := WidthOf(from) - 8; shift >= 0; shift -= 8 {
+				r.Room = append(r.Room, byte(r.Int(0)>>shift))
 			}
-			return r.room, nil
+			return r.Room, nil
 		})
 	case coerce.IsDatetime(from) && coerce.IsDatetime(to):
 		return castDatetime(from, to)
 	case from.Kind == types.KindDayTime && to.Kind == from.Kind && to.To == types.Second:
-		return always(relabel)
+		return Always(Relabel)
 	case coerce.IsInterval(from) && from.Kind == to.Kind:
 		size := spell.UnitSize(to.To)
-		return mapInts(func(n int64) int64 { return n - n%size })
+		return MapInts(func(n int64) int64 { return n - n%size })
 	}
 	return castNumber(from, to)
 }
 
 // castNested casts the children, leaving out whatever lies under a NULL.
-func castNested(s *site) kernel {
-	from := s.typeOf(0)
-	casts, parts := make([]kernel, len(from.Fields)), make([]*vector.Vector, len(from.Fields))
+func castNested(s *Site) Kernel {
+	from := s.TypeOf(0)
+	casts, parts := make([]Kernel, len(from.Fields)), make([]*vector.Vector, len(from.Fields))
 	for i, field := range from.Fields {
 		inner := *s
 		inner.Call = &logical.Call{Function: s.Function, Args: []logical.Expr{logical.Null(field.Type)}, Type: s.Type.Fields[i].Type, Pos: s.Pos, Mode: s.Mode}
@@ -122,11 +124,11 @@ func castNested(s *site) kernel {
 	}
 	var elements []int32
 	return func(out *vector.Vector, args []*vector.Vector, n int) error {
-		begin(out, args, n)
+		Begin(out, args, n)
 		if from.Layout() == types.LayoutList {
 			elements = elements[:0]
 			for row := range n {
-				elements = appendElements(elements, args[0], row)
+				elements = AppendElements(elements, args[0], row)
 				out.Offsets[row+1] = int32(len(elements))
 			}
 		}
@@ -136,7 +138,7 @@ func castNested(s *site) kernel {
 			} else {
 				viewField(part, args[0], i)
 			}
-			if err := casts[i](out.Children[i], parts[i:i+1], part.Len); err != nil || s.limits.cancelled() {
+			if err := casts[i](out.Children[i], parts[i:i+1], part.Len); err != nil || s.Limits.Cancelled() {
 				return err
 			}
 		}
@@ -144,80 +146,63 @@ func castNested(s *site) kernel {
 	}
 }
 
-// appendElements appends the rows of a list's children that belong to one of its rows. A NULL has none.
-func appendElements(elements []int32, list *vector.Vector, row int) []int32 {
-	from, to := presentRange(list, row)
-	elements = slices.Grow(elements, to-from)
-	for i := from; i < to; i++ {
-		elements = append(elements, int32(i))
-	}
-	return elements
-}
-
-// viewField makes out a field of a struct, NULL wherever the struct is.
-func viewField(out, parent *vector.Vector, ordinal int) {
-	out.Slice(parent.Children[ordinal], 0, parent.Len)
-	out.Const = parent.Const
-	inheritNulls(out, []*vector.Vector{parent})
-}
-
-func castDatetime(from, to types.Type) builder {
-	return ints(func(r *row) (int64, error) {
-		local, fits := r.int(0), true
+func castDatetime(from, to types.Type) Builder {
+	return Ints(func(r *Row) (int64, error) {
+		local, fits := r.Int(0), true
 		switch from.Kind {
 		case types.KindDate:
 			local, fits = datetime.Join(local, 0)
 		case types.KindTimestamp:
-			local = datetime.ToLocal(local, r.zone)
+			local = datetime.ToLocal(local, r.Zone)
 		}
 		switch {
 		case !fits:
-			return 0, r.fail("DATETIME_OVERFLOW", "%s is beyond the range of a timestamp", r.shown(0))
+			return 0, r.Fail("DATETIME_OVERFLOW", "%s is beyond the range of a timestamp", r.Shown(0))
 		case to.Kind == types.KindDate:
 			return datetime.FloorDiv(local, datetime.Day), nil
 		}
-		return datetime.FromLocal(local, r.zoneOf(to)), nil
+		return datetime.FromLocal(local, r.ZoneOf(to)), nil
 	})
 }
 
 // malformed returns nil if ok, and otherwise the fault of a cast from a string.
-func (r *row) malformed(ok bool) error {
+func (r *Row) malformed(ok bool) error {
 	if ok {
 		return nil
 	}
-	if !r.ansi {
-		return errNull
+	if !r.ANSI {
+		return ErrNull
 	}
-	return r.fail("CAST_INVALID_INPUT", "cannot cast %s to %s; try_cast gives NULL instead", r.shown(0), r.Type)
+	return r.Fail("CAST_INVALID_INPUT", "cannot cast %s to %s; try_cast gives NULL instead", r.Shown(0), r.Type)
 }
 
-func castString(s *site, to types.Type) builder {
+func castString(s *Site, to types.Type) Builder {
 	switch {
 	case to.Kind == types.KindDecimal:
-		return decimals(parseDecimal)
+		return Decimals(parseDecimal)
 	case to.Kind == types.KindCalendar:
-		return values(parseCalendar)
+		return Values(parseCalendar)
 	case to.IsFloating():
-		return floats(func(r *row) (float64, error) {
-			f, ok := spell.ParseFloat(r.str(0), widthOf(to))
+		return Floats(func(r *Row) (float64, error) {
+			f, ok := spell.ParseFloat(r.Str(0), WidthOf(to))
 			return f, r.malformed(ok)
 		})
 	case coerce.IsInterval(to):
-		return ints(func(r *row) (int64, error) {
-			if n, ok := spell.ParseInterval(r.str(0), to); ok {
+		return Ints(func(r *Row) (int64, error) {
+			if n, ok := spell.ParseInterval(r.Str(0), to); ok {
 				return n, nil
 			}
-			return 0, r.fail("INVALID_INTERVAL_FORMAT", "cannot cast %s to %s", r.shown(0), to)
+			return 0, r.Fail("INVALID_INTERVAL_FORMAT", "cannot cast %s to %s", r.Shown(0), to)
 		})
 	}
 	parse := wordParser(s, to)
-	return ints(func(r *row) (int64, error) {
-		n, ok := parse(r.str(0))
+	return Ints(func(r *Row) (int64, error) {
+		n, ok := parse(r.Str(0))
 		return n, r.malformed(ok)
 	})
 }
 
-func wordParser(s *site, to types.Type) func(string) (int64, bool) {
+func wordParser(s *Site, to types.Type) func(string) (int64, bool) {
 	switch to.Kind {
 	case types.KindBool:
 		return func(text string) (int64, bool) {
@@ -227,16 +212,16 @@ func wordParser(s *site, to types.Type) func(string) (int64, bool) {
 	case types.KindDate:
 		return spell.ParseDate
 	case types.KindTimestamp:
-		return func(text string) (int64, bool) { return spell.ParseTimestamp(text, s.zone) }
+		return func(text string) (int64, bool) { return spell.ParseTimestamp(text, s.Zone) }
 	case types.KindTimestampNTZ:
 		return spell.ParseTimestampNTZ
 	}
-	parse, width := spell.ParseInt, widthOf(to)
-	if !s.ansi {
+	parse, width := spell.ParseInt, WidthOf(to)
+	if !s.ANSI {
 		parse = spell.ParseTruncatedInt
 	}
 	return func(text string) (int64, bool) {
 		n, ok := parse(text)
-		return n, ok && n == wrap(n, width)
+		return n, ok && n == Wrap(n, width)
 	}
 }

@@ -13,10 +13,10 @@ import (
 )
 
 func resolveComparison(r *Request) logical.Expr {
-	r.narrowLiterals()
-	a, b := r.typeOf(0), r.typeOf(1)
-	common, ok := r.rules().Compared(a, b)
-	if equality := r.function.Op == logical.Equal || r.function.Op == logical.NullSafe; equality && !r.settings.ANSI {
+	r.NarrowLiterals()
+	a, b := r.TypeOf(0), r.TypeOf(1)
+	common, ok := r.Rules().Compared(a, b)
+	if equality := r.Function.Op == logical.Equal || r.Function.Op == logical.NullSafe; equality && !r.Settings.ANSI {
 		if a.Kind == types.KindBool && b.IsNumeric() {
 			common, ok = b, true
 		} else if b.Kind == types.KindBool && a.IsNumeric() {
@@ -24,28 +24,24 @@ func resolveComparison(r *Request) logical.Expr {
 		}
 	}
 	if !ok {
-		return r.differentTypes()
+		return r.DifferentTypes()
 	}
-	r.needOrder(common)
-	for i := range r.args {
+	r.NeedOrder(common)
+	for i := range r.Args {
 		// The names of a struct's fields do not matter here.
-		if !r.typeOf(i).SameShape(common) {
-			r.castArg(i, common)
+		if !r.TypeOf(i).SameShape(common) {
+			r.CastArg(i, common)
 		}
 	}
-	return r.call(types.Bool)
+	return r.Call(types.Bool)
 }
 
-func (r *Request) differentTypes() logical.Expr {
-	return r.mismatch("BINARY_OP_DIFF_TYPES", "%s is %s but %s is %s", excerpt(r.args[0]), r.typeOf(0), excerpt(r.args[1]), r.typeOf(1))
-}
-
-// narrowLiterals makes an integer literal beside a decimal a decimal with no more digits than it has.
-func (r *Request) narrowLiterals() {
-	for i, arg := range r.args {
+// NarrowLiterals makes an integer literal beside a decimal a decimal with no more digits than it has.
+func (r *Request) NarrowLiterals() {
+	for i, arg := range r.Args {
 		literal, ok := arg.(*logical.Literal)
-		if ok && literal.Type.IsIntegral() && literal.Type.Kind != types.KindInt8 && !literal.Value.Null && r.typeOf(1-i).Kind == types.KindDecimal {
-			r.args[i] = logical.Int(types.Decimal(decimal.Digits(types.Widen(literal.Value.Int)), 0), literal.Value.Int)
+		if ok && literal.Type.IsIntegral() && literal.Type.Kind != types.KindInt8 && !literal.Value.Null && r.TypeOf(1-i).Kind == types.KindDecimal {
+			r.Args[i] = logical.Int(types.Decimal(decimal.Digits(types.Widen(literal.Value.Int)), 0), literal.Value.Int)
 		}
 	}
 }
@@ -111,11 +107,11 @@ func (v *interval) narrow(low, high types.Int128) {
 	}
 }
 
-func (v interval) condition() condition {
+func (v interval) condition() Condition {
 	words := v
 	words.narrow(types.Widen(math.MinInt64), types.Widen(math.MaxInt64))
 	var keys keyBuffer
-	return condition{[]logical.Expr{v.operand}, func(yes, live mask.Mask, args []*vector.Vector) error {
+	return Condition{[]logical.Expr{v.operand}, func(yes, live mask.Mask, args []*vector.Vector) error {
 		if args[0].High != nil {
 			for row := range live.All() {
 				n := args[0].Decimal(row)
@@ -172,13 +168,13 @@ func (k *keyBuffer) of(v *vector.Vector) []int64 {
 	return keys
 }
 
-func comparison(s *site) condition {
+func comparison(s *Site) Condition {
 	if within := asInterval(s.Call); within != nil {
 		return within.condition()
 	}
 	if operand, op, literal, ok := againstLiteral(s.Call); ok && op == logical.Equal && literal.Type.Layout() == types.LayoutBytes {
 		wanted := literal.Value.Str
-		return condition{[]logical.Expr{operand}, func(yes, live mask.Mask, args []*vector.Vector) error {
+		return Condition{[]logical.Expr{operand}, func(yes, live mask.Mask, args []*vector.Vector) error {
 			v := args[0]
 			for row := range live.All() {
 				yes.AddIf(row, v.StringAt(row) == wanted)
@@ -193,7 +189,7 @@ func comparison(s *site) condition {
 	}
 	negated := s.Op == logical.LessEqual || s.Op == logical.GreaterEqual
 	pairs := pairTest{equality: s.Op == logical.Equal}
-	return condition{s.Args, func(yes, live mask.Mask, args []*vector.Vector) error {
+	return Condition{s.Args, func(yes, live mask.Mask, args []*vector.Vector) error {
 		if pairs.match(yes, live, args[left], args[right]); negated {
 			yes.Invert(live)
 		}
@@ -229,10 +225,10 @@ func (p *pairTest) match(yes, live mask.Mask, a, b *vector.Vector) {
 	}
 }
 
-func nullSafeEqual(s *site) condition {
+func nullSafeEqual(s *Site) Condition {
 	pairs := pairTest{equality: true}
 	var nulls [2]mask.Mask
-	return condition{s.Args, func(yes, live mask.Mask, args []*vector.Vector) error {
+	return Condition{s.Args, func(yes, live mask.Mask, args []*vector.Vector) error {
 		pairs.match(yes, live, args[0], args[1])
 		for i, arg := range args {
 			if nulls[i].Reset(arg.Len); arg.Nulls != nil {

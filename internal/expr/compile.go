@@ -98,7 +98,7 @@ func (l *List) Eval(b *vector.Batch) (*vector.Batch, error) {
 		return vector.NewBatch(l.types), nil
 	}
 	l.joined = nil
-	most, bytes := valuesPerRow*l.root.limits.value, int64(0)
+	most, bytes := valuesPerRow*l.root.Limits.Value, int64(0)
 	err := l.Each(b, func(results *vector.Batch, from int) error {
 		if results.Len == b.Len {
 			l.joined = results
@@ -108,7 +108,7 @@ func (l *List) Eval(b *vector.Batch) (*vector.Batch, error) {
 			l.joined = vector.NewBatch(l.types)
 		}
 		if bytes += results.Bytes(); bytes > most {
-			return fmt.Errorf("[EXCEED_LIMIT_LENGTH] the values of %s for %d rows take more than %d MiB; raise --memory", excerpt(l.exprs[0]), b.Len, most>>20)
+			return fmt.Errorf("[EXCEED_LIMIT_LENGTH] the values of %s for %d rows take more than %d MiB; raise --memory", Excerpt(l.exprs[0]), b.Len, most>>20)
 		}
 		l.joined.Append(results)
 		return nil

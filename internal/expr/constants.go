@@ -36,7 +36,7 @@ func Fold(e logical.Expr, s *conf.Settings) (types.Value, error) {
 		return types.NullValue, err
 	}
 	if len(result.Children) > 0 && result.Bytes() > largestConstant {
-		return types.NullValue, fmt.Errorf("%s is too large for a constant: it has more than %d MiB", excerpt(e), largestConstant>>20)
+		return types.NullValue, fmt.Errorf("%s is too large for a constant: it has more than %d MiB", Excerpt(e), largestConstant>>20)
 	}
 	return result.Value(0), nil
 }
@@ -45,7 +45,7 @@ func Fold(e logical.Expr, s *conf.Settings) (types.Value, error) {
 // and one that is large is left too, since literals count against no limit.
 func Folded(call *logical.Call, s *conf.Settings) logical.Expr {
 	root := newRoot(nil, s)
-	root.limits.value = min(root.limits.value, largestConstant)
+	root.Limits.Value = min(root.Limits.Value, largestConstant)
 	result, err := computeOnce(root, call)
 	if err != nil {
 		return call
@@ -57,10 +57,10 @@ func Folded(call *logical.Call, s *conf.Settings) logical.Expr {
 func (c *compiler) folded(e logical.Expr) logical.Expr {
 	return logical.RewriteExpr(e, func(part logical.Expr) logical.Expr {
 		call, ok := part.(*logical.Call)
-		if !ok || call.Is(logical.Random) || slices.ContainsFunc(call.Args, notLiteral) {
+		if !ok || call.Is(logical.Random) || slices.ContainsFunc(call.Args, NotLiteral) {
 			return part
 		}
-		return Folded(call, c.settings)
+		return Folded(call, c.Settings)
 	})
 }
 
@@ -71,15 +71,15 @@ func (s *scope) constant(call *logical.Call) *cell {
 	c := &cell{v: vector.New(call.Type)}
 	s.add(costHigh, func() error {
 		if one == nil {
-			result, err := computeOnce(newRoot(nil, s.settings), call)
+			result, err := computeOnce(newRoot(nil, s.Settings), call)
 			if err != nil {
 				return err
 			}
-			bytes := bytesOf(result, 0, 1)
-			if s.limits.constants+bytes > valuesPerRow*s.limits.value {
-				return s.limits.tooLarge("the result of "+call.Name, call.Type, call.Pos)
+			bytes := BytesOf(result, 0, 1)
+			if s.Limits.constants+bytes > valuesPerRow*s.Limits.Value {
+				return s.Limits.tooLarge("the result of "+call.Name, call.Type, call.Pos)
 			}
-			one, s.limits.constants = result, s.limits.constants+bytes
+			one, s.Limits.constants = result, s.Limits.constants+bytes
 		}
 		if len(zeros) < s.rows {
 			zeros = make([]int32, s.rows)

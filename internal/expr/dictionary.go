@@ -69,7 +69,7 @@ func (d *dictionaryCache) serve(v *vector.Vector, rows int) (known, fresh bool) 
 
 func (d *dictionaryCache) compute() (results *vector.Vector, err error) {
 	if d.list == nil {
-		root := newRoot([]*logical.Column{d.column}, d.settings)
+		root := newRoot([]*logical.Column{d.column}, d.Settings)
 		root.perRow = true
 		if d.list, err = root.list(d.call); err != nil {
 			return nil, err
@@ -79,7 +79,7 @@ func (d *dictionaryCache) compute() (results *vector.Vector, err error) {
 	var bytes int64
 	add := func(b *vector.Batch) error {
 		return d.list.Each(b, func(part *vector.Batch, _ int) error {
-			if bytes += part.Bytes(); bytes > d.limits.batch {
+			if bytes += part.Bytes(); bytes > d.Limits.batch {
 				return errors.New("the results are too large to keep")
 			}
 			results.Append(part.Cols[0])

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/expr/chars"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -16,36 +17,37 @@ func Format(e logical.Expr) string {
 	return f.String()
 }
 
-// excerpt is Format for a message.
-func excerpt(e logical.Expr) string { return shorten(Format(e)) }
+// Excerpt is Format for a message.
+func Excerpt(e logical.Expr) string { return Shorten(Format(e)) }
 
-func shorten(s string) string {
+// Shorten cuts a text for a message.
+func Shorten(s string) string {
 	const longest = 100
-	if cut := skipChars(s, longest); cut < len(s) {
+	if cut := chars.Skip(s, longest); cut < len(s) {
 		return s[:cut] + "..."
 	}
 	return s
 }
 
-// precedence is how tightly an operator binds.
-type precedence uint8
+// Precedence is how tightly an operator binds.
+type Precedence uint8
 
 // The precedences.
 const (
-	loosest precedence = iota
+	loosest Precedence = iota
 	bindsOr
 	bindsAnd
 	bindsNot
-	bindsComparison
-	bindsBits
-	bindsSum
-	bindsProduct
+	BindsComparison
+	BindsBits
+	BindsSum
+	BindsProduct
 	tightest
 )
 
-func binding(call *logical.Call) precedence {
+func binding(call *logical.Call) Precedence {
 	if f := scalarOf(call); f != nil {
-		return cmp.Or(f.infix, tightest)
+		return cmp.Or(f.Infix, tightest)
 	}
 	switch call.Op {
 	case logical.Or:
@@ -56,7 +58,7 @@ func binding(call *logical.Call) precedence {
 		return bindsNot
 	case logical.Equal, logical.NullSafe, logical.Less, logical.LessEqual, logical.Greater, logical.GreaterEqual,
 		logical.IsNull, logical.IsNotNull, logical.In:
-		return bindsComparison
+		return BindsComparison
 	}
 	return tightest
 }
@@ -64,7 +66,7 @@ func binding(call *logical.Call) precedence {
 type formatter struct{ strings.Builder }
 
 // expr writes e, in brackets if it binds less tightly than its place needs.
-func (f *formatter) expr(e logical.Expr, needed precedence) {
+func (f *formatter) expr(e logical.Expr, needed Precedence) {
 	switch e := e.(type) {
 	case *logical.Column:
 		if e.Qualifier != "" {
@@ -128,7 +130,7 @@ func (f *formatter) call(call *logical.Call) {
 		f.list(" ELSE ", args, " END")
 	case logical.GetField:
 		f.expr(args[0], tightest)
-		f.WriteString("." + fieldName(call))
+		f.WriteString("." + FieldName(call))
 	case logical.Subscript:
 		f.expr(args[0], tightest)
 		f.list("[", args[1:], "]")
@@ -143,7 +145,7 @@ func (f *formatter) call(call *logical.Call) {
 
 func (f *formatter) operator(call *logical.Call) {
 	left, right := binding(call), binding(call)+1
-	if left == bindsComparison || left == bindsBits {
+	if left == BindsComparison || left == BindsBits {
 		left = right
 	}
 	f.expr(call.Args[0], left)

@@ -30,8 +30,8 @@ func splitIn(call *logical.Call) []logical.Expr {
 }
 
 // inList is the condition for a list of literals that are not NULL.
-func inList(s *site) condition {
-	t, items := s.typeOf(0), vector.New(s.typeOf(0))
+func inList(s *Site) Condition {
+	t, items := s.TypeOf(0), vector.New(s.TypeOf(0))
 	for _, item := range s.Args[1:] {
 		items.AppendValue(item.(*logical.Literal).Value)
 	}
@@ -41,7 +41,7 @@ func inList(s *site) condition {
 		words = newWordSet(slices.Clone(keys.of(items)))
 	}
 	var index *itemIndex
-	return condition{s.Args[:1], func(yes, live mask.Mask, args []*vector.Vector) error {
+	return Condition{s.Args[:1], func(yes, live mask.Mask, args []*vector.Vector) error {
 		if words != nil && args[0].High == nil && words.match(yes, keys.of(args[0])) {
 			return nil
 		}

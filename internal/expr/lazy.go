@@ -26,7 +26,7 @@ type guarded struct {
 
 // guardAll returns the guarded form of some expressions, which is the same where none needs a guard.
 func (c *compiler) guardAll(exprs []logical.Expr) []logical.Expr {
-	g := guards{settings: c.settings, done: map[*logical.Call]guarded{}}
+	g := guards{settings: c.Settings, done: map[*logical.Call]guarded{}}
 	exprs = slices.Clone(exprs)
 	for i, e := range exprs {
 		exprs[i] = g.rewrite(e).expr
@@ -46,20 +46,20 @@ func (g *guards) rewrite(e logical.Expr) guarded {
 	how := evaluationOf(call)
 	// reached is the condition under which Spark gets as far as the next argument.
 	var reached logical.Expr
-	for step, at := range how.order {
+	for step, at := range how.Order {
 		i := int(at)
 		arg := g.rewrite(args[i])
 		args[i], result.canFail = arg.expr, result.canFail || arg.canFail
-		if how.chooses && step > 0 {
-			reached = logical.Test(logical.Equal, args[0], intLiteral(i))
+		if how.Chooses && step > 0 {
+			reached = logical.Test(logical.Equal, args[0], IntLiteral(i))
 		}
 		if arg.canFail && reached != nil {
-			if args[i] = onlyWhere(reached, args[i]); step < how.deciding {
+			if args[i] = onlyWhere(reached, args[i]); step < how.Deciding {
 				reached = nil // It is implied by this argument not being NULL.
 			}
 		}
-		if step < how.deciding {
-			reached = logical.AllOf(reached, g.goesOn(call, args[i], how.divides && i == 1))
+		if step < how.Deciding {
+			reached = logical.AllOf(reached, g.goesOn(call, args[i], how.Divides && i == 1))
 		}
 	}
 	if !slices.Equal(args, call.Args) {
@@ -85,49 +85,49 @@ func onlyWhere(condition, e logical.Expr) logical.Expr {
 	return &logical.Call{Function: logical.Case.Function(), Args: []logical.Expr{condition, e, logical.Null(t)}, Type: t}
 }
 
-// evaluation says how Spark computes a call's arguments.
-type evaluation struct {
-	// order lists them. A NULL among the first deciding of them makes it skip the rest.
-	order    []int32
-	deciding int
-	// divides says that the second is a divisor, so a zero that is no error makes it skip the rest too.
-	divides bool
-	// chooses says that the first is the position of the only other one that it computes.
-	chooses bool
+// Evaluation says how Spark computes a call's arguments.
+type Evaluation struct {
+	// Order lists them. A NULL among the first deciding of them makes it skip the rest.
+	Order    []int32
+	Deciding int
+	// Divides says that the second is a divisor, so a zero that is no error makes it skip the rest too.
+	Divides bool
+	// Chooses says that the first is the position of the only other one that it computes.
+	Chooses bool
 }
 
-func evaluationOf(call *logical.Call) evaluation {
+func evaluationOf(call *logical.Call) Evaluation {
 	switch f := scalarOf(call); {
-	case f != nil && f.evaluation != nil:
-		return f.evaluation(call)
+	case f != nil && f.Evaluation != nil:
+		return f.Evaluation(call)
 	case call.Op == logical.In:
-		return decidedByFirst(1)(call)
+		return DecidedByFirst(1)(call)
 	}
-	return inTurn(call)
+	return InTurn(call)
 }
 
-// inTurn is the usual evaluation: from the left, and up to the first NULL unless the function takes NULLs.
-func inTurn(call *logical.Call) evaluation {
-	how := evaluation{order: vector.AllRows(len(call.Args))}
+// InTurn is the usual evaluation: from the left, and up to the first NULL unless the function takes NULLs.
+func InTurn(call *logical.Call) Evaluation {
+	how := Evaluation{Order: vector.AllRows(len(call.Args))}
 	if call.NullIntolerant() {
-		how.deciding = len(call.Args)
+		how.Deciding = len(call.Args)
 	}
 	return how
 }
 
-// decidedByFirst is the evaluation from the left in which only a NULL among the first n arguments skips the rest.
-func decidedByFirst(n int) func(*logical.Call) evaluation {
-	return func(call *logical.Call) evaluation {
-		return evaluation{order: vector.AllRows(len(call.Args)), deciding: n}
+// DecidedByFirst is the evaluation from the left in which only a NULL among the first n arguments skips the rest.
+func DecidedByFirst(n int) func(*logical.Call) Evaluation {
+	return func(call *logical.Call) Evaluation {
+		return Evaluation{Order: vector.AllRows(len(call.Args)), Deciding: n}
 	}
 }
 
-// reordered is the evaluation in the given order, up to the first NULL, of a call that has all of those arguments.
-func reordered(order ...int32) func(*logical.Call) evaluation {
-	return func(call *logical.Call) evaluation {
+// Reordered is the evaluation in the given order, up to the first NULL, of a call that has all of those arguments.
+func Reordered(order ...int32) func(*logical.Call) Evaluation {
+	return func(call *logical.Call) Evaluation {
 		if len(call.Args) != len(order) {
-			return inTurn(call)
+			return InTurn(call)
 		}
-		return evaluation{order: order, deciding: len(order)}
+		return Evaluation{Order: order, Deciding: len(order)}
 	}
 }

@@ -1,8 +1,10 @@
 package expr
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
@@ -10,13 +12,13 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
-// limits bounds the time and the memory of one program's calls.
-type limits struct {
-	ctx context.Context
-	// value is the most bytes that a call may make for one row, and batch the most that all may make for several.
-	value, batch int64
-	// left is what the running call may still make, and rest what is kept for those after it.
-	left, rest int64
+// Limits bounds the time and the memory of one program's calls.
+type Limits struct {
+	Context context.Context
+	// Value is the most bytes that a call may make for one row, and batch the most that all may make for several.
+	Value, batch int64
+	// Left is what the running call may still make, and rest what is kept for those after it.
+	Left, rest int64
 	// constants is what the results that are kept from batch to batch take.
 	constants int64
 }
@@ -32,96 +34,113 @@ const (
 	rowsPerPoll = 64
 )
 
-func newLimits(s *conf.Settings) *limits {
-	l := &limits{ctx: s.Context, value: usualValue}
-	if l.ctx == nil {
-		l.ctx = context.Background()
+func newLimits(s *conf.Settings) *Limits {
+	l := &Limits{Context: s.Context, Value: usualValue}
+	if l.Context == nil {
+		l.Context = context.Background()
 	}
 	if s.Budget > 0 {
-		l.value = max(leastValue, min(s.Budget/2, mostValue))
+		l.Value = max(leastValue, min(s.Budget/2, mostValue))
 	}
-	l.batch = max(leastValue, l.value/4/max(2, s.Workers))
+	l.batch = max(leastValue, l.Value/4/max(2, s.Workers))
 	return l
 }
 
 // beginRun renews the allowance for a batch.
-func (l *limits) beginRun(rows int) {
-	if l.left, l.rest = 0, l.batch; rows == 1 {
-		l.rest = valuesPerRow * l.value
+func (l *Limits) beginRun(rows int) {
+	if l.Left, l.rest = 0, l.batch; rows == 1 {
+		l.rest = valuesPerRow * l.Value
 	}
 }
 
 // beginCall gives the next call its share of the allowance.
-func (l *limits) beginCall() {
-	all := l.left + l.rest
-	l.left = min(all, l.value)
-	l.rest = all - l.left
+func (l *Limits) beginCall() {
+	all := l.Left + l.rest
+	l.Left = min(all, l.Value)
+	l.rest = all - l.Left
 }
 
-// take counts bytes as made, and reports whether they were allowed.
-func (l *limits) take(bytes int64) bool {
-	l.left -= bytes
-	return l.left >= 0
+// Take counts bytes as made, and reports whether they were allowed.
+func (l *Limits) Take(bytes int64) bool {
+	l.Left -= bytes
+	return l.Left >= 0
 }
 
-// cancelled tells a long loop to stop. What it then returns is never used, as the program looks again.
-func (l *limits) cancelled() bool { return l.ctx.Err() != nil }
+// Cancelled tells a long loop to stop. What it then returns is never used, as the program looks again.
+func (l *Limits) Cancelled() bool { return l.Context.Err() != nil }
 
 // sizeError says that results are too large. For fewer rows at a time they may not be.
 type sizeError struct{ error }
 
 func (e sizeError) Unwrap() error { return e.error }
 
-func isSizeError(err error) bool { return errors.As(err, &sizeError{}) }
+// IsSizeError reports whether err might not happen for fewer rows at a time.
+func IsSizeError(err error) bool { return errors.As(err, &sizeError{}) }
 
-// afford fails if the call may not make so many more bytes.
-func (s *site) afford(bytes int64) error {
-	if bytes > s.limits.left {
-		return s.tooLarge()
+// Afford fails if the call may not make so many more bytes.
+func (s *Site) Afford(bytes int64) error {
+	if bytes > s.Limits.Left {
+		return s.TooLarge()
 	}
 	return nil
 }
 
-// spend is afford, and counts the bytes as made.
-func (s *site) spend(bytes int64) error {
-	if !s.limits.take(bytes) {
-		return s.tooLarge()
+// Spend is Afford, and counts the bytes as made.
+func (s *Site) Spend(bytes int64) error {
+	if !s.Limits.Take(bytes) {
+		return s.TooLarge()
 	}
 	return nil
 }
 
-func (s *site) tooLarge() error { return s.limits.tooLarge("the result of "+s.Name, s.Type, s.Pos) }
+// TooLarge returns the error for a call that has spent its allowance.
+func (s *Site) TooLarge() error { return s.Limits.tooLarge("the result of "+s.Name, s.Type, s.Pos) }
 
 // tooLarge is an error even for the try_ functions, since Spark has a value.
-func (l *limits) tooLarge(what string, t types.Type, pos diag.Pos) error {
-	class, size := "EXCEED_LIMIT_LENGTH", l.value>>20
+func (l *Limits) tooLarge(what string, t types.Type, pos diag.Pos) error {
+	class, size := "EXCEED_LIMIT_LENGTH", l.Value>>20
 	if t.Layout() == types.LayoutList {
 		class = "COLLECTION_SIZE_LIMIT_EXCEEDED"
 	}
-	return sizeError{classError(pos, class, "%s is too large: a value may take %d MiB, and all that functions make for a row %d MiB; "+
+	return sizeError{ClassError(pos, class, "%s is too large: a value may take %d MiB, and all that functions make for a row %d MiB; "+
 		"the limit for a value is a quarter of --memory, up to %d MiB", what, size, valuesPerRow*size, mostValue>>20)}
 }
 
-// The bytes that a row takes in a vector, apart from its text and its elements.
-const wordBytes, stringBytes = 8, 16
+// WordBytes and stringBytes are what a row takes in a vector, apart from its text and its elements.
+const WordBytes, stringBytes = 8, 16
 
-// bytesOf returns about how much memory a copy of some rows of v takes.
-func bytesOf(v *vector.Vector, from, to int) int64 {
+// BytesOf returns about how much memory a copy of some rows of v takes.
+func BytesOf(v *vector.Vector, from, to int) int64 {
 	if isWord(v.Type) {
-		return wordBytes * int64(to-from)
+		return WordBytes * int64(to-from)
 	}
-	return int64(max(stringBytes, wordBytes*len(v.Children))*(to-from)) + v.Payload(from, to)
+	return int64(max(stringBytes, WordBytes*len(v.Children))*(to-from)) + v.Payload(from, to)
 }
 
-// spendOnRows spends the bytes of a copy of some rows of v, among which one may come many times.
-func (s *site) spendOnRows(v *vector.Vector, rows []int32) error {
+// SpendOnRows spends the bytes of a copy of some rows of v, among which one may come many times.
+func (s *Site) SpendOnRows(v *vector.Vector, rows []int32) error {
 	if isWord(v.Type) {
-		return s.spend(wordBytes * int64(len(rows)))
+		return s.Spend(WordBytes * int64(len(rows)))
 	}
 	for _, row := range rows {
-		if err := s.spend(bytesOf(v, int(row), int(row)+1)); err != nil {
+		if err := s.Spend(BytesOf(v, int(row), int(row)+1)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Sort puts ascending rows in the order of compare, with equal ones as they were. It gives up if cancelled.
+func (l *Limits) Sort(rows []int32, compare func(a, b int) int) {
+	const comparisonsPerPoll = 1 << 12
+	count, stopped := 0, false
+	slices.SortFunc(rows, func(a, b int32) int {
+		if count++; count%comparisonsPerPoll == 0 {
+			stopped = l.Cancelled()
+		}
+		if stopped {
+			return 0
+		}
+		return cmp.Or(compare(int(a), int(b)), int(a-b))
+	})
 }

@@ -7,82 +7,94 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
-// listBuilder appends to the children of an array or a map. It copies a run of rows from one vector at once.
+// ListBuilder appends to the children of an array or a map. It copies a run of rows from one vector at once.
 // Once the call's allowance is spent it adds nothing more, and the call fails.
-type listBuilder struct {
-	out     *vector.Vector
-	limits  *limits
-	pending [2]struct {
+type ListBuilder struct {
+	children []*vector.Vector
+	limits   *Limits
+	pending  [2]struct {
 		src  *vector.Vector
 		rows []int32
 	}
-	// sets is room for the function to work in.
-	sets [2]elementSet
+	// Sets is room for the function to work in.
+	Sets [2]ElementSet
 }
 
-func (l *listBuilder) add(child int, src *vector.Vector, row int) { l.addRange(child, src, row, row+1) }
+// NewListBuilder is for a kernel that Lists does not suit.
+func NewListBuilder(s *Site) *ListBuilder { return &ListBuilder{limits: s.Limits} }
 
-func (l *listBuilder) addRange(child int, src *vector.Vector, from, to int) {
-	if from >= to || l.limits.left < 0 || !l.limits.take(bytesOf(src, from, to)) {
+// Begin starts on the children of a batch of lists.
+func (l *ListBuilder) Begin(children []*vector.Vector) {
+	l.children, l.pending[0].rows, l.pending[1].rows = children, l.pending[0].rows[:0], l.pending[1].rows[:0]
+}
+
+// Add appends a row of src to a child.
+func (l *ListBuilder) Add(child int, src *vector.Vector, row int) { l.AddRange(child, src, row, row+1) }
+
+// AddRange is Add for a run of rows.
+func (l *ListBuilder) AddRange(child int, src *vector.Vector, from, to int) {
+	if from >= to || l.limits.Left < 0 || !l.limits.Take(BytesOf(src, from, to)) {
 		return
 	}
 	p := &l.pending[child]
 	for row := from; row < to; row++ {
 		if p.src != src || len(p.rows) == vector.BatchRows {
-			l.flush(child)
+			l.Flush(child)
 			p.src = src
 		}
 		p.rows = append(p.rows, int32(row))
 	}
 }
 
-// addValue takes a NULL, a number or a string, which it does not copy.
-func (l *listBuilder) addValue(child int, value types.Value) {
-	v, bytes := l.out.Children[child], int64(wordBytes)
+// AddValue takes a NULL, a number or a string, which it does not copy.
+func (l *ListBuilder) AddValue(child int, value types.Value) {
+	v, bytes := l.children[child], int64(WordBytes)
 	if !isWord(v.Type) {
 		bytes = stringBytes + int64(len(value.Str))
 	}
-	if l.limits.take(bytes) {
-		l.flush(child)
+	if l.limits.Take(bytes) {
+		l.Flush(child)
 		v.AppendValue(value)
 	}
 }
 
-func (l *listBuilder) addNulls(child, n int) {
-	for ; n > 0 && l.limits.left >= 0; n-- {
-		l.addValue(child, types.NullValue)
+// AddNulls appends n NULLs to a child.
+func (l *ListBuilder) AddNulls(child, n int) {
+	for ; n > 0 && l.limits.Left >= 0; n-- {
+		l.AddValue(child, types.NullValue)
 	}
 }
 
-func (l *listBuilder) flush(child int) {
+// Flush copies the rows that are waiting for a child.
+func (l *ListBuilder) Flush(child int) {
 	p := &l.pending[child]
-	l.out.Children[child].AppendRows(p.src, p.rows)
+	l.children[child].AppendRows(p.src, p.rows)
 	p.rows = p.rows[:0]
 }
 
-// lists is for a function whose result is an array or a map. It returns errNull only before it has added anything.
-func lists(f func(*row, *listBuilder) error) builder {
-	return func(s *site) kernel {
-		r, l := &row{site: s}, &listBuilder{limits: s.limits}
+// Lists is for a function whose result is an array or a map. It returns ErrNull only before it has added anything.
+func Lists(f func(*Row, *ListBuilder) error) Builder {
+	return func(s *Site) Kernel {
+		r, l := &Row{Site: s}, NewListBuilder(s)
 		return func(out *vector.Vector, args []*vector.Vector, n int) error {
-			l.out, l.pending[0].rows, l.pending[1].rows = out, l.pending[0].rows[:0], l.pending[1].rows[:0]
-			for r.begin(out, args, n); r.at < n; r.at++ {
-				if !out.IsNull(r.at) {
-					if err := f(r, l); errors.Is(err, errNull) {
-						out.SetNull(r.at)
+			r.Begin(out, args, n)
+			for l.Begin(out.Children); r.At < n; r.At++ {
+				if !out.IsNull(r.At) {
+					if err := f(r, l); errors.Is(err, ErrNull) {
+						out.SetNull(r.At)
 					} else if err != nil {
 						return err
 					}
 				}
-				if s.limits.left < 0 {
-					return s.tooLarge()
+				if s.Limits.Left < 0 {
+					return s.TooLarge()
 				} else if r.stopped() {
-					return s.limits.ctx.Err()
+					return s.Limits.Context.Err()
 				}
-				out.Offsets[r.at+1] = int32(out.Children[0].Len + len(l.pending[0].rows))
+				out.Offsets[r.At+1] = int32(out.Children[0].Len + len(l.pending[0].rows))
 			}
 			for child := range out.Children {
-				l.flush(child)
+				l.Flush(child)
 			}
 			return nil
 		}

@@ -13,11 +13,11 @@ import (
 // compiler is what the scopes of one compilation share.
 type compiler struct {
 	input       []*logical.Column
-	settings    *conf.Settings
+	Settings    *conf.Settings
 	generations *generations
-	limits      *limits
+	Limits      *Limits
 	// draws holds the generators of random values.
-	draws []*generator
+	draws []*RandomState
 	// oneRow is set if the expression is a constant, which is computed once as it is.
 	oneRow  bool
 	facts   map[logical.Expr]*facts
@@ -75,7 +75,7 @@ func (c *compiler) factsOf(e logical.Expr) *facts {
 // describeCall fills in f, and returns bytes that are the same for calls of one function with the same value.
 func (c *compiler) describeCall(call *logical.Call, f *facts) (shape []byte) {
 	shape = appendType(make([]byte, 0, 32), call.Type)
-	if mode := call.Mode.Or(c.settings); mode.Agrees(logical.ModeOf(c.settings)) {
+	if mode := call.Mode.Or(c.Settings); mode.Agrees(logical.ModeOf(c.Settings)) {
 		shape = append(shape, 0)
 	} else {
 		shape = appendText(fmt.Append(shape, mode.ANSI, mode.Functions), mode.Zone.String())
@@ -119,7 +119,8 @@ func appendValue(dst []byte, v types.Value) []byte {
 	return appendText(dst, v.Str)
 }
 
-func notLiteral(e logical.Expr) bool {
+// NotLiteral reports whether e is anything but a literal.
+func NotLiteral(e logical.Expr) bool {
 	_, ok := e.(*logical.Literal)
 	return !ok
 }

@@ -47,7 +47,7 @@ func Once(e logical.Expr, operands []logical.Expr) logical.Expr {
 		if !slices.Contains(values, part) {
 			values = append(values, part)
 		}
-		return &logical.Call{Function: letValue, Args: []logical.Expr{intLiteral(slices.Index(values, part))}, Type: part.DataType()}
+		return &logical.Call{Function: letValue, Args: []logical.Expr{IntLiteral(slices.Index(values, part))}, Type: part.DataType()}
 	}
 	body := replace(e)
 	if values == nil {

@@ -22,8 +22,19 @@ type program struct {
 	stride int
 	part   *vector.Batch
 	// drawn is the generators as they were before the part, for another attempt to start from.
-	drawn []generator
+	drawn []RandomState
 }
+
+// RandomState is all that a generator of random values remembers.
+type RandomState struct {
+	Bits uint64
+	// Spare is the second of two values that were made at once.
+	Spare    float64
+	HasSpare bool
+}
+
+// Draws notes that a kernel draws from a generator, so that rows which are computed again get the same values.
+func (s *Site) Draws(state *RandomState) { s.draws = append(s.draws, state) }
 
 // start compiles the program for batches of the given columns.
 func (p *program) start(root *scope, exprs []logical.Expr) error {
@@ -38,13 +49,13 @@ func (p *program) start(root *scope, exprs []logical.Expr) error {
 
 // run computes all of a batch at once.
 func (p *program) run(b *vector.Batch) error {
-	p.root.limits.beginRun(b.Len)
+	p.root.Limits.beginRun(b.Len)
 	p.root.generations.batches++
 	err := p.root.runOn(b)
 	if err == nil && p.decide != nil {
 		err = p.decide()
 	}
-	if stopped := p.root.limits.ctx.Err(); stopped != nil || err == nil || p.guarded || b.Len > 1 && isSizeError(err) {
+	if stopped := p.root.Limits.Context.Err(); stopped != nil || err == nil || p.guarded || b.Len > 1 && IsSizeError(err) {
 		return cmp.Or(stopped, err)
 	}
 	p.guarded = true
@@ -53,9 +64,9 @@ func (p *program) run(b *vector.Batch) error {
 		return err
 	}
 	first := p.root
-	p.root = newRoot(first.input, first.settings)
-	first.limits.constants = 0
-	p.root.limits, p.root.generations, p.root.oneRow = first.limits, first.generations, first.oneRow
+	p.root = newRoot(first.input, first.Settings)
+	first.Limits.constants = 0
+	p.root.Limits, p.root.generations, p.root.oneRow = first.Limits, first.generations, first.oneRow
 	// A guard shares its operand with the call, which a test on a dictionary would compile again.
 	p.root.perRow = true
 	if p.compile(p.root, exprs); p.root.err != nil {
@@ -76,7 +87,7 @@ func (p *program) inParts(b *vector.Batch, done func(from, rows int) error) erro
 			p.drawn = append(p.drawn, *g)
 		}
 		err := p.run(part)
-		if err != nil && part.Len > 1 && isSizeError(err) {
+		if err != nil && part.Len > 1 && IsSizeError(err) {
 			for i, g := range p.root.draws {
 				*g = p.drawn[i]
 			}

@@ -37,3 +37,14 @@ func CanFail(e logical.Expr) bool {
 		return false
 	})
 }
+
+// Seeded reports whether e draws from a sequence that a seed fixes. Its values repeat only if one evaluator
+// gets the same rows in the same order.
+func Seeded(e logical.Expr) bool {
+	return logical.ContainsExpr(e, isSeededDraw)
+}
+
+func isSeededDraw(e logical.Expr) bool {
+	call, ok := e.(*logical.Call)
+	return ok && call.Is(logical.TakesSeed) && len(call.Args) == 1
+}

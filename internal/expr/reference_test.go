@@ -1,4 +1,4 @@
-package expr
+package expr_test
 
 import (
 	"flag"
@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
+	"github.com/tenon-sql/tenon/internal/expr/builtin"
 )
 
 var update = flag.Bool("update", false, "rewrite the tables of docs/functions.md")
@@ -19,17 +21,17 @@ const (
 )
 
 func referenceTables() string {
-	aggregates, windows := Family{Title: "Aggregates"}, Family{Title: "Window functions"}
+	aggregates, windows := expr.Family{Title: "Aggregates"}, expr.Family{Title: "Window functions"}
 	for _, f := range aggfunc.All() {
 		family := &windows
 		if f.Kind == aggfunc.Aggregate {
 			family = &aggregates
 		}
-		family.Entries = append(family.Entries, &Entry{Aliases: f.Aliases, Usage: f.Name + "(" + f.Usage + ")", Summary: f.Meaning})
+		family.Entries = append(family.Entries, &expr.Entry{Aliases: f.Aliases, Usage: f.Name + "(" + f.Usage + ")", Summary: f.Meaning})
 	}
 	code, prose := strings.NewReplacer("|", `\|`), strings.NewReplacer("|", `\|`, "*", `\*`, "<", `\<`, "$", `\$`)
 	var text strings.Builder
-	for _, family := range append(Families(), aggregates, windows) {
+	for _, family := range append(builtin.Families(), aggregates, windows) {
 		fmt.Fprintf(&text, "\n## %s\n\n| Call | Result |\n|---|---|\n", family.Title)
 		for _, entry := range family.Entries {
 			if entry.Usage == "" {

@@ -71,8 +71,8 @@ func (r *Registry) builtin() *Registry {
 		for _, family := range r.load() {
 			for _, entry := range family.Entries {
 				r.add(entry)
-				if f, ok := entry.Definition.(*Scalar); ok && f.op != logical.NoOp {
-					r.byOp[f.op] = f.function
+				if f, ok := entry.Definition.(*Scalar); ok && f.Op != logical.NoOp {
+					r.byOp[f.Op] = f.function
 				}
 			}
 		}

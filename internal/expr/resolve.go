@@ -21,12 +21,12 @@ func (r *Registry) Resolve(name string, args []logical.Expr, pos diag.Pos, s *co
 			name, strings.Join(diag.Nearest(name, r.Names()), ", "))
 	}
 	outer := r.Request(pos, s)
-	return outer.finish(outer.resolve(f, strings.ToLower(name), args))
+	return outer.Finish(outer.resolve(f, strings.ToLower(name), args))
 }
 
 // Request returns a request that is for no call of its own, in which to build an expression of built-in functions.
 func (r *Registry) Request(pos diag.Pos, s *conf.Settings) *Request {
-	return &Request{builtins: r.builtin(), pos: pos, settings: s}
+	return &Request{builtins: r.builtin(), pos: pos, Settings: s}
 }
 
 // CommonType returns the type that values of all the given types are cast to in a CASE or a list of rows.
@@ -43,145 +43,158 @@ func CommonTypeByPosition(s *conf.Settings, list ...types.Type) (types.Type, boo
 // and from then on its methods return placeholders, so that a resolver can be one expression.
 type Request struct {
 	builtins *Registry
-	function *logical.Function
+	Function *logical.Function
 	usage    string
-	// written is the name or the alias that the function was called by.
-	written  string
-	args     []logical.Expr
+	// Written is the name or the alias that the function was called by.
+	Written  string
+	Args     []logical.Expr
 	pos      diag.Pos
-	settings *conf.Settings
-	err      error
+	Settings *conf.Settings
+	Err      error
 }
 
-type resolver func(*Request) logical.Expr
+// Resolver checks and casts the arguments of a call, and returns the expression that computes it.
+type Resolver func(*Request) logical.Expr
 
-func (r *Request) finish(e logical.Expr) (logical.Expr, error) {
-	if r.err != nil {
-		return nil, r.err
+// Finish returns e, or the request's first error.
+func (r *Request) Finish(e logical.Expr) (logical.Expr, error) {
+	if r.Err != nil {
+		return nil, r.Err
 	}
 	return e, nil
 }
 
-func (r *Request) rules() coerce.Rules {
-	return coerce.Rules{ANSI: r.settings.ANSI, ByPosition: r.function != nil && r.function.Op == logical.In}
+// Rules returns the rules by which the call's arguments are cast.
+func (r *Request) Rules() coerce.Rules {
+	return coerce.Rules{ANSI: r.Settings.ANSI, ByPosition: r.Function != nil && r.Function.Op == logical.In}
 }
 
-func (r *Request) typeOf(i int) types.Type { return r.args[i].DataType() }
+// TypeOf returns the type of an argument.
+func (r *Request) TypeOf(i int) types.Type { return r.Args[i].DataType() }
 
-// apply resolves a call of a built-in function.
-func (r *Request) apply(name string, args ...logical.Expr) logical.Expr {
+// Apply resolves a call of a built-in function.
+func (r *Request) Apply(name string, args ...logical.Expr) logical.Expr {
 	return r.resolve(r.builtins.find(name).Definition.(*Scalar), name, args)
 }
 
-// builtin returns a built-in function, for callOf.
-func (r *Request) builtin(name string) *logical.Function {
+// Builtin returns a built-in function, for CallOf.
+func (r *Request) Builtin(name string) *logical.Function {
 	return r.builtins.find(name).Definition.(*Scalar).function
 }
 
 func (r *Request) resolve(f *Scalar, written string, args []logical.Expr) logical.Expr {
-	if r.err != nil {
-		return untypedNull()
+	if r.Err != nil {
+		return UntypedNull()
 	}
-	inner := Request{builtins: r.builtins, function: f.function, usage: f.usage, written: written, args: slices.Clone(args), pos: r.pos, settings: r.settings}
-	e := f.resolve(&inner)
-	r.err = inner.err
+	inner := Request{builtins: r.builtins, Function: f.function, usage: f.Usage, Written: written, Args: slices.Clone(args), pos: r.pos, Settings: r.Settings}
+	e := f.Resolve(&inner)
+	r.Err = inner.Err
 	return e
 }
 
-// call returns the call itself, with the arguments as they now are.
-func (r *Request) call(result types.Type) logical.Expr {
-	return r.callOf(r.function, result, r.args...)
+// Call returns the call itself, with the arguments as they now are.
+func (r *Request) Call(result types.Type) logical.Expr {
+	return r.CallOf(r.Function, result, r.Args...)
 }
 
-// callOf returns a call on arguments that need no checks.
-func (r *Request) callOf(f *logical.Function, result types.Type, args ...logical.Expr) logical.Expr {
-	return &logical.Call{Function: f, Args: args, Type: result, Pos: r.pos, Mode: logical.ModeOf(r.settings)}
+// CallOf returns a call on arguments that need no checks.
+func (r *Request) CallOf(f *logical.Function, result types.Type, args ...logical.Expr) logical.Expr {
+	return &logical.Call{Function: f, Args: args, Type: result, Pos: r.pos, Mode: logical.ModeOf(r.Settings)}
 }
 
-func (r *Request) cast(e logical.Expr, to types.Type) logical.Expr {
-	return CoerceIn(logical.ModeOf(r.settings), e, to, r.pos)
+// Cast casts e to a type that is known to allow it.
+func (r *Request) Cast(e logical.Expr, to types.Type) logical.Expr {
+	return CoerceIn(logical.ModeOf(r.Settings), e, to, r.pos)
 }
 
-func (r *Request) castArg(i int, to types.Type) { r.args[i] = r.cast(r.args[i], to) }
+// CastArg casts an argument in place.
+func (r *Request) CastArg(i int, to types.Type) { r.Args[i] = r.Cast(r.Args[i], to) }
 
-func (r *Request) castAll(to types.Type) {
-	for i := range r.args {
-		r.castArg(i, to)
+// CastAll casts every argument in place.
+func (r *Request) CastAll(to types.Type) {
+	for i := range r.Args {
+		r.CastArg(i, to)
 	}
 }
 
-func (r *Request) fail(class, format string, args ...any) logical.Expr {
-	if r.err == nil {
-		r.err = classError(r.pos, class, format, args...)
+// Fail keeps an error, if it is the first, and returns a placeholder.
+func (r *Request) Fail(class, format string, args ...any) logical.Expr {
+	if r.Err == nil {
+		r.Err = ClassError(r.pos, class, format, args...)
 	}
-	return untypedNull()
+	return UntypedNull()
 }
 
-func classError(pos diag.Pos, class, format string, args ...any) error {
+// ClassError returns an error of one of Spark's classes.
+func ClassError(pos diag.Pos, class, format string, args ...any) error {
 	return diag.At(pos, "[%s] %s", class, fmt.Sprintf(format, args...))
 }
 
-// mismatch reports arguments that the function does not take.
-func (r *Request) mismatch(subclass, format string, args ...any) logical.Expr {
-	return r.fail("DATATYPE_MISMATCH."+subclass, "%s: %s", r.usage, fmt.Sprintf(format, args...))
+// Mismatch reports arguments that the function does not take.
+func (r *Request) Mismatch(subclass, format string, args ...any) logical.Expr {
+	return r.Fail("DATATYPE_MISMATCH."+subclass, "%s: %s", r.usage, fmt.Sprintf(format, args...))
 }
 
-func (r *Request) wrongCount() logical.Expr {
-	return r.fail("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "%s cannot take %d arguments", r.usage, len(r.args))
+// WrongCount reports a number of arguments that the function does not take.
+func (r *Request) WrongCount() logical.Expr {
+	return r.Fail("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "%s cannot take %d arguments", r.usage, len(r.Args))
 }
 
-func (r *Request) wrongType(i int, wanted string) logical.Expr {
-	return r.mismatch("UNEXPECTED_INPUT_TYPE", "argument %d must be %s, but %s is %s", i+1, wanted, excerpt(r.args[i]), r.typeOf(i))
+// WrongType reports an argument that is not what is wanted.
+func (r *Request) WrongType(i int, wanted string) logical.Expr {
+	return r.Mismatch("UNEXPECTED_INPUT_TYPE", "argument %d must be %s, but %s is %s", i+1, wanted, Excerpt(r.Args[i]), r.TypeOf(i))
 }
 
-// unify casts some expressions, in place, to their common type.
-func (r *Request) unify(exprs []logical.Expr) types.Type {
+// Unify casts some expressions, in place, to their common type.
+func (r *Request) Unify(exprs []logical.Expr) types.Type {
 	list := logical.TypesOf(exprs)
-	common, ok := r.rules().Common(list...)
+	common, ok := r.Rules().Common(list...)
 	if !ok {
-		r.mismatch("DATA_DIFF_TYPES", "there is no common type for %s", listTypes(list))
+		r.Mismatch("DATA_DIFF_TYPES", "there is no common type for %s", ListTypes(list))
 		return types.Null
 	}
 	for i, e := range exprs {
-		exprs[i] = r.cast(e, common)
+		exprs[i] = r.Cast(e, common)
 	}
 	return common
 }
 
-// unifyEvery is unify for every step-th argument, from the first given.
-func (r *Request) unifyEvery(first, step int) types.Type {
+// UnifyEvery is Unify for every step-th argument, from the first given.
+func (r *Request) UnifyEvery(first, step int) types.Type {
 	var picked []logical.Expr
-	for i := first; i < len(r.args); i += step {
-		picked = append(picked, r.args[i])
+	for i := first; i < len(r.Args); i += step {
+		picked = append(picked, r.Args[i])
 	}
-	common := r.unify(picked)
+	common := r.Unify(picked)
 	for k, e := range picked {
-		r.args[first+k*step] = e
+		r.Args[first+k*step] = e
 	}
 	return common
 }
 
-func (r *Request) needOrder(t types.Type) {
+// NeedOrder fails unless values of t can be compared.
+func (r *Request) NeedOrder(t types.Type) {
 	if !t.Orderable() {
-		r.mismatch("INVALID_ORDERING_TYPE", "values of %s cannot be compared", t)
+		r.Mismatch("INVALID_ORDERING_TYPE", "values of %s cannot be compared", t)
 	}
 }
 
-// constant returns the value of an argument that must not depend on the row.
-func (r *Request) constant(i int) types.Value {
-	if !Foldable(r.args[i]) {
-		r.mismatch("NON_FOLDABLE_INPUT", "argument %d must be a constant, but it is %s", i+1, excerpt(r.args[i]))
+// Constant returns the value of an argument that must not depend on the row.
+func (r *Request) Constant(i int) types.Value {
+	if !Foldable(r.Args[i]) {
+		r.Mismatch("NON_FOLDABLE_INPUT", "argument %d must be a constant, but it is %s", i+1, Excerpt(r.Args[i]))
 	}
-	if r.err != nil {
+	if r.Err != nil {
 		return types.NullValue
 	}
 	var value types.Value
-	value, r.err = Fold(r.args[i], r.settings)
-	r.args[i] = &logical.Literal{Type: r.typeOf(i), Value: value}
+	value, r.Err = Fold(r.Args[i], r.Settings)
+	r.Args[i] = &logical.Literal{Type: r.TypeOf(i), Value: value}
 	return value
 }
 
-func listTypes(list []types.Type) string {
+// ListTypes names each of some types once, for a message.
+func ListTypes(list []types.Type) string {
 	var names []string
 	for _, t := range list {
 		if name := t.String(); !slices.Contains(names, name) {
@@ -191,10 +204,23 @@ func listTypes(list []types.Type) string {
 	return strings.Join(names, " and ")
 }
 
-func untypedNull() logical.Expr { return logical.Null(types.Null) }
+// UntypedNull returns NULL as it is written. It is also the placeholder after an error.
+func UntypedNull() logical.Expr { return logical.Null(types.Null) }
 
-func intLiteral(n int) *logical.Literal { return logical.Int(types.Int32, int64(n)) }
+// IntLiteral returns an INT.
+func IntLiteral(n int) *logical.Literal { return logical.Int(types.Int32, int64(n)) }
 
-func stringLiteral(s string) *logical.Literal {
+// StringLiteral returns a STRING.
+func StringLiteral(s string) *logical.Literal {
 	return &logical.Literal{Type: types.String, Value: types.Value{Str: s}}
+}
+
+// WrongOperands reports operands of a type that the operator does not take.
+func (r *Request) WrongOperands() logical.Expr {
+	return r.Mismatch("BINARY_OP_WRONG_TYPE", "the operands cannot be %s", ListTypes(logical.TypesOf(r.Args)))
+}
+
+// DifferentTypes reports two operands that do not go together.
+func (r *Request) DifferentTypes() logical.Expr {
+	return r.Mismatch("BINARY_OP_DIFF_TYPES", "%s is %s but %s is %s", Excerpt(r.Args[0]), r.TypeOf(0), Excerpt(r.Args[1]), r.TypeOf(1))
 }

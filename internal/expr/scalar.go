@@ -13,33 +13,34 @@ import (
 
 // Scalar defines a scalar function or an operator.
 type Scalar struct {
-	// usage shows a call. Its first word is the function's name, unless name or a primitive op gives that.
+	// Usage shows a call. Its first word is the function's name, unless Name or a primitive Op gives that.
 	// A function without one is hidden.
-	usage, summary string
-	name           string
-	aliases        string // separated by spaces
-	// op is set if rewrites look into the function. A primitive has its traits and its code already.
-	op logical.Op
+	Usage, Summary string
+	Name           string
+	Aliases        string // separated by spaces
+	// Op is set if rewrites look into the function. A primitive has its traits and its code already.
+	Op logical.Op
 
-	resolve resolver
+	// Resolve may be nil for a hidden function, whose calls others make with CallOf.
+	Resolve Resolver
 	// Lambda returns the types that are offered to a lambda that follows arguments of the given types,
 	// and how many of them it must take. It returns none where no lambda belongs.
 	Lambda func(before []types.Type) (offered []types.Type, least int)
 	// Compares lists the arguments, of so many, that are compared with each other, if Spark pads a CHAR among them.
 	Compares func(count int) []int
 
-	// traits, fails and addsNulls are those of logical.Function.
-	traits    logical.Traits
-	fails     func(*logical.Call) bool
-	addsNulls func(call *logical.Call, ansi bool) bool
+	// Traits, Fails and AddsNulls are those of logical.Function.
+	Traits    logical.Traits
+	Fails     func(*logical.Call) bool
+	AddsNulls func(call *logical.Call, ansi bool) bool
 
 	// A function has a kernel or a condition, unless it always resolves into others.
-	kernel    builder
-	condition func(*site) condition
-	// evaluation is set if Spark does not compute the arguments as inTurn says.
-	evaluation func(*logical.Call) evaluation
-	// infix is set for an operator that is written between its operands.
-	infix precedence
+	Kernel    Builder
+	Condition func(*Site) Condition
+	// Evaluation is set if Spark does not compute the arguments as InTurn says.
+	Evaluation func(*logical.Call) Evaluation
+	// Infix is set for an operator that is written between its operands.
+	Infix Precedence
 
 	function *logical.Function
 }
@@ -49,15 +50,15 @@ func (*Scalar) Kind() logical.FunctionKind { return logical.ScalarFunction }
 
 // Entry makes the function that s defines. Each one that it makes is distinct.
 func (s Scalar) Entry() *Entry {
-	if s.op.IsPrimitive() {
-		s.function = s.op.Function()
+	if s.Op.IsPrimitive() {
+		s.function = s.Op.Function()
 	} else {
-		if s.name == "" {
-			s.name, _, _ = strings.Cut(s.usage, "(")
+		if s.Name == "" {
+			s.Name, _, _ = strings.Cut(s.Usage, "(")
 		}
-		s.function = &logical.Function{Name: s.name, Op: s.op, Traits: s.traits, Fails: s.fails, AddsNulls: s.addsNulls, Definition: &s}
+		s.function = &logical.Function{Name: s.Name, Op: s.Op, Traits: s.Traits, Fails: s.Fails, AddsNulls: s.AddsNulls, Definition: &s}
 	}
-	return &Entry{Name: s.function.Name, Aliases: strings.Fields(s.aliases), Usage: s.usage, Summary: s.summary, Definition: &s}
+	return &Entry{Name: s.function.Name, Aliases: strings.Fields(s.Aliases), Usage: s.Usage, Summary: s.Summary, Definition: &s}
 }
 
 // Function is Entry for a function that needs no name, as only Go code calls it.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr/mask"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -58,7 +59,7 @@ const (
 )
 
 func newRoot(columns []*logical.Column, s *conf.Settings) *scope {
-	c := &compiler{input: columns, settings: s, limits: newLimits(s), generations: &generations{}, facts: map[logical.Expr]*facts{}, byShape: map[shapeKey]*facts{}}
+	c := &compiler{input: columns, Settings: s, Limits: newLimits(s), generations: &generations{}, facts: map[logical.Expr]*facts{}, byShape: map[shapeKey]*facts{}}
 	return &scope{compiler: c, known: map[*facts]*cell{}}
 }
 
@@ -166,17 +167,17 @@ func (s *scope) call(call *logical.Call) *cell {
 	var args []*vector.Vector
 	s.add(c, func() error {
 		args = read(args, cells)
-		s.limits.beginCall()
+		s.Limits.beginCall()
 		return compute(out.v, args, s.rows)
 	})
 	return out
 }
 
 // kernelOf returns nil for a function without a kernel.
-func kernelOf(call *logical.Call) builder {
+func kernelOf(call *logical.Call) Builder {
 	switch f := scalarOf(call); {
 	case f != nil:
-		return f.kernel
+		return f.Kernel
 	case call.Op == logical.Cast, call.Op == logical.TryCast:
 		return castKernel
 	case call.Op == logical.GetField:
@@ -192,7 +193,7 @@ func (s *scope) run(rows int) error {
 			return err
 		}
 		// A step that was cancelled may have left anything.
-		if err := s.limits.ctx.Err(); err != nil {
+		if err := s.Limits.Context.Err(); err != nil {
 			return err
 		}
 	}
@@ -214,8 +215,8 @@ func (s *scope) runAll() error {
 	return s.run(s.parent.rows)
 }
 
-// worthAllRows is the share of rows, as a divisor, from which a cheap branch is computed on all of them.
-const worthAllRows = 8
+// WorthAllRows is the share of rows, as a divisor, from which a cheap branch is computed on all of them.
+const WorthAllRows = 8
 
 // runFor runs a branch for some of its parent's rows, at least one. It returns nil if the results
 // have a row for each of the parent's, and otherwise the rows that they are for.
@@ -225,7 +226,7 @@ func (s *scope) runFor(active mask.Mask) ([]int32, error) {
 		return nil, s.runAll()
 	}
 	// An error here may come from a row that is not active, so only the run below can tell.
-	if s.cost == costLow && count*worthAllRows >= s.parent.rows && s.runAll() == nil {
+	if s.cost == costLow && count*WorthAllRows >= s.parent.rows && s.runAll() == nil {
 		return nil, nil
 	}
 	s.picked = active.Rows(s.picked)
@@ -239,3 +240,6 @@ func (s *scope) runFor(active mask.Mask) ([]int32, error) {
 	}
 	return s.picked, s.run(count)
 }
+
+// placeholder stands for a lambda among a kernel's arguments.
+func (s *scope) placeholder() *cell { return s.literal(logical.Null(types.Null)) }

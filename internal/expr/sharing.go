@@ -44,8 +44,8 @@ func (s *scope) value(e logical.Expr) *cell {
 				return nil
 			}
 			// A single row costs no more than what it shares.
-			if s.limits.beginCall(); s.rows > 1 && !s.limits.take(in.v.Payload(0, s.rows)) {
-				return s.limits.tooLarge("a repeated list", copied.Type, 0)
+			if s.Limits.beginCall(); s.rows > 1 && !s.Limits.Take(in.v.Payload(0, s.rows)) {
+				return s.Limits.tooLarge("a repeated list", copied.Type, 0)
 			}
 			copied.Unshare(in.v)
 			in.unshared.v = copied
@@ -69,15 +69,6 @@ func (s *scope) sharedLiteral(l *logical.Literal) *cell {
 	return c
 }
 
-// presentRange returns the rows of a list's children that belong to one of its rows. A NULL has none.
-func presentRange(list *vector.Vector, row int) (from, to int) {
-	if list.IsNull(row) {
-		return 0, 0
-	}
-	span := list.Span(row)
-	return int(span.From), int(span.To)
-}
-
 // generations counts the changes to a program's inputs, so that work on a shared list can be kept until the next.
 type generations struct {
 	batches, captures int
@@ -94,56 +85,4 @@ func (g *generations) of(e logical.Expr) *int {
 		return &g.captures
 	}
 	return &g.batches
-}
-
-// searchedList is the shared list that a call last searched. If it is searched often, it gets an index.
-type searchedList struct {
-	generation *int
-	seen       int
-	span       vector.Span
-	searches   int
-	index      elementSet
-}
-
-// indexed returns an index of the first argument if that has been searched about as often as making one costs.
-func (r *row) indexed() *elementSet {
-	const worthSearches, worthElements = 32, 16
-	if r.args[0].Spans == nil || r.size(0) < worthElements {
-		return nil
-	}
-	s := &r.searched
-	if s.generation == nil {
-		s.generation = r.generations.of(r.Args[0])
-	}
-	if span := r.args[0].Span(r.at); s.seen != *s.generation || s.span != span {
-		s.seen, s.span, s.searches = *s.generation, span, 0
-	}
-	if s.searches++; s.searches < worthSearches {
-		return nil
-	} else if s.searches == worthSearches {
-		s.index.fill(r, 0)
-	}
-	return &s.index
-}
-
-// find returns the row of the first element or key that equals the second argument, or -1.
-func (r *row) find() int {
-	if index := r.indexed(); index != nil {
-		return index.first(r.args[1], r.at)
-	}
-	elements := r.elements(0)
-	for at, end := r.bounds(0); at < end; at++ {
-		if vector.Compare(elements, at, r.args[1], r.at) == 0 {
-			return at
-		}
-	}
-	return -1
-}
-
-// searchedHasNull is hasNullElement for the list that find has searched.
-func (r *row) searchedHasNull() bool {
-	if index := r.indexed(); index != nil {
-		return index.v.IsNull(int(index.rows[0]))
-	}
-	return r.hasNullElement(0)
 }

@@ -35,17 +35,17 @@ type place struct {
 	onlyTruth bool // false and NULL need not be told apart
 }
 
-// condition is a function that yields a mask.
-type condition struct {
-	operands []logical.Expr
-	// match adds the live rows that pass to yes, which is empty. It may add rows that are not live too.
-	match func(yes, live mask.Mask, args []*vector.Vector) error
+// Condition is a function that yields a mask.
+type Condition struct {
+	Operands []logical.Expr
+	// Match adds the live rows that pass to yes, which is empty. It may add rows that are not live too.
+	Match func(yes, live mask.Mask, args []*vector.Vector) error
 }
 
 // conditionOf returns nil for a function that yields no mask.
-func conditionOf(call *logical.Call) func(*site) condition {
+func conditionOf(call *logical.Call) func(*Site) Condition {
 	if f := scalarOf(call); f != nil {
-		return f.condition
+		return f.Condition
 	}
 	switch call.Op {
 	case logical.Equal, logical.Less, logical.LessEqual, logical.Greater, logical.GreaterEqual:
@@ -163,7 +163,7 @@ func negation(inner test) test {
 
 // leafTest runs a condition on its operands.
 type leafTest struct {
-	condition
+	Condition
 	strict bool // a NULL operand makes the result NULL
 	scope  *scope
 	cells  []*cell
@@ -174,14 +174,14 @@ type leafTest struct {
 }
 
 // leaf takes its operands, and their NULLs, as f does.
-func (s *scope) leaf(c condition, f *logical.Function, at place) test {
-	l := &leafTest{condition: c, strict: !f.Is(logical.TakesNulls) || f.Op == logical.In, scope: s}
+func (s *scope) leaf(c Condition, f *logical.Function, at place) test {
+	l := &leafTest{Condition: c, strict: !f.Is(logical.TakesNulls) || f.Op == logical.In, scope: s}
 	if at.everyRow {
-		l.cells = s.arguments(f, c.operands)
+		l.cells = s.arguments(f, c.Operands)
 		return l.decide
 	}
 	l.scope = s.branch()
-	l.cells = l.scope.arguments(f, c.operands)
+	l.cells = l.scope.arguments(f, c.Operands)
 	return l.decideInBranch
 }
 
@@ -198,7 +198,7 @@ func (l *leafTest) decide(active mask.Mask) (*truth, error) {
 	l.result.unknown.Keep(active)
 	l.live.Assign(active)
 	l.live.Drop(l.result.unknown)
-	err := l.match(l.result.yes, l.live, l.args)
+	err := l.Match(l.result.yes, l.live, l.args)
 	l.result.yes.Keep(l.live)
 	return &l.result, err
 }

@@ -1,0 +1,128 @@
+package dates
+
+import (
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/coerce"
+	"github.com/tenon-sql/tenon/internal/data/datetime"
+	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/param"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+const defaultDatePattern = "yyyy-MM-dd HH:mm:ss"
+
+// TextFunctions lists the functions that read or write by a pattern.
+func TextFunctions() []expr.Scalar {
+	reads := func(name, aliases string, to types.Type, t logical.Traits) expr.Scalar {
+		summary := "A " + to.String() + " read by a pattern, or cast."
+		var fails func(*logical.Call) bool
+		if t == logical.Trying {
+			fails = func(*logical.Call) bool { return true } // for a bad pattern
+			summary = name[len("try_"):] + ", or NULL for a malformed value."
+		}
+		return expr.Scalar{Usage: name + "(s[, pattern])", Aliases: aliases, Summary: summary, Traits: t, Fails: fails,
+			Kernel:  expr.WithState(func(p *patterns) expr.Builder { return expr.Ints(p.parseDatetime) }),
+			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return resolveRead(r, to) }, param.Any, param.String.Maybe())}
+	}
+	return []expr.Scalar{
+		{Usage: "date_format(timestamp, pattern)", Summary: "A date or timestamp written by a pattern.",
+			Resolve: expr.Returns(types.String, param.Instant, param.String),
+			Kernel:  expr.WithState(func(p *patterns) expr.Builder { return expr.Texts(p.formatDatetime) })},
+		{Usage: "from_unixtime(seconds[, pattern])", Summary: "Seconds since 1970 written by a pattern.",
+			Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
+				return r.Apply("date_format", r.Apply("timestamp_seconds", r.Args[0]), r.Args[1])
+			}, param.Bigint, param.String.Or(expr.StringLiteral(defaultDatePattern)))},
+		reads("to_date", "", types.Date, logical.MayBeNull),
+		reads("try_to_date", "", types.Date, logical.Trying),
+		reads("to_timestamp", "to_timestamp_ltz", types.Timestamp, logical.MayBeNull),
+		reads("try_to_timestamp", "", types.Timestamp, logical.Trying),
+		reads("to_timestamp_ntz", "", types.TimestampNTZ, logical.MayBeNull),
+		{Usage: "unix_timestamp([a[, pattern]])", Aliases: "to_unix_timestamp", Summary: "The seconds since 1970 of now, a date, a timestamp, or a string read by a pattern.",
+			Resolve: expr.Checked(resolveUnixTimestamp, param.Any.Maybe(), param.String.Maybe()), Kernel: expr.MapInts(func(micros int64) int64 { return micros / datetime.Second }), Traits: logical.Safe},
+	}
+}
+
+func resolveRead(r *expr.Request, to types.Type) logical.Expr {
+	if to.Kind == types.KindTimestamp {
+		to = timestampType(r)
+	}
+	cast, from := logical.Cast, r.TypeOf(0)
+	if r.Function.Is(logical.Trying) {
+		cast = logical.TryCast
+	}
+	if len(r.Args) == 1 && from.IsNumeric() && to.Kind != types.KindTimestamp {
+		r.Pass(0, param.String)
+	}
+	if len(r.Args) == 1 || coerce.IsDatetime(from) {
+		return r.CheckedCast(cast, r.Args[0], to)
+	}
+	r.Pass(0, param.String)
+	return r.Call(to)
+}
+
+func resolveUnixTimestamp(r *expr.Request) logical.Expr {
+	switch {
+	case len(r.Args) == 0:
+		r.Args = append(r.Args, r.Apply("now"))
+	case r.TypeOf(0).Kind == types.KindTimestampNTZ:
+		return r.CallOf(r.Function, types.Int64, r.Args[0])
+	case len(r.Args) == 1:
+		r.Args = append(r.Args, expr.StringLiteral(defaultDatePattern))
+	}
+	return r.CallOf(r.Function, types.Int64, r.Apply("to_timestamp_ltz", r.Args...))
+}
+
+// patterns keeps the patterns that a call has read.
+type patterns struct {
+	current, legacy expr.ParseCache[*spell.Pattern]
+}
+
+// datePattern reads an argument as a pattern. A bad one is an error even for the try_ functions.
+func (p *patterns) datePattern(r *expr.Row, i int) (*spell.Pattern, error) {
+	pattern, err := p.current.Get(r.Str(i), spell.CompilePattern)
+	if err != nil {
+		return nil, expr.ClassError(r.Pos, "INVALID_DATETIME_PATTERN", "%v", err)
+	}
+	return pattern, nil
+}
+
+func (p *patterns) formatDatetime(r *expr.Row) ([]byte, error) {
+	if r.Mode.TimeParser == conf.Legacy {
+		return p.formatLegacyDatetime(r)
+	}
+	pattern, err := p.datePattern(r, 1)
+	if err != nil {
+		return nil, err
+	}
+	return pattern.Append(r.Room, r.Int(0), r.Zone), nil
+}
+
+func (p *patterns) parseDatetime(r *expr.Row) (int64, error) {
+	if r.Mode.TimeParser == conf.Legacy && r.Type.Kind != types.KindTimestampNTZ {
+		return p.parseLegacyDatetime(r)
+	}
+	pattern, err := p.datePattern(r, 1)
+	if err != nil {
+		return 0, err
+	}
+	if pattern.Has(spell.WriteOnlyLetters) {
+		return 0, expr.ClassError(r.Pos, "INVALID_DATETIME_PATTERN", "E, F, Q and q can be written but not read, and the pattern is %q", r.Str(1))
+	}
+	local, written, ok := pattern.ParseLocal(r.Str(0))
+	if !ok {
+		return 0, p.unparsed(r)
+	}
+	switch {
+	case r.Type.Kind == types.KindTimestampNTZ:
+		return local, nil
+	case r.Type.Kind == types.KindDate && written != nil:
+		return datetime.FloorDiv(datetime.ToLocal(datetime.FromLocal(local, written), r.Zone), datetime.Day), nil
+	case r.Type.Kind == types.KindDate:
+		return datetime.FloorDiv(local, datetime.Day), nil
+	case written != nil:
+		return datetime.FromLocal(local, written), nil
+	}
+	return datetime.FromLocal(local, r.Zone), nil
+}

@@ -1,0 +1,177 @@
+// Package encodings holds the functions of bytes: encodings, character sets, URLs and hashes.
+package encodings
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/chars"
+	"github.com/tenon-sql/tenon/internal/expr/param"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// Functions lists the functions between bytes and the text that spells them.
+func Functions() []expr.Scalar {
+	toBinary, format := expr.Checked(resolveToBinary, param.String, param.String.Or(expr.StringLiteral("hex"))), "(s[, format])"
+	return []expr.Scalar{
+		{Usage: "hex(a)", Summary: "A bigint, or the bytes of a string, in hexadecimal.", Kernel: expr.Texts(hexOf), Traits: logical.Safe,
+			Resolve: expr.Returns(types.String, param.CastTo(&types.Int64, types.KindString, types.KindBinary))},
+		{Usage: "unhex(s)", Summary: "The bytes that hexadecimal digits spell, or NULL.", Resolve: expr.Returns(types.Binary, param.String), Kernel: expr.Texts(unhex), Traits: logical.Safe | logical.MayBeNull},
+		{Usage: "bin(n)", Summary: "A bigint in binary digits.", Resolve: expr.Returns(types.String, param.Bigint), Traits: logical.Safe,
+			Kernel: expr.Texts(func(r *expr.Row) ([]byte, error) { return strconv.AppendUint(r.Room, uint64(r.Int(0)), 2), nil })},
+		{Usage: "conv(digits, from, to)", Summary: "A 64-bit number in another base from 2 to 36. It has a sign only if to is negative.",
+			Resolve: expr.Returns(types.String, param.String, param.Int, param.Int), Kernel: expr.Texts(convertBase), Traits: logical.MayBeNull},
+		{Usage: "base64(b)", Summary: "Base64, in lines of 76 characters.", Resolve: expr.Returns(types.String, param.Binary), Kernel: expr.Texts(toBase64), Traits: logical.Safe},
+		{Usage: "unbase64(s)", Summary: "The bytes that Base64 spells. Other characters are skipped.", Resolve: expr.Returns(types.Binary, param.String),
+			Kernel: expr.Texts(func(r *expr.Row) ([]byte, error) { return fromBase64(r, false) })},
+		{Usage: "to_binary" + format, Summary: "The bytes of 'hex', 'base64' or 'utf-8'.", Resolve: toBinary, Kernel: expr.Texts(toBytes), Traits: logical.MayBeNull},
+		{Usage: "try_to_binary" + format, Summary: "to_binary, or NULL for a malformed value.", Resolve: toBinary, Kernel: expr.Texts(toBytes), Traits: logical.Trying},
+		{Usage: "encode(s, charset)", Summary: "The bytes of s in US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE or UTF-32.",
+			Resolve: expr.Returns(types.Binary, param.String, param.String), Kernel: transcoder(true)},
+		{Usage: "decode(b, charset)", Summary: "The inverse of encode. With more arguments, decode(a, key, result, ...[, default]) is a CASE that matches NULL too.",
+			Resolve: expr.Checked(resolveDecode, param.Any, param.Any, param.Any.Many()), Compares: decodedKeys, Kernel: transcoder(false)},
+		{Usage: "is_valid_utf8(s)", Summary: "Whether s is UTF-8.", Resolve: expr.Returns(types.Bool, param.String), Traits: logical.Safe,
+			Condition: expr.EachPasses(func(r *expr.Row) (bool, error) { return utf8.ValidString(r.Str(0)), nil })},
+	}
+}
+
+func hexOf(r *expr.Row) ([]byte, error) {
+	if r.Vectors[0].Type.IsIntegral() {
+		return chars.Capitalised(strconv.AppendUint(r.Room, uint64(r.Int(0)), 16)), nil
+	}
+	text, err := r.Reserve(r.Room, 2*int64(len(r.Str(0))))
+	if err != nil {
+		return nil, err
+	}
+	return chars.Capitalised(hex.AppendEncode(text, r.Bytes(0))), nil
+}
+
+func unhex(r *expr.Row) ([]byte, error) {
+	digits := r.Bytes(0)
+	if len(digits)%2 == 1 {
+		digits = append([]byte{'0'}, digits...)
+	}
+	decoded, err := hex.AppendDecode(r.Room, digits)
+	if err != nil {
+		return nil, expr.ErrNull
+	}
+	return decoded, nil
+}
+
+func convertBase(r *expr.Row) ([]byte, error) {
+	const digits = "0123456789abcdefghijklmnopqrstuvwxyz"
+	s, from, to := strings.ToLower(strings.Trim(r.Str(0), " ")), int(r.Int(1)), int(max(r.Int(2), -r.Int(2)))
+	if s == "" || min(from, to) < 2 || max(from, to) > len(digits) {
+		return nil, expr.ErrNull
+	}
+	s, negative := strings.CutPrefix(s, "-")
+	n, err := strconv.ParseUint("0"+s[:len(s)-len(strings.TrimLeft(s, digits[:from]))], from, 64)
+	signed := r.Int(2) < 0
+	switch {
+	case err != nil && r.ANSI:
+		return nil, r.Fail("ARITHMETIC_OVERFLOW", "%s has more than 64 bits", r.Shown(0))
+	case signed && n > math.MaxInt64:
+		n, negative = -n, true
+	case !signed && negative && n > math.MaxInt64:
+		n = math.MaxUint64
+	case !signed && negative:
+		n = -n
+	}
+	text := r.Room
+	if signed && negative {
+		text = append(text, '-')
+	}
+	return chars.Capitalised(strconv.AppendUint(text, n, to)), nil
+}
+
+func toBase64(r *expr.Row) ([]byte, error) {
+	const bytesPerLine = 57
+	b := r.Bytes(0)
+	text, err := r.Reserve(r.Room, int64(base64.StdEncoding.EncodedLen(len(b))+len(b)/bytesPerLine*2))
+	if err != nil {
+		return nil, err
+	}
+	for ; len(b) > bytesPerLine && !r.Mode.UnchunkedBase64; b = b[bytesPerLine:] {
+		text = append(base64.StdEncoding.AppendEncode(text, b[:bytesPerLine]), "\r\n"...)
+	}
+	return base64.StdEncoding.AppendEncode(text, b), nil
+}
+
+func isBase64(c rune) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '/' && c <= '9' || c == '+' }
+
+// isStrictBase64 reports whether s has only spaces among its digits, and then no padding or all that they need.
+func isStrictBase64(s string, digits int) bool {
+	body := strings.TrimRight(s, "=")
+	padding := len(s) - len(body)
+	return (padding == 0 || padding <= 2 && digits%4+padding == 4) &&
+		!strings.ContainsFunc(body, func(c rune) bool { return !isBase64(c) && !strings.ContainsRune(" \t\n\v\f\r\x1c\x1d\x1e\x1f", c) })
+}
+
+func fromBase64(r *expr.Row, strict bool) ([]byte, error) {
+	digits := strings.Map(func(c rune) rune {
+		if isBase64(c) {
+			return c
+		}
+		return -1
+	}, r.Str(0))
+	decoded, err := base64.RawStdEncoding.AppendDecode(r.Room, vector.ViewBytes(digits))
+	if err != nil || strict && !isStrictBase64(r.Str(0), len(digits)) {
+		return nil, r.Fail("CONVERSION_INVALID_INPUT", "%s is not Base64", r.Shown(0))
+	}
+	return decoded, nil
+}
+
+func resolveToBinary(r *expr.Request) logical.Expr {
+	switch format := r.Constant(1); strings.ToLower(format.Str) {
+	case "utf-8", "utf8":
+		return r.Cast(r.Args[0], types.Binary)
+	case "hex", "base64":
+		return r.Call(types.Binary)
+	default:
+		if format.Null || r.Function.Is(logical.Trying) {
+			return logical.Null(types.Binary)
+		}
+		return r.Mismatch("INVALID_ARG_VALUE", "the format must be 'hex', 'base64' or 'utf-8', not %s", expr.Excerpt(r.Args[1]))
+	}
+}
+
+func toBytes(r *expr.Row) ([]byte, error) {
+	if !strings.EqualFold(r.Str(1), "hex") {
+		return fromBase64(r, true)
+	}
+	decoded, err := unhex(r)
+	if err != nil {
+		return nil, r.Fail("CONVERSION_INVALID_INPUT", "%s is not hexadecimal", r.Shown(0))
+	}
+	return decoded, nil
+}
+
+func resolveDecode(r *expr.Request) logical.Expr {
+	if len(r.Args) == 2 {
+		return expr.Returns(types.String, param.Binary, param.String)(r)
+	}
+	branches := r.Args[1:]
+	for i := 0; i+1 < len(branches); i += 2 {
+		branches[i] = r.Apply("<=>", r.Args[0], branches[i])
+	}
+	return r.Apply("case", branches...)
+}
+
+// decodedKeys lists the value and the keys of a decode that is a CASE.
+func decodedKeys(count int) []int {
+	if count <= 2 {
+		return nil
+	}
+	places := []int{0}
+	for i := 1; i < count-1; i += 2 {
+		places = append(places, i)
+	}
+	return places
+}

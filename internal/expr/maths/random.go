@@ -1,0 +1,80 @@
+package maths
+
+import (
+	"encoding/binary"
+	"math"
+	"math/rand/v2"
+
+	"github.com/google/uuid"
+
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/maths/floatmath"
+	"github.com/tenon-sql/tenon/internal/expr/param"
+	"github.com/tenon-sql/tenon/internal/expr/sparkhash"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// RandomFunctions lists the functions that draw a value.
+func RandomFunctions() []expr.Scalar {
+	seeded := expr.Checked(func(r *expr.Request) logical.Expr {
+		if len(r.Args) == 1 {
+			r.Constant(0)
+		}
+		return r.Call(types.Float64)
+	}, param.Integral.Maybe())
+	const traits = logical.Random | logical.TakesNulls | logical.NeverNull | logical.Safe
+	return []expr.Scalar{
+		{Usage: "rand([seed])", Aliases: "random", Summary: "A number from 0 up to 1. With a seed, the rows get in turn what Spark draws for one partition.",
+			Resolve: seeded, Kernel: draws((*generator).uniform), Traits: traits | logical.TakesSeed},
+		{Usage: "randn([seed])", Summary: "A number from the standard normal distribution.", Resolve: seeded, Kernel: draws((*generator).normal), Traits: traits | logical.TakesSeed},
+		{Usage: "uuid()", Summary: "A random UUID.", Resolve: expr.Returns(types.String), Traits: traits,
+			Kernel: expr.Strs(func(*expr.Row) (string, error) { return uuid.NewString(), nil })},
+	}
+}
+
+func draws(next func(*generator) float64) expr.Builder {
+	return func(s *expr.Site) expr.Kernel {
+		seed := rand.Uint64()
+		if len(s.Args) == 1 {
+			seed = uint64(s.Args[0].(*logical.Literal).Value.Int)
+		}
+		g := newGenerator(seed)
+		s.Draws((*expr.RandomState)(g))
+		return expr.Floats(func(*expr.Row) (float64, error) { return next(g), nil })(s)
+	}
+}
+
+// generator is Spark's xorshift generator.
+type generator expr.RandomState
+
+func newGenerator(seed uint64) *generator {
+	const arraySeed = 0x3c074a61 // Scala's
+	bytes := binary.BigEndian.AppendUint64(nil, seed)
+	low := sparkhash.Murmur(bytes, arraySeed)
+	return &generator{Bits: uint64(sparkhash.Murmur(bytes, low))<<32 | uint64(uint32(low))}
+}
+
+func (g *generator) bits(n int) uint64 {
+	g.Bits ^= g.Bits << 21
+	g.Bits ^= g.Bits >> 35
+	g.Bits ^= g.Bits << 4
+	return g.Bits & (1<<n - 1)
+}
+
+func (g *generator) uniform() float64 { return float64(g.bits(26)<<27+g.bits(27)) / (1 << 53) }
+
+// normal uses the polar method, which makes two numbers at a time.
+func (g *generator) normal() float64 {
+	if g.HasSpare = !g.HasSpare; !g.HasSpare {
+		return g.Spare
+	}
+	for {
+		x, y := 2*g.uniform()-1, 2*g.uniform()-1
+		if square := float64(x*x) + float64(y*y); square > 0 && square < 1 {
+			scale := math.Sqrt(-2 * floatmath.Log(square) / square)
+			g.Spare = y * scale
+			return x * scale
+		}
+	}
+}

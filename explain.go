@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/exec/recursion"
-	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/joinselect"
 )
@@ -56,10 +56,9 @@ func newPlan(explanation *session.Explanation) (*Plan, error) {
 	err := explanation.WriteText(&text)
 	plan := &Plan{Text: text.String()}
 	if explanation.Root != nil {
-		recursion.Visit(explanation.Root, func(n logical.Node) {
-			if join, ok := n.(*logical.Join); ok {
-				choice := join.Choice
-				plan.Joins = append(plan.Joins, Join{join.Type, choice.LeftBytes, choice.RightBytes, choice.Decision})
+		recursion.Visit(explanation.Root, func(n physical.Node) {
+			if join, ok := n.(*physical.Join); ok {
+				plan.Joins = append(plan.Joins, Join{join.Type, join.Facts.Left.Bytes, join.Facts.Right.Bytes, join.Decision})
 			}
 		})
 	}

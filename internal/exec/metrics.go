@@ -17,8 +17,6 @@ type Metrics struct {
 	Rows, Bytes, Nanoseconds atomic.Int64
 	// PeakBytes and SpilledBytes are kept by the operator.
 	PeakBytes, SpilledBytes atomic.Int64
-	// Fused says that the operator ran inside the filter above it, whose figures include it.
-	Fused atomic.Bool
 
 	mutex           sync.Mutex
 	notes, switches []string

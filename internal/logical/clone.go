@@ -97,20 +97,9 @@ func (c cloner) redefine(n Node) Node {
 			if n.Exists != nil {
 				n.Exists = c.column(n.Exists)
 			}
-			if n.Choice != nil {
-				n.Choice = Edited(n.Choice, c.choice)
-			}
 		})
 	}
 	return n
-}
-
-func (c cloner) choice(choice *Choice) {
-	choice.Keys = slices.Clone(choice.Keys)
-	for i, key := range choice.Keys {
-		choice.Keys[i].Left, choice.Keys[i].Right = c.expr(key.Left), c.expr(key.Right)
-	}
-	choice.Residual = c.expr(choice.Residual)
 }
 
 // Edited returns a copy of a node or an expression that change has worked on.

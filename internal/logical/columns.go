@@ -89,3 +89,16 @@ func ItemFor(items []Item, column *Column) Expr {
 	}
 	return nil
 }
+
+// Among returns the columns of all that are in any of the lists, once each and in all's order.
+func Among(all []*Column, lists ...[]*Column) []*Column {
+	wanted := NewColumnSet(lists...)
+	var columns []*Column
+	for _, column := range all {
+		if wanted[column] {
+			columns = append(columns, column)
+			delete(wanted, column)
+		}
+	}
+	return columns
+}

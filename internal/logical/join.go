@@ -1,7 +1,6 @@
 package logical
 
 import (
-	"math/big"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
@@ -20,8 +19,8 @@ type Join struct {
 	// The hints on each side, the one that wins first.
 	LeftHints, RightHints []JoinHint
 	Origin                Origin
-	// Choice is set by the optimiser's last pass.
-	Choice *Choice
+	// CheaperBuild is the side that a search for the order of joins has costed as the one in memory, if one placed the join.
+	CheaperBuild joinselect.Side
 }
 
 // Origin says where a join came from.
@@ -31,20 +30,6 @@ type Origin struct {
 	Construct string
 	// Notes tell how rewrites changed the join.
 	Notes []string
-}
-
-// Choice is how a join will run.
-type Choice struct {
-	// Keys are the equalities between the sides. A nested loop or a cartesian product ignores them.
-	Keys []JoinKey
-	// Residual is the rest of the condition, or nil.
-	Residual Expr
-	// NullAware marks the hash anti join of NOT IN, where a NULL in the one key matches every row.
-	NullAware bool
-	// LeftBytes and RightBytes are the estimates that the decision was made from.
-	LeftBytes, RightBytes *big.Int
-	Facts                 joinselect.Facts
-	Decision              joinselect.Decision
 }
 
 // JoinKey is one equality between expressions of the same type.

@@ -9,7 +9,7 @@ func Inputs(n Node) []Node {
 	return inputs
 }
 
-// Exprs returns the expressions that n itself holds. Those of a join's Choice are not among them.
+// Exprs returns the expressions that n itself holds.
 func Exprs(n Node) []Expr {
 	var exprs []Expr
 	MapExprs(n, func(e Expr) Expr { exprs = append(exprs, e); return e })

@@ -1,15 +1,19 @@
 package optimize
 
 import (
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
 )
 
-// planForSpeed orders and chooses the joins by Tenon's own estimates.
-func (o *optimizer) planForSpeed(root logical.Node) (logical.Node, error) {
+// planForSpeed orders the joins and shares work by Tenon's own estimates, under the auto rules.
+func planForSpeed(o *optimizer, root logical.Node) logical.Node {
+	if o.settings.Rules != conf.Auto {
+		return root
+	}
 	tidy := func(level logical.Node) (logical.Node, error) {
 		level = o.repeat(level, []rule{pruneColumns, collapseProjects, removeNoops})
 		return level, o.err
 	}
-	return auto.Plan(o.ctx, root, auto.Optimizer{Tidy: tidy, Choose: o.choose})
+	return o.attempt(root, func(root logical.Node) (logical.Node, error) { return auto.Plan(o.ctx, root, o.estimates, tidy) })
 }

@@ -2,7 +2,6 @@ package optimize
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/joinselect"
@@ -21,7 +20,7 @@ const (
 )
 
 // liftHints moves each hint to the nearest join above it, or to the subquery that will become one.
-// Spark 2.4 leaves a hint on its relation, so there it moves only when joins are chosen.
+// Spark 2.4 leaves a hint on its relation, so there it moves only when the plan is finished.
 func liftHints(o *optimizer, root logical.Node) logical.Node {
 	logical.Visit(root, func(n logical.Node) {
 		if hinted, ok := n.(*logical.Hinted); ok && o.written(hinted.Hint) == nil {
@@ -96,15 +95,6 @@ func dropHintMarks(root logical.Node) logical.Node {
 		}
 		return n
 	})
-}
-
-// hinted adds the winning hint to what selection knows of a side.
-func hinted(input joinselect.Input, hints []logical.JoinHint) joinselect.Input {
-	if len(hints) > 0 {
-		_, name, _ := strings.Cut(hints[0].Text, "(")
-		input.Hint, input.Name = hints[0].Hint, strings.TrimSuffix(name, ")")
-	}
-	return input
 }
 
 // lostHints reports the hints that selection never saw.

@@ -1,4 +1,4 @@
-// Package optimize rewrites a bound plan as Spark's optimiser would, and chooses how each join runs.
+// Package optimize rewrites a bound plan as Spark's optimiser would.
 //
 // The order of the rules, which is in rules.go, decides which joins there are and how large their sides seem.
 // Every rule keeps the output columns of the plan that it is given, and returns that same plan if it changes nothing.
@@ -11,11 +11,19 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/features"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/optimize/auto"
 	"github.com/tenon-sql/tenon/internal/optimize/estimate"
 )
 
-// Plan optimises a query and sets the Choice of each of its joins.
-func Plan(ctx context.Context, q *logical.Query, settings *conf.Settings) (*logical.Query, error) {
+// Result is an optimised query.
+type Result struct {
+	*logical.Query
+	// Estimates are Tenon's own. They remember what the auto rules have learnt of the tables.
+	Estimates *auto.Estimator
+}
+
+// Plan optimises a query.
+func Plan(ctx context.Context, q *logical.Query, settings *conf.Settings) (*Result, error) {
 	return newOptimizer(ctx, settings).query(q)
 }
 
@@ -28,6 +36,7 @@ type optimizer struct {
 	err error
 
 	sizes       *estimate.Estimator
+	estimates   *auto.Estimator
 	ids         exprIDs
 	simplified  map[*logical.Call]bool
 	constraints map[logical.Node]*predicateSet
@@ -51,6 +60,7 @@ func newOptimizer(ctx context.Context, settings *conf.Settings) *optimizer {
 		settings:    settings,
 		features:    settings.Features(),
 		sizes:       estimate.New(settings),
+		estimates:   auto.NewEstimator(ctx),
 		ids:         newExprIDs(logical.ModeOf(settings)),
 		simplified:  map[*logical.Call]bool{},
 		constraints: map[logical.Node]*predicateSet{},
@@ -58,14 +68,15 @@ func newOptimizer(ctx context.Context, settings *conf.Settings) *optimizer {
 	}
 }
 
-func (o *optimizer) query(q *logical.Query) (*logical.Query, error) {
+func (o *optimizer) query(q *logical.Query) (*Result, error) {
 	o.volatile = isVolatile(q.Root)
 	root := o.once(q.Root, preparation)
 	root = o.once(o.level(root), conclusion)
 	if o.err != nil {
 		return nil, o.err
 	}
-	return &logical.Query{Root: root, Names: q.Names, IgnoredHints: slices.Concat(q.IgnoredHints, o.lostHints(root))}, nil
+	optimized := &logical.Query{Root: root, Names: q.Names, IgnoredHints: slices.Concat(q.IgnoredHints, o.lostHints(root))}
+	return &Result{optimized, o.estimates}, nil
 }
 
 // A rule rewrites one query level: it enters neither subqueries nor shared plans unless it says so.

@@ -14,6 +14,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/syntax/randomsql"
 )
@@ -48,7 +49,7 @@ func nameOf(r rule) string {
 }
 
 // validated optimises a query, checks the plan after each rule, and also returns the rules that changed it.
-func validated(t *testing.T, sql string, settings *conf.Settings) (plan *logical.Query, fired map[string]bool, err error) {
+func validated(t *testing.T, sql string, settings *conf.Settings) (plan *Result, fired map[string]bool, err error) {
 	o, fired := newOptimizer(t.Context(), settings), map[string]bool{}
 	o.observe = func(r rule, before, after logical.Node) {
 		fired[nameOf(r)] = true
@@ -77,8 +78,11 @@ func TestRandomPlansStayValid(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s\n%v", sql, err)
 		}
+		if _, err := physical.New(plan.Query, &settings, plan.Estimates); err != nil {
+			t.Errorf("%s\n%v", sql, err)
+		}
 		logical.Visit(plan.Root, func(n logical.Node) {
-			if j, ok := n.(*logical.Join); ok && j.Choice == nil || slices.ContainsFunc(logical.Exprs(n), logical.BecomesJoin) {
+			if slices.ContainsFunc(logical.Exprs(n), logical.BecomesJoin) {
 				t.Errorf("%s\na %T is not ready to run", sql, n)
 			}
 		})

@@ -57,5 +57,5 @@ var tidying = []rule{pushPredicates, pruneColumns, collapseProjects, removeNoops
 // conclusion runs on the whole query, subqueries included.
 var conclusion = []rule{
 	finishForExecution,
-	chooseJoins,
+	planForSpeed,
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/joinselect"
 )
@@ -28,7 +29,8 @@ var update = flag.Bool("update", false, "rewrite the plans in testdata; read the
 //	----
 //	the final plan, or the error
 //
-// "skips" says that the rule must leave the query alone. The rule set and the settings are optional.
+// "skips" says that the rule must leave the query alone. "plans" names no rule, for a record about strategies.
+// The rule set and the settings are optional.
 // A join's line gives the estimated bytes of its sides.
 func TestRules(t *testing.T) {
 	paths, err := filepath.Glob("testdata/*.test")
@@ -43,12 +45,16 @@ func TestRules(t *testing.T) {
 		for i, record := range records {
 			given, want, _ := strings.Cut(record, "\n----\n")
 			words, sql := parseRecord(given)
-			if len(words) < 2 || words[0] != "fires" && words[0] != "skips" || !slices.Contains(rules, words[1]) {
-				t.Fatalf("%s: want fires or skips, and the name of a rule:\n%s", path, given)
+			verb, rule, options := words[0], "", words[1:]
+			if verb != "plans" {
+				if len(words) < 2 || verb != "fires" && verb != "skips" || !slices.Contains(rules, words[1]) {
+					t.Fatalf("%s: want plans, or fires or skips and the name of a rule:\n%s", path, given)
+				}
+				rule, options = words[1], words[2:]
 			}
-			got, fired := outcome(t, sql, words[2:])
-			claims[words[0]+" "+words[1]] = true
-			if fired[words[1]] != (words[0] == "fires") {
+			got, fired := outcome(t, sql, options)
+			claims[verb+" "+rule] = true
+			if fired[rule] != (verb == "fires") {
 				t.Errorf("%s: this is not so:\n%s\n%s", path, given, got)
 			}
 			if records[i] = given + "\n----\n" + got; got != want && !*update {
@@ -132,13 +138,15 @@ func outcome(t *testing.T, sql string, options []string) (text string, fired map
 		}
 		must(t, err)
 	}
-	plan, fired, err := validated(t, sql, &settings)
+	optimized, fired, err := validated(t, sql, &settings)
 	if err != nil {
 		for name, refusal := range refusals {
 			fired[name] = strings.Contains(err.Error(), refusal)
 		}
 		return "error: " + err.Error(), fired
 	}
+	plan, err := physical.New(optimized.Query, &settings, optimized.Estimates)
+	must(t, err)
 	report := explain.New(t.Context(), plan, explain.Options{Settings: &settings})
 	lines := outline(report, report.Plan, "")
 	for _, hint := range report.IgnoredHints {
@@ -151,8 +159,8 @@ func outline(report *explain.Report, n *explain.Node, indent string) []string {
 	line := n.Operator + " " + n.Detail
 	if n.Join != nil {
 		j := report.Joins[*n.Join]
-		if j.Build != nil {
-			line += " build " + *j.Build
+		if j.Build != "" {
+			line += " build " + j.Build
 		}
 		line = fmt.Sprintf("%s [%d, %d] %s", line, j.LeftBytes, j.RightBytes, j.Condition)
 	}

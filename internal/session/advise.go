@@ -6,8 +6,8 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/advise"
 	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -20,20 +20,20 @@ func (st *Statement) Advise(ctx context.Context) (advice *advise.Advice, report 
 		return nil, nil, errors.New("advice is about Spark's plan: use the rules spark-4.1 or spark-2.4")
 	}
 	err = st.guard(ctx, func() error {
-		written, plan, err := st.plans(ctx)
+		written, plan, err := st.plans(ctx, forReport)
 		if err != nil {
 			return err
 		}
 		report = explain.New(ctx, plan, explain.Options{Settings: st.Settings(), Script: st.Script, EstimateRows: true})
 		advice, err = advise.Examine(&advise.Query{
 			Script: st.Script, Parsed: st.Parsed, Settings: st.Settings(), Written: written, Plan: plan,
-			Replan: func(text string) (*logical.Query, error) { return st.replan(ctx, text) },
+			Replan: func(text string) (*physical.Plan, error) { return st.replan(ctx, text) },
 			Editable: func(span syntax.Span) bool {
 				_, typed := st.typedSpan(span)
 				return typed
 			},
 			Run: func(root logical.Node, emit func(*vector.Batch) error) error {
-				return st.execute(ctx, root, runner.NewProfile(false), emit)
+				return st.executeAsIs(ctx, root, emit)
 			},
 		})
 		if err != nil {
@@ -47,7 +47,7 @@ func (st *Statement) Advise(ctx context.Context) (advice *advise.Advice, report 
 	return advice, report, err
 }
 
-func (st *Statement) replan(ctx context.Context, text string) (*logical.Query, error) {
+func (st *Statement) replan(ctx context.Context, text string) (*physical.Plan, error) {
 	other, err := st.withText(text)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/advise"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -39,11 +40,11 @@ func (d *dryRun) createTable(ctx context.Context, st *Statement, tree *syntax.Cr
 	if t := d.session.tables.Find(name); t != nil && !t.Temporary && tree.IfNotExists {
 		return nil
 	}
-	written, plan, err := st.plans(ctx)
+	written, plan, err := st.plans(ctx, forReport)
 	if err != nil {
 		return err
 	}
-	if canRun(ctx, plan.Root) && storageOf(tree.Storage).Location == "" {
+	if canRun(ctx, plan) && storageOf(tree.Storage).Location == "" {
 		return st.Exec(ctx)
 	}
 	t, err := st.standInFor(ctx, name.String(), written, plan)
@@ -80,8 +81,8 @@ func (d *dryRun) insert(ctx context.Context, st *Statement, tree *syntax.Insert)
 		if err != nil {
 			return err
 		}
-		reachable = reachable && canRun(ctx, plan.Root)
-		size += min(guessedBytes(ctx, plan.Root), math.MaxInt64-size)
+		reachable = reachable && canRun(ctx, plan)
+		size += min(guessedBytes(ctx, plan), math.MaxInt64-size)
 	}
 	if reachable {
 		return st.Exec(ctx)
@@ -102,7 +103,7 @@ func (d *dryRun) insertDirectory(ctx context.Context, st *Statement, tree *synta
 			continue
 		}
 		if rows == nil {
-			written, plan, err := st.plans(ctx)
+			written, plan, err := st.plans(ctx, forReport)
 			if err != nil {
 				return err
 			}
@@ -118,11 +119,11 @@ func (d *dryRun) insertDirectory(ctx context.Context, st *Statement, tree *synta
 }
 
 // standInFor describes a table of a query's rows, or if it cannot be run, of its columns and a guess at its size.
-func (st *Statement) standInFor(ctx context.Context, name string, written, plan *logical.Query) (*catalog.Table, error) {
-	if canRun(ctx, plan.Root) {
+func (st *Statement) standInFor(ctx context.Context, name string, written *logical.Query, plan *physical.Plan) (*catalog.Table, error) {
+	if canRun(ctx, plan) {
 		return st.withRows(ctx, catalog.Table{Columns: fieldsOf(written)}, written)
 	}
-	return st.guessedTable(name, fieldsOf(written), guessedBytes(ctx, plan.Root)), nil
+	return st.guessedTable(name, fieldsOf(written), guessedBytes(ctx, plan)), nil
 }
 
 func (st *Statement) guessedTable(name string, fields []types.Field, size int64) *catalog.Table {
@@ -139,22 +140,23 @@ func (st *Statement) noteHere(message string) {
 	st.session.options.Note(fmt.Sprintf("line %d: %s", line, message))
 }
 
-func guessedBytes(ctx context.Context, root logical.Node) int64 {
-	return int64(min(auto.NewEstimator(ctx).Bytes(root), 1<<62))
+func guessedBytes(ctx context.Context, plan *physical.Plan) int64 {
+	return int64(min(auto.NewEstimator(ctx).Bytes(plan.Optimized.Root), 1<<62))
 }
 
 // canRun reports whether a plan's tables have rows here, and its joins seem small enough to run only for a report.
-func canRun(ctx context.Context, root logical.Node) bool {
+func canRun(ctx context.Context, plan *physical.Plan) bool {
 	sizes, can := auto.NewEstimator(ctx), true
-	recursion.Visit(root, func(n logical.Node) {
+	recursion.Visit(plan.Root, func(n physical.Node) {
 		switch n := n.(type) {
-		case *logical.Scan:
-			_, unreachable := n.Table.(*catalog.Unreachable)
+		case *physical.Scan:
+			_, unreachable := n.Table().(*catalog.Unreachable)
 			can = can && !unreachable
-		case *logical.Join:
-			pairs := sizes.Rows(n)
-			if len(n.Choice.Keys) == 0 {
-				pairs = sizes.Rows(n.Left) * sizes.Rows(n.Right)
+		case *physical.Join:
+			join := n.LogicalJoin()
+			pairs := sizes.Rows(join)
+			if len(n.Keys) == 0 {
+				pairs = sizes.Rows(join.Left) * sizes.Rows(join.Right)
 			}
 			can = can && pairs <= advise.MostProducedPairs
 		}

@@ -15,9 +15,9 @@ import (
 	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/optimize"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
 	"github.com/tenon-sql/tenon/internal/optimize/estimate"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/internal/report/sparkplan"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -26,14 +26,14 @@ import (
 // Settings returns the settings that the statement runs under.
 func (st *Statement) Settings() *conf.Settings { return &st.settings.Settings }
 
-// Plan returns the optimised plan of the query that the statement holds.
-func (st *Statement) Plan(ctx context.Context) (*logical.Query, error) {
-	_, plan, err := st.plans(ctx)
+// Plan returns the plan of the query that the statement holds, for a report.
+func (st *Statement) Plan(ctx context.Context) (*physical.Plan, error) {
+	_, plan, err := st.plans(ctx, forReport)
 	return plan, err
 }
 
-// plans returns the query as it was written, and optimised.
-func (st *Statement) plans(ctx context.Context) (written, plan *logical.Query, err error) {
+// plans returns the query as it was written, and its plan.
+func (st *Statement) plans(ctx context.Context, use planUse) (written *logical.Query, plan *physical.Plan, err error) {
 	err = st.guard(ctx, func() error {
 		if st.session.remote != nil {
 			if err := st.connect(ctx); err != nil {
@@ -41,20 +41,20 @@ func (st *Statement) plans(ctx context.Context) (written, plan *logical.Query, e
 			}
 		}
 		if written, err = st.bind(ctx, st.tree()); err == nil {
-			plan, err = st.preview(ctx, written)
+			plan, err = st.preview(ctx, written, use)
 		}
 		return err
 	})
 	return written, plan, err
 }
 
-// preview optimises a query for a report, and with it the parts of its recursive queries, which a run leaves until they are read.
-func (st *Statement) preview(ctx context.Context, query *logical.Query) (*logical.Query, error) {
-	plan, err := optimize.Plan(ctx, query, st.settingsUnder(ctx))
+// preview plans a query, and with it the parts of its recursive queries, which a run leaves until they are read.
+func (st *Statement) preview(ctx context.Context, query *logical.Query, use planUse) (*physical.Plan, error) {
+	plan, err := st.plan(ctx, query, use)
 	if err != nil {
 		return nil, err
 	}
-	logical.Visit(plan.Root, func(n logical.Node) {
+	logical.Visit(plan.Optimized.Root, func(n logical.Node) {
 		if table := recursion.At(n); table != nil && table.Previews == nil && err == nil {
 			table.Previews, err = st.previewLevels(ctx, table)
 		}
@@ -62,30 +62,30 @@ func (st *Statement) preview(ctx context.Context, query *logical.Query) (*logica
 	return plan, err
 }
 
-func (st *Statement) previewLevels(ctx context.Context, table *recursion.Table) ([]*logical.Query, error) {
-	anchor, err := st.preview(ctx, &logical.Query{Root: table.Anchor})
+func (st *Statement) previewLevels(ctx context.Context, table *recursion.Table) ([]*physical.Plan, error) {
+	anchor, err := st.preview(ctx, &logical.Query{Root: table.Anchor}, forReport)
 	if err != nil {
 		return nil, err
 	}
 	bytes := int64(math.MaxInt64)
-	if size := estimate.New(st.Settings()).Of(anchor.Root).Bytes; size.IsInt64() {
+	if size := estimate.New(st.Settings()).Of(anchor.Optimized.Root).Bytes; size.IsInt64() {
 		bytes = size.Int64()
 	}
-	rows := int64(min(auto.NewEstimator(ctx).Rows(anchor.Root), float64(min(table.MaxRows, conf.DefaultRecursionRows))))
-	step, err := st.preview(ctx, &logical.Query{Root: table.FirstStep(bytes, rows, st.runSmallLevel)})
-	return []*logical.Query{anchor, step}, err
+	rows := int64(min(auto.NewEstimator(ctx).Rows(anchor.Optimized.Root), float64(min(table.MaxRows, conf.DefaultRecursionRows))))
+	step, err := st.preview(ctx, &logical.Query{Root: table.FirstStep(bytes, rows, st.runSmallLevel)}, forReport)
+	return []*physical.Plan{anchor, step}, err
 }
 
 // runSmallLevel is runLevel for a recursive query that is only measured.
 func (st *Statement) runSmallLevel(ctx context.Context, level logical.Node, emit func(*vector.Batch) error) error {
-	plan, err := optimize.Plan(ctx, &logical.Query{Root: level}, st.settingsUnder(ctx))
+	plan, err := st.plan(ctx, &logical.Query{Root: level}, forRun)
 	if err != nil {
 		return err
 	}
-	if !canRun(ctx, plan.Root) {
+	if !canRun(ctx, plan) {
 		return recursion.ErrSkipped
 	}
-	return st.execute(ctx, plan.Root, runner.NewProfile(false), emit)
+	return st.execute(ctx, plan, runner.NewProfile(false), emit)
 }
 
 func (st *Statement) reportOptions() explain.Options {
@@ -95,7 +95,7 @@ func (st *Statement) reportOptions() explain.Options {
 // Explanation is the plan of one query, with its reasons.
 type Explanation struct {
 	// Root and Report are nil if only a cluster could plan the query.
-	Root   logical.Node
+	Root   physical.Node
 	Report *explain.Report
 	// Cluster is nil for a local session.
 	Cluster *sparkplan.Comparison
@@ -121,7 +121,7 @@ func (st *Statement) Explain(ctx context.Context, how ExplainOptions) (e *Explan
 			e, err = st.explainRemotely(ctx, how.Analyze)
 			return err
 		}
-		written, plan, err := st.plans(ctx)
+		written, plan, err := st.plans(ctx, planUse(how.Analyze))
 		if err != nil {
 			return err
 		}

@@ -9,23 +9,23 @@ import (
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/optimize"
+	"github.com/tenon-sql/tenon/internal/physical"
 )
 
 // finishedRun is the plan that gave a query's rows, with the statement as it was planned and what its operators did.
 type finishedRun struct {
 	statement *Statement
-	plan      *logical.Query
+	plan      *physical.Plan
 	profile   *runner.Profile
 }
 
-// runPlan runs the optimised plan of a written query.
+// runPlan runs the plan of a written query.
 //
 // The auto rules move expressions to rows that Spark's plan may keep from them. So if their plan fails before
 // it has given a row, Spark's plan runs in its place, and decides whether the query fails.
-func (st *Statement) runPlan(ctx context.Context, written, plan *logical.Query, timed bool, emit func(*vector.Batch) error) (finishedRun, error) {
+func (st *Statement) runPlan(ctx context.Context, written *logical.Query, plan *physical.Plan, timed bool, emit func(*vector.Batch) error) (finishedRun, error) {
 	run, emitted := finishedRun{st, plan, runner.NewProfile(timed)}, false
-	failure := st.execute(ctx, plan.Root, run.profile, func(b *vector.Batch) error {
+	failure := st.execute(ctx, plan, run.profile, func(b *vector.Batch) error {
 		emitted = true
 		return emit(b)
 	})
@@ -34,7 +34,7 @@ func (st *Statement) runPlan(ctx context.Context, written, plan *logical.Query, 
 	}
 	asSpark := *st
 	asSpark.settings.Rules = conf.Spark41
-	plan, err := optimize.Plan(ctx, written, asSpark.settingsUnder(ctx))
+	plan, err := asSpark.plan(ctx, written, forRun)
 	if err != nil {
 		return run, errors.Join(failure, ctx.Err())
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -38,10 +39,32 @@ func (st *Statement) settingsUnder(ctx context.Context) *conf.Settings {
 	return &s
 }
 
+// planUse says whether a plan will be run.
+type planUse bool
+
+const (
+	forRun    planUse = true
+	forReport planUse = false
+)
+
+// plan optimises a query and chooses how it runs.
+func (st *Statement) plan(ctx context.Context, written *logical.Query, use planUse) (*physical.Plan, error) {
+	settings := st.settingsUnder(ctx)
+	optimized, err := optimize.Plan(ctx, written, settings)
+	if err != nil {
+		return nil, err
+	}
+	// Tenon's estimates read footers and sample small tables, which a report of Spark's plan is spared.
+	if use == forReport && settings.Rules != conf.Auto {
+		return physical.New(optimized.Query, settings, nil)
+	}
+	return physical.New(optimized.Query, settings, optimized.Estimates)
+}
+
 // runLevel runs one level of a recursive WITH query.
 func (st *Statement) runLevel(ctx context.Context, level logical.Node, emit func(*vector.Batch) error) error {
 	written := &logical.Query{Root: level}
-	plan, err := optimize.Plan(ctx, written, st.settingsUnder(ctx))
+	plan, err := st.plan(ctx, written, forRun)
 	if err == nil {
 		_, err = st.runPlan(ctx, written, plan, false, emit)
 	}
@@ -87,9 +110,9 @@ func (st *Statement) query(ctx context.Context, tree *syntax.Query) (*Result, er
 	return st.resultOf(ctx, query)
 }
 
-// resultOf optimises a query, and returns a result that runs it when it is read.
+// resultOf plans a query, and returns a result that runs it when it is read.
 func (st *Statement) resultOf(ctx context.Context, query *logical.Query) (*Result, error) {
-	plan, err := optimize.Plan(ctx, query, st.settingsUnder(ctx))
+	plan, err := st.plan(ctx, query, forRun)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +128,16 @@ func (st *Statement) resultOf(ctx context.Context, query *logical.Query) (*Resul
 	}), nil
 }
 
-func (st *Statement) execute(ctx context.Context, root logical.Node, profile *runner.Profile, emit func(*vector.Batch) error) (err error) {
+// executeAsIs runs a plan that needs no optimising.
+func (st *Statement) executeAsIs(ctx context.Context, root logical.Node, emit func(*vector.Batch) error) error {
+	plan, err := physical.New(&logical.Query{Root: root}, st.Settings(), auto.NewEstimator(ctx))
+	if err != nil {
+		return err
+	}
+	return st.execute(ctx, plan, runner.NewProfile(false), emit)
+}
+
+func (st *Statement) execute(ctx context.Context, plan *physical.Plan, profile *runner.Profile, emit func(*vector.Batch) error) (err error) {
 	options := &st.session.options
 	q := &exec.Query{
 		Context:      ctx,
@@ -119,10 +151,7 @@ func (st *Statement) execute(ctx context.Context, root logical.Node, profile *ru
 		Progress:     options.Progress,
 	}
 	defer func() { err = errors.Join(err, q.Spill.Close()) }()
-	if st.settings.Rules == conf.Auto && auto.CanFailMidway(root) {
-		return runner.RunWhole(q, root, profile, emit)
-	}
-	return runner.Run(q, root, profile, emit)
+	return runner.Run(q, plan, profile, emit)
 }
 
 func fieldsOf(query *logical.Query) []types.Field {

@@ -14,7 +14,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/connect/cluster"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/source"
@@ -64,7 +63,7 @@ func (st *Statement) rowsOf(ctx context.Context, table catalog.Snapshot) rowSour
 		scan.Columns = append(scan.Columns, logical.NewColumn(field.Name, field.Type))
 	}
 	return func(emit func(*vector.Batch) error) error {
-		return st.execute(ctx, scan, runner.NewProfile(false), emit)
+		return st.executeAsIs(ctx, scan, emit)
 	}
 }
 

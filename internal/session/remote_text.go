@@ -12,7 +12,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/runner"
-	"github.com/tenon-sql/tenon/internal/optimize"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/source"
@@ -99,10 +98,11 @@ func (st *Statement) survey(ctx context.Context, table *source.Table, names []st
 	if err != nil {
 		return found, fmt.Errorf("%w, as their fields' names are ambiguous", errReadOtherwise)
 	}
-	if query, err = optimize.Plan(ctx, query, st.settingsUnder(ctx)); err != nil {
+	plan, err := st.plan(ctx, query, forRun)
+	if err != nil {
 		return found, err
 	}
-	err = st.execute(ctx, query.Root, runner.NewProfile(false), func(b *vector.Batch) error {
+	err = st.execute(ctx, plan, runner.NewProfile(false), func(b *vector.Batch) error {
 		found = survey{strings.Clone(b.Cols[0].StringAt(0)), b.Cols[1].Value(0).Int > 0, b.Cols[2].Value(0).Int > 0}
 		return nil
 	})

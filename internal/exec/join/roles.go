@@ -47,8 +47,3 @@ func rolesOf(joinType joinselect.JoinType, build joinselect.Side) roles {
 	}
 	return roles{buildRole: right, probeRole: left}
 }
-
-// CanFilterProbe reports whether probe rows without a match may be dropped before they reach the join.
-func CanFilterProbe(joinType joinselect.JoinType, build joinselect.Side) bool {
-	return !rolesOf(joinType, build).probeRole.keepsUnmatched()
-}

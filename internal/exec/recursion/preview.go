@@ -10,6 +10,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/tablescan"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/table/scratch"
 )
 
@@ -92,22 +93,20 @@ func At(n logical.Node) *Table {
 	return nil
 }
 
-// Visit calls visit on every node in the order of a report: a node, its inputs or its previews, and then its subqueries.
-func Visit(n logical.Node, visit func(logical.Node)) {
-	visit(n)
-	for _, input := range logical.Inputs(n) {
-		Visit(input, visit)
+// Previews returns the plans of the recursive query that a node scans, if it scans one.
+func Previews(n physical.Node) []*physical.Plan {
+	if scan, ok := n.(*physical.Scan); ok && At(scan.Source) != nil {
+		return At(scan.Source).Previews
 	}
-	if table := At(n); table != nil {
-		for _, plan := range table.Previews {
+	return nil
+}
+
+// Visit calls visit on every node in the order of a report: a node, its inputs or its previews, and then its subqueries.
+func Visit(n physical.Node, visit func(physical.Node)) {
+	physical.Visit(n, func(n physical.Node) {
+		visit(n)
+		for _, plan := range Previews(n) {
 			Visit(plan.Root, visit)
 		}
-	}
-	for _, e := range logical.Exprs(n) {
-		logical.VisitExpr(e, func(part logical.Expr) {
-			if subquery, ok := part.(*logical.Subquery); ok {
-				Visit(subquery.Plan, visit)
-			}
-		})
-	}
+	})
 }

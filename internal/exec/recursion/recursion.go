@@ -12,6 +12,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/table/scratch"
 )
 
@@ -29,8 +30,8 @@ type Table struct {
 	// Space holds a level's rows while the next is computed.
 	Space *scratch.Space
 	Pos   diag.Pos
-	// Previews is set for a report: the optimised plans of the anchor and of the first step.
-	Previews []*logical.Query
+	// Previews is set for a report: the plans of the anchor and of the first step.
+	Previews []*physical.Plan
 }
 
 // Bytes implements catalog.Snapshot. Spark has no size for a recursive query, and so never broadcasts one unasked.

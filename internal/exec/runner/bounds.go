@@ -4,6 +4,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/tablescan"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
 )
 
 // boundOn returns a range that column is in whenever condition is true. Strict comparisons are taken as inclusive.
@@ -22,12 +23,12 @@ func boundOn(column *logical.Column, condition logical.Expr) (tablescan.Bound, b
 		}
 		return hull(t, a, b), aKnown && bKnown
 	case logical.IsNotNull:
-		return open, storedAs(call.Args[0]) == column
+		return open, physical.StoredAs(call.Args[0]) == column
 	case logical.Equal, logical.In:
-		if value, ok := constant(call.Args[0]); ok && call.Op == logical.Equal && storedAs(call.Args[1]) == column {
+		if value, ok := constant(call.Args[0]); ok && call.Op == logical.Equal && physical.StoredAs(call.Args[1]) == column {
 			return tablescan.Bound{Min: value, Max: value}, true
 		}
-		if storedAs(call.Args[0]) == column {
+		if physical.StoredAs(call.Args[0]) == column {
 			return listBound(t, call.Args[1:]), true
 		}
 	case logical.Less, logical.LessEqual:
@@ -49,9 +50,9 @@ func constant(e logical.Expr) (types.Value, bool) {
 func orderBound(column *logical.Column, lesser, greater logical.Expr) (tablescan.Bound, bool) {
 	bound := tablescan.Bound{Min: types.NullValue, Max: types.NullValue}
 	switch column {
-	case storedAs(lesser):
+	case physical.StoredAs(lesser):
 		bound.Max, _ = constant(greater)
-	case storedAs(greater):
+	case physical.StoredAs(greater):
 		bound.Min, _ = constant(lesser)
 	default:
 		return bound, false

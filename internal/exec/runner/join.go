@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/exec"
@@ -9,64 +8,28 @@ import (
 	"github.com/tenon-sql/tenon/internal/exec/keyfilter"
 	"github.com/tenon-sql/tenon/internal/exec/stream"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/joinselect"
+	"github.com/tenon-sql/tenon/internal/physical"
 )
 
-func comparesPairs(node *logical.Join) bool {
-	strategy := node.Choice.Decision.Strategy
-	return strategy == joinselect.BroadcastNestedLoopJoin || strategy == joinselect.CartesianProduct
-}
-
-// Indexing says how Tenon spares a nested loop or a cartesian product most of its pairs, or returns "".
-func Indexing(node *logical.Join) string {
-	if node.Choice == nil || !comparesPairs(node) {
-		return ""
-	}
-	return join.Indexing(node.Condition, node.Left.Output(), node.Right.Output())
-}
-
-func (p *planner) join(node *logical.Join, d demand, metrics *exec.Metrics) (stream.Rows, error) {
-	choice := node.Choice
+func (r *run) join(n *physical.Join, left, right stream.Rows, metrics *exec.Metrics) exec.Operator {
+	keys, residual := n.Matching()
 	j := &join.Join{
-		Type: node.Type, Residual: choice.Residual, Output: among(node.Output(), d.columns), Exists: node.Exists,
-		Decision: choice.Decision, Facts: choice.Facts, Build: choice.Decision.Build, Metrics: metrics,
-	}
-	if j.Build == joinselect.NoSide {
-		j.Build = p.lighterSide(node)
-	}
-	keys, demands := choice.Keys, d.keys
-	if comparesPairs(node) {
-		keys, j.Residual = nil, node.Condition
-	}
-	if !choice.Decision.NullAware {
-		demands = keysAcross(demands, keys)
+		Type: n.Type, Residual: r.bind(residual), Output: n.Output(), Exists: n.Exists,
+		Decision: n.Decision, Facts: n.Facts, Build: n.Held, Metrics: metrics,
 	}
 	var leftKeys, rightKeys []logical.Expr
-	for _, key := range keys {
-		leftKeys, rightKeys, j.NullSafe = append(leftKeys, key.Left), append(rightKeys, key.Right), append(j.NullSafe, key.NullSafe)
-		var slot *keyfilter.Slot
-		if !key.NullSafe && join.CanFilterProbe(node.Type, j.Build) {
-			slot = &keyfilter.Slot{}
-			probeKey := key.Left
-			if j.Build == joinselect.Left {
-				probeKey = key.Right
-			}
-			demands = withKey(demands, storedAs(probeKey), slot)
-		}
-		j.Filters = append(j.Filters, slot)
+	for i, key := range keys {
+		leftKeys, rightKeys = append(leftKeys, r.bind(key.Left)), append(rightKeys, r.bind(key.Right))
+		j.NullSafe, j.Filters = append(j.NullSafe, key.NullSafe), append(j.Filters, r.slot(n.Filters[i]))
 	}
-	used := slices.Concat(j.Output, logical.ColumnsIn(j.Residual))
-	var leftErr, rightErr error
-	if j.Left, leftErr = p.side(node.Left, leftKeys, used, demands); leftErr == nil {
-		j.Right, rightErr = p.side(node.Right, rightKeys, used, demands)
-	}
-	return stream.Rows{Operator: j, Columns: j.Output}, cmp.Or(leftErr, rightErr)
+	used := slices.Concat(j.Output, logical.ColumnsIn(residual))
+	j.Left, j.Right = joinSide(left, leftKeys, used), joinSide(right, rightKeys, used)
+	return j
 }
 
-// side plans one input of a join, with a column for each key.
-func (p *planner) side(node logical.Node, keys []logical.Expr, used []*logical.Column, demands []keyDemand) (join.Side, error) {
-	var side join.Side
-	items := logical.PassThrough(among(node.Output(), used))
+// joinSide cuts an input down to the columns that are used, and a column for each key.
+func joinSide(input stream.Rows, keys []logical.Expr, used []*logical.Column) (side join.Side) {
+	items := logical.PassThrough(logical.Among(input.Columns, used))
 	for _, key := range keys {
 		at := slices.IndexFunc(items, func(item logical.Item) bool { return item.Expr == key })
 		if at < 0 {
@@ -78,17 +41,15 @@ func (p *planner) side(node logical.Node, keys []logical.Expr, used []*logical.C
 		}
 		side.Keys = append(side.Keys, at)
 	}
-	rows, _, err := p.input(&logical.Project{Items: items}, node, demand{keys: demands})
-	rows = stream.Project(rows, items)
+	rows := stream.Project(input, items)
 	side.Input, side.Columns = rows, rows.Columns
-	return side, err
+	return side
 }
 
-// lighterSide picks the side to hold in memory for a strategy to which Spark gives no build side.
-// Spark's estimates ignore filters, so it goes by Tenon's own.
-func (p *planner) lighterSide(node *logical.Join) joinselect.Side {
-	if node.Type != joinselect.LeftSingle && p.sizes.Rows(node.Left) < p.sizes.Rows(node.Right) {
-		return joinselect.Left
+// slot returns where this run keeps a filter, or nil for NoFilter.
+func (r *run) slot(id physical.FilterID) *keyfilter.Slot {
+	if id != physical.NoFilter && r.slots[id] == nil {
+		r.slots[id] = &keyfilter.Slot{}
 	}
-	return joinselect.Right
+	return r.slots[id]
 }

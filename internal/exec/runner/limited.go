@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -9,25 +10,25 @@ import (
 	"github.com/tenon-sql/tenon/internal/exec/stream"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
 )
 
 // Spark computes a row at a time, so a row past a limit never fails. Here such a row may share a batch with rows
 // that are wanted. So under a limit, a step yields the rows before its fault, and fails only if more are asked for.
 
 // stepOver returns step(input), where step computes exprs for each batch and then passes it on.
-func stepOver(input stream.Rows, d demand, exprs []logical.Expr, step func(stream.Rows) stream.Rows) stream.Rows {
-	rows := step(input)
+func stepOver(input stream.Rows, limited bool, exprs []logical.Expr, step func(stream.Rows) exec.Operator) exec.Operator {
 	// A second attempt would draw other values from a seed.
-	if d.limited && slices.ContainsFunc(exprs, expr.CanFail) && !slices.ContainsFunc(exprs, expr.Seeded) {
-		rows.Operator = upToFault{input, step}
+	if limited && slices.ContainsFunc(exprs, expr.CanFail) && !slices.ContainsFunc(exprs, expr.Seeded) {
+		return upToFault{input, step}
 	}
-	return rows
+	return step(input)
 }
 
 // upToFault halves a batch that its step fails on, until only the row with the fault is left.
 type upToFault struct {
 	input stream.Rows
-	step  func(stream.Rows) stream.Rows
+	step  func(stream.Rows) exec.Operator
 }
 
 func (u upToFault) Run(q *exec.Query, out exec.Sink) error {
@@ -57,33 +58,26 @@ func (h halving) Run(q *exec.Query, step exec.Sink) error {
 	return h.input.Run(q, push)
 }
 
-// filteredScan reads a table with a condition. Under a limit, a scan that fails is resumed
-// with the terms that can fail tested outside it.
-func (p *planner) filteredScan(table logical.Node, condition logical.Expr, d demand, metrics *exec.Metrics) stream.Rows {
-	quick := p.scan(table, condition, d, metrics)
-	if !d.limited || !expr.CanFail(condition) || isRecursive(table) {
+// scan makes the operator of a scan. Under a limit, one that fails is resumed with the terms that can fail tested
+// outside it. Which those are depends on the values of subqueries, so the plan cannot say.
+func (r *run) scan(n *physical.Scan, metrics *exec.Metrics) exec.Operator {
+	condition := r.bind(n.Condition)
+	quick := r.read(n, n.Output(), condition, metrics)
+	// A recursive query is computed anew, and maybe in another order, each time that it is read.
+	if !n.Limited || !expr.CanFail(condition) || recursion.At(n.Source) != nil {
 		return quick
 	}
 	var safe, fallible logical.Expr
 	for _, term := range logical.Conjuncts(condition) {
-		if isPushable(term) && !expr.CanFail(term) {
+		if physical.IsPushable(term) && !expr.CanFail(term) {
 			safe = logical.AllOf(safe, term)
 		} else {
 			fallible = logical.AllOf(fallible, term)
 		}
 	}
-	d.columns = slices.Concat(d.columns, logical.ColumnsIn(fallible))
-	careful := stepOver(p.scan(table, safe, d, metrics), d, []logical.Expr{fallible}, func(rows stream.Rows) stream.Rows {
-		return stream.Filter(rows, fallible, quick.Columns)
-	})
-	return stream.Rows{Operator: resumed{quick, careful}, Columns: quick.Columns}
-}
-
-// isRecursive reports whether a table is computed anew, and maybe in another order, each time that it is read.
-func isRecursive(leaf logical.Node) bool {
-	_, table := tableOf(leaf)
-	_, recursive := table.(*recursion.Table)
-	return recursive
+	columns := logical.Among(n.Source.Output(), n.Output(), logical.ColumnsIn(fallible))
+	unsifted := stream.Rows{Operator: r.read(n, columns, safe, metrics), Columns: columns}
+	return resumed{quick, filter(unsifted, fallible, n.Output(), true)}
 }
 
 // resumed runs careful from where quick failed. They yield the same rows in the same order.
@@ -100,5 +94,5 @@ func (r resumed) Run(q *exec.Query, out exec.Sink) error {
 	if err == nil || above != nil || q.Context.Err() != nil {
 		return err
 	}
-	return stream.Limit{Input: r.careful, Count: logical.NoLimit, Offset: yielded}.Run(q, out)
+	return stream.Limit{Input: r.careful, Offset: yielded, End: math.MaxInt64}.Run(q, out)
 }

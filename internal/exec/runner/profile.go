@@ -5,13 +5,13 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
-	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
 )
 
 // Profile is what the operators of one run did. Read it once the run has ended.
 type Profile struct {
 	timed   bool
-	byNode  map[logical.Node]*exec.Metrics
+	byNode  map[physical.Node]*exec.Metrics
 	inOrder []*exec.Metrics
 	// A worker's time is charged, each time it crosses from one operator to another, to the one that it leaves.
 	clocks  []clock
@@ -25,16 +25,16 @@ type clock struct {
 
 // NewProfile returns an empty profile. Only a timed one measures rows, bytes and time, which slows the run.
 func NewProfile(timed bool) *Profile {
-	return &Profile{timed: timed, byNode: map[logical.Node]*exec.Metrics{}, running: &exec.Metrics{}}
+	return &Profile{timed: timed, byNode: map[physical.Node]*exec.Metrics{}, running: &exec.Metrics{}}
 }
 
-// Of returns the metrics of a node of the plan that was run.
-func (p *Profile) Of(node logical.Node) *exec.Metrics {
-	if p.byNode[node] == nil {
-		p.byNode[node] = &exec.Metrics{}
-		p.inOrder = append(p.inOrder, p.byNode[node])
-	}
-	return p.byNode[node]
+// Of returns the metrics of a node of the plan that was run, or nil if the run made no operator for it.
+func (p *Profile) Of(node physical.Node) *exec.Metrics { return p.byNode[node] }
+
+func (p *Profile) add(node physical.Node) *exec.Metrics {
+	metrics := &exec.Metrics{}
+	p.byNode[node], p.inOrder = metrics, append(p.inOrder, metrics)
+	return metrics
 }
 
 // Switches lists the changes of strategy that were made at run time, each with its reason.

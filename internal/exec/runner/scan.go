@@ -12,25 +12,8 @@ import (
 	"github.com/tenon-sql/tenon/internal/exec/stream"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
 )
-
-// tableUnder returns the scan or range that node only picks columns of, or nil, and the nodes down to it.
-func tableUnder(node logical.Node) (table logical.Node, passed []logical.Node) {
-	switch node := node.(type) {
-	case *logical.Scan, *logical.Range:
-		return node, []logical.Node{node}
-	case *logical.Project:
-		if !slices.ContainsFunc(node.Items, func(item logical.Item) bool { return item.Expr != logical.Expr(item.Column) }) {
-			table, passed = tableUnder(node.Input)
-			return table, append(passed, node)
-		}
-	}
-	return nil, nil
-}
-
-func isPushable(condition logical.Expr) bool {
-	return expr.Deterministic(condition) && len(logical.ColumnsIn(condition)) > 0
-}
 
 func tableOf(leaf logical.Node) (name string, table catalog.Snapshot) {
 	switch leaf := leaf.(type) {
@@ -51,31 +34,30 @@ func tableOf(leaf logical.Node) (name string, table catalog.Snapshot) {
 	return "", &catalog.MemoryTable{Batches: []*vector.Batch{{Len: 1}}}
 }
 
-// scan reads a leaf of the plan, with a condition or nil.
-func (p *planner) scan(leaf logical.Node, condition logical.Expr, d demand, metrics *exec.Metrics) stream.Rows {
-	table := stream.Rows{Columns: leaf.Output()}
-	columns := among(table.Columns, d.columns)
-	s := &scan.Scan{Columns: table.Positions(columns), Ordered: d.ordered, Metrics: metrics}
-	s.Name, s.Table = tableOf(leaf)
-	for _, key := range keysOn(d.keys, table.Columns) {
-		s.KeyFilters = append(s.KeyFilters, scan.KeyFilter{Column: slices.Index(table.Columns, key.column), Slot: key.slot})
+// read makes the operator that reads some columns of a scan's source, with a condition or nil.
+func (r *run) read(n *physical.Scan, columns []*logical.Column, condition logical.Expr, metrics *exec.Metrics) exec.Operator {
+	table := stream.Rows{Columns: n.Source.Output()}
+	s := &scan.Scan{Columns: table.Positions(columns), Ordered: n.Ordered, Metrics: metrics}
+	s.Name, s.Table = tableOf(n.Source)
+	for _, key := range n.KeyFilters {
+		s.KeyFilters = append(s.KeyFilters, scan.KeyFilter{Column: slices.Index(table.Columns, key.Column), Slot: r.slot(key.ID)})
 	}
 	early, late := stages(condition)
 	for _, stage := range early {
-		s.Early = append(s.Early, p.tableFilter(stage, table))
+		s.Early = append(s.Early, r.tableFilter(stage, table))
 	}
 	for _, stage := range late {
-		s.Late = append(s.Late, p.tableFilter(stage, table))
+		s.Late = append(s.Late, r.tableFilter(stage, table))
 	}
-	return stream.Rows{Operator: s, Columns: columns}
+	return s
 }
 
-func (p *planner) tableFilter(condition logical.Expr, table stream.Rows) tablescan.Filter {
+func (r *run) tableFilter(condition logical.Expr, table stream.Rows) tablescan.Filter {
 	columns := logical.ColumnsIn(condition)
 	filter := tablescan.Filter{
 		Columns: table.Positions(columns),
 		Exact:   isNullCheck(condition),
-		New:     func() (tablescan.Predicate, error) { return expr.CompilePredicate(condition, columns, p.q.Settings) },
+		New:     func() (tablescan.Predicate, error) { return expr.CompilePredicate(condition, columns, r.q.Settings) },
 	}
 	for i, column := range columns {
 		if bound, ok := boundOn(column, condition); ok {

@@ -6,12 +6,12 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/shared"
-	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
 )
 
-// RunWhole is Run, but passes on no row until it has them all. It keeps them on disk if need be.
-func RunWhole(q *exec.Query, root logical.Node, profile *Profile, emit func(*vector.Batch) error) error {
-	held := &shared.Result{Input: wholePlan{q, root, profile}, Metrics: &exec.Metrics{}}
+// runWhole passes on no row until it has them all. It keeps them on disk if need be.
+func runWhole(q *exec.Query, plan *physical.Plan, profile *Profile, emit func(*vector.Batch) error) error {
+	held := &shared.Result{Input: wholePlan{q, plan, profile}, Metrics: &exec.Metrics{}}
 	alone := *q
 	alone.Workers = 1
 	err := exec.Guard(func() error {
@@ -26,10 +26,10 @@ func RunWhole(q *exec.Query, root logical.Node, profile *Profile, emit func(*vec
 // wholePlan is a plan as an operator for one worker. It runs on all the workers of its own query.
 type wholePlan struct {
 	q       *exec.Query
-	root    logical.Node
+	plan    *physical.Plan
 	profile *Profile
 }
 
 func (w wholePlan) Run(_ *exec.Query, out exec.Sink) error {
-	return Run(w.q, w.root, w.profile, func(b *vector.Batch) error { return out.Push(0, b) })
+	return runStreaming(w.q, w.plan, w.profile, func(b *vector.Batch) error { return out.Push(0, b) })
 }

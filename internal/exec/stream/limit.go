@@ -2,31 +2,21 @@ package stream
 
 import (
 	"errors"
-	"math"
 	"sync/atomic"
 
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
-	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-// Limit skips Offset rows, yields Count, and then stops its input.
+// Limit yields the rows from number Offset up to End, which is left out, and then stops its input.
 type Limit struct {
-	Input         exec.Operator
-	Count, Offset int64
-}
-
-// End returns how many rows of the input matter.
-func (l Limit) End() int64 {
-	if l.Count == logical.NoLimit || l.Count > math.MaxInt64-l.Offset {
-		return math.MaxInt64
-	}
-	return l.Offset + l.Count
+	Input       exec.Operator
+	Offset, End int64
 }
 
 // Run implements exec.Operator.
 func (l Limit) Run(q *exec.Query, out exec.Sink) error {
-	if l.Count == 0 {
+	if l.End == l.Offset {
 		return nil
 	}
 	// Each run has its own signal, so that a limit further down does not take it for its own.
@@ -36,7 +26,7 @@ func (l Limit) Run(q *exec.Query, out exec.Sink) error {
 	err := l.Input.Run(q, exec.SinkFunc(func(worker int, b *vector.Batch) error {
 		end := seen.Add(int64(b.Len))
 		first := end - int64(b.Len)
-		if from, to := max(first, l.Offset)-first, min(end, l.End())-first; from < to {
+		if from, to := max(first, l.Offset)-first, min(end, l.End)-first; from < to {
 			if to-from < int64(b.Len) {
 				part := vector.NewBatch(b.Types())
 				part.Slice(b, int(from), int(to))
@@ -47,7 +37,7 @@ func (l Limit) Run(q *exec.Query, out exec.Sink) error {
 				return err
 			}
 		}
-		if end >= l.End() {
+		if end >= l.End {
 			return reached
 		}
 		return nil

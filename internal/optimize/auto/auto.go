@@ -8,31 +8,25 @@ import (
 	"context"
 
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/joinselect"
 )
 
-// Optimizer is what Plan borrows from the optimiser that calls it.
-type Optimizer struct {
-	// Tidy prunes the columns of one query level. It leaves joins and conditions where they are.
-	Tidy func(logical.Node) (logical.Node, error)
-	// Choose splits a join's condition and picks its strategy, obeying its hints.
-	Choose func(j *logical.Join, left, right joinselect.Input) *logical.Choice
-}
+// Tidy prunes the columns of one query level. It leaves joins and conditions where they are.
+type Tidy func(logical.Node) (logical.Node, error)
 
-// Plan returns a plan with the rows of root, in which every join has its Choice.
-func Plan(ctx context.Context, root logical.Node, optimizer Optimizer) (logical.Node, error) {
+// Plan returns a plan with the rows of root, and its joins in their best order.
+func Plan(ctx context.Context, root logical.Node, estimates *Estimator, tidy Tidy) (logical.Node, error) {
 	if !hasChoices(root) {
 		return root, nil
 	}
 	p := &planner{
-		Estimator: NewEstimator(ctx), Optimizer: optimizer, ctx: ctx,
+		Estimator: estimates, tidy: tidy, ctx: ctx,
 		plans: map[logical.Node]planned{}, settled: map[*logical.Aggregate]bool{}, distinct: map[logical.Node]logical.Node{},
 	}
 	whole := newProgram(root)
 	for i, part := range whole {
 		if plan := logical.RewriteUp(part.plan, outerJoinToAnti); plan != part.plan {
 			var err error
-			if whole[i].plan, err = p.Tidy(plan); err != nil {
+			if whole[i].plan, err = p.tidy(plan); err != nil {
 				return nil, err
 			}
 		}
@@ -57,7 +51,7 @@ func hasChoices(root logical.Node) bool {
 
 type planner struct {
 	*Estimator
-	Optimizer
+	tidy  Tidy
 	ctx   context.Context
 	plans map[logical.Node]planned
 	// settled holds the aggregates that are stages of another.

@@ -12,51 +12,52 @@ import (
 	"github.com/tenon-sql/tenon/internal/exec/exectest"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
 var update = flag.Bool("update", false, "rewrite the outlines in testdata/plans.txt; read the difference before keeping it")
 
 // outline spells the joins, aggregates and shared parts of a plan. A star marks a build side.
-func outline(root logical.Node) string {
+func outline(plan *physical.Plan) string {
 	numbers := map[int64]int{}
-	var spell func(n logical.Node) string
-	spell = func(n logical.Node) string {
+	var spell func(n physical.Node) string
+	spell = func(n physical.Node) string {
 		name := ""
+		var parts []string
 		switch n := n.(type) {
-		case *logical.Scan:
-			return n.Name
-		case *logical.Shared:
+		case *physical.Scan:
+			if table, ok := n.Source.(*logical.Scan); ok {
+				parts = append(parts, table.Name)
+			}
+		case *physical.Shared:
 			if numbers[n.ID] > 0 {
 				return fmt.Sprint("#", numbers[n.ID])
 			}
 			numbers[n.ID] = len(numbers) + 1
-			return fmt.Sprint("#", numbers[n.ID], "=", spell(n.Input))
-		case *logical.Join:
-			sides := []string{joinselect.Left: spell(n.Left), joinselect.Right: spell(n.Right)}
-			sides[n.Choice.Decision.Build] = "*" + sides[n.Choice.Decision.Build]
-			if name = n.Type.String(); n.Choice.Decision.Strategy != joinselect.BroadcastHashJoin {
-				name += ":" + n.Choice.Decision.Strategy.String()
+			return fmt.Sprint("#", numbers[n.ID], "=", spell(n.Inputs()[0]))
+		case *physical.Join:
+			sides := []string{joinselect.Left: spell(n.Inputs()[0]), joinselect.Right: spell(n.Inputs()[1])}
+			sides[n.Decision.Build] = "*" + sides[n.Decision.Build]
+			if name = n.Type.String(); n.Decision.Strategy != joinselect.BroadcastHashJoin {
+				name += ":" + n.Decision.Strategy.String()
 			}
 			return fmt.Sprintf("%s(%s, %s)", name, sides[joinselect.Left], sides[joinselect.Right])
-		case *logical.Aggregate, *logical.Union, *logical.Expand, *logical.Window:
-			name = strings.TrimPrefix(fmt.Sprintf("%T", n), "*logical.")
+		case *physical.Aggregate, *physical.Union, *physical.Expand, *physical.Window:
+			name = strings.TrimPrefix(fmt.Sprintf("%T", n), "*physical.")
 		}
-		var parts []string
-		for _, input := range logical.Inputs(n) {
+		for _, input := range n.Inputs() {
 			parts = append(parts, spell(input))
 		}
-		logical.VisitExpr(logical.AllOf(logical.Exprs(n)...), func(e logical.Expr) {
-			if subquery, ok := e.(*logical.Subquery); ok {
-				parts = append(parts, "["+spell(subquery.Plan)+"]")
-			}
-		})
+		for _, subquery := range n.Subqueries() {
+			parts = append(parts, "["+spell(subquery.Root)+"]")
+		}
 		if name == "" {
 			return strings.Join(parts, "")
 		}
 		return name + "(" + strings.Join(parts, ", ") + ")"
 	}
-	return spell(root)
+	return spell(plan.Root)
 }
 
 const plansPath = "testdata/plans.txt"
@@ -120,7 +121,7 @@ func TestEstimates(t *testing.T) {
 		"SELECT DISTINCT visit FROM clicks":                                        5_000_000,
 		"SELECT id FROM items UNION ALL SELECT id FROM range(0, 1000, 10) LIMIT 7": 7,
 	} {
-		if got := auto.NewEstimator(t.Context()).Rows(w.plan(t, sql, conf.Spark41)); got < want/1.6 || got > want*1.6 {
+		if got := auto.NewEstimator(t.Context()).Rows(w.plan(t, sql, conf.Spark41).Optimized.Root); got < want/1.6 || got > want*1.6 {
 			t.Errorf("%s: estimated %.0f rows, want about %.0f", sql, got, want)
 		}
 	}

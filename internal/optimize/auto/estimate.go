@@ -47,6 +47,17 @@ func (e *Estimator) Bytes(n logical.Node) float64 {
 	return e.Rows(n) * wordBytes * max(1, width(n.Output()))
 }
 
+// SortedByKey reports whether a join has one key, and both sides seem to be in its order.
+func (e *Estimator) SortedByKey(j *logical.Join) bool {
+	keys, sorted := 0, false
+	for _, part := range logical.Conjuncts(j.Condition) {
+		if l, r, ok := equatedSides(part, j.Left, j.Right); ok {
+			keys, sorted = keys+1, e.distributionOf(l, j.Left).sorted && e.distributionOf(r, j.Right).sorted
+		}
+	}
+	return keys == 1 && sorted
+}
+
 func clampRows(rows float64) float64 { return min(max(rows, 1), mostRows) }
 
 // elementsPerRow is the guessed length of an array that is exploded.

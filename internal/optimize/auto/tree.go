@@ -232,7 +232,7 @@ func (g *graph) node(t *tree) logical.Node {
 	}
 	rel.plan = g.node(right)
 	join := rel.joinTo(g.node(left))
-	join.Choice = &logical.Choice{Decision: joinselect.Decision{Build: build}}
+	join.CheaperBuild = build
 	if t.attached >= 0 {
 		return filter(join, g.newlyReady(t.set, left.set, 0)...)
 	}

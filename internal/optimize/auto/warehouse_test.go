@@ -18,8 +18,8 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/exectest"
 	"github.com/tenon-sql/tenon/internal/exec/runner"
-	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -104,7 +104,7 @@ func (w warehouse) misjudge(r *rand.Rand) {
 	}
 }
 
-func (w warehouse) plan(t testing.TB, sql string, rules conf.Rules) logical.Node {
+func (w warehouse) plan(t testing.TB, sql string, rules conf.Rules) *physical.Plan {
 	t.Helper()
 	settings := conf.Default()
 	settings.Rules = rules
@@ -116,13 +116,15 @@ func (w warehouse) plan(t testing.TB, sql string, rules conf.Rules) logical.Node
 	}
 	query, err := bind.Query(bind.Env{Catalog: catalog.NewScope(&tables, nil, &settings), Settings: settings}, tree)
 	must(t, err)
-	query, err = optimize.Plan(t.Context(), query, &settings)
+	optimized, err := optimize.Plan(t.Context(), query, &settings)
 	must(t, err)
-	return query.Root
+	plan, err := physical.New(optimized.Query, &settings, optimized.Estimates)
+	must(t, err)
+	return plan
 }
 
 // rowsOf runs a plan and returns its rows as sorted text.
-func rowsOf(t testing.TB, sql string, plan logical.Node) (rows []string) {
+func rowsOf(t testing.TB, sql string, plan *physical.Plan) (rows []string) {
 	t.Helper()
 	err := runner.Run(exectest.NewQuery(2, 64, memory.Unlimited), plan, runner.NewProfile(false), func(b *vector.Batch) error {
 		for row := range b.Len {

@@ -13,6 +13,8 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -23,12 +25,13 @@ type Query struct {
 	Parsed   *syntax.Parsed
 	Settings *conf.Settings
 	// Written is the plan before any rewrite.
-	Written, Plan *logical.Query
+	Written *logical.Query
+	Plan    *physical.Plan
 	// Replan plans another text in the statement's place.
-	Replan func(text string) (*logical.Query, error)
+	Replan func(text string) (*physical.Plan, error)
 	// Editable reports whether a span of Script is the user's own text, and not a variable's value.
 	Editable func(syntax.Span) bool
-	// Run runs a part of a plan.
+	// Run runs a plan that is made of parts of the optimised one, as it is.
 	Run func(root logical.Node, emit func(*vector.Batch) error) error
 }
 
@@ -48,20 +51,12 @@ type Advice struct {
 // Join is what is known of one join, with or without a finding.
 type Join struct {
 	Place
-	Planned Strategy `json:"planned"`
+	Planned explain.Selection `json:"planned"`
 	// AfterFix is how Spark plans the join once the edits are made.
-	AfterFix Strategy `json:"after_fix"`
+	AfterFix explain.Selection `json:"after_fix"`
 	// Left and Right are nil if the join could not be measured.
 	Left  *Side `json:"left"`
 	Right *Side `json:"right"`
-}
-
-// Strategy is how Spark plans a join.
-type Strategy struct {
-	Strategy string `json:"strategy"`
-	Type     string `json:"type"`
-	// Build is "left", "right" or empty.
-	Build string `json:"build,omitempty"`
 }
 
 // Place is a position in the SQL, counted from 1.
@@ -78,7 +73,7 @@ var checks = []func(*subject) []Finding{
 
 // subject is one join under examination.
 type subject struct {
-	*logical.Join
+	*physical.Join
 	settings *conf.Settings
 	script   string
 	written  logical.Node
@@ -96,14 +91,14 @@ func Examine(q *Query) (*Advice, error) {
 	advice := &Advice{Place: q.place(0), Joins: []Join{}, Notes: notes, Findings: ignoredHints(q.Plan)}
 	for i, join := range joins {
 		s := &subject{Join: join, settings: q.Settings, script: q.Script, written: q.Written.Root, measured: measured[join]}
-		entry := Join{Place: q.place(join.Origin.Pos), Planned: strategyOf(join)}
+		entry := Join{Place: q.place(join.LogicalJoin().Origin.Pos), Planned: strategyOf(join)}
 		if s.measured != nil {
 			entry.Left, entry.Right = &s.measured.left.Side, &s.measured.right.Side
 		}
 		advice.Joins = append(advice.Joins, entry)
 		for _, check := range checks {
 			for _, finding := range check(s) {
-				finding.Join, finding.pos = new(i), cmp.Or(finding.pos, join.Origin.Pos)
+				finding.Join, finding.pos = new(i), cmp.Or(finding.pos, join.LogicalJoin().Origin.Pos)
 				advice.Findings = append(advice.Findings, finding)
 			}
 		}
@@ -145,10 +140,12 @@ func (q *Query) place(pos diag.Pos) Place {
 	return Place{Line: line, Column: column}
 }
 
-func joinsOf(plan *logical.Query) []*logical.Join {
-	var joins []*logical.Join
-	recursion.Visit(plan.Root, func(n logical.Node) {
-		if join, ok := n.(*logical.Join); ok {
+func joinsOf(plan *physical.Plan) []*physical.Join { return joinsFrom(plan.Root) }
+
+func joinsFrom(root physical.Node) []*physical.Join {
+	var joins []*physical.Join
+	recursion.Visit(root, func(n physical.Node) {
+		if join, ok := n.(*physical.Join); ok {
 			joins = append(joins, join)
 		}
 	})

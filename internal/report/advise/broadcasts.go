@@ -25,7 +25,7 @@ func underestimatedBroadcast(s *subject) []Finding {
 	if !s.uses(joinselect.BroadcastHashJoin, joinselect.BroadcastNestedLoopJoin) {
 		return nil
 	}
-	side := s.Choice.Decision.Build
+	side := s.Decision.Build
 	estimate := approximate(s.estimate(side))
 	f := Finding{
 		Code: "broadcast-underestimated", Level: Warning,
@@ -77,9 +77,9 @@ func isWholeTable(n logical.Node) bool {
 
 func (s *subject) unbroadcast(side joinselect.Side) (string, remedy) {
 	switch hint := obeyedHint(s.Join); {
-	case s.Choice.Decision.NullAware:
+	case s.Decision.NullAware:
 		return "write NOT EXISTS if no NULL can occur, as Spark broadcasts the subquery of a NOT IN whatever its size", remedy{}
-	case !s.Choice.Facts.HasKeys:
+	case !s.Facts.HasKeys:
 		return "give the join an equality, so that it can be shuffled", remedy{}
 	case hint != nil:
 		return "remove " + hint.Text + ", and ask for MERGE if the estimate is under the threshold", remedy{drop: hint.Pos, add: joinselect.Merge, side: side}
@@ -93,7 +93,7 @@ func missedBroadcast(s *subject) []Finding {
 	if s.measured == nil || !s.shuffles() || obeyedHint(s.Join) != nil {
 		return nil
 	}
-	facts := s.Choice.Facts
+	facts := s.Facts
 	facts.Left.Bytes, facts.Right.Bytes = big.NewInt(s.measured.left.Bytes), big.NewInt(s.measured.right.Bytes)
 	informed := joinselect.Decide(facts, s.settings.Settings)
 	if informed.Strategy != joinselect.BroadcastHashJoin {
@@ -123,7 +123,7 @@ func missedBroadcast(s *subject) []Finding {
 
 // becomesBroadcast reports whether adaptive execution turns the join into a broadcast.
 func (s *subject) becomesBroadcast() bool {
-	revised, changed := joinselect.Reconsider(s.Choice.Decision, s.Choice.Facts, s.settings.Settings,
+	revised, changed := joinselect.Reconsider(s.Decision, s.Facts, s.settings.Settings,
 		&joinselect.Measurement{Bytes: s.measured.left.Bytes}, &joinselect.Measurement{Bytes: s.measured.right.Bytes})
 	return changed && revised.Strategy == joinselect.BroadcastHashJoin
 }

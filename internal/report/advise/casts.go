@@ -63,7 +63,7 @@ var writtenCast = regexp.MustCompile(`(?i)^(cast\b|::)`)
 
 func keyCasts(s *subject) []Finding {
 	var findings []Finding
-	for k, key := range s.Choice.Keys {
+	for k, key := range s.Keys {
 		var found *Finding
 		for _, side := range bothSides {
 			cast, other := onSide(side, key.Left, key.Right), onSide(side, key.Right, key.Left)

@@ -8,12 +8,13 @@ import (
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
 )
 
 // census is a plan that groups both sides of a join together by its keys. One row for each key tells
 // all that advice needs, the size of the join's output included, and no pair of rows is ever made.
 type census struct {
-	join *logical.Join
+	join *physical.Join
 	plan logical.Node
 	// The plan's first columns are the keys. The other fields are positions of columns, or absent.
 	hash  int
@@ -38,17 +39,17 @@ type censusBuilder struct {
 	err      error
 }
 
-func newCensus(join *logical.Join, settings *conf.Settings) (*census, error) {
+func newCensus(join *physical.Join, settings *conf.Settings) (*census, error) {
 	c, b := &census{join: join, hash: absent, poison: absent}, &censusBuilder{settings: settings}
 	var keys []logical.Expr
-	for _, key := range join.Choice.Keys {
+	for _, key := range join.Keys {
 		column := b.column(key.Left, key.Right)
 		b.grouped.Keys, keys = append(b.grouped.Keys, logical.Item{Column: column, Expr: column}), append(keys, column)
 	}
 	for i, side := range bothSides {
-		input, s := onSide(side, join.Left, join.Right), &c.sides[i]
+		input, s := onSide(side, join.LogicalJoin().Left, join.LogicalJoin().Right), &c.sides[i]
 		s.rows, s.textBytes = b.total("sum", i, logical.Int(types.Int64, 1)), b.total("sum", i, b.textBytes(input.Output()))
-		for _, key := range join.Choice.Keys {
+		for _, key := range join.Keys {
 			e := onSide(side, key.Left, key.Right)
 			var original logical.Expr
 			if riskOf(e) == losesPrecision || riskOf(e) == parsesText {
@@ -60,7 +61,7 @@ func newCensus(join *logical.Join, settings *conf.Settings) (*census, error) {
 	if allNull := poisonTest(join); allNull != nil {
 		c.poison = b.total("sum", 1, b.call("case", allNull, logical.Int(types.Int64, 1), logical.Int(types.Int64, 0)))
 	}
-	for i, input := range logical.Inputs(join) {
+	for i, input := range logical.Inputs(join.Logical()) {
 		b.union.Inputs = append(b.union.Inputs, &logical.Project{Input: input, Items: b.items[i]})
 	}
 	b.grouped.Input = &b.union

@@ -12,6 +12,8 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
@@ -48,8 +50,8 @@ type Finding struct {
 	HotKeys []HotKey           `json:"hot_keys,omitempty"`
 	Fix     string             `json:"fix"`
 	// Fixed says that --fix deals with it, and Promise how Spark then plans the join.
-	Fixed   bool      `json:"fixed"`
-	Promise *Strategy `json:"promise,omitempty"`
+	Fixed   bool               `json:"fixed"`
+	Promise *explain.Selection `json:"promise,omitempty"`
 	// Excerpt is the line of SQL, with a caret under it.
 	Excerpt string `json:"-"`
 
@@ -64,20 +66,8 @@ type remedy struct {
 	side joinselect.Side
 }
 
-func strategyOf(join *logical.Join) Strategy {
-	decision := join.Choice.Decision
-	s := Strategy{Strategy: decision.Strategy.String(), Type: join.Type.String()}
-	if decision.Build != joinselect.NoSide {
-		s.Build = decision.Build.String()
-	}
-	return s
-}
-
-func (s Strategy) String() string {
-	if s.Build == "" {
-		return s.Strategy
-	}
-	return fmt.Sprintf("%s, building its %s side", s.Strategy, s.Build)
+func strategyOf(join *physical.Join) explain.Selection {
+	return explain.NewSelection(join.Type, join.Decision)
 }
 
 var bothSides = []joinselect.Side{joinselect.Left, joinselect.Right}
@@ -90,10 +80,12 @@ func onSide[T any](side joinselect.Side, left, right T) T {
 	return right
 }
 
-func (s *subject) input(side joinselect.Side) logical.Node { return onSide(side, s.Left, s.Right) }
+func (s *subject) input(side joinselect.Side) logical.Node {
+	return onSide(side, s.LogicalJoin().Left, s.LogicalJoin().Right)
+}
 
 func (s *subject) estimate(side joinselect.Side) *big.Int {
-	return onSide(side, s.Choice.LeftBytes, s.Choice.RightBytes)
+	return onSide(side, s.Facts.Left.Bytes, s.Facts.Right.Bytes)
 }
 
 func (s *subject) actual(side joinselect.Side) *sideMeasurement {
@@ -101,7 +93,7 @@ func (s *subject) actual(side joinselect.Side) *sideMeasurement {
 }
 
 func (s *subject) uses(strategies ...joinselect.Strategy) bool {
-	return slices.Contains(strategies, s.Choice.Decision.Strategy)
+	return slices.Contains(strategies, s.Decision.Strategy)
 }
 
 func (s *subject) shuffles() bool {
@@ -109,10 +101,10 @@ func (s *subject) shuffles() bool {
 }
 
 // obeyedHint returns the hint that decided the join, or nil.
-func obeyedHint(join *logical.Join) *logical.JoinHint {
-	checks := join.Choice.Decision.Checks
+func obeyedHint(join *physical.Join) *logical.JoinHint {
+	checks := join.Decision.Checks
 	for _, side := range bothSides {
-		hints := onSide(side, join.LeftHints, join.RightHints)
+		hints := onSide(side, join.LogicalJoin().LeftHints, join.LogicalJoin().RightHints)
 		if len(hints) > 0 && !slices.ContainsFunc(checks, func(c joinselect.Check) bool { return c.IgnoredHint == side }) {
 			return &hints[0]
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
-	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/joinselect"
 )
@@ -15,15 +15,15 @@ import (
 type fixer struct {
 	q *Query
 	// original lists the joins as first planned, which findings point into.
-	original []*logical.Join
+	original []*physical.Join
 	accepted changes
-	plan     *logical.Query // with the accepted changes
+	plan     *physical.Plan // with the accepted changes
 	// alone remembers the joins that each added hint gives by itself.
-	alone map[addedHint][]*logical.Join
+	alone map[addedHint][]*physical.Join
 }
 
-func newFixer(q *Query, joins []*logical.Join) *fixer {
-	return &fixer{q: q, original: joins, plan: q.Plan, alone: map[addedHint][]*logical.Join{}}
+func newFixer(q *Query, joins []*physical.Join) *fixer {
+	return &fixer{q: q, original: joins, plan: q.Plan, alone: map[addedHint][]*physical.Join{}}
 }
 
 func (f *fixer) fix(findings []Finding) {
@@ -52,7 +52,7 @@ func (f *fixer) fix(findings []Finding) {
 }
 
 // replan returns nil if the changes give no plan, or move any join.
-func (f *fixer) replan(c changes) *logical.Query {
+func (f *fixer) replan(c changes) *physical.Plan {
 	source, edits := f.q.Parsed.Source, f.edits(c)
 	if slices.ContainsFunc(edits, func(edit Edit) bool { return !f.q.Editable(edit.Span) }) {
 		return nil
@@ -64,13 +64,13 @@ func (f *fixer) replan(c changes) *logical.Query {
 	return plan
 }
 
-func sameInputs(a, b *logical.Join) bool {
-	return a.Type == b.Type && len(a.Choice.Keys) == len(b.Choice.Keys) &&
-		slices.Equal(tablesUnder(a.Left), tablesUnder(b.Left)) && slices.Equal(tablesUnder(a.Right), tablesUnder(b.Right))
+func sameInputs(a, b *physical.Join) bool {
+	return a.Type == b.Type && len(a.Keys) == len(b.Keys) &&
+		slices.Equal(tablesUnder(a.LogicalJoin().Left), tablesUnder(b.LogicalJoin().Left)) && slices.Equal(tablesUnder(a.LogicalJoin().Right), tablesUnder(b.LogicalJoin().Right))
 }
 
 // try accepts changes if each join that they give another strategy was wanted so, and no more hints are ignored.
-func (f *fixer) try(c changes, wanted map[int]remedy, works func([]*logical.Join) bool) bool {
+func (f *fixer) try(c changes, wanted map[int]remedy, works func([]*physical.Join) bool) bool {
 	plan := f.replan(c)
 	if plan == nil || len(ignoredHints(plan)) > len(ignoredHints(f.plan)) {
 		return false
@@ -88,8 +88,8 @@ func (f *fixer) try(c changes, wanted map[int]remedy, works func([]*logical.Join
 	return true
 }
 
-func (r remedy) achievedIn(join *logical.Join) bool {
-	switch decision := join.Choice.Decision; r.add {
+func (r remedy) achievedIn(join *physical.Join) bool {
+	switch decision := join.Decision; r.add {
 	case joinselect.Broadcast:
 		return decision.Strategy == joinselect.BroadcastHashJoin && decision.Build == r.side
 	case joinselect.Merge:
@@ -104,11 +104,11 @@ func (f *fixer) dropIgnored(pos diag.Pos) bool {
 		return true
 	}
 	c := f.accepted.dropping(pos)
-	return !slices.Equal(f.edits(c), f.edits(f.accepted)) && f.try(c, nil, func([]*logical.Join) bool { return true })
+	return !slices.Equal(f.edits(c), f.edits(f.accepted)) && f.try(c, nil, func([]*physical.Join) bool { return true })
 }
 
 func (f *fixer) mend(join int, r remedy, wanted map[int]remedy) bool {
-	works := func(joins []*logical.Join) bool { return r.achievedIn(joins[join]) }
+	works := func(joins []*physical.Join) bool { return r.achievedIn(joins[join]) }
 	if works(joinsOf(f.plan)) {
 		return true
 	}
@@ -130,7 +130,7 @@ func (f *fixer) mend(join int, r remedy, wanted map[int]remedy) bool {
 }
 
 // worksAlone spares a query with many findings from planning every hint for each.
-func (f *fixer) worksAlone(hint addedHint, works func([]*logical.Join) bool) bool {
+func (f *fixer) worksAlone(hint addedHint, works func([]*physical.Join) bool) bool {
 	joins, known := f.alone[hint]
 	if !known {
 		if plan := f.replan(changes{dropped: f.accepted.dropped}.adding(hint)); plan != nil {

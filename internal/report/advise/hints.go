@@ -2,12 +2,12 @@ package advise
 
 import (
 	"github.com/tenon-sql/tenon/internal/bind"
-	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/explain"
 )
 
 // ignoredHints leaves out the hints about partitions, which only Tenon ignores.
-func ignoredHints(plan *logical.Query) []Finding {
+func ignoredHints(plan *physical.Plan) []Finding {
 	var findings []Finding
 	for _, hint := range explain.Warnings(plan) {
 		if !bind.IsPartitioningHint(hint.Text) {

@@ -8,7 +8,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/exec/recursion"
-	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
@@ -16,8 +16,8 @@ import (
 const MostProducedPairs = 2e8
 
 // measureAll measures the joins from the bottom up, leaving out those that cannot or should not be run.
-func measureAll(q *Query, joins []*logical.Join) (map[*logical.Join]*measurement, []string, error) {
-	measured := map[*logical.Join]*measurement{}
+func measureAll(q *Query, joins []*physical.Join) (map[*physical.Join]*measurement, []string, error) {
+	measured := map[*physical.Join]*measurement{}
 	var notes []string
 	note := func(format string, args ...any) {
 		if text := fmt.Sprintf(format, args...); !slices.Contains(notes, text) {
@@ -28,12 +28,12 @@ func measureAll(q *Query, joins []*logical.Join) (map[*logical.Join]*measurement
 		if measured[join] != nil {
 			continue
 		}
-		line := q.place(join.Origin.Pos).Line
+		line := q.place(join.LogicalJoin().Origin.Pos).Line
 		if lacksRows(join) {
 			note("some tables have no rows here, so their joins get only the findings that need none")
 			continue
 		}
-		if slices.ContainsFunc(joinsBelow(join), func(below *logical.Join) bool { return !measured[below].affordable(below) }) {
+		if slices.ContainsFunc(joinsBelow(join), func(below *physical.Join) bool { return !measured[below].affordable(below) }) {
 			note("the join at line %d was not measured, as that would mean running one under it that is too large or that fails", line)
 			continue
 		}
@@ -50,27 +50,27 @@ func measureAll(q *Query, joins []*logical.Join) (map[*logical.Join]*measurement
 	return measured, notes, nil
 }
 
-func joinsBelow(join *logical.Join) []*logical.Join { return joinsOf(&logical.Query{Root: join})[1:] }
+func joinsBelow(join *physical.Join) []*physical.Join { return joinsFrom(join)[1:] }
 
-func lacksRows(join *logical.Join) (lacks bool) {
-	recursion.Visit(join, func(n logical.Node) {
-		if scan, ok := n.(*logical.Scan); ok {
-			_, unreachable := scan.Table.(*catalog.Unreachable)
+func lacksRows(join *physical.Join) (lacks bool) {
+	recursion.Visit(join, func(n physical.Node) {
+		if scan, ok := n.(*physical.Scan); ok {
+			_, unreachable := scan.Table().(*catalog.Unreachable)
 			lacks = lacks || unreachable
 		}
 	})
 	return lacks
 }
 
-func (m *measurement) affordable(join *logical.Join) bool {
-	return m != nil && (m.pairs <= MostProducedPairs || !yieldsPairs(join) && len(join.Choice.Keys) > 0 && join.Choice.Residual == nil)
+func (m *measurement) affordable(join *physical.Join) bool {
+	return m != nil && (m.pairs <= MostProducedPairs || !yieldsPairs(join) && len(join.Keys) > 0 && join.Residual == nil)
 }
 
-func yieldsPairs(join *logical.Join) bool {
-	return join.YieldsRight() && join.Type != joinselect.LeftSingle
+func yieldsPairs(join *physical.Join) bool {
+	return join.LogicalJoin().YieldsRight() && join.Type != joinselect.LeftSingle
 }
 
-func measure(q *Query, join *logical.Join) (*measurement, error) {
+func measure(q *Query, join *physical.Join) (*measurement, error) {
 	c, err := newCensus(join, q.Settings)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
@@ -14,7 +15,7 @@ import (
 const notableNullShare = 0.1
 
 func nullKeys(s *subject) []Finding {
-	if s.measured == nil || s.Choice.Decision.NullAware {
+	if s.measured == nil || s.Decision.NullAware {
 		return nil
 	}
 	var findings []Finding
@@ -56,8 +57,8 @@ func notInNull(s *subject) []Finding {
 }
 
 // dropsNullKeys reports whether Spark filters a side's NULL keys out before the join. Tenon's plan leaves them to the join.
-func dropsNullKeys(join *logical.Join, side joinselect.Side, settings *conf.Settings) bool {
-	if !settings.ConstraintPropagation || join.Choice.NullAware {
+func dropsNullKeys(join *physical.Join, side joinselect.Side, settings *conf.Settings) bool {
+	if !settings.ConstraintPropagation || join.Decision.NullAware {
 		return false
 	}
 	switch join.Type {
@@ -85,13 +86,13 @@ func (s *subject) userDropsNulls(side joinselect.Side) bool {
 		}
 	}
 	logical.Visit(s.written, visit)
-	return !slices.ContainsFunc(s.Choice.Keys, func(key logical.JoinKey) bool { return !tested.Covers(onSide(side, key.Left, key.Right)) })
+	return !slices.ContainsFunc(s.Keys, func(key logical.JoinKey) bool { return !tested.Covers(onSide(side, key.Left, key.Right)) })
 }
 
 // notInValues returns what a NOT IN's subquery yields, from the join's "a = b OR isnull(a = b)" terms,
 // and whether there is more to the condition.
-func notInValues(join *logical.Join) (values []logical.Expr, correlated bool) {
-	if join.Origin.Construct != "NOT IN" || join.Type != joinselect.LeftAnti && join.Type != joinselect.ExistenceJoin {
+func notInValues(join *physical.Join) (values []logical.Expr, correlated bool) {
+	if join.LogicalJoin().Origin.Construct != "NOT IN" || join.Type != joinselect.LeftAnti && join.Type != joinselect.ExistenceJoin {
 		return nil, false
 	}
 	for _, term := range logical.Conjuncts(join.Condition) {
@@ -101,7 +102,7 @@ func notInValues(join *logical.Join) (values []logical.Expr, correlated bool) {
 			continue
 		}
 		for _, operand := range logical.Operands(or.Args[0]) {
-			if logical.UsesColumns(operand) && logical.Evaluable(operand, join.Right) {
+			if logical.UsesColumns(operand) && logical.Evaluable(operand, join.LogicalJoin().Right) {
 				values = append(values, operand)
 			}
 		}
@@ -109,7 +110,7 @@ func notInValues(join *logical.Join) (values []logical.Expr, correlated bool) {
 	return values, correlated
 }
 
-func poisonTest(join *logical.Join) logical.Expr {
+func poisonTest(join *physical.Join) logical.Expr {
 	values, _ := notInValues(join)
 	for i, value := range values {
 		values[i] = logical.Test(logical.IsNull, value)

@@ -24,10 +24,10 @@ func levelOfPairs(pairs float64) Level {
 }
 
 func nestedLoop(s *subject) []Finding {
-	if !s.uses(joinselect.BroadcastNestedLoopJoin, joinselect.CartesianProduct) || min(derive.MaxRows(s.Left), derive.MaxRows(s.Right)) <= 1 {
+	if !s.uses(joinselect.BroadcastNestedLoopJoin, joinselect.CartesianProduct) || min(derive.MaxRows(s.LogicalJoin().Left), derive.MaxRows(s.LogicalJoin().Right)) <= 1 {
 		return nil
 	}
-	f := Finding{Code: "nested-loop", Level: Warning, Message: fmt.Sprintf("Spark will compare every pair of rows, in a %s", s.Choice.Decision.Strategy)}
+	f := Finding{Code: "nested-loop", Level: Warning, Message: fmt.Sprintf("Spark will compare every pair of rows, in a %s", s.Decision.Strategy)}
 	var cause string
 	cause, f.Fix = s.whyNoEquality()
 	f.Evidence = []string{cause}
@@ -44,7 +44,7 @@ func nestedLoop(s *subject) []Finding {
 	if s.Type == joinselect.Cross && s.Condition == nil && pairs < manyPairs {
 		return nil
 	}
-	if hint := obeyedHint(s.Join); hint != nil && s.Choice.Facts.HasKeys {
+	if hint := obeyedHint(s.Join); hint != nil && s.Facts.HasKeys {
 		f.remedy.drop = hint.Pos
 	}
 	return []Finding{f}
@@ -52,18 +52,18 @@ func nestedLoop(s *subject) []Finding {
 
 // whyNoEquality finds the predicate that relates the sides without being a key.
 func (s *subject) whyNoEquality() (cause, fix string) {
-	if hint := obeyedHint(s.Join); hint != nil && s.Choice.Facts.HasKeys {
+	if hint := obeyedHint(s.Join); hint != nil && s.Facts.HasKeys {
 		return "the join has an equality, but " + hint.Text + " sets it aside", "remove the hint"
 	}
-	if s.Choice.Facts.HasKeys {
+	if s.Facts.HasKeys {
 		return "the join has an equality, but its keys can be neither sorted nor broadcast", "join on keys of a plain type"
 	}
-	if s.Origin.Construct == "NOT IN" {
+	if s.LogicalJoin().Origin.Construct == "NOT IN" {
 		return "NOT IN must match a NULL with every row, which is no equality here", "write NOT EXISTS if no NULL can occur"
 	}
 	for _, term := range logical.Conjuncts(s.Condition) {
 		call, ok := term.(*logical.Call)
-		if !ok || logical.Evaluable(term, s.Left) || logical.Evaluable(term, s.Right) {
+		if !ok || logical.Evaluable(term, s.LogicalJoin().Left) || logical.Evaluable(term, s.LogicalJoin().Right) {
 			continue
 		}
 		text := expr.Format(term)
@@ -84,7 +84,7 @@ func (s *subject) whyNoEquality() (cause, fix string) {
 
 func rowExplosion(s *subject) []Finding {
 	m := s.measured
-	if m == nil || !yieldsPairs(s.Join) || len(s.Choice.Keys) == 0 {
+	if m == nil || !yieldsPairs(s.Join) || len(s.Keys) == 0 {
 		return nil
 	}
 	// With unique keys on either side a join yields no more rows than it takes, so this much needs repeats on both.
@@ -92,8 +92,8 @@ func rowExplosion(s *subject) []Finding {
 		return nil
 	}
 	outcome := "yields " + count(m.pairs) + " rows"
-	if s.Choice.Residual != nil {
-		outcome = "tests " + count(m.pairs) + " pairs against " + expr.Format(s.Choice.Residual)
+	if s.Residual != nil {
+		outcome = "tests " + count(m.pairs) + " pairs against " + expr.Format(s.Residual)
 	}
 	return []Finding{{
 		Code: "row-explosion", Level: levelOfPairs(m.pairs), Message: "both sides repeat their keys, so the join " + outcome,

@@ -65,7 +65,11 @@ func (p Place) String() string {
 func (f Finding) Outcome() string {
 	switch {
 	case f.Promise != nil:
-		return "--fix changes the hints, and Spark then plans a " + f.Promise.String()
+		text := "--fix changes the hints, and Spark then plans a " + f.Promise.Strategy
+		if f.Promise.Build != "" {
+			text += ", building its " + f.Promise.Build + " side"
+		}
+		return text
 	case f.Fixed:
 		return "--fix removes it"
 	}

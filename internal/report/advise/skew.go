@@ -67,7 +67,7 @@ func (s *subject) skewOf(side joinselect.Side, largest, median int64) Finding {
 }
 
 func (s *subject) mayBroadcast(side joinselect.Side) bool {
-	facts := s.Choice.Facts
+	facts := s.Facts
 	facts.Left.Hint, facts.Right.Hint = joinselect.NoHint, joinselect.NoHint
 	onSide(side, &facts.Left, &facts.Right).Hint = joinselect.Broadcast
 	decision := joinselect.Decide(facts, s.settings.Settings)

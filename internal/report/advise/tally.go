@@ -66,9 +66,9 @@ type tally struct {
 
 func newTally(c *census, settings *conf.Settings) *tally {
 	t := &tally{census: c, settings: settings}
-	t.rowBytes = [2]int64{fixedRowBytes(c.join.Left.Output()), fixedRowBytes(c.join.Right.Output())}
+	t.rowBytes = [2]int64{fixedRowBytes(c.join.LogicalJoin().Left.Output()), fixedRowBytes(c.join.LogicalJoin().Right.Output())}
 	for i, side := range t.sides() {
-		side.partitions, side.merged, side.dropsNulls = map[int64]int64{}, make([]mergedValues, len(c.join.Choice.Keys)), dropsNullKeys(c.join, bothSides[i], settings)
+		side.partitions, side.merged, side.dropsNulls = map[int64]int64{}, make([]mergedValues, len(c.join.Keys)), dropsNullKeys(c.join, bothSides[i], settings)
 	}
 	return t
 }
@@ -86,7 +86,7 @@ func (t *tally) add(b *vector.Batch) error {
 	c := t.census
 	for row := range b.Len {
 		matchable := true
-		for k, key := range c.join.Choice.Keys {
+		for k, key := range c.join.Keys {
 			matchable = matchable && (key.NullSafe || !b.Cols[k].IsNull(row))
 		}
 		left, right := t.addSide(0, b, row, matchable), t.addSide(1, b, row, matchable)
@@ -136,7 +136,7 @@ func (t *tally) addSide(i int, b *vector.Batch, row int, matchable bool) (rows i
 }
 
 func (t *tally) keyAt(b *vector.Batch, row int) string {
-	parts := make([]string, len(t.census.join.Choice.Keys))
+	parts := make([]string, len(t.census.join.Keys))
 	for k := range parts {
 		parts[k] = t.valueAt(b.Cols[k], row)
 	}

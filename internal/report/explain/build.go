@@ -13,12 +13,13 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/exec/join"
 	"github.com/tenon-sql/tenon/internal/exec/recursion"
-	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
 	"github.com/tenon-sql/tenon/internal/optimize/estimate"
+	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
@@ -31,49 +32,47 @@ type Options struct {
 	Start diag.Pos
 	// EstimateRows asks for Tenon's estimates of rows under Spark's rules too.
 	EstimateRows bool
-	// Metrics returns what a node did. It is nil unless the query has run.
-	Metrics func(logical.Node) *exec.Metrics
+	// Metrics returns what a node did, or nil if the run had no use for it. It is nil unless the query has run.
+	Metrics func(physical.Node) *exec.Metrics
 }
 
-// New reports an optimised query.
-func New(ctx context.Context, q *logical.Query, options Options) *Report {
+// New reports a plan.
+func New(ctx context.Context, plan *physical.Plan, options Options) *Report {
 	b := &builder{Options: options, sparkSizes: estimate.New(options.Settings), ownSizes: auto.NewEstimator(ctx), joins: []*Join{}}
 	report := &Report{Rules: options.Settings.Rules.String(), Settings: settingsRead(options.Settings.Settings), IgnoredHints: []IgnoredHint{}}
-	report.Place, report.Plan = b.place(options.Start), b.node(q.Root)
+	report.Place, report.Plan = b.place(options.Start), b.node(plan.Root)
 	report.Joins = b.joins
-	for _, hint := range Warnings(q) {
+	for _, hint := range Warnings(plan) {
 		report.IgnoredHints = append(report.IgnoredHints, IgnoredHint{Hint: hint.Text, Reason: hint.Reason, Place: b.place(hint.Pos)})
 	}
 	return report
 }
 
-// Warnings lists every hint of an optimised query that was ignored, whether or not it reached a join.
-func Warnings(q *logical.Query) []logical.IgnoredHint {
-	ignored := slices.Clone(q.IgnoredHints)
+// Warnings lists every hint of a query that was ignored, whether or not it reached a join.
+func Warnings(plan *physical.Plan) []logical.IgnoredHint {
+	ignored := slices.Clone(plan.Optimized.IgnoredHints)
 	add := func(hint logical.IgnoredHint) {
 		if !slices.Contains(ignored, hint) {
 			ignored = append(ignored, hint)
 		}
 	}
-	recursion.Visit(q.Root, func(n logical.Node) {
-		if table := recursion.At(n); table != nil {
-			for _, plan := range table.Previews {
-				for _, hint := range plan.IgnoredHints {
-					add(hint)
-				}
+	recursion.Visit(plan.Root, func(n physical.Node) {
+		for _, preview := range recursion.Previews(n) {
+			for _, hint := range preview.Optimized.IgnoredHints {
+				add(hint)
 			}
 		}
-		j, ok := n.(*logical.Join)
+		j, ok := n.(*physical.Join)
 		if !ok {
 			return
 		}
-		for _, check := range j.Choice.Decision.Checks {
+		for _, check := range j.Decision.Checks {
 			if check.IgnoredHint == joinselect.NoSide {
 				continue
 			}
-			hints := j.LeftHints
+			hints := j.LogicalJoin().LeftHints
 			if check.IgnoredHint == joinselect.Right {
-				hints = j.RightHints
+				hints = j.LogicalJoin().RightHints
 			}
 			_, reason, _ := strings.Cut(check.Reason, " ignored: ")
 			add(logical.IgnoredHint{Text: hints[0].Text, Pos: hints[0].Pos, Reason: reason})
@@ -112,7 +111,33 @@ func (b *builder) place(pos diag.Pos) Place {
 	return Place{Line: line, Column: column}
 }
 
-func (b *builder) node(n logical.Node) *Node {
+// node passes over the nodes that planning has added, as they do what the query does not ask for.
+func (b *builder) node(n physical.Node) *Node {
+	if n.Logical() == nil {
+		return b.node(n.Inputs()[0])
+	}
+	node := b.described(n.Logical())
+	if b.Metrics != nil {
+		node.Actual = newActual(b.Metrics(n))
+	}
+	switch n := n.(type) {
+	case *physical.Join:
+		node.Operator, node.Detail, node.Join = n.Decision.Strategy.String(), n.Type.String(), new(len(b.joins))
+		b.joins = append(b.joins, b.join(n))
+	case *physical.Scan:
+		b.unfold(n, node)
+	}
+	for _, input := range n.Inputs() {
+		node.Inputs = append(node.Inputs, b.node(input))
+	}
+	for _, subquery := range n.Subqueries() {
+		node.Subqueries = append(node.Subqueries, b.node(subquery.Root))
+	}
+	return node
+}
+
+// described starts the report of a node with its words and its estimates.
+func (b *builder) described(n logical.Node) *Node {
 	node := &Node{}
 	node.Operator, node.Detail = describe(n)
 	if b.Settings.Rules == conf.Auto {
@@ -123,34 +148,28 @@ func (b *builder) node(n logical.Node) *Node {
 	if b.Settings.Rules == conf.Auto || b.Metrics != nil || b.EstimateRows {
 		node.EstimatedRows = new(b.rows(n))
 	}
-	if b.Metrics != nil {
-		node.Actual = newActual(b.Metrics(n))
-	}
-	if j, ok := n.(*logical.Join); ok {
-		node.Join = new(len(b.joins))
-		b.joins = append(b.joins, b.join(j))
-	}
-	for _, input := range logical.Inputs(n) {
-		node.Inputs = append(node.Inputs, b.node(input))
-	}
-	if table := recursion.At(n); table != nil {
-		node.Inputs = b.previews(table)
-	}
-	for _, e := range logical.Exprs(n) {
-		logical.VisitExpr(e, func(part logical.Expr) {
-			if subquery, ok := part.(*logical.Subquery); ok {
-				node.Subqueries = append(node.Subqueries, b.node(subquery.Plan))
-			}
-		})
-	}
 	return node
 }
 
+// unfold reports, under a scan's node, the steps that the scan does in one.
+func (b *builder) unfold(scan *physical.Scan, node *Node) {
+	for _, fused := range scan.Fused {
+		below := b.described(fused)
+		if b.Metrics != nil {
+			below.Actual = &Actual{Fused: b.Metrics(scan) != nil}
+		}
+		node.Inputs, node = []*Node{below}, below
+	}
+	if plans := recursion.Previews(scan); plans != nil {
+		node.Inputs = b.previews(plans)
+	}
+}
+
 // previews reports the anchor and the step of a recursive query. Each level runs a plan of its own, so they have no metrics.
-func (b *builder) previews(table *recursion.Table) (nodes []*Node) {
+func (b *builder) previews(plans []*physical.Plan) (nodes []*Node) {
 	metrics, first := b.Metrics, len(b.joins)
 	b.Metrics = nil
-	for _, plan := range table.Previews {
+	for _, plan := range plans {
 		first = len(b.joins)
 		nodes = append(nodes, b.node(plan.Root))
 	}
@@ -167,15 +186,17 @@ func (b *builder) rows(n logical.Node) float64 {
 }
 
 func newActual(m *exec.Metrics) *Actual {
+	if m == nil {
+		return &Actual{}
+	}
 	return &Actual{Rows: m.Rows.Load(), Bytes: m.Bytes.Load(), Nanoseconds: m.Nanoseconds.Load(),
-		PeakBytes: m.PeakBytes.Load(), SpilledBytes: m.SpilledBytes.Load(), Fused: m.Fused.Load(), Notes: m.Notes()}
+		PeakBytes: m.PeakBytes.Load(), SpilledBytes: m.SpilledBytes.Load(), Notes: m.Notes()}
 }
 
 func newJoin(facts joinselect.Facts, decision joinselect.Decision) *Join {
-	join := &Join{Strategy: decision.Strategy.String(), Type: facts.Type.String(), NullAware: decision.NullAware,
-		LeftBytes: facts.Left.Bytes, RightBytes: facts.Right.Bytes}
-	if decision.Build != joinselect.NoSide {
-		join.Build = new(decision.Build.String())
+	join := &Join{Selection: NewSelection(facts.Type, decision), NullAware: decision.NullAware, LeftBytes: facts.Left.Bytes, RightBytes: facts.Right.Bytes}
+	if join.Build != "" {
+		join.BuildOrNull = &join.Build
 	}
 	for _, check := range decision.Checks {
 		join.Checks = append(join.Checks, Check{Rule: check.Rule, Passed: check.Passed, Reason: check.Reason})
@@ -183,17 +204,19 @@ func newJoin(facts joinselect.Facts, decision joinselect.Decision) *Join {
 	return join
 }
 
-func (b *builder) join(j *logical.Join) *Join {
-	join := newJoin(j.Choice.Facts, j.Choice.Decision)
-	join.From, join.Place, join.Notes = j.Origin.Construct, b.place(j.Origin.Pos), slices.Clone(j.Origin.Notes)
-	join.LeftDerivation, join.RightDerivation = b.derivation(j.Left, join.LeftBytes), b.derivation(j.Right, join.RightBytes)
+func (b *builder) join(j *physical.Join) *Join {
+	report, source := newJoin(j.Facts, j.Decision), j.LogicalJoin()
+	report.From, report.Place, report.Notes = source.Origin.Construct, b.place(source.Origin.Pos), slices.Clone(source.Origin.Notes)
+	report.LeftDerivation, report.RightDerivation = b.derivation(source.Left, report.LeftBytes), b.derivation(source.Right, report.RightBytes)
 	if j.Condition != nil {
-		join.Condition = expr.Format(j.Condition)
+		report.Condition = expr.Format(j.Condition)
 	}
-	if note := runner.Indexing(j); note != "" {
-		join.Notes = append(join.Notes, note)
+	if j.ComparesPairs() {
+		if note := join.Indexing(j.Condition, source.Left.Output(), source.Right.Output()); note != "" {
+			report.Notes = append(report.Notes, note)
+		}
 	}
-	return join
+	return report
 }
 
 // derivation follows an estimate down to the table, join or union that it starts from.

@@ -9,7 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-// describe returns an operator's name, and what it is given.
+// describe returns an operator's name, and what it is given. A join has its name from the physical plan.
 func describe(n logical.Node) (operator, detail string) {
 	switch n := n.(type) {
 	case *logical.Scan:
@@ -29,8 +29,6 @@ func describe(n logical.Node) (operator, detail string) {
 		return "Project", list(n.Items, describeItem)
 	case *logical.Filter:
 		return "Filter", expr.Format(n.Condition)
-	case *logical.Join:
-		return n.Choice.Decision.Strategy.String(), n.Type.String()
 	case *logical.Aggregate:
 		return "Aggregate", clauses("", list(n.Calls, describeCall), "by", list(n.Keys, describeItem))
 	case *logical.Expand:

@@ -7,7 +7,7 @@ import (
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
-// Report is an optimised plan in words and numbers.
+// Report is a plan in words and numbers.
 type Report struct {
 	// Place is where the statement starts.
 	Place
@@ -66,16 +66,33 @@ type Actual struct {
 	Notes []string `json:"notes,omitempty"`
 }
 
+// Selection is the outcome of join selection, in the words of every report.
+type Selection struct {
+	Strategy string `json:"strategy"`
+	// Type is empty only for a cartesian product in a plan that Spark printed, which names none.
+	Type string `json:"type,omitempty"`
+	// Build is "left", "right" or empty.
+	Build string `json:"build,omitempty"`
+}
+
+// NewSelection spells a decision.
+func NewSelection(joinType joinselect.JoinType, decision joinselect.Decision) Selection {
+	s := Selection{Strategy: decision.Strategy.String(), Type: joinType.String()}
+	if decision.Build != joinselect.NoSide {
+		s.Build = decision.Build.String()
+	}
+	return s
+}
+
 // Join is the decision for one join.
 type Join struct {
-	Strategy string `json:"strategy"`
-	Type     string `json:"type"`
-	// Build is "left", "right" or nil.
-	Build      *string  `json:"build"`
-	NullAware  bool     `json:"null_aware,omitempty"`
-	LeftBytes  *big.Int `json:"left_bytes"`
-	RightBytes *big.Int `json:"right_bytes"`
-	Checks     []Check  `json:"checks"`
+	Selection
+	// BuildOrNull takes the place of Build in JSON, where a join always has the field.
+	BuildOrNull *string  `json:"build"`
+	NullAware   bool     `json:"null_aware,omitempty"`
+	LeftBytes   *big.Int `json:"left_bytes"`
+	RightBytes  *big.Int `json:"right_bytes"`
+	Checks      []Check  `json:"checks"`
 
 	Condition string `json:"condition,omitempty"`
 	// The derivations lead to each side's size, one step after another.

@@ -109,8 +109,8 @@ func (j *Join) title() string {
 	if j.NullAware {
 		title += ", null-aware"
 	}
-	if j.Build != nil {
-		title += ", builds " + *j.Build
+	if j.Build != "" {
+		title += ", builds " + j.Build
 	}
 	return title
 }

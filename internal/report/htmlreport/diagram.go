@@ -143,7 +143,7 @@ func (d *diagram) newEdge(parent *explain.Node, i int, child *explain.Node) edge
 	}
 	if parent.Join != nil {
 		e.Role = sideNames[i]
-		if build := d.query.Plan.Joins[*parent.Join].Build; build != nil && *build == e.Role {
+		if d.query.Plan.Joins[*parent.Join].Build == e.Role {
 			e.Role += ", built"
 		}
 	}

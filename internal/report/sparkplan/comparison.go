@@ -8,19 +8,12 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
-// Join is a join's strategy, type and build side, in the words of explain's JSON.
-// A cartesian product has no type, as Spark prints none.
-type Join struct {
-	Strategy string `json:"strategy"`
-	Type     string `json:"type,omitempty"`
-	Build    string `json:"build,omitempty"`
-}
-
-func (j *Join) String() string {
+func spell(j *explain.Selection) string {
 	if j == nil {
 		return "-"
 	}
@@ -33,9 +26,9 @@ func (j *Join) String() string {
 
 // Pair is a predicted join beside one of the cluster's. One is nil if the other has no counterpart.
 type Pair struct {
-	Predicted *Join `json:"predicted"`
-	Actual    *Join `json:"actual"`
-	Same      bool  `json:"same"`
+	Predicted *explain.Selection `json:"predicted"`
+	Actual    *explain.Selection `json:"actual"`
+	Same      bool               `json:"same"`
 }
 
 // Comparison sets the cluster's plan beside a prediction.
@@ -46,8 +39,8 @@ type Comparison struct {
 	Agrees bool   `json:"agrees"`
 }
 
-// Compare matches the joins of a plan that Spark printed with those of an optimised plan, which may be nil.
-func Compare(plan string, predicted logical.Node) *Comparison {
+// Compare matches the joins of a plan that Spark printed with those of Tenon's, which may be nil.
+func Compare(plan string, predicted physical.Node) *Comparison {
 	pairs := pairUp(plannedJoins(predicted), printedJoins(plan))
 	agrees := predicted != nil && !slices.ContainsFunc(pairs, func(p Pair) bool { return !p.Same })
 	return &Comparison{Plan: strings.TrimSpace(plan), Joins: pairs, Agrees: agrees}
@@ -65,7 +58,7 @@ func (c *Comparison) WriteText(w io.Writer) error {
 			if !pair.Same {
 				verdict = "DIFFERENT"
 			}
-			rows += fmt.Sprintf("%s\t%s\t%s\n", pair.Predicted, pair.Actual, verdict)
+			rows += fmt.Sprintf("%s\t%s\t%s\n", spell(pair.Predicted), spell(pair.Actual), verdict)
 		}
 		if _, err := io.WriteString(table, rows); err != nil {
 			return err
@@ -81,30 +74,29 @@ func (c *Comparison) WriteText(w io.Writer) error {
 	return err
 }
 
-func plannedJoins(root logical.Node) (joins []Join) {
-	if root == nil {
+// plannedJoins lists a node's subqueries before its inputs, as Spark prints them.
+func plannedJoins(n physical.Node) (joins []explain.Selection) {
+	if n == nil {
 		return nil
 	}
-	logical.Visit(root, func(n logical.Node) {
-		join, ok := n.(*logical.Join)
-		if !ok {
-			return
-		}
-		decision := join.Choice.Decision
-		planned := Join{Strategy: decision.Strategy.String()}
-		if decision.Strategy != joinselect.CartesianProduct {
-			planned.Type = join.Type.String()
-		}
-		if decision.Build != joinselect.NoSide {
-			planned.Build = decision.Build.String()
+	if join, ok := n.(*physical.Join); ok {
+		planned := explain.NewSelection(join.Type, join.Decision)
+		if join.Decision.Strategy == joinselect.CartesianProduct {
+			planned.Type = ""
 		}
 		joins = append(joins, planned)
-	})
+	}
+	for _, subquery := range n.Subqueries() {
+		joins = append(joins, plannedJoins(subquery.Root)...)
+	}
+	for _, input := range n.Inputs() {
+		joins = append(joins, plannedJoins(input)...)
+	}
 	return joins
 }
 
 // pairUp matches equal joins first, and then the rest in order.
-func pairUp(predicted, actual []Join) []Pair {
+func pairUp(predicted, actual []explain.Selection) []Pair {
 	pairs := make([]Pair, len(predicted))
 	for i := range predicted {
 		pairs[i].Predicted = &predicted[i]

@@ -3,11 +3,13 @@ package sparkplan
 import (
 	"regexp"
 	"strings"
+
+	"github.com/tenon-sql/tenon/internal/report/explain"
 )
 
 // printedJoins reads the joins from a physical plan as Spark prints it. The subqueries of dynamic
 // partition pruning repeat a part of the plan, and a scan repeats those of the filter above it, so both are passed over.
-func printedJoins(plan string) (joins []Join) {
+func printedJoins(plan string) (joins []explain.Selection) {
 	var (
 		operator = regexp.MustCompile(`^([ :+|-]*)(?:\*\(\d+\) )?!?(\w+)(.*)`)
 		joinType = regexp.MustCompile(`, (Inner|Cross|(?:Left|Right|Full)Outer|Left(?:Semi|Anti|Single)|ExistenceJoin)(?:[,(]|$)`)
@@ -28,9 +30,9 @@ func printedJoins(plan string) (joins []Join) {
 				skipBelow = len(parts[1])
 			}
 		case "CartesianProduct":
-			joins = append(joins, Join{Strategy: name})
+			joins = append(joins, explain.Selection{Strategy: name})
 		case "BroadcastHashJoin", "ShuffledHashJoin", "SortMergeJoin", "BroadcastNestedLoopJoin":
-			joins = append(joins, Join{name, captured(joinType, details), strings.ToLower(captured(build, details))})
+			joins = append(joins, explain.Selection{Strategy: name, Type: captured(joinType, details), Build: strings.ToLower(captured(build, details))})
 		}
 	}
 	return joins

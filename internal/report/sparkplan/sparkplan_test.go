@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+
+	"github.com/tenon-sql/tenon/internal/report/explain"
 )
 
 func TestPrintedJoins(t *testing.T) {
@@ -21,9 +23,11 @@ AdaptiveSparkPlan isFinalPlan=false
             +- Subquery subquery#10
                +- CartesianProduct
 `
-	want := []Join{
-		{"BroadcastNestedLoopJoin", "FullOuter", "left"}, {"SortMergeJoin", "ExistenceJoin", ""},
-		{"CartesianProduct", "", ""}, {"BroadcastHashJoin", "LeftAnti", "right"},
+	want := []explain.Selection{
+		{Strategy: "BroadcastNestedLoopJoin", Type: "FullOuter", Build: "left"},
+		{Strategy: "SortMergeJoin", Type: "ExistenceJoin"},
+		{Strategy: "CartesianProduct"},
+		{Strategy: "BroadcastHashJoin", Type: "LeftAnti", Build: "right"},
 	}
 	if got := printedJoins(plan); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -31,9 +35,12 @@ AdaptiveSparkPlan isFinalPlan=false
 }
 
 func TestPairUp(t *testing.T) {
-	a, b, c := Join{Strategy: "a"}, Join{Strategy: "b"}, Join{Strategy: "c"}
-	got := fmt.Sprint(pairUp([]Join{a, b, a}, []Join{c, a, b, c}))
-	if want := "[{a a true} {b b true} {a c false} {- c false}]"; got != want {
+	a, b, c := explain.Selection{Strategy: "a"}, explain.Selection{Strategy: "b"}, explain.Selection{Strategy: "c"}
+	var got string
+	for _, pair := range pairUp([]explain.Selection{a, b, a}, []explain.Selection{c, a, b, c}) {
+		got += fmt.Sprintf("{%s %s %t}", spell(pair.Predicted), spell(pair.Actual), pair.Same)
+	}
+	if want := "{a a true}{b b true}{a c false}{- c false}"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -1,0 +1,120 @@
+package runner
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/exec/aggregate"
+	"github.com/tenon-sql/tenon/internal/exec/generate"
+	"github.com/tenon-sql/tenon/internal/exec/shared"
+	"github.com/tenon-sql/tenon/internal/exec/sorting"
+	"github.com/tenon-sql/tenon/internal/exec/stream"
+	"github.com/tenon-sql/tenon/internal/exec/window"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
+)
+
+// rows makes the operator of a node, over those of its inputs. It runs their subqueries on the way.
+func (r *run) rows(n physical.Node) (rows stream.Rows, err error) {
+	if err := r.runSubqueries(n); err != nil {
+		return rows, err
+	}
+	metrics := r.profile.add(n)
+	var inputs []stream.Rows
+	if use, ok := n.(*physical.Shared); !ok || r.shared[use.ID] == nil {
+		inputs = make([]stream.Rows, len(n.Inputs()))
+	}
+	for i := range inputs {
+		if inputs[i], err = r.rows(n.Inputs()[i]); err != nil {
+			return rows, err
+		}
+	}
+	operator, err := r.operator(n, inputs, metrics)
+	// The time of a node that no report shows counts for the one above it.
+	if n.Logical() != nil {
+		operator = r.profile.watch(operator, metrics)
+	}
+	return stream.Rows{Operator: operator, Columns: n.Output()}, err
+}
+
+func (r *run) operator(n physical.Node, inputs []stream.Rows, metrics *exec.Metrics) (exec.Operator, error) {
+	switch n := n.(type) {
+	case *physical.Scan:
+		return r.scan(n, metrics), nil
+	case *physical.Filter:
+		return filter(inputs[0], r.bind(n.Condition), n.Output(), n.Limited), nil
+	case *physical.Project:
+		return r.project(n, inputs[0]), nil
+	case *physical.Join:
+		return r.join(n, inputs[0], inputs[1], metrics), nil
+	case *physical.Aggregate:
+		return aggregate.New(bound(r, &logical.Aggregate{Input: standIn(inputs[0]), Keys: n.Keys, Calls: n.Calls}), inputs[0], metrics), nil
+	case *physical.Expand:
+		return stream.Expand(inputs[0], n.Output(), bound(r, &logical.Expand{Projections: n.Projections}).Projections).Operator, nil
+	case *physical.Sort:
+		return sorting.New(bound(r, &logical.Sort{Input: standIn(inputs[0]), Keys: n.Keys}), inputs[0], metrics), nil
+	case *physical.TopN:
+		return sorting.NewTop(bound(r, &logical.Sort{Input: standIn(inputs[0]), Keys: n.Keys}), n.Count, inputs[0], metrics), nil
+	case *physical.Limit:
+		return stream.Limit{Input: inputs[0].Operator, Offset: n.Offset, End: n.End}, nil
+	case *physical.Window:
+		calls := &logical.Window{Input: standIn(inputs[0]), PartitionBy: n.PartitionBy, OrderBy: n.OrderBy, Calls: n.Calls}
+		return window.New(bound(r, calls), r.bind(n.Wanted), inputs[0], metrics), nil
+	case *physical.Generate:
+		return r.generate(n, inputs[0], metrics), nil
+	case *physical.Union:
+		union := make(stream.Union, len(inputs))
+		for i, input := range inputs {
+			union[i] = input.Operator
+		}
+		return union, nil
+	case *physical.Shared:
+		return r.share(n, inputs, metrics), nil
+	case *physical.Gather:
+		return oneWorker{inputs[0].Operator}, nil
+	}
+	return nil, fmt.Errorf("%w: there is no operator for a %T", exec.ErrInternal, n)
+}
+
+// standIn tells an operator which columns it gets.
+func standIn(input stream.Rows) logical.Node { return &logical.Values{Columns: input.Columns} }
+
+func filter(input stream.Rows, condition logical.Expr, columns []*logical.Column, limited bool) exec.Operator {
+	return stepOver(input, limited, []logical.Expr{condition}, func(rows stream.Rows) exec.Operator {
+		return stream.Filter(rows, condition, columns).Operator
+	})
+}
+
+func (r *run) project(n *physical.Project, input stream.Rows) exec.Operator {
+	list := bound(r, &logical.Project{Items: n.Items})
+	return stepOver(input, n.Limited, logical.Exprs(list), func(rows stream.Rows) exec.Operator { return stream.Project(rows, list.Items).Operator })
+}
+
+func (r *run) generate(n *physical.Generate, input stream.Rows, metrics *exec.Metrics) exec.Operator {
+	generator := &logical.Generate{Input: standIn(input), Collection: r.bind(n.Collection), Columns: n.Generated, WithPosition: n.WithPosition, Outer: n.Outer}
+	return stepOver(input, n.Limited, logical.Exprs(generator), func(rows stream.Rows) exec.Operator { return generate.New(generator, rows, metrics) })
+}
+
+// share gets an input only for the first use of a result.
+func (r *run) share(n *physical.Shared, inputs []stream.Rows, metrics *exec.Metrics) exec.Operator {
+	if len(inputs) > 0 {
+		r.shared[n.ID] = &shared.Result{Input: inputs[0].Operator, Metrics: metrics}
+	} else {
+		metrics.Note("computed once, where it is first used")
+	}
+	return r.shared[n.ID]
+}
+
+// oneWorker passes all batches on as the first worker's.
+type oneWorker struct{ input exec.Operator }
+
+func (o oneWorker) Run(q *exec.Query, out exec.Sink) error {
+	var mutex sync.Mutex
+	return o.input.Run(q, exec.SinkFunc(func(_ int, b *vector.Batch) error {
+		mutex.Lock()
+		defer mutex.Unlock()
+		return out.Push(0, b)
+	}))
+}

@@ -1,0 +1,85 @@
+package physical
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/joinselect"
+)
+
+// Join combines its two inputs, the left and the right.
+type Join struct {
+	step
+	Type joinselect.JoinType
+	// Condition is nil for every pair. Keys are its equalities between the sides, and Residual the rest, or nil.
+	// If the decision is null-aware, a NULL in the one key matches every row.
+	Condition logical.Expr
+	Keys      []logical.JoinKey
+	Residual  logical.Expr
+	Exists    *logical.Column
+
+	// Facts are what Decision was made from, each side's estimated size among them.
+	Facts    joinselect.Facts
+	Decision joinselect.Decision
+	// Held is the side that is kept in memory: the decision's build side, or if it has none, the one that seems smaller.
+	Held joinselect.Side
+	// Filters has, for each key of Matching, the filter that is made of the held side's values, or NoFilter.
+	Filters []FilterID
+}
+
+// LogicalJoin is Logical, which every join has.
+func (j *Join) LogicalJoin() *logical.Join { return j.origin.(*logical.Join) }
+
+// ComparesPairs reports whether the strategy has no use for keys.
+func (j *Join) ComparesPairs() bool {
+	return j.Decision.Strategy == joinselect.BroadcastNestedLoopJoin || j.Decision.Strategy == joinselect.CartesianProduct
+}
+
+// Matching returns the keys that the strategy pairs rows by, and what a pair must satisfy besides, or nil.
+func (j *Join) Matching() (keys []logical.JoinKey, residual logical.Expr) {
+	if j.ComparesPairs() {
+		return nil, j.Condition
+	}
+	return j.Keys, j.Residual
+}
+
+func (p *planner) join(n *logical.Join, d demand) Node {
+	j := p.choose(n)
+	keys, residual := j.Matching()
+	filters := d.keys
+	if !j.Decision.NullAware {
+		filters = keysAcross(filters, keys)
+	}
+	var leftKeys, rightKeys []logical.Expr
+	for _, key := range keys {
+		leftKeys, rightKeys = append(leftKeys, key.Left), append(rightKeys, key.Right)
+		id := NoFilter
+		if !key.NullSafe && dropsUnmatched(j.Type, j.Held.Other()) {
+			p.lastFilter++
+			id = p.lastFilter
+			streamed := key.Left
+			if j.Held == joinselect.Left {
+				streamed = key.Right
+			}
+			filters = withKey(filters, StoredAs(streamed), id)
+		}
+		j.Filters = append(j.Filters, id)
+	}
+	output := logical.Among(n.Output(), d.columns)
+	below := demand{columns: slices.Concat(output, logical.ColumnsIn(residual)), keys: filters}
+	j.step = p.step(n, output, p.input(n.Left, leftKeys, below), p.input(n.Right, rightKeys, below))
+	return j
+}
+
+// dropsUnmatched reports whether the rows of a side that have no match leave no trace in a join's result.
+func dropsUnmatched(joinType joinselect.JoinType, side joinselect.Side) bool {
+	switch joinType {
+	case joinselect.Inner, joinselect.Cross, joinselect.LeftSemi:
+		return true
+	case joinselect.FullOuter:
+		return false
+	case joinselect.RightOuter:
+		return side == joinselect.Left
+	}
+	return side == joinselect.Right
+}

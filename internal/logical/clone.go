@@ -78,6 +78,10 @@ func (c cloner) redefine(n Node) Node {
 		return Edited(n, func(n *Generate) { n.Columns = c.columns(n.Columns) })
 	case *Union:
 		return Edited(n, func(n *Union) { n.Columns = c.columns(n.Columns) })
+	case *Recursion:
+		return Edited(n, func(n *Recursion) { n.Columns = c.columns(n.Columns) })
+	case *LastLevel:
+		return Edited(n, func(n *LastLevel) { n.Columns = c.columns(n.Columns) })
 	case *Aggregate:
 		return Edited(n, func(n *Aggregate) {
 			n.Keys, n.Calls = c.items(n.Keys), slices.Clone(n.Calls)

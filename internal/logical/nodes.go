@@ -53,6 +53,14 @@ type Filter struct {
 	Condition Expr
 }
 
+// Sample keeps each row with the probability Fraction.
+type Sample struct {
+	Input    Node
+	Fraction float64
+	// Seed is nil for other rows in each run. Otherwise the rows draw in turn, as they do from rand(Seed).
+	Seed *int64
+}
+
 // Aggregate yields its keys and then its calls: for each group, or once if it has no keys. DISTINCT has no calls.
 type Aggregate struct {
 	Input Node
@@ -84,10 +92,21 @@ type SortKey struct {
 	Descending, NullsFirst bool
 }
 
-// Sort orders rows. Project, Filter and Limit keep the order.
+// Sort orders rows. Project, Filter, Sample, Repartition and Limit keep the order.
 type Sort struct {
 	Input Node
 	Keys  []SortKey
+	// Local marks a SORT BY, which Spark applies to each partition. Tenon has one, so it runs like any other.
+	Local bool
+}
+
+// Repartition asks Spark to put rows with equal keys in one partition.
+// Tenon passes the rows on as they are, and never computes the keys.
+type Repartition struct {
+	Input Node
+	Keys  []Expr
+	// Partitions is their number, or 0 to leave that to the settings.
+	Partitions int64
 }
 
 // NoLimit is the Count of a Limit that only skips rows.
@@ -192,6 +211,9 @@ func (n *Project) Output() []*Column { return itemColumns(n.Items) }
 func (n *Filter) Output() []*Column { return n.Input.Output() }
 
 // Output implements Node.
+func (n *Sample) Output() []*Column { return n.Input.Output() }
+
+// Output implements Node.
 func (n *Aggregate) Output() []*Column {
 	columns := itemColumns(n.Keys)
 	for _, call := range n.Calls {
@@ -205,6 +227,9 @@ func (n *Expand) Output() []*Column { return n.Columns }
 
 // Output implements Node.
 func (n *Sort) Output() []*Column { return n.Input.Output() }
+
+// Output implements Node.
+func (n *Repartition) Output() []*Column { return n.Input.Output() }
 
 // Output implements Node.
 func (n *Limit) Output() []*Column { return n.Input.Output() }

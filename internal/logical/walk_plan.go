@@ -63,6 +63,8 @@ func (m *mapper) apply(n Node) Node {
 		return edit(m, n, func(c *Project) { c.Input, c.Items = m.input(c.Input), each(m, c.Items, (*mapper).item) })
 	case *Filter:
 		return edit(m, n, func(c *Filter) { c.Input, c.Condition = m.input(c.Input), m.one(c.Condition) })
+	case *Sample:
+		return edit(m, n, func(c *Sample) { c.Input = m.input(c.Input) })
 	case *Join:
 		return edit(m, n, func(c *Join) { c.Left, c.Right, c.Condition = m.input(c.Left), m.input(c.Right), m.one(c.Condition) })
 	case *Aggregate:
@@ -73,6 +75,8 @@ func (m *mapper) apply(n Node) Node {
 		return edit(m, n, func(c *Expand) { c.Input, c.Projections = m.input(c.Input), each(m, c.Projections, (*mapper).exprs) })
 	case *Sort:
 		return edit(m, n, func(c *Sort) { c.Input, c.Keys = m.input(c.Input), each(m, c.Keys, (*mapper).sortKey) })
+	case *Repartition:
+		return edit(m, n, func(c *Repartition) { c.Input, c.Keys = m.input(c.Input), m.exprs(c.Keys) })
 	case *Limit:
 		return edit(m, n, func(c *Limit) { c.Input = m.input(c.Input) })
 	case *Window:
@@ -86,6 +90,8 @@ func (m *mapper) apply(n Node) Node {
 		return edit(m, n, func(c *Union) { c.Inputs = each(m, c.Inputs, (*mapper).input) })
 	case *SetOperation:
 		return edit(m, n, func(c *SetOperation) { c.Left, c.Right = m.input(c.Left), m.input(c.Right) })
+	case *Recursion:
+		return edit(m, n, func(c *Recursion) { c.Anchor, c.Step = m.input(c.Anchor), m.input(c.Step) })
 	case *Shared:
 		return edit(m, n, func(c *Shared) { c.Input = m.input(c.Input) })
 	case *Hinted:

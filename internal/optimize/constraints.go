@@ -53,7 +53,7 @@ func (o *optimizer) statedConstraints(n logical.Node) []logical.Expr {
 		return stated
 	case *logical.Union:
 		return o.unionConstraints(n)
-	case *logical.Sort, *logical.Limit, *logical.Window, *logical.Generate, *logical.Hinted:
+	case *logical.Sample, *logical.Sort, *logical.Repartition, *logical.Limit, *logical.Window, *logical.Generate, *logical.Hinted:
 		return o.constraintsOf(logical.Inputs(n)[0]).list
 	}
 	return nil

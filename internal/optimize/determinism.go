@@ -1,19 +1,28 @@
 package optimize
 
 import (
-	"slices"
-
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-// isVolatile reports whether the plan calls a non-deterministic function.
+// isVolatile reports whether the plan takes a sample or calls a non-deterministic function.
 func isVolatile(n logical.Node) bool {
 	volatile := false
 	logical.Visit(n, func(n logical.Node) {
-		volatile = volatile || slices.ContainsFunc(logical.Exprs(n), func(e logical.Expr) bool { return !expr.Deterministic(e) })
+		volatile = volatile || draws(n, expr.Deterministic)
 	})
 	return volatile
+}
+
+// draws reports whether n itself leaves something to chance, given a test of its expressions.
+func draws(n logical.Node, deterministic func(logical.Expr) bool) bool {
+	switch n.(type) {
+	case *logical.Sample:
+		return true
+	case *logical.Repartition: // its keys are never computed
+		return false
+	}
+	return !all(logical.Exprs(n), deterministic)
 }
 
 func (o *optimizer) deterministic(e logical.Expr) bool {
@@ -21,7 +30,7 @@ func (o *optimizer) deterministic(e logical.Expr) bool {
 		expr.Deterministic(e) && !logical.ContainsSubquery(e, func(s *logical.Subquery) bool { return isVolatile(s.Plan) })
 }
 
-// deterministicNode reports whether all of n's own expressions are deterministic.
+// deterministicNode reports whether n itself leaves nothing to chance.
 func (o *optimizer) deterministicNode(n logical.Node) bool {
-	return !o.volatile || all(logical.Exprs(n), o.deterministic)
+	return !o.volatile || !draws(n, o.deterministic)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 )
 
-// extractFields carries through a join only the fields of a struct that the join and the projection above it read.
+// extractFields carries through a join or a repartition only the fields of a struct that it and the projection above it read.
 func extractFields(o *optimizer, root logical.Node) logical.Node {
 	if !o.features.PruneNestedFields {
 		return root
@@ -19,20 +19,26 @@ func extractFields(o *optimizer, root logical.Node) logical.Node {
 		if !ok {
 			return n
 		}
-		j, ok := p.Input.(*logical.Join)
-		if !ok || !slices.ContainsFunc(j.Left.Output(), isStruct) && !slices.ContainsFunc(j.Right.Output(), isStruct) {
+		switch p.Input.(type) {
+		case *logical.Join, *logical.Repartition:
+		default:
+			return n
+		}
+		if !slices.ContainsFunc(logical.Inputs(p.Input), yieldsStruct) {
 			return n
 		}
 		x := &extraction{uses: derive.NewFieldUses()}
-		for _, e := range append(logical.Exprs(p), j.Condition) {
+		for _, e := range append(logical.Exprs(p), logical.Exprs(p.Input)...) {
 			x.uses.Add(e)
 		}
-		sides := withSides(j, x.from(j.Left), x.from(j.Right))
-		return logical.MapExprs(logical.WithInput(p, logical.MapExprs(sides, x.replace)), x.replace)
+		carrier := mapInputs(p.Input, x.from)
+		return logical.MapExprs(logical.WithInput(p, logical.MapExprs(carrier, x.replace)), x.replace)
 	})
 }
 
-func isStruct(column *logical.Column) bool { return column.Type.Kind == types.KindStruct }
+func yieldsStruct(n logical.Node) bool {
+	return slices.ContainsFunc(n.Output(), func(column *logical.Column) bool { return column.Type.Kind == types.KindStruct })
+}
 
 // extraction gives fields columns of their own.
 type extraction struct {

@@ -18,7 +18,8 @@ func finishForExecution(o *optimizer, root logical.Node) logical.Node {
 	finish = memoized(func(level logical.Node) logical.Node {
 		level = o.once(o.dropNullChecks(level, nil), []rule{collapseProjects, removeNoops, blankUnusedFields})
 		return up(level, func(n logical.Node) logical.Node {
-			if _, shared := n.(*logical.Shared); shared {
+			switch n.(type) {
+			case *logical.Shared, *logical.Recursion:
 				return logical.MapInputs(n, finish)
 			}
 			return pushLimit(mapSubqueryPlans(n, finish))
@@ -50,6 +51,8 @@ func (o *optimizer) dropNullChecks(n logical.Node, rejected []*logical.Column) l
 		if all(n.Items, passesThrough) {
 			return logical.WithInput(n, o.dropNullChecks(n.Input, rejected))
 		}
+	case *logical.Repartition:
+		return logical.WithInput(n, o.dropNullChecks(n.Input, rejected))
 	case *logical.Join:
 		return o.dropNullChecksUnderJoin(n, rejected)
 	}

@@ -60,8 +60,8 @@ func pushLimit(n logical.Node) logical.Node {
 
 func limitInputs(n logical.Node, count int64) logical.Node {
 	switch n := n.(type) {
-	case *logical.Project:
-		return logical.WithInput(n, limitInputs(n.Input, count))
+	case *logical.Project, *logical.Repartition:
+		return mapInputs(n, func(input logical.Node) logical.Node { return limitInputs(input, count) })
 	case *logical.Union:
 		return mapInputs(n, func(input logical.Node) logical.Node { return limited(input, count) })
 	case *logical.Join:

@@ -41,7 +41,7 @@ type optimizer struct {
 	simplified  map[*logical.Call]bool
 	constraints map[logical.Node]*predicateSet
 	nullChecks  map[*logical.Column]logical.Expr
-	// volatile says that the query calls a non-deterministic function somewhere.
+	// volatile says that the query takes a sample or calls a non-deterministic function somewhere.
 	volatile bool
 	// These count the semi and anti joins, and the computing projections, that were made for the inputs of unions.
 	semiJoinCopies, projectionCopies int
@@ -79,7 +79,7 @@ func (o *optimizer) query(q *logical.Query) (*Result, error) {
 	return &Result{optimized, o.estimates}, nil
 }
 
-// A rule rewrites one query level: it enters neither subqueries nor shared plans unless it says so.
+// A rule rewrites one query level: it enters no subquery, shared plan or recursion unless it says so.
 type rule func(*optimizer, logical.Node) logical.Node
 
 func (o *optimizer) once(n logical.Node, rules []rule) logical.Node {

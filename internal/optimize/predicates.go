@@ -7,7 +7,7 @@ import (
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
-// pushPredicates moves each condition as near to the tables as it can go.
+// pushPredicates moves each condition and sample as near to the tables as it can go.
 func pushPredicates(o *optimizer, root logical.Node) logical.Node {
 	return down(root, func(n logical.Node) logical.Node {
 		if o.stopped() {
@@ -16,6 +16,8 @@ func pushPredicates(o *optimizer, root logical.Node) logical.Node {
 		switch n := n.(type) {
 		case *logical.Filter:
 			return o.pushFilter(n)
+		case *logical.Sample:
+			return o.pushSample(n)
 		case *logical.Join:
 			if !o.isOpaque(n) {
 				return o.pushJoinCondition(n)
@@ -39,7 +41,7 @@ func (o *optimizer) pushFilter(f *logical.Filter) logical.Node {
 		}
 	case *logical.Union:
 		return o.pushIntoUnion(f, input)
-	case *logical.Aggregate, *logical.Window, *logical.Generate, *logical.Sort, *logical.Hinted:
+	case *logical.Aggregate, *logical.Window, *logical.Generate, *logical.Sort, *logical.Repartition, *logical.Hinted:
 		var pushed, kept []logical.Expr
 		for _, conjunct := range logical.Conjuncts(f.Condition) {
 			if below := o.conditionBelow(input, conjunct); below != nil {
@@ -53,6 +55,15 @@ func (o *optimizer) pushFilter(f *logical.Filter) logical.Node {
 		}
 	}
 	return f
+}
+
+// pushSample moves a sample under a projection, which Spark's generated code computes only for the rows that are kept.
+// No condition passes a sample, since the rows that are left would draw other numbers.
+func (o *optimizer) pushSample(s *logical.Sample) logical.Node {
+	if p, ok := s.Input.(*logical.Project); ok && o.deterministicNode(p) {
+		return logical.WithInput(p, logical.WithInput(s, p.Input))
+	}
+	return s
 }
 
 // conditionBelow returns a condition on n's input that has the effect of condition on its output, or nil if there is none.
@@ -79,7 +90,7 @@ func (o *optimizer) conditionBelow(n logical.Node, condition logical.Expr) logic
 		if usesOnly(func(column *logical.Column) bool { return !slices.Contains(n.Columns, column) }) {
 			return condition
 		}
-	case *logical.Sort, *logical.Hinted:
+	case *logical.Sort, *logical.Repartition, *logical.Hinted:
 		return condition
 	}
 	return nil

@@ -51,6 +51,8 @@ func (p *pruner) prune(n logical.Node) logical.Node {
 	case *logical.Filter:
 		p.mark(original.Condition)
 		return mapInputs(n, p.pruneInput)
+	case *logical.Sample:
+		return mapInputs(n, p.pruneInput)
 	case *logical.Union:
 		return p.union(original)
 	case *logical.Limit:

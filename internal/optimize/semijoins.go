@@ -40,7 +40,7 @@ func (o *optimizer) pushSemiJoin(j *logical.Join) logical.Node {
 		if len(left.Keys) == 0 || o.choose(j, o.sized(j.Left), o.sized(j.Right)).Decision.Strategy != joinselect.BroadcastHashJoin {
 			return nil
 		}
-	case *logical.Window, *logical.Generate, *logical.Sort:
+	case *logical.Window, *logical.Generate, *logical.Sort, *logical.Repartition:
 	default:
 		return nil
 	}

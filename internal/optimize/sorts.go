@@ -27,7 +27,7 @@ func unsorted(n logical.Node) logical.Node {
 	switch n := n.(type) {
 	case *logical.Sort:
 		return unsorted(n.Input)
-	case *logical.Project, *logical.Filter, *logical.Hinted:
+	case *logical.Project, *logical.Filter, *logical.Sample, *logical.Repartition, *logical.Hinted:
 		return mapInputs(n, unsorted)
 	}
 	return n

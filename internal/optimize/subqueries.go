@@ -38,12 +38,15 @@ func rewriteUncorrelatedExists(o *optimizer, root logical.Node) logical.Node {
 	})
 }
 
-// optimizeSubqueries optimises each subquery and each shared plan on its own.
+// optimizeSubqueries optimises each subquery, shared plan and input of a recursion on its own.
 func optimizeSubqueries(o *optimizer, root logical.Node) logical.Node {
 	optimize := memoized(func(plan logical.Node) logical.Node { return o.level(unsorted(plan)) })
 	return up(root, func(n logical.Node) logical.Node {
-		if _, shared := n.(*logical.Shared); shared {
+		switch n := n.(type) {
+		case *logical.Shared:
 			return logical.MapInputs(n, o.level)
+		case *logical.Recursion:
+			return o.recursion(n)
 		}
 		return mapSubqueryPlans(mapSubqueries(n, withoutUnusedOutput), optimize)
 	})

@@ -7,7 +7,7 @@ import (
 // mapInputs is logical.MapInputs within one query level, and quicker for the commonest nodes.
 func mapInputs(n logical.Node, f func(logical.Node) logical.Node) logical.Node {
 	switch n := n.(type) {
-	case *logical.Scan, *logical.Shared:
+	case *logical.Scan, *logical.Shared, *logical.Recursion:
 		return n
 	case *logical.Project:
 		if input := f(n.Input); input != n.Input {

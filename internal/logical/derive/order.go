@@ -11,6 +11,8 @@ func KeepsOrder(node logical.Node) bool {
 	switch node := node.(type) {
 	case *logical.Join, *logical.SetOperation, *logical.Aggregate, *logical.Expand, *logical.Window, *logical.Shared, *logical.Sort:
 		return false
+	case *logical.Recursion:
+		return !node.Unordered
 	case *logical.Scan:
 		computed, ok := node.Table.(catalog.Computed)
 		return !ok || !computed.OrderVaries()

@@ -38,7 +38,7 @@ func MaxRows(n logical.Node) int64 {
 		return sum
 	case *logical.Join:
 		return maxJoinRows(n)
-	case *logical.Project, *logical.Filter, *logical.Sort, *logical.Window, *logical.Hinted, *logical.Shared:
+	case *logical.Project, *logical.Filter, *logical.Sample, *logical.Sort, *logical.Repartition, *logical.Window, *logical.Hinted, *logical.Shared:
 		return MaxRows(logical.Inputs(n)[0])
 	}
 	return Unbounded

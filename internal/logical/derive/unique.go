@@ -40,7 +40,7 @@ func UniqueKeys(n logical.Node) []Key {
 		return joinKeys(n)
 	case *logical.Filter:
 		return UniqueKeys(n.Input)
-	case *logical.Sort, *logical.Window, *logical.Hinted, *logical.Shared:
+	case *logical.Sample, *logical.Sort, *logical.Repartition, *logical.Window, *logical.Hinted, *logical.Shared:
 		return UniqueKeys(logical.Inputs(n)[0])
 	}
 	return nil

@@ -118,6 +118,9 @@ func (p *planner) stepCost(n logical.Node, inputs cost) cost {
 			work += groupTable.lookup(rows)
 		}
 		return inputs.plus(cost{variable: p.Rows(n.Input)*work + rows*(newGroupCost+storeCost*width(n.Output()))})
+	case *logical.Recursion:
+		// No run-time filter gets into it.
+		return cost{fixed: inputs.total()}
 	case *logical.Expand:
 		work = copyCost * width(n.Columns)
 	case *logical.Sort, *logical.Window:

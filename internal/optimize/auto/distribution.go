@@ -98,6 +98,8 @@ func (e *Estimator) describe(n logical.Node, column *logical.Column) distributio
 		return e.distributionOf(logical.ItemFor(n.Items, column), n.Input)
 	case *logical.Filter:
 		return e.filteredColumn(n, column)
+	case *logical.Sample:
+		return e.column(n.Input, column).thinned(e.Rows(n.Input), n.Fraction)
 	case *logical.Aggregate:
 		if key := logical.ItemFor(n.Keys, column); key != nil {
 			s := e.distributionOf(key, n.Input)

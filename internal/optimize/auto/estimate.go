@@ -76,6 +76,12 @@ func (e *Estimator) count(n logical.Node) float64 {
 		return math.Ceil((float64(n.End) - float64(n.Start)) / float64(n.Step))
 	case *logical.Filter:
 		return e.Rows(n.Input) * e.filterShare(n)
+	case *logical.Sample:
+		return e.Rows(n.Input) * n.Fraction
+	case *logical.Recursion:
+		return 1 // nothing tells how many levels there are
+	case *logical.LastLevel:
+		return float64(n.Rows)
 	case *logical.Aggregate:
 		return e.groups(n)
 	case *logical.Expand:

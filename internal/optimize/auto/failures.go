@@ -30,7 +30,7 @@ func streamsFromChoice(n logical.Node) bool {
 		return false
 	case *logical.Join, *logical.Shared:
 		return true
-	case *logical.Union:
+	case *logical.Union, *logical.Recursion:
 		return slices.ContainsFunc(logical.Inputs(n), hasChoices) || readsShared(n)
 	}
 	return slices.ContainsFunc(logical.Inputs(n), streamsFromChoice)

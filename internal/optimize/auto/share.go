@@ -91,6 +91,10 @@ func (x *shapeIndex) add(n logical.Node) shape {
 	switch n := n.(type) {
 	case *logical.Filter, *logical.Project:
 		return x.add(logical.Inputs(n)[0])
+	case *logical.Recursion:
+		// Each level is a run of its own, which can share nothing with this one.
+		x.add(n.Anchor)
+		return shape{nodes: 1}
 	case *logical.Scan:
 		own.table = n.Table
 	case *logical.Aggregate:

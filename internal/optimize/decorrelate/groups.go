@@ -34,10 +34,11 @@ func (d *decorrelator) window(n *logical.Window, needed []*logical.Column, r res
 func (d *decorrelator) limit(n *logical.Limit, needed []*logical.Column, r restriction) freed {
 	// Where no column ties the rows to the outer query, Spark 4.1 drops a correlated sort directly under a LIMIT.
 	losesOrder := n.Count != logical.NoLimit && logical.Node(n) != d.movedLimit && len(logical.OuterColumns(n)) > 0
-	if project, ok := n.Input.(*logical.Project); ok {
-		// The order may use columns that the projection drops.
-		d.movedLimit = logical.WithInput(n, project.Input)
-		return d.free(logical.WithInput(project, d.movedLimit), needed, r)
+	switch n.Input.(type) {
+	case *logical.Project, *logical.Repartition:
+		// These keep the order of a sort below, which may use columns that a projection drops.
+		d.movedLimit = logical.WithInput(n, logical.Inputs(n.Input)[0])
+		return d.free(logical.WithInput(n.Input, d.movedLimit), needed, r)
 	}
 	f := d.free(n.Input, needed, max(r, equalitiesOnly))
 	if len(f.carried()) == 0 {

@@ -78,7 +78,7 @@ func yieldsOneRow(n logical.Node) bool {
 		return n.Count == 0 || n.Count == 1 || yieldsOneRow(n.Input)
 	case *logical.Aggregate:
 		return len(n.Keys) == 0 || len(n.Calls) > 0 && groupsAreFixed(n) || yieldsOneRow(n.Input)
-	case *logical.Project, *logical.Filter, *logical.Sort, *logical.Window, *logical.Hinted:
+	case *logical.Project, *logical.Filter, *logical.Sample, *logical.Sort, *logical.Repartition, *logical.Window, *logical.Hinted:
 		return yieldsOneRow(logical.Inputs(n)[0])
 	case *logical.Join:
 		return n.Type != joinselect.FullOuter && yieldsOneRow(n.Left) && yieldsOneRow(n.Right)
@@ -105,8 +105,8 @@ func fixedColumns(n logical.Node) []*logical.Column {
 			}
 		}
 		return fixed
-	case *logical.Project:
-		return fixedColumns(n.Input)
+	case *logical.Project, *logical.Sample, *logical.Repartition:
+		return fixedColumns(logical.Inputs(n)[0])
 	case *logical.Join:
 		if n.Type == joinselect.Inner || n.Type == joinselect.Cross {
 			return slices.Concat(fixedColumns(n.Left), fixedColumns(n.Right))

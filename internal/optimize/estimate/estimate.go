@@ -6,6 +6,7 @@ package estimate
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 
@@ -71,6 +72,12 @@ func (e *Estimator) compute(n logical.Node) Size {
 		return e.project(n)
 	case *logical.Filter:
 		return Size{Bytes: atLeastOne(e.Of(n.Input).Bytes), From: n.Input}.because("a filter changes nothing")
+	case *logical.Sample:
+		return sampled(e.sameAs(n.Input), n.Fraction)
+	case *logical.Recursion:
+		return Size{Bytes: big.NewInt(math.MaxInt64)}.because("a recursive query has no known size")
+	case *logical.LastLevel:
+		return Size{Bytes: big.NewInt(n.Bytes)}.because("the anchor of %s", n.Name)
 	case *logical.Aggregate:
 		return e.aggregate(n, RowWidth(n.Output()))
 	case *logical.Expand:
@@ -125,7 +132,11 @@ func (e *Estimator) project(n *logical.Project) Size {
 			return ofRows(size.rows, width).because("a limit of %d rows of %d bytes", size.rows, width)
 		}
 	}
-	return e.rescaleFrom(n.Input, e.inputWidth(n), width)
+	source, readers := sourceOf(n)
+	if sample, ok := source.(*logical.Sample); ok {
+		return e.projectSample(n, sample, readers)
+	}
+	return e.rescaleFrom(n.Input, e.readWidth(source, readers), width)
 }
 
 func (e *Estimator) rescale(input logical.Node, width int64) Size {
@@ -133,13 +144,16 @@ func (e *Estimator) rescale(input logical.Node, width int64) Size {
 }
 
 func (e *Estimator) rescaleFrom(input logical.Node, inputWidth, width int64) Size {
-	bytes := big.NewInt(width)
-	bytes.Mul(bytes, e.Of(input).Bytes).Quo(bytes, big.NewInt(inputWidth))
-	size := Size{Bytes: atLeastOne(bytes), From: input}
+	size := Size{Bytes: rescaled(e.Of(input).Bytes, inputWidth, width), From: input}
 	if width == inputWidth {
 		return size
 	}
 	return size.because("× %d/%d for row width", width, inputWidth)
+}
+
+func rescaled(bytes *big.Int, from, to int64) *big.Int {
+	scaled := big.NewInt(to)
+	return atLeastOne(scaled.Mul(scaled, bytes).Quo(scaled, big.NewInt(from)))
 }
 
 func times(size Size, n int, what string) Size {

@@ -20,14 +20,21 @@ func RowWidth(columns []*logical.Column) int64 {
 	return width
 }
 
-// inputWidth is the width of the rows that a projection reads. In Spark a generator and a scan leave out
-// some of what nothing above them uses, though their sizes do not shrink with it.
-func (e *Estimator) inputWidth(p *logical.Project) int64 {
-	n, readers := p.Input, logical.Exprs(p)
+// sourceOf returns the node under a projection and its filters, with their expressions.
+func sourceOf(p *logical.Project) (n logical.Node, readers []logical.Expr) {
+	n, readers = p.Input, logical.Exprs(p)
 	for f, ok := n.(*logical.Filter); ok; f, ok = n.(*logical.Filter) {
 		n, readers = f.Input, append(readers, f.Condition)
 	}
+	return n, readers
+}
+
+// readWidth is the width of the rows that readers get from n. In Spark a generator and a scan leave out
+// some of what nothing above them uses, though their sizes do not shrink with it.
+func (e *Estimator) readWidth(n logical.Node, readers []logical.Expr) int64 {
 	switch n := n.(type) {
+	case *logical.Sample:
+		return e.readWidth(n.Input, readers)
 	case *logical.Generate:
 		return generatedWidth(n, readers)
 	case *logical.Scan:

@@ -2,10 +2,12 @@ package source
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 // Cached is the catalog.Source of files. It opens them on first use, and again whenever they or the settings that
@@ -13,8 +15,10 @@ import (
 type Cached struct {
 	spec Spec
 
-	mutex  sync.Mutex
-	table  *Table
+	mutex sync.Mutex
+	table *Table
+	// listed and shaped are what table was opened from.
+	listed []storage.File
 	shaped shapingSettings
 }
 
@@ -30,7 +34,7 @@ type shapingSettings struct {
 func NewCached(spec Spec) *Cached { return &Cached{spec: spec} }
 
 // Open implements catalog.Source, with a *Table.
-func (c *Cached) Open(ctx context.Context, settings *conf.Settings) (_ catalog.Snapshot, err error) {
+func (c *Cached) Open(ctx context.Context, settings *conf.Settings) (catalog.Snapshot, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	shaping := shapingSettings{
@@ -38,11 +42,15 @@ func (c *Cached) Open(ctx context.Context, settings *conf.Settings) (_ catalog.S
 		settings.Zone.String(), settings.MergeSchema, settings.CaseSensitive, settings.InferPartitionTypes,
 		settings.BinaryAsString, settings.IgnoreMissingFiles,
 	}
-	if c.table == nil || c.shaped != shaping || !c.table.isCurrent(ctx) {
-		if c.table, err = Open(ctx, c.spec, settings); err != nil {
+	listed, err := c.spec.Store.List(ctx, c.spec.Path)
+	if err != nil {
+		return nil, err
+	}
+	if c.table == nil || c.shaped != shaping || !slices.EqualFunc(listed, c.listed, storage.File.Same) {
+		if c.table, err = openListed(ctx, c.spec, listed, settings); err != nil {
 			return nil, err
 		}
-		c.shaped = shaping
+		c.listed, c.shaped = listed, shaping
 	}
 	return c.table, nil
 }

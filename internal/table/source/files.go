@@ -73,23 +73,23 @@ func pickByName(listed []storage.File, options format.Options) ([]storage.File, 
 
 // pickByTime keeps the files that options modifiedAfter and modifiedBefore let through. As in Spark, neither includes
 // its own moment, a file's time counts to the millisecond, and the folders of the other files still type the partitions.
-func (t *Table) pickByTime(settings *conf.Settings) error {
+func (m *Manifest) pickByTime(options format.Options, settings *conf.Settings) error {
 	limits := [2]int64{math.MinInt64, math.MaxInt64}
 	for i, name := range [2]string{optionModifiedAfter, optionModifiedBefore} {
-		if text, ok := format.Options(t.spec.Options).Get(name); ok {
+		if text, ok := options.Get(name); ok {
 			if limits[i], ok = spell.ParseTimestamp(text, settings.Zone); !ok {
 				return fmt.Errorf("option %s is %q, which is not a time such as 2024-01-31T08:00:00", name, text)
 			}
 		}
 	}
-	kept, ofFile := 0, t.partitions.ofFile
-	for i, file := range t.files {
+	kept, ofFile := 0, m.PartitionOf
+	for i, file := range m.Files {
 		if micros := file.Modified.UnixMilli() * 1000; limits[0] < micros && micros < limits[1] {
-			t.files[kept], ofFile[kept] = file, ofFile[i]
+			m.Files[kept], ofFile[kept] = file, ofFile[i]
 			kept++
 		}
 	}
-	t.files, t.partitions.ofFile = t.files[:kept], ofFile[:kept]
+	m.Files, m.PartitionOf = m.Files[:kept], ofFile[:kept]
 	return nil
 }
 

@@ -25,7 +25,7 @@ func (t *Table) Scan(ctx context.Context, request tablescan.Request) (tablescan.
 			outer.Filters = append(outer.Filters, filter)
 		}
 	}
-	files, err := t.partitions.surviving(onFolders.Filters)
+	files, err := t.surviving(onFolders.Filters)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func (t *Table) Scan(ctx context.Context, request tablescan.Request) (tablescan.
 }
 
 func (t *Table) withoutPartitions(columns []int) []int {
-	return slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return slices.Contains(t.partitions.columns, c) })
+	return slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return slices.Contains(t.partitionColumns, c) })
 }
 
 type scan struct {
@@ -56,7 +56,7 @@ func (s *scan) NewReader() (tablescan.Reader, error) {
 	if err != nil || s.needed == nil {
 		return inner, err
 	}
-	r := &partitionReader{Reader: inner, scan: s, keys: vector.NewBatch(s.table.partitions.values.Types())}
+	r := &partitionReader{Reader: inner, scan: s, keys: vector.NewBatch(s.table.manifest.Partitions.Types())}
 	r.sieve, err = tablescan.NewSieve(s.table.schema, s.outer)
 	return r, err
 }
@@ -72,16 +72,16 @@ type partitionReader struct {
 }
 
 func (r *partitionReader) Read(emit func(*vector.Batch) error) error {
-	partitions := r.scan.table.partitions
+	table := r.scan.table
 	r.repeated = r.repeated[:0]
 	return r.Reader.Read(func(b *vector.Batch) error {
 		for len(r.repeated) < b.Len {
-			r.repeated = append(r.repeated, partitions.ofFile[r.File()])
+			r.repeated = append(r.repeated, table.manifest.PartitionOf[r.File()])
 		}
 		own := b.Cols
 		r.joined.Len, r.joined.Cols = b.Len, r.joined.Cols[:0]
 		for _, column := range r.scan.needed {
-			if key := slices.Index(partitions.columns, column); key >= 0 {
+			if key := slices.Index(table.partitionColumns, column); key >= 0 {
 				r.joined.Cols = append(r.joined.Cols, r.repeat(key, b.Len))
 			} else {
 				r.joined.Cols, own = append(r.joined.Cols, own[0]), own[1:]
@@ -93,7 +93,7 @@ func (r *partitionReader) Read(emit func(*vector.Batch) error) error {
 
 func (r *partitionReader) repeat(key, rows int) *vector.Vector {
 	col := r.keys.Cols[key]
-	col.Gather(r.scan.table.partitions.values.Cols[key], r.repeated[:rows])
+	col.Gather(r.scan.table.manifest.Partitions.Cols[key], r.repeated[:rows])
 	col.Const = true
 	return col
 }

@@ -1,9 +1,8 @@
-// Package source opens files, folders and globs as tables.
+// Package source opens files, folders and globs as tables. Listing them gives a Manifest, and a Table scans any manifest.
 package source
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
@@ -33,29 +32,27 @@ type Spec struct {
 // Table is a catalog.Snapshot of files as they were when it was opened. A scan of one that has changed since then fails.
 // It holds nothing that needs closing.
 type Table struct {
-	spec Spec
-	// listed is all that the path gave, and files is what is read of it.
-	listed, files []storage.File
-	input         format.Input
-	data          format.Table
-	partitions    *partitions
-	schema        []types.Field
+	spec     Spec
+	manifest *Manifest
+	input    format.Input
+	data     format.Table
+	schema   []types.Field
+	// partitionColumns gives the position in schema of each of the manifest's partition fields.
+	partitionColumns []int
 }
 
 // Open lists a table's files and finds its schema.
 func Open(ctx context.Context, spec Spec, settings *conf.Settings) (*Table, error) {
-	if spec.Warn == nil {
-		spec.Warn = func(string) {}
-	}
-	t := &Table{spec: spec}
-	err := t.findFiles(ctx, settings)
+	listed, err := spec.Store.List(ctx, spec.Path)
 	if err != nil {
 		return nil, err
 	}
-	if len(t.files) == 0 && (spec.Schema == nil || t.spec.Format == "") {
-		return nil, fmt.Errorf("[UNABLE_TO_INFER_SCHEMA] %s holds no data files, or none that the options pick; "+
-			"with a schema and a format it is an empty table", spec.Path)
-	}
+	return openListed(ctx, spec, listed, settings)
+}
+
+// New returns the table of a manifest's files. The spec has a Format and a Warn.
+func New(ctx context.Context, spec Spec, manifest *Manifest, settings *conf.Settings) (_ *Table, err error) {
+	t := &Table{spec: spec, manifest: manifest}
 	if t.data, err = t.openFormat(ctx, settings); err != nil {
 		return nil, err
 	}
@@ -63,50 +60,8 @@ func Open(ctx context.Context, spec Spec, settings *conf.Settings) (*Table, erro
 	return t, nil
 }
 
-func (t *Table) findFiles(ctx context.Context, settings *conf.Settings) error {
-	settings, err := zoned(settings, t.spec.Options)
-	if err != nil {
-		return err
-	}
-	if t.listed, err = t.spec.Store.List(ctx, t.spec.Path); err != nil {
-		return err
-	}
-	named, err := pickByName(t.listed, t.spec.Options)
-	if err != nil {
-		return err
-	}
-	if err := refuseLogs(ctx, t.spec.Store, t.spec.Path, named); err != nil {
-		return err
-	}
-	files, err := placeFiles(named, t.spec)
-	if err != nil {
-		return err
-	}
-	for _, file := range files {
-		t.files = append(t.files, file.File)
-	}
-	if t.partitions, err = findPartitions(files, t.spec, settings); err != nil {
-		return err
-	}
-	ofAnyTime := slices.Clone(t.files)
-	if err := t.pickByTime(settings); err != nil {
-		return err
-	}
-	// A job that reads only new files finds none on a quiet day, and the old ones still tell the format.
-	if len(t.files) == 0 && len(ofAnyTime) > 0 && t.spec.Format == "" {
-		t.spec.Format, err = detectFormat(ctx, ofAnyTime)
-	}
-	return err
-}
-
 func (t *Table) openFormat(ctx context.Context, settings *conf.Settings) (format.Table, error) {
 	name := t.spec.Format
-	if name == "" {
-		var err error
-		if name, err = detectFormat(ctx, t.files); err != nil {
-			return nil, err
-		}
-	}
 	r, err := readerNamed(name)
 	if err != nil {
 		return nil, err
@@ -120,9 +75,9 @@ func (t *Table) openFormat(ctx context.Context, settings *conf.Settings) (format
 		options["sep"] = "\t"
 	}
 	schema := slices.DeleteFunc(slices.Clone(t.spec.Schema), func(f types.Field) bool {
-		return format.IndexOf(t.partitions.fields, f.Name, settings) >= 0
+		return format.IndexOf(t.manifest.PartitionFields, f.Name, settings) >= 0
 	})
-	t.input = format.Input{Files: t.files, Options: options, Schema: schema, Settings: settings, Memory: t.spec.Memory, Warn: t.spec.Warn}
+	t.input = format.Input{Files: t.manifest.Files, Options: options, Schema: schema, Settings: settings, Memory: t.spec.Memory, Warn: t.spec.Warn}
 	if t.input.IgnoreMissing, err = options.Bool(optionIgnoreMissing, settings.IgnoreMissingFiles); err != nil {
 		return nil, err
 	}
@@ -133,13 +88,13 @@ func (t *Table) openFormat(ctx context.Context, settings *conf.Settings) (format
 // and takes its values from the folders.
 func (t *Table) arrangeColumns(settings *conf.Settings) {
 	t.schema = slices.Clone(t.data.Schema())
-	for _, field := range t.partitions.fields {
+	for _, field := range t.manifest.PartitionFields {
 		column := format.IndexOf(t.schema, field.Name, settings)
 		if column < 0 {
 			column, t.schema = len(t.schema), append(t.schema, field)
 		}
 		t.schema[column] = field
-		t.partitions.columns = append(t.partitions.columns, column)
+		t.partitionColumns = append(t.partitionColumns, column)
 	}
 }
 
@@ -151,13 +106,7 @@ func (t *Table) Resolved() Spec {
 }
 
 // Files returns the data files, ordered by path.
-func (t *Table) Files() []storage.File { return t.files }
-
-// isCurrent reports whether opening the table again would find the same files, unchanged.
-func (t *Table) isCurrent(ctx context.Context) bool {
-	files, err := t.spec.Store.List(ctx, t.spec.Path)
-	return err == nil && slices.EqualFunc(files, t.listed, storage.File.Same)
-}
+func (t *Table) Files() []storage.File { return t.manifest.Files }
 
 // Schema implements catalog.Snapshot.
 func (t *Table) Schema() []types.Field { return t.schema }
@@ -165,7 +114,7 @@ func (t *Table) Schema() []types.Field { return t.schema }
 // Bytes implements catalog.Snapshot.
 func (t *Table) Bytes() int64 {
 	var bytes int64
-	for _, file := range t.files {
+	for _, file := range t.manifest.Files {
 		bytes += file.Size
 	}
 	return bytes
@@ -182,8 +131,8 @@ func (t *Table) Rows(ctx context.Context) (int64, error) {
 
 // Statistics implements catalog.Snapshot.
 func (t *Table) Statistics(ctx context.Context, column int) (catalog.Statistics, error) {
-	if key := slices.Index(t.partitions.columns, column); key >= 0 {
-		return t.partitions.statistics(key), nil
+	if key := slices.Index(t.partitionColumns, column); key >= 0 {
+		return t.manifest.statistics(key), nil
 	}
 	return t.data.Statistics(ctx, column)
 }

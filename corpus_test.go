@@ -14,6 +14,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/table/sink"
@@ -127,7 +128,7 @@ func (r record) run(ctx context.Context, s *session.Session) ([]string, error) {
 	for st := range s.Statements(r.sql) {
 		result, err := st.Run(ctx)
 		if result != nil {
-			var w sink.Writer
+			var w catalog.Writer
 			if w, err = sink.New(&printed, result.Fields, sink.Options{Format: sink.SparkSQL, Zone: result.Zone}); err == nil {
 				err = result.WriteTo(ctx, w)
 			}

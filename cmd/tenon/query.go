@@ -11,17 +11,17 @@ import (
 
 	"github.com/tenon-sql/tenon/cmd/tenon/internal/process"
 	"github.com/tenon-sql/tenon/cmd/tenon/internal/terminal"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/table/sink"
-	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 // outputFlags says how results are printed and where the last one is saved.
 type outputFlags struct {
 	format      sink.Format
 	path        string
-	mode        storage.Mode
+	mode        catalog.WriteMode
 	options     map[string]string
 	partitionBy []string
 }
@@ -37,9 +37,9 @@ func (f *outputFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	f.options = map[string]string{}
 	flags.VarP(into(&f.path, "FILE", nonEmpty), "output", "o", "write the last statement's rows to `FILE`, in the format that its extension names")
-	flags.Var(into(&f.mode, "MODE", storage.ParseMode), "mode",
-		"what to do if -o exists: "+strings.Join(storage.Modes(), ", ")+" (default: replace a file; error for a folder that is not empty)")
-	completeWith(command, "mode", storage.Modes()...)
+	flags.Var(into(&f.mode, "MODE", catalog.ParseWriteMode), "mode",
+		"what to do if -o exists: "+strings.Join(catalog.WriteModes(), ", ")+" (default: replace a file; error for a folder that is not empty)")
+	completeWith(command, "mode", catalog.WriteModes()...)
 	flags.Var(&parsedFlag{kind: "KEY=VALUE", repeats: true, set: f.addOption}, "output-option", "one of Spark's options for writing, such as sep=';'; may be repeated")
 	flags.StringSliceVar(&f.partitionBy, "partition-by", nil, "make -o a folder with a subfolder for each value of these `COLUMNS`")
 }
@@ -64,7 +64,7 @@ func (f *outputFlags) check(command *cobra.Command, _ []string) error {
 		return usagef("--partition-by needs -o and a folder")
 	case f.mode != "" && f.path == "":
 		return usagef("--mode needs -o")
-	case f.mode == storage.OverwritePartitions && len(f.partitionBy) == 0:
+	case f.mode == catalog.OverwritePartitions && len(f.partitionBy) == 0:
 		return usagef("--mode %s needs --partition-by", f.mode)
 	}
 	return nil

@@ -7,17 +7,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
-// WriteMode says what a write does about the rows that are there.
-type WriteMode string
-
-// The modes.
-const (
-	Append    WriteMode = "append"
-	Overwrite WriteMode = "overwrite"
-	// OverwritePartitions replaces each partition that gets a row.
-	OverwritePartitions WriteMode = "overwrite-partitions"
-)
-
 // Write describes the rows that a Target is about to get.
 type Write struct {
 	Fields []types.Field

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/sink"
-	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDirectory) error {
@@ -26,7 +26,7 @@ func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDir
 	for _, column := range tree.PartitionedBy {
 		options.PartitionBy = append(options.PartitionBy, column.Name)
 	}
-	if options, err = options.WithMode(st.settings.DynamicOverwrite, storage.Overwrite); err != nil {
+	if options, err = options.WithMode(st.settings.DynamicOverwrite, catalog.Overwrite); err != nil {
 		return placed(tree.Pos(), err)
 	}
 	result, err := st.query(ctx, tree.Query)

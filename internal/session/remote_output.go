@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/connect/cluster"
 	"github.com/tenon-sql/tenon/internal/table/sink"
 	"github.com/tenon-sql/tenon/internal/table/storage"
@@ -29,7 +30,7 @@ func isLocal(path string) bool { return !isURL(path) || strings.HasPrefix(path, 
 // clusterWrites reports whether a result goes from the cluster straight to storage, which it does only for a new folder.
 // Spark would empty an old one before it knew that the query succeeds, so in other modes the rows are streamed back.
 func clusterWrites(ctx context.Context, path string, options sink.Options) (bool, error) {
-	isNew := options.Mode == "" || options.Mode == storage.ErrorIfExists
+	isNew := options.Mode == "" || options.Mode == catalog.ErrorIfExists
 	switch {
 	case !isURL(path) && !options.NamesFolder(path):
 		return false, nil
@@ -86,7 +87,7 @@ func (st *Statement) checkDirectoryOnCluster(ctx context.Context, path string) e
 	// A pattern cannot ask for any depth, and a lake seldom has more between it and its tables.
 	const levelsBelow = 4
 	if isLocal(path) && (isURL(path) || strings.HasPrefix(path, "file:/") || filepath.IsAbs(path)) {
-		if err := st.session.store.CheckFolder(ctx, path, storage.Overwrite); err != nil {
+		if err := st.session.store.CheckFolder(ctx, path, catalog.Overwrite); err != nil {
 			return err
 		}
 	} else if cleaned := filepath.Clean(path); isLocal(path) && (cleaned == "." || !filepath.IsLocal(cleaned)) {

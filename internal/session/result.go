@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/connect/cluster"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -53,13 +54,13 @@ func withFieldNames(dst, columns []*vector.Vector, fields []types.Field) []*vect
 	return dst
 }
 
-// WriteTo passes the rows to w and closes it, or aborts it after an error.
-func (r *Result) WriteTo(ctx context.Context, w sink.Writer) error {
+// WriteTo passes the rows to w and commits it, or aborts it after an error.
+func (r *Result) WriteTo(ctx context.Context, w catalog.Writer) error {
 	defer w.Abort()
 	if err := r.Read(ctx, w.Write); err != nil {
 		return err
 	}
-	return r.statement.guard(ctx, w.Close)
+	return r.statement.guard(ctx, w.Commit)
 }
 
 // WithSettings adds to options what the statement's settings say about spelling values.

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/table/sink"
 )
@@ -142,7 +143,7 @@ func rowsOf(ctx context.Context, s *session.Session, script string) ([]string, e
 	for st := range s.Statements(script) {
 		result, err := st.Run(ctx)
 		if err == nil && st.IsQuery() {
-			var w sink.Writer
+			var w catalog.Writer
 			if w, err = sink.New(&printed, result.Fields, sink.Options{Format: sink.SparkSQL}); err == nil {
 				err = result.WriteTo(ctx, w)
 			}

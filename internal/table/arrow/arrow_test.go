@@ -25,7 +25,7 @@ func encoded(t *testing.T, format sink.Format, columns string) string {
 	}
 	var out strings.Builder
 	w, err := sink.New(&out, fields, sink.Options{Format: format})
-	if err != nil || w.Write(row) != nil || w.Write(row) != nil || w.Close() != nil {
+	if err != nil || w.Write(row) != nil || w.Write(row) != nil || w.Commit() != nil {
 		t.Fatal("cannot write the file: ", err)
 	}
 	return out.String()
@@ -34,7 +34,7 @@ func encoded(t *testing.T, format sink.Format, columns string) string {
 func zipped(t *testing.T, text string) string {
 	var out strings.Builder
 	w := gzip.NewWriter(&out)
-	if _, err := w.Write([]byte(text)); err != nil || w.Close() != nil {
+	if _, err := w.Write([]byte(text)); err != nil || w.Commit() != nil {
 		t.Fatal("cannot compress: ", err)
 	}
 	return out.String()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
@@ -14,11 +15,11 @@ type file struct {
 	target *storage.Writer
 }
 
-// Create returns a writer that puts a file at path when it is closed, or else does as CreateFolder.
-func Create(ctx context.Context, path string, schema []types.Field, o Options) (Writer, error) {
+// Create returns a writer that puts a file at path when it commits, or else does as CreateFolder.
+func Create(ctx context.Context, path string, schema []types.Field, o Options) (catalog.Writer, error) {
 	if makesFolder, err := o.makesFolder(ctx, path); err != nil {
 		return nil, err
-	} else if makesFolder || o.Mode == storage.OverwritePartitions {
+	} else if makesFolder || o.Mode == catalog.OverwritePartitions {
 		return CreateFolder(ctx, path, schema, o)
 	}
 	named, err := o.forPath(path)
@@ -49,9 +50,9 @@ func newFile(target *storage.Writer, schema []types.Field, o Options) (*file, er
 	return &file{stream: s, target: target}, nil
 }
 
-func (f *file) Close() error {
+func (f *file) Commit() error {
 	defer f.Abort()
-	if err := f.stream.Close(); err != nil {
+	if err := f.stream.Commit(); err != nil {
 		return err
 	}
 	return f.target.Commit()

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/sink"
@@ -56,13 +57,13 @@ func TestAFailureAtAnyStepLeavesWhatWasThere(t *testing.T) {
 	withGone := tableOf(t, "s STRING, k INT", str("old"), types.IntValue(1), str("gone"), types.IntValue(2))
 	for name, test := range map[string]struct {
 		partitionBy []string
-		mode        storage.Mode
+		mode        catalog.WriteMode
 		old, want   sourcetest.Table
 	}{
 		"t.csv.gz": {old: old, want: fresh}, "t.parquet": {old: old, want: fresh}, "t.arrow": {old: old, want: fresh},
-		"folder/": {nil, storage.Overwrite, old, fresh}, "parts": {[]string{"k"}, storage.Overwrite, old, fresh},
-		"longer/": {nil, storage.Append, old, both}, "more": {[]string{"k"}, storage.Append, old, both},
-		"some": {[]string{"k"}, storage.OverwritePartitions, withGone, both},
+		"folder/": {nil, catalog.Overwrite, old, fresh}, "parts": {[]string{"k"}, catalog.Overwrite, old, fresh},
+		"longer/": {nil, catalog.Append, old, both}, "more": {[]string{"k"}, catalog.Append, old, both},
+		"some": {[]string{"k"}, catalog.OverwritePartitions, withGone, both},
 	} {
 		t.Run(name, func(t *testing.T) {
 			partitionBy := test.partitionBy

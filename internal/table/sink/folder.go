@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/storage"
@@ -23,9 +24,9 @@ type folder struct {
 	parts int
 }
 
-// CreateFolder returns a writer that changes the folder at path, as the mode says, when it is closed.
+// CreateFolder returns a writer that changes the folder at path, as the mode says, when it commits.
 // The default format is Parquet.
-func CreateFolder(ctx context.Context, path string, schema []types.Field, o Options) (_ Writer, err error) {
+func CreateFolder(ctx context.Context, path string, schema []types.Field, o Options) (_ catalog.Writer, err error) {
 	if o, err = o.ForFolder(path); err != nil {
 		return nil, err
 	}
@@ -47,7 +48,7 @@ func CreateFolder(ctx context.Context, path string, schema []types.Field, o Opti
 		}
 	}()
 	joined := ours
-	if o.Mode == storage.Append || o.Mode == storage.OverwritePartitions {
+	if o.Mode == catalog.Append || o.Mode == catalog.OverwritePartitions {
 		if joined, err = join(ctx, target, ours, o); err != nil {
 			return nil, fmt.Errorf("cannot add to %s: %w", path, err)
 		}
@@ -65,7 +66,7 @@ func CreateFolder(ctx context.Context, path string, schema []types.Field, o Opti
 
 // ForFolder fills in the format of a folder's files, and checks the mode.
 func (o Options) ForFolder(path string) (Options, error) {
-	if o.Mode == storage.OverwritePartitions && len(o.PartitionBy) == 0 {
+	if o.Mode == catalog.OverwritePartitions && len(o.PartitionBy) == 0 {
 		return o, errors.New("--mode overwrite-partitions needs --partition-by")
 	}
 	if _, named := formatOfName(path); !named && o.Format == "" {
@@ -114,9 +115,9 @@ func (f *plainFolder) Write(b *vector.Batch) error {
 	return f.file.Write(data)
 }
 
-func (f *plainFolder) Close() error {
+func (f *plainFolder) Commit() error {
 	defer f.Abort()
-	if err := f.file.Close(); err != nil {
+	if err := f.file.Commit(); err != nil {
 		return err
 	}
 	return f.folder.target.Commit()

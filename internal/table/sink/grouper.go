@@ -124,7 +124,7 @@ func (g *grouper) write(number int64, rows []int32, last bool) (err error) {
 		return part.flush()
 	}
 	delete(g.open, number)
-	return part.Close()
+	return part.Commit()
 }
 
 func (g *grouper) spillTo(bucket int, rows []int32) (err error) {
@@ -153,7 +153,7 @@ func (g *grouper) finish() error {
 		return err
 	}
 	for _, part := range g.open {
-		if err := part.Close(); err != nil {
+		if err := part.Commit(); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
@@ -16,7 +17,7 @@ const overwriteOption = "partitionOverwriteMode"
 
 // WithMode settles the mode from the one given, the option partitionOverwriteMode and the setting of that name,
 // in that order, with fallback last. As in Spark, the option narrows an overwrite.
-func (o Options) WithMode(dynamicOverwrite bool, fallback storage.Mode) (Options, error) {
+func (o Options) WithMode(dynamicOverwrite bool, fallback catalog.WriteMode) (Options, error) {
 	value, given := o.Settings.Get(overwriteOption)
 	if given {
 		o.Settings, dynamicOverwrite = o.Settings.Without(overwriteOption), strings.EqualFold(value, "dynamic")
@@ -25,12 +26,12 @@ func (o Options) WithMode(dynamicOverwrite bool, fallback storage.Mode) (Options
 	switch {
 	case given && !dynamicOverwrite && !strings.EqualFold(value, "static"):
 		return o, fmt.Errorf("option %s is %q, which is neither static nor dynamic", overwriteOption, value)
-	case given && !dynamicOverwrite && o.Mode == storage.OverwritePartitions:
+	case given && !dynamicOverwrite && o.Mode == catalog.OverwritePartitions:
 		return o, fmt.Errorf("option %s=%s contradicts --mode %s", overwriteOption, value, o.Mode)
 	case given && dynamicOverwrite && !partitioned:
 		return o, fmt.Errorf("option %s=%s needs columns to partition by", overwriteOption, value)
-	case dynamicOverwrite && partitioned && (o.Mode == "" || given && o.Mode == storage.Overwrite):
-		o.Mode = storage.OverwritePartitions
+	case dynamicOverwrite && partitioned && (o.Mode == "" || given && o.Mode == catalog.Overwrite):
+		o.Mode = catalog.OverwritePartitions
 	}
 	o.Mode = cmp.Or(o.Mode, fallback)
 	return o, nil
@@ -55,8 +56,8 @@ func (o Options) makesFolder(ctx context.Context, path string) (bool, error) {
 		return false, fmt.Errorf("cannot write %s: %w: %s", path, storage.ErrIsFolder, storage.ModeChoices)
 	case isFolder:
 		return true, nil
-	case o.Mode == storage.Append && named:
+	case o.Mode == catalog.Append && named:
 		return false, errors.New("--mode append adds files to a folder, and " + path + " names a file: end a folder's name with /")
 	}
-	return o.Mode == storage.Append || o.Mode != "" && o.Format == "" && filepath.Ext(path) == "", nil
+	return o.Mode == catalog.Append || o.Mode != "" && o.Format == "" && filepath.Ext(path) == "", nil
 }

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/spill"
-	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 // nullPartition is Hive's folder name for NULL, and for an empty string too.
@@ -67,7 +67,7 @@ type partitionedFolder struct {
 	path, value []byte
 }
 
-func newPartitionedFolder(f *folder, schema []types.Field, keys []int, names []string) (Writer, error) {
+func newPartitionedFolder(f *folder, schema []types.Field, keys []int, names []string) (catalog.Writer, error) {
 	speller, err := newScalarSpeller(f.options)
 	if err != nil {
 		return nil, err
@@ -136,7 +136,7 @@ func appendPathEscaped(dst, name []byte) []byte {
 	return dst
 }
 
-func (f *partitionedFolder) Close() error {
+func (f *partitionedFolder) Commit() error {
 	defer f.Abort()
 	if err := f.checkSpellings(); err != nil {
 		return err
@@ -149,7 +149,7 @@ func (f *partitionedFolder) Close() error {
 
 // checkSpellings refuses to replace month=1 beside month=01, whose old rows would stay in the same partition.
 func (f *partitionedFolder) checkSpellings() error {
-	if f.options.Mode != storage.OverwritePartitions {
+	if f.options.Mode != catalog.OverwritePartitions {
 		return nil
 	}
 	for _, file := range f.target.Files() {

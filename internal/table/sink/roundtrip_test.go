@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -141,10 +142,10 @@ func save(t *testing.T, path string, table sourcetest.Table, options sink.Option
 	return writeAll(w, table)
 }
 
-func writeAll(w sink.Writer, table sourcetest.Table) error {
+func writeAll(w catalog.Writer, table sourcetest.Table) error {
 	defer w.Abort()
 	if err := table.Rows.Each(max(4, table.Rows.Len/16), w.Write); err != nil {
 		return err
 	}
-	return w.Close()
+	return w.Commit()
 }

@@ -15,20 +15,12 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
-
-// Writer takes the rows of one result, from one goroutine.
-type Writer interface {
-	Write(b *vector.Batch) error
-	// Close writes what is left and puts a file or folder in place.
-	Close() error
-	// Abort drops an unfinished file or folder. It does nothing after Close, so it can be deferred.
-	Abort()
-}
 
 // Options say how to write.
 type Options struct {
@@ -48,7 +40,7 @@ type Options struct {
 	// PartitionBy names the columns that become key=value folders.
 	PartitionBy []string
 	// Mode is empty to replace a file, and to refuse a folder that is not empty.
-	Mode storage.Mode
+	Mode catalog.WriteMode
 	// Store holds what Create and CreateFolder write.
 	Store *storage.Store
 
@@ -78,7 +70,7 @@ type stream struct {
 }
 
 // New returns a writer to w, which it does not close.
-func New(w io.Writer, schema []types.Field, o Options) (Writer, error) {
+func New(w io.Writer, schema []types.Field, o Options) (catalog.Writer, error) {
 	s, err := newStream(w, schema, o)
 	if err != nil {
 		return nil, err
@@ -159,7 +151,7 @@ func (s *stream) Write(b *vector.Batch) error {
 	return eachPiece(b, s.leaves, s.pieceBytes, s.write)
 }
 
-func (s *stream) Close() error {
+func (s *stream) Commit() error {
 	err := s.close()
 	for _, finish := range s.finish {
 		if err == nil {

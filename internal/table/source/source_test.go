@@ -136,7 +136,7 @@ func TestIgnoreMissingFiles(t *testing.T) {
 			row := &vector.Batch{Cols: []*vector.Vector{vector.New(types.Int32)}, Len: 1}
 			row.Cols[0].AppendValue(types.IntValue(n))
 			w, err := sink.New(&file, fields, sink.Options{Format: written})
-			if err != nil || w.Write(row) != nil || w.Close() != nil || os.WriteFile(filepath.Join(folder, fmt.Sprint(n)), file.Bytes(), 0o666) != nil {
+			if err != nil || w.Write(row) != nil || w.Commit() != nil || os.WriteFile(filepath.Join(folder, fmt.Sprint(n)), file.Bytes(), 0o666) != nil {
 				t.Fatal("cannot write the file: ", err)
 			}
 		}

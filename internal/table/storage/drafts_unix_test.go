@@ -8,13 +8,15 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
 )
 
 func TestAWriteRemovesOnlyAbandonedDrafts(t *testing.T) {
 	folder, store := t.TempDir(), &Store{}
 	at := func(name string) string { return filepath.Join(folder, name) }
 	liveFile, fileErr := store.Create(t.Context(), at("file"))
-	liveFolder, folderErr := store.CreateFolder(t.Context(), at("folder"), Overwrite)
+	liveFolder, folderErr := store.CreateFolder(t.Context(), at("folder"), catalog.Overwrite)
 	foreign := at(".tenon-elsewhere")
 	if err := errors.Join(fileErr, folderErr, os.WriteFile(foreign, nil, 0o600),
 		os.WriteFile(draftBeside(foreign), nil, 0o600), os.MkdirAll(filepath.Join(draftBeside(foreign), "k=1"), 0o700)); err != nil {

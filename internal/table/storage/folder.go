@@ -9,6 +9,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
 )
 
 // successMarker is the empty file by which Spark says that a folder is whole. It is absent while the folder changes.
@@ -22,7 +24,7 @@ type Folder struct {
 
 	store   *Store
 	path    string
-	mode    Mode
+	mode    catalog.WriteMode
 	staging staging
 	// before is what the folder held at the start, by File.Below.
 	before map[string]File
@@ -41,7 +43,7 @@ type staging interface {
 }
 
 // CreateFolder starts a write to the folder at path. The caller must Commit or Abort it.
-func (s *Store) CreateFolder(ctx context.Context, path string, mode Mode) (*Folder, error) {
+func (s *Store) CreateFolder(ctx context.Context, path string, mode catalog.WriteMode) (*Folder, error) {
 	f, err := s.examineFolder(ctx, path, mode)
 	if err == nil {
 		err = f.staging.start()
@@ -53,13 +55,13 @@ func (s *Store) CreateFolder(ctx context.Context, path string, mode Mode) (*Fold
 }
 
 // CheckFolder returns the error with which CreateFolder would refuse a path, and changes nothing.
-func (s *Store) CheckFolder(ctx context.Context, path string, mode Mode) error {
+func (s *Store) CheckFolder(ctx context.Context, path string, mode catalog.WriteMode) error {
 	_, err := s.examineFolder(ctx, path, mode)
 	return failure("write", path, err)
 }
 
-func (s *Store) examineFolder(ctx context.Context, path string, mode Mode) (_ *Folder, err error) {
-	f := &Folder{store: s, path: path, mode: cmp.Or(mode, ErrorIfExists), added: map[string]bool{}, partitions: map[string]bool{}}
+func (s *Store) examineFolder(ctx context.Context, path string, mode catalog.WriteMode) (_ *Folder, err error) {
+	f := &Folder{store: s, path: path, mode: cmp.Or(mode, catalog.ErrorIfExists), added: map[string]bool{}, partitions: map[string]bool{}}
 	if err := s.checkOutsideTables(ctx, path+"/"); err != nil {
 		return nil, err
 	}
@@ -71,7 +73,7 @@ func (s *Store) examineFolder(ctx context.Context, path string, mode Mode) (_ *F
 	if err != nil {
 		return nil, err
 	}
-	if f.before, err = f.survey(); err == nil && f.mode == ErrorIfExists && len(f.before) > 0 {
+	if f.before, err = f.survey(); err == nil && f.mode == catalog.ErrorIfExists && len(f.before) > 0 {
 		err = ErrNotEmpty
 	}
 	return f, err
@@ -92,7 +94,7 @@ func (f *Folder) survey() (map[string]File, error) {
 		if file.store = f.store; !f.added[file.Below] {
 			held[file.Below] = file
 		}
-		if f.mode == ErrorIfExists && len(held) == enough {
+		if f.mode == catalog.ErrorIfExists && len(held) == enough {
 			break
 		}
 	}
@@ -118,7 +120,7 @@ func (f *Folder) Create(name string) (*Writer, error) {
 		if !fs.ValidPath(name) {
 			return nil, fs.ErrInvalid
 		}
-		if f.added[name] = true; f.mode == OverwritePartitions {
+		if f.added[name] = true; f.mode == catalog.OverwritePartitions {
 			f.partitions[partitionKey(path.Dir(name))] = true
 		}
 		return f.staging.create(name)
@@ -140,7 +142,7 @@ func partitionKey(folder string) string {
 
 // replacedPartition returns the folder above a name that this write replaces as a partition, or nothing.
 func (f *Folder) replacedPartition(name string) string {
-	for folder := path.Dir(name); f.mode == OverwritePartitions && folder != "." && folder != "/"; folder = path.Dir(folder) {
+	for folder := path.Dir(name); f.mode == catalog.OverwritePartitions && folder != "." && folder != "/"; folder = path.Dir(folder) {
 		if f.partitions[partitionKey(folder)] {
 			return folder
 		}
@@ -150,7 +152,7 @@ func (f *Folder) replacedPartition(name string) string {
 
 // claims reports whether the write means to leave none but its own files where a name is.
 func (f *Folder) claims(name string) bool {
-	return f.mode == ErrorIfExists || f.mode == Overwrite || f.replacedPartition(name) != ""
+	return f.mode == catalog.ErrorIfExists || f.mode == catalog.Overwrite || f.replacedPartition(name) != ""
 }
 
 // resurvey returns what the folder holds now. If another writer has put files where this one claims to be alone,

@@ -11,26 +11,28 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
 )
 
 // localStaging is a hidden folder on the final one's file system.
 type localStaging struct {
 	ctx           context.Context
 	hidden, final string
-	mode          Mode
+	mode          catalog.WriteMode
 	// existing is the final folder at the start, or nil, and made is the hidden one.
 	existing, made fs.FileInfo
 	// lock is the hidden folder, held open where the system can lock it.
 	lock *os.File
 }
 
-func newLocalStaging(ctx context.Context, path string, mode Mode) (staging, error) {
+func newLocalStaging(ctx context.Context, path string, mode catalog.WriteMode) (staging, error) {
 	final, existing, err := destination(path)
 	switch {
 	case err != nil:
 	case existing != nil && !existing.IsDir():
 		err = errIsFile
-	case mode == Overwrite:
+	case mode == catalog.Overwrite:
 		err = findVitalFolders().check(final)
 	}
 	return &localStaging{ctx: ctx, final: final, mode: mode, existing: existing}, err
@@ -45,7 +47,7 @@ func (l *localStaging) contents() iter.Seq2[File, error] {
 				info, err = entry.Info()
 			}
 			switch {
-			case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission) && below != "" && l.mode != Overwrite:
+			case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission) && below != "" && l.mode != catalog.Overwrite:
 				return nil
 			case err != nil || below == "":
 				return inside(below, err)
@@ -92,7 +94,7 @@ func (l *localStaging) makeHidden() error {
 	if l.existing == nil {
 		return os.Mkdir(l.hidden, os.ModePerm)
 	}
-	if l.mode == Overwrite {
+	if l.mode == catalog.Overwrite {
 		return os.Mkdir(l.hidden, l.existing.Mode().Perm())
 	}
 	// The draft stays inside a folder that is a mount point, or whose parent is not the user's to write.
@@ -169,7 +171,7 @@ func (l *localStaging) publish(f *Folder) error {
 		return err
 	case rival != "":
 		return ErrRaced
-	case l.mode == Overwrite:
+	case l.mode == catalog.Overwrite:
 		return raced(exchange(l.hidden, l.final))
 	}
 	return raced((&merger{Folder: f, from: l.hidden, to: l.final}).merge(held))

@@ -2,37 +2,9 @@ package storage
 
 import (
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 )
-
-// Mode says what a write does about what is already there. The empty mode leaves that to the default.
-type Mode string
-
-// The modes.
-const (
-	ErrorIfExists Mode = "error"
-	Append        Mode = "append"
-	Overwrite     Mode = "overwrite"
-	// OverwritePartitions replaces each subfolder that gets a file.
-	OverwritePartitions Mode = "overwrite-partitions"
-)
-
-// Modes returns the names of the modes.
-func Modes() []string {
-	return []string{string(ErrorIfExists), string(Append), string(Overwrite), string(OverwritePartitions)}
-}
-
-// ParseMode returns the mode with the given name.
-func ParseMode(name string) (Mode, error) {
-	if lower := strings.ToLower(name); slices.Contains(Modes(), lower) {
-		return Mode(lower), nil
-	}
-	return "", fmt.Errorf("use one of %s", strings.Join(Modes(), ", "))
-}
 
 // ModeChoices tells a user how to write to a folder that exists.
 const ModeChoices = "give --mode append to add to it, --mode overwrite-partitions to replace the partitions that get rows, " +

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
@@ -31,20 +32,20 @@ func TestRaces(t *testing.T) { testRaces(t, localRoot(t)) }
 
 func testModes(t *testing.T, root string, plant plant) {
 	store := newStore(t)
-	for mode, want := range map[storage.Mode]string{
-		storage.ErrorIfExists:       "a=1/b=1/old a=1/b=10/old a=1/b=x<y/old job.sql other/t",
-		storage.Append:              "a=1/b=1/new a=1/b=1/old a=1/b=10/old a=1/b=x%3Cy/new a=1/b=x<y/old a=2/b=1/new job.sql other/t",
-		storage.OverwritePartitions: "a=1/b=1/new a=1/b=10/old a=1/b=x%3Cy/new a=2/b=1/new job.sql other/t",
-		storage.Overwrite:           "a=1/b=1/new a=1/b=x%3Cy/new a=2/b=1/new",
+	for mode, want := range map[catalog.WriteMode]string{
+		catalog.ErrorIfExists:       "a=1/b=1/old a=1/b=10/old a=1/b=x<y/old job.sql other/t",
+		catalog.Append:              "a=1/b=1/new a=1/b=1/old a=1/b=10/old a=1/b=x%3Cy/new a=1/b=x<y/old a=2/b=1/new job.sql other/t",
+		catalog.OverwritePartitions: "a=1/b=1/new a=1/b=10/old a=1/b=x%3Cy/new a=2/b=1/new job.sql other/t",
+		catalog.Overwrite:           "a=1/b=1/new a=1/b=x%3Cy/new a=2/b=1/new",
 	} {
 		folder := root + "/" + string(mode)
 		for _, name := range []string{"a=1/b=1/old", "a=1/b=10/old", "a=1/b=x<y/old", "job.sql", "other/t"} {
 			plant(t, folder+"/"+name)
 		}
 		plant(t, folder+"2/neighbour")
-		if mode == storage.ErrorIfExists {
+		if mode == catalog.ErrorIfExists {
 			_, err := store.CreateFolder(t.Context(), folder, "")
-			expectError(t, err, storage.ErrNotEmpty, storage.Modes()...)
+			expectError(t, err, storage.ErrNotEmpty, catalog.WriteModes()...)
 		} else {
 			must(t, stageFolder(t, store, folder, mode, "a=1/b=1/new", "a=1/b=x%3Cy/new", "a=2/b=1/new").Commit())
 			_, err := store.List(t.Context(), folder+"/_SUCCESS")
@@ -58,14 +59,14 @@ func testModes(t *testing.T, root string, plant plant) {
 		expectError(t, err, nil, "it is a file")
 	}
 
-	first, err := store.CreateFile(t.Context(), root+"/file", storage.ErrorIfExists)
+	first, err := store.CreateFile(t.Context(), root+"/file", catalog.ErrorIfExists)
 	must(t, err)
 	must(t, write(t.Context(), store, root+"/file", "second"))
 	expectError(t, first.Commit(), nil, "already exists")
-	_, err = store.CreateFile(t.Context(), root+"/file", storage.ErrorIfExists)
+	_, err = store.CreateFile(t.Context(), root+"/file", catalog.ErrorIfExists)
 	expectError(t, err, nil, "already exists")
 
-	late := stageFolder(t, store, root+"/late", storage.Overwrite, "new")
+	late := stageFolder(t, store, root+"/late", catalog.Overwrite, "new")
 	plant(t, root+"/late/t/_delta_log/0.json")
 	expectError(t, late.Commit(), nil, "Delta")
 }
@@ -73,14 +74,14 @@ func testModes(t *testing.T, root string, plant plant) {
 func testRaces(t *testing.T, root string) {
 	store := newStore(t)
 	for i, test := range []struct {
-		mode       storage.Mode
+		mode       catalog.WriteMode
 		slow, want string
 	}{
-		{storage.ErrorIfExists, "k=2/slow", "k=1/fast"},
-		{storage.Overwrite, "k=2/slow", "k=1/fast"},
-		{storage.OverwritePartitions, "k=1/slow", "k=1/fast"},
-		{storage.OverwritePartitions, "k=2/slow", "k=1/fast k=2/slow"},
-		{storage.Append, "k=1/slow", "k=1/fast k=1/slow"},
+		{catalog.ErrorIfExists, "k=2/slow", "k=1/fast"},
+		{catalog.Overwrite, "k=2/slow", "k=1/fast"},
+		{catalog.OverwritePartitions, "k=1/slow", "k=1/fast"},
+		{catalog.OverwritePartitions, "k=2/slow", "k=1/fast k=2/slow"},
+		{catalog.Append, "k=1/slow", "k=1/fast k=1/slow"},
 	} {
 		folder := fmt.Sprint(root, "/", i)
 		slow := stageFolder(t, store, folder, test.mode, test.slow)
@@ -91,11 +92,11 @@ func testRaces(t *testing.T, root string) {
 		expectFiles(t, store, folder, test.want)
 	}
 
-	for _, mode := range storage.Modes() {
+	for _, mode := range catalog.WriteModes() {
 		folder, errs := root+"/"+mode, make([]error, 4)
 		var writers []*storage.Folder
 		for i := range errs {
-			writers = append(writers, stageFolder(t, store, folder, storage.Mode(mode), fmt.Sprint("k=1/", i, "a"), fmt.Sprint("k=1/", i, "b")))
+			writers = append(writers, stageFolder(t, store, folder, catalog.WriteMode(mode), fmt.Sprint("k=1/", i, "a"), fmt.Sprint("k=1/", i, "b")))
 		}
 		var group sync.WaitGroup
 		for i, w := range writers {
@@ -110,7 +111,7 @@ func testRaces(t *testing.T, root string) {
 				t.Errorf("%s: %v", mode, err)
 			}
 		}
-		if isAppend := mode == string(storage.Append); isAppend && winners != len(errs) || !isAppend && winners != 1 {
+		if isAppend := mode == string(catalog.Append); isAppend && winners != len(errs) || !isAppend && winners != 1 {
 			t.Fatalf("%s: %d writers succeeded", mode, winners)
 		}
 		expectFiles(t, store, folder, want)
@@ -119,8 +120,8 @@ func testRaces(t *testing.T, root string) {
 
 func TestAWriteWhoseParentIsReplacedIsDroppedWhole(t *testing.T) {
 	store, root := newStore(t), localRoot(t)+"/lake"
-	inner := stageFolder(t, store, root+"/t", storage.Append, "first")
-	must(t, stageFolder(t, store, root, storage.Overwrite, "outer").Commit())
+	inner := stageFolder(t, store, root+"/t", catalog.Append, "first")
+	must(t, stageFolder(t, store, root, catalog.Overwrite, "outer").Commit())
 	_, err := inner.Create("second")
 	expectError(t, err, storage.ErrRaced)
 	expectError(t, inner.Commit(), storage.ErrRaced)
@@ -140,11 +141,11 @@ func TestVitalFoldersAreNotReplaced(t *testing.T) {
 		".": "current", "..": "current", "../../": "current", "absent/..": "current", root + "/here": "current", "file://" + root + "/lake": "current",
 		root + "/users/me": "home", root + "/users/": "home", root + "/link": "home", root + "/link/..": "home",
 	} {
-		_, err := store.CreateFolder(t.Context(), path, storage.Overwrite)
+		_, err := store.CreateFolder(t.Context(), path, catalog.Overwrite)
 		expectError(t, err, nil, role+" folder")
 	}
-	expectError(t, stageFolder(t, store, root+"/lake", storage.OverwritePartitions, "k=1/new").Commit(), nil, "current folder")
-	must(t, stageFolder(t, store, ".", storage.Append, "new").Commit())
+	expectError(t, stageFolder(t, store, root+"/lake", catalog.OverwritePartitions, "k=1/new").Commit(), nil, "current folder")
+	must(t, stageFolder(t, store, ".", catalog.Append, "new").Commit())
 	expectFiles(t, store, root+"/lake", "k=1/job/new k=1/job/notes")
 }
 
@@ -159,12 +160,12 @@ func TestAWriteGoesWhereTheSystemTakesItsPath(t *testing.T) {
 			t.Skip(err)
 		}
 	}
-	must(t, stageFolder(t, store, root+"/near/link/../out", storage.Overwrite, "new").Commit())
+	must(t, stageFolder(t, store, root+"/near/link/../out", catalog.Overwrite, "new").Commit())
 	expectFiles(t, store, root+"/near/out", "kept")
 	expectFiles(t, store, root+"/far/out", "new")
 	for _, link := range []string{"k=1", "dangling"} {
-		_, err := store.CreateFolder(t.Context(), root+"/near/"+link, storage.Append)
+		_, err := store.CreateFolder(t.Context(), root+"/near/"+link, catalog.Append)
 		expectError(t, err, nil, "Delta")
 	}
-	expectError(t, stageFolder(t, store, root+"/near", storage.Append, "k=1/new").Commit(), nil, "k=1 is in the way")
+	expectError(t, stageFolder(t, store, root+"/near", catalog.Append, "k=1/new").Commit(), nil, "k=1 is in the way")
 }

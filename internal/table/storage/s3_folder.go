@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
 )
 
 const (
@@ -40,12 +42,12 @@ type stagedObject struct {
 	size    int
 }
 
-func (s *Store) newRemoteStaging(ctx context.Context, path string, mode Mode) (staging, error) {
+func (s *Store) newRemoteStaging(ctx context.Context, path string, mode catalog.WriteMode) (staging, error) {
 	o, err := s.objectAt(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	if o.key = strings.TrimRight(o.key, "/"); o.key == "" && mode == Overwrite {
+	if o.key = strings.TrimRight(o.key, "/"); o.key == "" && mode == catalog.Overwrite {
 		return nil, errors.New("replacing it would empty the whole bucket")
 	}
 	named, err := o.named(ctx)
@@ -92,7 +94,7 @@ func (*stagedObject) abort() {}
 func (s *stagedObject) send(ctx context.Context) error {
 	target, body := s.staging.child(s.name), io.MultiReader(s.parts...)
 	if s.size > smallFileBytes {
-		return target.send(ctx, body, Overwrite)
+		return target.send(ctx, body, catalog.Overwrite)
 	}
 	data := make([]byte, s.size)
 	if _, err := io.ReadFull(body, data); err != nil {

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tenon-sql/tenon/internal/table/storage"
+	"github.com/tenon-sql/tenon/internal/catalog"
 )
 
 // mockS3 keeps objects under their exact keys, as S3 does and a server built on folders cannot.
@@ -117,7 +117,7 @@ func TestS3KeysAreKeptAsTheyAre(t *testing.T) {
 	m, store := startMockS3(t), newStore(t)
 	names := []string{"k=Other.../part", "k=a b+c%2F/part", "k=\x01é/part", "k=__0x2f__/part"}
 	m.plant(t, lake+"/t/k=Old.../part")
-	must(t, stageFolder(t, store, lake+"/t", storage.Overwrite, names...).Commit())
+	must(t, stageFolder(t, store, lake+"/t", catalog.Overwrite, names...).Commit())
 	for _, name := range names {
 		if text, err := read(t.Context(), store, lake+"/t/"+strings.TrimSuffix(name, "/part")); text != name || m.objects["lake/t/"+name] != name {
 			t.Errorf("%q: read %q, error %v", name, text, err)
@@ -136,7 +136,7 @@ func TestEachBucketsRegionIsFound(t *testing.T) {
 	text, err := read(t.Context(), store, "s3://paris/t")
 	must(t, err)
 	must(t, write(t.Context(), store, "s3://tokyo/t", text))
-	must(t, stageFolder(t, store, "s3://ohio/t", storage.Append, "part").Commit())
+	must(t, stageFolder(t, store, "s3://ohio/t", catalog.Append, "part").Commit())
 	if m.objects["tokyo/t"] != "planted" || m.objects["ohio/t/part"] != "part" {
 		t.Errorf("the buckets hold %q", m.objects)
 	}
@@ -144,14 +144,14 @@ func TestEachBucketsRegionIsFound(t *testing.T) {
 
 func TestS3SuccessIsAbsentWhileAFolderChanges(t *testing.T) {
 	for _, test := range []struct {
-		mode          storage.Mode
+		mode          catalog.WriteMode
 		refused, want string
 	}{
-		{storage.Overwrite, "", "DELETE _SUCCESS, PUT k=1/new, DELETE k=1/old, PUT _SUCCESS"},
-		{storage.OverwritePartitions, "", "DELETE _SUCCESS, PUT k=1/new, DELETE k=1/old, PUT _SUCCESS"},
-		{storage.Append, "", "DELETE _SUCCESS, PUT k=1/new, PUT _SUCCESS"},
-		{storage.Overwrite, "PUT t/k=1/new", "DELETE _SUCCESS, DELETE k=1/new, PUT _SUCCESS"},
-		{storage.Overwrite, "DELETE t/k=1/old", "DELETE _SUCCESS, PUT k=1/new"},
+		{catalog.Overwrite, "", "DELETE _SUCCESS, PUT k=1/new, DELETE k=1/old, PUT _SUCCESS"},
+		{catalog.OverwritePartitions, "", "DELETE _SUCCESS, PUT k=1/new, DELETE k=1/old, PUT _SUCCESS"},
+		{catalog.Append, "", "DELETE _SUCCESS, PUT k=1/new, PUT _SUCCESS"},
+		{catalog.Overwrite, "PUT t/k=1/new", "DELETE _SUCCESS, DELETE k=1/new, PUT _SUCCESS"},
+		{catalog.Overwrite, "DELETE t/k=1/old", "DELETE _SUCCESS, PUT k=1/new"},
 	} {
 		m := startMockS3(t)
 		m.refused = test.refused

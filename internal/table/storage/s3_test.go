@@ -18,7 +18,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tenon-sql/tenon/internal/table/storage"
+	"github.com/tenon-sql/tenon/internal/catalog"
 )
 
 const lake = "s3://" + bucketName
@@ -129,11 +129,11 @@ func (s *s3Server) testFailedFolder(t *testing.T) {
 		return nil
 	})
 	store := newStore(t)
-	expectError(t, stageFolder(t, store, root, storage.Overwrite, "a", "b", "c").Commit(), nil, root)
+	expectError(t, stageFolder(t, store, root, catalog.Overwrite, "a", "b", "c").Commit(), nil, root)
 	if got := listed(t, store, root, root); !slices.Equal(got, []string{"old:old"}) {
 		t.Errorf("the folder holds %v", got)
 	}
-	_, err := store.CreateFolder(t.Context(), lake, storage.Overwrite)
+	_, err := store.CreateFolder(t.Context(), lake, catalog.Overwrite)
 	expectError(t, err, nil, "whole bucket")
 }
 

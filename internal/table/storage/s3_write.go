@@ -10,6 +10,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/feature/s3/transfermanager"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
 )
 
 const (
@@ -29,13 +31,13 @@ type upload struct {
 	err    error
 }
 
-func (o object) create(ctx context.Context, mode Mode) (draft, error) {
+func (o object) create(ctx context.Context, mode catalog.WriteMode) (draft, error) {
 	if isFolder, err := o.isFolder(ctx); err != nil {
 		return nil, err
 	} else if isFolder {
 		return nil, ErrIsFolder
 	}
-	if mode == ErrorIfExists {
+	if mode == catalog.ErrorIfExists {
 		if named, err := o.named(ctx); err != nil {
 			return nil, err
 		} else if len(named) > 0 {
@@ -66,14 +68,14 @@ func (o object) isFolder(ctx context.Context) (bool, error) {
 
 // send uploads in bounded memory. If it fails it removes its parts, which would otherwise be kept and billed.
 // The body cannot be sent twice, so an earlier request must have found the bucket's region.
-func (o object) send(ctx context.Context, body io.Reader, mode Mode) error {
+func (o object) send(ctx context.Context, body io.Reader, mode catalog.WriteMode) error {
 	client := o.bucket.client.Load()
 	manager := transfermanager.New(client, func(options *transfermanager.Options) {
 		options.PartSizeBytes, options.MultipartUploadThreshold, options.Concurrency = partBytes, partBytes, partsAtOnce
 		options.FailTimeout, options.RequestChecksumCalculation = cleanUpTime, client.Options().RequestChecksumCalculation
 	})
 	request := &transfermanager.UploadObjectInput{Bucket: &o.bucket.name, Key: &o.key, Body: body, ContentType: aws.String(contentType)}
-	if mode == ErrorIfExists {
+	if mode == catalog.ErrorIfExists {
 		request.IfNoneMatch = aws.String("*")
 	}
 	_, err := manager.UploadObject(ctx, request)

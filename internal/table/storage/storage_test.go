@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
@@ -78,7 +79,7 @@ func listed(t *testing.T, store *storage.Store, root, path string) (names []stri
 }
 
 // stageFolder writes files that hold their own names, a letter of each in turn.
-func stageFolder(t *testing.T, store *storage.Store, path string, mode storage.Mode, names ...string) *storage.Folder {
+func stageFolder(t *testing.T, store *storage.Store, path string, mode catalog.WriteMode, names ...string) *storage.Folder {
 	folder, err := store.CreateFolder(t.Context(), path, mode)
 	must(t, err)
 	writers := make([]*storage.Writer, len(names))
@@ -164,11 +165,11 @@ func testWriting(t *testing.T, root string) {
 	must(t, write(t.Context(), store, file, "new"))
 	expectText(file, "new")
 
-	must(t, stageFolder(t, store, folder, storage.Overwrite, "k=1/first", "second").Commit())
+	must(t, stageFolder(t, store, folder, catalog.Overwrite, "k=1/first", "second").Commit())
 	expectText(folder+"/k=1/first", "k=1/first")
-	stageFolder(t, store, folder, storage.Overwrite, "abandoned").Abort()
+	stageFolder(t, store, folder, catalog.Overwrite, "abandoned").Abort()
 	expectText(folder+"/second", "second")
-	must(t, stageFolder(t, store, folder, storage.Overwrite, "third").Commit())
+	must(t, stageFolder(t, store, folder, catalog.Overwrite, "third").Commit())
 	if got, want := listed(t, store, root, root), []string{"file:file", "folder/third:folder/third"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -176,11 +177,11 @@ func testWriting(t *testing.T, root string) {
 		t.Errorf("drafts are left: %q", left)
 	}
 
-	_, err = store.CreateFolder(t.Context(), file, storage.Overwrite)
+	_, err = store.CreateFolder(t.Context(), file, catalog.Overwrite)
 	expectError(t, err, nil, file, "it is a file")
 	_, err = store.Create(t.Context(), folder+"/")
 	expectError(t, err, nil, folder, "it is a folder")
-	staged := stageFolder(t, store, folder, storage.Overwrite)
+	staged := stageFolder(t, store, folder, catalog.Overwrite)
 	defer staged.Abort()
 	_, err = staged.Create("../outside")
 	expectError(t, err, nil, "outside")

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
@@ -39,9 +40,9 @@ func testTableLogs(t *testing.T, root string, plant plant) {
 		check(store.TableLogAround(t.Context(), lake, table+"/k=1/absent.parquet"))
 		check(store.TableLogBelow(t.Context(), lake))
 		for _, target := range []string{lake, table, table + "/k=1/new"} {
-			for _, mode := range storage.Modes() {
+			for _, mode := range catalog.WriteModes() {
 				if kind != "" {
-					_, err := store.CreateFolder(t.Context(), target, storage.Mode(mode))
+					_, err := store.CreateFolder(t.Context(), target, catalog.WriteMode(mode))
 					expectError(t, err, nil, kind, table)
 				}
 			}

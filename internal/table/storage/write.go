@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
 )
 
 // Writer is a file that appears whole on Commit, or not at all. It does not buffer. Its errors name the file.
@@ -26,11 +28,11 @@ type draft interface {
 
 // Create starts a file that will replace any file at path. The caller must Commit or Abort it.
 func (s *Store) Create(ctx context.Context, path string) (*Writer, error) {
-	return s.CreateFile(ctx, path, Overwrite)
+	return s.CreateFile(ctx, path, catalog.Overwrite)
 }
 
 // CreateFile is Create, but with ErrorIfExists it replaces nothing.
-func (s *Store) CreateFile(ctx context.Context, path string, mode Mode) (*Writer, error) {
+func (s *Store) CreateFile(ctx context.Context, path string, mode catalog.WriteMode) (*Writer, error) {
 	return s.newWriter(path, func() (draft, error) {
 		if isStream(path) {
 			file, err := os.OpenFile(Absolute(path), os.O_WRONLY|os.O_APPEND, 0)
@@ -123,10 +125,10 @@ func (d streamDraft) abort()        { _ = d.Close() }
 type localDraft struct {
 	*os.File
 	final string
-	mode  Mode
+	mode  catalog.WriteMode
 }
 
-func createLocal(path string, mode Mode) (draft, error) {
+func createLocal(path string, mode catalog.WriteMode) (draft, error) {
 	final, existing, err := destination(path)
 	permissions := fs.FileMode(0o666)
 	switch {
@@ -135,7 +137,7 @@ func createLocal(path string, mode Mode) (draft, error) {
 	case existing == nil:
 	case existing.IsDir():
 		return nil, ErrIsFolder
-	case mode == ErrorIfExists:
+	case mode == catalog.ErrorIfExists:
 		return nil, errFileExists(path)
 	default:
 		permissions = existing.Mode().Perm()
@@ -166,7 +168,7 @@ func (d *localDraft) commit() error {
 	if err := errors.Join(d.Sync(), d.Close()); err != nil {
 		return err
 	}
-	if d.mode == ErrorIfExists {
+	if d.mode == catalog.ErrorIfExists {
 		// Unlike a rename, a link fails if the name is taken. Not every file system has links.
 		if os.Link(d.Name(), d.final) == nil {
 			return os.Remove(d.Name())

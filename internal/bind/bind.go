@@ -1,6 +1,8 @@
 // Package bind turns a syntax tree into a logical plan: it resolves names,
 // inserts casts, and inlines views and WITH queries. The plan has the shape that
 // Spark's analyzer gives it, because Spark's size estimates follow the shape.
+//
+// It binds one operator at a time, and changes no node that is built, of the tree or of the plan.
 package bind
 
 import (
@@ -60,6 +62,10 @@ type binder struct {
 	defaults   *syntax.Values
 	subqueries subqueryTexts
 	wide       wideInput
+	// inputs has the lineage of the inputs of the node that is being bound.
+	inputs []*lineage
+	// missing lists the dropped columns that expressions have named, until supply brings them back.
+	missing []*logical.Column
 
 	relations, expressions, depth int
 	sizes                         map[*logical.Call]int

@@ -152,7 +152,7 @@ func onlyStar(call *syntax.Call) *syntax.Star {
 	if call.Name != "count" || call.Distinct || len(call.Args) != 1 {
 		return nil
 	}
-	if star, ok := call.Args[0].(*syntax.Star); ok && star.Pattern == "" {
+	if star, ok := call.Args[0].(*syntax.Star); ok && star.Pattern == "" && star.Of == 0 {
 		return star
 	}
 	return nil
@@ -203,13 +203,13 @@ func (b *binder) aggregateCall(call *syntax.Call, function *aggfunc.Function, s 
 	if slices.ContainsFunc(operands, logical.HasOuter) {
 		return b.outerAggregate(call, resolved, operands, s)
 	}
-	if s.block == nil {
+	if s.selection == nil {
 		return nil, b.errorf(call, "[%s] an aggregate function cannot be used in %s", cmp.Or(misplacedAggregateClass[s.clause], "UNSUPPORTED_EXPR_FOR_OPERATOR"), s.clause)
 	}
 	if slices.ContainsFunc(operands, func(e logical.Expr) bool { return e != nil && !expr.Deterministic(e) }) {
 		return nil, b.errorf(call, "[AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION] compute the random value in a subquery first")
 	}
-	return s.block.aggregate(resolved), nil
+	return s.selection.aggregate(resolved), nil
 }
 
 // outerAggregate hands a call over the enclosing query's columns to that query.
@@ -224,11 +224,11 @@ func (b *binder) outerAggregate(call *syntax.Call, resolved logical.AggregateCal
 		resolved.Args[i] = asOwn(arg)
 	}
 	resolved.Filter = asOwn(resolved.Filter)
-	return &logical.Outer{Column: s.outer.block.aggregate(resolved)}, nil
+	return &logical.Outer{Column: s.outer.selection.aggregate(resolved)}, nil
 }
 
 // aggregate returns the column of a call, which is computed once however often it is written.
-func (k *block) aggregate(call logical.AggregateCall) *logical.Column {
+func (k *selection) aggregate(call logical.AggregateCall) *logical.Column {
 	same := func(i int) bool {
 		known := k.aggregates[i]
 		return known.Name == call.Name && known.Distinct == call.Distinct && known.IgnoreNulls == call.IgnoreNulls &&

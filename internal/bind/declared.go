@@ -13,6 +13,7 @@ import (
 // asDeclared gives a table's columns their declared lengths, and pads those of CHAR, as another writer may not have.
 func (b *binder) asDeclared(at placed, r *relation, fields []types.Field) (*relation, error) {
 	items := logical.PassThrough(r.node.Output())
+	unpadded := map[*logical.Column]*logical.Column{}
 	for _, field := range fields {
 		lengths := field.Type.Nullable()
 		if lengths.IsPlain() || b.settings.CharAsString {
@@ -23,12 +24,14 @@ func (b *binder) asDeclared(at placed, r *relation, fields []types.Field) (*rela
 		if err != nil {
 			return nil, err
 		}
-		if padded != item.Expr {
-			item.Column, item.Expr = item.Column.Fresh(), padded
+		if padded == item.Expr {
+			unpadded[item.Column] = logical.Edited(item.Column, func(column *logical.Column) { column.Declared = &lengths })
+			continue
 		}
+		item.Column, item.Expr = item.Column.Fresh(), padded
 		item.Column.Declared = &lengths
 	}
-	return relationOf(project(r.node, items)), nil
+	return relationOf(replaceColumns(project(r.node, items), unpadded)), nil
 }
 
 // applyPadded is apply for a call as the user wrote it, in which CHAR columns are padded to what they are compared with.

@@ -10,80 +10,82 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// from binds a part of a FROM clause, and puts on it the hints that name it.
-func (b *binder) from(from syntax.Relation, hints *hintSet, in enclosing) (*relation, error) {
-	switch from := from.(type) {
-	case nil:
-		return relationOf(&logical.OneRow{}), nil
-	case *syntax.Join:
-		return b.join(from, hints, in)
-	case *syntax.LateralView:
-		return b.lateralView(from, hints, in)
-	case *syntax.Pivot:
-		return b.pivot(from, hints, in)
-	case *syntax.Unpivot:
-		return b.unpivot(from, hints, in)
-	case *syntax.Sample:
-		return b.sample(from, hints, in)
-	}
-	if err := b.spend(from, &b.relations, MaxRelations, "tables"); err != nil {
-		return nil, err
-	}
-	r, name, err := b.source(from, in)
+// unaliasedTable binds a table that goes by its own name.
+func (b *binder) unaliasedTable(table *syntax.Table, in enclosing) (*relation, error) {
+	r, err := b.countedTable(table, in)
 	if err != nil {
 		return nil, err
 	}
-	return r.over(b.applyHints(hints, name, r.node)), nil
+	return b.underHints(qualified(r, table.Name.Last()), table.Name.Last(), in.hints), nil
 }
 
-// source binds one table or the like, and returns the name that it goes by.
-func (b *binder) source(from syntax.Relation, in enclosing) (r *relation, name string, err error) {
-	var alias syntax.Alias
-	switch from := from.(type) {
+func (b *binder) countedTable(table *syntax.Table, in enclosing) (*relation, error) {
+	if err := b.spendRelation(table); err != nil {
+		return nil, err
+	}
+	return b.table(table.Name, in)
+}
+
+func (b *binder) alias(alias *syntax.Alias, in enclosing) (*relation, error) {
+	r, err := b.aliasInput(alias, in.sealed())
+	if err == nil {
+		r, err = b.aliased(r, alias.Name, alias.Columns)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return b.underHints(r, alias.Name.Name, in.hints), nil
+}
+
+// aliasInput counts a subquery or a nested join against the limits, and keeps a table's own name off its columns.
+func (b *binder) aliasInput(alias *syntax.Alias, in enclosing) (*relation, error) {
+	switch input := alias.Input.(type) {
 	case *syntax.Table:
-		if alias = from.Alias; alias.Name == "" {
-			alias.Name = from.Name.Last()
-		}
-		r, err = b.table(from.Name, in)
-	case *syntax.Derived:
-		alias = from.Alias
-		r, err = b.query(from.Query, in)
-	case *syntax.Nested:
-		alias = from.Alias
-		r, err = b.from(from.Relation, &hintSet{}, in)
+		r, err := b.countedTable(input, in)
+		b.inputs = withLineage(nil, input, r, nil)
+		return r, err
 	case *syntax.TableFunction:
-		alias = from.Alias
-		r, err = b.tableFunction(from.Call, in)
-	case *syntax.Values:
-		r, err = b.values(from, in)
-		return r, from.Alias.Name, err
+		return b.relation(input, in)
+	case *syntax.Values, *syntax.Join, *syntax.Sample, *syntax.Pivot, *syntax.Unpivot, *syntax.Alias:
 	default:
-		err = b.errorf(from, "%T is not supported", from)
+		defer func() { b.depth-- }()
+		if err := b.spendLevel(input); err != nil {
+			return nil, err
+		}
 	}
-	if err != nil {
-		return nil, "", err
+	if err := b.spendRelation(alias); err != nil {
+		return nil, err
 	}
-	r, err = b.aliased(r, alias)
-	return r, alias.Name, err
+	return b.relation(alias.Input, in)
 }
 
-// aliased puts a relation's columns under one table name and hides what else it had.
-func (b *binder) aliased(r *relation, alias syntax.Alias) (*relation, error) {
+// aliased puts a relation's columns under one table name, and renames them unless columns is nil.
+func (b *binder) aliased(r *relation, name syntax.Ident, columns []syntax.Ident) (*relation, error) {
+	if columns != nil {
+		if count := len(visible(r.slots)); len(columns) != count {
+			return nil, b.errorf(name, "[ASSIGNMENT_ARITY_MISMATCH] %s names %d columns, but there are %d", name.Name, len(columns), count)
+		}
+		r = renamed(r, identNames(columns))
+	}
+	return qualified(r, name.Name), nil
+}
+
+// qualified puts a relation's columns under one table name and hides what else it had.
+// A plan shows a column under the first name that it is given.
+func qualified(r *relation, table string) *relation {
 	slots := visible(r.slots)
-	if alias.Columns != nil {
-		if len(alias.Columns) != len(slots) {
-			return nil, b.errorf(alias, "[ASSIGNMENT_ARITY_MISMATCH] %s names %d columns, but there are %d", alias.Name, len(alias.Columns), len(slots))
+	copies := map[*logical.Column]*logical.Column{}
+	for i, s := range slots {
+		slots[i].table = table
+		if s.column.Qualifier != "" || table == "" {
+			continue
 		}
-		r = renamed(r, identNames(alias.Columns))
-		slots = r.slots
-	}
-	for i := range slots {
-		slots[i].table = alias.Name
-		if column := slots[i].column; column.Qualifier == "" {
-			column.Qualifier = alias.Name
+		if copies[s.column] == nil {
+			copies[s.column] = logical.Edited(s.column, func(column *logical.Column) { column.Qualifier = table })
 		}
+		slots[i].column = copies[s.column]
 	}
-	return &relation{node: r.node, slots: slots}, nil
+	return &relation{node: replaceColumns(r.node, copies), slots: slots}
 }
 
 func (b *binder) tableFunction(call *syntax.Call, in enclosing) (*relation, error) {

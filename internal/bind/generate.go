@@ -168,17 +168,18 @@ func (b *binder) generated(call *syntax.Call, collection logical.Expr) (*generat
 	return g, nil
 }
 
-func (b *binder) lateralView(view *syntax.LateralView, hints *hintSet, in enclosing) (*relation, error) {
-	input, err := b.from(view.Input, hints, in)
+func (b *binder) lateralView(view *syntax.LateralView, in enclosing) (*relation, error) {
+	input, err := b.relation(view.Input, in)
 	if err != nil {
 		return nil, err
 	}
-	g, err := b.generator(view.Call, view.Alias.Columns, in.within("LATERAL VIEW", input.slots))
+	g, err := b.generator(view.Call, view.Columns, in.within("LATERAL VIEW", input.slots))
 	if err != nil {
 		return nil, err
 	}
 	g.node.Outer = g.node.Outer || view.Outer
-	return &relation{node: g.over(input.node), slots: slices.Concat(input.slots, slotsOf(view.Alias.Name, g.columns))}, nil
+	b.supply(input)
+	return &relation{node: g.over(input.node), slots: slices.Concat(input.slots, slotsOf(view.Name, g.columns)), dropped: input.dropped}, nil
 }
 
 // lateralGenerator plans a join with LATERAL explode(...) as a LATERAL VIEW, where the rows are the same.

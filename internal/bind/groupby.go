@@ -56,26 +56,32 @@ func (g *groups) add(e logical.Expr, name string) int {
 	return len(g.keys) - 1
 }
 
-// groupBy returns nil for a SELECT that does not aggregate.
-func (b *binder) groupBy(sel *syntax.Select, k *block) (*groups, error) {
+func (b *binder) aggregate(aggregate *syntax.Aggregate, in enclosing) (*relation, error) {
+	k, err := b.selectList(aggregate.Input, aggregate.Items, in)
+	if err != nil {
+		return nil, err
+	}
+	k.groups, err = b.groupBy(aggregate.GroupBy, k)
+	return k.opened(), err
+}
+
+// groupBy makes one group of all rows for a nil clause.
+func (b *binder) groupBy(clause *syntax.GroupBy, k *selection) (*groups, error) {
 	g := &groups{subqueryTexts: b.subqueries, byAlias: map[*item]int{}, byLeaves: map[uint64][]int{}, leaves: leafHashes{}}
-	if sel.GroupBy == nil {
-		if k.aggregates == nil && (sel.Having == nil || b.havingIsWhere(sel)) {
-			return nil, nil
-		}
+	if clause == nil {
 		return g, nil
 	}
-	elements := sel.GroupBy.Elements
+	elements := clause.Elements
 	if len(elements) == 1 && len(elements[0].Exprs) == 1 && b.isAll(elements[0].Exprs[0], slices.Concat(k.input.slots, k.output())) {
 		return g, b.groupByAll(g, k)
 	}
 	sets := [][]int{nil}
 	for _, element := range elements {
-		factor, err := b.groupingSets(element, sel.GroupBy, g, k)
+		factor, err := b.groupingSets(element, clause, g, k)
 		if err != nil {
 			return nil, err
 		}
-		if sets, err = b.crossSets(sets, factor, sel.GroupBy); err != nil {
+		if sets, err = b.crossSets(sets, factor, clause); err != nil {
 			return nil, err
 		}
 	}
@@ -83,7 +89,7 @@ func (b *binder) groupBy(sel *syntax.Select, k *block) (*groups, error) {
 		return g, nil
 	}
 	if len(g.keys) > maxGroupingKeys {
-		return nil, b.errorf(sel.GroupBy, "[GROUPING_SIZE_LIMIT_EXCEEDED] grouping sets can have at most %d keys", maxGroupingKeys)
+		return nil, b.errorf(clause, "[GROUPING_SIZE_LIMIT_EXCEEDED] grouping sets can have at most %d keys", maxGroupingKeys)
 	}
 	g.sets, g.id = sets, logical.NewColumn("spark_grouping_id", types.Int64)
 	for i, key := range g.keys {
@@ -93,7 +99,7 @@ func (b *binder) groupBy(sel *syntax.Select, k *block) (*groups, error) {
 }
 
 // groupByAll groups by each item that holds no aggregate.
-func (b *binder) groupByAll(g *groups, k *block) error {
+func (b *binder) groupByAll(g *groups, k *selection) error {
 	for _, item := range k.items {
 		if !k.reaches(item.value, k.isAggregated) && !k.reaches(item.value, k.isLate) {
 			if _, err := b.addKey(item.value, item.name, item.at, g, k); err != nil {
@@ -104,7 +110,7 @@ func (b *binder) groupByAll(g *groups, k *block) error {
 	return nil
 }
 
-func (b *binder) groupingSets(element syntax.GroupElement, at placed, g *groups, k *block) ([][]int, error) {
+func (b *binder) groupingSets(element syntax.GroupElement, at placed, g *groups, k *selection) ([][]int, error) {
 	key := func(e syntax.Expr) (int, error) { return b.groupKey(e, g, k) }
 	if element.Kind == syntax.GroupList {
 		set, err := mapAll(element.Exprs, key)
@@ -157,7 +163,7 @@ func (b *binder) tooManySets(at placed) error {
 	return b.errorf(at, "GROUP BY has more than %d grouping sets", MaxGroupingSets)
 }
 
-func (b *binder) groupKey(e syntax.Expr, g *groups, k *block) (int, error) {
+func (b *binder) groupKey(e syntax.Expr, g *groups, k *selection) (int, error) {
 	if position, ok := ordinal(e); ok && b.settings.GroupByOrdinal {
 		if position < 1 || position > len(k.items) {
 			return 0, b.errorf(e, "[GROUP_BY_POS_OUT_OF_RANGE] GROUP BY %d is not in the select list, which has %d columns", position, len(k.items))
@@ -198,7 +204,7 @@ func (g *groups) keyForAlias(alias *item, key int) int {
 	return key
 }
 
-func (b *binder) addKey(value logical.Expr, name string, at placed, g *groups, k *block) (int, error) {
+func (b *binder) addKey(value logical.Expr, name string, at placed, g *groups, k *selection) (int, error) {
 	switch {
 	case k.reaches(value, k.isAggregated):
 		return 0, b.errorf(at, "[GROUP_BY_AGGREGATE] GROUP BY cannot use an aggregate function")

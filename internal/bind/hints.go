@@ -11,32 +11,39 @@ import (
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
-// hintSet holds the join hints of one SELECT, in the order in which they win.
+// hintSet holds the join hints of one node that name relations, in the order in which they win.
 type hintSet struct {
 	targets []hintTarget
-	// seen lists the names in the FROM clause, for suggestions.
+	// seen lists the names of the relations under the node, for suggestions.
 	seen []string
+	// outer is the set of a node further up, or nil.
+	outer *hintSet
 }
 
-// hintTarget is a hint for one name, or for the whole SELECT when the name is empty.
+// hintTarget is a hint for one name, or for the node's whole input when the name is empty.
 type hintTarget struct {
 	name    string
 	hint    logical.JoinHint
 	matched bool
 }
 
-func (b *binder) readHints(sel *syntax.Select) (*hintSet, error) {
-	hints := &hintSet{}
-	for _, comment := range sel.Hints {
-		for _, hint := range comment.Hints {
-			targets, err := b.hintTargets(hint)
-			if err != nil {
-				return nil, err
-			}
-			hints.targets = append(hints.targets, targets...)
-		}
+func (b *binder) hinted(node *syntax.Hinted, in enclosing) (*relation, error) {
+	targets, err := mapAll(node.Hints, b.hintTargets)
+	if err != nil {
+		return nil, err
 	}
-	return hints, nil
+	in.hints = &hintSet{targets: slices.Concat(targets...), outer: in.hints}
+	r, err := b.open(node.Input, in)
+	if err != nil {
+		return nil, err
+	}
+	whole := b.hintsFor("", in.hints)
+	b.ignoreUnmatched(in.hints)
+	if k := r.selection; k != nil {
+		k.hints = append(whole, k.hints...)
+		return r, nil
+	}
+	return r.over(withHints(r.node, whole)), nil
 }
 
 func (b *binder) hintTargets(hint syntax.Hint) ([]hintTarget, error) {
@@ -93,36 +100,40 @@ func unknownHintReason(name string) string {
 	return "Spark has no such hint; nearest: " + nearest[0]
 }
 
-// applyHints marks a relation of the FROM clause with the hints that name it.
-func (b *binder) applyHints(hints *hintSet, name string, node logical.Node) logical.Node {
-	if name == "" {
-		return node
+// underHints marks a relation with the hints that name it.
+func (b *binder) underHints(r *relation, name string, hints *hintSet) *relation {
+	for ; hints != nil && name != ""; hints = hints.outer {
+		hints.seen = append(hints.seen, name)
+		r = r.over(withHints(r.node, b.hintsFor(name, hints)))
 	}
-	hints.seen = append(hints.seen, name)
-	return b.hinted(hints, name, node)
+	return r
 }
 
-// hinted leaves the first hint written outermost.
-func (b *binder) hinted(hints *hintSet, name string, node logical.Node) logical.Node {
-	for i, target := range slices.Backward(hints.targets) {
+func (b *binder) hintsFor(name string, hints *hintSet) (found []logical.JoinHint) {
+	for i, target := range hints.targets {
 		if b.sameName(target.name, name) {
 			hints.targets[i].matched = true
-			node = &logical.Hinted{Input: node, Hint: target.hint}
+			found = append(found, target.hint)
 		}
+	}
+	return found
+}
+
+// withHints leaves the first hint outermost.
+func withHints(node logical.Node, hints []logical.JoinHint) logical.Node {
+	for _, hint := range slices.Backward(hints) {
+		node = &logical.Hinted{Input: node, Hint: hint}
 	}
 	return node
 }
 
-// finishHints marks a whole SELECT with the hints that name no table, and reports those that found none.
-func (b *binder) finishHints(hints *hintSet, node logical.Node) logical.Node {
-	node = b.hinted(hints, "", node)
+func (b *binder) ignoreUnmatched(hints *hintSet) {
 	for _, target := range hints.targets {
 		if !target.matched {
 			reason := "nothing in this SELECT's FROM clause is called " + target.name + diag.Suggest(target.name, hints.seen)
 			b.ignoreHint(target.hint.Text, target.hint.Pos, reason)
 		}
 	}
-	return node
 }
 
 func (b *binder) ignoreHint(text string, pos diag.Pos, reason string) {

@@ -24,7 +24,7 @@ func Stored(env Env, at syntax.Statement, query *logical.Query, table *catalog.T
 // A column that the statement leaves out is NULL.
 func Insert(env Env, insert *syntax.Insert, table *catalog.Table) (*logical.Query, error) {
 	b, schema := newBinder(env), table.Columns
-	b.defaults, _ = insert.Query.Body.(*syntax.Values)
+	b.defaults = insert.Query.InlineTable()
 	r, err := b.query(insert.Query, enclosing{})
 	if err != nil {
 		return nil, err

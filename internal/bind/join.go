@@ -16,18 +16,18 @@ var joinTypes = [...]joinselect.JoinType{
 	syntax.SemiJoin: joinselect.LeftSemi, syntax.AntiJoin: joinselect.LeftAnti,
 }
 
-func (b *binder) join(join *syntax.Join, hints *hintSet, in enclosing) (*relation, error) {
+func (b *binder) join(join *syntax.Join, in enclosing) (*relation, error) {
 	if join.Natural && (join.Kind == syntax.CrossJoin || join.Kind == syntax.SemiJoin || join.Kind == syntax.AntiJoin) {
 		return nil, b.errorf(join, "[INCOMPATIBLE_JOIN_TYPES] a cross, semi or anti join cannot be NATURAL")
 	}
-	left, err := b.from(join.Left, hints, in)
+	left, err := b.relation(join.Left, in)
 	if err != nil {
 		return nil, err
 	}
 	if join.Lateral {
 		return b.lateralJoin(join, left, in)
 	}
-	right, err := b.from(join.Right, hints, in)
+	right, err := b.relation(join.Right, in)
 	if err != nil {
 		return nil, err
 	}
@@ -43,11 +43,15 @@ func (b *binder) newJoin(join *syntax.Join, left, right *relation) *logical.Join
 }
 
 func (b *binder) joinOn(join *syntax.Join, left, right *relation, in enclosing) (node *logical.Join, slots []slot, err error) {
-	node, slots = b.newJoin(join, left, right), slices.Concat(left.slots, right.slots)
-	node.Condition, err = b.condition(join.On, in.within("ON", slots))
-	if err == nil && !expr.Deterministic(node.Condition) {
+	slots = slices.Concat(left.slots, right.slots)
+	condition, err := b.condition(join.On, in.within("ON", slots))
+	if err == nil && !expr.Deterministic(condition) {
 		err = b.errorf(join.On, "[INVALID_NON_DETERMINISTIC_EXPRESSIONS] a join's condition cannot use a random value; compute it in a subquery")
 	}
+	b.supply(right)
+	b.supply(left)
+	node = b.newJoin(join, left, right)
+	node.Condition = condition
 	if !node.YieldsRight() {
 		slots = left.slots
 	}
@@ -58,12 +62,7 @@ func (b *binder) lateralJoin(join *syntax.Join, left *relation, in enclosing) (*
 	if join.Natural || join.Using != nil || join.Kind > syntax.LeftJoin {
 		return nil, b.errorf(join, "[INCOMPATIBLE_JOIN_TYPES] LATERAL needs an inner, cross or left join, without NATURAL or USING")
 	}
-	switch join.Right.(type) {
-	case *syntax.Derived, *syntax.TableFunction:
-	default:
-		return nil, b.errorf(join.Right, "[INVALID_SQL_SYNTAX] LATERAL needs a subquery or a table function")
-	}
-	right, err := b.from(join.Right, &hintSet{}, in.within("LATERAL", left.slots).inner())
+	right, err := b.relation(join.Right, in.within("LATERAL", left.slots).inner())
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +80,6 @@ func (b *binder) lateralJoin(join *syntax.Join, left *relation, in enclosing) (*
 // usingJoin binds USING and NATURAL. The key columns come first, once each.
 func (b *binder) usingJoin(join *syntax.Join, left, right *relation) (*relation, error) {
 	node := b.newJoin(join, left, right)
-	output := &logical.Project{Input: node}
 	var keys, hidden []slot
 	merged := map[*logical.Column]logical.Expr{}
 	used := logical.ColumnSet{}
@@ -113,22 +111,23 @@ func (b *binder) usingJoin(join *syntax.Join, left, right *relation) (*relation,
 		rest = slices.Concat(left.slots, right.slots)
 	}
 	for _, s := range rest {
-		if s.hidden() {
+		if s.hidden {
 			hidden = append(hidden, s)
 		} else if !used[s.column] {
 			keys = append(keys, s)
 		}
 	}
-	return usingOutput(output, keys, hidden, merged), nil
+	return usingOutput(node, keys, hidden, merged), nil
 }
 
-// usingOutput fills the projection above a USING join. Hidden columns lead, which is their place in t.*.
-func usingOutput(output *logical.Project, shown, hidden []slot, merged map[*logical.Column]logical.Expr) *relation {
+// usingOutput makes the projection above a USING join. Hidden columns lead, which is their place in t.*.
+func usingOutput(join *logical.Join, shown, hidden []slot, merged map[*logical.Column]logical.Expr) *relation {
+	output := &logical.Project{Input: join}
 	for _, s := range shown {
 		output.Items = append(output.Items, logical.Item{Column: s.column, Expr: logical.Substitute(s.column, merged)})
 	}
 	for i := range hidden {
-		hidden[i].droppedBy = &projections{output, hidden[i].droppedBy}
+		hidden[i].hidden = true
 	}
 	return &relation{node: output, slots: append(hidden, shown...)}
 }

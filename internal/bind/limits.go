@@ -26,6 +26,15 @@ func (b *binder) spend(at placed, count *int, limit int, what string) error {
 	return nil
 }
 
+func (b *binder) spendRelation(at placed) error {
+	return b.spend(at, &b.relations, MaxRelations, "tables")
+}
+
+// spendLevel enters a query or a subquery in FROM, however many operators it has. The caller leaves it again.
+func (b *binder) spendLevel(at placed) error {
+	return b.spend(at, &b.depth, MaxQueryDepth, "levels of queries")
+}
+
 func (b *binder) spendExpressions(at placed, count int) error {
 	b.expressions += count - 1
 	return b.spend(at, &b.expressions, MaxExpressions, "expressions")
@@ -36,7 +45,7 @@ func (b *binder) spendExpressions(at placed, count int) error {
 const maxAliasChain = 256
 
 // checkAliasChain sets the depth of a new item.
-func (b *binder) checkAliasChain(user *item, k *block) error {
+func (b *binder) checkAliasChain(user *item, k *selection) error {
 	for _, column := range columnsUsed(user.value) {
 		if used := k.pending[column]; used != nil {
 			user.depth = max(user.depth, used.depth+1)

@@ -24,8 +24,8 @@ type pivot struct {
 	tests []named
 }
 
-func (b *binder) pivot(clause *syntax.Pivot, hints *hintSet, in enclosing) (*relation, error) {
-	input, err := b.from(clause.Input, hints, in)
+func (b *binder) pivot(clause *syntax.Pivot, in enclosing) (*relation, error) {
+	input, err := b.relation(clause.Input, in)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func (b *binder) pivot(clause *syntax.Pivot, hints *hintSet, in enclosing) (*rel
 	if p.spread, err = b.inputColumns(clause.Columns, input); err != nil {
 		return nil, err
 	}
-	k := &block{in: in, input: input}
+	k := &selection{in: in, input: input}
 	if p.measures, err = mapAll(clause.Aggregates, func(item syntax.SelectItem) (named, error) { return b.measure(item, k) }); err != nil {
 		return nil, err
 	}
@@ -53,6 +53,7 @@ func (b *binder) pivot(clause *syntax.Pivot, hints *hintSet, in enclosing) (*rel
 	if err := b.spendExpressions(clause, len(p.tests)*len(p.calls)); err != nil {
 		return nil, err
 	}
+	b.supply(input)
 	node := sorted.over(input.node)
 	if !slices.ContainsFunc(p.measures, func(m named) bool { return !isNumberOrBool(m.value.DataType()) }) {
 		if node, err = b.aggregateByValue(p, node); err != nil {
@@ -77,7 +78,7 @@ func (b *binder) inputColumns(names []*syntax.Name, input *relation) ([]*logical
 	})
 }
 
-func (b *binder) measure(item syntax.SelectItem, k *block) (named, error) {
+func (b *binder) measure(item syntax.SelectItem, k *selection) (named, error) {
 	value, err := b.expr(item.Expr, k.scope("PIVOT"))
 	if err != nil {
 		return named{}, err
@@ -158,8 +159,8 @@ func (p *pivot) plan(input logical.Node) logical.Node {
 	return &logical.Project{Input: aggregate, Items: items}
 }
 
-func (b *binder) unpivot(clause *syntax.Unpivot, hints *hintSet, in enclosing) (*relation, error) {
-	input, err := b.from(clause.Input, hints, in)
+func (b *binder) unpivot(clause *syntax.Unpivot, in enclosing) (*relation, error) {
+	input, err := b.relation(clause.Input, in)
 	if err != nil {
 		return nil, err
 	}
@@ -178,6 +179,7 @@ func (b *binder) unpivot(clause *syntax.Unpivot, hints *hintSet, in enclosing) (
 	}
 	used := logical.NewColumnSet(groups...)
 	kept := slices.DeleteFunc(visible(input.slots), func(s slot) bool { return used[s.column] })
+	b.supply(input)
 	expand := &logical.Expand{Input: input.node}
 	var carried, present []logical.Expr
 	for i, s := range kept {

@@ -1,11 +1,13 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
 // project leaves out a projection that would change nothing.
@@ -44,6 +46,14 @@ func (x *extension) over(input logical.Node) logical.Node {
 		return input
 	}
 	return &logical.Project{Input: input, Items: append(logical.PassThrough(input.Output()), x.items...)}
+}
+
+func (b *binder) distinct(node *syntax.Distinct, in enclosing) (*relation, error) {
+	r, err := b.rows(node.Input, in)
+	if err != nil {
+		return nil, err
+	}
+	return &relation{node: distinct(r.node), slots: r.slots}, b.checkComparable(node, "DISTINCT", r.slots)
 }
 
 // distinct removes duplicate rows.
@@ -92,6 +102,24 @@ func renamed(r *relation, names []string) *relation {
 		items[i] = logical.Item{Column: logical.NewAlias(names[i], s.column), Expr: s.column}
 	}
 	return relationOf(&logical.Project{Input: r.node, Items: items})
+}
+
+// replaceColumns puts other columns in place of some of a node's output. It copies the nodes down to those that define them.
+func replaceColumns(node logical.Node, replacements map[*logical.Column]*logical.Column) logical.Node {
+	isReplaced := func(column *logical.Column) bool { return replacements[column] != nil }
+	if len(replacements) == 0 || !slices.ContainsFunc(node.Output(), isReplaced) {
+		return node
+	}
+	replace := func(column *logical.Column) *logical.Column { return cmp.Or(replacements[column], column) }
+	join, isJoin := node.(*logical.Join)
+	node = logical.MapInputs(node, func(input logical.Node) logical.Node {
+		if isJoin && join.Lateral && input == join.Right {
+			input = mapOuters(input, replace)
+		}
+		return replaceColumns(input, replacements)
+	})
+	node = logical.MapExprs(node, func(e logical.Expr) logical.Expr { return mapColumns(e, replace) })
+	return logical.MapDefinitions(node, replace)
 }
 
 // mapColumns applies f to the columns of its own query that e uses, inside its subqueries too.

@@ -14,6 +14,8 @@ import (
 
 // selfReference is what a query of WITH RECURSIVE finds under its own name.
 type selfReference struct {
+	// union is the one whose right side may name the query, or nil.
+	union *syntax.SetOp
 	// previous stands for the rows of the level before. It is nil until the anchor is bound.
 	previous *catalog.MemoryTable
 	uses     int
@@ -29,20 +31,38 @@ func (b *binder) useSelf(c *cte, at placed) (*relation, error) {
 
 // recursiveQuery binds a query of WITH RECURSIVE, which need not name itself.
 func (b *binder) recursiveQuery(c *cte) (*relation, error) {
-	self, in := &selfReference{}, c.in
-	in.with = &cte{definition: c.definition, in: c.in, self: self}
-	query := c.definition.Query
-	union, ok := withoutParentheses(query.Body).(*syntax.SetOp)
-	if !ok || union.Kind != syntax.Union || !union.All || query.OrderBy != nil {
-		return b.query(query, in)
+	in, query := c.in, c.definition.Query
+	in.with = &cte{definition: c.definition, in: c.in, self: &selfReference{union: recursiveUnion(query.Root)}}
+	in.recursion = in.with
+	return b.query(query, in)
+}
+
+// recursiveUnion returns the UNION ALL that a query is, under the operators that Spark allows over a recursion.
+func recursiveUnion(node syntax.Node) *syntax.SetOp {
+	switch node := node.(type) {
+	case *syntax.With:
+		return recursiveUnion(node.Input)
+	case *syntax.Limit:
+		return recursiveUnion(node.Input)
+	case *syntax.Offset:
+		return recursiveUnion(node.Input)
+	case *syntax.Repartition:
+		return recursiveUnion(node.Input)
+	case *syntax.SetOp:
+		if node.Kind == syntax.Union && node.All {
+			return node
+		}
 	}
-	inner, err := b.define(query.With, in)
-	if err != nil {
-		return nil, err
-	}
-	anchor, err := b.body(union.Left, inner)
+	return nil
+}
+
+// recursion binds the union of the query in.recursion.
+func (b *binder) recursion(union *syntax.SetOp, in enclosing) (*relation, error) {
+	c, self := in.recursion, in.recursion.self
+	in.recursion = nil
+	anchor, err := b.rows(union.Left, in)
 	if err == nil {
-		anchor, err = b.aliased(anchor, syntax.Alias{Ident: c.definition.Name, Columns: c.definition.Columns})
+		anchor, err = b.aliased(anchor, c.definition.Name, c.definition.Columns)
 	}
 	if err != nil {
 		return nil, err
@@ -51,36 +71,36 @@ func (b *binder) recursiveQuery(c *cte) (*relation, error) {
 	for _, s := range anchor.slots {
 		self.previous.Fields = append(self.previous.Fields, types.Field{Name: s.name, Type: s.column.Type})
 	}
-	step, err := b.body(union.Right, inner)
+	step, err := b.rows(union.Right, in)
 	if err != nil {
 		return nil, err
 	}
 	if self.uses == 0 {
 		self.previous = nil
-		return b.query(query, in)
+		return b.setOperation(union, in)
 	}
 	if err := b.checkStep(union, anchor, step, self); err != nil {
 		return nil, err
 	}
-	return b.limit(query, scan(c.definition.Name.Name, &recursion.Table{
+	return scan(c.definition.Name.Name, &recursion.Table{
 		MemoryTable: self.previous, Anchor: anchor.node, Step: b.converted(step.node, types.Of(self.previous.Fields), union),
 		MaxLevels: cmp.Or(c.definition.MaxLevels, int(b.settings.RecursionLevels)), MaxRows: int(b.settings.RecursionRows),
 		Run: b.env.Run, Space: b.env.Space, Pos: b.pos(c.definition.Name),
-	}))
+	}), nil
 }
 
 // allowRows lets a recursive query that n reads directly have as many rows as a LIMIT over n asks for.
-func allowRows(n logical.Node, rows int) {
+func allowRows(n logical.Node, rows int) logical.Node {
 	switch n := n.(type) {
 	case *logical.Project, *logical.Shared, *logical.Union:
-		for _, input := range logical.Inputs(n) {
-			allowRows(input, rows)
-		}
+		return logical.MapInputs(n, func(input logical.Node) logical.Node { return allowRows(input, rows) })
 	case *logical.Scan:
-		if table, ok := n.Table.(*recursion.Table); ok {
-			table.MaxRows = max(table.MaxRows, rows)
+		if table, ok := n.Table.(*recursion.Table); ok && table.MaxRows < rows {
+			table = logical.Edited(table, func(table *recursion.Table) { table.MaxRows = rows })
+			return logical.Edited(n, func(n *logical.Scan) { n.Table = table })
 		}
 	}
+	return n
 }
 
 func (b *binder) checkStep(union *syntax.SetOp, anchor, step *relation, self *selfReference) error {

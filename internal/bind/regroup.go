@@ -15,14 +15,14 @@ import (
 type regrouper struct {
 	*binder
 	groups       *groups
-	block        *block
+	selection    *selection
 	input        logical.ColumnSet
 	inSelectList bool
 	err          error
 }
 
-func (b *binder) newRegrouper(g *groups, k *block) *regrouper {
-	return &regrouper{binder: b, groups: g, block: k, input: logical.NewColumnSet(slotColumns(k.input.slots))}
+func (b *binder) newRegrouper(k *selection) *regrouper {
+	return &regrouper{binder: b, groups: k.groups, selection: k, input: logical.NewColumnSet(slotColumns(k.input.slots))}
 }
 
 func (r *regrouper) rewrite(e logical.Expr, at placed) logical.Expr {
@@ -34,8 +34,8 @@ func (r *regrouper) rewrite(e logical.Expr, at placed) logical.Expr {
 	}
 	switch part := e.(type) {
 	case *logical.Column:
-		if i := slices.IndexFunc(r.block.groupings, func(c groupingCall) bool { return c.column == part }); i >= 0 {
-			value, err := r.groupingValue(r.block.groupings[i], r.groups)
+		if i := slices.IndexFunc(r.selection.groupings, func(c groupingCall) bool { return c.column == part }); i >= 0 {
+			value, err := r.groupingValue(r.selection.groupings[i], r.groups)
 			r.err = cmp.Or(r.err, err)
 			return cmp.Or(value, e)
 		}
@@ -60,9 +60,9 @@ func (r *regrouper) column(column *logical.Column, at placed) *logical.Column {
 	return column
 }
 
-// regroupBlock moves everything that follows an aggregation above it, and returns the new HAVING condition.
-func (b *binder) regroupBlock(g *groups, k *block, having logical.Expr, havingAt placed, keys []logical.SortKey, query *syntax.Query) (logical.Expr, error) {
-	r := b.newRegrouper(g, k)
+// regroup moves everything that follows an aggregation above it.
+func (b *binder) regroup(k *selection) error {
+	r := b.newRegrouper(k)
 	for _, item := range k.items {
 		r.item(item)
 	}
@@ -72,11 +72,11 @@ func (b *binder) regroupBlock(g *groups, k *block, having logical.Expr, havingAt
 	for _, generator := range k.generators {
 		generator.node.Collection = r.rewrite(generator.node.Collection, generator.at)
 	}
-	for i, key := range keys {
-		keys[i].Expr = r.rewrite(key.Expr, query.OrderBy[min(i, len(query.OrderBy)-1)].Expr)
+	for i, key := range k.order {
+		k.order[i].Expr = r.rewrite(key.Expr, k.sort.Keys[min(i, len(k.sort.Keys)-1)].Expr)
 	}
-	having = r.rewrite(having, havingAt)
-	return having, r.err
+	k.having = r.rewrite(k.having, k.havingAt)
+	return r.err
 }
 
 func (r *regrouper) item(item *item) {
@@ -101,45 +101,6 @@ func (r *regrouper) item(item *item) {
 	}
 }
 
-// having binds the HAVING clause. A name is first a grouped column and only then an alias.
-func (b *binder) having(sel *syntax.Select, g *groups, k *block) (logical.Expr, error) {
-	if sel.Having == nil || b.havingIsWhere(sel) {
-		return nil, nil
-	}
-	inKeys, areKeys := logical.ColumnSet{}, logical.ColumnSet{}
-	for _, key := range g.keys {
-		inKeys.Add(columnsUsed(key.Expr)...)
-		if column, ok := key.Expr.(*logical.Column); ok {
-			areKeys.Add(column)
-		}
-	}
-	// With GROUP BY a + 1, the a of HAVING is the column only where that is valid.
-	condition, err := b.havingOver(sel.Having, inKeys, k)
-	if err == nil && len(inKeys) > len(areKeys) {
-		trial := b.newRegrouper(g, k)
-		if trial.rewrite(condition, sel.Having); trial.err != nil {
-			condition, err = b.havingOver(sel.Having, areKeys, k)
-		}
-	}
-	if err == nil && k.reaches(condition, k.isLate) {
-		return nil, b.errorf(sel.Having, "HAVING cannot use a window function or a generator")
-	}
-	return condition, err
-}
-
-func (b *binder) havingOver(having syntax.Expr, grouped logical.ColumnSet, k *block) (logical.Expr, error) {
-	first := slices.DeleteFunc(slices.Clone(k.input.slots), func(s slot) bool { return !grouped[s.column] })
-	s := k.scope("HAVING")
-	s.before, s.lendsAggregates = [][]slot{first, k.output()}, true
-	// Unlike WHERE, HAVING takes whatever can be cast to a boolean.
-	value, err := b.expr(having, s)
-	if err != nil || value.DataType().Kind == types.KindBool {
-		return value, err
-	}
-	value, err = expr.Cast(value, types.Bool, b.pos(having), b.settings)
-	return value, b.locate(having, err)
-}
-
 // groupingCall is grouping(key) or grouping_id(keys), and the column that stands for it until the keys are known.
 type groupingCall struct {
 	call   *syntax.Call
@@ -148,7 +109,7 @@ type groupingCall struct {
 }
 
 func (b *binder) grouping(call *syntax.Call, s *scope) (logical.Expr, error) {
-	if s.block == nil {
+	if s.selection == nil {
 		return nil, b.misplacedGrouping(call)
 	}
 	result := types.Int64
@@ -164,10 +125,10 @@ func (b *binder) grouping(call *syntax.Call, s *scope) (logical.Expr, error) {
 		return nil, err
 	}
 	for i, arg := range args {
-		args[i] = s.block.expanded(arg)
+		args[i] = s.selection.expanded(arg)
 	}
 	column := logical.NewColumn(call.Name, result)
-	s.block.groupings = append(s.block.groupings, groupingCall{call, args, column})
+	s.selection.groupings = append(s.selection.groupings, groupingCall{call, args, column})
 	return column, nil
 }
 

@@ -7,13 +7,13 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-func (b *binder) sample(sample *syntax.Sample, hints *hintSet, in enclosing) (*relation, error) {
-	input, err := b.from(sample.Input, hints, in)
+func (b *binder) sample(sample *syntax.Sample, in enclosing) (*relation, error) {
+	input, err := b.relation(sample.Input, in)
 	if err != nil {
 		return nil, err
 	}
 	if sample.OutOf == nil {
-		count, err := b.rowCount("TABLESAMPLE", sample.Amount, 0)
+		count, err := b.rowCount("TABLESAMPLE", sample.Amount)
 		return input.over(&logical.Limit{Input: input.node, Count: count}), err
 	}
 	quotient, err := b.constant(&syntax.Binary{Place: sample.Place, Op: "/", Left: sample.Amount, Right: sample.OutOf}, "the size of a sample")

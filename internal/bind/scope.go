@@ -14,27 +14,14 @@ import (
 type slot struct {
 	table, name string
 	column      *logical.Column
-	// droppedBy lists the projections of USING joins that hide the column. It then
-	// answers only to its qualified name, and they pass it on once that is used.
-	droppedBy *projections
+	// hidden says that a projection has dropped the column, as that of a USING join drops a key. It then
+	// answers only to its qualified name, and must be supplied once that is used.
+	hidden bool
 }
 
-// projections is a linked list, since a chain of joins extends that of every hidden column.
-type projections struct {
-	*logical.Project
-	below *projections
-}
-
-func (s slot) hidden() bool { return s.droppedBy != nil }
-
-// use returns the column, and makes sure that it reaches the place of use.
-func (s slot) use() *logical.Column {
-	for project := s.droppedBy; project != nil; project = project.below {
-		if logical.ItemFor(project.Items, s.column) == nil {
-			project.Items = append(project.Items, logical.Item{Column: s.column, Expr: s.column})
-		}
-	}
-	return s.column
+func (s slot) asHidden() slot {
+	s.hidden = true
+	return s
 }
 
 func (s slot) String() string {
@@ -44,11 +31,15 @@ func (s slot) String() string {
 	return s.table + "." + s.name
 }
 
-// relation is a bound plan and the names of its columns. For a whole query the
-// slots are the node's output, in order.
+// relation is what a node of the tree is bound to: a plan and the names of its columns.
+// It belongs to the one node above, which may change it.
 type relation struct {
-	node  logical.Node
-	slots []slot
+	// node is nil while selection is open.
+	node      logical.Node
+	selection *selection
+	slots     []slot
+	// dropped has the further columns that a filter or a sort may name.
+	dropped *dropped
 	// union is the union that node is, or is the DISTINCT of, when it was written as one.
 	union *logical.Union
 }
@@ -67,7 +58,9 @@ func slotsOf(table string, columns []*logical.Column) []slot {
 }
 
 // over returns the same names over another node.
-func (r *relation) over(node logical.Node) *relation { return &relation{node: node, slots: r.slots} }
+func (r *relation) over(node logical.Node) *relation {
+	return &relation{node: node, slots: r.slots, dropped: r.dropped}
+}
 
 func (r *relation) names() []string { return slotNames(r.slots) }
 
@@ -87,35 +80,48 @@ func slotColumns(slots []slot) []*logical.Column {
 	return columns
 }
 
-func visible(slots []slot) []slot { return slices.DeleteFunc(slices.Clone(slots), slot.hidden) }
+func visible(slots []slot) []slot {
+	return slices.DeleteFunc(slices.Clone(slots), func(s slot) bool { return s.hidden })
+}
 
-// enclosing is what a query can see of the statement around it.
+// enclosing is what a node can see of the statement around it.
 type enclosing struct {
 	with *cte
 	// outer is the scope in which the query is a subquery, or nil.
 	outer *scope
 	// defining is the innermost WITH query whose definition the query is in, or nil.
 	defining *cte
-	// started is false for the first query of a region.
+	// recursion is the recursive WITH query whose union is still to come, or nil.
+	recursion *cte
+	// started is false for the first node of a region.
 	started bool
+	// hints has the hints that can name a relation here, or is nil.
+	hints        *hintSet
+	namedWindows []syntax.NamedWindow
 }
 
 // scope is what an expression can name and use.
 type scope struct {
 	enclosing
-	// input is the FROM clause's columns.
+	// input is the columns of the node's input.
 	input []slot
 	// before and after are further names, tried before and after the input's.
 	before, after [][]slot
+	// dropped is tried last.
+	dropped *dropped
 	// clause names the place for errors, as in "WHERE".
 	clause string
-	// block collects aggregate and window calls. It is nil where neither may appear.
-	block   *block
-	windows bool
-	// namedWindows holds the WINDOW clause.
-	namedWindows []syntax.NamedWindow
+	// selection collects aggregate and window calls. It is nil where neither may appear.
+	selection *selection
+	windows   bool
 	// lendsAggregates says that a subquery may hold an aggregate of this query, as in HAVING.
 	lendsAggregates bool
+}
+
+// sealed is e without the hints and the windows, which do not reach into an alias or a WITH.
+func (e enclosing) sealed() enclosing {
+	e.hints, e.namedWindows = nil, nil
+	return e
 }
 
 // within returns a scope of plain expressions over the given columns.
@@ -126,7 +132,7 @@ func (e enclosing) within(clause string, input []slot) *scope {
 // inner returns what a subquery in the scope sees, which is not the aliases of the select list that it is in.
 func (s *scope) inner() enclosing {
 	outer := *s
-	outer.after = nil
+	outer.after, outer.dropped = nil, nil
 	return enclosing{with: s.with, outer: &outer, defining: s.defining}
 }
 
@@ -140,6 +146,9 @@ type match struct {
 
 // find looks a name up in one query's scope.
 func (b *binder) find(name *syntax.Name, s *scope) (found match, ok bool, err error) {
+	if name.Of != 0 {
+		return b.findInPlan(name, s)
+	}
 	for i, slots := range s.layers() {
 		if i == len(s.before) {
 			slots = b.wide.candidates(name.Parts, slots)
@@ -150,6 +159,14 @@ func (b *binder) find(name *syntax.Name, s *scope) (found match, ok bool, err er
 		case len(matches) > 1 && i >= len(s.before):
 			return match{}, false, b.ambiguous(name, matches)
 		case len(matches) > 1: // where aliases clash, ORDER BY takes the input's column
+			err = b.ambiguous(name, matches)
+		}
+	}
+	for d := s.dropped; d != nil && err == nil; d = d.below {
+		switch matches := b.matches(name.Parts, d.slots); {
+		case len(matches) == 1:
+			return match{matches[0].slot.asHidden(), matches[0].fields}, true, nil
+		case len(matches) > 1:
 			err = b.ambiguous(name, matches)
 		}
 	}
@@ -175,7 +192,7 @@ func (b *binder) matches(parts []string, slots []slot) []match {
 		return matches
 	}
 	for _, s := range slots {
-		if !s.hidden() && b.sameName(s.name, parts[0]) {
+		if !s.hidden && b.sameName(s.name, parts[0]) {
 			add(s, parts[1:])
 		}
 	}
@@ -213,7 +230,7 @@ func (b *binder) name(name *syntax.Name, s *scope) (logical.Expr, error) {
 	case err != nil:
 		return nil, err
 	case ok:
-		return b.fields(found.slot.use(), found.fields, name)
+		return b.fields(b.use(found.slot), found.fields, name)
 	case len(name.Parts) == 1 && isBareFunction(name.Last()):
 		return b.apply(name, strings.ToLower(name.Last()))
 	case len(name.Parts) == 1 && strings.EqualFold(name.Last(), "grouping__id"):
@@ -222,7 +239,7 @@ func (b *binder) name(name *syntax.Name, s *scope) (logical.Expr, error) {
 		if found, ok, err = b.find(name, s.outer); err != nil {
 			return nil, err
 		} else if ok {
-			return b.fields(&logical.Outer{Column: found.slot.use()}, found.fields, name)
+			return b.fields(&logical.Outer{Column: b.use(found.slot)}, found.fields, name)
 		}
 	}
 	return nil, b.unresolved(name, s)
@@ -256,7 +273,7 @@ func (b *binder) unresolved(name *syntax.Name, s *scope) error {
 	for _, known := range slices.Concat(layers...) {
 		if len(name.Parts) > 1 {
 			candidates = append(candidates, known.String())
-		} else if !known.hidden() {
+		} else if !known.hidden {
 			candidates = append(candidates, known.name)
 		}
 	}

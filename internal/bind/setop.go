@@ -8,14 +8,14 @@ import (
 )
 
 func (b *binder) setOperation(op *syntax.SetOp, in enclosing) (*relation, error) {
-	if b.settings.LegacySetPrecedence {
-		op = leftToRight(op)
+	if in.recursion != nil && in.recursion.self.union == op {
+		return b.recursion(op, in)
 	}
-	left, err := b.body(op.Left, in)
+	left, err := b.rows(op.Left, in)
 	if err != nil {
 		return nil, err
 	}
-	right, err := b.body(op.Right, in)
+	right, err := b.rows(op.Right, in)
 	if err != nil {
 		return nil, err
 	}
@@ -47,17 +47,6 @@ func setOperationName(op *syntax.SetOp) string {
 		return string(op.Kind) + " ALL"
 	}
 	return string(op.Kind)
-}
-
-// leftToRight regroups a UNION (b INTERSECT c), written without parentheses, as (a UNION b) INTERSECT c.
-func leftToRight(op *syntax.SetOp) *syntax.SetOp {
-	tighter, ok := op.Right.(*syntax.SetOp)
-	if !ok {
-		return op
-	}
-	first, last := *op, *tighter
-	first.Right, last.Left = tighter.Left, &first
-	return &last
 }
 
 func (b *binder) setTypes(op *syntax.SetOp, left, right *relation) ([]types.Type, error) {

@@ -20,6 +20,9 @@ type named struct {
 
 // star lists what a * stands for.
 func (b *binder) star(star *syntax.Star, s *scope) ([]named, error) {
+	if star.Of != 0 {
+		return b.planStar(star, s)
+	}
 	if star.Pattern != "" {
 		return b.matchingColumns(star, s)
 	}
@@ -50,7 +53,7 @@ func (b *binder) matchingColumns(star *syntax.Star, s *scope) (matching []named,
 	regex, err := javaregex.Compile(flags + `\A(?:` + star.Pattern + `)\z`)
 	for i := 0; err == nil && i < len(slots); i++ {
 		err = regex.Each(cmp.Or(b.settings.Context, context.Background()), slots[i].name, func(*javaregex.Match) bool {
-			matching = append(matching, named{slots[i].table, slots[i].name, slots[i].use()})
+			matching = append(matching, named{slots[i].table, slots[i].name, b.use(slots[i])})
 			return false
 		})
 	}
@@ -93,7 +96,7 @@ func (b *binder) except(star *syntax.Star, slots []slot, outer bool) ([]named, e
 	}
 	var kept []named
 	for _, s := range slots {
-		n := named{s.table, s.name, s.use()}
+		n := named{s.table, s.name, b.use(s)}
 		if outer {
 			n = named{name: s.name, value: &logical.Outer{Column: s.column}}
 		}

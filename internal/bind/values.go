@@ -11,7 +11,7 @@ import (
 )
 
 func (b *binder) values(values *syntax.Values, in enclosing) (*relation, error) {
-	names := identNames(values.Alias.Columns)
+	names := identNames(values.Columns)
 	if len(names) == 0 {
 		for i := range values.Rows[0] {
 			names = append(names, "col"+strconv.Itoa(i+1))
@@ -43,7 +43,7 @@ func (b *binder) values(values *syntax.Values, in enclosing) (*relation, error) 
 			node.Rows[r] = append(node.Rows[r], value.Value)
 		}
 	}
-	return b.aliased(relationOf(node), syntax.Alias{Ident: values.Alias.Ident})
+	return relationOf(node), nil
 }
 
 func (b *binder) cell(cell syntax.Expr, inserted bool, s *scope) (logical.Expr, error) {

@@ -46,8 +46,8 @@ func (b *binder) windowCall(call *syntax.Call, function *aggfunc.Function, s *sc
 	if err != nil {
 		return nil, err
 	}
-	inner := s.block.scope("a window function")
-	inner.after, inner.windows, inner.namedWindows = s.before, true, s.namedWindows
+	inner := s.selection.scope("a window function")
+	inner.after, inner.windows = s.before, true
 	w := &window{at: call}
 	if w.call.AggregateCall, err = b.resolveAggregate(call, function, inner); err != nil {
 		return nil, err
@@ -61,11 +61,11 @@ func (b *binder) windowCall(call *syntax.Call, function *aggfunc.Function, s *sc
 	if w.call.Frame, err = b.frame(call, function, over.Frame, w.orderBy); err != nil {
 		return nil, err
 	}
-	return w.call.Column, b.addWindow(w, s.block)
+	return w.call.Column, b.addWindow(w, s.selection)
 }
 
 // addWindow replaces the aliases that a window in ORDER BY may use, since windows are computed before them.
-func (b *binder) addWindow(w *window, k *block) (err error) {
+func (b *binder) addWindow(w *window, k *selection) (err error) {
 	w.mapExprs(func(e logical.Expr) logical.Expr {
 		e = logical.RewriteExpr(e, k.expanded)
 		if k.reaches(e, func(column *logical.Column) bool { return k.pending[column] != nil || k.isGenerated(column) }) {

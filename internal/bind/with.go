@@ -18,6 +18,18 @@ type cte struct {
 	self *selfReference
 }
 
+func (b *binder) with(with *syntax.With, in enclosing) (*relation, error) {
+	inner, err := b.define(with.Definitions, in.sealed())
+	if err != nil {
+		return nil, err
+	}
+	r, err := b.relation(with.Input, inner)
+	if err != nil {
+		return nil, err
+	}
+	return r, b.checkUnused(inner.with, in.with)
+}
+
 func (b *binder) define(definitions []*syntax.CTE, in enclosing) (enclosing, error) {
 	if err := b.checkPrecedence(definitions, in); err != nil {
 		return in, err
@@ -29,7 +41,7 @@ func (b *binder) define(definitions []*syntax.CTE, in enclosing) (enclosing, err
 				return in, b.errorf(definition.Name, "[DUPLICATED_CTE_NAMES] WITH defines %s twice", definition.Name.Name)
 			}
 		}
-		if err := b.spend(definition.Name, &b.relations, MaxRelations, "tables"); err != nil {
+		if err := b.spendRelation(definition.Name); err != nil {
 			return in, err
 		}
 		in.with = &cte{definition: definition, clause: definitions[0], in: in, id: logical.NewSharedID()}
@@ -63,7 +75,7 @@ func (b *binder) useCTE(c *cte, at placed, user enclosing) (*relation, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r, err = b.aliased(r, syntax.Alias{Ident: c.definition.Name, Columns: c.definition.Columns}); err != nil {
+	if r, err = b.aliased(r, c.definition.Name, c.definition.Columns); err != nil {
 		return nil, err
 	}
 	if c.in.outer == nil || !isCorrelated(r.node) {

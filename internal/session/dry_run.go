@@ -64,8 +64,7 @@ func (s *Session) EachQuery(ctx context.Context, script string, visit func(*Stat
 
 func (d *dryRun) examines(st *Statement) bool {
 	if insert, ok := st.tree().(*syntax.Insert); ok && !st.Last && len(st.Parsed.Selects)+len(st.Parsed.Tables) == 0 {
-		_, onlyValues := insert.Query.Body.(*syntax.Values)
-		return !onlyValues
+		return insert.Query.InlineTable() == nil
 	}
 	return st.Parsed == nil || queryIn(st.tree()) != nil && !d.readLater[st.Source.Offset]
 }
@@ -103,7 +102,7 @@ func viewsReadLater(script string) map[int]bool {
 		}
 		for _, use := range parsed.Tables {
 			name := bind.Identifier(use.Name).Key()
-			if !slices.ContainsFunc(query.With, func(cte *syntax.CTE) bool { return catalog.Identifier{cte.Name.Name}.Key() == name }) {
+			if !slices.ContainsFunc(query.Definitions(), func(cte *syntax.CTE) bool { return catalog.Identifier{cte.Name.Name}.Key() == name }) {
 				read[name] = true
 			}
 		}

@@ -232,12 +232,12 @@ func (st *Statement) queryText() string {
 	}
 	query := queryIn(tree)
 	from := func(pos diag.Pos) string { return st.Source.Text[int(pos)-1-st.Source.Offset:] }
-	if len(query.With) == 0 || query.With[0].Name.Pos() > query.Pos() {
+	if len(query.Definitions()) == 0 || query.Definitions()[0].Name.Pos() > query.Pos() {
 		return from(query.Pos())
 	}
 	with := "WITH "
-	if query.With[0].Recursive {
+	if query.Definitions()[0].Recursive {
 		with += "RECURSIVE "
 	}
-	return with + strings.TrimSuffix(from(query.With[0].Name.Pos()), from(tree.Pos())) + "(" + from(query.Pos()) + "\n)"
+	return with + strings.TrimSuffix(from(query.Definitions()[0].Name.Pos()), from(tree.Pos())) + "(" + from(query.Pos()) + "\n)"
 }

@@ -1,5 +1,5 @@
-// Package syntax turns Spark SQL text into a tree. It knows no tables,
-// functions or typing rules; package bind gives the tree its meaning.
+// Package syntax holds the unresolved tree, and builds it from Spark SQL text. It
+// knows no tables, functions or typing rules; package bind gives the tree its meaning.
 //
 // Every position is an offset into the whole script, so that an error in the
 // third statement names the script's line.
@@ -31,6 +31,8 @@ type Ident struct {
 type Name struct {
 	Place
 	Parts []string
+	// Of, if set, is the node whose column this is.
+	Of PlanID
 }
 
 // Last returns the name without its qualifiers.
@@ -44,13 +46,28 @@ type Parsed struct {
 	Statement Statement
 	Source    Source
 	// Selects lists every SELECT clause in the order written.
-	Selects []*Select
+	Selects []*SelectText
 	// Comments lists the comments that are not hints.
 	Comments []Span
 	// Params lists the parameter markers in the order written.
 	Params []*Param
 	// Tables lists the names of the relations that the statement reads, in the order written.
 	Tables []TableUse
+}
+
+// SelectText is where a SELECT and its hints are written.
+type SelectText struct {
+	// Keyword is the word SELECT; a hint goes after it.
+	Keyword Span
+	Hints   []HintComment
+	// From holds the relations that a hint there can name.
+	From Node
+}
+
+// HintComment is one /*+ ... */ with the hints in it.
+type HintComment struct {
+	Span  Span
+	Hints []Hint
 }
 
 // TableUse is a relation's name in FROM or after TABLE, and the text that it covers.

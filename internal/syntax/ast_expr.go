@@ -61,6 +61,8 @@ type Star struct {
 	Except    []*Name
 	// Pattern, if set, is a regular expression that was written in place of the *.
 	Pattern string
+	// Of, if set, is the node whose columns these are, in place of a Qualifier or a Pattern.
+	Of PlanID
 }
 
 // Unary has the operator "-", "+", "~" or "not".

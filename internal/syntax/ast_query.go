@@ -2,80 +2,105 @@ package syntax
 
 import "github.com/tenon-sql/tenon/internal/base/diag"
 
-// Query is a body with the clauses that may surround any body.
+// Node is one operator of a query, over the nodes that it reads. Any node may be the input of any other, and of
+// several at once: nothing changes a node that is built.
+//
+// The parser stacks the clauses of a query as Spark's does. From the bottom up: FROM or OneRow, Filter, Project or
+// Aggregate, Having, Distinct, WithWindows, Hinted, Repartition, Sort, Offset, Limit and With.
+type Node interface {
+	Pos() diag.Pos
+	PlanID() PlanID
+}
+
+// PlanID is the number by which a DataFrame's columns refer to its node. Zero is none, and SQL text gives none.
+type PlanID int64
+
+// Tag is embedded in every Node. A node that a clause makes is positioned at the start of its SELECT or its query.
+type Tag struct {
+	Place
+	ID PlanID
+}
+
+// PlanID implements Node.
+func (t Tag) PlanID() PlanID { return t.ID }
+
+// Query is a whole tree: a statement, a subquery in an expression, or the definition of a view or a WITH query.
 type Query struct {
 	Place
-	With []*CTE
-	Body Body
-	// OrderBy also holds SORT BY and CLUSTER BY: a full sort is one order that they allow.
-	OrderBy      []SortItem
-	DistributeBy []Expr
-	// Limit is nil for LIMIT ALL too.
-	Limit, Offset Expr
-	LimitAll      bool
+	Root Node
 	// Text is set for a query in parentheses.
 	Text string
 }
 
-// CTE is one named query of a WITH clause.
-type CTE struct {
-	Name      Ident
-	Columns   []Ident
-	Query     *Query
-	Recursive bool
-	// MaxLevels is the n of MAX RECURSION LEVEL n, or 0.
-	MaxLevels int
+// Definitions returns those of the WITH clause that the query starts with.
+func (q *Query) Definitions() []*CTE {
+	if with, ok := q.Root.(*With); ok {
+		return with.Definitions
+	}
+	return nil
 }
 
-// SortItem is one key of an ORDER BY, with the default null order filled in.
-type SortItem struct {
-	Expr       Expr
-	Descending bool
-	NullsFirst bool
+// InlineTable returns the VALUES that the query consists of, apart from its name, order and limits, or nil.
+func (q *Query) InlineTable() *Values {
+	for node := q.Root; ; {
+		switch n := node.(type) {
+		case *Values:
+			return n
+		case *Alias:
+			node = n.Input
+		case *Repartition:
+			node = n.Input
+		case *Sort:
+			node = n.Input
+		case *Offset:
+			node = n.Input
+		case *Limit:
+			node = n.Input
+		case *With:
+			node = n.Input
+		default:
+			return nil
+		}
+	}
 }
 
-// Body is *Select, *SetOp, *Values, or a *Query in parentheses.
-type Body interface {
-	Pos() diag.Pos
-	body()
+// Table names a table, a view, a WITH query, or files as format.`path`.
+type Table struct {
+	Tag
+	Name *Name
 }
 
-// Select is one SELECT clause and those that follow it, up to HAVING and WINDOW.
-type Select struct {
-	Place
-	// Keyword is the word SELECT; a hint goes after it. It is empty where the
-	// clause is implied, as in TABLE t.
-	Keyword  Span
-	Hints    []HintComment
-	Distinct bool
-	Items    []SelectItem
-	// From is nil without a FROM clause.
-	From    Relation
-	Where   Expr
-	GroupBy *GroupBy
-	Having  Expr
-	Windows []NamedWindow
+// Values is an inline table. Without Columns, they are called col1, col2 and so on.
+type Values struct {
+	Tag
+	Rows    [][]Expr
+	Columns []Ident
 }
 
-// HintComment is one /*+ ... */ with the hints in it.
-type HintComment struct {
-	Span  Span
-	Hints []Hint
+// OneRow is the input of a SELECT without FROM.
+type OneRow struct{ Tag }
+
+// TableFunction is a call that yields rows, such as range(10).
+type TableFunction struct {
+	Tag
+	Call *Call
 }
 
-// Hint is NAME or NAME(arguments).
-type Hint struct {
-	Place
-	Span Span
-	// Name is in upper case.
-	Name string
-	Args []HintArg
+// Alias puts its input's columns under one table name, and hides all else that is under it from names and hints.
+// A subquery in FROM always has one, whose Name may be empty.
+type Alias struct {
+	Tag
+	Input Node
+	Name  Ident
+	// Columns renames all the columns, or is nil.
+	Columns []Ident
 }
 
-// HintArg is one argument of a hint and the text it covers.
-type HintArg struct {
-	Span Span
-	Expr Expr
+// Project computes a select list. With an aggregate function among the items, it yields one row.
+type Project struct {
+	Tag
+	Input Node
+	Items []SelectItem
 }
 
 // SelectItem is an expression and its aliases: none, one, or several for a
@@ -83,6 +108,21 @@ type HintArg struct {
 type SelectItem struct {
 	Expr    Expr
 	Aliases []Ident
+}
+
+// Filter keeps the rows for which Condition is true. It may name columns that projections under it have dropped.
+type Filter struct {
+	Tag
+	Input     Node
+	Condition Expr
+}
+
+// Aggregate computes a select list for each group, or once if GroupBy is nil.
+type Aggregate struct {
+	Tag
+	Input   Node
+	Items   []SelectItem
+	GroupBy *GroupBy
 }
 
 // GroupBy is a GROUP BY clause. WITH ROLLUP and WITH CUBE arrive as one element.
@@ -112,75 +152,52 @@ type GroupElement struct {
 	Keys []Expr
 }
 
+// Having is a Filter in which the grouped columns of an aggregation under it outrank the aliases of its select list.
+type Having struct {
+	Tag
+	Input     Node
+	Condition Expr
+}
+
+// Distinct removes duplicate rows.
+type Distinct struct {
+	Tag
+	Input Node
+}
+
+// Hinted applies hints to its input, or to the relations in it that they name. The first hint wins.
+type Hinted struct {
+	Tag
+	Input Node
+	Hints []Hint
+}
+
+// Hint is NAME or NAME(arguments).
+type Hint struct {
+	Place
+	Span Span
+	// Name is in upper case.
+	Name string
+	Args []HintArg
+}
+
+// HintArg is one argument of a hint and the text it covers.
+type HintArg struct {
+	Span Span
+	Expr Expr
+}
+
+// WithWindows names windows for the select lists in its input, and for a Sort that is directly over one.
+type WithWindows struct {
+	Tag
+	Input   Node
+	Windows []NamedWindow
+}
+
 // NamedWindow is one definition in a WINDOW clause.
 type NamedWindow struct {
 	Name   Ident
 	Window *Window
-}
-
-// SetOpKind is UNION, INTERSECT or EXCEPT.
-type SetOpKind string
-
-// The set operations.
-const (
-	Union     SetOpKind = "UNION"
-	Intersect SetOpKind = "INTERSECT"
-	Except    SetOpKind = "EXCEPT"
-)
-
-// SetOp combines the rows of two bodies.
-type SetOp struct {
-	Place
-	Kind        SetOpKind
-	All         bool
-	Left, Right Body
-}
-
-// Alias is the [AS] name [(columns)] after a relation. Name is empty without one.
-type Alias struct {
-	Ident
-	Columns []Ident
-}
-
-// Values is an inline table. It is both a Body and a Relation.
-type Values struct {
-	Place
-	Rows  [][]Expr
-	Alias Alias
-}
-
-// Relation is a part of a FROM clause: *Values or one of the types below.
-type Relation interface {
-	Pos() diag.Pos
-	relation()
-}
-
-// Table names a table, a view, a WITH query, or files as format.`path`.
-type Table struct {
-	Place
-	Name  *Name
-	Alias Alias
-}
-
-// Derived is a subquery in FROM.
-type Derived struct {
-	Place
-	Query *Query
-	Alias Alias
-}
-
-// TableFunction is a call in FROM, such as range(10).
-type TableFunction struct {
-	Place
-	Call  *Call
-	Alias Alias
-}
-
-// Nested is a parenthesised relation that has an alias.
-type Nested struct {
-	Place
-	Relation Relation
-	Alias    Alias
 }
 
 // JoinKind is the type of a join as written.
@@ -199,27 +216,80 @@ const (
 
 // Join is positioned at its first keyword, or at its comma.
 type Join struct {
-	Place
+	Tag
 	Kind             JoinKind
-	Left, Right      Relation
+	Left, Right      Node
 	Natural, Lateral bool
 	On               Expr
 	Using            []Ident
 }
 
-// LateralView is input LATERAL VIEW [OUTER] generator(...) name AS columns.
-type LateralView struct {
-	Place
-	Input Relation
-	Outer bool
-	Call  *Call
-	Alias Alias
+// SetOpKind is UNION, INTERSECT or EXCEPT.
+type SetOpKind string
+
+// The set operations.
+const (
+	Union     SetOpKind = "UNION"
+	Intersect SetOpKind = "INTERSECT"
+	Except    SetOpKind = "EXCEPT"
+)
+
+// SetOp combines the rows of two nodes. It is positioned at its keyword.
+type SetOp struct {
+	Tag
+	Kind        SetOpKind
+	All         bool
+	Left, Right Node
+}
+
+// Sort orders all rows if it is Global, as ORDER BY does, and otherwise those of each partition, as SORT BY does.
+// Like a Filter, it may name columns that were dropped.
+type Sort struct {
+	Tag
+	Input  Node
+	Keys   []SortItem
+	Global bool
+}
+
+// SortItem is one key of an ORDER BY, with the default null order filled in.
+type SortItem struct {
+	Expr       Expr
+	Descending bool
+	NullsFirst bool
+}
+
+// Repartition is DISTRIBUTE BY. CLUSTER BY arrives as a Sort that is not Global over one.
+type Repartition struct {
+	Tag
+	Input Node
+	Keys  []Expr
+}
+
+// Limit keeps the first Count rows. Count is nil for LIMIT ALL, which lifts the bound on a recursive query's rows.
+type Limit struct {
+	Tag
+	Input Node
+	Count Expr
+}
+
+// Offset skips the first Count rows. It is positioned at Count.
+type Offset struct {
+	Tag
+	Input Node
+	Count Expr
+}
+
+// Sample is input TABLESAMPLE (...). It keeps the share Amount / OutOf of the rows, or Amount rows if OutOf is nil.
+type Sample struct {
+	Tag
+	Input               Node
+	Amount, OutOf, Seed Expr
 }
 
 // Pivot is input PIVOT (aggregates FOR columns IN (values)).
 type Pivot struct {
-	Place
-	Input      Relation
+	Tag
+	Input      Node
 	Aggregates []SelectItem
 	Columns    []*Name
 	Values     []SelectItem
@@ -227,8 +297,8 @@ type Pivot struct {
 
 // Unpivot is input UNPIVOT (values FOR label IN (groups)).
 type Unpivot struct {
-	Place
-	Input        Relation
+	Tag
+	Input        Node
 	IncludeNulls bool
 	Values       []Ident
 	Label        Ident
@@ -241,25 +311,29 @@ type UnpivotGroup struct {
 	Label   string
 }
 
-// Sample is input TABLESAMPLE (...). It keeps the share Amount / OutOf of the rows, or Amount rows if OutOf is nil.
-type Sample struct {
-	Place
-	Input               Relation
-	Amount, OutOf, Seed Expr
+// LateralView is input LATERAL VIEW [OUTER] generator(...) name AS columns.
+type LateralView struct {
+	Tag
+	Input   Node
+	Outer   bool
+	Call    *Call
+	Name    string
+	Columns []Ident
 }
 
-func (*Query) body()  {}
-func (*Select) body() {}
-func (*SetOp) body()  {}
-func (*Values) body() {}
+// With names queries for its input. Each sees those before it.
+type With struct {
+	Tag
+	Definitions []*CTE
+	Input       Node
+}
 
-func (*Table) relation()         {}
-func (*Derived) relation()       {}
-func (*Values) relation()        {}
-func (*TableFunction) relation() {}
-func (*Nested) relation()        {}
-func (*Join) relation()          {}
-func (*LateralView) relation()   {}
-func (*Pivot) relation()         {}
-func (*Unpivot) relation()       {}
-func (*Sample) relation()        {}
+// CTE is one named query of a WITH clause.
+type CTE struct {
+	Name      Ident
+	Columns   []Ident
+	Query     *Query
+	Recursive bool
+	// MaxLevels is the n of MAX RECURSION LEVEL n, or 0.
+	MaxLevels int
+}

@@ -12,11 +12,13 @@ import (
 type Dialect struct {
 	conf.Parsing
 	zonelessTimestamps, calendarIntervals bool
+	flatSetOps, havingIsWhere             bool
 }
 
 // DialectOf returns the dialect of statements that are read under s.
 func DialectOf(s *conf.Settings) Dialect {
 	d := Dialect{Parsing: s.Parsing, zonelessTimestamps: s.ZonelessTimestamps, calendarIntervals: s.CalendarIntervals}
+	d.flatSetOps, d.havingIsWhere = s.LegacySetPrecedence, s.LegacyHaving
 	if !s.ANSI {
 		d.DoubleQuotedNames, d.ReservedKeywords, d.JoinBeforeComma = false, false, false
 	}

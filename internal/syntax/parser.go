@@ -130,6 +130,8 @@ func (p *parser) here() Place {
 	return Place{diag.Pos(p.parsed.Source.Offset + p.peek(0).start + 1)}
 }
 
+func (p *parser) tag() Tag { return Tag{Place: p.here()} }
+
 // sees reports whether the next tokens are keys, in order.
 func (p *parser) sees(keys ...string) bool {
 	for i, key := range keys {

@@ -52,6 +52,8 @@ func TestStatements(t *testing.T) {
 	}
 }
 
+var positions = []reflect.Type{reflect.TypeFor[Place](), reflect.TypeFor[Tag](), reflect.TypeFor[Span]()}
+
 // dump prints a tree without its positions and zero fields.
 func dump(v reflect.Value) string {
 	switch node := v.Interface().(type) {
@@ -66,9 +68,7 @@ func dump(v reflect.Value) string {
 			return dump(reflect.ValueOf(node.Expr))
 		}
 	case fmt.Stringer:
-		if v.Type() != reflect.TypeFor[Alias]() {
-			return node.String()
-		}
+		return node.String()
 	}
 	var parts []string
 	switch v.Kind() {
@@ -81,7 +81,7 @@ func dump(v reflect.Value) string {
 		return "[" + strings.Join(parts, ", ") + "]"
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if field := v.Field(i); !field.IsZero() && field.Type() != reflect.TypeFor[Place]() && field.Type() != reflect.TypeFor[Span]() &&
+			if field := v.Field(i); !field.IsZero() && !slices.Contains(positions, field.Type()) &&
 				(v.Type() != reflect.TypeFor[Query]() || field.Kind() != reflect.String) {
 				parts = append(parts, v.Type().Field(i).Name+"="+dump(field))
 			}
@@ -180,7 +180,7 @@ func FuzzQuoting(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if item := parsed.Selects[0].Items[0]; item.Expr.(*Literal).Text != text || item.Aliases[0].Name != text {
+		if item := parsed.Statement.(*Query).Root.(*Project).Items[0]; item.Expr.(*Literal).Text != text || item.Aliases[0].Name != text {
 			t.Errorf("%q came back as %s", text, dump(reflect.ValueOf(item)))
 		}
 	})

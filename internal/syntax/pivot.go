@@ -10,12 +10,12 @@ func (p *parser) seesPivotColumns() bool {
 }
 
 // pivot reads a PIVOT or an UNPIVOT clause.
-func (p *parser) pivot(input Relation) Relation {
+func (p *parser) pivot(input Node) Node {
 	p.lengthen()
 	if p.sees("UNPIVOT") {
 		return p.unpivot(input)
 	}
-	pivot := &Pivot{Place: p.here(), Input: input}
+	pivot := &Pivot{Tag: p.tag(), Input: input}
 	p.expect("PIVOT", "(")
 	pivot.Aggregates = list(p, p.selectItem)
 	p.expect("FOR")
@@ -26,8 +26,8 @@ func (p *parser) pivot(input Relation) Relation {
 	return pivot
 }
 
-func (p *parser) unpivot(input Relation) Relation {
-	unpivot := &Unpivot{Place: p.here(), Input: input}
+func (p *parser) unpivot(input Node) Node {
+	unpivot := &Unpivot{Tag: p.tag(), Input: input}
 	p.take()
 	if choice := p.acceptAny("INCLUDE", "EXCLUDE"); choice != "" {
 		p.expect("NULLS")
@@ -46,10 +46,7 @@ func (p *parser) unpivot(input Relation) Relation {
 		return group
 	})
 	p.expect(")")
-	if alias := p.alias(); alias.Name != "" {
-		return &Nested{Place: unpivot.Place, Relation: unpivot, Alias: alias}
-	}
-	return unpivot
+	return p.aliased(unpivot.Tag, unpivot)
 }
 
 // oneOrList reads one item, or several in parentheses.
@@ -60,13 +57,13 @@ func oneOrList[T any](p *parser, item func() T) []T {
 	return []T{item()}
 }
 
-// sampled reads the alias of a relation, and the TABLESAMPLE clause that may come before it.
-func (p *parser) sampled(input Relation, alias *Alias) Relation {
-	sample := &Sample{Place: p.here(), Input: input}
+// tableSample reads any TABLESAMPLE clause, which is written before an alias that it may apply after.
+func (p *parser) tableSample() (apply func(Node) Node) {
+	at := p.tag()
 	if !p.accept("TABLESAMPLE", "(") {
-		*alias = p.alias()
-		return input
+		return func(input Node) Node { return input }
 	}
+	sample := &Sample{Tag: at}
 	if p.accept("BUCKET") {
 		sample.Amount = p.value()
 		p.expect("OUT", "OF")
@@ -79,6 +76,8 @@ func (p *parser) sampled(input Relation, alias *Alias) Relation {
 		sample.Seed = p.value()
 		p.expect(")")
 	}
-	*alias = p.alias()
-	return sample
+	return func(input Node) Node {
+		sample.Input = input
+		return sample
+	}
 }

@@ -1,7 +1,5 @@
 package syntax
 
-import "strings"
-
 // queryAt reports whether a query starts at the token index. After "((" only
 // what follows the inner ")" tells a query from an expression or a join.
 func (p *parser) queryAt(index int) bool {
@@ -46,23 +44,19 @@ func (p *parser) query() *Query {
 }
 
 func (p *parser) queryAfter(start Place, with []*CTE) *Query {
-	query := &Query{Place: start, With: with, Body: p.unions()}
-	p.ordering(query)
-	if p.sees("WINDOW") {
-		if sel, ok := query.Body.(*Select); ok {
-			sel.Windows = append(sel.Windows, p.namedWindows()...)
-		}
-	}
-	if query.LimitAll = p.accept("LIMIT", "ALL"); !query.LimitAll && p.accept("LIMIT") {
-		query.Limit = p.expr()
-	}
-	if p.accept("OFFSET") {
-		query.Offset = p.expr()
-	}
+	at := Tag{Place: start}
+	root := p.limits(at, p.windows(at, p.ordering(at, p.unions())))
 	if p.sees("|>") {
 		p.unsupported("the pipe operator |>")
 	}
-	return query
+	return &Query{Place: start, Root: under(with, at, root)}
+}
+
+func under(with []*CTE, at Tag, input Node) Node {
+	if with == nil {
+		return input
+	}
+	return &With{Tag: at, Definitions: with, Input: input}
 }
 
 func (p *parser) with() []*CTE {
@@ -84,24 +78,49 @@ func (p *parser) with() []*CTE {
 	})
 }
 
-func (p *parser) ordering(query *Query) {
+func (p *parser) ordering(at Tag, node Node) Node {
 	if p.accept("ORDER", "BY") {
-		query.OrderBy = list(p, p.sortItem)
-		return
+		return &Sort{Tag: at, Input: node, Keys: list(p, p.sortItem), Global: true}
 	}
 	if p.accept("CLUSTER", "BY") {
-		query.DistributeBy = list(p, p.expr)
-		for _, key := range query.DistributeBy {
-			query.OrderBy = append(query.OrderBy, SortItem{Expr: key, NullsFirst: true})
+		keys := list(p, p.expr)
+		sort := &Sort{Tag: at, Input: &Repartition{Tag: at, Input: node, Keys: keys}}
+		for _, key := range keys {
+			sort.Keys = append(sort.Keys, SortItem{Expr: key, NullsFirst: true})
 		}
-		return
+		return sort
 	}
 	if p.accept("DISTRIBUTE", "BY") {
-		query.DistributeBy = list(p, p.expr)
+		node = &Repartition{Tag: at, Input: node, Keys: list(p, p.expr)}
 	}
 	if p.accept("SORT", "BY") {
-		query.OrderBy = list(p, p.sortItem)
+		node = &Sort{Tag: at, Input: node, Keys: list(p, p.sortItem)}
 	}
+	return node
+}
+
+func (p *parser) windows(at Tag, node Node) Node {
+	if windows := p.namedWindows(); windows != nil {
+		return &WithWindows{Tag: at, Input: node, Windows: windows}
+	}
+	return node
+}
+
+// limits reads LIMIT and OFFSET, which applies first.
+func (p *parser) limits(at Tag, node Node) Node {
+	var count Expr
+	limited := p.accept("LIMIT")
+	if limited && !p.accept("ALL") {
+		count = p.expr()
+	}
+	if p.accept("OFFSET") {
+		skipped := p.expr()
+		node = &Offset{Tag: Tag{Place: Place{skipped.Pos()}}, Input: node, Count: skipped}
+	}
+	if limited {
+		node = &Limit{Tag: at, Input: node, Count: count}
+	}
+	return node
 }
 
 func (p *parser) sortItem() SortItem {
@@ -114,15 +133,18 @@ func (p *parser) sortItem() SortItem {
 }
 
 // unions reads UNION and EXCEPT, which bind less tightly than INTERSECT.
-func (p *parser) unions() Body {
-	return p.setOps(func() Body { return p.setOps(p.queryPrimary, "INTERSECT") }, "UNION", "EXCEPT", "MINUS")
+func (p *parser) unions() Node {
+	if p.dialect.flatSetOps {
+		return p.setOps(p.queryPrimary, "UNION", "EXCEPT", "MINUS", "INTERSECT")
+	}
+	return p.setOps(func() Node { return p.setOps(p.queryPrimary, "INTERSECT") }, "UNION", "EXCEPT", "MINUS")
 }
 
-func (p *parser) setOps(operand func() Body, keys ...string) Body {
+func (p *parser) setOps(operand func() Node, keys ...string) Node {
 	left := operand()
 	for p.seesAny(keys...) {
 		p.lengthen()
-		op := &SetOp{Place: p.here(), Kind: SetOpKind(p.take().key), Left: left}
+		op := &SetOp{Tag: p.tag(), Kind: SetOpKind(p.take().key), Left: left}
 		if op.Kind == "MINUS" {
 			op.Kind = Except
 		}
@@ -133,16 +155,15 @@ func (p *parser) setOps(operand func() Body, keys ...string) Body {
 	return left
 }
 
-func (p *parser) queryPrimary() Body {
-	start := p.here()
+func (p *parser) queryPrimary() Node {
+	start := p.tag()
 	switch {
 	case p.sees("("):
-		return p.subquery()
+		return p.subquery().Root
 	case p.sees("VALUES"):
 		return p.values()
 	case p.accept("TABLE"):
-		name := p.tableName()
-		return selectAll(start, &Table{Place: name.Place, Name: name})
+		return selectAll(start, tableCalled(p.tableName()))
 	case p.accept("FROM"):
 		from := p.from()
 		if p.sees("SELECT") {
@@ -151,151 +172,4 @@ func (p *parser) queryPrimary() Body {
 		return selectAll(start, from)
 	}
 	return p.selectClause(nil)
-}
-
-func selectAll(at Place, from Relation) *Select {
-	return &Select{Place: at, Items: []SelectItem{{Expr: &Star{Place: at}}}, From: from}
-}
-
-// selectClause reads a SELECT. from is set when FROM was written before it.
-func (p *parser) selectClause(from Relation) *Select {
-	sel := &Select{Place: p.here(), Keyword: p.spanOf(p.peek(0).start, p.peek(0).end), From: from}
-	p.expect("SELECT")
-	p.parsed.Selects = append(p.parsed.Selects, sel)
-	for p.sees("/*+") {
-		sel.Hints = append(sel.Hints, p.hintComment())
-	}
-	if next := p.peek(1).key; next != "," && next != "FROM" {
-		sel.Distinct = p.acceptAny("DISTINCT", "ALL") == "DISTINCT"
-	}
-	p.selectLists++
-	sel.Items = list(p, p.selectItem)
-	p.selectLists--
-	if from == nil && p.accept("FROM") {
-		sel.From = p.from()
-	}
-	for p.sees("LATERAL", "VIEW") {
-		sel.From = p.lateralView(sel.From)
-	}
-	if p.accept("WHERE") {
-		sel.Where = p.expr()
-	}
-	if p.sees("GROUP") {
-		sel.GroupBy = p.groupBy()
-	}
-	if p.accept("HAVING") {
-		sel.Having = p.expr()
-	}
-	sel.Windows = p.namedWindows()
-	if p.sees("QUALIFY") {
-		p.unsupported("QUALIFY")
-	}
-	return sel
-}
-
-func (p *parser) hintComment() HintComment {
-	first := p.take()
-	hints := []Hint{p.hint()}
-	for p.accept(",") || p.peek(0).isName() {
-		hints = append(hints, p.hint())
-	}
-	p.expect("*/")
-	return HintComment{Span: p.spanSince(first), Hints: hints}
-}
-
-func (p *parser) hint() Hint {
-	first := p.peek(0)
-	hint := Hint{Place: p.here(), Name: strings.ToUpper(p.ident().Name)}
-	if p.sees("(") {
-		hint.Args = parenList(p, func() HintArg {
-			start := p.peek(0)
-			arg := p.expr()
-			return HintArg{Span: p.spanSince(start), Expr: arg}
-		})
-	}
-	hint.Span = p.spanSince(first)
-	return hint
-}
-
-func (p *parser) selectItem() SelectItem {
-	item := SelectItem{Expr: p.expr()}
-	explicit := p.accept("AS")
-	switch {
-	case p.sees("("):
-		item.Aliases = parenList(p, p.ident)
-	case explicit || p.peek(0).isName() && !p.startsClause() && !p.seesPivotColumns():
-		item.Aliases = []Ident{p.ident()}
-	}
-	return item
-}
-
-func (p *parser) groupBy() *GroupBy {
-	group := &GroupBy{Place: p.here()}
-	p.expect("GROUP", "BY")
-	group.Elements = list(p, func() GroupElement {
-		if p.seesGroupingSets() {
-			return p.groupingSet()
-		}
-		return GroupElement{Exprs: []Expr{p.expr()}}
-	})
-	switch {
-	case p.accept("WITH", "ROLLUP"):
-		group.Elements = []GroupElement{{Kind: GroupRollup, Children: p.plainGroups(group)}}
-	case p.accept("WITH", "CUBE"):
-		group.Elements = []GroupElement{{Kind: GroupCube, Children: p.plainGroups(group)}}
-	case p.sees("GROUPING", "SETS"):
-		sets := p.groupingSet()
-		for _, element := range p.plainGroups(group) {
-			sets.Keys = append(sets.Keys, element.Exprs...)
-		}
-		group.Elements = []GroupElement{sets}
-	}
-	return group
-}
-
-// plainGroups returns the elements before a trailing WITH ROLLUP or the like.
-func (p *parser) plainGroups(group *GroupBy) []GroupElement {
-	for _, element := range group.Elements {
-		if element.Kind != GroupList {
-			p.failAt(group.At, "a trailing ROLLUP, CUBE or GROUPING SETS must follow plain expressions")
-		}
-	}
-	return group.Elements
-}
-
-func (p *parser) seesGroupingSets() bool {
-	return p.sees("ROLLUP", "(") || p.sees("CUBE", "(") || p.sees("GROUPING", "SETS")
-}
-
-func (p *parser) groupingSet() GroupElement {
-	defer p.descend()()
-	switch {
-	case p.accept("GROUPING", "SETS"):
-		return GroupElement{Kind: GroupSets, Children: parenList(p, p.groupingSet)}
-	case p.seesGroupingSets():
-		kind := GroupCube
-		if p.take().key == "ROLLUP" {
-			kind = GroupRollup
-		}
-		return GroupElement{Kind: kind, Children: parenList(p, func() GroupElement {
-			return GroupElement{Exprs: p.rowValues()}
-		})}
-	case p.accept("(", ")"):
-		return GroupElement{}
-	}
-	return GroupElement{Exprs: p.rowValues()}
-}
-
-// rowValues reads an expression, and opens it up if it is a row.
-func (p *parser) rowValues() []Expr {
-	value := p.expr()
-	row, ok := value.(*Row)
-	if !ok || row.Items == nil {
-		return []Expr{value}
-	}
-	values := make([]Expr, len(row.Items))
-	for i, item := range row.Items {
-		values[i] = item.Expr
-	}
-	return values
 }

@@ -1,6 +1,6 @@
 package syntax
 
-func (p *parser) from() Relation {
+func (p *parser) from() Node {
 	p.accept("LATERAL") // nothing lies to the left of the first relation
 	from := p.relation(p.relationPrimary())
 	for p.sees(",") {
@@ -17,25 +17,24 @@ func (p *parser) from() Relation {
 
 // commaJoin reads ", b JOIN c". As in Spark, the comma binds as tightly as
 // JOIN, so that is (a, b) JOIN c and its condition may name a. The standard has a, (b JOIN c).
-func (p *parser) commaJoin(left Relation) Relation {
+func (p *parser) commaJoin(left Node) Node {
 	join := p.newJoin(left)
 	p.take()
-	join.Lateral = p.accept("LATERAL")
-	if join.Right = p.relationPrimary(); p.dialect.JoinBeforeComma {
+	if p.joined(join); p.dialect.JoinBeforeComma {
 		join.Right = p.relation(join.Right)
 	}
 	return p.relation(join)
 }
 
-func (p *parser) newJoin(left Relation) *Join {
+func (p *parser) newJoin(left Node) *Join {
 	if p.joins++; p.joins > MaxJoins {
 		p.fail("the statement has more than %d joins", MaxJoins)
 	}
-	return &Join{Place: p.here(), Left: left}
+	return &Join{Tag: p.tag(), Left: left}
 }
 
 // relation reads the joins and pivots that follow left.
-func (p *parser) relation(left Relation) Relation {
+func (p *parser) relation(left Node) Node {
 	for {
 		switch {
 		case p.seesPivot():
@@ -48,13 +47,12 @@ func (p *parser) relation(left Relation) Relation {
 	}
 }
 
-func (p *parser) join(left Relation) *Join {
+func (p *parser) join(left Node) *Join {
 	join := p.newJoin(left)
 	join.Natural = p.accept("NATURAL")
 	join.Kind = p.joinKind()
 	p.expect("JOIN")
-	join.Lateral = p.accept("LATERAL")
-	join.Right = p.relationPrimary()
+	p.joined(join)
 	switch {
 	case join.Natural:
 	case p.accept("ON"):
@@ -84,33 +82,51 @@ func (p *parser) joinKind() JoinKind {
 	return InnerJoin
 }
 
-func (p *parser) relationPrimary() Relation {
+// joined reads the right side of a join, with the LATERAL before it.
+// A join that cannot be lateral at all is left for the binder to refuse.
+func (p *parser) joined(join *Join) {
+	join.Lateral = p.accept("LATERAL")
+	subquery := p.seesSubquery()
+	join.Right = p.relationPrimary()
+	if join.Lateral && !join.Natural && join.Kind <= LeftJoin && !p.sees("USING") && !canBeLateral(join.Right, subquery) {
+		p.failAt(join.Right.Pos(), "[INVALID_SQL_SYNTAX] LATERAL needs a subquery or a table function")
+	}
+}
+
+func canBeLateral(right Node, subquery bool) bool {
+	switch right := right.(type) {
+	case *Alias:
+		return subquery || canBeLateral(right.Input, false)
+	case *TableFunction:
+		return true
+	}
+	return false
+}
+
+func (p *parser) relationPrimary() Node {
 	defer p.descend()()
-	start := p.here()
+	start := p.tag()
 	switch {
 	case p.seesSubquery():
-		derived := &Derived{Place: start, Query: p.subquery()}
-		return p.sampled(derived, &derived.Alias)
+		query, sampled := p.subquery(), p.tableSample()
+		return sampled(p.alias(start, query.Root))
 	case p.accept("("):
 		p.accept("LATERAL")
-		nested := &Nested{Place: start, Relation: p.relation(p.relationPrimary())}
+		nested := p.relation(p.relationPrimary())
 		p.expect(")")
-		whole := p.sampled(nested.Relation, &nested.Alias)
-		if nested.Alias.Name == "" {
-			return whole
-		}
-		nested.Relation = whole
-		return nested
+		return p.aliased(start, p.tableSample()(nested))
 	case p.sees("VALUES") && p.queryAt(p.at):
 		return p.values()
 	case !p.peek(0).isName() || p.seesAny("SELECT", "WHERE"):
 		p.unexpected("a table or a subquery")
 	case p.peek(1).key == "(" && !p.sees("IDENTIFIER"):
-		return &TableFunction{Place: start, Call: p.plainCall(), Alias: p.alias()}
+		return p.aliased(start, &TableFunction{Tag: start, Call: p.plainCall()})
 	}
-	table := &Table{Place: start, Name: p.tableName()}
-	return p.sampled(table, &table.Alias)
+	table, sampled := tableCalled(p.tableName()), p.tableSample()
+	return sampled(p.aliased(start, table))
 }
+
+func tableCalled(name *Name) *Table { return &Table{Tag: Tag{Place: name.Place}, Name: name} }
 
 func (p *parser) tableName() *Name {
 	first, name := p.peek(0), p.name()
@@ -118,31 +134,44 @@ func (p *parser) tableName() *Name {
 	return name
 }
 
-func (p *parser) values() *Values {
-	values := &Values{Place: p.here()}
+func (p *parser) values() Node {
+	values := &Values{Tag: p.tag()}
 	p.expect("VALUES")
 	values.Rows = [][]Expr{p.rowValues()}
 	for p.sees(",") && !p.seesRelationAfterComma() {
 		p.take()
 		values.Rows = append(values.Rows, p.rowValues())
 	}
-	values.Alias = p.alias()
-	return values
+	alias := p.alias(values.Tag, values)
+	if values.Columns, alias.Columns = alias.Columns, nil; alias.Name.Name == "" {
+		return values
+	}
+	return alias
 }
 
 func (p *parser) seesRelationAfterComma() bool {
 	return p.peek(1).key == "LATERAL" || p.peek(1).key == "VALUES"
 }
 
-func (p *parser) alias() Alias {
+// aliased puts input under the alias that comes next, if one does.
+func (p *parser) aliased(at Tag, input Node) Node {
+	if alias := p.alias(at, input); alias.Name.Name != "" || alias.Columns != nil {
+		return alias
+	}
+	return input
+}
+
+// alias reads [AS] name [(columns)]. The result has no name if none comes next.
+func (p *parser) alias(at Tag, input Node) *Alias {
+	alias := &Alias{Tag: at, Input: input}
 	p.refuseTableClauses()
 	if !p.accept("AS") && (!p.peek(0).isName() || p.startsClause() || p.endsAlias() || p.seesPivot()) {
-		return Alias{}
+		return alias
 	}
 	if p.endsAlias() {
 		p.unexpected("an alias")
 	}
-	alias := Alias{Ident: p.ident()}
+	alias.Name = p.ident()
 	if p.sees("(") {
 		alias.Columns = parenList(p, p.ident)
 	}
@@ -161,17 +190,17 @@ func (p *parser) refuseTableClauses() {
 	}
 }
 
-func (p *parser) lateralView(input Relation) *LateralView {
+func (p *parser) lateralView(input Node) *LateralView {
 	p.lengthen()
-	view := &LateralView{Place: p.here(), Input: input}
+	view := &LateralView{Tag: p.tag(), Input: input}
 	p.expect("LATERAL", "VIEW")
 	view.Outer = p.accept("OUTER")
 	view.Call = p.plainCall()
 	if !p.sees("AS") {
-		view.Alias.Ident = p.ident()
+		view.Name = p.ident().Name
 	}
 	if p.accept("AS") || p.peek(0).isName() && !p.startsClause() && !p.seesPivot() {
-		view.Alias.Columns = list(p, p.ident)
+		view.Columns = list(p, p.ident)
 	}
 	return view
 }

@@ -112,7 +112,7 @@ func (p *parser) describe() Statement {
 		p.take()
 	}
 	name := p.tableName()
-	query := &Query{Place: at, Body: selectAll(at, &Table{Place: name.Place, Name: name})}
+	query := &Query{Place: at, Root: selectAll(Tag{Place: at}, tableCalled(name))}
 	return &Describe{Place: at, Table: name, Query: query}
 }
 
@@ -174,8 +174,6 @@ func (p *parser) insert(with []*CTE) Statement {
 // insertQuery reads an INSERT's query, under the WITH written before INSERT.
 func (p *parser) insertQuery(with []*CTE) *Query {
 	query := p.query()
-	if with == nil {
-		return query
-	}
-	return &Query{Place: query.Place, With: with, Body: query}
+	query.Root = under(with, Tag{Place: query.Place}, query.Root)
+	return query
 }

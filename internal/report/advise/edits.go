@@ -34,7 +34,7 @@ type changes struct {
 }
 
 type addedHint struct {
-	to   *syntax.Select
+	to   *syntax.SelectText
 	text string
 }
 

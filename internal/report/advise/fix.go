@@ -146,9 +146,6 @@ func (f *fixer) worksAlone(hint addedHint, works func([]*physical.Join) bool) bo
 func (f *fixer) candidates(kind joinselect.Hint) []addedHint {
 	var named, whole []addedHint
 	for _, sel := range f.q.Parsed.Selects {
-		if sel.Keyword == (syntax.Span{}) {
-			continue
-		}
 		for _, name := range namesIn(sel.From) {
 			if !plainName.MatchString(name) {
 				name = syntax.QuoteName(name)
@@ -162,28 +159,18 @@ func (f *fixer) candidates(kind joinselect.Hint) []addedHint {
 
 var plainName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
-func namesIn(relation syntax.Relation) []string {
-	var alias syntax.Alias
-	switch r := relation.(type) {
+func namesIn(from syntax.Node) []string {
+	switch from := from.(type) {
 	case *syntax.Join:
-		return append(namesIn(r.Left), namesIn(r.Right)...)
+		return append(namesIn(from.Left), namesIn(from.Right)...)
 	case *syntax.LateralView:
-		return namesIn(r.Input)
+		return namesIn(from.Input)
 	case *syntax.Table:
-		if alias = r.Alias; alias.Name == "" {
-			return []string{r.Name.Last()}
+		return []string{from.Name.Last()}
+	case *syntax.Alias:
+		if from.Name.Name != "" {
+			return []string{from.Name.Name}
 		}
-	case *syntax.Derived:
-		alias = r.Alias
-	case *syntax.Nested:
-		alias = r.Alias
-	case *syntax.TableFunction:
-		alias = r.Alias
-	case *syntax.Values:
-		alias = r.Alias
 	}
-	if alias.Name == "" {
-		return nil
-	}
-	return []string{alias.Name}
+	return nil
 }

@@ -1,0 +1,164 @@
+package bind
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+)
+
+func (b *binder) sort(sort *syntax.Sort, in enclosing) (*relation, error) {
+	r, err := b.open(sort.Input, in)
+	if err != nil {
+		return nil, err
+	}
+	keys, err := b.orderBy(sort.Keys, visible(r.slots), r.keyScope(in))
+	if err != nil || keys == nil {
+		return r, err
+	}
+	if k := r.selection; k != nil {
+		if err := b.checkKeyAggregates(k, sort.Keys[0].Expr); err != nil {
+			return nil, err
+		}
+		k.order, k.sort = keys, sort
+		return r, b.close(r)
+	}
+	output := logical.PassThrough(r.node.Output())
+	b.supply(r)
+	return r.over(sorted(r.node, output, keys)), nil
+}
+
+// repartition leaves the rows as they are: one machine has nothing to distribute, but the keys must be valid.
+func (b *binder) repartition(repartition *syntax.Repartition, in enclosing) (*relation, error) {
+	r, err := b.open(repartition.Input, in)
+	if err != nil || len(repartition.Keys) == 0 {
+		return r, err
+	}
+	if _, err := b.exprs(repartition.Keys, r.keyScope(in)); err != nil {
+		return nil, err
+	}
+	if r.selection != nil {
+		return r, b.checkKeyAggregates(r.selection, repartition.Keys[0])
+	}
+	b.supply(r)
+	return r, nil
+}
+
+// keyScope is what the keys that order or distribute r can use. Over a select list, that is all that its items can.
+func (r *relation) keyScope(in enclosing) *scope {
+	k := r.selection
+	if k == nil {
+		return r.scopeWithDropped("ORDER BY", in)
+	}
+	s := k.scope("ORDER BY")
+	s.before, s.windows = [][]slot{r.slots}, true
+	if k.groups == nil {
+		s.dropped = k.input.dropped
+	}
+	return s
+}
+
+func (b *binder) checkKeyAggregates(k *selection, at placed) error {
+	if k.groups == nil && k.aggregates != nil {
+		return b.errorf(at, "an aggregate function in ORDER BY needs an aggregate query")
+	}
+	return nil
+}
+
+// orderBy binds sort keys over rows whose columns are output.
+func (b *binder) orderBy(items []syntax.SortItem, output []slot, s *scope) ([]logical.SortKey, error) {
+	if b.settings.LateOrdinals && len(items) > 1 {
+		output = b.withSortColumns(items, output, s)
+	}
+	var keys []logical.SortKey
+	for _, item := range items {
+		values, err := b.sortValues(item.Expr, len(items) == 1, output, s)
+		if err != nil {
+			return nil, err
+		}
+		for _, value := range values {
+			key, err := b.sortKey(item, value)
+			if err != nil {
+				return nil, err
+			}
+			keys = append(keys, key)
+		}
+	}
+	return keys, nil
+}
+
+// withSortColumns adds to output the other columns that the sort keys use. Faults are left for the keys' own binding.
+func (b *binder) withSortColumns(items []syntax.SortItem, output []slot, s *scope) []slot {
+	output = slices.Clone(output)
+	for _, item := range items {
+		value, err := b.expr(item.Expr, s)
+		if err != nil {
+			continue
+		}
+		for _, column := range columnsUsed(value) {
+			if !slices.Contains(slotColumns(output), column) {
+				output = append(output, slot{column: column})
+			}
+		}
+	}
+	return output
+}
+
+func (b *binder) sortValues(key syntax.Expr, alone bool, output []slot, s *scope) ([]logical.Expr, error) {
+	if alone && b.isAll(key, slices.Concat(output, s.input)) {
+		return mapAll(output, func(s slot) (logical.Expr, error) { return s.column, nil })
+	}
+	if position, ok := ordinal(key); ok && b.settings.OrderByOrdinal {
+		if position < 1 || position > len(output) {
+			return nil, b.errorf(key, "[ORDER_BY_POS_OUT_OF_RANGE] ORDER BY %d is not in the select list, which has %d columns", position, len(output))
+		}
+		return []logical.Expr{output[position-1].column}, nil
+	}
+	value, err := b.expr(key, s)
+	return []logical.Expr{value}, err
+}
+
+// isAll reports whether e is the keyword ALL, which a column of that name outranks.
+func (b *binder) isAll(e syntax.Expr, slots []slot) bool {
+	name, ok := e.(*syntax.Name)
+	return ok && strings.EqualFold(name.String(), "all") && b.matches(name.Parts, slots) == nil
+}
+
+// ordinal reads an INT literal as a position in the select list.
+func ordinal(e syntax.Expr) (int, bool) {
+	literal, ok := e.(*syntax.Literal)
+	if !ok || literal.Kind != syntax.NumberLiteral {
+		return 0, false
+	}
+	position, err := strconv.ParseInt(literal.Text, 10, 32)
+	return int(position), err == nil
+}
+
+// sorted projects items and sorts the rows. What else the keys need travels
+// through the sort and is dropped after it.
+func sorted(input logical.Node, items []logical.Item, keys []logical.SortKey) logical.Node {
+	output := (&logical.Project{Items: items}).Output()
+	known := logical.NewColumnSet(output)
+	for i, key := range keys {
+		for _, column := range columnsUsed(key.Expr) {
+			if !known[column] {
+				known.Add(column)
+				items = append(items, logical.Item{Column: column, Expr: column})
+			}
+		}
+		if j := slices.IndexFunc(items, func(item logical.Item) bool { return logical.SameExpr(item.Expr, key.Expr) }); j >= 0 {
+			keys[i].Expr = items[j].Column
+		}
+	}
+	var extra extension
+	for i, key := range keys {
+		if logical.HasSubquery(key.Expr) || !expr.Deterministic(key.Expr) {
+			keys[i].Expr = extra.add("_order", key.Expr)
+		}
+	}
+	sort := &logical.Sort{Input: extra.over(project(input, items)), Keys: keys}
+	return project(sort, logical.PassThrough(output))
+}

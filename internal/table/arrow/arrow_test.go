@@ -34,7 +34,7 @@ func encoded(t *testing.T, format sink.Format, columns string) string {
 func zipped(t *testing.T, text string) string {
 	var out strings.Builder
 	w := gzip.NewWriter(&out)
-	if _, err := w.Write([]byte(text)); err != nil || w.Commit() != nil {
+	if _, err := w.Write([]byte(text)); err != nil || w.Close() != nil {
 		t.Fatal("cannot compress: ", err)
 	}
 	return out.String()

@@ -67,6 +67,19 @@ type Query struct {
 	IgnoredHints []IgnoredHint
 }
 
+// DiscardsUnmatched reports, for each side, whether a row without a match has no part in the join's result.
+func (n *Join) DiscardsUnmatched() (left, right bool) {
+	switch n.Type {
+	case joinselect.Inner, joinselect.Cross, joinselect.LeftSemi:
+		return true, true
+	case joinselect.RightOuter:
+		return true, false
+	case joinselect.FullOuter:
+		return false, false
+	}
+	return false, true
+}
+
 // Output implements Node.
 func (n *Join) Output() []*Column { return slices.Clip(appendOutput(nil, n)) }
 

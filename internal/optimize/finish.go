@@ -66,7 +66,7 @@ func (o *optimizer) dropNullChecksUnderJoin(j *logical.Join, rejected []*logical
 	if innerLike(j.Type) && !guarded {
 		left, right = slices.Clip(rejected), slices.Clip(rejected)
 	}
-	discardsLeft, discardsRight := discardsUnmatched(j.Type)
+	discardsLeft, discardsRight := j.DiscardsUnmatched()
 	keys, _ := derive.SplitCondition(j)
 	for _, key := range keys {
 		if discardsLeft && !key.NullSafe {

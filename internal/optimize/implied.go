@@ -23,7 +23,7 @@ func (o *optimizer) pushImpliedPredicates(root logical.Node) logical.Node {
 				return isOr && !done.has(e) && o.deterministic(e) && !logical.Evaluable(e, j.Left) && !logical.Evaluable(e, j.Right)
 			})
 			done.add(fresh...)
-			toLeft, toRight := discardsUnmatched(j.Type)
+			toLeft, toRight := j.DiscardsUnmatched()
 			return withSides(j, withImplied(j.Left, toLeft, fresh), withImplied(j.Right, toRight, fresh))
 		})
 	}

@@ -45,7 +45,7 @@ func (o *optimizer) withNullChecks(condition logical.Expr, checks []logical.Expr
 }
 
 func (o *optimizer) inferForSides(j *logical.Join) logical.Node {
-	toLeft, toRight := discardsUnmatched(j.Type)
+	toLeft, toRight := j.DiscardsUnmatched()
 	if !toLeft && !toRight || j.Exists != nil || j.Condition == nil || o.isOpaque(j) {
 		return j
 	}

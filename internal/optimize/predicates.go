@@ -164,14 +164,9 @@ func (o *optimizer) pushIntoJoin(f *logical.Filter, j *logical.Join) logical.Nod
 	}), rest...)
 }
 
-// discardsUnmatched reports, for each side, whether a row without a match has no part in the join's result.
-func discardsUnmatched(t joinselect.JoinType) (left, right bool) {
-	return innerLike(t) || t == joinselect.LeftSemi || t == joinselect.RightOuter, t != joinselect.RightOuter && t != joinselect.FullOuter
-}
-
 // pushJoinCondition turns the parts of a join's condition that test one side into filters on that side.
 func (o *optimizer) pushJoinCondition(j *logical.Join) logical.Node {
-	toLeft, toRight := discardsUnmatched(j.Type)
+	toLeft, toRight := j.DiscardsUnmatched()
 	left, right, rest := o.splitBySide(j.Condition, j, toLeft, toRight)
 	if len(left)+len(right) == 0 {
 		return j

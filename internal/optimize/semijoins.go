@@ -23,6 +23,13 @@ func pushSemiJoins(o *optimizer, root logical.Node) logical.Node {
 	})
 }
 
+// wouldBroadcast reports whether j would be a broadcast hash join if it stayed where it is.
+func (o *optimizer) wouldBroadcast(j *logical.Join) bool {
+	keys, _ := derive.SplitCondition(j)
+	left, right := joinselect.Input{Bytes: o.sizes.Of(j.Left).Bytes}, joinselect.Input{Bytes: o.sizes.Of(j.Right).Bytes}
+	return joinselect.Decide(derive.JoinFacts(j, keys, left, right), o.settings.Settings).Strategy == joinselect.BroadcastHashJoin
+}
+
 // pushSemiJoin moves j under its left input, or returns nil if it cannot.
 func (o *optimizer) pushSemiJoin(j *logical.Join) logical.Node {
 	switch left := j.Left.(type) {
@@ -37,7 +44,7 @@ func (o *optimizer) pushSemiJoin(j *logical.Join) logical.Node {
 		return o.pushSemiJoinIntoUnion(j, left)
 	case *logical.Aggregate:
 		// A join under the aggregate sees more rows, which pays only if they need no shuffle.
-		if len(left.Keys) == 0 || o.choose(j, o.sized(j.Left), o.sized(j.Right)).Decision.Strategy != joinselect.BroadcastHashJoin {
+		if len(left.Keys) == 0 || !o.wouldBroadcast(j) {
 			return nil
 		}
 	case *logical.Window, *logical.Generate, *logical.Sort, *logical.Repartition:

@@ -53,33 +53,21 @@ func (p *planner) join(n *logical.Join, d demand) Node {
 	var leftKeys, rightKeys []logical.Expr
 	for _, key := range keys {
 		leftKeys, rightKeys = append(leftKeys, key.Left), append(rightKeys, key.Right)
-		id := NoFilter
-		if !key.NullSafe && dropsUnmatched(j.Type, j.Held.Other()) {
+	}
+	discardsLeft, discardsRight := n.DiscardsUnmatched()
+	streamedKeys, canFilter := leftKeys, discardsLeft
+	if j.Held == joinselect.Left {
+		streamedKeys, canFilter = rightKeys, discardsRight
+	}
+	j.Filters = make([]FilterID, len(keys))
+	for i, key := range keys {
+		if canFilter && !key.NullSafe {
 			p.lastFilter++
-			id = p.lastFilter
-			streamed := key.Left
-			if j.Held == joinselect.Left {
-				streamed = key.Right
-			}
-			filters = withKey(filters, StoredAs(streamed), id)
+			j.Filters[i], filters = p.lastFilter, withKey(filters, StoredAs(streamedKeys[i]), p.lastFilter)
 		}
-		j.Filters = append(j.Filters, id)
 	}
 	output := logical.Among(n.Output(), d.columns)
 	below := demand{columns: slices.Concat(output, logical.ColumnsIn(residual)), keys: filters}
 	j.step = p.step(n, output, p.input(n.Left, leftKeys, below), p.input(n.Right, rightKeys, below))
 	return j
-}
-
-// dropsUnmatched reports whether the rows of a side that have no match leave no trace in a join's result.
-func dropsUnmatched(joinType joinselect.JoinType, side joinselect.Side) bool {
-	switch joinType {
-	case joinselect.Inner, joinselect.Cross, joinselect.LeftSemi:
-		return true
-	case joinselect.FullOuter:
-		return false
-	case joinselect.RightOuter:
-		return side == joinselect.Left
-	}
-	return side == joinselect.Right
 }

@@ -112,3 +112,12 @@ func TestAnalyzeGivesNoFiguresForAFusedScan(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 }
+
+func TestAnalyzeCountsEachSelectWithoutFromApart(t *testing.T) {
+	report := reportOf(t, "SELECT 1 UNION ALL SELECT 2", session.ExplainOptions{Analyze: true})
+	var text strings.Builder
+	must(t, report.WriteText(&text))
+	if got := text.String(); strings.Count(got, "actual 1 row,") != 4 {
+		t.Errorf("want one row from each Project and each OneRow, got\n%s", got)
+	}
+}

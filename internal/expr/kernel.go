@@ -93,8 +93,13 @@ func Relabel(out *vector.Vector, args []*vector.Vector, n int) error {
 // isWord reports whether t is stored as an integer or a float.
 func isWord(t types.Type) bool { return t.Layout() <= types.LayoutFloat }
 
+// The functions that make a loop over rows stay out of line. Go copies the closures of a function that it inlines,
+// and inlines nothing into the copies, which makes get_json_object a tenth slower.
+
 // eachRow returns a kernel that computes f for each row and stores the result.
 // Rows with a NULL argument are NULL without a call, unless the function takes NULLs.
+//
+//go:noinline
 func eachRow[T any](f func(*Row) (T, error), store func(out *vector.Vector, r *Row, result T)) Builder {
 	return func(s *Site) Kernel {
 		r := &Row{Site: s}
@@ -117,16 +122,22 @@ func eachRow[T any](f func(*Row) (T, error), store func(out *vector.Vector, r *R
 }
 
 // Ints is for a function of a row whose result is stored as an integer.
+//
+//go:noinline
 func Ints(f func(*Row) (int64, error)) Builder {
 	return eachRow(f, func(out *vector.Vector, r *Row, n int64) { out.Ints[r.At] = n })
 }
 
 // Bools is Ints for a boolean.
+//
+//go:noinline
 func Bools(f func(*Row) (bool, error)) Builder {
 	return eachRow(f, func(out *vector.Vector, r *Row, b bool) { out.Ints[r.At] = types.BoolValue(b).Int })
 }
 
 // Floats is Ints for a FLOAT or a DOUBLE.
+//
+//go:noinline
 func Floats(f func(*Row) (float64, error)) Builder {
 	return eachRow(f, func(out *vector.Vector, r *Row, x float64) {
 		if out.Type.Kind == types.KindFloat32 {
@@ -137,16 +148,22 @@ func Floats(f func(*Row) (float64, error)) Builder {
 }
 
 // Decimals is Ints for a decimal of any precision.
+//
+//go:noinline
 func Decimals(f func(*Row) (types.Int128, error)) Builder {
 	return eachRow(f, func(out *vector.Vector, r *Row, n types.Int128) { out.SetDecimal(r.At, n) })
 }
 
 // Strs is for a function whose result is a part of an argument.
+//
+//go:noinline
 func Strs(f func(*Row) (string, error)) Builder {
 	return eachRow(f, func(out *vector.Vector, r *Row, s string) { out.Strings()[r.At] = s })
 }
 
 // NewStrs is for a function that may allocate its result.
+//
+//go:noinline
 func NewStrs(f func(*Row) (string, error)) Builder {
 	return Strs(func(r *Row) (string, error) {
 		s, err := f(r)
@@ -162,6 +179,8 @@ const LongestCopied = 1 << 20
 
 // Texts is for a function that appends its result to the row's room.
 // One whose result may be many times as long as its arguments must reserve that first.
+//
+//go:noinline
 func Texts(f func(*Row) ([]byte, error)) Builder {
 	return func(s *Site) Kernel {
 		r := &Row{Site: s}
@@ -193,6 +212,8 @@ func Texts(f func(*Row) ([]byte, error)) Builder {
 }
 
 // Values is for a function with a result of any type. It is slow.
+//
+//go:noinline
 func Values(f func(*Row) (types.Value, error)) Builder {
 	return func(s *Site) Kernel {
 		r := &Row{Site: s}
@@ -230,6 +251,8 @@ func MapInts(f func(int64) int64) Builder {
 func Always(k Kernel) Builder { return func(*Site) Kernel { return k } }
 
 // EachPasses is for a condition that is written for one row.
+//
+//go:noinline
 func EachPasses(f func(*Row) (bool, error)) func(*Site) Condition {
 	return func(s *Site) Condition {
 		r, seen := &Row{Site: s}, 0

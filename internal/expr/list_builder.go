@@ -73,6 +73,8 @@ func (l *ListBuilder) Flush(child int) {
 }
 
 // Lists is for a function whose result is an array or a map. It returns ErrNull only before it has added anything.
+//
+//go:noinline
 func Lists(f func(*Row, *ListBuilder) error) Builder {
 	return func(s *Site) Kernel {
 		r, l := &Row{Site: s}, NewListBuilder(s)

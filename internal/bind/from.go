@@ -74,18 +74,23 @@ func (b *binder) aliased(r *relation, name syntax.Ident, columns []syntax.Ident)
 // A plan shows a column under the first name that it is given.
 func qualified(r *relation, table string) *relation {
 	slots := visible(r.slots)
-	copies := map[*logical.Column]*logical.Column{}
+	var copies []logical.Column
+	var replacements map[*logical.Column]*logical.Column
 	for i, s := range slots {
 		slots[i].table = table
 		if s.column.Qualifier != "" || table == "" {
 			continue
 		}
-		if copies[s.column] == nil {
-			copies[s.column] = logical.Edited(s.column, func(column *logical.Column) { column.Qualifier = table })
+		if copies == nil {
+			copies, replacements = make([]logical.Column, len(slots)), make(map[*logical.Column]*logical.Column, len(slots))
 		}
-		slots[i].column = copies[s.column]
+		if replacements[s.column] == nil {
+			copies[i], replacements[s.column] = *s.column, &copies[i]
+			copies[i].Qualifier = table
+		}
+		slots[i].column = replacements[s.column]
 	}
-	return &relation{node: replaceColumns(r.node, copies), slots: slots}
+	return &relation{node: replaceColumns(r.node, replacements), slots: slots}
 }
 
 func (b *binder) tableFunction(call *syntax.Call, in enclosing) (*relation, error) {

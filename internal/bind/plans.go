@@ -107,11 +107,12 @@ func renamed(r *relation, names []string) *relation {
 // replaceColumns puts other columns in place of some of a node's output. It copies the nodes down to those that define them.
 func replaceColumns(node logical.Node, replacements map[*logical.Column]*logical.Column) logical.Node {
 	isReplaced := func(column *logical.Column) bool { return replacements[column] != nil }
-	if len(replacements) == 0 || !slices.ContainsFunc(node.Output(), isReplaced) {
+	join, isJoin := node.(*logical.Join)
+	// Listing the columns at each join of a chain would take quadratic time.
+	if len(replacements) == 0 || !isJoin && !slices.ContainsFunc(node.Output(), isReplaced) {
 		return node
 	}
 	replace := func(column *logical.Column) *logical.Column { return cmp.Or(replacements[column], column) }
-	join, isJoin := node.(*logical.Join)
 	node = logical.MapInputs(node, func(input logical.Node) logical.Node {
 		if isJoin && join.Lateral && input == join.Right {
 			input = mapOuters(input, replace)

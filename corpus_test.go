@@ -130,7 +130,7 @@ func (r record) run(ctx context.Context, s *session.Session) ([]string, error) {
 		if result != nil {
 			var w catalog.Writer
 			if w, err = sink.New(&printed, result.Fields, sink.Options{Format: sink.SparkSQL, Zone: result.Zone}); err == nil {
-				err = result.WriteTo(ctx, w)
+				err = result.WriteTo(ctx, nullChecker{w, result.Fields})
 			}
 		}
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/tenon-sql/tenon/internal/data/arrowconv"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/session"
 )
@@ -38,7 +39,7 @@ func (e *Engine) Query(ctx context.Context, script string, args ...any) (array.R
 			if result == nil {
 				return err
 			}
-			r.schema = arrowconv.Schema(result.Fields)
+			r.fields, r.schema = result.Fields, arrowconv.Schema(result.Fields)
 			close(planned)
 			return result.Read(ctx, func(b *vector.Batch) error { return r.send(ctx, b) })
 		})
@@ -56,6 +57,15 @@ func (e *Engine) Query(ctx context.Context, script string, args ...any) (array.R
 	return array.NewRecordReader(arrow.NewSchema(nil, nil), nil)
 }
 
+// Nullable reports whether a column of the rows that Query returned may be NULL, as Spark infers it from the query.
+// Their Arrow schema calls every column nullable. For any other reader it goes by the schema.
+func Nullable(records array.RecordReader, column int) bool {
+	if r, ok := records.(*reader); ok {
+		return !r.fields[column].NotNull
+	}
+	return records.Schema().Field(column).Nullable
+}
+
 func (e *Engine) lastResult(ctx context.Context, script string, args []any) (*session.Result, error) {
 	for st := range e.session.Statements(script, args...) {
 		if st.Last {
@@ -70,6 +80,7 @@ func (e *Engine) lastResult(ctx context.Context, script string, args []any) (*se
 
 // reader is the array.RecordReader of a running query.
 type reader struct {
+	fields  []types.Field
 	schema  *arrow.Schema
 	cancel  context.CancelFunc
 	records chan arrow.RecordBatch

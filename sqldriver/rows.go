@@ -10,6 +10,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow/array"
 
+	"github.com/tenon-sql/tenon"
 	"github.com/tenon-sql/tenon/internal/data/arrowconv"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -100,6 +101,10 @@ func (r *rows) ColumnTypeDatabaseTypeName(i int) string {
 		name = name[:parameters]
 	}
 	return strings.ToUpper(name)
+}
+
+func (r *rows) ColumnTypeNullable(i int) (nullable, ok bool) {
+	return tenon.Nullable(r.records, i), true
 }
 
 func (r *rows) ColumnTypePrecisionScale(i int) (precision, scale int64, ok bool) {

@@ -29,7 +29,7 @@ func (b *binder) asDeclared(at placed, r *relation, fields []types.Field) (*rela
 			continue
 		}
 		item.Column, item.Expr = item.Column.Fresh(), padded
-		item.Column.Declared = &lengths
+		item.Column.Declared, item.Column.Metadata = &lengths, field.Metadata
 	}
 	return relationOf(replaceColumns(project(r.node, items), unpadded)), nil
 }

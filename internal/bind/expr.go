@@ -2,6 +2,7 @@ package bind
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -169,10 +170,22 @@ func (b *binder) like(like *syntax.Like, s *scope) (logical.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	combine := logical.AnyOf
 	if like.All {
-		return b.withoutRepeats(logical.AllOf(tests...), operand), nil
+		combine = logical.AllOf
 	}
-	return b.withoutRepeats(logical.AnyOf(tests...), operand), nil
+	whole := combine(tests...)
+	if len(tests) > 1 && allLiterals(like.Patterns) {
+		whole = logical.MaybeNull(whole) // Spark makes one call of these
+	}
+	return b.withoutRepeats(whole, operand), nil
+}
+
+func allLiterals(list []syntax.Expr) bool {
+	return !slices.ContainsFunc(list, func(e syntax.Expr) bool {
+		_, ok := e.(*syntax.Literal)
+		return !ok
+	})
 }
 
 func (b *binder) caseExpr(c *syntax.Case, s *scope) (logical.Expr, error) {
@@ -221,6 +234,10 @@ func (b *binder) cast(cast *syntax.Cast, s *scope) (logical.Expr, error) {
 		convert = expr.TryCast
 	}
 	e, err := convert(operand, cast.Type.Plain(), b.pos(cast), b.settings)
+	if err == nil && len(cast.Type.Fields) > 0 && cast.Type.Kind != types.KindCalendar {
+		// Unlike an implicit cast, this one's type says which parts may be NULL.
+		e = logical.Loosened(e, types.Field{Type: cast.Type, NotNull: true})
+	}
 	return e, b.locate(cast, err)
 }
 

@@ -68,7 +68,7 @@ func (b *binder) noSuchTable(name *syntax.Name, in enclosing) error {
 func scan(name string, table catalog.Snapshot) *relation {
 	node := &logical.Scan{Name: name, Table: table}
 	for _, field := range table.Schema() {
-		node.Columns = append(node.Columns, logical.NewColumn(field.Name, field.Type))
+		node.Columns = append(node.Columns, logical.NewColumn(field.Name, field.Type.Nullable()))
 	}
 	return relationOf(node)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -27,21 +28,23 @@ func (b *binder) values(values *syntax.Values, in enclosing) (*relation, error) 
 	if err != nil {
 		return nil, err
 	}
-	node := &logical.Values{Rows: make([][]types.Value, len(rows))}
+	node, nulls := &logical.Values{Rows: make([][]types.Value, len(rows))}, derive.NewNullability(b.settings).Over()
 	for i, name := range names {
 		common, err := b.columnType(values, rows, i)
 		if err != nil {
 			return nil, err
 		}
-		node.Columns = append(node.Columns, logical.NewColumn(name, common))
+		written := types.Either(common)
 		for r, row := range rows {
 			at := values.Rows[r][i]
-			value, err := b.fold(b.coerce(at, row[i], common))
+			cell := b.coerce(at, row[i], common)
+			value, err := b.fold(cell)
 			if err != nil {
 				return nil, b.locate(at, err)
 			}
-			node.Rows[r] = append(node.Rows[r], value.Value)
+			node.Rows[r], written = append(node.Rows[r], value.Value), written.Or(nulls.Of(cell))
 		}
+		node.Columns, node.Written = append(node.Columns, logical.NewColumn(name, common)), append(node.Written, written)
 	}
 	return relationOf(node), nil
 }

@@ -1,10 +1,12 @@
 package bind
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -28,7 +30,7 @@ func NewView(env Env, create *syntax.CreateView) (*catalog.View, error) {
 		if len(create.Columns) != len(r.slots) {
 			return nil, b.errorf(create.Name, "[CREATE_VIEW_COLUMN_ARITY_MISMATCH] the view names %d columns, but its query has %d", len(create.Columns), len(r.slots))
 		}
-		view.Columns = identNames(create.Columns)
+		view.Columns, view.Comments = identNames(create.Columns), create.Comments
 	}
 	return view, nil
 }
@@ -53,7 +55,25 @@ func (b *binder) useView(view *catalog.View, name string, at placed) (*relation,
 	if !slices.Equal(r.names(), view.Columns) {
 		r = renamed(r, view.Columns)
 	}
-	return r, nil
+	return commented(r, view.Comments), nil
+}
+
+// commented gives each column its comment, if that is not empty.
+func commented(r *relation, comments []types.Metadata) *relation {
+	copies := map[*logical.Column]*logical.Column{}
+	for i, comment := range comments {
+		if comment != "" {
+			copies[r.slots[i].column] = logical.Edited(r.slots[i].column, func(column *logical.Column) { column.Metadata = comment })
+		}
+	}
+	if len(copies) == 0 {
+		return r
+	}
+	slots := slices.Clone(r.slots)
+	for i, s := range slots {
+		slots[i].column = cmp.Or(copies[s.column], s.column)
+	}
+	return &relation{node: replaceColumns(r.node, copies), slots: slots}
 }
 
 // originalColumns picks a view's columns by name, after a table under it has changed.

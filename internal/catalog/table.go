@@ -72,6 +72,8 @@ type View struct {
 	Settings conf.Settings
 	// QueryColumns names the query's columns when the view was made, and Columns the view's own.
 	QueryColumns, Columns []string
+	// Comments has the COMMENT of each column, if the view lists them.
+	Comments []types.Metadata
 }
 
 // IsLastingTable reports whether t is what CREATE TABLE makes. Spark counts all else as views.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -42,6 +43,11 @@ func (r *Request) NarrowLiterals() {
 		literal, ok := arg.(*logical.Literal)
 		if ok && literal.Type.IsIntegral() && literal.Type.Kind != types.KindInt8 && !literal.Value.Null && r.TypeOf(1-i).Kind == types.KindDecimal {
 			r.Args[i] = logical.Int(types.Decimal(decimal.Digits(types.Widen(literal.Value.Int)), 0), literal.Value.Int)
+			// Spark narrows it with a cast, unless it orders two literals: then it makes the decimal an integer.
+			orders := r.Function.Op >= logical.Less && r.Function.Op <= logical.GreaterEqual
+			if (!orders || NotLiteral(r.Args[1-i])) && coerce.AddsNulls(literal.Type, r.TypeOf(i)) {
+				r.Args[i] = logical.MaybeNull(r.Args[i])
+			}
 		}
 	}
 }

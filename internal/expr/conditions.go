@@ -13,7 +13,7 @@ func ConditionalFunctions() []Scalar {
 	return []Scalar{
 		{Op: logical.Case, Usage: "CASE WHEN c THEN a ... [ELSE b] END", Summary: "The result for the first true condition. No other is computed.",
 			Resolve: Checked(resolveCase, param.Any, param.Any, param.Any.Many())},
-		{Usage: "if(c, a, b)", Summary: "a if c is true, and otherwise b.", Resolve: PassesTo("case", param.Any, param.Any, param.Any)},
+		{Usage: "if(c, a, b)", Summary: "a if c is true, and otherwise b.", Resolve: Checked(resolveIf, param.Any, param.Any, param.Any)},
 		{Op: logical.Coalesce, Usage: "coalesce(a, ...)", Summary: "The first argument that is not NULL. Those after it are not computed.",
 			Resolve: Checked(func(r *Request) logical.Expr { return r.Call(r.Unify(r.Args)) }, param.Any, param.Any.Many())},
 		{Usage: "nvl(a, b)", Aliases: "ifnull", Summary: "b if a is NULL, and otherwise a.", Resolve: PassesTo("coalesce", param.Any, param.Any)},
@@ -28,9 +28,9 @@ func ConditionalFunctions() []Scalar {
 		{Usage: "zeroifnull(a)", Summary: "Zero if a is NULL, and otherwise a.",
 			Resolve: Checked(func(r *Request) logical.Expr { return r.Apply("coalesce", r.Args[0], IntLiteral(0)) }, param.Any)},
 		{Usage: "greatest(a, b, ...)", Summary: "The largest argument that is not NULL.",
-			Resolve: Checked(resolveExtreme, param.Any, param.Any, param.Any.Many()), Kernel: extreme(1), Traits: logical.TakesNulls | logical.NullIfAllNull | logical.Safe},
+			Resolve: Checked(resolveExtreme, param.Any, param.Any, param.Any.Many()), Kernel: extreme(1), Traits: logical.TakesNulls | logical.Safe, Nulls: logical.NullIfAllAre},
 		{Usage: "least(a, b, ...)", Summary: "The smallest argument that is not NULL.",
-			Resolve: Checked(resolveExtreme, param.Any, param.Any, param.Any.Many()), Kernel: extreme(-1), Traits: logical.TakesNulls | logical.NullIfAllNull | logical.Safe},
+			Resolve: Checked(resolveExtreme, param.Any, param.Any, param.Any.Many()), Kernel: extreme(-1), Traits: logical.TakesNulls | logical.Safe, Nulls: logical.NullIfAllAre},
 		{Usage: "raise_error(message)", Summary: "Fails the query.", Resolve: Returns(types.Null, param.String), Traits: logical.TakesNulls | logical.MayBeNull | logical.Random,
 			Kernel: Ints(func(r *Row) (int64, error) {
 				message := "null"
@@ -48,6 +48,14 @@ func ConditionalFunctions() []Scalar {
 				return r.Apply("case", r.Args[0], UntypedNull(), r.Apply("raise_error", r.Args[1]))
 			}, param.Bool, param.String.Maybe())},
 	}
+}
+
+// resolveIf hides a literal condition, which Spark takes into account for the nullability of CASE but not for that of IF.
+func resolveIf(r *Request) logical.Expr {
+	if logical.SameExpr(r.Args[0], logical.Bool(true)) {
+		r.Args[0] = logical.MaybeNull(r.Args[0])
+	}
+	return r.Apply("case", r.Args...)
 }
 
 func resolveCase(r *Request) logical.Expr {

@@ -67,7 +67,7 @@ type formatter struct{ strings.Builder }
 
 // expr writes e, in brackets if it binds less tightly than its place needs.
 func (f *formatter) expr(e logical.Expr, needed Precedence) {
-	switch e := e.(type) {
+	switch e := logical.Unwrapped(e).(type) {
 	case *logical.Column:
 		if e.Qualifier != "" {
 			f.WriteString(e.Qualifier + ".")

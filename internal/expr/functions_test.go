@@ -18,6 +18,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 )
 
 // listed returns the functions that the reference lists.
@@ -196,8 +197,9 @@ func (s *sampler) checkRow(t *testing.T, e logical.Expr, got, want types.Value) 
 	if got.Null != want.Null || result.Compare(got, want) != 0 {
 		t.Fatalf("%s is %s in a batch and %s alone", expr.Format(e), spell.Literal(result, got), spell.Literal(result, want))
 	}
-	if got.Null && !logical.Nullable(e, nil, &s.settings) {
-		t.Fatalf("%s is NULL, which it should not be able to be", expr.Format(e))
+	found := types.Either(result)
+	if found.Admit(got); !derive.NewNullability(&s.settings).Over().Of(e).Covers(found) {
+		t.Fatalf("%s is %s, with a NULL where there should be none", expr.Format(e), spell.Literal(result, got))
 	}
 	isNull := func(arg logical.Expr) bool { return !expr.NotLiteral(arg) && arg.(*logical.Literal).Value.Null }
 	if call, ok := e.(*logical.Call); ok && !got.Null && call.NullIntolerant() && slices.ContainsFunc(call.Args, isNull) {

@@ -9,8 +9,8 @@ import (
 // A call of let has a body and then values, each of which is computed once however often the body uses it.
 // In the body, a call of letValue with a literal position stands for each.
 var (
-	let      = &logical.Function{Name: "let", Traits: logical.TakesNulls | logical.MayBeNull | logical.Safe}
-	letValue = &logical.Function{Name: "let_value", Traits: logical.TakesNulls | logical.MayBeNull | logical.Safe}
+	let      = &logical.Function{Name: "let", Op: logical.Let, Traits: logical.TakesNulls | logical.Safe}
+	letValue = &logical.Function{Name: "let_value", Op: logical.LetValue, Traits: logical.TakesNulls | logical.MayBeNull | logical.Safe}
 )
 
 // Once rewrites e, which was built from some operands, so that it holds and computes each of them once.

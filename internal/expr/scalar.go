@@ -29,10 +29,10 @@ type Scalar struct {
 	// Compares lists the arguments, of so many, that are compared with each other, if Spark pads a CHAR among them.
 	Compares func(count int) []int
 
-	// Traits, Fails and AddsNulls are those of logical.Function.
-	Traits    logical.Traits
-	Fails     func(*logical.Call) bool
-	AddsNulls func(call *logical.Call, ansi bool) bool
+	// Traits, Fails and Nulls are those of logical.Function.
+	Traits logical.Traits
+	Fails  func(*logical.Call) bool
+	Nulls  logical.NullRule
 
 	// A function has a kernel or a condition, unless it always resolves into others.
 	Kernel    Builder
@@ -56,7 +56,7 @@ func (s Scalar) Entry() *Entry {
 		if s.Name == "" {
 			s.Name, _, _ = strings.Cut(s.Usage, "(")
 		}
-		s.function = &logical.Function{Name: s.Name, Op: s.Op, Traits: s.Traits, Fails: s.Fails, AddsNulls: s.AddsNulls, Definition: &s}
+		s.function = &logical.Function{Name: s.Name, Op: s.Op, Traits: s.Traits, Fails: s.Fails, Nulls: s.Nulls, Definition: &s}
 	}
 	return &Entry{Name: s.function.Name, Aliases: strings.Fields(s.Aliases), Usage: s.Usage, Summary: s.Summary, Definition: &s}
 }

@@ -76,6 +76,7 @@ func (s *scope) fail(format string, args ...any) *cell {
 
 // shared is value for a caller that can read shared lists.
 func (s *scope) shared(e logical.Expr) *cell {
+	e = logical.Unwrapped(e) // no rewrite looks into a lambda
 	f := s.factsOf(e)
 	if s.known[f] == nil {
 		s.known[f] = s.compile(e, f)

@@ -24,6 +24,8 @@ type Column struct {
 	Type      types.Type
 	// Declared is the type with its lengths, if the column is a table's CHAR or VARCHAR, or holds one, under any name.
 	Declared *types.Type
+	// Metadata, if there is any, takes the place of what the column would have from its expression.
+	Metadata types.Metadata
 }
 
 var lastColumnID atomic.Int64
@@ -54,7 +56,7 @@ func DeclaredType(e Expr) *types.Type {
 // Fresh returns a new column like c.
 func (c *Column) Fresh() *Column {
 	fresh := NewColumn(c.Name, c.Type)
-	fresh.Qualifier, fresh.Declared = c.Qualifier, c.Declared
+	fresh.Qualifier, fresh.Declared, fresh.Metadata = c.Qualifier, c.Declared, c.Metadata
 	return fresh
 }
 
@@ -74,6 +76,8 @@ type Call struct {
 	Type types.Type
 	Pos  diag.Pos
 	Mode Mode
+	// Assumed, if set, may be NULL in places where the function's rule says that the call is not: see Loosened.
+	Assumed *types.Field
 }
 
 // SubqueryKind says what a subquery yields.

@@ -9,9 +9,8 @@ type Function struct {
 	Traits Traits
 	// Fails says whether a call might raise an error, where that depends on the call. It replaces Safe and Trying.
 	Fails func(call *Call) bool
-	// AddsNulls says whether a call may be NULL when no argument is, where that depends on the call.
-	// It replaces MayBeNull, NullIfLax and Trying.
-	AddsNulls func(call *Call, ansi bool) bool
+	// Nulls says where the result may be NULL, if that depends on the call or the result has parts that are not.
+	Nulls NullRule
 	// Definition computes the function. It is nil for a primitive, which the compiler computes itself.
 	Definition Definition
 }
@@ -36,18 +35,17 @@ type Traits uint32
 
 // The traits.
 const (
-	TakesNulls    Traits = 1 << iota // a NULL argument does not simply make the result NULL
-	MayBeNull                        // the result may be NULL when no argument is
-	NullIfLax                        // MayBeNull, but only with ANSI mode off
-	NullIfAllNull                    // the result is NULL only if every argument is
-	NeverNull                        // the result is not NULL, whatever the arguments
-	Safe                             // it raises no error
-	Trying                           // it gives NULL in place of an error
-	Random                           // the same arguments may give another result
-	TakesSeed                        // its one argument, if it is given, fixes the sequence of its random results
-	Commutes                         // the operands of a chain of it may come in any order
-	Cheap                            // computing it for every row costs about as much as picking some out
-	ReadsShared                      // its first argument may be a shared list
+	TakesNulls  Traits = 1 << iota // a NULL argument does not simply make the result NULL
+	MayBeNull                      // the result may be NULL when no argument is
+	NullIfLax                      // MayBeNull, but only with ANSI mode off
+	NeverNull                      // the result is not NULL, whatever the arguments
+	Safe                           // it raises no error
+	Trying                         // it gives NULL in place of an error
+	Random                         // the same arguments may give another result
+	TakesSeed                      // its one argument, if it is given, fixes the sequence of its random results
+	Commutes                       // the operands of a chain of it may come in any order
+	Cheap                          // computing it for every row costs about as much as picking some out
+	ReadsShared                    // its first argument may be a shared list
 )
 
 // Is reports whether f has any of the traits.

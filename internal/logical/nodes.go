@@ -24,6 +24,8 @@ type Scan struct {
 type Values struct {
 	Columns []*Column
 	Rows    [][]types.Value
+	// Written says for each column where the expressions of a VALUES list may be NULL. It is nil if only the rows tell.
+	Written []types.Field
 }
 
 // OneRow is the input of a SELECT without FROM.
@@ -162,6 +164,8 @@ type Generate struct {
 	Columns      []*Column
 	WithPosition bool
 	Outer        bool // an empty or NULL collection yields one row of NULLs
+	// Inline says that the element is a struct whose fields become columns. If it may be NULL, so may all its parts.
+	Inline bool
 }
 
 // RepeatsRows reports whether the generator is only there to repeat rows, as for INTERSECT ALL.

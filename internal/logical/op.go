@@ -2,7 +2,6 @@ package logical
 
 import (
 	"github.com/tenon-sql/tenon/internal/data/coerce"
-	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
 // Op marks a built-in function that rewrites look into. No function that a session defines has one.
@@ -50,6 +49,8 @@ const (
 	Subscript // an array's element, counted from 0, or a map's value
 	Get       // Subscript of an array, or NULL beyond its end
 	Sequence
+	Let      // a body, and then values that are computed once however often it uses them
+	LetValue // in the body of a Let, the value at the literal position
 )
 
 var primitives = [...]Function{
@@ -65,11 +66,11 @@ var primitives = [...]Function{
 	IsNull:       {Op: IsNull, Name: "isnull", Traits: ReadsShared | TakesNulls | NeverNull | Safe},
 	IsNotNull:    {Op: IsNotNull, Name: "isnotnull", Traits: ReadsShared | TakesNulls | NeverNull | Safe},
 	In:           {Op: In, Name: "in", Traits: TakesNulls | Safe},
-	Case:         {Op: Case, Name: "case", Traits: TakesNulls | Safe},
-	Coalesce:     {Op: Coalesce, Name: "coalesce", Traits: TakesNulls | NullIfAllNull | Safe},
-	Cast:         {Op: Cast, Name: "cast", Traits: Cheap, Fails: castFails, AddsNulls: castAddsNulls},
-	TryCast:      {Op: TryCast, Name: "try_cast", Traits: Cheap | Trying},
-	GetField:     {Op: GetField, Name: "get_field", Traits: ReadsShared | MayBeNull | Safe},
+	Case:         {Op: Case, Name: "case", Traits: TakesNulls | Safe, Nulls: caseNulls},
+	Coalesce:     {Op: Coalesce, Name: "coalesce", Traits: TakesNulls | Safe, Nulls: NullIfAllAre},
+	Cast:         {Op: Cast, Name: "cast", Traits: Cheap, Fails: castFails, Nulls: castNulls},
+	TryCast:      {Op: TryCast, Name: "try_cast", Traits: Cheap | Trying, Nulls: tryCastNulls},
+	GetField:     {Op: GetField, Name: "get_field", Traits: ReadsShared | Safe, Nulls: fieldNulls},
 }
 
 // IsPrimitive reports whether op is one of the primitives.
@@ -79,12 +80,6 @@ func (op Op) IsPrimitive() bool { return op != NoOp && int(op) < len(primitives)
 func (op Op) Function() *Function { return &primitives[op] }
 
 func castFails(call *Call) bool { return !coerce.AlwaysFits(call.Args[0].DataType(), call.Type) }
-
-func castAddsNulls(call *Call, _ bool) bool {
-	from, to := call.Args[0].DataType(), call.Type
-	onlyOverflows := from.IsIntegral() && to.IsIntegral() || from.Kind == types.KindDate && to.Kind == types.KindTimestamp
-	return !onlyOverflows && len(to.Fields) == 0 && !coerce.AlwaysFits(from, to) || from.Kind == types.KindString && len(to.Fields) > 0
-}
 
 // Mirrored returns the comparison that means the same with its operands swapped, or NoOp if op is no comparison.
 func Mirrored(op Op) Op {

@@ -19,7 +19,7 @@ func MapOperands(e Expr, f func(Expr) Expr) Expr {
 	switch e := e.(type) {
 	case *Call:
 		if args := m.exprs(e.Args); m.changes > 0 {
-			return &Call{Function: e.Function, Args: args, Type: e.Type, Pos: e.Pos, Mode: e.Mode}
+			return &Call{Function: e.Function, Args: args, Type: e.Type, Pos: e.Pos, Mode: e.Mode, Assumed: e.Assumed}
 		}
 	case *Subquery:
 		return edit(&m, e, func(c *Subquery) {

@@ -32,12 +32,12 @@ func simplifyExpressions(o *optimizer, root logical.Node) logical.Node {
 type simplifier struct {
 	*optimizer
 	node  logical.Node
-	nulls derive.Nullability
+	nulls *derive.Nullability
 	visit func(logical.Expr) logical.Expr
 }
 
 func (s *simplifier) nullable(e logical.Expr) bool {
-	return s.nulls.Of(e, logical.Inputs(s.node)...)
+	return !s.nulls.Over(logical.Inputs(s.node)...).Of(e).NotNull
 }
 
 func (s *simplifier) simplify(e logical.Expr) logical.Expr {
@@ -96,7 +96,7 @@ func (s *simplifier) step(call *logical.Call) logical.Expr {
 	case logical.GetField, logical.Subscript, logical.Get:
 		return s.simplifyExtraction(call)
 	case logical.Cast:
-		if from := call.Args[0].DataType(); len(from.Fields) == 0 && from.Equal(call.Type) {
+		if call.Args[0].DataType().Equal(call.Type) {
 			return call.Args[0]
 		}
 	}

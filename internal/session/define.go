@@ -9,6 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -118,21 +119,26 @@ func (st *Statement) buildTable(ctx context.Context, tree *syntax.CreateTable, t
 	if err != nil {
 		return nil, err
 	}
-	order, err := st.columnOrder(tree, fieldsOf(query))
+	order, err := st.columnOrder(tree, st.columnsFor(query))
 	if err != nil {
 		return nil, err
 	}
 	query = reorder(query, order)
-	t.Columns = declaredFieldsOf(query)
+	t.Columns = st.declaredColumnsFor(query)
 	if query, err = bind.Stored(st.env(ctx), tree, query, &t); err != nil {
 		return nil, err
 	}
 	return st.withRows(ctx, t, query)
 }
 
-// declaredFieldsOf is fieldsOf with the lengths that columns bring from their tables.
-func declaredFieldsOf(query *logical.Query) []types.Field {
-	fields := fieldsOf(query)
+// columnsFor returns the columns of a table that holds a query's rows. As in Spark, they are all nullable.
+func (st *Statement) columnsFor(query *logical.Query) []types.Field {
+	return types.Nullable(derive.Fields(query, st.Settings()))
+}
+
+// declaredColumnsFor is columnsFor with the lengths that columns bring from their tables.
+func (st *Statement) declaredColumnsFor(query *logical.Query) []types.Field {
+	fields := st.columnsFor(query)
 	for i, column := range query.Root.Output() {
 		if column.Declared != nil {
 			fields[i].Type = *column.Declared

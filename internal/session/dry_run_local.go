@@ -121,9 +121,9 @@ func (d *dryRun) insertDirectory(ctx context.Context, st *Statement, tree *synta
 // standInFor describes a table of a query's rows, or if it cannot be run, of its columns and a guess at its size.
 func (st *Statement) standInFor(ctx context.Context, name string, written *logical.Query, plan *physical.Plan) (*catalog.Table, error) {
 	if canRun(ctx, plan) {
-		return st.withRows(ctx, catalog.Table{Columns: fieldsOf(written)}, written)
+		return st.withRows(ctx, catalog.Table{Columns: st.columnsFor(written)}, written)
 	}
-	return st.guessedTable(name, fieldsOf(written), guessedBytes(ctx, plan)), nil
+	return st.guessedTable(name, st.columnsFor(written), guessedBytes(ctx, plan)), nil
 }
 
 func (st *Statement) guessedTable(name string, fields []types.Field, size int64) *catalog.Table {

@@ -16,16 +16,17 @@ func (st *Statement) describe(ctx context.Context, tree *syntax.Describe) (*Resu
 		return nil, err
 	}
 	var rows [][]types.Value
-	fields := fieldsOf(query)
+	fields := st.columnsFor(query)
 	if tree.Table != nil {
 		if t := st.session.tables.Find(bind.Identifier(tree.Table)); t != nil && !t.Temporary {
-			fields = declaredFieldsOf(query)
+			fields = st.declaredColumnsFor(query)
 		}
 	}
 	for _, field := range fields {
-		rows = append(rows, []types.Value{{Str: field.Name}, {Str: field.Type.String()}, types.NullValue})
+		comment, ok := field.Metadata.Text(types.CommentKey)
+		rows = append(rows, []types.Value{{Str: field.Name}, {Str: field.Type.String()}, {Str: comment, Null: !ok}})
 	}
-	return st.values(stringFields("col_name", "data_type", "comment"), rows), nil
+	return st.values(append(stringFields("col_name", "data_type"), types.Field{Name: "comment", Type: types.String}), rows), nil
 }
 
 func (st *Statement) show(tree *syntax.Show) *Result {
@@ -50,7 +51,7 @@ func (st *Statement) show(tree *syntax.Show) *Result {
 		}
 		rows = append(rows, []types.Value{{Str: namespace}, {Str: name}, types.BoolValue(t.Temporary)})
 	}
-	fields := append(stringFields("namespace", "tableName"), types.Field{Name: "isTemporary", Type: types.Bool})
+	fields := append(stringFields("namespace", "tableName"), types.Field{Name: "isTemporary", Type: types.Bool, NotNull: true})
 	if tree.Kind == syntax.ShowViews {
 		fields[1].Name = "viewName"
 	}

@@ -8,11 +8,11 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
-	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/optimize"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
 	"github.com/tenon-sql/tenon/internal/physical"
@@ -119,7 +119,7 @@ func (st *Statement) resultOf(ctx context.Context, query *logical.Query) (*Resul
 	for _, hint := range explain.Warnings(plan) {
 		st.warnAt(hint.Pos, fmt.Sprintf("the hint %s is ignored: %s", hint.Text, hint.Reason))
 	}
-	return st.newResult(fieldsOf(query), func(ctx context.Context, emit func(*vector.Batch) error) error {
+	return st.newResult(derive.Fields(query, st.Settings()), func(ctx context.Context, emit func(*vector.Batch) error) error {
 		run, err := st.runPlan(ctx, query, plan, false, emit)
 		for _, change := range run.profile.Switches() {
 			st.session.options.Note(change)
@@ -152,13 +152,4 @@ func (st *Statement) execute(ctx context.Context, plan *physical.Plan, profile *
 	}
 	defer func() { err = errors.Join(err, q.Spill.Close()) }()
 	return runner.Run(q, plan, profile, emit)
-}
-
-func fieldsOf(query *logical.Query) []types.Field {
-	columns := query.Root.Output()
-	fields := make([]types.Field, len(columns))
-	for i, column := range columns {
-		fields[i] = types.Field{Name: query.Names[i], Type: column.Type}
-	}
-	return fields
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/connect/cluster"
-	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/internal/report/sparkplan"
@@ -136,7 +135,6 @@ func (st *Statement) runRemotely(ctx context.Context) (*Result, error) {
 	if err != nil || len(fields) == 0 {
 		return nil, err
 	}
-	fields = types.Plain(fields)
 	result := st.newResult(fields, func(ctx context.Context, emit func(*vector.Batch) error) error {
 		return relation.Read(ctx, fields, emit)
 	})

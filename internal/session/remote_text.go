@@ -142,7 +142,7 @@ func hashSQL(value string, t types.Type, depth int) string {
 
 // readStrings returns the values of a relation that has one column of strings.
 func readStrings(ctx context.Context, relation *cluster.Relation) (values []string, err error) {
-	err = relation.Read(ctx, stringFields("value"), func(b *vector.Batch) error {
+	err = relation.Read(ctx, []types.Field{{Name: "value", Type: types.String}}, func(b *vector.Batch) error {
 		for row := range b.Len {
 			values = append(values, strings.Clone(b.Cols[0].StringAt(row)))
 		}

@@ -120,7 +120,7 @@ func (st *Statement) listing(names []string, rows [][]string) *Result {
 func stringFields(names ...string) []types.Field {
 	fields := make([]types.Field, len(names))
 	for i, name := range names {
-		fields[i] = types.Field{Name: name, Type: types.String}
+		fields[i] = types.Field{Name: name, Type: types.String, NotNull: true}
 	}
 	return fields
 }

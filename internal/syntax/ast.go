@@ -125,6 +125,7 @@ type CreateView struct {
 	Name                            *Name
 	Replace, Temporary, IfNotExists bool
 	Columns                         []Ident
+	Comments                        []types.Metadata // one for each of Columns
 	Query                           *Query
 	// Text is the query as written.
 	Text string

@@ -38,8 +38,9 @@ func (p *parser) create() Statement {
 func (p *parser) createView(view *CreateView) Statement {
 	if p.sees("(") {
 		view.Columns = parenList(p, func() Ident {
-			defer p.skipDescription()
-			return p.ident()
+			name := p.ident()
+			view.Comments = append(view.Comments, p.comment())
+			return name
 		})
 	}
 	p.skipDescription()

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 
@@ -102,7 +103,7 @@ func (p *parser) textType(fit types.Fit) types.Type {
 		p.failAt(at.At, "a length is at most %d", math.MaxInt32)
 	}
 	p.expect(")")
-	return types.Text(fit, int32(length))
+	return types.Text(fit, length)
 }
 
 func (p *parser) decimalType() types.Type {
@@ -139,11 +140,19 @@ func (p *parser) field() types.Field {
 	name := p.ident().Name
 	p.accept(":")
 	field := types.Field{Name: name, Type: p.dataType()}
-	p.skipDescription()
+	field.Metadata = p.comment()
 	field.NotNull = p.accept("NOT", "NULL")
-	p.skipDescription()
+	field.Metadata = cmp.Or(p.comment(), field.Metadata)
 	if p.seesAny("DEFAULT", "GENERATED", "COLLATE", "PRIMARY", "UNIQUE", "CHECK", "REFERENCES", "CONSTRAINT") {
 		p.unsupported(p.peek(0).key + " on a column")
 	}
 	return field
+}
+
+// comment reads a column's COMMENT, if it has one.
+func (p *parser) comment() types.Metadata {
+	if !p.accept("COMMENT") {
+		return ""
+	}
+	return types.TextMetadata(map[string]string{types.CommentKey: p.str()})
 }

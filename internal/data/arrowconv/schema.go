@@ -3,6 +3,7 @@ package arrowconv
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
@@ -64,19 +65,45 @@ func arrowType(t types.Type) arrow.DataType {
 	return arrow.Null
 }
 
-// Fields returns the SQL types that hold the columns of an Arrow schema.
+// Fields returns the SQL types that hold the columns of an Arrow schema, with their metadata and IDs.
+// All are nullable, as nothing holds an Arrow array to what its field says.
 func Fields(schema *arrow.Schema) ([]types.Field, error) { return sqlFields(schema.Fields()) }
 
 func sqlFields(fields []arrow.Field) ([]types.Field, error) {
 	converted := make([]types.Field, len(fields))
 	for i, f := range fields {
-		t, err := sqlType(f.Type)
-		if err != nil {
+		var err error
+		if converted[i], err = sqlField(f); err != nil {
 			return nil, fmt.Errorf("column %q: %w", f.Name, err)
 		}
-		converted[i] = types.Field{Name: f.Name, Type: t}
 	}
 	return converted, nil
+}
+
+func sqlField(f arrow.Field) (field types.Field, err error) {
+	if field.Name = f.Name; f.HasMetadata() {
+		field.Metadata, field.ID = sqlMetadata(f.Metadata.ToMap())
+	}
+	field.Type, err = sqlType(f.Type)
+	return field, err
+}
+
+// The keys under which Arrow's libraries keep a Parquet field's ID, and Spark a field's whole metadata.
+const (
+	fieldIDKey       = "PARQUET:field_id"
+	sparkMetadataKey = "SPARK::metadata::json"
+)
+
+func sqlMetadata(entries map[string]string) (types.Metadata, types.FieldID) {
+	var id types.FieldID
+	if number, err := strconv.ParseInt(entries[fieldIDKey], 10, 32); err == nil && number >= 0 {
+		id = types.FieldID{Number: int32(number), Valid: true}
+	}
+	delete(entries, fieldIDKey)
+	if text, ok := entries[sparkMetadataKey]; ok {
+		return types.JSONMetadata([]byte(text)), id
+	}
+	return types.TextMetadata(entries), id
 }
 
 // uint64Digits is the precision of the decimal that holds any unsigned 64-bit integer.
@@ -108,10 +135,10 @@ func sqlType(t arrow.DataType) (types.Type, error) {
 		if err != nil {
 			return types.Null, err
 		}
-		return types.Map(entry[0].Type, entry[1].Type), nil
+		return types.MapOf(entry[0], entry[1]), nil
 	case arrow.ListLikeType:
-		element, err := sqlType(t.Elem())
-		return types.Array(element), err
+		element, err := sqlField(t.ElemField())
+		return types.ArrayOf(element), err
 	}
 	return plainSQLType(t)
 }

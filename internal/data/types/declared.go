@@ -15,7 +15,7 @@ const (
 func (f Fit) String() string { return [...]string{"string", "char", "varchar"}[f] }
 
 // Text returns CHAR(length) or VARCHAR(length).
-func Text(fit Fit, length int32) Type { return Type{Kind: KindString, Fit: fit, Length: length} }
+func Text(fit Fit, length int) Type { return Type{Kind: KindString, Fit: fit, Precision: length} }
 
 // Holds reports whether t, or a type inside it, passes the test.
 func (t Type) Holds(test func(Type) bool) bool {
@@ -27,24 +27,15 @@ func (t Type) IsPlain() bool {
 	return t.Fit == AnyLength && !slices.ContainsFunc(t.Fields, func(f Field) bool { return f.NotNull || !f.Type.IsPlain() })
 }
 
-// Plain returns the type that t's values have in a query. Lengths and NOT NULL hold where rows enter and leave a table.
+// Plain returns the type that t's values have in a plan. Lengths and NOT NULL hold where rows enter and leave a table.
 func (t Type) Plain() Type {
 	if !t.IsPlain() {
-		t.Fit, t.Length, t.Fields = AnyLength, 0, Plain(t.Fields)
+		t.Fit, t.Precision, t.Fields = AnyLength, 0, Plain(t.Fields)
 	}
 	return t
 }
 
-// Nullable returns t with its lengths, and without NOT NULL.
-func (t Type) Nullable() Type {
-	t.Fields = slices.Clone(t.Fields)
-	for i, f := range t.Fields {
-		t.Fields[i].Type, t.Fields[i].NotNull = f.Type.Nullable(), false
-	}
-	return t
-}
-
-// Plain returns the fields that declared ones have in a query.
+// Plain returns the fields that declared ones have in a plan.
 func Plain(declared []Field) []Field {
 	fields := slices.Clone(declared)
 	for i, f := range fields {

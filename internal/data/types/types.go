@@ -57,24 +57,20 @@ const (
 	MaxNarrowPrecision = 18
 )
 
-// Type is a SQL type. Only the declared type of a table's column has lengths and NOT NULL: see Plain.
+// Type is a SQL type. Only the declared type of a table's column has lengths: see Plain.
 type Type struct {
-	Kind     Kind
-	From, To Unit // the fields of an interval
-	// Fit and Length make a string CHAR(Length) or VARCHAR(Length).
-	Fit              Fit
-	Length           int32
+	Kind      Kind
+	From, To  Unit // the fields of an interval
+	Fit       Fit  // makes a string CHAR(Precision) or VARCHAR(Precision)
+	Collation Collation
+	// Precision is a decimal's digits or a string's length. They share a word, as a Type is copied wherever it goes.
 	Precision, Scale int
 	// Fields holds a struct's fields, an array's element, or a map's key and value.
 	Fields []Field
 }
 
-// Field is a named member of a struct or a schema.
-type Field struct {
-	Name    string
-	Type    Type
-	NotNull bool
-}
+// Collation identifies the order of a string type's values. The only one is zero, UTF8_BINARY.
+type Collation uint32
 
 // The types without parameters.
 var (
@@ -116,32 +112,41 @@ func TimestampOf(zoneless bool) Type {
 }
 
 // Array returns array<element>.
-func Array(element Type) Type {
-	return Type{Kind: KindArray, Fields: []Field{{Name: "element", Type: element}}}
+func Array(element Type) Type { return ArrayOf(Field{Type: element}) }
+
+// ArrayOf is Array for an element that is a whole field. Its name is not kept.
+func ArrayOf(element Field) Type {
+	element.Name = "element"
+	return Type{Kind: KindArray, Fields: []Field{element}}
 }
 
 // Map returns map<key, value>.
-func Map(key, value Type) Type {
-	return Type{Kind: KindMap, Fields: []Field{{Name: "key", Type: key}, {Name: "value", Type: value}}}
+func Map(key, value Type) Type { return MapOf(Field{Type: key}, Field{Type: value}) }
+
+// MapOf is Map for a key and a value that are whole fields. Their names are not kept.
+func MapOf(key, value Field) Type {
+	key.Name, value.Name = "key", "value"
+	return Type{Kind: KindMap, Fields: []Field{key, value}}
 }
 
 // Struct returns struct<fields>.
 func Struct(fields ...Field) Type { return Type{Kind: KindStruct, Fields: fields} }
 
-// Equal reports whether two types are the same, down to the names of struct fields.
+// Equal reports whether two types are the same, down to lengths and the names of struct fields.
+// The nullability, metadata and IDs of fields do not count: they describe values, and change none.
 func (t Type) Equal(o Type) bool {
-	return t.sameKind(o) && t.Fit == o.Fit && t.Length == o.Length && slices.EqualFunc(t.Fields, o.Fields, func(a, b Field) bool {
-		return a.Name == b.Name && a.NotNull == b.NotNull && a.Type.Equal(b.Type)
-	})
+	return t.sameKind(o) && t.Fit == o.Fit && t.Precision == o.Precision &&
+		slices.EqualFunc(t.Fields, o.Fields, func(a, b Field) bool { return a.Name == b.Name && a.Type.Equal(b.Type) })
 }
 
-// SameShape reports whether two types hold the same values in the same way, whatever their fields are named.
+// SameShape reports whether two types hold and compare values in the same way. It is Equal without names and lengths.
 func (t Type) SameShape(o Type) bool {
 	return t.sameKind(o) && slices.EqualFunc(t.Fields, o.Fields, func(a, b Field) bool { return a.Type.SameShape(b.Type) })
 }
 
 func (t Type) sameKind(o Type) bool {
-	return t.Kind == o.Kind && t.Precision == o.Precision && t.Scale == o.Scale && t.From == o.From && t.To == o.To
+	return t.Kind == o.Kind && (t.Precision == o.Precision || t.Kind == KindString) && t.Scale == o.Scale &&
+		t.From == o.From && t.To == o.To && t.Collation == o.Collation
 }
 
 // IsIntegral reports whether t is tinyint, smallint, int or bigint.
@@ -200,7 +205,7 @@ func (t Type) String() string {
 	switch t.Kind {
 	case KindString:
 		if t.Fit != AnyLength {
-			return fmt.Sprintf("%s(%d)", t.Fit, t.Length)
+			return fmt.Sprintf("%s(%d)", t.Fit, t.Precision)
 		}
 	case KindDecimal:
 		return fmt.Sprintf("decimal(%d,%d)", t.Precision, t.Scale)
@@ -221,13 +226,4 @@ func (t Type) String() string {
 		return "struct<" + strings.Join(fields, ",") + ">"
 	}
 	return kindNames[t.Kind]
-}
-
-// Of returns the types of fields.
-func Of(fields []Field) []Type {
-	list := make([]Type, len(fields))
-	for i, f := range fields {
-		list[i] = f.Type
-	}
-	return list
 }

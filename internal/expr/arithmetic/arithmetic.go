@@ -2,6 +2,8 @@
 package arithmetic
 
 import (
+	"slices"
+
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -28,7 +30,7 @@ func Functions() []expr.Scalar {
 		return f
 	}
 	exact := func(op operator, f expr.Scalar) expr.Scalar {
-		f.Fails, f.AddsNulls = canOverflow, overflowsToNull
+		f.Fails, f.Nulls = canOverflow, logical.NullWhen(op.mayGiveNull)
 		return binary(op, f)
 	}
 	return []expr.Scalar{
@@ -38,7 +40,7 @@ func Functions() []expr.Scalar {
 			Summary: "The difference. That of two dates or timestamps is an interval."}),
 		exact(multiply, expr.Scalar{Op: logical.Multiply, Name: "*", Usage: "a * b", Infix: expr.BindsProduct, Traits: logical.Cheap | logical.Commutes,
 			Summary: "The product of numbers, or of an interval and a number."}),
-		binary(divide, expr.Scalar{Op: logical.Divide, Name: "/", Usage: "a / b", Infix: expr.BindsProduct, Traits: logical.MayBeNull,
+		binary(divide, expr.Scalar{Op: logical.Divide, Name: "/", Usage: "a / b", Infix: expr.BindsProduct, Nulls: logical.NullWhen(divide.mayGiveNull),
 			Summary: "The quotient, as a double unless it is of decimals or an interval."}),
 		binary(remainder, expr.Scalar{Op: logical.Remainder, Name: "%", Aliases: "mod", Usage: "a % b", Infix: expr.BindsProduct, Traits: logical.MayBeNull,
 			Summary: "The remainder, with the sign of a."}),
@@ -65,8 +67,16 @@ func canOverflow(call *logical.Call) bool {
 	return !call.Type.IsFloating() && (call.Type.Kind != types.KindDecimal || call.Type.Precision == types.MaxPrecision)
 }
 
-func overflowsToNull(call *logical.Call, ansi bool) bool {
-	return !ansi && (call.Type.Kind == types.KindDecimal || call.Type.Kind == types.KindCalendar)
+// mayGiveNull reports whether Spark takes it that a call may be NULL when its operands are not.
+func (op operator) mayGiveNull(call logical.Inference) bool {
+	isCalendar := func(operand logical.Expr) bool { return operand.DataType().Kind == types.KindCalendar }
+	switch {
+	case op == divide:
+		return !coerce.IsInterval(call.Type)
+	case slices.ContainsFunc(call.Args, isCalendar):
+		return op == multiply || !call.ANSI
+	}
+	return !call.ANSI && call.Type.Kind == types.KindDecimal
 }
 
 // evaluation looks at a divisor first, but not that of an interval.

@@ -20,17 +20,17 @@ func AccessFunctions() []expr.Scalar {
 	elementAt := expr.Checked(resolveElement, param.Collection, param.Any)
 	return []expr.Scalar{
 		{Op: logical.Subscript, Name: "[]", Usage: "a[i]", Summary: "An array's element, counted from 0, a map's value, or a struct's field; also a.name.",
-			Resolve: expr.Checked(resolveSubscript, param.Any, param.Any), Kernel: elementKernel(fromZero), Traits: logical.MayBeNull | logical.ReadsShared},
+			Resolve: expr.Checked(resolveSubscript, param.Any, param.Any), Kernel: elementKernel(fromZero), Traits: logical.ReadsShared, Nulls: elementNulls(positionFromZero, false)},
 		{Op: logical.Get, Usage: "get(array, i)", Summary: "The element at i, counted from 0, or NULL if there is none.",
 			Resolve: expr.Checked(resolveElement, param.Array, param.Any),
-			Kernel:  elementKernel(fromZero), Traits: logical.Trying | logical.ReadsShared},
+			Kernel:  elementKernel(fromZero), Traits: logical.Trying | logical.ReadsShared, Nulls: elementNulls(positionFromZero, false)},
 		{Usage: "element_at(a, i)", Summary: "An array's element, counted from 1 or back from -1, or a map's value.",
-			Resolve: elementAt, Kernel: elementKernel(fromOne), Traits: logical.MayBeNull | logical.ReadsShared},
+			Resolve: elementAt, Kernel: elementKernel(fromOne), Traits: logical.ReadsShared, Nulls: elementNulls(positionFromOne, true)},
 		{Usage: "try_element_at(a, i)", Summary: "element_at, or NULL if i is beyond the array.",
-			Resolve: elementAt, Kernel: expr.Lax(elementKernel(fromOne)), Traits: logical.MayBeNull | logical.ReadsShared},
+			Resolve: elementAt, Kernel: expr.Lax(elementKernel(fromOne)), Traits: logical.ReadsShared, Nulls: elementNulls(positionFromOne, false)},
 		{Usage: "struct(a, ...)", Summary: "A struct whose fields are named after columns, or col1, col2 and so on.", Resolve: resolveStruct},
 		{Op: logical.MakeStruct, Usage: "named_struct(name, a, ...)", Summary: "A struct with the given names and values.",
-			Resolve: resolveNamedStruct, Kernel: expr.Always(makeStruct), Traits: logical.TakesNulls | logical.NeverNull | logical.Safe},
+			Resolve: resolveNamedStruct, Kernel: expr.Always(makeStruct), Traits: logical.TakesNulls | logical.Safe, Nulls: structNulls},
 	}
 }
 

@@ -22,11 +22,11 @@ func ArraySetFunctions() []expr.Scalar {
 	element := func(r *expr.Request) logical.Expr { return r.Call(elementType(r, 0)) }
 	twoSets := ordered(func(r *expr.Request) logical.Expr { return r.Call(r.Unify(r.Args)) }, param.Array, param.Array)
 	return []expr.Scalar{
-		{Usage: "sort_array(array[, ascending])", Summary: "The array in order, with NULLs first if it ascends and last if not.", Traits: logical.Safe,
+		{Usage: "sort_array(array[, ascending])", Summary: "The array in order, with NULLs first if it ascends and last if not.", Traits: logical.Safe, Nulls: logical.PartsOfFirst,
 			Resolve: ordered(same, param.Array, param.Bool.Or(logical.Bool(true))), Kernel: sorted(func(r *expr.Row, a, b int) int {
 				return vector.Compare(r.Elements(0), a, r.Elements(0), b) * int(2*r.Int(1)-1)
 			})},
-		{Usage: "array_sort(array)", Summary: "The array in ascending order, with NULLs last.", Traits: logical.Safe,
+		{Usage: "array_sort(array)", Summary: "The array in ascending order, with NULLs last.", Traits: logical.Safe, Nulls: logical.PartsOfFirst,
 			Resolve: ordered(same, param.Array), Kernel: sorted(func(r *expr.Row, a, b int) int {
 				v := r.Elements(0)
 				if v.IsNull(a) != v.IsNull(b) {
@@ -34,7 +34,7 @@ func ArraySetFunctions() []expr.Scalar {
 				}
 				return vector.Compare(v, a, v, b)
 			})},
-		{Usage: "shuffle(array)", Summary: "The array in a random order.", Resolve: expr.KeepsType(param.Array), Traits: logical.Safe | logical.Random,
+		{Usage: "shuffle(array)", Summary: "The array in a random order.", Resolve: expr.KeepsType(param.Array), Traits: logical.Safe | logical.Random, Nulls: logical.PartsOfFirst,
 			Kernel: expr.Lists(func(r *expr.Row, l *expr.ListBuilder) error {
 				from, to := r.Bounds(0)
 				for _, i := range rand.Perm(to - from) {
@@ -42,13 +42,13 @@ func ArraySetFunctions() []expr.Scalar {
 				}
 				return nil
 			})},
-		{Usage: "array_min(array)", Summary: "The least element that is not NULL.", Resolve: ordered(element, param.Array), Kernel: extremeElement(-1), Traits: logical.Safe | logical.MayBeNull},
-		{Usage: "array_max(array)", Summary: "The greatest element that is not NULL.", Resolve: ordered(element, param.Array), Kernel: extremeElement(1), Traits: logical.Safe | logical.MayBeNull},
-		{Usage: "array_distinct(array)", Summary: "The first of each value. Here and below, 0.0 and -0.0 are two.", Resolve: ordered(same, param.Array), Kernel: expr.Lists(union), Traits: logical.Safe},
-		{Usage: "array_union(a, b)", Summary: "The distinct elements of both.", Resolve: twoSets, Kernel: expr.Lists(union), Traits: logical.Safe},
-		{Usage: "array_intersect(a, b)", Summary: "The distinct elements of a that are in b.", Resolve: twoSets, Kernel: sifted(true), Traits: logical.Safe},
-		{Usage: "array_except(a, b)", Summary: "The distinct elements of a that are not in b.", Resolve: twoSets, Kernel: sifted(false), Traits: logical.Safe},
-		{Usage: "arrays_overlap(a, b)", Summary: "Whether an element is in both. NULL if none is, neither is empty and one has a NULL.", Traits: logical.Safe | logical.MayBeNull,
+		{Usage: "array_min(array)", Summary: "The least element that is not NULL.", Resolve: ordered(element, param.Array), Kernel: extremeElement(-1), Traits: logical.Safe | logical.MayBeNull, Nulls: logical.Parts(elementParts)},
+		{Usage: "array_max(array)", Summary: "The greatest element that is not NULL.", Resolve: ordered(element, param.Array), Kernel: extremeElement(1), Traits: logical.Safe | logical.MayBeNull, Nulls: logical.Parts(elementParts)},
+		{Usage: "array_distinct(array)", Summary: "The first of each value. Here and below, 0.0 and -0.0 are two.", Resolve: ordered(same, param.Array), Kernel: expr.Lists(union), Traits: logical.Safe, Nulls: logical.PartsOfFirst},
+		{Usage: "array_union(a, b)", Summary: "The distinct elements of both.", Resolve: twoSets, Kernel: expr.Lists(union), Traits: logical.Safe, Nulls: logical.PartsOfAll},
+		{Usage: "array_intersect(a, b)", Summary: "The distinct elements of a that are in b.", Resolve: twoSets, Kernel: sifted(true), Traits: logical.Safe, Nulls: logical.Parts(intersectionParts)},
+		{Usage: "array_except(a, b)", Summary: "The distinct elements of a that are not in b.", Resolve: twoSets, Kernel: sifted(false), Traits: logical.Safe, Nulls: logical.PartsOfFirst},
+		{Usage: "arrays_overlap(a, b)", Summary: "Whether an element is in both. NULL if none is, neither is empty and one has a NULL.", Traits: logical.Safe, Nulls: searchNulls(2),
 			Resolve: ordered(func(r *expr.Request) logical.Expr { r.Unify(r.Args); return r.Call(types.Bool) }, param.Array, param.Array), Kernel: overlapKernel},
 	}
 }

@@ -23,7 +23,7 @@ func ArrayFunctions() []expr.Scalar {
 		}, param.Array, param.Any)
 	}
 	return []expr.Scalar{
-		{Op: logical.MakeArray, Usage: "array(a, ...)", Summary: "An array of the arguments.", Traits: logical.TakesNulls | logical.NeverNull | logical.Safe,
+		{Op: logical.MakeArray, Usage: "array(a, ...)", Summary: "An array of the arguments.", Traits: logical.TakesNulls | logical.Safe, Nulls: arrayNulls,
 			Resolve: func(r *expr.Request) logical.Expr { return r.Call(types.Array(elementsOf(r, 0, 1))) },
 			Kernel: expr.Lists(func(r *expr.Row, l *expr.ListBuilder) error {
 				for _, arg := range r.Vectors {
@@ -39,7 +39,7 @@ func ArrayFunctions() []expr.Scalar {
 				return r.Call(types.Int32)
 			}, param.Only(&ofNull, types.KindMap)), Kernel: expr.Ints(sizeOf), Traits: logical.Safe | logical.ReadsShared},
 		{Usage: "array_size(array)", Summary: "The number of elements.", Resolve: expr.Returns(types.Int32, param.Only(&ofNull)), Kernel: expr.Ints(sizeOf), Traits: logical.Safe | logical.ReadsShared},
-		{Usage: "array_contains(array, a)", Summary: "Whether a is an element. NULL if it is not and an element is NULL.", Resolve: searched(types.Bool), Traits: logical.ReadsShared | logical.Safe | logical.MayBeNull,
+		{Usage: "array_contains(array, a)", Summary: "Whether a is an element. NULL if it is not and an element is NULL.", Resolve: searched(types.Bool), Traits: logical.ReadsShared | logical.Safe, Nulls: searchNulls(1),
 			Kernel: expr.Bools(func(r *expr.Row) (bool, error) {
 				found := r.Find() >= 0
 				if !found && r.SearchedHasNull() {
@@ -52,20 +52,20 @@ func ArrayFunctions() []expr.Scalar {
 				from, _ := r.Bounds(0)
 				return int64(max(0, r.Find()+1-from)), nil
 			})},
-		{Usage: "array_append(array, a)", Summary: "The array with a at its end.", Resolve: withElement, Traits: logical.TakesNulls | logical.Safe, Evaluation: expr.DecidedByFirst(1),
+		{Usage: "array_append(array, a)", Summary: "The array with a at its end.", Resolve: withElement, Traits: logical.TakesNulls | logical.Safe, Nulls: insertNulls, Evaluation: expr.DecidedByFirst(1),
 			Kernel: expr.Lists(func(r *expr.Row, l *expr.ListBuilder) error { return insert(l, r, r.Size(0), 1) })},
-		{Usage: "array_prepend(array, a)", Summary: "The array with a at its start.", Resolve: withElement, Traits: logical.TakesNulls | logical.Safe, Evaluation: expr.DecidedByFirst(1),
+		{Usage: "array_prepend(array, a)", Summary: "The array with a at its start.", Resolve: withElement, Traits: logical.TakesNulls | logical.Safe, Nulls: insertNulls, Evaluation: expr.DecidedByFirst(1),
 			Kernel: expr.Lists(func(r *expr.Row, l *expr.ListBuilder) error { return insert(l, r, 0, 1) })},
-		{Usage: "array_insert(array, i, a)", Summary: "The array with a at i, counted from 1 or back from -1, padded with NULLs if need be.", Traits: logical.TakesNulls,
+		{Usage: "array_insert(array, i, a)", Summary: "The array with a at i, counted from 1 or back from -1, padded with NULLs if need be.", Traits: logical.TakesNulls, Nulls: insertNulls,
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(unifyElement(r, 2)) }, param.Array, param.Int, param.Any), Kernel: expr.Lists(insertElement), Evaluation: expr.DecidedByFirst(2)},
-		{Usage: "array_remove(array, a)", Summary: "The array without the elements that equal a.", Resolve: withElement, Traits: logical.Safe,
+		{Usage: "array_remove(array, a)", Summary: "The array without the elements that equal a.", Resolve: withElement, Traits: logical.Safe, Nulls: logical.PartsOfFirst,
 			Kernel: filtered(func(r *expr.Row, at int) bool { return vector.Compare(r.Elements(0), at, r.Vectors[1], r.At) != 0 })},
-		{Usage: "array_compact(array)", Summary: "The array without its NULLs.", Resolve: expr.KeepsType(param.Array), Traits: logical.Safe,
+		{Usage: "array_compact(array)", Summary: "The array without its NULLs.", Resolve: expr.KeepsType(param.Array), Traits: logical.Safe, Nulls: logical.Parts(compactParts),
 			Kernel: filtered(func(r *expr.Row, at int) bool { return !r.Elements(0).IsNull(at) })},
-		{Usage: "array_repeat(a, n)", Summary: "An array of n times a.", Kernel: expr.Lists(repeatElement), Traits: logical.TakesNulls,
+		{Usage: "array_repeat(a, n)", Summary: "An array of n times a.", Kernel: expr.Lists(repeatElement), Traits: logical.TakesNulls, Nulls: repeatNulls,
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(types.Array(r.TypeOf(0))) }, param.Any, param.Int)},
-		{Usage: "slice(array, from, count)", Summary: "Some elements, counted from 1 or back from -1.", Resolve: expr.KeepsType(param.Array, param.Int, param.Int), Kernel: expr.Lists(sliceArray), Traits: logical.ReadsShared},
-		{Usage: "flatten(arrays)", Summary: "The elements of an array of arrays.", Kernel: expr.Lists(flatten), Traits: logical.Safe | logical.MayBeNull,
+		{Usage: "slice(array, from, count)", Summary: "Some elements, counted from 1 or back from -1.", Resolve: expr.KeepsType(param.Array, param.Int, param.Int), Kernel: expr.Lists(sliceArray), Traits: logical.ReadsShared, Nulls: logical.PartsOfFirst},
+		{Usage: "flatten(arrays)", Summary: "The elements of an array of arrays.", Kernel: expr.Lists(flatten), Traits: logical.Safe, Nulls: flattenNulls,
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
 				if elementType(r, 0).Kind != types.KindArray {
 					return r.WrongType(0, "an array of arrays")
@@ -73,10 +73,10 @@ func ArrayFunctions() []expr.Scalar {
 				return r.Call(elementType(r, 0))
 			}, param.Array)},
 		{Usage: "arrays_zip(array, ...)", Summary: "An array of structs with an element of each array, or NULL where it has ended.",
-			Resolve: expr.Checked(resolveZip, param.Array.Many()), Kernel: zipKernel, Traits: logical.Safe},
+			Resolve: expr.Checked(resolveZip, param.Array.Many()), Kernel: zipKernel, Traits: logical.Safe, Nulls: logical.Parts(zipParts)},
 		{Usage: "array_join(array, separator[, for_null])", Summary: "The elements joined. NULLs are left out, or replaced.",
-			Resolve: expr.Returns(types.String, param.Strings, param.String, param.String.Maybe()), Kernel: expr.Texts(text.JoinElements), Evaluation: expr.Reordered(2, 0, 1), Traits: logical.Safe | logical.MayBeNull},
-		{Op: logical.Sequence, Usage: "sequence(first, last[, step])", Summary: "Integers, dates or timestamps from first to last.",
+			Resolve: expr.Returns(types.String, param.Strings, param.String, param.String.Maybe()), Kernel: expr.Texts(text.JoinElements), Evaluation: expr.Reordered(2, 0, 1), Traits: logical.Safe},
+		{Op: logical.Sequence, Usage: "sequence(first, last[, step])", Summary: "Integers, dates or timestamps from first to last.", Nulls: logical.NoNullParts,
 			Resolve: expr.Checked(resolveSequence, param.Any, param.Any, param.Any.Maybe()), Kernel: expr.Lists(sequence)},
 	}
 }

@@ -2,6 +2,7 @@ package collections
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -18,28 +19,28 @@ func LambdaFunctions() []expr.Scalar {
 	return []expr.Scalar{
 		{Usage: "transform(array, x -> y)", Summary: "The result for each element. (x, i) -> y also gets the position, from 0.",
 			Resolve: overElements(param.Array, nil, func(_, y types.Type) types.Type { return types.Array(y) }),
-			Lambda:  elementAndPosition, Kernel: collecting(replaceValues), Traits: logical.ReadsShared | logical.TakesNulls},
+			Lambda:  elementAndPosition, Kernel: collecting(replaceValues), Traits: logical.ReadsShared | logical.TakesNulls, Nulls: transformNulls},
 		{Usage: "filter(array, x -> test)", Summary: "The elements that pass. (x, i) -> test also gets the position, from 0.",
 			Resolve: overElements(param.Array, &types.Bool, sameType), Lambda: elementAndPosition,
-			Kernel: collecting(keepPassed), Traits: logical.ReadsShared | logical.TakesNulls},
+			Kernel: collecting(keepPassed), Traits: logical.ReadsShared | logical.TakesNulls, Nulls: filterNulls},
 		{Usage: "exists(array, x -> test)", Summary: "The tests of all the elements, joined by OR. Those after a true one are not computed.",
 			Resolve: overElements(param.Array, &types.Bool, boolean), Lambda: elementAlone,
-			Kernel: decidedBy(1), Traits: logical.ReadsShared | logical.TakesNulls | logical.MayBeNull},
+			Kernel: decidedBy(1), Traits: logical.ReadsShared | logical.TakesNulls, Nulls: quantifierNulls},
 		{Usage: "forall(array, x -> test)", Summary: "The tests of all the elements, joined by AND. Those after a false one are not computed.",
 			Resolve: overElements(param.Array, &types.Bool, boolean), Lambda: elementAlone,
-			Kernel: decidedBy(0), Traits: logical.ReadsShared | logical.TakesNulls | logical.MayBeNull},
+			Kernel: decidedBy(0), Traits: logical.ReadsShared | logical.TakesNulls, Nulls: quantifierNulls},
 		{Usage: "aggregate(array, start, (sum, x) -> next[, sum -> result])", Aliases: "reduce",
 			Summary: "The elements folded into one value, from the left.",
-			Resolve: resolveFold, Lambda: sumAndElement, Evaluation: expr.DecidedByFirst(1), Kernel: foldKernel, Traits: logical.TakesNulls | logical.MayBeNull},
+			Resolve: resolveFold, Lambda: sumAndElement, Evaluation: expr.DecidedByFirst(1), Kernel: foldKernel, Traits: logical.TakesNulls, Nulls: foldNulls},
 		{Usage: "zip_with(a, b, (x, y) -> z)", Summary: "The result for each pair of elements. The shorter array is padded with NULL.",
 			Resolve: resolveZipWith, Lambda: elementOfEach},
-		{Name: valuesAt, Kernel: expr.Lists(lookUpValues), Traits: logical.Safe},
+		{Name: valuesAt, Kernel: expr.Lists(lookUpValues), Traits: logical.Safe, Nulls: logical.Parts(lookedUpParts)},
 		{Usage: "map_filter(map, (k, v) -> test)", Summary: "The entries that pass.",
 			Resolve: overElements(param.Map, &types.Bool, sameType), Lambda: keyAndValue,
-			Kernel: collecting(keepPassed), Traits: logical.ReadsShared | logical.TakesNulls},
+			Kernel: collecting(keepPassed), Traits: logical.ReadsShared | logical.TakesNulls, Nulls: filterNulls},
 		{Usage: "transform_values(map, (k, v) -> w)", Summary: "The map with a new value for each key.",
 			Resolve: overElements(param.Map, nil, func(t, w types.Type) types.Type { return types.Map(t.Fields[0].Type, w) }),
-			Lambda:  keyAndValue, Kernel: collecting(replaceValues), Traits: logical.ReadsShared | logical.TakesNulls},
+			Lambda:  keyAndValue, Kernel: collecting(replaceValues), Traits: logical.ReadsShared | logical.TakesNulls, Nulls: transformNulls},
 		{Usage: "transform_keys(map, (k, v) -> j)", Summary: "The map with a new key for each value.", Resolve: resolveTransformKeys, Lambda: keyAndValue},
 		{Usage: "map_zip_with(a, b, (k, v, w) -> x)", Summary: "The result for each key of either map. A value that is missing is NULL.",
 			Resolve: resolveMapZipWith, Lambda: keyAndValues},
@@ -173,11 +174,11 @@ func resolveZipWith(r *expr.Request) logical.Expr {
 	if !r.Takes(param.Array, param.Array, param.Any) || lambda(r, 2) == nil {
 		return expr.UntypedNull()
 	}
-	return zipWith(r, lambda(r, 2), r.Args[0], r.Args[1])
+	return zipWith(r, r.Builtin("arrays_zip"), lambda(r, 2), r.Args[0], r.Args[1])
 }
 
 // zipWith applies a lambda that has a parameter for each of some arrays.
-func zipWith(r *expr.Request, lambda *logical.Lambda, arrays ...logical.Expr) logical.Expr {
+func zipWith(r *expr.Request, zip *logical.Function, lambda *logical.Lambda, arrays ...logical.Expr) logical.Expr {
 	fields := make([]types.Field, len(arrays))
 	for i, param := range lambda.Params {
 		fields[i] = types.Field{Name: param.Name, Type: param.Type}
@@ -186,17 +187,29 @@ func zipWith(r *expr.Request, lambda *logical.Lambda, arrays ...logical.Expr) lo
 	for i, param := range lambda.Params {
 		members[param] = r.CallOf(logical.GetField.Function(), param.Type, zipped, expr.IntLiteral(i))
 	}
-	return r.Apply("transform", r.CallOf(r.Builtin("arrays_zip"), types.Array(zipped.Type), arrays...),
+	return r.Apply("transform", r.CallOf(zip, types.Array(zipped.Type), arrays...),
 		&logical.Lambda{Params: []*logical.Column{zipped}, Body: logical.Substitute(lambda.Body, members)})
 }
+
+// keptValues is map_values for values that go into another map, and are no more nullable there.
+var keptValues = sync.OnceValue(func() *logical.Function {
+	values := mapPart("map_values", "", 1)
+	values.Nulls = logical.Parts(func(args []types.Field) types.Type { return types.ArrayOf(args[0].Type.Part(1)) })
+	return values.Function()
+})
 
 func resolveTransformKeys(r *expr.Request) logical.Expr {
 	if !r.Takes(param.Map, param.Any) || lambda(r, 1) == nil {
 		return expr.UntypedNull()
 	}
 	keys := r.Apply("map_values", r.Apply("transform_values", r.Args...))
-	return r.Apply("map_from_arrays", keys, r.Apply("map_values", r.Args[0]))
+	return r.Apply("map_from_arrays", keys, r.CallOf(keptValues(), types.Array(r.TypeOf(0).Part(1).Type), r.Args[0]))
 }
+
+// keyedZip is arrays_zip for a map's keys and the values at them.
+var keyedZip = sync.OnceValue(func() *logical.Function {
+	return expr.Scalar{Name: "arrays_zip", Kernel: zipKernel, Traits: logical.Safe, Nulls: logical.Parts(keyedZipParts)}.Function()
+})
 
 func resolveMapZipWith(r *expr.Request) logical.Expr {
 	if !r.Takes(param.Map, param.Map, param.Any) || lambda(r, 2) == nil {
@@ -207,7 +220,7 @@ func resolveMapZipWith(r *expr.Request) logical.Expr {
 	valuesOf := func(m logical.Expr) logical.Expr {
 		return r.CallOf(r.Builtin(valuesAt), types.Array(m.DataType().Fields[1].Type), m, keys)
 	}
-	return r.Apply("map_from_arrays", keys, zipWith(r, lambda, keys, valuesOf(a), valuesOf(b)))
+	return r.Apply("map_from_arrays", keys, zipWith(r, keyedZip(), lambda, keys, valuesOf(a), valuesOf(b)))
 }
 
 func lookUpValues(r *expr.Row, l *expr.ListBuilder) error {

@@ -10,7 +10,8 @@ import (
 )
 
 var sortMaps = sync.OnceValue(func() *logical.Function {
-	return expr.Scalar{Name: "sort_maps", Traits: logical.Safe, Kernel: func(s *expr.Site) expr.Kernel { return mapSorter(s, s.Type) }}.Function()
+	return expr.Scalar{Name: "sort_maps", Traits: logical.Safe, Nulls: logical.PartsOfFirst,
+		Kernel: func(s *expr.Site) expr.Kernel { return mapSorter(s, s.Type) }}.Function()
 })
 
 // WithSortedMaps returns e with every map in its value in the order of its keys, so that maps with the same

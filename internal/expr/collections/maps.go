@@ -14,17 +14,8 @@ import (
 
 // MapFunctions lists the functions that make maps or take them apart.
 func MapFunctions() []expr.Scalar {
-	part := func(name, summary string, child int) expr.Scalar {
-		return expr.Scalar{Usage: name + "(map)", Summary: summary, Traits: logical.Safe | logical.ReadsShared,
-			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(types.Array(r.TypeOf(0).Fields[child].Type)) }, param.Map),
-			Kernel: expr.Always(func(out *vector.Vector, args []*vector.Vector, n int) error {
-				out.Slice(args[0], 0, n)
-				out.Children = append(out.Children[:0], args[0].Children[child])
-				return nil
-			})}
-	}
 	return []expr.Scalar{
-		{Op: logical.MakeMap, Usage: "map(key, value, ...)", Summary: "A map. A key that is NULL or repeated is an error.", Traits: logical.TakesNulls | logical.NeverNull,
+		{Op: logical.MakeMap, Usage: "map(key, value, ...)", Summary: "A map. A key that is NULL or repeated is an error.", Traits: logical.TakesNulls, Nulls: mapNulls,
 			Resolve: func(r *expr.Request) logical.Expr {
 				if len(r.Args)%2 != 0 {
 					return r.WrongCount()
@@ -37,9 +28,9 @@ func MapFunctions() []expr.Scalar {
 				}
 				return nil
 			})},
-		{Usage: "map_from_arrays(keys, values)", Summary: "A map of two arrays of one length.", Kernel: Entries(pairArrays),
+		{Usage: "map_from_arrays(keys, values)", Summary: "A map of two arrays of one length.", Kernel: Entries(pairArrays), Nulls: logical.Parts(pairedParts),
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return mapOf(r, elementType(r, 0), elementType(r, 1)) }, param.Array, param.Array)},
-		{Usage: "map_from_entries(array)", Summary: "A map of an array of structs with two fields.", Kernel: Entries(unpackEntries), Traits: logical.MayBeNull,
+		{Usage: "map_from_entries(array)", Summary: "A map of an array of structs with two fields.", Kernel: Entries(unpackEntries), Nulls: fromEntriesNulls,
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
 				entry := elementType(r, 0)
 				if entry.Kind != types.KindStruct || len(entry.Fields) != 2 {
@@ -47,10 +38,10 @@ func MapFunctions() []expr.Scalar {
 				}
 				return mapOf(r, entry.Fields[0].Type, entry.Fields[1].Type)
 			}, param.Array)},
-		{Usage: "map_concat(map, ...)", Summary: "The entries of all the maps.",
+		{Usage: "map_concat(map, ...)", Summary: "The entries of all the maps.", Nulls: logical.PartsOfAll,
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
 				if len(r.Args) == 0 {
-					return mapOf(r, types.String, types.String)
+					return logical.Loosened(mapOf(r, types.String, types.String), types.Field{Type: types.Map(types.String, types.String), NotNull: true})
 				}
 				return r.Call(r.Unify(r.Args))
 			}, param.Map.Many()),
@@ -62,15 +53,27 @@ func MapFunctions() []expr.Scalar {
 				}
 				return nil
 			})},
-		part("map_keys", "An array of the keys.", 0),
-		part("map_values", "An array of the values.", 1),
-		{Usage: "map_entries(map)", Summary: "An array of structs with a key and a value.", Kernel: entriesKernel, Traits: logical.Safe,
+		mapPart("map_keys", "An array of the keys.", 0),
+		mapPart("map_values", "An array of the values.", 1),
+		{Usage: "map_entries(map)", Summary: "An array of structs with a key and a value.", Kernel: entriesKernel, Traits: logical.Safe, Nulls: logical.Parts(entriesParts),
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(types.Array(types.Struct(r.TypeOf(0).Fields...))) }, param.Map)},
 		{Usage: "map_contains_key(map, key)", Summary: "Whether the map has the key.",
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
 				return r.Apply("array_contains", r.Apply("map_keys", r.Args[0]), r.Args[1])
 			}, param.Map, param.Any)},
 	}
+}
+
+// mapPart defines map_keys or map_values. Spark takes it that any element of either may be NULL.
+func mapPart(name, summary string, child int) expr.Scalar {
+	return expr.Scalar{Usage: name + "(map)", Summary: summary, Traits: logical.Safe | logical.ReadsShared,
+		Nulls:   logical.Parts(func(args []types.Field) types.Type { return types.ArrayOf(orNull(args[0].Type.Part(child))) }),
+		Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(types.Array(r.TypeOf(0).Fields[child].Type)) }, param.Map),
+		Kernel: expr.Always(func(out *vector.Vector, args []*vector.Vector, n int) error {
+			out.Slice(args[0], 0, n)
+			out.Children = append(out.Children[:0], args[0].Children[child])
+			return nil
+		})}
 }
 
 func mapOf(r *expr.Request, key, value types.Type) logical.Expr {

@@ -23,7 +23,8 @@ func ClockFunctions() []expr.Scalar {
 			{Usage: "unix_" + unit + "(timestamp)", Summary: "The " + plural + " since 1970.", Resolve: expr.Returns(types.Int64, param.Instant), Traits: logical.Safe,
 				Kernel: expr.MapInts(func(micros int64) int64 { return datetime.FloorDiv(micros, size) })},
 			{Usage: "timestamp_" + unit + "(n)", Summary: "The timestamp so many " + plural + " after 1970.", Resolve: expr.Returns(types.Timestamp, param.Number),
-				Kernel: expr.Ints(func(r *expr.Row) (int64, error) { return sinceEpoch(r, size) }), Traits: logical.MayBeNull},
+				Kernel: expr.Ints(func(r *expr.Row) (int64, error) { return sinceEpoch(r, size) }),
+				Nulls:  logical.NullWhen(func(call logical.Inference) bool { return call.Args[0].DataType().IsFloating() })},
 		}
 	}
 	list := []expr.Scalar{

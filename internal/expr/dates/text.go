@@ -32,15 +32,15 @@ func TextFunctions() []expr.Scalar {
 			Kernel:  expr.WithState(func(p *patterns) expr.Builder { return expr.Texts(p.formatDatetime) })},
 		{Usage: "from_unixtime(seconds[, pattern])", Summary: "Seconds since 1970 written by a pattern.",
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
-				return r.Apply("date_format", r.Apply("timestamp_seconds", r.Args[0]), r.Args[1])
+				return logical.MaybeNull(r.Apply("date_format", r.Apply("timestamp_seconds", r.Args[0]), r.Args[1]))
 			}, param.Bigint, param.String.Or(expr.StringLiteral(defaultDatePattern)))},
-		reads("to_date", "", types.Date, logical.MayBeNull),
+		reads("to_date", "", types.Date, logical.NullIfLax),
 		reads("try_to_date", "", types.Date, logical.Trying),
-		reads("to_timestamp", "to_timestamp_ltz", types.Timestamp, logical.MayBeNull),
+		reads("to_timestamp", "to_timestamp_ltz", types.Timestamp, logical.NullIfLax),
 		reads("try_to_timestamp", "", types.Timestamp, logical.Trying),
-		reads("to_timestamp_ntz", "", types.TimestampNTZ, logical.MayBeNull),
+		reads("to_timestamp_ntz", "", types.TimestampNTZ, logical.NullIfLax),
 		{Usage: "unix_timestamp([a[, pattern]])", Aliases: "to_unix_timestamp", Summary: "The seconds since 1970 of now, a date, a timestamp, or a string read by a pattern.",
-			Resolve: expr.Checked(resolveUnixTimestamp, param.Any.Maybe(), param.String.Maybe()), Kernel: expr.MapInts(func(micros int64) int64 { return micros / datetime.Second }), Traits: logical.Safe},
+			Resolve: expr.Checked(resolveUnixTimestamp, param.Any.Maybe(), param.String.Maybe()), Kernel: expr.MapInts(func(micros int64) int64 { return micros / datetime.Second }), Traits: logical.Safe | logical.NullIfLax},
 	}
 }
 
@@ -55,8 +55,11 @@ func resolveRead(r *expr.Request, to types.Type) logical.Expr {
 	if len(r.Args) == 1 && from.IsNumeric() && to.Kind != types.KindTimestamp {
 		r.Pass(0, param.String)
 	}
-	if len(r.Args) == 1 || coerce.IsDatetime(from) {
+	switch {
+	case len(r.Args) == 1, coerce.IsDatetime(from) && r.Settings.ANSI && cast == logical.Cast:
 		return r.CheckedCast(cast, r.Args[0], to)
+	case coerce.IsDatetime(from):
+		return logical.MaybeNull(r.CheckedCast(cast, r.Args[0], to))
 	}
 	r.Pass(0, param.String)
 	return r.Call(to)

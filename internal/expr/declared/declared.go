@@ -41,7 +41,7 @@ func Functions() []expr.Scalar {
 // It fails on a string that is too long, and on a NULL that the column forbids.
 func Stored(r *expr.Request, e logical.Expr, column types.Field) (logical.Expr, error) {
 	return r.Finish(mapParts(r, e, column, func(part logical.Expr, field types.Field) logical.Expr {
-		name, length := expr.StringLiteral(field.Name), expr.IntLiteral(int(field.Type.Length))
+		name, length := expr.StringLiteral(field.Name), expr.IntLiteral(field.Type.Precision)
 		if field.NotNull {
 			part = r.CallOf(r.Builtin(assertNotNull), part.DataType(), part, name)
 		}
@@ -63,7 +63,7 @@ func padded(r *expr.Request, e logical.Expr, field types.Field) logical.Expr {
 	if field.Type.Fit != types.Padded {
 		return e
 	}
-	return r.CallOf(r.Builtin(atLeast), types.String, e, expr.IntLiteral(int(field.Type.Length)))
+	return r.CallOf(r.Builtin(atLeast), types.String, e, expr.IntLiteral(field.Type.Precision))
 }
 
 // mapParts applies change to each part of e and then to e. The fields that it passes are named by their paths.
@@ -170,7 +170,7 @@ func PadForComparison(r *expr.Request, operands []logical.Expr) ([]logical.Expr,
 		if err != nil {
 			return nil, err
 		}
-		declared[i] = types.Text(types.Padded, int32(chars.Count(value.Str)))
+		declared[i] = types.Text(types.Padded, chars.Count(value.Str))
 		constants++
 	}
 	if constants > 0 && constants < len(operands)-1 {
@@ -199,7 +199,7 @@ func isChar(t types.Type) bool { return t.Fit == types.Padded }
 func wider(a, b types.Type) types.Type {
 	switch {
 	case isChar(a) && isChar(b):
-		return types.Text(types.Padded, max(a.Length, b.Length))
+		return types.Text(types.Padded, max(a.Precision, b.Precision))
 	case len(a.Fields) == 0 || !a.SameShape(b):
 		return a.Plain()
 	}

@@ -31,13 +31,13 @@ func Functions() []expr.Scalar {
 		{Usage: "base64(b)", Summary: "Base64, in lines of 76 characters.", Resolve: expr.Returns(types.String, param.Binary), Kernel: expr.Texts(toBase64), Traits: logical.Safe},
 		{Usage: "unbase64(s)", Summary: "The bytes that Base64 spells. Other characters are skipped.", Resolve: expr.Returns(types.Binary, param.String),
 			Kernel: expr.Texts(func(r *expr.Row) ([]byte, error) { return fromBase64(r, false) })},
-		{Usage: "to_binary" + format, Summary: "The bytes of 'hex', 'base64' or 'utf-8'.", Resolve: toBinary, Kernel: expr.Texts(toBytes), Traits: logical.MayBeNull},
+		{Usage: "to_binary" + format, Summary: "The bytes of 'hex', 'base64' or 'utf-8'.", Resolve: toBinary, Kernel: expr.Texts(toBytes)},
 		{Usage: "try_to_binary" + format, Summary: "to_binary, or NULL for a malformed value.", Resolve: toBinary, Kernel: expr.Texts(toBytes), Traits: logical.Trying},
-		{Usage: "encode(s, charset)", Summary: "The bytes of s in US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE or UTF-32.",
+		{Usage: "encode(s, charset)", Summary: "The bytes of s in US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE or UTF-32.", Traits: logical.MayBeNull,
 			Resolve: expr.Returns(types.Binary, param.String, param.String), Kernel: transcoder(true)},
-		{Usage: "decode(b, charset)", Summary: "The inverse of encode. With more arguments, decode(a, key, result, ...[, default]) is a CASE that matches NULL too.",
+		{Usage: "decode(b, charset)", Summary: "The inverse of encode. With more arguments, decode(a, key, result, ...[, default]) is a CASE that matches NULL too.", Traits: logical.MayBeNull,
 			Resolve: expr.Checked(resolveDecode, param.Any, param.Any, param.Any.Many()), Compares: decodedKeys, Kernel: transcoder(false)},
-		{Usage: "is_valid_utf8(s)", Summary: "Whether s is UTF-8.", Resolve: expr.Returns(types.Bool, param.String), Traits: logical.Safe,
+		{Usage: "is_valid_utf8(s)", Summary: "Whether s is UTF-8.", Resolve: expr.Returns(types.Bool, param.String), Traits: logical.Safe | logical.MayBeNull,
 			Condition: expr.EachPasses(func(r *expr.Row) (bool, error) { return utf8.ValidString(r.Str(0)), nil })},
 	}
 }
@@ -131,8 +131,10 @@ func fromBase64(r *expr.Row, strict bool) ([]byte, error) {
 func resolveToBinary(r *expr.Request) logical.Expr {
 	switch format := r.Constant(1); strings.ToLower(format.Str) {
 	case "utf-8", "utf8":
-		return r.Cast(r.Args[0], types.Binary)
-	case "hex", "base64":
+		return logical.MaybeNull(r.Cast(r.Args[0], types.Binary))
+	case "hex":
+		return logical.MaybeNull(r.Call(types.Binary))
+	case "base64":
 		return r.Call(types.Binary)
 	default:
 		if format.Null || r.Function.Is(logical.Trying) {

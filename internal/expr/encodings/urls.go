@@ -14,8 +14,8 @@ import (
 func URLFunctions() []expr.Scalar {
 	ofString, ofURL := expr.Returns(types.String, param.String), expr.Returns(types.String, param.String, param.String, param.String.Maybe())
 	return []expr.Scalar{
-		{Usage: "url_encode(s)", Summary: "s as a form encodes it.", Resolve: ofString, Kernel: expr.Texts(encodeURL), Traits: logical.Safe},
-		{Usage: "url_decode(s)", Summary: "The inverse of url_encode.", Resolve: ofString, Kernel: expr.NewStrs(decodeURL)},
+		{Usage: "url_encode(s)", Summary: "s as a form encodes it.", Resolve: ofString, Kernel: expr.Texts(encodeURL), Traits: logical.Safe | logical.MayBeNull},
+		{Usage: "url_decode(s)", Summary: "The inverse of url_encode.", Resolve: ofString, Kernel: expr.NewStrs(decodeURL), Traits: logical.MayBeNull},
 		{Usage: "try_url_decode(s)", Summary: "url_decode, or NULL for a malformed value.", Resolve: ofString, Kernel: expr.NewStrs(decodeURL), Traits: logical.Trying},
 		{Usage: "parse_url(url, part[, key])", Summary: "The PROTOCOL, AUTHORITY, USERINFO, HOST, PATH, FILE, QUERY or REF of a URL, or one key of its QUERY.",
 			Resolve: ofURL, Kernel: expr.Strs(partOfURL), Traits: logical.MayBeNull},

@@ -38,11 +38,11 @@ func resolveDirected(r *expr.Request) logical.Expr {
 		r.CastArg(0, coerce.AsDecimal(t))
 		return resolveRound(r)
 	case t.IsIntegral():
-		return r.Cast(r.Args[0], types.Int64)
+		return logical.MaybeNull(r.Cast(r.Args[0], types.Int64))
 	case t.IsFloating():
 		return r.Call(types.Int64)
 	case t.Scale == 0:
-		return r.Args[0]
+		return logical.MaybeNull(r.Args[0])
 	default:
 		return r.Call(types.Decimal(t.Precision-t.Scale+1, 0))
 	}

@@ -33,7 +33,7 @@ func Functions() []expr.Scalar {
 		{Usage: "regexp_replace(s, regex, replacement[, from])", Summary: "s with every match replaced. $1 stands for a group.",
 			Resolve: expr.Returns(types.String, param.String, param.String, param.String, first),
 			Kernel:  expr.WithState(func(x *matcher) expr.Builder { return expr.Texts(x.replaceMatches) })},
-		{Usage: "split(s, regex[, most])", Summary: "An array of the parts between matches, no more than most if that is positive.",
+		{Usage: "split(s, regex[, most])", Summary: "An array of the parts between matches, no more than most if that is positive.", Nulls: logical.NoNullParts,
 			Resolve: expr.Returns(list, param.String, param.String, param.Int.Or(expr.IntLiteral(-1))),
 			Kernel:  expr.WithState(func(x *matcher) expr.Builder { return expr.Lists(x.splitParts) })},
 		{Usage: "str_to_map(s[, between_entries[, after_key]])", Summary: "A map of a string that is split by two expressions, by default a comma and a colon.",

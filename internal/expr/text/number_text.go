@@ -21,7 +21,7 @@ func NumberFunctions() []expr.Scalar {
 	toNumber := expr.Checked(func(r *expr.Request) logical.Expr { return withPicture(r, (*picture.Picture).Type) }, param.String, param.String)
 	return []expr.Scalar{
 		{Usage: "format_string(format, a, ...)", Aliases: "printf", Summary: "The arguments spelled by Java's %s, %d, %f, %e, %x, %o, %c and %b. A date, a timestamp or an interval is its number of days, microseconds or months.",
-			Resolve: expr.Returns(types.String, param.String, param.Any.Many()), Kernel: expr.Texts(printf), Evaluation: expr.DecidedByFirst(1), Traits: logical.TakesNulls},
+			Resolve: expr.Returns(types.String, param.String, param.Any.Many()), Kernel: expr.Texts(printf), Evaluation: expr.DecidedByFirst(1), Traits: logical.TakesNulls, Nulls: logical.NullForFirst(1)},
 		{Usage: "format_number(x, digits)", Summary: "x with commas and so many digits after the point, or by a pattern such as '#,##0.0#'.",
 			Resolve: expr.Returns(types.String, param.Number, param.CastTo(&types.Int32, types.KindString)), Kernel: expr.Texts(formatNumber), Traits: logical.MayBeNull},
 		{Usage: "to_char(a, format)", Aliases: "to_varchar", Resolve: expr.Checked(resolveToChar, param.Any, param.String),

@@ -37,7 +37,7 @@ func SearchFunctions() []expr.Scalar {
 		{Usage: "instr(s, part)", Summary: "Where part first is in s, counted from 1, or 0.", Resolve: expr.Returns(types.Int32, param.String, param.String), Traits: logical.Safe,
 			Kernel: expr.Ints(func(r *expr.Row) (int64, error) { return locate(r.Str(0), r.Str(1), 1), nil })},
 		{Usage: "locate(part, s[, from])", Aliases: "position", Summary: "Where part first is in s, at or after from, or 0; also position(part IN s).",
-			Resolve: expr.Returns(types.Int32, param.String, param.String, param.Int.Or(expr.IntLiteral(1))), Evaluation: expr.Reordered(2, 0, 1), Traits: logical.TakesNulls | logical.Safe,
+			Resolve: expr.Returns(types.Int32, param.String, param.String, param.Int.Or(expr.IntLiteral(1))), Evaluation: expr.Reordered(2, 0, 1), Traits: logical.TakesNulls | logical.Safe, Nulls: logical.NullForFirst(2),
 			Kernel: expr.Ints(func(r *expr.Row) (int64, error) {
 				if r.Null(2) {
 					return 0, nil

@@ -33,9 +33,9 @@ func Functions() []expr.Scalar {
 		{Usage: "upper(s)", Aliases: "ucase", Summary: "s in capitals.", Resolve: toString, Kernel: changeCase('a', cases.Upper), Traits: logical.Safe},
 		{Usage: "lower(s)", Aliases: "lcase", Summary: "s in small letters.", Resolve: toString, Kernel: changeCase('A', cases.Lower), Traits: logical.Safe},
 		{Usage: "initcap(s)", Summary: "s in small letters, with a capital first and after each space.", Resolve: toString, Kernel: initcapKernel, Traits: logical.Safe},
-		{Op: logical.Concat, Usage: "concat(a, ...)", Aliases: "||", Summary: "Strings, binaries or arrays joined.", Resolve: resolveConcat, Kernel: concatKernel, Traits: logical.Safe},
+		{Op: logical.Concat, Usage: "concat(a, ...)", Aliases: "||", Summary: "Strings, binaries or arrays joined.", Resolve: resolveConcat, Kernel: concatKernel, Traits: logical.Safe, Nulls: logical.PartsOfAll},
 		{Usage: "concat_ws(separator, a, ...)", Summary: "Strings and arrays of them joined by a separator, without the NULLs.",
-			Resolve: expr.Checked(resolveConcatWith, param.String, param.Any.Many()), Kernel: concatWithKernel, Traits: logical.TakesNulls | logical.Safe},
+			Resolve: expr.Checked(resolveConcatWith, param.String, param.Any.Many()), Kernel: concatWithKernel, Traits: logical.TakesNulls | logical.Safe, Nulls: logical.NullForFirst(1)},
 		{Usage: "replace(s, old[, new])", Summary: "s with every old replaced, or removed.",
 			Resolve: expr.Returns(types.String, param.String, param.String, param.String.Or(expr.StringLiteral(""))), Kernel: expr.Texts(replace), Traits: logical.Safe},
 		{Usage: "translate(s, from, to)", Summary: "s with each character of from replaced by the one at its place in to, or removed.",
@@ -47,7 +47,7 @@ func Functions() []expr.Scalar {
 		{Usage: "space(n)", Summary: "n spaces.",
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Apply("repeat", expr.StringLiteral(" "), r.Args[0]) }, param.Int)},
 		{Usage: "reverse(a)", Summary: "The characters of a string, or the elements of an array, in the opposite order.",
-			Resolve: expr.KeepsType(param.CastTo(&types.String, types.KindArray)), Kernel: reverseKernel, Traits: logical.Safe},
+			Resolve: expr.KeepsType(param.CastTo(&types.String, types.KindArray)), Kernel: reverseKernel, Traits: logical.Safe, Nulls: logical.PartsOfFirst},
 		{Usage: "ascii(s)", Summary: "The code point of the first character, or 0.", Resolve: expr.Returns(types.Int32, param.String), Traits: logical.Safe,
 			Kernel: expr.Ints(func(r *expr.Row) (int64, error) {
 				c, size := utf8.DecodeRuneInString(r.Str(0))

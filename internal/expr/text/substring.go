@@ -31,11 +31,11 @@ func SubstringFunctions() []expr.Scalar {
 		{Usage: "left(s, count)", Summary: "The first characters.", Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
 			return r.Apply("substring", r.Args[0], expr.IntLiteral(1), r.Args[1])
 		}, param.StringOrBinary, param.Int)},
-		{Usage: "right(s, count)", Summary: "The last characters.", Resolve: expr.Returns(types.String, param.String, param.Int), Traits: logical.Safe,
+		{Usage: "right(s, count)", Summary: "The last characters.", Resolve: expr.Returns(types.String, param.String, param.Int), Traits: logical.Safe | logical.MayBeNull,
 			Kernel: expr.Strs(func(r *expr.Row) (string, error) { return chars.Substring(r.Str(0), -r.Int(1), r.Int(1), false), nil })},
 		{Usage: "substring_index(s, separator, n)", Summary: "What is before the n-th separator, or after the n-th from the end if n is negative.",
 			Resolve: expr.Returns(types.String, param.String, param.String, param.Int), Kernel: expr.Strs(substringIndex), Traits: logical.Safe},
-		{Usage: "split_part(s, separator, n)", Summary: "The n-th part, counted from 1 or back from -1, or an empty string.",
+		{Usage: "split_part(s, separator, n)", Summary: "The n-th part, counted from 1 or back from -1, or an empty string.", Traits: logical.MayBeNull,
 			Resolve: expr.Returns(types.String, param.String, param.String, param.Int), Kernel: expr.Strs(splitPart)},
 		trims("trim", "both ends", strings.Trim),
 		trims("ltrim", "the start", strings.TrimLeft),

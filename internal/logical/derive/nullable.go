@@ -3,113 +3,156 @@
 package derive
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/joinselect"
 )
 
-// Nullable reports whether e can be NULL for a row of the inputs. As in Spark, every column
-// of a table can be, and filters are not taken into account.
-func Nullable(e logical.Expr, s *conf.Settings, inputs ...logical.Node) bool {
-	return NewNullability(s).Of(e, inputs...)
+// Fields returns the schema of a bound query, with the nullability and metadata that Spark's analyzer gives it.
+func Fields(query *logical.Query, s *conf.Settings) []types.Field {
+	result := NewNullability(s).over(nil, query.Root)
+	columns := result.columnsOf(query.Root)
+	fields := make([]types.Field, len(columns))
+	for i, column := range columns {
+		fields[i] = result.output(i)
+		fields[i].Name, fields[i].Type = query.Names[i], namedAs(fields[i].Type, column.Type)
+	}
+	return fields
 }
 
-// Nullability is Nullable with a memory, without which a chain of projections that each use a column twice
-// would double the work at every step.
+// namedAs gives t's parts the names of another type's, since a rule takes parts from arguments that may have others.
+func namedAs(t, names types.Type) types.Type {
+	names.Fields = slices.Clone(names.Fields)
+	for i, named := range names.Fields {
+		part := t.Fields[i]
+		part.Name, part.Type = named.Name, namedAs(part.Type, named.Type)
+		names.Fields[i] = part
+	}
+	return names
+}
+
+// Nullability infers where values may be NULL. As in Spark, any column of a table may be, and filters do not count.
+// It looks only at what it is asked about, and at each column once.
 type Nullability struct {
 	settings *conf.Settings
-	known    map[yieldedColumn]bool
-}
-
-type yieldedColumn struct {
-	node   logical.Node
-	column *logical.Column
+	defined  map[place]types.Field
+	nodes    map[logical.Node]*nodeIndex
 }
 
 // NewNullability returns one that knows nothing yet.
-func NewNullability(s *conf.Settings) Nullability { return Nullability{s, map[yieldedColumn]bool{}} }
+func NewNullability(s *conf.Settings) *Nullability {
+	return &Nullability{settings: s, defined: map[place]types.Field{}, nodes: map[logical.Node]*nodeIndex{}}
+}
 
-// Of is Nullable.
-func (u Nullability) Of(e logical.Expr, inputs ...logical.Node) bool {
-	return logical.Nullable(e, func(leaf logical.Expr) bool {
-		if subquery, ok := leaf.(*logical.Subquery); ok {
-			return subquery.Kind != logical.ExistsSubquery
+// Over returns the scope of expressions over the rows of the inputs.
+func (u *Nullability) Over(inputs ...logical.Node) logical.Scope { return u.over(nil, inputs...) }
+
+func (u *Nullability) over(enclosing *scope, inputs ...logical.Node) *scope {
+	return &scope{Nullability: u, inputs: inputs, enclosing: enclosing}
+}
+
+// scope implements logical.Scope.
+type scope struct {
+	*Nullability
+	inputs []logical.Node
+	// enclosing is the scope of the query that a logical.Outer refers to, or nil if that is out of sight.
+	enclosing *scope
+	// bound holds the columns of the lambda, and values those of the Let, whose body this is.
+	bound  map[*logical.Column]types.Field
+	values []types.Field
+}
+
+func (s *scope) Of(e logical.Expr) types.Field {
+	switch e := e.(type) {
+	case *logical.Column:
+		if field, ok := s.column(e); ok {
+			return field
 		}
-		if column, ok := leaf.(*logical.Column); ok {
-			for _, input := range inputs {
-				if logical.Yields(input, column) {
-					return u.column(input, column)
-				}
+	case *logical.Outer:
+		for outer := s.enclosing; outer != nil; outer = outer.enclosing {
+			if field, ok := outer.column(e.Column); ok {
+				return field
 			}
 		}
-		return true
-	}, u.settings)
-}
-
-// column takes a column that n yields.
-func (u Nullability) column(n logical.Node, column *logical.Column) bool {
-	nullable, known := u.known[yieldedColumn{n, column}]
-	if !known {
-		nullable = u.derive(n, column)
-		u.known[yieldedColumn{n, column}] = nullable
-	}
-	return nullable
-}
-
-func (u Nullability) derive(n logical.Node, column *logical.Column) bool {
-	switch n := n.(type) {
-	case *logical.Scan:
-		return true
-	case *logical.Range:
-		return false
-	case *logical.Values:
-		i := slices.Index(n.Columns, column)
-		return len(n.Rows) == 0 || slices.ContainsFunc(n.Rows, func(row []types.Value) bool { return row[i].Null })
-	case *logical.Project:
-		return u.Of(logical.ItemFor(n.Items, column), n.Input)
-	case *logical.Aggregate:
-		if key := logical.ItemFor(n.Keys, column); key != nil {
-			return u.Of(key, n.Input)
+	case *logical.Literal:
+		field := types.Either(e.Type)
+		field.Admit(e.Value)
+		return field
+	case *logical.Call:
+		if e.Assumed != nil {
+			return s.call(e).Or(*e.Assumed)
 		}
-		return !slices.ContainsFunc(n.Calls, func(call logical.AggregateCall) bool { return counts(call, column) })
-	case *logical.Window:
-		if slices.ContainsFunc(n.Calls, func(call logical.WindowCall) bool { return counts(call.AggregateCall, column) }) {
-			return false
+		return s.call(e)
+	case *logical.Subquery:
+		return s.subquery(e)
+	}
+	return types.Field{Type: e.DataType()}
+}
+
+func (s *scope) column(column *logical.Column) (types.Field, bool) {
+	if field, ok := s.bound[column]; ok {
+		return field, true
+	}
+	for _, input := range s.inputs {
+		if from, ok := s.originOf(column, input, s.enclosing); ok {
+			field := s.definedAt(from.place, from.enclosing)
+			field.NotNull, field.Metadata = field.NotNull && !from.padded, cmp.Or(column.Metadata, field.Metadata)
+			return field, true
 		}
-	case *logical.Expand:
-		i := slices.Index(n.Columns, column)
-		return slices.ContainsFunc(n.Projections, func(row []logical.Expr) bool { return u.Of(row[i], n.Input) })
-	case *logical.Union:
-		i := slices.Index(n.Columns, column)
-		return slices.ContainsFunc(n.Inputs, func(input logical.Node) bool { return u.column(input, input.Output()[i]) })
-	case *logical.Join:
-		return u.joined(n, column)
 	}
-	return u.Of(column, logical.Inputs(n)...)
+	return types.Field{}, false
 }
 
-// counts reports whether the call gives the column, and is a count or a rank.
-func counts(call logical.AggregateCall, column *logical.Column) bool {
-	return call.Column == column && slices.Contains([]string{"count", "row_number", "rank", "dense_rank"}, call.Name)
+func (s *scope) call(call *logical.Call) types.Field {
+	switch call.Op {
+	case logical.Let:
+		body := *s
+		body.values = make([]types.Field, len(call.Args)-1)
+		for i, value := range call.Args[1:] {
+			body.values[i] = s.Of(value)
+		}
+		return body.Of(call.Args[0])
+	case logical.LetValue:
+		// A rewrite may ask about a part of a body.
+		if i := int(call.Args[0].(*logical.Literal).Value.Int); i < len(s.values) {
+			return s.values[i]
+		}
+	}
+	return s.apply(call.Function, call.Args, call.Type, call.Mode)
 }
 
-func (u Nullability) joined(j *logical.Join, column *logical.Column) bool {
-	switch {
-	case column == j.Exists:
-		return false
-	case j.YieldsRight() && logical.Yields(j.Right, column):
-		return PadsWithNulls(j.Type, joinselect.Right) || u.column(j.Right, column)
-	}
-	return PadsWithNulls(j.Type, joinselect.Left) || u.column(j.Left, column)
+func (s *scope) apply(f *logical.Function, args []logical.Expr, result types.Type, mode logical.Mode) types.Field {
+	return logical.Inference{Function: f, Args: args, Type: result, ANSI: mode.Or(s.settings).ANSI, Scope: s}.Infer()
 }
 
-// PadsWithNulls reports whether a join of type t fills the side's columns with NULL for rows without a match.
-func PadsWithNulls(t joinselect.JoinType, side joinselect.Side) bool {
-	if side == joinselect.Left {
-		return t == joinselect.RightOuter || t == joinselect.FullOuter
+func (s *scope) Result(lambda *logical.Lambda, params []types.Field, captured []logical.Expr) types.Field {
+	body := scope{Nullability: s.Nullability, bound: map[*logical.Column]types.Field{}}
+	for i, param := range lambda.Params {
+		body.bound[param] = params[i]
 	}
-	return t == joinselect.LeftOuter || t == joinselect.LeftSingle || t == joinselect.FullOuter
+	for i, capture := range lambda.Captures {
+		body.bound[capture] = s.Of(captured[i])
+	}
+	return body.Of(lambda.Body)
+}
+
+func (s *scope) subquery(subquery *logical.Subquery) types.Field {
+	result, plan := types.Field{Type: subquery.DataType()}, s.over(s, subquery.Plan)
+	switch subquery.Kind {
+	case logical.ExistsSubquery:
+		result.NotNull = true
+	case logical.InSubquery:
+		result.NotNull = true
+		for i, value := range subquery.Values {
+			result.NotNull = result.NotNull && s.Of(value).NotNull && plan.output(i).NotNull
+		}
+	case logical.ScalarSubquery:
+		if len(result.Type.Fields) > 0 && subquery.Default == nil {
+			result.Type = plan.output(0).Type
+		}
+	}
+	return result
 }

@@ -111,14 +111,14 @@ func (g *group) field() *node {
 	}
 	element := g.value()
 	return &node{
-		Field:   types.Field{Name: g.Name, Type: types.Array(element.Type)},
+		Field:   types.Field{Name: g.Name, Type: types.Array(element.Type), ID: element.ID},
 		present: g.definition - 1, element: g.levels, children: []*node{element}, leaf: g.first,
 	}
 }
 
 // value converts one occurrence of a field.
 func (g *group) value() *node {
-	n := &node{Field: types.Field{Name: g.Name}, present: g.definition, leaf: g.first}
+	n := &node{Field: types.Field{Name: g.Name, ID: types.FieldID{Number: g.FieldID, Valid: g.HasFieldID}}, present: g.definition, leaf: g.first}
 	wrapsRepeated := len(g.members) == 1 && g.members[0].Repetition == meta.Repeated
 	isMap := g.Meaning == meta.Map || g.Meaning == meta.KeyValue
 	switch {
@@ -129,10 +129,10 @@ func (g *group) value() *node {
 		}
 	case g.Meaning == meta.List && wrapsRepeated:
 		n.element, n.children = g.members[0].levels, []*node{g.listElement()}
-		n.Type = types.Array(n.children[0].Type)
+		n.Type = types.ArrayOf(n.children[0].Field)
 	case isMap && wrapsRepeated && len(g.members[0].members) == 2:
 		n.element, n.children = g.members[0].levels, g.members[0].fields()
-		n.Type = types.Map(n.children[0].Type, n.children[1].Type)
+		n.Type = types.MapOf(n.children[0].Field, n.children[1].Field)
 	default:
 		n.children = g.fields()
 		n.Type = types.Struct(fieldsOf(n.children)...)

@@ -7,13 +7,15 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
-// sparkSchemaKey is the property in which Spark keeps its own schema. Only there is an interval told from an integer.
+// sparkSchemaKey is the property in which Spark keeps its own schema. Only there is an interval told from an integer,
+// and only there do fields have metadata.
 const sparkSchemaKey = "org.apache.spark.sql.parquet.row.metadata"
 
 // sparkType is a type in Spark's JSON: a name, or an object for a nested type.
 type sparkType struct {
 	name     string
 	children []sparkType
+	metadata types.Metadata // of the field that has the type
 }
 
 func (t *sparkType) UnmarshalJSON(data []byte) error {
@@ -21,13 +23,17 @@ func (t *sparkType) UnmarshalJSON(data []byte) error {
 		return json.Unmarshal(data, &t.name)
 	}
 	var nested struct {
-		Fields                          []struct{ Type sparkType }
+		Fields []struct {
+			Type     sparkType
+			Metadata json.RawMessage
+		}
 		ElementType, KeyType, ValueType *sparkType
 	}
 	if err := json.Unmarshal(data, &nested); err != nil {
 		return err
 	}
 	for _, field := range nested.Fields {
+		field.Type.metadata = types.JSONMetadata(field.Metadata)
 		t.children = append(t.children, field.Type)
 	}
 	for _, child := range []*sparkType{nested.ElementType, nested.KeyType, nested.ValueType} {
@@ -38,10 +44,12 @@ func (t *sparkType) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// applySparkSchema gives fields the interval types that Spark's schema names. As in Spark, one that cannot be parsed is ignored.
+// applySparkSchema gives fields the interval types and the metadata in Spark's schema. As in Spark, one that cannot be
+// parsed is ignored. Most have neither, and are not worth parsing.
 func applySparkSchema(fields []*node, text string) {
 	var root sparkType
-	if strings.Contains(text, `"interval `) && json.Unmarshal([]byte(text), &root) == nil && len(root.children) == len(fields) {
+	adds := strings.Contains(text, `"interval `) || strings.Contains(text, `"metadata":{"`)
+	if adds && json.Unmarshal([]byte(text), &root) == nil && len(root.children) == len(fields) {
 		for i, field := range fields {
 			root.children[i].applyTo(field)
 		}
@@ -49,12 +57,16 @@ func applySparkSchema(fields []*node, text string) {
 }
 
 func (t *sparkType) applyTo(n *node) {
+	n.Metadata = t.metadata
 	if len(t.children) != len(n.children) {
 		return
 	}
 	for i, child := range n.children {
 		t.children[i].applyTo(child)
-		n.Type.Fields[i].Type = child.Type
+		n.Type.Fields[i].Type, n.Type.Fields[i].Metadata = child.Type, child.Metadata
+	}
+	if !strings.HasPrefix(t.name, "interval ") {
+		return
 	}
 	for from := types.Year; from <= types.Second; from++ {
 		for to := from; to <= types.Second; to++ {

@@ -89,6 +89,8 @@ type Element struct {
 	Length     int // of a FixedByteArray
 	Repetition Repetition
 	Children   int
+	FieldID    int32
+	HasFieldID bool
 	Annotation
 }
 
@@ -125,6 +127,8 @@ func (d *decoder) element() (e Element) {
 			scale = d.int(f.kind)
 		case 8:
 			precision = d.int(f.kind)
+		case 9:
+			e.FieldID, e.HasFieldID = int32(d.int(f.kind)), true
 		case 10:
 			e.Annotation = d.logicalType(f.kind)
 		default:

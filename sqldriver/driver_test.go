@@ -66,6 +66,19 @@ func TestValuesAndColumnTypes(t *testing.T) {
 	}
 }
 
+func TestNullableColumns(t *testing.T) {
+	rows, err := open(t, "").Query("SELECT a.id, b.id, count(*), sum(a.id) FROM range(2) a LEFT JOIN range(1) b USING (id) GROUP BY ALL")
+	must(t, err)
+	columns, err := rows.ColumnTypes()
+	must(t, err)
+	must(t, rows.Close())
+	for i, want := range []bool{false, true, false, true} {
+		if got, known := columns[i].Nullable(); got != want || !known {
+			t.Errorf("column %d: nullable is %v and known is %v, want %v and true", i, got, known, want)
+		}
+	}
+}
+
 func TestConnectionsShareTables(t *testing.T) {
 	db := open(t, "table=c=../examples/shop/customers.csv&rules=auto&threads=2&memory=64MiB")
 	db.SetMaxIdleConns(0)

@@ -52,11 +52,11 @@ func ArrayFunctions() []expr.Scalar {
 				from, _ := r.Bounds(0)
 				return int64(max(0, r.Find()+1-from)), nil
 			})},
-		{Usage: "array_append(array, a)", Summary: "The array with a at its end.", Resolve: withElement, Traits: logical.TakesNulls | logical.Safe, Nulls: insertNulls, Evaluation: expr.DecidedByFirst(1),
+		{Usage: "array_append(array, a)", Summary: "The array with a at its end.", Resolve: withElement, Traits: logical.TakesNulls | logical.Safe, Nulls: logical.NullForFirst(1), Evaluation: expr.DecidedByFirst(1),
 			Kernel: expr.Lists(func(r *expr.Row, l *expr.ListBuilder) error { return insert(l, r, r.Size(0), 1) })},
-		{Usage: "array_prepend(array, a)", Summary: "The array with a at its start.", Resolve: withElement, Traits: logical.TakesNulls | logical.Safe, Nulls: insertNulls, Evaluation: expr.DecidedByFirst(1),
+		{Usage: "array_prepend(array, a)", Summary: "The array with a at its start.", Resolve: withElement, Traits: logical.TakesNulls | logical.Safe, Nulls: logical.NullForFirst(1), Evaluation: expr.DecidedByFirst(1),
 			Kernel: expr.Lists(func(r *expr.Row, l *expr.ListBuilder) error { return insert(l, r, 0, 1) })},
-		{Usage: "array_insert(array, i, a)", Summary: "The array with a at i, counted from 1 or back from -1, padded with NULLs if need be.", Traits: logical.TakesNulls, Nulls: insertNulls,
+		{Usage: "array_insert(array, i, a)", Summary: "The array with a at i, counted from 1 or back from -1, padded with NULLs if need be.", Traits: logical.TakesNulls, Nulls: logical.NullForFirst(2),
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(unifyElement(r, 2)) }, param.Array, param.Int, param.Any), Kernel: expr.Lists(insertElement), Evaluation: expr.DecidedByFirst(2)},
 		{Usage: "array_remove(array, a)", Summary: "The array without the elements that equal a.", Resolve: withElement, Traits: logical.Safe, Nulls: logical.PartsOfFirst,
 			Kernel: filtered(func(r *expr.Row, at int) bool { return vector.Compare(r.Elements(0), at, r.Vectors[1], r.At) != 0 })},

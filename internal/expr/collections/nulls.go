@@ -91,13 +91,6 @@ func searchNulls(arrays int) logical.NullRule {
 	}
 }
 
-// insertNulls is for a function that adds its last argument to an array. Spark takes it that any element may then be NULL.
-func insertNulls(in logical.Inference) types.Field {
-	array, last := in.Arg(0), len(in.Args)-1
-	element := orNull(array.Type.Part(0).Or(in.Arg(last)))
-	return types.Field{Type: types.ArrayOf(element), NotNull: array.NotNull && in.NotNull(in.Args[1:last]...)}
-}
-
 func compactParts(args []types.Field) types.Type {
 	return types.ArrayOf(types.Field{Type: elementParts(args), NotNull: true})
 }

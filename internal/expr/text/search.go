@@ -20,6 +20,7 @@ import (
 func SearchFunctions() []expr.Scalar {
 	holds := func(usage, summary string, f func(s, part string) bool) expr.Scalar {
 		return expr.Scalar{Usage: usage, Summary: summary, Resolve: expr.Returns(types.Bool, param.StringOrBinary, param.StringOrBinary), Traits: logical.Safe,
+			Nulls: logical.NullWhen(ofBytes),
 			Condition: expr.EachPasses(func(r *expr.Row) (bool, error) { return f(r.Str(0), r.Str(1)), nil })}
 	}
 	return []expr.Scalar{
@@ -52,6 +53,11 @@ func SearchFunctions() []expr.Scalar {
 			Resolve: expr.Returns(types.Int32, param.String, param.String, param.Int.Maybe()), Kernel: expr.Ints(editDistance), Traits: logical.Safe},
 		{Usage: "soundex(s)", Summary: "The Soundex code.", Resolve: expr.Returns(types.String, param.String), Kernel: expr.Texts(soundex), Traits: logical.Safe},
 	}
+}
+
+// ofBytes reports whether both arguments are binary, for which Spark calls a function whose result it takes to be nullable.
+func ofBytes(call logical.Inference) bool {
+	return call.Args[0].DataType().Kind == types.KindBinary && call.Args[1].DataType().Kind == types.KindBinary
 }
 
 func resolveLike(r *expr.Request) logical.Expr {

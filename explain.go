@@ -5,7 +5,6 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/joinselect"
@@ -56,7 +55,7 @@ func newPlan(explanation *session.Explanation) (*Plan, error) {
 	err := explanation.WriteText(&text)
 	plan := &Plan{Text: text.String()}
 	if explanation.Root != nil {
-		recursion.Visit(explanation.Root, func(n physical.Node) {
+		physical.Visit(explanation.Root, func(n physical.Node) {
 			if join, ok := n.(*physical.Join); ok {
 				plan.Joins = append(plan.Joins, Join{join.Type, join.Facts.Left.Bytes, join.Facts.Right.Bytes, join.Decision})
 			}

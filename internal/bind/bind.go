@@ -14,12 +14,10 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
-	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/table/scratch"
 )
 
 // Env is what a statement is bound in.
@@ -31,10 +29,6 @@ type Env struct {
 	// Positional and Named hold the values of ? and :name.
 	Positional []*logical.Literal
 	Named      map[string]*logical.Literal
-	// Run runs the levels of a recursive WITH query once the plan scans it. Binding never calls it.
-	Run recursion.Runner
-	// Space holds the rows of those levels.
-	Space *scratch.Space
 }
 
 // Query binds a query. Its error is a *diag.Error.

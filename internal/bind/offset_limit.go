@@ -30,7 +30,7 @@ func (b *binder) limit(limit *syntax.Limit, in enclosing) (*relation, error) {
 		node = *offset
 	}
 	if limit.Count == nil {
-		if node.Input = allowRows(node.Input, math.MaxInt); node.Offset == 0 {
+		if node.Input = allowRows(node.Input, math.MaxInt64); node.Offset == 0 {
 			return r.over(node.Input), nil
 		}
 		return r.over(&node), nil
@@ -42,7 +42,7 @@ func (b *binder) limit(limit *syntax.Limit, in enclosing) (*relation, error) {
 		return nil, b.errorf(limit.Input, "[SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT] LIMIT and OFFSET together cannot be over %d", math.MaxInt32)
 	}
 	// The level that reaches the limit is computed whole.
-	node.Input = allowRows(node.Input, int(node.Count+node.Offset)+conf.DefaultRecursionRows)
+	node.Input = allowRows(node.Input, node.Count+node.Offset+conf.DefaultRecursionRows)
 	return r.over(&node), nil
 }
 

@@ -3,11 +3,9 @@ package bind
 import (
 	"cmp"
 
-	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/joinselect"
 )
@@ -16,17 +14,26 @@ import (
 type selfReference struct {
 	// union is the one whose right side may name the query, or nil.
 	union *syntax.SetOp
-	// previous stands for the rows of the level before. It is nil until the anchor is bound.
-	previous *catalog.MemoryTable
-	uses     int
+	// anchor is nil until it is bound.
+	anchor *relation
+	uses   int
 }
 
 func (b *binder) useSelf(c *cte, at placed) (*relation, error) {
-	if c.self.previous == nil {
+	if c.self.anchor == nil {
 		return nil, b.errorf(at, "[INVALID_RECURSIVE_CTE] a recursive query is A UNION ALL B, where only B names the query; any other form is not supported")
 	}
 	c.self.uses++
-	return scan(c.definition.Name.Name, c.self.previous), nil
+	return relationOf(&logical.LastLevel{Name: c.definition.Name.Name, Columns: c.self.newColumns()}), nil
+}
+
+// newColumns returns columns for the rows of a level, which may have NULLs where the anchor has none.
+func (s *selfReference) newColumns() []*logical.Column {
+	columns := make([]*logical.Column, len(s.anchor.slots))
+	for i, slot := range s.anchor.slots {
+		columns[i] = logical.NewColumn(slot.name, slot.column.Type.Nullable())
+	}
+	return columns
 }
 
 // recursiveQuery binds a query of WITH RECURSIVE, which need not name itself.
@@ -67,38 +74,33 @@ func (b *binder) recursion(union *syntax.SetOp, in enclosing) (*relation, error)
 	if err != nil {
 		return nil, err
 	}
-	self.previous = &catalog.MemoryTable{}
-	for _, s := range anchor.slots {
-		self.previous.Fields = append(self.previous.Fields, types.Field{Name: s.name, Type: s.column.Type})
-	}
+	self.anchor = anchor
 	step, err := b.rows(union.Right, in)
 	if err != nil {
 		return nil, err
 	}
 	if self.uses == 0 {
-		self.previous = nil
+		self.anchor = nil
 		return b.setOperation(union, in)
 	}
 	if err := b.checkStep(union, anchor, step, self); err != nil {
 		return nil, err
 	}
-	return scan(c.definition.Name.Name, &recursion.Table{
-		MemoryTable: self.previous, Anchor: anchor.node, Step: b.converted(step.node, types.Of(self.previous.Fields), union),
-		MaxLevels: cmp.Or(c.definition.MaxLevels, int(b.settings.RecursionLevels)), MaxRows: int(b.settings.RecursionRows),
-		Run: b.env.Run, Space: b.env.Space, Pos: b.pos(c.definition.Name),
+	columns := self.newColumns()
+	return relationOf(&logical.Recursion{
+		Name: c.definition.Name.Name, Anchor: anchor.node, Step: b.converted(step.node, logical.TypesOf(columns), union), Columns: columns,
+		MaxLevels: cmp.Or(int64(c.definition.MaxLevels), b.settings.RecursionLevels), MaxRows: b.settings.RecursionRows,
+		Unordered: derive.OrderVaries(anchor.node) || derive.OrderVaries(step.node), Pos: b.pos(c.definition.Name),
 	}), nil
 }
 
 // allowRows lets a recursive query that n reads directly have as many rows as a LIMIT over n asks for.
-func allowRows(n logical.Node, rows int) logical.Node {
+func allowRows(n logical.Node, rows int64) logical.Node {
 	switch n := n.(type) {
-	case *logical.Project, *logical.Shared, *logical.Union:
+	case *logical.Project, *logical.Repartition, *logical.Shared, *logical.Union:
 		return logical.MapInputs(n, func(input logical.Node) logical.Node { return allowRows(input, rows) })
-	case *logical.Scan:
-		if table, ok := n.Table.(*recursion.Table); ok && table.MaxRows < rows {
-			table = logical.Edited(table, func(table *recursion.Table) { table.MaxRows = rows })
-			return logical.Edited(n, func(n *logical.Scan) { n.Table = table })
-		}
+	case *logical.Recursion:
+		return logical.Edited(n, func(n *logical.Recursion) { n.MaxRows = max(n.MaxRows, rows) })
 	}
 	return n
 }
@@ -114,7 +116,7 @@ func (b *binder) checkStep(union *syntax.SetOp, anchor, step *relation, self *se
 		}
 	}
 	switch {
-	case allowedScans(step.node, self.previous) < self.uses:
+	case allowedUses(step.node) < self.uses:
 		return b.errorf(union.Right, "[INVALID_RECURSIVE_REFERENCE] a recursive query cannot name itself in a subquery, under an aggregate, or on the optional side of a join")
 	case isCorrelated(anchor.node) || isCorrelated(step.node):
 		return b.errorf(union, "a correlated recursive query is not supported")
@@ -122,14 +124,14 @@ func (b *binder) checkStep(union *syntax.SetOp, anchor, step *relation, self *se
 	return nil
 }
 
-// allowedScans counts the scans of table in n that are where SQL allows a recursive reference.
-func allowedScans(n logical.Node, table catalog.Snapshot) (count int) {
+// allowedUses counts the uses of the last level in n that are where SQL allows a recursive reference.
+func allowedUses(n logical.Node) (count int) {
 	inputs := logical.Inputs(n)
 	switch n := n.(type) {
-	case *logical.Scan:
-		if n.Table == table {
-			return 1
-		}
+	case *logical.LastLevel:
+		return 1
+	case *logical.Recursion:
+		return 0
 	case *logical.Aggregate:
 		if n.Calls != nil {
 			return 0
@@ -146,7 +148,7 @@ func allowedScans(n logical.Node, table catalog.Snapshot) (count int) {
 		}
 	}
 	for _, input := range inputs {
-		count += allowedScans(input, table)
+		count += allowedUses(input)
 	}
 	return count
 }

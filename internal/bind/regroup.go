@@ -72,9 +72,7 @@ func (b *binder) regroup(k *selection) error {
 	for _, generator := range k.generators {
 		generator.node.Collection = r.rewrite(generator.node.Collection, generator.at)
 	}
-	for i, key := range k.order {
-		k.order[i].Expr = r.rewrite(key.Expr, k.sort.Keys[min(i, len(k.sort.Keys)-1)].Expr)
-	}
+	k.arranged.mapKeys(r.rewrite)
 	k.having = r.rewrite(k.having, k.havingAt)
 	return r.err
 }

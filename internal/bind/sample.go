@@ -24,13 +24,16 @@ func (b *binder) sample(sample *syntax.Sample, in enclosing) (*relation, error) 
 	if err != nil || share.Value.Null || !(share.Value.Float >= 0 && share.Value.Float <= 1) {
 		return nil, b.errorf(sample.Amount, "a sample is from 0 to 100 percent of the rows")
 	}
-	var seed []syntax.Expr
+	node := &logical.Sample{Input: input.node, Fraction: share.Value.Float}
 	if sample.Seed != nil {
-		seed = append(seed, sample.Seed)
+		seed, err := b.constant(sample.Seed, "REPEATABLE")
+		if err != nil {
+			return nil, err
+		}
+		if !seed.Type.IsIntegral() || seed.Value.Null {
+			return nil, b.errorf(sample.Seed, "the seed of a sample is an integer")
+		}
+		node.Seed = &seed.Value.Int
 	}
-	draw, err := b.applyTo(sample, "rand", enclosing{}.within("REPEATABLE", nil), seed...)
-	if err != nil {
-		return nil, err
-	}
-	return input.over(&logical.Filter{Input: input.node, Condition: logical.Test(logical.Less, draw, share)}), nil
+	return input.over(node), nil
 }

@@ -32,8 +32,7 @@ type selection struct {
 	// What the nodes above have added.
 	having   logical.Expr
 	havingAt placed
-	order    []logical.SortKey
-	sort     *syntax.Sort
+	arranged arrangement
 	hints    []logical.JoinHint
 }
 

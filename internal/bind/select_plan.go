@@ -17,8 +17,8 @@ func (b *binder) close(r *relation) error {
 		return err
 	}
 	node, items := k.finalItems(node)
-	if k.order != nil {
-		node = sorted(node, items, k.order)
+	if k.arranged.sort != nil || k.arranged.repartition != nil {
+		node = k.arranged.over(node, items)
 	} else {
 		node = &logical.Project{Input: node, Items: items}
 	}

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -23,28 +22,34 @@ func (b *binder) sort(sort *syntax.Sort, in enclosing) (*relation, error) {
 		if err := b.checkKeyAggregates(k, sort.Keys[0].Expr); err != nil {
 			return nil, err
 		}
-		k.order, k.sort = keys, sort
+		k.arranged.sort, k.arranged.order = sort, keys
 		return r, b.close(r)
 	}
-	output := logical.PassThrough(r.node.Output())
-	b.supply(r)
-	return r.over(sorted(r.node, output, keys)), nil
+	return b.arrange(r, arrangement{sort: sort, order: keys}), nil
 }
 
-// repartition leaves the rows as they are: one machine has nothing to distribute, but the keys must be valid.
+// repartition leaves a select list open, since a sort above may add to it.
 func (b *binder) repartition(repartition *syntax.Repartition, in enclosing) (*relation, error) {
 	r, err := b.open(repartition.Input, in)
 	if err != nil || len(repartition.Keys) == 0 {
 		return r, err
 	}
-	if _, err := b.exprs(repartition.Keys, r.keyScope(in)); err != nil {
+	keys, err := b.exprs(repartition.Keys, r.keyScope(in))
+	if err != nil {
 		return nil, err
 	}
-	if r.selection != nil {
-		return r, b.checkKeyAggregates(r.selection, repartition.Keys[0])
+	if k := r.selection; k != nil {
+		k.arranged.repartition, k.arranged.distribution = repartition, keys
+		return r, b.checkKeyAggregates(k, repartition.Keys[0])
 	}
+	return b.arrange(r, arrangement{repartition: repartition, distribution: keys}), nil
+}
+
+// arrange applies an arrangement to a relation that has its plan.
+func (b *binder) arrange(r *relation, a arrangement) *relation {
+	output := logical.PassThrough(r.node.Output())
 	b.supply(r)
-	return r, nil
+	return r.over(a.over(r.node, output))
 }
 
 // keyScope is what the keys that order or distribute r can use. Over a select list, that is all that its items can.
@@ -135,30 +140,4 @@ func ordinal(e syntax.Expr) (int, bool) {
 	}
 	position, err := strconv.ParseInt(literal.Text, 10, 32)
 	return int(position), err == nil
-}
-
-// sorted projects items and sorts the rows. What else the keys need travels
-// through the sort and is dropped after it.
-func sorted(input logical.Node, items []logical.Item, keys []logical.SortKey) logical.Node {
-	output := (&logical.Project{Items: items}).Output()
-	known := logical.NewColumnSet(output)
-	for i, key := range keys {
-		for _, column := range columnsUsed(key.Expr) {
-			if !known[column] {
-				known.Add(column)
-				items = append(items, logical.Item{Column: column, Expr: column})
-			}
-		}
-		if j := slices.IndexFunc(items, func(item logical.Item) bool { return logical.SameExpr(item.Expr, key.Expr) }); j >= 0 {
-			keys[i].Expr = items[j].Column
-		}
-	}
-	var extra extension
-	for i, key := range keys {
-		if logical.HasSubquery(key.Expr) || !expr.Deterministic(key.Expr) {
-			keys[i].Expr = extra.add("_order", key.Expr)
-		}
-	}
-	sort := &logical.Sort{Input: extra.over(project(input, items)), Keys: keys}
-	return project(sort, logical.PassThrough(output))
 }

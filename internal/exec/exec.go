@@ -38,6 +38,21 @@ type SinkFunc func(worker int, b *vector.Batch) error
 // Push implements Sink.
 func (f SinkFunc) Push(worker int, b *vector.Batch) error { return f(worker, b) }
 
+// Drain runs an operator and passes its rows to emit, from one goroutine at a time.
+// No list is shared, and a batch with a Payload above vector.BatchBytes has one row.
+func Drain(q *Query, operator Operator, emit func(*vector.Batch) error) error {
+	var mutex sync.Mutex
+	var failure error
+	return operator.Run(q, SinkFunc(func(_ int, b *vector.Batch) error {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if failure == nil {
+			failure = b.EachUnshared(vector.BatchBytes, emit)
+		}
+		return failure
+	}))
+}
+
 // Query is what the operators of one running query share.
 type Query struct {
 	Context   context.Context

@@ -12,8 +12,18 @@ func planForSpeed(o *optimizer, root logical.Node) logical.Node {
 		return root
 	}
 	tidy := func(level logical.Node) (logical.Node, error) {
-		level = o.repeat(level, []rule{pruneColumns, collapseProjects, removeNoops})
+		level = o.withoutUnusedColumns(level)
 		return level, o.err
 	}
 	return o.attempt(root, func(root logical.Node) (logical.Node, error) { return auto.Plan(o.ctx, root, o.estimates, tidy) })
+}
+
+// withoutUnusedColumns prunes a query level and the recursions in it.
+func (o *optimizer) withoutUnusedColumns(level logical.Node) logical.Node {
+	return up(o.repeat(level, []rule{pruneColumns, collapseProjects, removeNoops}), func(n logical.Node) logical.Node {
+		if _, ok := n.(*logical.Recursion); ok {
+			return logical.MapInputs(n, o.withoutUnusedColumns)
+		}
+		return n
+	})
 }

@@ -24,7 +24,7 @@ type Result struct {
 
 // Plan optimises a query.
 func Plan(ctx context.Context, q *logical.Query, settings *conf.Settings) (*Result, error) {
-	return newOptimizer(ctx, settings).query(q)
+	return newOptimizer(ctx, settings).query(q, preparation)
 }
 
 // optimizer holds what the rules share while they work on one query.
@@ -68,9 +68,9 @@ func newOptimizer(ctx context.Context, settings *conf.Settings) *optimizer {
 	}
 }
 
-func (o *optimizer) query(q *logical.Query) (*Result, error) {
+func (o *optimizer) query(q *logical.Query, first []rule) (*Result, error) {
 	o.volatile = isVolatile(q.Root)
-	root := o.once(q.Root, preparation)
+	root := o.once(q.Root, first)
 	root = o.once(o.level(root), conclusion)
 	if o.err != nil {
 		return nil, o.err

@@ -61,7 +61,7 @@ func validated(t *testing.T, sql string, settings *conf.Settings) (plan *Result,
 		}
 	}
 	o.exhausted = func() { t.Errorf("%s\nthe rules never settle", sql) }
-	plan, err = o.query(bound(t, sql, settings))
+	plan, err = o.query(bound(t, sql, settings), preparation)
 	return plan, fired, err
 }
 

@@ -6,6 +6,7 @@ import (
 
 // preparation runs on the whole query, subqueries included.
 var preparation = []rule{
+	dropRepartitions,
 	liftHints,
 	inlineWith,
 	simplifySubqueryConditions,
@@ -39,6 +40,7 @@ var operators = []rule{
 	pruneColumns,
 	extractFields,
 	projectExtractedKeys,
+	collapseRepartitions,
 	collapseProjects,
 	simplifyLimits,
 	combineUnions,

@@ -4,12 +4,29 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 // drawsFromSeed reports whether the values of exprs depend on how many rows came before.
 func drawsFromSeed(exprs []logical.Expr) bool { return slices.ContainsFunc(exprs, expr.Seeded) }
+
+// sample keeps the rows that draw less than the fraction. Spark's sampler draws the numbers of rand.
+func (p *planner) sample(n *logical.Sample, d demand) Node {
+	var seed []logical.Expr
+	if n.Seed != nil {
+		seed = append(seed, logical.Int(types.Int64, *n.Seed))
+	}
+	draw, err := builtin.Registry().Resolve("rand", seed, 0, p.settings)
+	if err != nil {
+		p.err = err
+		return &Scan{}
+	}
+	fraction := &logical.Literal{Type: types.Float64, Value: types.Value{Float: n.Fraction}}
+	return p.keep(n, n.Input, logical.Test(logical.Less, draw, fraction), d)
+}
 
 // inSequence plans input so that one worker gets all its rows, in an order that depends only on the data.
 func (p *planner) inSequence(input logical.Node, columns []*logical.Column) Node {
@@ -27,7 +44,8 @@ func (p *planner) sortedFully(n logical.Node, d demand) Node {
 		origin, input, keys = n, written.Input, slices.Clone(written.Keys)
 	}
 	used := logical.Among(n.Output(), d.columns)
-	if _, isTable := n.(*logical.Scan); isTable {
+	switch n.(type) {
+	case *logical.Scan, *logical.Recursion:
 		used = n.Output() // so that every query draws the same sample of it
 	}
 	// Columns are numbered as the query is written, whatever order its joins run in.

@@ -35,7 +35,7 @@ func (s *step) Inputs() []Node            { return s.inputs }
 func (s *step) Subqueries() []Subquery    { return s.subqueries }
 func (s *step) Logical() logical.Node     { return s.origin }
 
-// Scan reads a table, a range or a list of rows.
+// Scan reads a table, a range, a list of rows or the last level of a recursion.
 type Scan struct {
 	step
 	// Source is the leaf of the logical plan that is read.
@@ -51,7 +51,7 @@ type Scan struct {
 	Limited bool
 }
 
-// Filter keeps the rows for which Condition is true.
+// Filter keeps the rows for which Condition is true. That of a sample draws a number for each row.
 type Filter struct {
 	step
 	Condition logical.Expr
@@ -124,6 +124,21 @@ type Shared struct {
 	step
 	ID int64
 }
+
+// Recursion yields the levels of a logical.Recursion. Each input yields all of that node's columns, by position.
+type Recursion struct{ step }
+
+// Anchor returns the plan of the first level.
+func (n *Recursion) Anchor() Node { return n.inputs[0] }
+
+// Step returns the plan of the second level, for the anchor's estimated size. It is for reports: a run plans each level anew.
+func (n *Recursion) Step() Node { return n.inputs[1] }
+
+// LogicalRecursion is Logical with its type.
+func (n *Recursion) LogicalRecursion() *logical.Recursion { return n.origin.(*logical.Recursion) }
+
+// Repartition marks where Spark moves rows between partitions because the query asks for it. They pass as they are.
+type Repartition struct{ step }
 
 // Gather passes all rows on to one worker.
 type Gather struct{ step }

@@ -80,10 +80,12 @@ func (p *planner) plan(n logical.Node, d demand) Node {
 		return p.sortedFully(n, d)
 	}
 	switch n := n.(type) {
-	case *logical.Scan, *logical.Values, *logical.Range, *logical.OneRow:
+	case *logical.Scan, *logical.Values, *logical.Range, *logical.OneRow, *logical.LastLevel:
 		return p.scan(n, n, d)
 	case *logical.Filter:
 		return p.filter(n, d)
+	case *logical.Sample:
+		return p.sample(n, d)
 	case *logical.Project:
 		return p.project(n, n.Input, n.Items, d)
 	case *logical.Join:
@@ -94,6 +96,8 @@ func (p *planner) plan(n logical.Node, d demand) Node {
 		return p.expand(n)
 	case *logical.Sort:
 		return p.sort(n, n.Input, n.Keys, d)
+	case *logical.Repartition:
+		return p.repartition(n, d)
 	case *logical.Limit:
 		return p.limit(n, d)
 	case *logical.Window:
@@ -102,6 +106,8 @@ func (p *planner) plan(n logical.Node, d demand) Node {
 		return p.generate(n, d)
 	case *logical.Union:
 		return p.union(n, d)
+	case *logical.Recursion:
+		return p.recursion(n, d)
 	case *logical.Shared:
 		return p.share(n)
 	}

@@ -45,7 +45,7 @@ func downToTable(n logical.Node) (passed []logical.Node) {
 	for {
 		passed = append(passed, n)
 		switch step := n.(type) {
-		case *logical.Scan, *logical.Range:
+		case *logical.Scan, *logical.Range, *logical.LastLevel:
 			return passed
 		case *logical.Project:
 			if slices.ContainsFunc(step.Items, func(item logical.Item) bool { return item.Expr != logical.Expr(item.Column) }) {

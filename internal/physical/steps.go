@@ -11,9 +11,14 @@ func (p *planner) filter(n *logical.Filter, d demand) Node {
 	if scan := p.filteredScan(n, d); scan != nil {
 		return scan
 	}
-	d.first, d.wanted = 0, n.Condition
-	input := p.input(n.Input, logical.Exprs(n), d)
-	return &Filter{step: p.step(n, logical.Among(input.Output(), d.columns), input), Condition: n.Condition, Limited: d.limited}
+	return p.keep(n, n.Input, n.Condition, d)
+}
+
+// keep plans the rows of input that meet a condition.
+func (p *planner) keep(origin, input logical.Node, condition logical.Expr, d demand) Node {
+	d.first, d.wanted = 0, condition
+	planned := p.input(input, []logical.Expr{condition}, d)
+	return &Filter{step: p.step(origin, logical.Among(planned.Output(), d.columns), planned), Condition: condition, Limited: d.limited}
 }
 
 // project computes the items that are demanded, once each.
@@ -45,6 +50,11 @@ func (p *planner) sort(origin, input logical.Node, keys []logical.SortKey, d dem
 		return &TopN{step: s, Keys: keys, Count: d.first}
 	}
 	return &Sort{step: s, Keys: keys}
+}
+
+func (p *planner) repartition(n *logical.Repartition, d demand) Node {
+	input := p.plan(n.Input, d)
+	return &Repartition{p.step(n, input.Output(), input)}
 }
 
 func (p *planner) limit(n *logical.Limit, d demand) Node {
@@ -91,6 +101,11 @@ func (p *planner) union(n *logical.Union, d demand) Node {
 		inputs[i] = p.project(nil, input, items, d)
 	}
 	return &Union{p.step(n, logical.Among(n.Columns, d.columns), inputs...)}
+}
+
+// recursion hands no demand on, since any row and column of a level may count for the next.
+func (p *planner) recursion(n *logical.Recursion, d demand) Node {
+	return &Recursion{p.step(n, logical.Among(n.Columns, d.columns), p.result(n.Anchor), p.result(n.Step))}
 }
 
 func (p *planner) share(n *logical.Shared) Node {

@@ -28,17 +28,19 @@ func MapInputs(n Node, f func(Node) Node) Node {
 
 // Each receiver is the copy.
 
-func (n Scan) withInputs(inputs []Node) Node      { n.inputs = inputs; return &n }
-func (n Filter) withInputs(inputs []Node) Node    { n.inputs = inputs; return &n }
-func (n Project) withInputs(inputs []Node) Node   { n.inputs = inputs; return &n }
-func (n Join) withInputs(inputs []Node) Node      { n.inputs = inputs; return &n }
-func (n Aggregate) withInputs(inputs []Node) Node { n.inputs = inputs; return &n }
-func (n Expand) withInputs(inputs []Node) Node    { n.inputs = inputs; return &n }
-func (n Sort) withInputs(inputs []Node) Node      { n.inputs = inputs; return &n }
-func (n TopN) withInputs(inputs []Node) Node      { n.inputs = inputs; return &n }
-func (n Limit) withInputs(inputs []Node) Node     { n.inputs = inputs; return &n }
-func (n Window) withInputs(inputs []Node) Node    { n.inputs = inputs; return &n }
-func (n Generate) withInputs(inputs []Node) Node  { n.inputs = inputs; return &n }
-func (n Union) withInputs(inputs []Node) Node     { n.inputs = inputs; return &n }
-func (n Shared) withInputs(inputs []Node) Node    { n.inputs = inputs; return &n }
-func (n Gather) withInputs(inputs []Node) Node    { n.inputs = inputs; return &n }
+func (n Scan) withInputs(inputs []Node) Node        { n.inputs = inputs; return &n }
+func (n Filter) withInputs(inputs []Node) Node      { n.inputs = inputs; return &n }
+func (n Project) withInputs(inputs []Node) Node     { n.inputs = inputs; return &n }
+func (n Join) withInputs(inputs []Node) Node        { n.inputs = inputs; return &n }
+func (n Aggregate) withInputs(inputs []Node) Node   { n.inputs = inputs; return &n }
+func (n Expand) withInputs(inputs []Node) Node      { n.inputs = inputs; return &n }
+func (n Sort) withInputs(inputs []Node) Node        { n.inputs = inputs; return &n }
+func (n TopN) withInputs(inputs []Node) Node        { n.inputs = inputs; return &n }
+func (n Limit) withInputs(inputs []Node) Node       { n.inputs = inputs; return &n }
+func (n Window) withInputs(inputs []Node) Node      { n.inputs = inputs; return &n }
+func (n Generate) withInputs(inputs []Node) Node    { n.inputs = inputs; return &n }
+func (n Union) withInputs(inputs []Node) Node       { n.inputs = inputs; return &n }
+func (n Shared) withInputs(inputs []Node) Node      { n.inputs = inputs; return &n }
+func (n Gather) withInputs(inputs []Node) Node      { n.inputs = inputs; return &n }
+func (n Recursion) withInputs(inputs []Node) Node   { n.inputs = inputs; return &n }
+func (n Repartition) withInputs(inputs []Node) Node { n.inputs = inputs; return &n }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/advise"
@@ -32,7 +34,10 @@ func (st *Statement) Advise(ctx context.Context) (advice *advise.Advice, report 
 				_, typed := st.typedSpan(span)
 				return typed
 			},
-			Run: func(root logical.Node, emit func(*vector.Batch) error) error {
+			Run: func(root logical.Node, in *physical.Recursion, emit func(*vector.Batch) error) error {
+				if in != nil {
+					return st.executeInStep(ctx, root, in, emit)
+				}
 				return st.executeAsIs(ctx, root, emit)
 			},
 		})
@@ -45,6 +50,16 @@ func (st *Statement) Advise(ctx context.Context) (advice *advise.Advice, report 
 		return ctx.Err()
 	})
 	return advice, report, err
+}
+
+// executeInStep runs parts of the step of a recursion, as they are, on its largest level.
+func (st *Statement) executeInStep(ctx context.Context, root logical.Node, in *physical.Recursion, emit func(*vector.Batch) error) error {
+	plan, err := st.planAsIs(ctx, root)
+	if err != nil {
+		return err
+	}
+	affordable := func(level physical.Node) bool { return canRun(ctx, level) }
+	return st.withQuery(ctx, func(q *exec.Query) error { return runner.RunOnLargestLevel(q, in, affordable, plan, emit) })
 }
 
 func (st *Statement) replan(ctx context.Context, text string) (*physical.Plan, error) {

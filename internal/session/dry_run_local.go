@@ -10,7 +10,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
 	"github.com/tenon-sql/tenon/internal/physical"
@@ -44,7 +43,7 @@ func (d *dryRun) createTable(ctx context.Context, st *Statement, tree *syntax.Cr
 	if err != nil {
 		return err
 	}
-	if canRun(ctx, plan) && storageOf(tree.Storage).Location == "" {
+	if canRun(ctx, plan.Root) && storageOf(tree.Storage).Location == "" {
 		return st.Exec(ctx)
 	}
 	t, err := st.standInFor(ctx, name.String(), written, plan)
@@ -81,7 +80,7 @@ func (d *dryRun) insert(ctx context.Context, st *Statement, tree *syntax.Insert)
 		if err != nil {
 			return err
 		}
-		reachable = reachable && canRun(ctx, plan)
+		reachable = reachable && canRun(ctx, plan.Root)
 		size += min(guessedBytes(ctx, plan), math.MaxInt64-size)
 	}
 	if reachable {
@@ -120,7 +119,7 @@ func (d *dryRun) insertDirectory(ctx context.Context, st *Statement, tree *synta
 
 // standInFor describes a table of a query's rows, or if it cannot be run, of its columns and a guess at its size.
 func (st *Statement) standInFor(ctx context.Context, name string, written *logical.Query, plan *physical.Plan) (*catalog.Table, error) {
-	if canRun(ctx, plan) {
+	if canRun(ctx, plan.Root) {
 		return st.withRows(ctx, catalog.Table{Columns: st.columnsFor(written)}, written)
 	}
 	return st.guessedTable(name, st.columnsFor(written), guessedBytes(ctx, plan)), nil
@@ -145,9 +144,9 @@ func guessedBytes(ctx context.Context, plan *physical.Plan) int64 {
 }
 
 // canRun reports whether a plan's tables have rows here, and its joins seem small enough to run only for a report.
-func canRun(ctx context.Context, plan *physical.Plan) bool {
+func canRun(ctx context.Context, root physical.Node) bool {
 	sizes, can := auto.NewEstimator(ctx), true
-	recursion.Visit(plan.Root, func(n physical.Node) {
+	physical.Visit(root, func(n physical.Node) {
 		switch n := n.(type) {
 		case *physical.Scan:
 			_, unreachable := n.Table().(*catalog.Unreachable)

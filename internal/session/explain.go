@@ -7,16 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
-	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/exec/recursion"
-	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/optimize/auto"
-	"github.com/tenon-sql/tenon/internal/optimize/estimate"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/internal/report/sparkplan"
@@ -41,51 +35,11 @@ func (st *Statement) plans(ctx context.Context, use planUse) (written *logical.Q
 			}
 		}
 		if written, err = st.bind(ctx, st.tree()); err == nil {
-			plan, err = st.preview(ctx, written, use)
+			plan, err = st.plan(ctx, written, use)
 		}
 		return err
 	})
 	return written, plan, err
-}
-
-// preview plans a query, and with it the parts of its recursive queries, which a run leaves until they are read.
-func (st *Statement) preview(ctx context.Context, query *logical.Query, use planUse) (*physical.Plan, error) {
-	plan, err := st.plan(ctx, query, use)
-	if err != nil {
-		return nil, err
-	}
-	logical.Visit(plan.Optimized.Root, func(n logical.Node) {
-		if table := recursion.At(n); table != nil && table.Previews == nil && err == nil {
-			table.Previews, err = st.previewLevels(ctx, table)
-		}
-	})
-	return plan, err
-}
-
-func (st *Statement) previewLevels(ctx context.Context, table *recursion.Table) ([]*physical.Plan, error) {
-	anchor, err := st.preview(ctx, &logical.Query{Root: table.Anchor}, forReport)
-	if err != nil {
-		return nil, err
-	}
-	bytes := int64(math.MaxInt64)
-	if size := estimate.New(st.Settings()).Of(anchor.Optimized.Root).Bytes; size.IsInt64() {
-		bytes = size.Int64()
-	}
-	rows := int64(min(auto.NewEstimator(ctx).Rows(anchor.Optimized.Root), float64(min(table.MaxRows, conf.DefaultRecursionRows))))
-	step, err := st.preview(ctx, &logical.Query{Root: table.FirstStep(bytes, rows, st.runSmallLevel)}, forReport)
-	return []*physical.Plan{anchor, step}, err
-}
-
-// runSmallLevel is runLevel for a recursive query that is only measured.
-func (st *Statement) runSmallLevel(ctx context.Context, level logical.Node, emit func(*vector.Batch) error) error {
-	plan, err := st.plan(ctx, &logical.Query{Root: level}, forRun)
-	if err != nil {
-		return err
-	}
-	if !canRun(ctx, plan) {
-		return recursion.ErrSkipped
-	}
-	return st.execute(ctx, plan, runner.NewProfile(false), emit)
 }
 
 func (st *Statement) reportOptions() explain.Options {

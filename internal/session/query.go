@@ -27,8 +27,6 @@ func (st *Statement) env(ctx context.Context) bind.Env {
 		Settings:   *st.settingsUnder(ctx),
 		Positional: st.parameters.positional,
 		Named:      st.parameters.named,
-		Run:        st.runLevel,
-		Space:      st.session.space,
 	}
 }
 
@@ -59,16 +57,6 @@ func (st *Statement) plan(ctx context.Context, written *logical.Query, use planU
 		return physical.New(optimized.Query, settings, nil)
 	}
 	return physical.New(optimized.Query, settings, optimized.Estimates)
-}
-
-// runLevel runs one level of a recursive WITH query.
-func (st *Statement) runLevel(ctx context.Context, level logical.Node, emit func(*vector.Batch) error) error {
-	written := &logical.Query{Root: level}
-	plan, err := st.plan(ctx, written, forRun)
-	if err == nil {
-		_, err = st.runPlan(ctx, written, plan, false, emit)
-	}
-	return err
 }
 
 // queryIn returns the query that a statement is or would run, or nil.
@@ -130,14 +118,23 @@ func (st *Statement) resultOf(ctx context.Context, query *logical.Query) (*Resul
 
 // executeAsIs runs a plan that needs no optimising.
 func (st *Statement) executeAsIs(ctx context.Context, root logical.Node, emit func(*vector.Batch) error) error {
-	plan, err := physical.New(&logical.Query{Root: root}, st.Settings(), auto.NewEstimator(ctx))
+	plan, err := st.planAsIs(ctx, root)
 	if err != nil {
 		return err
 	}
 	return st.execute(ctx, plan, runner.NewProfile(false), emit)
 }
 
-func (st *Statement) execute(ctx context.Context, plan *physical.Plan, profile *runner.Profile, emit func(*vector.Batch) error) (err error) {
+func (st *Statement) planAsIs(ctx context.Context, root logical.Node) (*physical.Plan, error) {
+	return physical.New(&logical.Query{Root: root}, st.Settings(), auto.NewEstimator(ctx))
+}
+
+func (st *Statement) execute(ctx context.Context, plan *physical.Plan, profile *runner.Profile, emit func(*vector.Batch) error) error {
+	return st.withQuery(ctx, func(q *exec.Query) error { return runner.Run(q, plan, profile, emit) })
+}
+
+// withQuery gives run all that operators need, and cleans up after them.
+func (st *Statement) withQuery(ctx context.Context, run func(*exec.Query) error) (err error) {
 	options := &st.session.options
 	q := &exec.Query{
 		Context:      ctx,
@@ -151,5 +148,5 @@ func (st *Statement) execute(ctx context.Context, plan *physical.Plan, profile *
 		Progress:     options.Progress,
 	}
 	defer func() { err = errors.Join(err, q.Spill.Close()) }()
-	return runner.Run(q, plan, profile, emit)
+	return run(q)
 }

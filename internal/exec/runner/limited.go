@@ -6,7 +6,6 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
-	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/exec/stream"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -63,8 +62,7 @@ func (h halving) Run(q *exec.Query, step exec.Sink) error {
 func (r *run) scan(n *physical.Scan, metrics *exec.Metrics) exec.Operator {
 	condition := r.bind(n.Condition)
 	quick := r.read(n, n.Output(), condition, metrics)
-	// A recursive query is computed anew, and maybe in another order, each time that it is read.
-	if !n.Limited || !expr.CanFail(condition) || recursion.At(n.Source) != nil {
+	if !n.Limited || !expr.CanFail(condition) {
 		return quick
 	}
 	var safe, fallible logical.Expr

@@ -22,12 +22,10 @@ func (r *run) rows(n physical.Node) (rows stream.Rows, err error) {
 		return rows, err
 	}
 	metrics := r.profile.add(n)
-	var inputs []stream.Rows
-	if use, ok := n.(*physical.Shared); !ok || r.shared[use.ID] == nil {
-		inputs = make([]stream.Rows, len(n.Inputs()))
-	}
-	for i := range inputs {
-		if inputs[i], err = r.rows(n.Inputs()[i]); err != nil {
+	needed := r.neededInputs(n)
+	inputs := make([]stream.Rows, len(needed))
+	for i, input := range needed {
+		if inputs[i], err = r.rows(input); err != nil {
 			return rows, err
 		}
 	}
@@ -37,6 +35,19 @@ func (r *run) rows(n physical.Node) (rows stream.Rows, err error) {
 		operator = r.profile.watch(operator, metrics)
 	}
 	return stream.Rows{Operator: operator, Columns: n.Output()}, err
+}
+
+// neededInputs leaves out the input of rows that are computed already, and a step, which each level plans for itself.
+func (r *run) neededInputs(n physical.Node) []physical.Node {
+	switch n := n.(type) {
+	case *physical.Shared:
+		if r.shared[n.ID] != nil {
+			return nil
+		}
+	case *physical.Recursion:
+		return []physical.Node{n.Anchor()}
+	}
+	return n.Inputs()
 }
 
 func (r *run) operator(n physical.Node, inputs []stream.Rows, metrics *exec.Metrics) (exec.Operator, error) {
@@ -72,6 +83,10 @@ func (r *run) operator(n physical.Node, inputs []stream.Rows, metrics *exec.Metr
 		return union, nil
 	case *physical.Shared:
 		return r.share(n, inputs, metrics), nil
+	case *physical.Recursion:
+		return r.loop(n, inputs[0], metrics, func(*physical.Plan) error { return nil }), nil
+	case *physical.Repartition:
+		return inputs[0].Operator, nil
 	case *physical.Gather:
 		return oneWorker{inputs[0].Operator}, nil
 	}

@@ -4,12 +4,12 @@ package runner
 
 import (
 	"errors"
-	"sync"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/keyfilter"
+	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/exec/shared"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
@@ -21,18 +21,23 @@ func Run(q *exec.Query, plan *physical.Plan, profile *Profile, emit func(*vector
 	if plan.Withheld {
 		return runWhole(q, plan, profile, emit)
 	}
-	return runStreaming(q, plan, profile, emit)
+	return runStreaming(q, plan, nil, profile, emit)
 }
 
-func runStreaming(q *exec.Query, plan *physical.Plan, profile *Profile, emit func(*vector.Batch) error) error {
+func runStreaming(q *exec.Query, plan *physical.Plan, last *recursion.Level, profile *Profile, emit func(*vector.Batch) error) error {
+	return withRun(q, plan.Optimized.Root, last, profile, func(r *run) error { return r.drain(plan.Root, emit) })
+}
+
+// withRun gives work a run for the operators of root, and then frees what they have shared.
+func withRun(q *exec.Query, root logical.Node, last *recursion.Level, profile *Profile, work func(*run) error) error {
 	fitted := *q
-	fitted.BatchRows = batchRowsFor(q, plan.Optimized.Root)
+	fitted.BatchRows = batchRowsFor(q, root)
 	profile.start(q.Workers)
 	r := &run{
-		q: &fitted, profile: profile,
+		q: &fitted, profile: profile, last: last,
 		scalars: map[logical.Node]types.Value{}, shared: map[int64]*shared.Result{}, slots: map[physical.FilterID]*keyfilter.Slot{},
 	}
-	err := exec.Guard(func() error { return r.drain(plan.Root, emit) })
+	err := exec.Guard(func() error { return work(r) })
 	for _, result := range r.shared {
 		if closeErr := result.Close(); closeErr != nil {
 			err = errors.Join(err, closeErr)
@@ -45,6 +50,8 @@ func runStreaming(q *exec.Query, plan *physical.Plan, profile *Profile, emit fun
 type run struct {
 	q       *exec.Query
 	profile *Profile
+	// last is the level that the plan reads, if it is the step of a recursion.
+	last *recursion.Level
 	// scalars holds the values of the subqueries that have run, by their logical plans.
 	scalars map[logical.Node]types.Value
 	shared  map[int64]*shared.Result
@@ -58,14 +65,5 @@ func (r *run) drain(root physical.Node, emit func(*vector.Batch) error) error {
 	if err != nil {
 		return err
 	}
-	var mutex sync.Mutex
-	var failure error
-	return rows.Run(r.q, exec.SinkFunc(func(_ int, b *vector.Batch) error {
-		mutex.Lock()
-		defer mutex.Unlock()
-		if failure == nil {
-			failure = b.EachUnshared(vector.BatchBytes, emit)
-		}
-		return failure
-	}))
+	return exec.Drain(r.q, rows, emit)
 }

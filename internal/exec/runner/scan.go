@@ -15,12 +15,14 @@ import (
 	"github.com/tenon-sql/tenon/internal/physical"
 )
 
-func tableOf(leaf logical.Node) (name string, table catalog.Snapshot) {
+func (r *run) tableOf(leaf logical.Node) (name string, table catalog.Snapshot) {
 	switch leaf := leaf.(type) {
 	case *logical.Scan:
 		return leaf.Name, leaf.Table
 	case *logical.Range:
 		return "range", scan.RangeTable(leaf)
+	case *logical.LastLevel:
+		return "", r.last
 	case *logical.Values:
 		rows, fields := &vector.Batch{Len: len(leaf.Rows)}, make([]types.Field, len(leaf.Columns))
 		for i, column := range leaf.Columns {
@@ -38,7 +40,7 @@ func tableOf(leaf logical.Node) (name string, table catalog.Snapshot) {
 func (r *run) read(n *physical.Scan, columns []*logical.Column, condition logical.Expr, metrics *exec.Metrics) exec.Operator {
 	table := stream.Rows{Columns: n.Source.Output()}
 	s := &scan.Scan{Columns: table.Positions(columns), Ordered: n.Ordered, Metrics: metrics}
-	s.Name, s.Table = tableOf(n.Source)
+	s.Name, s.Table = r.tableOf(n.Source)
 	for _, key := range n.KeyFilters {
 		s.KeyFilters = append(s.KeyFilters, scan.KeyFilter{Column: slices.Index(table.Columns, key.Column), Slot: r.slot(key.ID)})
 	}

@@ -5,13 +5,14 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/exec/shared"
 	"github.com/tenon-sql/tenon/internal/physical"
 )
 
 // runWhole passes on no row until it has them all. It keeps them on disk if need be.
 func runWhole(q *exec.Query, plan *physical.Plan, profile *Profile, emit func(*vector.Batch) error) error {
-	held := &shared.Result{Input: wholePlan{q, plan, profile}, Metrics: &exec.Metrics{}}
+	held := &shared.Result{Input: wholePlan{q: q, plan: plan, profile: profile}, Metrics: &exec.Metrics{}}
 	alone := *q
 	alone.Workers = 1
 	err := exec.Guard(func() error {
@@ -27,9 +28,10 @@ func runWhole(q *exec.Query, plan *physical.Plan, profile *Profile, emit func(*v
 type wholePlan struct {
 	q       *exec.Query
 	plan    *physical.Plan
+	last    *recursion.Level
 	profile *Profile
 }
 
 func (w wholePlan) Run(_ *exec.Query, out exec.Sink) error {
-	return runStreaming(w.q, w.plan, w.profile, func(b *vector.Batch) error { return out.Push(0, b) })
+	return runStreaming(w.q, w.plan, w.last, w.profile, func(b *vector.Batch) error { return out.Push(0, b) })
 }

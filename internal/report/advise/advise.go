@@ -11,7 +11,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/explain"
@@ -32,7 +31,8 @@ type Query struct {
 	// Editable reports whether a span of Script is the user's own text, and not a variable's value.
 	Editable func(syntax.Span) bool
 	// Run runs a plan that is made of parts of the optimised one, as it is.
-	Run func(root logical.Node, emit func(*vector.Batch) error) error
+	// If it reads the last level of a recursion, in is that recursion, and otherwise nil.
+	Run func(root logical.Node, in *physical.Recursion, emit func(*vector.Batch) error) error
 }
 
 // Advice is all that was found out about one query.
@@ -144,7 +144,7 @@ func joinsOf(plan *physical.Plan) []*physical.Join { return joinsFrom(plan.Root)
 
 func joinsFrom(root physical.Node) []*physical.Join {
 	var joins []*physical.Join
-	recursion.Visit(root, func(n physical.Node) {
+	physical.Visit(root, func(n physical.Node) {
 		if join, ok := n.(*physical.Join); ok {
 			joins = append(joins, join)
 		}

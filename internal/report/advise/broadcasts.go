@@ -61,8 +61,8 @@ func underestimatedBroadcast(s *subject) []Finding {
 // isWholeTable reports whether a side has as many rows as its files, so that its estimate is no overstatement.
 func isWholeTable(n logical.Node) bool {
 	switch n := n.(type) {
-	case *logical.Project:
-		return isWholeTable(n.Input)
+	case *logical.Project, *logical.Repartition:
+		return isWholeTable(logical.Inputs(n)[0])
 	case *logical.Filter:
 		for _, term := range logical.Conjuncts(n.Condition) {
 			if _, ok := logical.AsCall(term, logical.IsNotNull); !ok {

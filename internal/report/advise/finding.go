@@ -129,8 +129,13 @@ func (s *subject) name(side joinselect.Side) string {
 }
 
 func tablesUnder(n logical.Node) []string {
-	if scan, ok := n.(*logical.Scan); ok {
-		return []string{scan.Name}
+	switch n := n.(type) {
+	case *logical.Scan:
+		return []string{n.Name}
+	case *logical.Recursion:
+		return []string{n.Name}
+	case *logical.LastLevel:
+		return []string{n.Name}
 	}
 	var tables []string
 	for _, input := range logical.Inputs(n) {

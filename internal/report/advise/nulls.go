@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
-	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/joinselect"
@@ -73,19 +72,13 @@ func dropsNullKeys(join *physical.Join, side joinselect.Side, settings *conf.Set
 // userDropsNulls reports whether the query as written tests each of a side's keys with IS NOT NULL.
 func (s *subject) userDropsNulls(side joinselect.Side) bool {
 	tested := logical.NewColumnSet()
-	var visit func(logical.Node)
-	visit = func(n logical.Node) {
-		if table := recursion.At(n); table != nil {
-			logical.Visit(table.Anchor, visit)
-			logical.Visit(table.Step, visit)
-		}
+	logical.Visit(s.written, func(n logical.Node) {
 		for _, term := range logical.Conjuncts(logical.AllOf(logical.Exprs(n)...)) {
 			if call, ok := logical.AsCall(term, logical.IsNotNull); ok {
 				tested.Add(logical.ColumnsIn(call)...)
 			}
 		}
-	}
-	logical.Visit(s.written, visit)
+	})
 	return !slices.ContainsFunc(s.Keys, func(key logical.JoinKey) bool { return !tested.Covers(onSide(side, key.Left, key.Right)) })
 }
 

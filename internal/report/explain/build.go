@@ -14,7 +14,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/join"
-	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
@@ -56,12 +55,7 @@ func Warnings(plan *physical.Plan) []logical.IgnoredHint {
 			ignored = append(ignored, hint)
 		}
 	}
-	recursion.Visit(plan.Root, func(n physical.Node) {
-		for _, preview := range recursion.Previews(n) {
-			for _, hint := range preview.Optimized.IgnoredHints {
-				add(hint)
-			}
-		}
+	physical.Visit(plan.Root, func(n physical.Node) {
 		j, ok := n.(*physical.Join)
 		if !ok {
 			return
@@ -126,6 +120,9 @@ func (b *builder) node(n physical.Node) *Node {
 		b.joins = append(b.joins, b.join(n))
 	case *physical.Scan:
 		b.unfold(n, node)
+	case *physical.Recursion:
+		node.Inputs = []*Node{b.node(n.Anchor()), b.step(n.Step())}
+		return node
 	}
 	for _, input := range n.Inputs() {
 		node.Inputs = append(node.Inputs, b.node(input))
@@ -160,24 +157,18 @@ func (b *builder) unfold(scan *physical.Scan, node *Node) {
 		}
 		node.Inputs, node = []*Node{below}, below
 	}
-	if plans := recursion.Previews(scan); plans != nil {
-		node.Inputs = b.previews(plans)
-	}
 }
 
-// previews reports the anchor and the step of a recursive query. Each level runs a plan of its own, so they have no metrics.
-func (b *builder) previews(plans []*physical.Plan) (nodes []*Node) {
+// step reports the step of a recursion. Each level runs a plan of its own, so it has no metrics.
+func (b *builder) step(n physical.Node) *Node {
 	metrics, first := b.Metrics, len(b.joins)
 	b.Metrics = nil
-	for _, plan := range plans {
-		first = len(b.joins)
-		nodes = append(nodes, b.node(plan.Root))
-	}
+	node := b.node(n)
 	b.Metrics = metrics
 	for _, join := range b.joins[first:] {
 		join.Notes = append(join.Notes, "planned again at each level of the recursion; this is the first")
 	}
-	return nodes
+	return node
 }
 
 // rows stays finite, as JSON has no infinity.
@@ -227,11 +218,7 @@ func (b *builder) derivation(side logical.Node, bytes *big.Int) []Step {
 	var steps []Step
 	for n := side; n != nil; {
 		size := b.sparkSizes.Of(n)
-		if scan, ok := n.(*logical.Scan); ok && recursion.IsLevel(scan.Table) {
-			steps = append(steps, Step{How: "the anchor of " + scan.Name, Bytes: size.Bytes})
-		} else if recursion.At(n) != nil {
-			steps = append(steps, Step{How: "a recursive query has no known size", Bytes: size.Bytes})
-		} else if how := size.How(); how != "" {
+		if how := size.How(); how != "" {
 			steps = append(steps, Step{How: how, Bytes: size.Bytes})
 		}
 		n = size.From

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
@@ -13,12 +12,11 @@ import (
 func describe(n logical.Node) (operator, detail string) {
 	switch n := n.(type) {
 	case *logical.Scan:
-		if recursion.At(n) != nil {
-			return "Recursion", n.Name
-		} else if recursion.IsLevel(n.Table) {
-			return "Scan", n.Name + " (the level before)"
-		}
 		return "Scan", n.Name
+	case *logical.Recursion:
+		return "Recursion", n.Name
+	case *logical.LastLevel:
+		return "Scan", n.Name + " (the level before)"
 	case *logical.Values:
 		return "Values", countRows(float64(len(n.Rows)))
 	case *logical.OneRow:
@@ -29,12 +27,19 @@ func describe(n logical.Node) (operator, detail string) {
 		return "Project", list(n.Items, describeItem)
 	case *logical.Filter:
 		return "Filter", expr.Format(n.Condition)
+	case *logical.Sample:
+		return "Sample", describeSample(n)
 	case *logical.Aggregate:
 		return "Aggregate", clauses("", list(n.Calls, describeCall), "by", list(n.Keys, describeItem))
 	case *logical.Expand:
 		return "Expand", fmt.Sprintf("%d grouping sets", len(n.Projections))
 	case *logical.Sort:
+		if n.Local {
+			return "Sort", list(n.Keys, describeSortKey) + ", in each partition"
+		}
 		return "Sort", list(n.Keys, describeSortKey)
+	case *logical.Repartition:
+		return "Repartition", describeRepartition(n)
 	case *logical.Limit:
 		return "Limit", describeLimit(n)
 	case *logical.Window:
@@ -100,6 +105,22 @@ func describeSortKey(key logical.SortKey) string {
 		return text + " DESC"
 	case !key.NullsFirst:
 		return text + " NULLS LAST"
+	}
+	return text
+}
+
+func describeSample(n *logical.Sample) string {
+	text := fmt.Sprintf("%.10g%%", 100*n.Fraction)
+	if n.Seed != nil {
+		text += fmt.Sprintf(", seed %d", *n.Seed)
+	}
+	return text
+}
+
+func describeRepartition(n *logical.Repartition) string {
+	text := clauses("by", list(n.Keys, expr.Format))
+	if n.Partitions > 0 {
+		return clauses("", text, "into", fmt.Sprint(n.Partitions))
 	}
 	return text
 }

@@ -75,8 +75,9 @@ func (c *Comparison) WriteText(w io.Writer) error {
 }
 
 // plannedJoins lists a node's subqueries before its inputs, as Spark prints them.
+// It leaves out the joins of a recursion, for which Spark has chosen no strategy before the run.
 func plannedJoins(n physical.Node) (joins []explain.Selection) {
-	if n == nil {
+	if _, recursive := n.(*physical.Recursion); recursive || n == nil {
 		return nil
 	}
 	if join, ok := n.(*physical.Join); ok {

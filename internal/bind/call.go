@@ -7,8 +7,9 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
-	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
+	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
+	"github.com/tenon-sql/tenon/internal/expr/tables"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -47,36 +48,44 @@ func (b *binder) applyTo(at placed, name string, s *scope, operands ...syntax.Ex
 }
 
 func (b *binder) call(call *syntax.Call, s *scope) (logical.Expr, error) {
-	function, aggregates := aggfunc.Lookup(call.Name)
-	scalar := b.env.Functions.Scalar(call.Name) != nil
-	switch {
-	case scalar:
-	case aggregates && call.Over != nil:
-		return b.windowCall(call, function, s)
-	case aggregates && function.Kind != aggfunc.Aggregate:
-		return nil, b.errorf(call, "[WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE] %s needs an OVER clause", call.Name)
-	case aggregates:
+	var definition logical.Definition
+	if entry := b.env.Functions.Lookup(call.Name); entry != nil {
+		definition = entry.Definition
+	}
+	switch function := definition.(type) {
+	case *expr.Scalar:
+		return b.scalarCall(call, s)
+	case *aggregates.Function:
+		if call.Over != nil {
+			return b.windowCall(call, function, s)
+		}
+		if function.Kind() == logical.WindowFunction {
+			return nil, b.errorf(call, "[WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE] %s needs an OVER clause", call.Name)
+		}
 		return b.aggregateCall(call, function, s)
-	case slices.Contains(Generators(), call.Name):
-		return nil, b.errorf(call, "%s is not supported here: it must be a whole item of the select list, or in FROM", call.Name)
-	case call.Name != "grouping" && call.Name != "grouping_id":
-		return nil, b.errorf(call, "[UNRESOLVED_ROUTINE] the function %s is unknown or not supported%s", call.Name, diag.Suggest(call.Name, b.functionNames()))
+	case *tables.Function:
+		if function.Kind() == logical.GeneratorFunction {
+			return nil, b.errorf(call, "%s is not supported here: it must be a whole item of the select list, or in FROM", call.Name)
+		}
+	}
+	if call.Name != "grouping" && call.Name != "grouping_id" {
+		return nil, b.errorf(call, "[UNRESOLVED_ROUTINE] the function %s is unknown or not supported%s", call.Name, diag.Suggest(call.Name, b.env.Functions.Callable()))
 	}
 	if err := b.checkScalarForm(call); err != nil {
 		return nil, err
 	}
-	if !scalar {
-		return b.grouping(call, s)
+	return b.grouping(call, s)
+}
+
+func (b *binder) scalarCall(call *syntax.Call, s *scope) (logical.Expr, error) {
+	if err := b.checkScalarForm(call); err != nil {
+		return nil, err
 	}
 	args, err := b.arguments(call, s)
 	if err != nil {
 		return nil, err
 	}
 	return b.applyPaddedFrom(b.env.Functions, call, call.Name, args)
-}
-
-func (b *binder) functionNames() []string {
-	return slices.Concat(b.env.Functions.Names(), aggfunc.Names(), Generators())
 }
 
 func (b *binder) checkScalarForm(call *syntax.Call) error {
@@ -118,18 +127,18 @@ func (b *binder) starOrExpr(e syntax.Expr, s *scope) ([]named, error) {
 }
 
 // resolveAggregate binds the parts that an aggregate and a window call have in common.
-func (b *binder) resolveAggregate(call *syntax.Call, function *aggfunc.Function, s *scope) (resolved logical.AggregateCall, err error) {
-	written := aggfunc.Call{Distinct: call.Distinct, IgnoreNulls: call.IgnoreNulls, Mode: logical.ModeOf(b.settings)}
-	if call.Name == "count" && call.Args == nil {
+func (b *binder) resolveAggregate(call *syntax.Call, function *aggregates.Function, s *scope) (resolved logical.AggregateCall, err error) {
+	written := aggregates.Written{Distinct: call.Distinct, IgnoreNulls: call.IgnoreNulls, Mode: logical.ModeOf(b.settings)}
+	if b.isCount(call) && call.Args == nil {
 		if !b.settings.CountOfNothing {
 			return resolved, b.errorf(call, "[WRONG_NUM_ARGS] count needs an argument; write count(*)")
 		}
 		written.Args = []logical.Expr{logical.Null(types.Null)}
 	}
-	if star := onlyStar(call); star != nil && !b.settings.CountOfTableStar && b.tableSlots(star.Qualifier, s.input) != nil {
+	if star := b.onlyStar(call); star != nil && !b.settings.CountOfTableStar && b.tableSlots(star.Qualifier, s.input) != nil {
 		return resolved, b.errorf(star, "count(%s.*) is not allowed; write count(*), or list the columns", star.Qualifier[0])
 	}
-	if call.Args != nil && !isCountStar(call) {
+	if call.Args != nil && !b.isCountStar(call) {
 		if written.Args, err = b.arguments(call, s); err != nil {
 			return resolved, err
 		}
@@ -147,9 +156,15 @@ func (b *binder) resolveAggregate(call *syntax.Call, function *aggfunc.Function,
 	return resolved, nil
 }
 
+// isCount reports whether the call is of the built-in count, whose arguments have forms of their own.
+func (b *binder) isCount(call *syntax.Call) bool {
+	function := expr.Definition[*aggregates.Function](b.env.Functions, call.Name)
+	return function != nil && function.Op == logical.Count
+}
+
 // onlyStar returns the argument of count if that is a star.
-func onlyStar(call *syntax.Call) *syntax.Star {
-	if call.Name != "count" || call.Distinct || len(call.Args) != 1 {
+func (b *binder) onlyStar(call *syntax.Call) *syntax.Star {
+	if !b.isCount(call) || call.Distinct || len(call.Args) != 1 {
 		return nil
 	}
 	if star, ok := call.Args[0].(*syntax.Star); ok && star.Pattern == "" && star.Of == 0 {
@@ -158,8 +173,8 @@ func onlyStar(call *syntax.Call) *syntax.Star {
 	return nil
 }
 
-func isCountStar(call *syntax.Call) bool {
-	star := onlyStar(call)
+func (b *binder) isCountStar(call *syntax.Call) bool {
+	star := b.onlyStar(call)
 	return star != nil && star.Qualifier == nil && star.Except == nil
 }
 
@@ -189,7 +204,7 @@ const aggregateArgument = "the argument of an aggregate function"
 
 var misplacedAggregateClass = map[string]string{aggregateArgument: "NESTED_AGGREGATE_FUNCTION", "WHERE": "INVALID_WHERE_CONDITION"}
 
-func (b *binder) aggregateCall(call *syntax.Call, function *aggfunc.Function, s *scope) (logical.Expr, error) {
+func (b *binder) aggregateCall(call *syntax.Call, function *aggregates.Function, s *scope) (logical.Expr, error) {
 	// The arguments are over rows, so they see no aliases, here or in the enclosing query.
 	arguments := s.within(aggregateArgument, s.input)
 	if s.outer != nil && s.outer.lendsAggregates {
@@ -231,7 +246,7 @@ func (b *binder) outerAggregate(call *syntax.Call, resolved logical.AggregateCal
 func (k *selection) aggregate(call logical.AggregateCall) *logical.Column {
 	same := func(i int) bool {
 		known := k.aggregates[i]
-		return known.Name == call.Name && known.Distinct == call.Distinct && known.IgnoreNulls == call.IgnoreNulls &&
+		return known.Function == call.Function && known.Distinct == call.Distinct && known.IgnoreNulls == call.IgnoreNulls &&
 			logical.SameExpr(known.Filter, call.Filter) && slices.EqualFunc(known.Args, call.Args, logical.SameExpr)
 	}
 	if i := k.knownCalls.Place(len(k.aggregates), same, append([]logical.Expr{call.Filter}, call.Args...)...); i < len(k.aggregates) {

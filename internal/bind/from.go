@@ -1,11 +1,8 @@
 package bind
 
 import (
-	"fmt"
-
-	"github.com/tenon-sql/tenon/internal/data/spell"
-	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/tables"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -94,48 +91,17 @@ func qualified(r *relation, table string) *relation {
 }
 
 func (b *binder) tableFunction(call *syntax.Call, in enclosing) (*relation, error) {
-	if call.Name == "range" {
-		return b.rangeTable(call)
+	s := in.within("a table function", nil)
+	if function := expr.Definition[*tables.Function](b.env.Functions, call.Name); function != nil && function.Plan != nil {
+		node, err := function.Plan(tableCall{b, call, s})
+		if err != nil {
+			return nil, b.locate(call, err)
+		}
+		return relationOf(node), nil
 	}
-	g, err := b.generator(call, nil, in.within("a table function", nil))
+	g, err := b.generator(call, nil, s)
 	if err != nil {
 		return nil, err
 	}
 	return relationOf(g.over(&logical.OneRow{})), nil
-}
-
-// rangeTable binds range(end) and range(start, end [, step [, partitions]]).
-func (b *binder) rangeTable(call *syntax.Call) (*relation, error) {
-	if len(call.Args) < 1 || len(call.Args) > 4 {
-		return nil, b.errorf(call, "[WRONG_NUM_ARGS] range takes 1 to 4 arguments, not %d", len(call.Args))
-	}
-	args, err := mapAll(call.Args, b.rangeArgument)
-	if err != nil {
-		return nil, err
-	}
-	node := &logical.Range{Column: logical.NewColumn("id", types.Int64), End: args[0], Step: 1}
-	if len(args) > 1 {
-		node.Start, node.End = args[0], args[1]
-	}
-	if len(args) > 2 {
-		if node.Step = args[2]; node.Step == 0 {
-			return nil, b.errorf(call.Args[2], "the step of range cannot be 0")
-		}
-	}
-	return relationOf(node), nil
-}
-
-func (b *binder) rangeArgument(arg syntax.Expr) (int64, error) {
-	value, err := b.constant(arg, "an argument of range")
-	if err != nil {
-		return 0, err
-	}
-	if value.Value.Null || !value.Type.IsNumeric() && value.Type.Kind != types.KindString {
-		return 0, b.errorf(arg, "[UNEXPECTED_INPUT_TYPE] range takes whole numbers, not %s", spell.Literal(value.Type, value.Value))
-	}
-	whole, err := expr.Fold(b.coerce(arg, value, types.Int64), b.settings)
-	if err == nil && whole.Null {
-		err = fmt.Errorf("range takes whole numbers, not %s", spell.Literal(value.Type, value.Value))
-	}
-	return whole.Int, b.locate(arg, err)
 }

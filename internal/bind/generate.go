@@ -2,21 +2,15 @@ package bind
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/expr/json"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/tables"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/joinselect"
 )
-
-// Generators lists the functions that turn one row into several.
-func Generators() []string {
-	return []string{"explode", "explode_outer", "inline", "inline_outer", "json_tuple", "posexplode", "posexplode_outer", "stack"}
-}
 
 // generator is a bound call of explode or the like, not yet placed in a plan.
 type generator struct {
@@ -36,19 +30,25 @@ func (g *generator) over(input logical.Node) logical.Node {
 	return &logical.Project{Input: &node, Items: append(logical.PassThrough(input.Output()), g.fields...)}
 }
 
+func (b *binder) isGenerator(call *syntax.Call) bool {
+	function := expr.Definition[*tables.Function](b.env.Functions, call.Name)
+	return function != nil && function.Generate != nil
+}
+
 // generator binds a call, and gives its columns the aliases if there are any.
 func (b *binder) generator(call *syntax.Call, aliases []syntax.Ident, s *scope) (*generator, error) {
-	if !slices.Contains(Generators(), call.Name) {
-		return nil, b.errorf(call, "the table function %s is not supported%s", call.Name, diag.Suggest(call.Name, append(Generators(), "range")))
+	if !b.isGenerator(call) {
+		known := b.env.Functions.Names(logical.GeneratorFunction, logical.TableFunction)
+		return nil, b.errorf(call, "the table function %s is not supported%s", call.Name, diag.Suggest(call.Name, known))
 	}
 	if err := b.checkScalarForm(call); err != nil {
 		return nil, err
 	}
-	collection, err := b.collection(call, s)
+	unnesting, err := expr.Definition[*tables.Function](b.env.Functions, call.Name).Generate(tableCall{b, call, s})
 	if err != nil {
-		return nil, err
+		return nil, b.locate(call, err)
 	}
-	g, err := b.generated(call, collection)
+	g, err := b.generated(call, unnesting)
 	if err != nil || aliases == nil {
 		return g, err
 	}
@@ -61,89 +61,14 @@ func (b *binder) generator(call *syntax.Call, aliases []syntax.Ident, s *scope) 
 	return g, nil
 }
 
-// collection returns the array or map that a generator unnests.
-func (b *binder) collection(call *syntax.Call, s *scope) (logical.Expr, error) {
-	switch call.Name {
-	case "stack":
-		return b.stacked(call, s)
-	case "json_tuple":
-		return b.jsonTuple(call, s)
-	}
-	if len(call.Args) != 1 {
-		return nil, b.errorf(call, "[WRONG_NUM_ARGS] %s takes 1 argument, not %d", call.Name, len(call.Args))
-	}
-	return b.expr(call.Args[0], s)
-}
-
-// stacked deals the values of stack(n, ...) out into an array of n structs.
-func (b *binder) stacked(call *syntax.Call, s *scope) (logical.Expr, error) {
-	if len(call.Args) < 2 {
-		return nil, b.errorf(call, "[WRONG_NUM_ARGS] stack takes a number of rows and at least one value")
-	}
-	count, err := b.constant(call.Args[0], "stack's number of rows")
-	if err != nil {
-		return nil, err
-	}
-	if count.Type.Kind != types.KindInt32 || count.Value.Null || count.Value.Int < 1 || count.Value.Int > MaxRelations {
-		return nil, b.errorf(call.Args[0], "[DATATYPE_MISMATCH] stack's number of rows must be an int from 1 to %d", MaxRelations)
-	}
-	values, err := b.exprs(call.Args[1:], s)
-	if err != nil {
-		return nil, err
-	}
-	rows := make([]logical.Expr, count.Value.Int)
-	width := (len(values) + len(rows) - 1) / len(rows)
-	for len(values) < width*len(rows) {
-		values = append(values, logical.Null(types.Null))
-	}
-	for i := range rows {
-		var fields []logical.Expr
-		for j, value := range values[i*width : (i+1)*width] {
-			if t, first := value.DataType(), values[j].DataType(); !t.SameShape(first) && t.Kind != types.KindNull && first.Kind != types.KindNull {
-				return nil, b.errorf(call, "[DATATYPE_MISMATCH] column %d of stack has both %s and %s", j+1, first, t)
-			}
-			fields = append(fields, stringLiteral("col"+strconv.Itoa(j)), value)
-		}
-		if rows[i], err = b.apply(call, "named_struct", fields...); err != nil {
-			return nil, err
-		}
-	}
-	return b.apply(call, "array", rows...)
-}
-
-// jsonTuple makes an array of one struct, with a field for each name in json_tuple(json, name, ...).
-func (b *binder) jsonTuple(call *syntax.Call, s *scope) (logical.Expr, error) {
-	if len(call.Args) < 2 {
-		return nil, b.errorf(call, "[WRONG_NUM_ARGS] json_tuple takes a JSON text and at least one name")
-	}
-	args, err := b.exprs(call.Args, s)
-	if err != nil {
-		return nil, err
-	}
-	if slices.ContainsFunc(args, func(arg logical.Expr) bool { return arg.DataType().Kind != types.KindString }) {
-		return nil, b.errorf(call, "[DATATYPE_MISMATCH] json_tuple takes only strings")
-	}
-	var fields []logical.Expr
-	for i, name := range args[1:] {
-		member := json.Member(args[0], name)
-		fields = append(fields, stringLiteral("c"+strconv.Itoa(i)), member)
-	}
-	row, err := b.apply(call, "named_struct", fields...)
-	if err != nil {
-		return nil, err
-	}
-	return b.apply(call, "array", row)
-}
-
-func (b *binder) generated(call *syntax.Call, collection logical.Expr) (*generator, error) {
-	name, outer := strings.CutSuffix(pick(call.Name == "stack" || call.Name == "json_tuple", "inline", call.Name), "_outer")
-	g := &generator{at: call, node: logical.Generate{Collection: collection, Outer: outer, WithPosition: name == "posexplode"}}
+func (b *binder) generated(call *syntax.Call, unnesting tables.Generator) (*generator, error) {
+	g := &generator{at: call, node: logical.Generate{Collection: unnesting.Collection, Outer: unnesting.Outer, WithPosition: unnesting.WithPosition}}
 	if g.node.WithPosition {
 		g.columns = append(g.columns, logical.NewColumn("pos", types.Int32))
 	}
-	t := collection.DataType()
+	t := unnesting.Collection.DataType()
 	switch {
-	case name == "inline" && (t.Kind != types.KindArray || t.Fields[0].Type.Kind != types.KindStruct):
+	case unnesting.Inline && (t.Kind != types.KindArray || t.Fields[0].Type.Kind != types.KindStruct):
 		return nil, b.errorf(call, "[DATATYPE_MISMATCH] %s takes an array of structs, not %s", call.Name, t)
 	case t.Kind == types.KindArray:
 		g.columns = append(g.columns, logical.NewColumn("col", t.Fields[0].Type))
@@ -153,7 +78,7 @@ func (b *binder) generated(call *syntax.Call, collection logical.Expr) (*generat
 		return nil, b.errorf(call, "[DATATYPE_MISMATCH] %s takes an array or a map, not %s", call.Name, t)
 	}
 	g.node.Columns = g.columns
-	if name != "inline" {
+	if !unnesting.Inline {
 		return g, nil
 	}
 	fields, err := b.fieldsWithout(g.columns[0], nil, call)

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/data/spell"
-	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -165,7 +166,7 @@ func (n *namer) like(like *syntax.Like) {
 
 func (n *namer) call(call *syntax.Call) {
 	switch pattern := callPatterns[call.Name+"/"+strconv.Itoa(len(call.Args))]; {
-	case isCountStar(call):
+	case n.isCountStar(call):
 		n.write("count(1)")
 	case pattern != "":
 		n.write(pattern, call.Args...)
@@ -199,8 +200,8 @@ func (n *namer) over(call *syntax.Call) {
 	}
 	frame := over.Frame
 	if frame == nil {
-		function, known := aggfunc.Lookup(call.Name)
-		frame = defaultFrame(known && hasFixedFrame(function), over.OrderBy != nil)
+		function := expr.Definition[*aggregates.Function](n.env.Functions, call.Name)
+		frame = defaultFrame(function != nil && function.FixedFrame, over.OrderBy != nil)
 	}
 	n.write(pick(over.OrderBy != nil, " ", "") + pick(frame.Range, "RANGE", "ROWS") + " BETWEEN ")
 	n.bound(frame.Start, " AND ")

@@ -7,7 +7,8 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
-	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
+	"github.com/tenon-sql/tenon/internal/expr/aggregates"
+	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/expr/collections"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -129,9 +130,9 @@ func (b *binder) pivotTest(item syntax.SelectItem, spread []*logical.Column) (te
 func (b *binder) aggregateByValue(p *pivot, input logical.Node) (logical.Node, error) {
 	node := &logical.Aggregate{Input: input, Keys: logical.PassThrough(unique(slices.Concat(p.keys, p.spread))), Calls: p.calls}
 	p.calls = nil
-	only, _ := aggfunc.Lookup("max")
+	only := aggregates.Of(builtin.Registry().Function(logical.Max))
 	for i, measure := range p.measures {
-		call, err := only.Resolve(aggfunc.Call{Args: []logical.Expr{measure.value}}, b.fold)
+		call, err := only.Resolve(aggregates.Written{Args: []logical.Expr{measure.value}}, b.fold)
 		if err != nil {
 			return nil, err
 		}

@@ -109,7 +109,7 @@ func (b *binder) selectList(from syntax.Node, list []syntax.SelectItem, in enclo
 }
 
 func (b *binder) selectItem(written syntax.SelectItem, s *scope) ([]*item, error) {
-	if call, ok := written.Expr.(*syntax.Call); ok && slices.Contains(Generators(), call.Name) {
+	if call, ok := written.Expr.(*syntax.Call); ok && b.isGenerator(call) {
 		return b.generatorItems(call, written.Aliases, s)
 	}
 	if star, ok := written.Expr.(*syntax.Star); ok {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
-	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
+	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -35,7 +35,7 @@ func (w *window) mapExprs(f func(logical.Expr) logical.Expr) {
 	}
 }
 
-func (b *binder) windowCall(call *syntax.Call, function *aggfunc.Function, s *scope) (logical.Expr, error) {
+func (b *binder) windowCall(call *syntax.Call, function *aggregates.Function, s *scope) (logical.Expr, error) {
 	if !s.windows {
 		return nil, b.errorf(call, "a window function cannot be used in %s", s.clause)
 	}
@@ -97,11 +97,11 @@ func (b *binder) windowDefinition(over *syntax.Window, defined []syntax.NamedWin
 	return over, nil
 }
 
-func (b *binder) frame(call *syntax.Call, function *aggfunc.Function, written *syntax.Frame, order []logical.SortKey) (frame logical.Frame, err error) {
-	if function.Kind != aggfunc.Aggregate && order == nil {
+func (b *binder) frame(call *syntax.Call, function *aggregates.Function, written *syntax.Frame, order []logical.SortKey) (frame logical.Frame, err error) {
+	if function.Kind() == logical.WindowFunction && order == nil {
 		return frame, b.errorf(call, "%s needs an ORDER BY in its window", call.Name)
 	}
-	fixed := hasFixedFrame(function)
+	fixed := function.FixedFrame
 	if written == nil {
 		written = defaultFrame(fixed, order != nil)
 	}
@@ -134,10 +134,6 @@ func (b *binder) isAfter(start, end syntax.Bound) bool {
 	}
 	after, err := b.constant(&syntax.Binary{Op: ">", Left: signed(start), Right: signed(end)}, "a frame's distance")
 	return err == nil && after.Value.Int != 0
-}
-
-func hasFixedFrame(function *aggfunc.Function) bool {
-	return function.Kind == aggfunc.Ranking || function.Kind == aggfunc.Offset
 }
 
 func defaultFrame(fixed, ordered bool) *syntax.Frame {

@@ -213,6 +213,9 @@ func (s *sampler) checkRow(t *testing.T, e logical.Expr, got, want types.Value) 
 
 func TestEveryFunctionOnRandomBatches(t *testing.T) {
 	for i, f := range listed() {
+		if f.Definition.Kind() != logical.ScalarFunction {
+			continue
+		}
 		t.Run(f.Name, func(t *testing.T) {
 			rounds := 4
 			if f.Name == "boolean" || !strings.Contains(f.Usage, "(") {

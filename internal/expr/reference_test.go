@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tenon-sql/tenon/internal/expr"
-	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
 )
 
@@ -21,17 +19,12 @@ const (
 )
 
 func referenceTables() string {
-	aggregates, windows := expr.Family{Title: "Aggregates"}, expr.Family{Title: "Window functions"}
-	for _, f := range aggfunc.All() {
-		family := &windows
-		if f.Kind == aggfunc.Aggregate {
-			family = &aggregates
-		}
-		family.Entries = append(family.Entries, &expr.Entry{Aliases: f.Aliases, Usage: f.Name + "(" + f.Usage + ")", Summary: f.Meaning})
-	}
 	code, prose := strings.NewReplacer("|", `\|`), strings.NewReplacer("|", `\|`, "*", `\*`, "<", `\<`, "$", `\$`)
 	var text strings.Builder
-	for _, family := range append(builtin.Families(), aggregates, windows) {
+	for _, family := range builtin.Families() {
+		if family.Title == "" {
+			continue
+		}
 		fmt.Fprintf(&text, "\n## %s\n\n| Call | Result |\n|---|---|\n", family.Title)
 		for _, entry := range family.Entries {
 			if entry.Usage == "" {
@@ -66,7 +59,7 @@ func TestNamesAreDistinct(t *testing.T) {
 	seen := map[string]bool{}
 	for _, f := range listed() {
 		for _, name := range append(f.Aliases, f.Name) {
-			if _, aggregates := aggfunc.Lookup(name); seen[name] || aggregates {
+			if seen[name] {
 				t.Errorf("two functions are named %s", name)
 			}
 			seen[name] = true

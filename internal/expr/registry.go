@@ -16,9 +16,11 @@ type Entry struct {
 	// Usage shows a call, and Summary says what it yields. Without a Usage the function is hidden: only others apply it.
 	Usage, Summary string
 	Definition     logical.Definition
+	// Function is what a call holds. It is nil for a function that yields rows, as a call of that becomes a plan.
+	Function *logical.Function
 }
 
-// Family is some functions that the reference lists under one title.
+// Family is some functions that the reference lists under one title. Without a title it leaves them out.
 type Family struct {
 	Title   string
 	Entries []*Entry
@@ -71,8 +73,8 @@ func (r *Registry) builtin() *Registry {
 		for _, family := range r.load() {
 			for _, entry := range family.Entries {
 				r.add(entry)
-				if f, ok := entry.Definition.(*Scalar); ok && f.Op != logical.NoOp {
-					r.byOp[f.Op] = f.function
+				if f := entry.Function; f != nil && f.Op != logical.NoOp {
+					r.byOp[f.Op] = f
 				}
 			}
 		}
@@ -102,20 +104,27 @@ func (r *Registry) Lookup(name string) *Entry {
 	return nil
 }
 
-// Scalar is Lookup for a scalar function.
-func (r *Registry) Scalar(name string) *Scalar {
+// Definition is Lookup for a function that has a definition of type D.
+func Definition[D logical.Definition](r *Registry, name string) (definition D) {
 	if entry := r.Lookup(name); entry != nil {
-		f, _ := entry.Definition.(*Scalar)
-		return f
+		definition, _ = entry.Definition.(D)
 	}
-	return nil
+	return definition
 }
+
+// Scalar is Lookup for a scalar function.
+func (r *Registry) Scalar(name string) *Scalar { return Definition[*Scalar](r, name) }
 
 // Function returns the built-in function that has an Op.
 func (r *Registry) Function(op logical.Op) *logical.Function { return r.builtin().byOp[op] }
 
-// Names lists all that Lookup finds, in order.
-func (r *Registry) Names() []string {
+// Callable lists the names of the functions that a select list may call.
+func (r *Registry) Callable() []string {
+	return r.Names(logical.ScalarFunction, logical.AggregateFunction, logical.WindowFunction, logical.GeneratorFunction)
+}
+
+// Names lists what Lookup finds of each kind in turn, in order.
+func (r *Registry) Names(kinds ...logical.FunctionKind) []string {
 	names := slices.Collect(maps.Keys(r.builtin().byName))
 	for own := r; own.parent != nil; own = own.parent {
 		own.mu.RLock()
@@ -123,5 +132,15 @@ func (r *Registry) Names() []string {
 		own.mu.RUnlock()
 	}
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return r.Lookup(name) == nil })
+	byKind := map[logical.FunctionKind][]string{}
+	for _, name := range slices.Compact(names) {
+		if entry := r.Lookup(name); entry != nil {
+			byKind[entry.Definition.Kind()] = append(byKind[entry.Definition.Kind()], name)
+		}
+	}
+	var listed []string
+	for _, kind := range kinds {
+		listed = append(listed, byKind[kind]...)
+	}
+	return listed
 }

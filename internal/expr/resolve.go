@@ -18,7 +18,7 @@ func (r *Registry) Resolve(name string, args []logical.Expr, pos diag.Pos, s *co
 	f := r.Scalar(name)
 	if f == nil {
 		return nil, diag.At(pos, "[UNRESOLVED_ROUTINE] the function %s is unknown or not supported; the nearest are %s",
-			name, strings.Join(diag.Nearest(name, r.Names()), ", "))
+			name, strings.Join(diag.Nearest(name, r.Names(logical.ScalarFunction)), ", "))
 	}
 	outer := r.Request(pos, s)
 	return outer.Finish(outer.resolve(f, strings.ToLower(name), args))

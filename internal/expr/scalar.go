@@ -58,11 +58,11 @@ func (s Scalar) Entry() *Entry {
 		}
 		s.function = &logical.Function{Name: s.Name, Op: s.Op, Traits: s.Traits, Fails: s.Fails, Nulls: s.Nulls, Definition: &s}
 	}
-	return &Entry{Name: s.function.Name, Aliases: strings.Fields(s.Aliases), Usage: s.Usage, Summary: s.Summary, Definition: &s}
+	return &Entry{Name: s.function.Name, Aliases: strings.Fields(s.Aliases), Usage: s.Usage, Summary: s.Summary, Definition: &s, Function: s.function}
 }
 
 // Function is Entry for a function that needs no name, as only Go code calls it.
-func (s Scalar) Function() *logical.Function { return s.Entry().Definition.(*Scalar).function }
+func (s Scalar) Function() *logical.Function { return s.Entry().Function }
 
 // Scalars makes a family of scalar functions.
 func Scalars(title string, lists ...[]Scalar) Family {

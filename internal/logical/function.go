@@ -26,7 +26,8 @@ const (
 	ScalarFunction    FunctionKind = iota // a value for each row
 	AggregateFunction                     // a value for each group or frame
 	WindowFunction                        // a value for each row of an ordered partition
-	TableFunction                         // rows
+	GeneratorFunction                     // rows for each row
+	TableFunction                         // rows, and only in FROM
 )
 
 // Traits is a set of facts about a function. One with none gives NULL just if an argument is NULL, gives the same
@@ -46,6 +47,12 @@ const (
 	Commutes                       // the operands of a chain of it may come in any order
 	Cheap                          // computing it for every row costs about as much as picking some out
 	ReadsShared                    // its first argument may be a shared list
+
+	// The rest are for aggregate functions, of which the traits above say nothing but NeverNull.
+
+	IgnoresDuplicates // Spark takes it that repeating a row leaves the result as it is
+	IgnoresOrder      // the order of the rows makes no difference
+	Totals            // it adds values up: the order matters only for floats, and all else may overflow
 )
 
 // Is reports whether f has any of the traits.

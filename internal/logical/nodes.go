@@ -70,16 +70,19 @@ type Aggregate struct {
 	Calls []AggregateCall
 }
 
-// AggregateCall is one aggregate function. count(*) is "count" with no arguments.
+// AggregateCall is one aggregate function. count(*) is Count with no arguments.
 type AggregateCall struct {
+	*Function
 	Column      *Column
-	Name        string
 	Args        []Expr
 	Distinct    bool
 	IgnoreNulls bool
 	Filter      Expr // nil for all rows
 	Mode        Mode
 }
+
+// IsRank reports whether the call counts rows up to its own, and so depends on no later one.
+func (c AggregateCall) IsRank() bool { return c.Op == RowNumber || c.Op == Rank || c.Op == DenseRank }
 
 // Expand yields each row once for each projection, for grouping sets.
 type Expand struct {

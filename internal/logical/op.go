@@ -51,6 +51,16 @@ const (
 	Sequence
 	Let      // a body, and then values that are computed once however often it uses them
 	LetValue // in the body of a Let, the value at the literal position
+
+	// Aggregate and window functions.
+	Count
+	Sum
+	Average
+	Min
+	Max
+	RowNumber
+	Rank
+	DenseRank
 )
 
 var primitives = [...]Function{

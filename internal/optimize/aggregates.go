@@ -86,10 +86,6 @@ func (o *optimizer) withoutDistinct(n logical.Node) logical.Node {
 // ignoresDuplicates reports whether repeating an input row would leave the aggregate's result as it is.
 func (o *optimizer) ignoresDuplicates(a *logical.Aggregate) bool {
 	return o.deterministicNode(a) && all(a.Calls, func(call logical.AggregateCall) bool {
-		switch call.Name {
-		case "min", "max", "bool_and", "bool_or", "bit_and", "bit_or", "collect_set", "first", "last", "any_value":
-			return true
-		}
-		return call.Distinct
+		return call.Distinct || call.Is(logical.IgnoresDuplicates)
 	})
 }

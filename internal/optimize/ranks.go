@@ -16,12 +16,12 @@ func limitRankedRows(o *optimizer, root logical.Node) logical.Node {
 			return n
 		}
 		w, ok := f.Input.(*logical.Window)
-		if !ok || len(w.PartitionBy) > 0 || len(w.OrderBy) == 0 || !all(w.Calls, isRanking) || !o.deterministicNode(w) {
+		if !ok || len(w.PartitionBy) > 0 || len(w.OrderBy) == 0 || !all(w.Calls, logical.WindowCall.IsRank) || !o.deterministicNode(w) {
 			return n
 		}
 		count := int64(derive.Unbounded)
 		for _, call := range w.Calls {
-			if call.Name == "row_number" {
+			if call.Op == logical.RowNumber {
 				count = min(count, greatestKept(call.Column, f.Condition))
 			}
 		}
@@ -30,11 +30,6 @@ func limitRankedRows(o *optimizer, root logical.Node) logical.Node {
 		}
 		return logical.WithInput(f, logical.WithInput(w, &logical.Limit{Input: &logical.Sort{Input: w.Input, Keys: w.OrderBy}, Count: count}))
 	})
-}
-
-// isRanking reports whether the call depends on no later row.
-func isRanking(call logical.WindowCall) bool {
-	return call.Name == "row_number" || call.Name == "rank" || call.Name == "dense_rank"
 }
 
 // greatestKept returns an upper bound that the condition sets on an integer column.

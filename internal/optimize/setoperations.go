@@ -99,14 +99,14 @@ func (o *optimizer) countRows(op *logical.SetOperation) (logical.Node, error) {
 }
 
 func differenceCounts(op *logical.SetOperation) (counted logical.Node, copies logical.Expr) {
-	a := groupedUnion(op, "sum", []logical.Expr{logical.Int(types.Int64, 1)}, []logical.Expr{logical.Int(types.Int64, -1)})
+	a := groupedUnion(op, logical.Sum, []logical.Expr{logical.Int(types.Int64, 1)}, []logical.Expr{logical.Int(types.Int64, -1)})
 	copies = a.Calls[0].Column
 	return filtered(a, positive(copies)), copies
 }
 
 func intersectionCounts(op *logical.SetOperation) (counted logical.Node, copies logical.Expr) {
 	yes, no := logical.Bool(true), logical.Null(types.Bool)
-	a := groupedUnion(op, "count", []logical.Expr{yes, no}, []logical.Expr{no, yes})
+	a := groupedUnion(op, logical.Count, []logical.Expr{yes, no}, []logical.Expr{no, yes})
 	left, right := a.Calls[0].Column, a.Calls[1].Column
 	fewer := logical.Item{
 		Column: logical.NewColumn("copies", types.Int64),
@@ -120,7 +120,7 @@ func positive(e logical.Expr) logical.Expr {
 }
 
 // groupedUnion adds marks to the rows of each side, and applies an aggregate function to each mark over equal rows.
-func groupedUnion(op *logical.SetOperation, function string, leftMarks, rightMarks []logical.Expr) *logical.Aggregate {
+func groupedUnion(op *logical.SetOperation, total logical.Op, leftMarks, rightMarks []logical.Expr) *logical.Aggregate {
 	marked := func(side logical.Node, marks []logical.Expr) logical.Node {
 		items := logical.PassThrough(side.Output())
 		for _, mark := range marks {
@@ -136,8 +136,9 @@ func groupedUnion(op *logical.SetOperation, function string, leftMarks, rightMar
 	}
 	width := len(union.Columns) - len(leftMarks)
 	a := &logical.Aggregate{Input: union, Keys: logical.PassThrough(union.Columns[:width])}
+	function := builtin.Registry().Function(total)
 	for _, mark := range union.Columns[width:] {
-		a.Calls = append(a.Calls, logical.AggregateCall{Column: logical.NewColumn(function, types.Int64), Name: function, Args: []logical.Expr{mark}})
+		a.Calls = append(a.Calls, logical.AggregateCall{Function: function, Column: logical.NewColumn(function.Name, types.Int64), Args: []logical.Expr{mark}})
 	}
 	return a
 }

@@ -139,9 +139,9 @@ func (s *simplifier) simplifyCalls(a *logical.Aggregate) logical.Node {
 	changed := false
 	for i, call := range calls {
 		switch {
-		case call.Name == "count" && !call.Distinct && len(call.Args) > 0 && !slices.ContainsFunc(call.Args, s.nullable):
+		case call.Op == logical.Count && !call.Distinct && len(call.Args) > 0 && !slices.ContainsFunc(call.Args, s.nullable):
 			calls[i].Args, changed = nil, true
-		case call.Distinct && (call.Name == "min" || call.Name == "max"):
+		case call.Distinct && (call.Op == logical.Min || call.Op == logical.Max):
 			calls[i].Distinct, changed = false, true
 		}
 	}

@@ -34,11 +34,5 @@ func unsorted(n logical.Node) logical.Node {
 }
 
 func ignoresOrder(call logical.AggregateCall) bool {
-	switch call.Name {
-	case "min", "max", "count", "bit_and", "bit_or", "bit_xor":
-		return true
-	case "sum", "avg":
-		return !call.Args[0].DataType().IsFloating()
-	}
-	return false
+	return call.Is(logical.IgnoresOrder) || call.Is(logical.Totals) && !call.Args[0].DataType().IsFloating()
 }

@@ -53,16 +53,13 @@ func (r *run) close() (err error) {
 
 // aggregate runs input to its end, and leaves the groups in the main grouper.
 func (r *run) aggregate(node *logical.Aggregate, input exec.Operator) (*aggregation, error) {
-	p, err := newPlan(node, r.q.Settings)
-	if err != nil {
-		return nil, err
-	}
+	p := newPlan(node, r.q.Settings)
 	a := &aggregation{run: r, plan: p, main: r.newGrouper(p.keys, p.states)}
 	for _, set := range p.sets {
 		a.distinct = append(a.distinct, r.newGrouper(slices.Concat(p.keys, set.args), nil))
 	}
 	intakes := make([]*intake, r.q.Workers)
-	err = input.Run(r.q, exec.SinkFunc(func(worker int, b *vector.Batch) (err error) {
+	err := input.Run(r.q, exec.SinkFunc(func(worker int, b *vector.Batch) (err error) {
 		if intakes[worker] == nil {
 			if intakes[worker], err = a.newIntake(worker, node.Input.Output()); err != nil {
 				return err

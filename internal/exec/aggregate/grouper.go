@@ -10,7 +10,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/grouping"
-	"github.com/tenon-sql/tenon/internal/exec/reduce"
+	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 )
 
 // mostGroups keeps group numbers, and the slots of their index, within 32 bits.
@@ -19,7 +19,7 @@ const mostGroups = math.MaxInt32 / 4
 // partial is some groups with what is known of them so far.
 type partial struct {
 	table    *grouping.Table
-	states   []reduce.State
+	states   []aggregates.State
 	reserved int64
 }
 
@@ -33,7 +33,7 @@ func (p *partial) add(keys []*vector.Vector, n int) []int32 {
 }
 
 // absorb adds what states hold for from[i] to the group of row i of keys.
-func (p *partial) absorb(keys []*vector.Vector, states []reduce.State, from []int32) {
+func (p *partial) absorb(keys []*vector.Vector, states []aggregates.State, from []int32) {
 	groups := p.add(keys, len(from))
 	for i, state := range p.states {
 		state.Combine(groups, states[i], from)
@@ -48,7 +48,7 @@ type visitor func(worker int, p *partial, groups []int32) error
 type grouper struct {
 	*run
 	keys      []types.Type
-	functions []*reduce.Function
+	functions []*aggregates.Reducer
 	partials  []*partial // by worker
 	disk      *partitions
 	// columns are those of a group on disk. The first write works them out.
@@ -66,15 +66,15 @@ type run struct {
 	oversized sync.Mutex
 }
 
-func (r *run) newGrouper(keys []types.Type, functions []*reduce.Function) *grouper {
+func (r *run) newGrouper(keys []types.Type, functions []*aggregates.Reducer) *grouper {
 	g := &grouper{run: r, keys: keys, functions: functions, partials: make([]*partial, r.q.Workers)}
 	g.disk = g.newPartitions(0)
 	r.groupers = append(r.groupers, g)
 	return g
 }
 
-func (g *grouper) newStates() []reduce.State {
-	states := make([]reduce.State, len(g.functions))
+func (g *grouper) newStates() []aggregates.State {
+	states := make([]aggregates.State, len(g.functions))
 	for i, f := range g.functions {
 		states[i] = f.New()
 	}

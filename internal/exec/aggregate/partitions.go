@@ -8,9 +8,9 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/exec/reduce"
 	"github.com/tenon-sql/tenon/internal/exec/sorting"
 	"github.com/tenon-sql/tenon/internal/exec/spill"
+	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 )
 
 const (
@@ -59,7 +59,7 @@ func (d *partitions) add(i int, block *vector.Batch) (err error) {
 }
 
 // eachState passes each state its columns of a row on disk.
-func (d *partitions) eachState(states []reduce.State, b *vector.Batch, visit func(reduce.State, []*vector.Vector)) {
+func (d *partitions) eachState(states []aggregates.State, b *vector.Batch, visit func(aggregates.State, []*vector.Vector)) {
 	cols := b.Cols[len(d.keys):]
 	for _, state := range states {
 		width := len(state.Columns())
@@ -83,7 +83,7 @@ func (d *partitions) write(p *partial) error {
 		for groups := range slices.Chunk(list, d.q.BatchRows) {
 			block.Len = len(groups)
 			p.table.Keys(groups, block.Cols)
-			d.eachState(p.states, block, func(s reduce.State, cols []*vector.Vector) { s.Save(groups, cols) })
+			d.eachState(p.states, block, func(s aggregates.State, cols []*vector.Vector) { s.Save(groups, cols) })
 			if err := d.add(i, block); err != nil {
 				return err
 			}
@@ -119,14 +119,14 @@ func (d *partitions) drain(worker, i int, visit visitor) (err error) {
 // If that would divide nothing, the table stays.
 func (d *partitions) read(file *spill.File, divisible bool, overflow *partitions) (*partial, error) {
 	p, loaded := d.newPartial(), d.newStates()
-	isHolistic := slices.ContainsFunc(d.functions, func(f *reduce.Function) bool { return f.Holistic })
+	isHolistic := slices.ContainsFunc(d.functions, func(f *aggregates.Reducer) bool { return f.Holistic })
 	var buffer spill.Buffer
 	for i := range file.Blocks() {
 		block, err := file.ReadBlock(i, &buffer)
 		if err = cmp.Or(err, d.q.Context.Err()); err != nil {
 			return nil, err
 		}
-		d.eachState(loaded, block, reduce.State.Load)
+		d.eachState(loaded, block, aggregates.State.Load)
 		p.absorb(block.Cols[:len(d.keys)], loaded, vector.AllRows(block.Len))
 		switch {
 		case d.reserve(p, 1):
@@ -158,12 +158,12 @@ func (d *partitions) keepWhole(p *partial) error {
 
 // evictRows moves to disk the rows that p's only group holds for percentiles and the like.
 func (d *partitions) evictRows(p *partial) (err error) {
-	newSorter := func(columns []types.Type, order vector.Order) *sorting.Sorter {
+	newSorter := func(columns []types.Type, order vector.Order) aggregates.Sorter {
 		d.sorters = append(d.sorters, sorting.NewSorter(d.q, columns, order, d.account, d.metrics))
 		return d.sorters[len(d.sorters)-1]
 	}
 	for _, state := range p.states {
-		if evictor, ok := state.(reduce.Evictor); ok && err == nil {
+		if evictor, ok := state.(aggregates.Evictor); ok && err == nil {
 			err = evictor.Evict(newSorter)
 		}
 	}

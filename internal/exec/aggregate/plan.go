@@ -5,7 +5,8 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/exec/reduce"
+	"github.com/tenon-sql/tenon/internal/exec/sorting"
+	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -14,7 +15,7 @@ type plan struct {
 	keys []types.Type
 	// feeds has one entry for each FILTER. The first has none, and its expressions start with the keys.
 	feeds   []*feed
-	states  []*reduce.Function
+	states  []*aggregates.Reducer
 	sets    []distinctSet
 	results []result
 
@@ -45,10 +46,10 @@ type distinctSet struct {
 
 type result struct {
 	state  int
-	finish reduce.Finisher
+	finish aggregates.Finisher
 }
 
-func newPlan(node *logical.Aggregate, settings *conf.Settings) (*plan, error) {
+func newPlan(node *logical.Aggregate, settings *conf.Settings) *plan {
 	all := &feed{}
 	for i, key := range node.Keys {
 		all.knownExprs.Place(i, func(int) bool { return false }, key.Expr)
@@ -56,13 +57,10 @@ func newPlan(node *logical.Aggregate, settings *conf.Settings) (*plan, error) {
 	}
 	p := &plan{keys: logical.TypesOf(all.exprs), feeds: []*feed{all}}
 	for _, call := range node.Calls {
-		f, err := reduce.Compile(call, settings)
-		if err != nil {
-			return nil, err
-		}
+		f := aggregates.Compile(call, settings, sorting.Sort)
 		p.results = append(p.results, result{state: p.stateFor(f, p.feedFor(call.Filter)), finish: f.Finish})
 	}
-	return p, nil
+	return p
 }
 
 func (p *plan) feedFor(filter logical.Expr) *feed {
@@ -76,7 +74,7 @@ func (p *plan) feedFor(filter logical.Expr) *feed {
 	return p.feeds[at]
 }
 
-func (p *plan) stateFor(f *reduce.Function, from *feed) int {
+func (p *plan) stateFor(f *aggregates.Reducer, from *feed) int {
 	args, fresh := from.positions(f.Args), len(p.states)
 	if f.Distinct {
 		set := p.setFor(f, args, from)
@@ -91,7 +89,7 @@ func (p *plan) stateFor(f *reduce.Function, from *feed) int {
 	return fresh
 }
 
-func (p *plan) setFor(f *reduce.Function, args []int, from *feed) *distinctSet {
+func (p *plan) setFor(f *aggregates.Reducer, args []int, from *feed) *distinctSet {
 	serves := func(i int) bool { return slices.Equal(from.sets[i].args, args) }
 	if i := from.knownSets.Place(len(from.sets), serves, f.Args...); i < len(from.sets) {
 		return &p.sets[from.sets[i].target]

@@ -5,11 +5,12 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/expr/builtin"
 )
 
 // Call returns an aggregate call of a function that Reduce knows.
 func Call(name string, arg logical.Expr) logical.AggregateCall {
-	call := logical.AggregateCall{Column: logical.NewColumn(name, arg.DataType()), Name: name, Args: []logical.Expr{arg}}
+	call := logical.AggregateCall{Column: logical.NewColumn(name, arg.DataType()), Function: builtin.Registry().Lookup(name).Function, Args: []logical.Expr{arg}}
 	switch name {
 	case "count":
 		call.Column.Type = types.Int64
@@ -18,7 +19,7 @@ func Call(name string, arg logical.Expr) logical.AggregateCall {
 	case "mode":
 		call.Args = append(call.Args, logical.Bool(false))
 	case "percentile_disc":
-		call.Args = append(call.Args, &logical.Literal{Type: types.Float64, Value: types.Value{Float: 0.5}})
+		call.Args = append(call.Args, &logical.Literal{Type: types.Float64, Value: types.Value{Float: 0.5}}, logical.Bool(false))
 	}
 	return call
 }

@@ -3,8 +3,8 @@ package window
 import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/exec/reduce"
 	"github.com/tenon-sql/tenon/internal/exec/sorting"
+	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -16,28 +16,25 @@ const plainRows = 4 * vector.BatchRows
 // of the batch, and later groups hold parts of frames.
 type aggregate struct {
 	framer
-	function  *reduce.Function
+	function  *aggregates.Reducer
 	feeder    feeder
-	state     reduce.State
+	state     aggregates.State
 	plainRows int
 
-	distinct []span
+	distinct []aggregates.Frame
 	slots    []int32 // by row, into distinct
 	results  *vector.Vector
 
 	// last is the last frame of the batch before. Its state is in carry.
-	last  span
-	carry reduce.State
+	last  aggregates.Frame
+	carry aggregates.State
 
 	to, from []int32 // pairs of groups that are yet to be combined
 	slider   slider
 }
 
-func (p *plan) compileAggregate(call logical.WindowCall, frames framer, columns *sorting.Columns, settings *conf.Settings) (func() function, error) {
-	f, err := reduce.Compile(call.AggregateCall, settings)
-	if err != nil {
-		return nil, err
-	}
+func (p *plan) compileAggregate(call logical.WindowCall, frames framer, columns *sorting.Columns, settings *conf.Settings) func() function {
+	f := aggregates.Compile(call.AggregateCall, settings, sorting.Sort)
 	args := make([]int, len(f.Args))
 	for i, arg := range f.Args {
 		args[i] = columns.Add(arg)
@@ -52,14 +49,14 @@ func (p *plan) compileAggregate(call logical.WindowCall, frames framer, columns 
 			feeder: feeder{columns: args, args: vector.NewBatch(logical.TypesOf(f.Args))},
 			slider: slider{pages: f.New()}, plainRows: p.plainRows,
 		}
-	}, nil
+	}
 }
 
 func (a *aggregate) start(s *segment) {
 	a.framer.start(s)
 	a.feeder.cursor.start(s)
 	a.slider.start(s)
-	a.last = span{none, none}
+	a.last = aggregates.Frame{Start: none, End: none}
 }
 
 func (a *aggregate) compute(p *place, out *vector.Vector) error {
@@ -67,7 +64,7 @@ func (a *aggregate) compute(p *place, out *vector.Vector) error {
 	rows := 0
 	for i, frame := range a.at(p) {
 		if i == 0 || frame != a.distinct[len(a.distinct)-1] {
-			a.distinct, rows = append(a.distinct, frame), rows+frame.len()
+			a.distinct, rows = append(a.distinct, frame), rows+frame.Len()
 		}
 		a.slots = append(a.slots, int32(len(a.distinct)-1))
 	}
@@ -92,7 +89,7 @@ func (a *aggregate) compute(p *place, out *vector.Vector) error {
 	return nil
 }
 
-func (a *aggregate) readAfresh(frames []span) {
+func (a *aggregate) readAfresh(frames []aggregates.Frame) {
 	a.state.Grow(len(frames))
 	for k, frame := range frames {
 		a.feeder.add(a.state, k, frame)
@@ -105,9 +102,9 @@ func (a *aggregate) extend() {
 	count, last := len(a.distinct), a.last
 	a.state.Grow(2 * count)
 	for k, frame := range a.distinct {
-		added := span{last.end, frame.end}
+		added := aggregates.Frame{Start: last.End, End: frame.End}
 		switch {
-		case frame.start != last.start:
+		case frame.Start != last.Start:
 			a.feeder.add(a.state, k, frame)
 		case k == 0:
 			a.state.Combine([]int32{0}, a.carry, []int32{0})
@@ -141,22 +138,22 @@ type feeder struct {
 	rows, groups []int32
 }
 
-func (f *feeder) add(state reduce.State, group int, rows span) {
+func (f *feeder) add(state aggregates.State, group int, rows aggregates.Frame) {
 	most := f.cursor.segment.q.BatchRows
-	for c := &f.cursor; rows.len() > 0; {
-		if !c.holds(rows.start) || len(f.rows) == most {
+	for c := &f.cursor; rows.Len() > 0; {
+		if !c.holds(rows.Start) || len(f.rows) == most {
 			f.flush(state)
 		}
-		first := c.seek(rows.start)
-		n := min(rows.len(), c.end-rows.start, most-len(f.rows))
+		first := c.seek(rows.Start)
+		n := min(rows.Len(), c.end-rows.Start, most-len(f.rows))
 		for row := first; row < first+n; row++ {
 			f.rows, f.groups = append(f.rows, int32(row)), append(f.groups, int32(group))
 		}
-		rows.start += n
+		rows.Start += n
 	}
 }
 
-func (f *feeder) flush(state reduce.State) {
+func (f *feeder) flush(state aggregates.State) {
 	if len(f.rows) == 0 {
 		return
 	}

@@ -4,23 +4,25 @@ import (
 	"cmp"
 	"sort"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/exec/reduce"
+	"github.com/tenon-sql/tenon/internal/exec/sorting"
+	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 )
 
 // holistic computes an aggregate function whose state grows with the frame. Its results may be large,
 // so it may yield a page's rows a few at a time.
 type holistic struct {
 	framer
-	function *reduce.Function
-	follower reduce.Follower
+	function *aggregates.Reducer
+	follower aggregates.Follower
 	columns  []int
 	cursor   cursor
 	picked   vector.Batch
 	args     *vector.Batch
 
 	// The distinct frames of the page, and the number among them of each row's.
-	distinct []reduce.Frame
+	distinct []aggregates.Frame
 	slots    []int32
 	results  *vector.Vector
 }
@@ -28,11 +30,16 @@ type holistic struct {
 func (h *holistic) start(s *segment) {
 	h.framer.start(s)
 	h.cursor.start(s)
-	rows := &reduce.Sequence{Query: s.q, Account: s.account, Metrics: s.metrics, Len: s.rows, Read: h.read}
+	rows := &aggregates.Sequence{
+		Len: s.rows, BatchRows: s.q.BatchRows, Read: h.read, Account: s.account, Afford: s.q.Afford,
+		NewSorter: func(columns []types.Type, order vector.Order) aggregates.Sorter {
+			return sorting.NewSorter(s.q, columns, order, s.account, s.metrics)
+		},
+	}
 	h.follower = h.function.Follow(rows, h.low.Unbounded && h.high.Unbounded)
 }
 
-func (h *holistic) read(frame reduce.Frame) (*vector.Batch, error) {
+func (h *holistic) read(frame aggregates.Frame) (*vector.Batch, error) {
 	s, row := h.cursor.segment, h.cursor.seek(frame.Start)
 	h.picked.Pick(h.cursor.page, h.columns)
 	n := vector.Fit(h.picked.Cols, row, row+min(frame.Len(), h.cursor.end-frame.Start, s.q.BatchRows), vector.BatchBytes)
@@ -45,7 +52,7 @@ func (h *holistic) compute(p *place, out *vector.Vector) error {
 		h.distinct, h.slots = h.distinct[:0], h.slots[:0]
 		for i, frame := range h.at(p) {
 			if i == 0 || frame != h.frames[i-1] {
-				h.distinct = append(h.distinct, reduce.Frame{Start: frame.start, End: frame.end})
+				h.distinct = append(h.distinct, frame)
 			}
 			h.slots = append(h.slots, int32(len(h.distinct)-1))
 		}

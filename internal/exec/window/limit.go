@@ -21,19 +21,15 @@ type rankLimit struct {
 	dense bool
 }
 
-func isRank(call logical.WindowCall) bool {
-	return call.Name == "row_number" || call.Name == "rank" || call.Name == "dense_rank"
-}
-
 // limitOf finds a bound on a rank in the condition. There is none if some call depends on the rows past it.
 func limitOf(node *logical.Window, condition logical.Expr) rankLimit {
-	if slices.ContainsFunc(node.Calls, func(call logical.WindowCall) bool { return !isRank(call) }) {
+	if slices.ContainsFunc(node.Calls, func(call logical.WindowCall) bool { return !call.IsRank() }) {
 		return rankLimit{}
 	}
 	for _, part := range logical.Conjuncts(condition) {
 		for _, call := range node.Calls {
 			if rank := upperBound(part, call.Column); rank > 0 && rank <= mostRank {
-				return rankLimit{rank: int(rank), dense: call.Name == "dense_rank"}
+				return rankLimit{rank: int(rank), dense: call.Op == logical.DenseRank}
 			}
 		}
 	}

@@ -5,13 +5,12 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/sorting"
-	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 )
 
 const none = -1
 
-// pick yields the value of the n-th row from one end of a frame. For lag and lead the frame is all the rows
-// on one side of the current one.
+// pick yields the value of the n-th row from one end of a frame.
 type pick struct {
 	framer
 	nth              int // counted from 0
@@ -26,26 +25,14 @@ type pick struct {
 	distinct       *vector.Vector
 }
 
-func (p *plan) compilePick(call logical.WindowCall, frames framer, columns *sorting.Columns) func() function {
-	f := pick{framer: frames, fromEnd: call.Name == "last", skipsNulls: call.IgnoreNulls, column: columns.Add(call.Args[0]), fallback: none}
-	switch call.Name {
-	case "nth_value":
-		f.nth = option(call, 1) - 1
-	case "lag", "lead":
-		if fallback, ok := call.Args[2].(*logical.Literal); !ok || !fallback.Value.Null {
-			f.fallback = columns.Add(call.Args[2])
-			p.copied = append(p.copied, f.column, f.fallback)
-		}
-		offset, frame := option(call, 1), logical.Frame{}
-		if call.Name == "lag" {
-			offset = -offset
-		}
-		if offset > 0 {
-			f.nth, frame.Start.Rows, frame.End.Unbounded = offset-1, 1, true
-		} else if offset < 0 {
-			f.nth, f.fromEnd, frame.Start.Unbounded, frame.End.Rows = -offset-1, true, true, -1
-		}
-		f.framer, f.skipsNulls = newFramer(frame, nil, columns), f.skipsNulls && offset != 0
+func (p *plan) compilePick(row aggregates.Pick, columns *sorting.Columns) func() function {
+	f := pick{
+		framer: newFramer(row.Frame, p.order, columns), nth: row.Nth, fromEnd: row.FromEnd, skipsNulls: row.SkipsNulls,
+		column: columns.Add(row.Value), fallback: none,
+	}
+	if row.Fallback != nil {
+		f.fallback = columns.Add(row.Fallback)
+		p.copied = append(p.copied, f.column, f.fallback)
 	}
 	return func() function {
 		own := f
@@ -63,15 +50,15 @@ func (f *pick) start(s *segment) {
 func (f *pick) compute(p *place, out *vector.Vector) error {
 	f.positions = memory.Resize(f.positions, p.n)
 	for i, frame := range f.at(p) {
-		from, step := frame.start, f.nth
+		from, step := frame.Start, f.nth
 		if f.fromEnd {
-			from, step = frame.end, -f.nth-1
+			from, step = frame.End, -f.nth-1
 		}
 		position := from + step
 		if f.skipsNulls {
 			position = f.chosen.positionOf(f.before.countTo(from) + step)
 		}
-		if position < frame.start || position >= frame.end {
+		if position < frame.Start || position >= frame.End {
 			position = none
 		}
 		f.positions[i] = position

@@ -7,13 +7,9 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/sorting"
+	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
-
-// span is the positions in a segment from start up to end.
-type span struct{ start, end int }
-
-func (s span) len() int { return s.end - s.start }
 
 // place is the rows that are being computed: n of them from position from, which is a row of page.
 type place struct {
@@ -46,22 +42,22 @@ func (p *place) moveTo(from int, copied []int) {
 
 // runs finds, for each row, the stretch between two marks that holds it.
 type runs struct {
-	of      []span
+	of      []aggregates.Frame
 	level   int64
-	current span
+	current aggregates.Frame
 	cursor  cursor
 }
 
 func (r *runs) start(s *segment, level int64) {
 	r.cursor.start(s)
-	r.level, r.current = level, span{}
+	r.level, r.current = level, aggregates.Frame{}
 }
 
 func (r *runs) fill(from, n int) {
 	r.of = memory.Resize(r.of, n)
 	for i := range r.of {
-		if from+i == r.current.end {
-			r.current = span{from + i, r.nextMark(from + i + 1)}
+		if from+i == r.current.End {
+			r.current = aggregates.Frame{Start: from + i, End: r.nextMark(from + i + 1)}
 		}
 		r.of[i] = r.current
 	}
@@ -82,7 +78,7 @@ func (r *runs) nextMark(position int) int {
 // framer finds the frame of each row. Neither end of a frame ever moves back.
 type framer struct {
 	low, high edge
-	frames    []span
+	frames    []aggregates.Frame
 }
 
 // edge is one end of a frame.
@@ -117,11 +113,11 @@ func (f *framer) start(s *segment) {
 }
 
 // at returns the frames of p's rows. They last until the next call.
-func (f *framer) at(p *place) []span {
+func (f *framer) at(p *place) []aggregates.Frame {
 	f.frames = memory.Resize(f.frames, p.n)
 	for i := range f.frames {
 		start := f.low.locate(p, i)
-		f.frames[i] = span{start, max(start, f.high.locate(p, i))}
+		f.frames[i] = aggregates.Frame{Start: start, End: max(start, f.high.locate(p, i))}
 	}
 	return f.frames
 }
@@ -131,18 +127,18 @@ func (e *edge) locate(p *place, i int) int {
 	switch {
 	case e.Unbounded:
 	case !e.byRange:
-		return min(max(p.from+i+int(e.Rows)+e.past, around.start), around.end)
+		return min(max(p.from+i+int(e.Rows)+e.past, around.Start), around.End)
 	case e.Key == nil:
 		around = p.peers.of[i]
 	default:
-		for e.reached = max(e.reached, around.start); e.reached < around.end; e.reached++ {
+		for e.reached = max(e.reached, around.Start); e.reached < around.End; e.reached++ {
 			if e.compare(e.cursor.seek(e.reached), p.page, p.row+i) >= e.past {
 				break
 			}
 		}
 		return e.reached
 	}
-	return around.start + e.past*around.len()
+	return around.Start + e.past*around.Len()
 }
 
 // compare says whether a row of the cursor's page lies before, at or after this end of the current row's frame.

@@ -3,7 +3,7 @@ package window
 import (
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/exec/reduce"
+	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 )
 
 // slider is the memory for frames whose start moves.
@@ -11,7 +11,7 @@ type slider struct {
 	// cuts is where frames start or end. The rows between two cuts are a leaf.
 	cuts []int
 	// pages has a group for each of the first pageCount pages, so that a wide leaf is not read for each batch again.
-	pages               reduce.State
+	pages               aggregates.State
 	pageCount, pageRows int
 }
 
@@ -32,15 +32,15 @@ func (a *aggregate) slide() {
 	leaves, tails := count, count+len(cuts) // the first groups of each kind
 	a.state.Grow(tails + count)
 	for leaf := range len(cuts) - 1 {
-		a.readLeaf(leaves+leaf, span{cuts[leaf], cuts[leaf+1]})
+		a.readLeaf(leaves+leaf, aggregates.Frame{Start: cuts[leaf], End: cuts[leaf+1]})
 	}
 	var first, end, pivot, tail int
 	for k, frame := range a.distinct {
-		for cuts[first] < frame.start {
+		for cuts[first] < frame.Start {
 			first++
 		}
 		reached := end
-		for cuts[end] < frame.end {
+		for cuts[end] < frame.End {
 			end++
 		}
 		if first == end {
@@ -65,36 +65,36 @@ func (a *aggregate) slide() {
 func (a *aggregate) cut() []int {
 	cuts, ending := a.slider.cuts[:0], a.distinct
 	for _, frame := range a.distinct {
-		for ; ending[0].end < frame.start; ending = ending[1:] {
-			cuts = append(cuts, ending[0].end)
+		for ; ending[0].End < frame.Start; ending = ending[1:] {
+			cuts = append(cuts, ending[0].End)
 		}
-		cuts = append(cuts, frame.start)
+		cuts = append(cuts, frame.Start)
 	}
 	for _, frame := range ending {
-		cuts = append(cuts, frame.end)
+		cuts = append(cuts, frame.End)
 	}
 	a.slider.cuts = slices.Compact(cuts)
 	return a.slider.cuts
 }
 
-func (a *aggregate) readLeaf(group int, rows span) {
+func (a *aggregate) readLeaf(group int, rows aggregates.Frame) {
 	s, size := &a.slider, a.slider.pageRows
-	if rows.len() < 2*size {
+	if rows.Len() < 2*size {
 		a.feeder.add(a.state, group, rows)
 		return
 	}
-	whole := span{(rows.start + size - 1) / size, rows.end / size}
-	a.feeder.add(a.state, group, span{rows.start, whole.start * size})
+	whole := aggregates.Frame{Start: (rows.Start + size - 1) / size, End: rows.End / size}
+	a.feeder.add(a.state, group, aggregates.Frame{Start: rows.Start, End: whole.Start * size})
 	a.feeder.flush(a.state)
-	s.pages.Grow(whole.end)
-	for ; s.pageCount < whole.end; s.pageCount++ {
-		a.feeder.add(s.pages, s.pageCount, span{s.pageCount * size, (s.pageCount + 1) * size})
+	s.pages.Grow(whole.End)
+	for ; s.pageCount < whole.End; s.pageCount++ {
+		a.feeder.add(s.pages, s.pageCount, aggregates.Frame{Start: s.pageCount * size, End: (s.pageCount + 1) * size})
 	}
 	a.feeder.flush(s.pages)
-	pages := make([]int32, whole.len())
+	pages := make([]int32, whole.Len())
 	for i := range pages {
-		pages[i] = int32(whole.start + i)
+		pages[i] = int32(whole.Start + i)
 	}
 	a.state.Combine(slices.Repeat([]int32{int32(group)}, len(pages)), s.pages, pages)
-	a.feeder.add(a.state, group, span{whole.end * size, rows.end})
+	a.feeder.add(a.state, group, aggregates.Frame{Start: whole.End * size, End: rows.End})
 }

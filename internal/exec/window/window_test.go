@@ -137,7 +137,7 @@ func (c testCase) result(call logical.WindowCall, rows []exectest.Row, i int) ty
 	case "dense_rank":
 		return exectest.RowNumber(len(slices.CompactFunc(slices.Clone(rows[:i+1]), func(a, b exectest.Row) bool { return c.compare(a, b) == 0 })))
 	case "lag", "lead":
-		offset := option(call, 1) * map[string]int{"lag": -1, "lead": 1}[call.Name]
+		offset := int(call.Args[1].(*logical.Literal).Value.Int) * map[string]int{"lag": -1, "lead": 1}[call.Name]
 		if offset == 0 {
 			return rows[i][column]
 		} else if offset > 0 {
@@ -154,7 +154,7 @@ func (c testCase) result(call logical.WindowCall, rows []exectest.Row, i int) ty
 	case "last":
 		return nth(values, len(values)-1)
 	case "nth_value":
-		return nth(values, option(call, 1)-1)
+		return nth(values, int(call.Args[1].(*logical.Literal).Value.Int)-1)
 	}
 	return exectest.Reduce(call.AggregateCall, values)
 }

@@ -3,6 +3,7 @@ package builtin
 
 import (
 	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 	"github.com/tenon-sql/tenon/internal/expr/arithmetic"
 	"github.com/tenon-sql/tenon/internal/expr/collections"
 	"github.com/tenon-sql/tenon/internal/expr/dates"
@@ -11,6 +12,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/expr/json"
 	"github.com/tenon-sql/tenon/internal/expr/maths"
 	"github.com/tenon-sql/tenon/internal/expr/regex"
+	"github.com/tenon-sql/tenon/internal/expr/tables"
 	"github.com/tenon-sql/tenon/internal/expr/text"
 )
 
@@ -49,5 +51,8 @@ func Families() []expr.Family {
 		expr.Scalars("Arrays in order and as sets", collections.ArraySetFunctions()),
 		expr.Scalars("Maps", collections.MapFunctions()),
 		expr.Scalars("Lambdas", collections.LambdaFunctions()),
+		aggregates.Family(),
+		aggregates.WindowFamily(),
+		tables.Family(),
 	}
 }

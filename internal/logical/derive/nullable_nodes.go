@@ -192,7 +192,7 @@ func listed(values *logical.Values, i int) types.Field {
 }
 
 func (s *scope) aggregate(call logical.AggregateCall) types.Field {
-	return types.Field{Type: call.Column.Type, NotNull: call.Name == "count" || call.Name == "row_number" || call.Name == "rank" || call.Name == "dense_rank"}
+	return types.Field{Type: call.Column.Type, NotNull: call.Op == logical.Count || call.IsRank()}
 }
 
 func (s *scope) generated(n *logical.Generate, i int) types.Field {

@@ -60,5 +60,5 @@ func canFail(n logical.Node) bool {
 }
 
 func canOverflow(call logical.AggregateCall) bool {
-	return (call.Name == "sum" || call.Name == "avg") && !call.Column.Type.IsFloating()
+	return call.Is(logical.Totals) && !call.Column.Type.IsFloating()
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/joinselect"
 )
@@ -249,7 +250,7 @@ func hasRows(a *logical.Aggregate, mask logical.Expr) logical.Expr {
 	if mask == nil || len(a.Keys) == 0 {
 		return nil
 	}
-	count := includeCall(a, logical.AggregateCall{Column: logical.NewColumn("rows", types.Int64), Name: "count", Filter: mask})
+	count := includeCall(a, logical.AggregateCall{Function: builtin.Registry().Function(logical.Count), Column: logical.NewColumn("rows", types.Int64), Filter: mask})
 	return logical.Test(logical.Greater, count, logical.Int(types.Int64, 0))
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
@@ -25,15 +26,15 @@ func stage(calls []logical.AggregateCall) (staged, bool) {
 			return s, false
 		}
 		var result logical.Expr
-		switch resultType := call.Column.Type; call.Name {
-		case "min", "max", "count":
-			result = s.add(call, call.Name, resultType)
-		case "sum":
+		switch resultType := call.Column.Type; call.Op {
+		case logical.Min, logical.Max, logical.Count:
+			result = s.add(call, call.Op, resultType)
+		case logical.Sum:
 			if !resultType.IsNumeric() {
 				return s, false
 			}
-			result = s.add(call, "sum", resultType)
-		case "avg":
+			result = s.add(call, logical.Sum, resultType)
+		case logical.Average:
 			if result = s.average(call); result == nil {
 				return s, false
 			}
@@ -46,8 +47,9 @@ func stage(calls []logical.AggregateCall) (staged, bool) {
 }
 
 // add returns the column of a partial call over the arguments of call.
-func (s *staged) add(call logical.AggregateCall, name string, t types.Type) *logical.Column {
-	call.Name, call.Column = name, logical.NewColumn(name, t)
+func (s *staged) add(call logical.AggregateCall, op logical.Op, t types.Type) *logical.Column {
+	call.Function = builtin.Registry().Function(op)
+	call.Column = logical.NewColumn(call.Name, t)
 	if i := slices.IndexFunc(s.partial, func(other logical.AggregateCall) bool { return sameCall(call, other) }); i >= 0 {
 		return s.partial[i].Column
 	}
@@ -56,12 +58,9 @@ func (s *staged) add(call logical.AggregateCall, name string, t types.Type) *log
 }
 
 func sameCall(a, b logical.AggregateCall) bool {
-	return a.Name == b.Name && a.Mode.Agrees(b.Mode) && a.Distinct == b.Distinct && a.IgnoreNulls == b.IgnoreNulls && a.Column.Type.Equal(b.Column.Type) &&
+	return a.Function == b.Function && a.Mode.Agrees(b.Mode) && a.Distinct == b.Distinct && a.IgnoreNulls == b.IgnoreNulls && a.Column.Type.Equal(b.Column.Type) &&
 		slices.EqualFunc(a.Args, b.Args, logical.SameExpr) && logical.SameExpr(a.Filter, b.Filter)
 }
-
-// sumDigits is how many digits a sum of decimals has beyond its argument.
-const sumDigits = 10
 
 // countType is a count as a decimal.
 var countType = types.Decimal(20, 0)
@@ -72,14 +71,14 @@ func (s *staged) average(call logical.AggregateCall) logical.Expr {
 	sumType, divisorType := types.Float64, types.Float64
 	switch {
 	case argument.Kind == types.KindDecimal && !argument.IsWide():
-		sumType, divisorType = types.Decimal(argument.Precision+sumDigits, argument.Scale), countType
+		sumType, divisorType = types.Decimal(argument.Precision+aggregates.SumDigits, argument.Scale), countType
 	case argument.IsIntegral() || argument.IsFloating():
 		call.Args = []logical.Expr{expr.Coerce(call.Args[0], types.Float64, 0)}
 	default:
 		return nil
 	}
 	// With no values the sum is NULL, so nothing is divided by zero.
-	sum, count := s.add(call, "sum", sumType), s.add(call, "count", types.Int64)
+	sum, count := s.add(call, logical.Sum, sumType), s.add(call, logical.Count, types.Int64)
 	return &logical.Call{Function: builtin.Registry().Function(logical.Divide), Args: []logical.Expr{sum, expr.Coerce(count, divisorType, 0)}, Type: call.Column.Type, Mode: call.Mode}
 }
 
@@ -90,13 +89,13 @@ func (s staged) merge(input logical.Node, keys []logical.Item, names map[*logica
 	items := logical.PassThrough(merged.Output())
 	for _, partial := range s.partial {
 		t := partial.Column.Type
-		call := logical.AggregateCall{Name: partial.Name, Column: partial.Column.Fresh(), Args: []logical.Expr{logical.Substitute(partial.Column, names)}, Mode: partial.Mode}
-		if partial.Name == "sum" && t.Kind == types.KindDecimal {
-			call.Column.Type = types.Decimal(min(call.Args[0].DataType().Precision+sumDigits, types.MaxPrecision), t.Scale)
+		call := logical.AggregateCall{Function: partial.Function, Column: partial.Column.Fresh(), Args: []logical.Expr{logical.Substitute(partial.Column, names)}, Mode: partial.Mode}
+		if partial.Op == logical.Sum && t.Kind == types.KindDecimal {
+			call.Column.Type = types.Decimal(min(call.Args[0].DataType().Precision+aggregates.SumDigits, types.MaxPrecision), t.Scale)
 		}
 		value := expr.CoerceIn(call.Mode, call.Column, t, 0)
-		if partial.Name == "count" {
-			call.Name = "sum"
+		if partial.Op == logical.Count {
+			call.Function = builtin.Registry().Function(logical.Sum)
 			value = &logical.Call{Function: logical.Coalesce.Function(), Args: []logical.Expr{call.Column, logical.Int(t, 0)}, Type: t}
 		}
 		merged.Calls = append(merged.Calls, call)
@@ -147,10 +146,10 @@ func (s staged) split(r *region, relations relationSet) (early []logical.Aggrega
 	late = map[*logical.Column]logical.Expr{}
 	for _, call := range later {
 		var value logical.Expr
-		if call.Name == "min" || call.Name == "max" {
+		if call.Op == logical.Min || call.Op == logical.Max {
 			value = call.Args[0]
 		} else {
-			var copies logical.Expr = own.add(logical.AggregateCall{}, "count", types.Int64)
+			var copies logical.Expr = own.add(logical.AggregateCall{}, logical.Count, types.Int64)
 			if optional {
 				copies = &logical.Call{Function: logical.Coalesce.Function(), Args: []logical.Expr{copies, logical.Int(types.Int64, 1)}, Type: types.Int64}
 			}
@@ -169,7 +168,7 @@ func ignoresNullRows(call logical.AggregateCall) bool {
 
 // weighted returns a sum or a count over some copies of one row, or nil if its type is too narrow for that.
 func weighted(call logical.AggregateCall, copies logical.Expr) logical.Expr {
-	if call.Name == "count" {
+	if call.Op == logical.Count {
 		var counted logical.Expr
 		for _, arg := range call.Args {
 			counted = logical.AllOf(counted, logical.Test(logical.IsNotNull, arg))

@@ -158,7 +158,7 @@ func mayRaise(e logical.Expr) bool {
 		if !ok || len(call.Args) == 0 || call.Op == logical.Add || call.Op == logical.Subtract || call.Op == logical.Multiply {
 			return false
 		}
-		if divisor, ok := call.Args[len(call.Args)-1].(*logical.Literal); ok && call.Name == "/" {
+		if divisor, ok := call.Args[len(call.Args)-1].(*logical.Literal); ok && call.Op == logical.Divide {
 			size, known := magnitude(divisor.Type, divisor.Value)
 			return !known || math.Abs(size) < 1
 		}

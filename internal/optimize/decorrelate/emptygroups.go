@@ -5,7 +5,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
-	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
+	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/joinselect"
 )
@@ -78,7 +78,7 @@ func (d *decorrelator) restoreEmptyGroups(grouped *logical.Aggregate, conditions
 
 // resultWithoutRows returns what an aggregate function yields for no input.
 func resultWithoutRows(call logical.AggregateCall) *logical.Literal {
-	return &logical.Literal{Type: call.Column.Type, Value: aggfunc.EmptyResult(call.Name)}
+	return &logical.Literal{Type: call.Column.Type, Value: aggregates.Of(call.Function).EmptyResult()}
 }
 
 // newMatchMarker returns a column for the right side of an outer join, which is NULL only in rows without a match.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -54,7 +55,7 @@ func (d *decorrelator) limit(n *logical.Limit, needed []*logical.Column, r restr
 	}
 	number := logical.NewColumn("rn", types.Int32)
 	window.Calls = []logical.WindowCall{{
-		AggregateCall: logical.AggregateCall{Column: number, Name: "row_number"},
+		AggregateCall: logical.AggregateCall{Function: builtin.Registry().Function(logical.RowNumber), Column: number},
 		Frame:         logical.Frame{Start: logical.FrameBound{Unbounded: true}},
 	}}
 	var bounds []logical.Expr

@@ -48,18 +48,18 @@ func newCensus(join *physical.Join, settings *conf.Settings) (*census, error) {
 	}
 	for i, side := range bothSides {
 		input, s := onSide(side, join.LogicalJoin().Left, join.LogicalJoin().Right), &c.sides[i]
-		s.rows, s.textBytes = b.total("sum", i, logical.Int(types.Int64, 1)), b.total("sum", i, b.textBytes(input.Output()))
+		s.rows, s.textBytes = b.total(logical.Sum, i, logical.Int(types.Int64, 1)), b.total(logical.Sum, i, b.textBytes(input.Output()))
 		for _, key := range join.Keys {
 			e := onSide(side, key.Left, key.Right)
 			var original logical.Expr
 			if riskOf(e) == losesPrecision || riskOf(e) == parsesText {
 				original = uncast(e)
 			}
-			s.least, s.greatest = append(s.least, b.total("min", i, original)), append(s.greatest, b.total("max", i, original))
+			s.least, s.greatest = append(s.least, b.total(logical.Min, i, original)), append(s.greatest, b.total(logical.Max, i, original))
 		}
 	}
 	if allNull := poisonTest(join); allNull != nil {
-		c.poison = b.total("sum", 1, b.call("case", allNull, logical.Int(types.Int64, 1), logical.Int(types.Int64, 0)))
+		c.poison = b.total(logical.Sum, 1, b.call("case", allNull, logical.Int(types.Int64, 1), logical.Int(types.Int64, 0)))
 	}
 	for i, input := range logical.Inputs(join.Logical()) {
 		b.union.Inputs = append(b.union.Inputs, &logical.Project{Input: input, Items: b.items[i]})
@@ -84,17 +84,17 @@ func (b *censusBuilder) column(left, right logical.Expr) *logical.Column {
 }
 
 // total aggregates an expression of one side, if it is not nil, and returns the result's position.
-func (b *censusBuilder) total(function string, side int, e logical.Expr) int {
+func (b *censusBuilder) total(op logical.Op, side int, e logical.Expr) int {
 	if e == nil {
 		return absent
 	}
 	values := [2]logical.Expr{logical.Null(e.DataType()), logical.Null(e.DataType())}
-	if function == "sum" {
+	if op == logical.Sum {
 		values[1-side] = logical.Int(types.Int64, 0)
 	}
 	values[side] = e
 	column := b.column(values[0], values[1])
-	b.grouped.Calls = append(b.grouped.Calls, logical.AggregateCall{Column: column.Fresh(), Name: function, Args: []logical.Expr{column}})
+	b.grouped.Calls = append(b.grouped.Calls, logical.AggregateCall{Function: builtin.Registry().Function(op), Column: column.Fresh(), Args: []logical.Expr{column}})
 	return len(b.grouped.Keys) + len(b.grouped.Calls) - 1
 }
 

@@ -86,7 +86,7 @@ func describeCall(call logical.AggregateCall) string {
 	args := list(call.Args, expr.Format)
 	if call.Distinct {
 		args = "DISTINCT " + args
-	} else if args == "" && call.Name == "count" {
+	} else if args == "" && call.Op == logical.Count {
 		args = "*"
 	}
 	text := call.Name + "(" + args + ")"

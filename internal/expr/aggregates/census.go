@@ -1,11 +1,10 @@
-package reduce
+package aggregates
 
 import (
 	"math"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/exec/sorting"
 )
 
 // What ranking takes for each value: its place in the sort and its part of the tree, and copies of its bytes.
@@ -16,6 +15,7 @@ const rankingBytes, rankingCopies = 64, 3
 // proportion to the distinct values, which pays for sorting them again.
 type census struct {
 	*Sequence
+	sort  Sort
 	frame Frame
 	// result appends the frame's result to out, and returns the bytes that it took.
 	result func(c *census, out *vector.Vector) int64
@@ -38,8 +38,8 @@ type rankedRow struct {
 	weight int64
 }
 
-func newCensus(s *Sequence, t types.Type, result func(*census, *vector.Vector) int64) *census {
-	return &census{Sequence: s, result: result, values: vector.New(t), counts: countTree{nodes: make([]int64, 2)}}
+func newCensus(s *Sequence, t types.Type, sort Sort, result func(*census, *vector.Vector) int64) *census {
+	return &census{Sequence: s, sort: sort, result: result, values: vector.New(t), counts: countTree{nodes: make([]int64, 2)}}
 }
 
 func (c *census) Compute(frames []Frame, out *vector.Vector) error {
@@ -120,7 +120,7 @@ func (c *census) rank() (err error) {
 	pool.AppendRows(c.values, present)
 	c.values, c.counts.nodes, c.entering, c.leaving = nil, nil, nil, nil
 
-	ahead, aheadBytes := max(len(present)/2, c.Query.BatchRows), max(pool.Payload(0, pool.Len)/2, vector.BatchBytes)
+	ahead, aheadBytes := max(len(present)/2, c.BatchRows), max(pool.Payload(0, pool.Len)/2, vector.BatchBytes)
 	if c.shrinks {
 		if rows, err = c.load(pool, rows, Frame{c.frame.Start, min(c.frame.Start+ahead, c.frame.End)}, aheadBytes); err != nil {
 			return err
@@ -133,7 +133,7 @@ func (c *census) rank() (err error) {
 	if err := c.frameTooLarge(rankingBytes*int64(pool.Len) + rankingCopies*pool.Payload(0, pool.Len)); err != nil {
 		return err
 	}
-	c.values = rankValues(pool, rows)
+	c.values = c.rankValues(pool, rows)
 	c.counts.reset(c.values.Len)
 	for _, row := range rows[:len(present)] {
 		c.counts.add(row.rank, row.weight)
@@ -162,7 +162,7 @@ func (c *census) load(pool *vector.Vector, rows []rankedRow, stretch Frame, byte
 }
 
 // rankValues returns the distinct values of pool in order, and gives each row its rank among them.
-func rankValues(pool *vector.Vector, rows []rankedRow) *vector.Vector {
+func (c *census) rankValues(pool *vector.Vector, rows []rankedRow) *vector.Vector {
 	if pool.Type.IsFloating() {
 		// A rank must not take its sign from a zero outside the frame.
 		for i, bits := range pool.Ints {
@@ -171,7 +171,7 @@ func rankValues(pool *vector.Vector, rows []rankedRow) *vector.Vector {
 			}
 		}
 	}
-	sorted := sorting.Sort(&vector.Batch{Cols: []*vector.Vector{pool}, Len: pool.Len}, byFirstColumn)
+	sorted := c.sort(&vector.Batch{Cols: []*vector.Vector{pool}, Len: pool.Len}, byFirstColumn)
 	distinct := sorted[:0]
 	for _, row := range sorted {
 		if len(distinct) == 0 || vector.Compare(pool, int(distinct[len(distinct)-1]), pool, int(row)) != 0 {

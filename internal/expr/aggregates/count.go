@@ -1,4 +1,4 @@
-package reduce
+package aggregates
 
 import (
 	"slices"
@@ -7,14 +7,17 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func compileCount(call logical.AggregateCall) *Function {
-	args := call.Args
-	if call.Name == "count_if" {
-		args = []logical.Expr{onlyIf(args[0], logical.Bool(true))}
-	} else if !call.Distinct {
-		args = slices.DeleteFunc(slices.Clone(args), isKnownValue)
+func reduceCount(call Call) *Reducer {
+	if call.Distinct {
+		return countOf(call.Args...)
 	}
-	return &Function{family: "count", Args: args, New: func() State { return &counts{} }, Finish: finishCount}
+	return countOf(slices.DeleteFunc(slices.Clone(call.Args), isKnownValue)...)
+}
+
+func reduceCountIf(call Call) *Reducer { return countOf(onlyIf(call.Args[0], logical.Bool(true))) }
+
+func countOf(args ...logical.Expr) *Reducer {
+	return &Reducer{family: "count", Args: args, New: func() State { return &counts{} }, Finish: finishCount}
 }
 
 func isKnownValue(e logical.Expr) bool {

@@ -1,4 +1,4 @@
-package reduce
+package aggregates
 
 import (
 	"fmt"
@@ -31,8 +31,8 @@ func newLists(args []logical.Expr) lists {
 	return lists{chains: cells[chain]{empty: chain{noRow, noRow}}, rows: vector.NewBatch(columns), staging: vector.NewBatch(columns)}
 }
 
-// listFunction returns a function whose result for a group is appended to out by result, which may reorder rows.
-func listFunction(args []logical.Expr, padding int, result func(cols []*vector.Vector, rows []int32, out *vector.Vector) error) *Function {
+// listReducer returns a function whose result for a group is appended to out by result, which may reorder rows.
+func listReducer(args []logical.Expr, padding int, result func(cols []*vector.Vector, rows []int32, out *vector.Vector) error) *Reducer {
 	newState := func() State {
 		s := newLists(args)
 		s.padding = int64(padding)
@@ -50,7 +50,7 @@ func listFunction(args []logical.Expr, padding int, result func(cols []*vector.V
 		}
 		return nil
 	}
-	return &Function{family: fmt.Sprint("list", padding), Args: args, Holistic: true, New: newState, Finish: finish}
+	return &Reducer{family: fmt.Sprint("list", padding), Args: args, Holistic: true, New: newState, Finish: finish}
 }
 
 func (s *lists) Grow(n int) { s.chains.Grow(n) }

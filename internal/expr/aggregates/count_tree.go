@@ -1,4 +1,4 @@
-package reduce
+package aggregates
 
 import "github.com/tenon-sql/tenon/internal/base/memory"
 

@@ -1,4 +1,4 @@
-package reduce
+package aggregates
 
 import (
 	"math/bits"

@@ -1,12 +1,10 @@
-package reduce
+package aggregates
 
 import (
 	"math"
-	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 // comoment holds the count, the means, and the sums of the products of deviations. The first argument is y.
@@ -14,25 +12,41 @@ type comoment struct{ n, meanY, meanX, yy, xx, xy float64 }
 
 type comoments struct{ cells[comoment] }
 
-func compileCovariance(call logical.AggregateCall, ansi bool) *Function {
+// pairStatistic is what a function derives from the comoments.
+type pairStatistic uint8
+
+const (
+	populationCovariance pairStatistic = iota
+	sampleCovariance
+	correlation
+	// The rest describe the least-squares line.
+	slope
+	intercept
+	determination
+	squaresOfX
+	squaresOfY
+	products
+)
+
+func (wanted pairStatistic) reduce(call Call) *Reducer {
 	finish := func(s State, groups []int32, out *vector.Vector) error {
 		out.Reset(len(groups))
 		for i, group := range groups {
 			c := s.(*comoments).cells.cells[group]
 			var defined bool
-			if out.Floats()[i], defined = c.statistic(call.Name); defined {
+			if out.Floats()[i], defined = c.statistic(wanted); defined {
 				continue
 			}
-			if ansi && call.Name == "corr" && c.n > 1 {
+			if call.ANSI && wanted == correlation && c.n > 1 {
 				return diag.DivideByZero.With().Errorf("corr is undefined, as one of its arguments does not vary")
 			}
-			if out.Floats()[i] = math.NaN(); c.n != 1 || !call.Mode.NaNStatistics || strings.HasPrefix(call.Name, "regr_") {
+			if out.Floats()[i] = math.NaN(); c.n != 1 || !call.Mode.NaNStatistics || wanted >= slope {
 				out.SetNull(i)
 			}
 		}
 		return nil
 	}
-	return &Function{family: "covariance", Args: call.Args, New: func() State { return &comoments{} }, Finish: finish}
+	return &Reducer{family: "covariance", Args: call.Args, New: func() State { return &comoments{} }, Finish: finish}
 }
 
 func (s *comoments) Update(groups []int32, args []*vector.Vector) {
@@ -76,23 +90,23 @@ func (a comoment) plus(b comoment) comoment {
 	}
 }
 
-func (a comoment) statistic(name string) (value float64, defined bool) {
-	switch name {
-	case "covar_pop":
+func (a comoment) statistic(wanted pairStatistic) (value float64, defined bool) {
+	switch wanted {
+	case populationCovariance:
 		return a.xy / a.n, a.n > 0
-	case "covar_samp":
+	case sampleCovariance:
 		return a.xy / (a.n - 1), a.n > 1
-	case "corr":
+	case correlation:
 		return a.xy / math.Sqrt(a.yy*a.xx), a.n > 1 && a.yy*a.xx != 0
-	case "regr_slope":
+	case slope:
 		return a.xy / a.xx, a.xx != 0
-	case "regr_intercept":
+	case intercept:
 		return a.meanY - a.xy/a.xx*a.meanX, a.xx != 0
-	case "regr_sxx":
+	case squaresOfX:
 		return a.xx, a.n > 0
-	case "regr_syy":
+	case squaresOfY:
 		return a.yy, a.n > 0
-	case "regr_sxy":
+	case products:
 		return a.xy, a.n > 0
 	}
 	if a.yy == 0 {

@@ -1,4 +1,4 @@
-package reduce
+package aggregates
 
 import (
 	"errors"
@@ -6,8 +6,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/exec"
-	"github.com/tenon-sql/tenon/internal/exec/sorting"
 )
 
 // Frame is the positions from Start up to End.
@@ -18,10 +16,11 @@ func (f Frame) Len() int { return f.End - f.Start }
 
 // Sequence is the rows that frames move over.
 type Sequence struct {
-	Query   *exec.Query
-	Account *memory.Account
-	Metrics *exec.Metrics
-	Len     int
+	Len, BatchRows int
+	// Account, Afford and NewSorter are the query's means of keeping within its memory.
+	Account   *memory.Account
+	Afford    func(what string, bytes int64) error
+	NewSorter func([]types.Type, vector.Order) Sorter
 	// Read returns the arguments of the first rows of a frame: at least one, and no more than a batch holds.
 	// They last until the next call.
 	Read func(Frame) (*vector.Batch, error)
@@ -35,16 +34,16 @@ type Follower interface {
 }
 
 // Follow returns a follower for a holistic function. disjoint says that frames are equal or have no row in common.
-func (f *Function) Follow(s *Sequence, disjoint bool) Follower {
-	if f.follow == nil || disjoint && f.evicts {
-		return &rereader{Sequence: s, function: f}
+func (r *Reducer) Follow(s *Sequence, disjoint bool) Follower {
+	if r.follow == nil || disjoint && r.evicts {
+		return &rereader{Sequence: s, reducer: r}
 	}
-	return f.follow(s)
+	return r.follow(s)
 }
 
 // frameTooLarge fails if what one frame needs is beyond the memory limit.
 func (s *Sequence) frameTooLarge(bytes int64) error {
-	return s.Query.Afford("the frame of a window function", bytes)
+	return s.Afford("the frame of a window function", bytes)
 }
 
 // rereadRows is about how many rows a rereader takes at once.
@@ -53,11 +52,11 @@ const rereadRows = 64 << 10
 // rereader reads each frame afresh. Unlike the other followers it can keep a frame on disk.
 type rereader struct {
 	*Sequence
-	function *Function
-	last     Frame
-	result   *vector.Vector // of last
-	groups   []int32
-	sorter   *sorting.Sorter
+	reducer *Reducer
+	last    Frame
+	result  *vector.Vector // of last
+	groups  []int32
+	sorter  Sorter
 }
 
 func (r *rereader) Compute(frames []Frame, out *vector.Vector) (err error) {
@@ -70,7 +69,7 @@ func (r *rereader) Compute(frames []Frame, out *vector.Vector) (err error) {
 			err, r.sorter = errors.Join(err, r.sorter.Close()), nil
 		}
 	}()
-	state, done := r.function.New(), 0
+	state, done := r.reducer.New(), 0
 	for rows := 0; done < len(frames) && r.sorter == nil; done++ {
 		if rows += frames[done].Len(); done > 0 && rows > rereadRows {
 			break
@@ -81,7 +80,7 @@ func (r *rereader) Compute(frames []Frame, out *vector.Vector) (err error) {
 			break
 		}
 	}
-	if err := r.function.Finish(state, vector.AllRows(done), out); err != nil {
+	if err := r.reducer.Finish(state, vector.AllRows(done), out); err != nil {
 		return err
 	}
 	r.last, r.result = frames[done-1], vector.New(out.Type)
@@ -107,7 +106,7 @@ func (r *rereader) read(state State, group int, frame Frame) (whole bool, err er
 		case state.Bytes() <= r.Account.Allowance()/2:
 		case group > 0:
 			return false, nil
-		case r.function.evicts:
+		case r.reducer.evicts:
 			err = state.(Evictor).Evict(r.newSorter)
 		default:
 			err = r.frameTooLarge(state.Bytes())
@@ -119,7 +118,7 @@ func (r *rereader) read(state State, group int, frame Frame) (whole bool, err er
 	return true, nil
 }
 
-func (r *rereader) newSorter(columns []types.Type, order vector.Order) *sorting.Sorter {
-	r.sorter = sorting.NewSorter(r.Query, columns, order, r.Account, r.Metrics)
+func (r *rereader) newSorter(columns []types.Type, order vector.Order) Sorter {
+	r.sorter = r.NewSorter(columns, order)
 	return r.sorter
 }

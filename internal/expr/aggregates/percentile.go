@@ -1,4 +1,4 @@
-package reduce
+package aggregates
 
 import (
 	"math"
@@ -24,28 +24,35 @@ type percentiles struct {
 	accuracy int64
 }
 
-func compilePercentile(call logical.AggregateCall) *Function {
-	p := &percentiles{
-		fractions: []types.Value{{Float: 0.5}},
-		isArray:   call.Column.Type.Kind == types.KindArray,
-		discrete:  call.Name == "percentile_disc" || call.Name == "percentile_approx",
-		floored:   call.Name == "percentile_disc" && call.Mode.FlooredPercentileDisc,
-	}
+func reduceMedian(call Call) *Reducer { return percentiles{}.reduce(call, call.Args[0]) }
+
+func reducePercentile(call Call) *Reducer {
+	return percentiles{}.reduce(call, slices.Concat(call.Args[:1], call.Args[2:])...)
+}
+
+func reduceContinuousPercentile(call Call) *Reducer {
+	return percentiles{descending: option(call.Args[2]).Int != 0}.reduce(call, call.Args[0])
+}
+
+func reduceDiscretePercentile(call Call) *Reducer {
+	p := percentiles{discrete: true, floored: call.Mode.FlooredPercentileDisc, descending: option(call.Args[2]).Int != 0}
+	return p.reduce(call, call.Args[0])
+}
+
+func reduceApproxPercentile(call Call) *Reducer {
+	return percentiles{discrete: true, accuracy: option(call.Args[2]).Int}.reduce(call, call.Args[0])
+}
+
+// reduce completes p with the call's fractions. args is the value and, if there is one, its frequency.
+func (p percentiles) reduce(call Call, args ...logical.Expr) *Reducer {
+	p.fractions, p.isArray = []types.Value{{Float: 0.5}}, call.Column.Type.Kind == types.KindArray
 	if p.isArray {
-		p.fractions = option(call, 1).Items
+		p.fractions = option(call.Args[1]).Items
 	} else if len(call.Args) > 1 {
-		p.fractions[0] = option(call, 1)
+		p.fractions[0] = option(call.Args[1])
 	}
-	args := []logical.Expr{call.Args[0]}
-	if len(call.Args) == 3 && call.Name == "percentile" {
-		args = append(args, call.Args[2])
-	} else if call.Name == "percentile_approx" {
-		p.accuracy = option(call, 2).Int
-	} else if len(call.Args) == 3 {
-		p.descending = option(call, 2).Int != 0
-	}
-	f := orderedFunction(args, p.result)
-	f.follow = func(s *Sequence) Follower { return newCensus(s, args[0].DataType(), p.ofCensus) }
+	f := orderedReducer(args, call.Sort, p.result)
+	f.follow = func(s *Sequence) Follower { return newCensus(s, args[0].DataType(), call.Sort, p.ofCensus) }
 	return f
 }
 

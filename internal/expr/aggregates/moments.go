@@ -1,10 +1,9 @@
-package reduce
+package aggregates
 
 import (
 	"math"
 
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 // moment holds the count, the mean, and the sums of the powers of the deviations from it.
@@ -17,8 +16,20 @@ type moments struct {
 	filter nullFilter[float64]
 }
 
-func compileMoments(call logical.AggregateCall) *Function {
-	family, higher := "variance", call.Name == "skewness" || call.Name == "kurtosis"
+// statistic is what a function derives from the moments.
+type statistic uint8
+
+const (
+	populationVariance statistic = iota
+	sampleVariance
+	populationDeviation
+	sampleDeviation
+	skewness
+	kurtosis
+)
+
+func (wanted statistic) reduce(call Call) *Reducer {
+	family, higher := "variance", wanted == skewness || wanted == kurtosis
 	if higher {
 		family = "shape"
 	}
@@ -27,7 +38,7 @@ func compileMoments(call logical.AggregateCall) *Function {
 		for i, group := range groups {
 			var defined bool
 			m := s.(*moments).cells.cells[group]
-			if out.Floats()[i], defined = m.statistic(call.Name); defined {
+			if out.Floats()[i], defined = m.statistic(wanted); defined {
 				continue
 			}
 			if out.Floats()[i] = math.NaN(); m.n == 0 || !call.Mode.NaNStatistics {
@@ -36,7 +47,7 @@ func compileMoments(call logical.AggregateCall) *Function {
 		}
 		return nil
 	}
-	return &Function{family: family, Args: call.Args, New: func() State { return &moments{higher: higher} }, Finish: finish}
+	return &Reducer{family: family, Args: call.Args, New: func() State { return &moments{higher: higher} }, Finish: finish}
 }
 
 func (s *moments) Update(groups []int32, args []*vector.Vector) {
@@ -82,17 +93,17 @@ func (a moment) plus(b moment) moment {
 	}
 }
 
-func (a moment) statistic(name string) (value float64, defined bool) {
-	switch name {
-	case "var_pop":
+func (a moment) statistic(wanted statistic) (value float64, defined bool) {
+	switch wanted {
+	case populationVariance:
 		return a.m2 / a.n, a.n > 0
-	case "var_samp":
+	case sampleVariance:
 		return a.m2 / (a.n - 1), a.n > 1
-	case "stddev_pop":
+	case populationDeviation:
 		return math.Sqrt(a.m2 / a.n), a.n > 0
-	case "stddev_samp":
+	case sampleDeviation:
 		return math.Sqrt(a.m2 / (a.n - 1)), a.n > 1
-	case "skewness":
+	case skewness:
 		return math.Sqrt(a.n) * a.m3 / math.Sqrt(a.m2*a.m2*a.m2), a.m2 != 0
 	}
 	return a.n*a.m4/(a.m2*a.m2) - 3, a.m2 != 0

@@ -1,9 +1,10 @@
-package reduce
+package aggregates
 
 import (
+	"fmt"
+
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 type wideExtreme struct {
@@ -14,15 +15,14 @@ type wideExtreme struct {
 // wideExtremes is min or max of decimals that may need two words.
 type wideExtremes struct {
 	cells[wideExtreme]
-	direction int // -1 for min, 1 for max
+	direction int // lesser or greater
 }
 
-func compileWideExtreme(call logical.AggregateCall) *Function {
-	direction := 1
-	if call.Name == "min" {
-		direction = -1
+func reduceWideExtreme(call Call, direction int) *Reducer {
+	return &Reducer{
+		family: fmt.Sprint("wide", direction), idempotent: true, Args: call.Args,
+		New: func() State { return &wideExtremes{direction: direction} }, Finish: finishWideExtreme,
 	}
-	return &Function{family: call.Name, Args: call.Args, New: func() State { return &wideExtremes{direction: direction} }, Finish: finishWideExtreme}
 }
 
 func (s *wideExtremes) offer(group int32, value types.Int128) {

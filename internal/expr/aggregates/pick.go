@@ -1,4 +1,4 @@
-package reduce
+package aggregates
 
 import (
 	"fmt"
@@ -11,7 +11,7 @@ import (
 
 // pickRule says when a later row replaces the one that a group holds.
 type pickRule struct {
-	// direction is -1 or 1 to prefer a lesser or a greater last argument, and 0 to go by position alone.
+	// direction is lesser or greater to prefer such a last argument, and 0 to go by position alone.
 	direction  int
 	laterWins  bool
 	skipsNulls bool // of the last argument
@@ -28,20 +28,24 @@ type picks struct {
 	staging *vector.Batch
 }
 
-func compilePick(call logical.AggregateCall) *Function {
-	rule := pickRule{laterWins: call.Name == "last", skipsNulls: call.IgnoreNulls}
-	switch call.Name {
-	case "min", "min_by":
-		rule = pickRule{direction: -1, laterWins: len(call.Args) > 1, skipsNulls: true}
-	case "max", "max_by":
-		rule = pickRule{direction: 1, laterWins: len(call.Args) > 1, skipsNulls: true}
-	}
+func reduceFirst(call Call) *Reducer { return pickRule{skipsNulls: call.IgnoreNulls}.reduce(call) }
+
+func reduceLast(call Call) *Reducer {
+	return pickRule{laterWins: true, skipsNulls: call.IgnoreNulls}.reduce(call)
+}
+
+// extremeBy returns the Reduce of min_by or max_by.
+func extremeBy(direction int) func(Call) *Reducer {
+	return pickRule{direction: direction, laterWins: true, skipsNulls: true}.reduce
+}
+
+func (r pickRule) reduce(call Call) *Reducer {
 	newState := func() State {
-		s := &picks{pickRule: rule, staging: vector.NewBatch(logical.TypesOf(call.Args))}
+		s := &picks{pickRule: r, staging: vector.NewBatch(logical.TypesOf(call.Args))}
 		s.Clear()
 		return s
 	}
-	return &Function{family: fmt.Sprint("pick", rule), Args: call.Args, New: newState, Finish: finishPick}
+	return &Reducer{family: fmt.Sprint("pick", r), idempotent: r.direction != 0, Args: call.Args, New: newState, Finish: finishPick}
 }
 
 func (s *picks) Grow(n int) {

@@ -1,4 +1,4 @@
-package aggfunc
+package aggregates
 
 import (
 	"fmt"
@@ -9,32 +9,34 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-// resolver rewrites a call's arguments in place. It keeps the first error, and its methods stay safe after one.
-type resolver struct {
-	Call
+// Request is a call that is being checked, whose arguments are rewritten in place.
+// It keeps the first error, and its methods stay safe after one.
+type Request struct {
+	Written
 	name string
 	fold Folder
 	err  error
 }
 
-func (r *resolver) fail(class, format string, args ...any) {
+func (r *Request) fail(class, format string, args ...any) {
 	if r.err == nil {
 		r.err = fmt.Errorf("[%s] %s: %s", class, r.name, fmt.Sprintf(format, args...))
 	}
 }
 
-func (r *resolver) typeOf(i int) types.Type { return r.Args[i].DataType() }
+// TypeOf returns the type of argument i.
+func (r *Request) TypeOf(i int) types.Type { return r.Args[i].DataType() }
 
-// require fails unless ok, saying what argument i should have been.
-func (r *resolver) require(i int, ok bool, wanted string) {
+// Require fails unless ok, saying what argument i should have been.
+func (r *Request) Require(i int, ok bool, wanted string) {
 	if !ok {
 		r.fail("DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "argument %d must be %s, not %s",
-			i+1, wanted, strings.ToUpper(r.typeOf(i).String()))
+			i+1, wanted, strings.ToUpper(r.TypeOf(i).String()))
 	}
 }
 
-func (r *resolver) cast(i int, to types.Type) {
-	if !r.typeOf(i).SameShape(to) {
+func (r *Request) cast(i int, to types.Type) {
+	if !r.TypeOf(i).SameShape(to) {
 		r.Args[i] = &logical.Call{Function: logical.Cast.Function(), Args: []logical.Expr{r.Args[i]}, Type: to, Mode: r.Mode}
 	}
 }
@@ -47,29 +49,29 @@ func isInterval(t types.Type) bool {
 }
 
 // quantity makes argument i a number or an interval, and returns its type.
-func (r *resolver) quantity(i int) types.Type {
-	if isUntyped(r.typeOf(i)) {
+func (r *Request) quantity(i int) types.Type {
+	if isUntyped(r.TypeOf(i)) {
 		r.cast(i, types.Float64)
 	}
-	t := r.typeOf(i)
-	r.require(i, t.IsNumeric() || isInterval(t), "a number or an interval")
+	t := r.TypeOf(i)
+	r.Require(i, t.IsNumeric() || isInterval(t), "a number or an interval")
 	return t
 }
 
-// number casts argument i to a numeric type.
-func (r *resolver) number(i int, to types.Type) {
-	r.require(i, r.typeOf(i).IsNumeric() || isUntyped(r.typeOf(i)), "a number")
+// Number casts argument i to a numeric type.
+func (r *Request) Number(i int, to types.Type) {
+	r.Require(i, r.TypeOf(i).IsNumeric() || isUntyped(r.TypeOf(i)), "a number")
 	r.cast(i, to)
 }
 
-func (r *resolver) boolean(i int) {
-	r.require(i, r.typeOf(i).Kind == types.KindBool || isUntyped(r.typeOf(i)), "a BOOLEAN")
+func (r *Request) boolean(i int) {
+	r.Require(i, r.TypeOf(i).Kind == types.KindBool || isUntyped(r.TypeOf(i)), "a BOOLEAN")
 	r.cast(i, types.Bool)
 }
 
-func (r *resolver) orderable(i int) {
-	if !r.typeOf(i).Orderable() {
-		r.fail("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", "values of %s cannot be ordered", r.typeOf(i))
+func (r *Request) orderable(i int) {
+	if !r.TypeOf(i).Orderable() {
+		r.fail("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", "values of %s cannot be ordered", r.TypeOf(i))
 	}
 }
 
@@ -78,14 +80,14 @@ func hasMap(t types.Type) bool {
 }
 
 // fallback supplies argument i if the call stops just before it.
-func (r *resolver) fallback(i int, value logical.Expr) {
+func (r *Request) fallback(i int, value logical.Expr) {
 	if len(r.Args) == i {
 		r.Args = append(r.Args, value)
 	}
 }
 
 // constant folds argument i to a literal and returns its value.
-func (r *resolver) constant(i int) types.Value {
+func (r *Request) constant(i int) types.Value {
 	if r.err != nil {
 		return types.NullValue
 	}
@@ -99,7 +101,7 @@ func (r *resolver) constant(i int) types.Value {
 }
 
 // option is constant for an argument that must not be NULL.
-func (r *resolver) option(i int) types.Value {
+func (r *Request) option(i int) types.Value {
 	value := r.constant(i)
 	if value.Null {
 		r.fail("DATATYPE_MISMATCH.UNEXPECTED_NULL", "argument %d must not be NULL", i+1)
@@ -108,22 +110,22 @@ func (r *resolver) option(i int) types.Value {
 }
 
 // positive folds argument i to an INT above zero.
-func (r *resolver) positive(i int) {
-	r.number(i, types.Int32)
+func (r *Request) positive(i int) {
+	r.Number(i, types.Int32)
 	if n := r.option(i).Int; n <= 0 {
 		r.fail("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "argument %d must be positive, not %d", i+1, n)
 	}
 }
 
 // fractions folds argument i to a DOUBLE from 0 to 1 or an array of them, and returns result in the same shape.
-func (r *resolver) fractions(i int, result types.Type) types.Type {
+func (r *Request) fractions(i int, result types.Type) types.Type {
 	var values []types.Value
-	if t := r.typeOf(i); t.Kind == types.KindArray {
-		r.require(i, t.Fields[0].Type.IsNumeric() || isUntyped(t.Fields[0].Type), "an array of numbers")
+	if t := r.TypeOf(i); t.Kind == types.KindArray {
+		r.Require(i, t.Fields[0].Type.IsNumeric() || isUntyped(t.Fields[0].Type), "an array of numbers")
 		r.cast(i, types.Array(types.Float64))
 		values, result = r.option(i).Items, types.Array(result)
 	} else {
-		r.number(i, types.Float64)
+		r.Number(i, types.Float64)
 		values = []types.Value{r.option(i)}
 	}
 	for _, value := range values {
@@ -135,7 +137,7 @@ func (r *resolver) fractions(i int, result types.Type) types.Type {
 }
 
 // orderedBy puts the one key of WITHIN GROUP before the arguments, and whether it descends after them.
-func (r *resolver) orderedBy() bool {
+func (r *Request) orderedBy() bool {
 	switch {
 	case len(r.WithinGroup) == 0:
 		r.fail("INVALID_WITHIN_GROUP_EXPRESSION.WITHIN_GROUP_MISSING", "WITHIN GROUP (ORDER BY ...) is required")

@@ -1,4 +1,4 @@
-package reduce
+package aggregates
 
 import (
 	"fmt"
@@ -10,7 +10,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr/sparkhash"
-	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 const (
@@ -27,10 +26,10 @@ type sketches struct {
 	hashes    []int64
 }
 
-func compileSketch(call logical.AggregateCall) *Function {
-	precision := int(math.Ceil(2 * math.Log(1.106/option(call, 1).Float) / math.Ln2))
-	return &Function{
-		family: fmt.Sprint("sketch", precision), Args: call.Args[:1],
+func reduceSketch(call Call) *Reducer {
+	precision := int(math.Ceil(2 * math.Log(1.106/option(call.Args[1]).Float) / math.Ln2))
+	return &Reducer{
+		family: fmt.Sprint("sketch", precision), idempotent: true, Args: call.Args[:1],
 		New: func() State { return &sketches{precision: precision} }, Finish: finishSketch,
 	}
 }

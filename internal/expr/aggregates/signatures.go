@@ -1,4 +1,4 @@
-package aggfunc
+package aggregates
 
 import (
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -11,23 +11,23 @@ const (
 	AverageDigits = 4
 )
 
-func resolveCount(r *resolver) types.Type {
+func resolveCount(r *Request) types.Type {
 	if r.Distinct && len(r.Args) == 0 {
 		r.fail("WRONG_NUM_ARGS", "DISTINCT needs an argument")
 	}
 	return types.Int64
 }
 
-func resolveCountIf(r *resolver) types.Type {
+func resolveCountIf(r *Request) types.Type {
 	r.boolean(0)
 	return types.Int64
 }
 
 // resolveApproxCount leaves the value and the relative standard deviation.
-func resolveApproxCount(r *resolver) types.Type {
+func resolveApproxCount(r *Request) types.Type {
 	const usual, finest, coarsest = 0.05, 0.0003, 0.39103 // from 2^24 registers to 2^4
 	r.fallback(1, &logical.Literal{Type: types.Float64, Value: types.Value{Float: usual}})
-	r.number(1, types.Float64)
+	r.Number(1, types.Float64)
 	deviation := r.option(1).Float
 	if inRange := deviation >= finest && deviation <= coarsest; !inRange {
 		r.fail("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "the relative deviation must be between %v and %v", finest, coarsest)
@@ -35,7 +35,7 @@ func resolveApproxCount(r *resolver) types.Type {
 	return types.Int64
 }
 
-func resolveSum(r *resolver) types.Type {
+func resolveSum(r *Request) types.Type {
 	switch t := r.quantity(0); {
 	case t.Kind == types.KindDecimal:
 		return types.Decimal(min(t.Precision+SumDigits, types.MaxPrecision), t.Scale)
@@ -48,7 +48,7 @@ func resolveSum(r *resolver) types.Type {
 	}
 }
 
-func resolveAverage(r *resolver) types.Type { return averageOf(r.quantity(0)) }
+func resolveAverage(r *Request) types.Type { return averageOf(r.quantity(0)) }
 
 func averageOf(t types.Type) types.Type {
 	if t.Kind == types.KindDecimal {
@@ -68,77 +68,81 @@ func interpolated(t types.Type) types.Type {
 	return types.Float64
 }
 
-func resolveExtreme(r *resolver) types.Type {
+func resolveExtreme(r *Request) types.Type {
 	r.orderable(len(r.Args) - 1)
-	return r.typeOf(0)
+	return r.TypeOf(0)
 }
 
 // resolvePick moves the optional flag into IgnoreNulls.
-func resolvePick(r *resolver) types.Type {
+func resolvePick(r *Request) types.Type {
 	if len(r.Args) == 2 {
-		r.require(1, r.typeOf(1).Kind == types.KindBool, "a BOOLEAN")
+		r.Require(1, r.TypeOf(1).Kind == types.KindBool, "a BOOLEAN")
 		r.IgnoreNulls = r.option(1).Int != 0 || r.IgnoreNulls
 		r.Args = r.Args[:1]
 	}
-	return r.typeOf(0)
+	return r.TypeOf(0)
 }
 
-func resolveLogical(r *resolver) types.Type {
+func resolveLogical(r *Request) types.Type {
 	r.boolean(0)
 	return types.Bool
 }
 
-func resolveBitwise(r *resolver) types.Type {
-	if r.typeOf(0).Kind == types.KindNull {
+func resolveBitwise(r *Request) types.Type {
+	if r.TypeOf(0).Kind == types.KindNull {
 		r.cast(0, types.Int32)
 	}
-	r.require(0, r.typeOf(0).IsIntegral(), "an integer")
-	return r.typeOf(0)
+	r.Require(0, r.TypeOf(0).IsIntegral(), "an integer")
+	return r.TypeOf(0)
 }
 
-func resolveStatistic(r *resolver) types.Type {
+func resolveStatistic(r *Request) types.Type {
 	for i := range r.Args {
-		r.number(i, types.Float64)
+		r.Number(i, types.Float64)
 	}
 	return types.Float64
 }
 
-func resolvePairCount(r *resolver) types.Type {
+func resolvePairCount(r *Request) types.Type {
 	resolveStatistic(r)
 	return types.Int64
 }
 
-// resolvePairAverage puts the argument to be averaged first.
-func resolvePairAverage(r *resolver) types.Type {
+// resolveAverageOfFirst takes two numbers.
+func resolveAverageOfFirst(r *Request) types.Type {
 	for i := range r.Args {
-		r.require(i, r.quantity(i).IsNumeric(), "a number")
+		r.Require(i, r.quantity(i).IsNumeric(), "a number")
 	}
-	if r.name == "regr_avgx" {
-		r.Args[0], r.Args[1] = r.Args[1], r.Args[0]
-	}
-	return averageOf(r.typeOf(0))
+	return averageOf(r.TypeOf(0))
+}
+
+// resolveAverageOfSecond puts the argument to be averaged first.
+func resolveAverageOfSecond(r *Request) types.Type {
+	resolveAverageOfFirst(r)
+	r.Args[0], r.Args[1] = r.Args[1], r.Args[0]
+	return averageOf(r.TypeOf(0))
 }
 
 // interpolable makes the first argument a DOUBLE or an interval, and returns the type of its percentiles.
-func (r *resolver) interpolable() types.Type {
+func (r *Request) interpolable() types.Type {
 	if r.quantity(0).IsNumeric() {
 		r.cast(0, types.Float64)
 	}
-	return interpolated(r.typeOf(0))
+	return interpolated(r.TypeOf(0))
 }
 
-func resolveMedian(r *resolver) types.Type { return r.interpolable() }
+func resolveMedian(r *Request) types.Type { return r.interpolable() }
 
 // resolvePercentile leaves the value, the fractions and, if it was given, the frequency.
-func resolvePercentile(r *resolver) types.Type {
+func resolvePercentile(r *Request) types.Type {
 	if len(r.Args) == 3 {
-		r.number(2, types.Int64)
+		r.Number(2, types.Int64)
 	}
 	return r.fractions(1, r.interpolable())
 }
 
 // resolveOrderedPercentile leaves the value, the fractions and whether the order descends.
-func resolveOrderedPercentile(r *resolver) types.Type {
+func resolveOrderedPercentile(r *Request) types.Type {
 	if !r.orderedBy() {
 		return types.Null
 	}
@@ -146,18 +150,18 @@ func resolveOrderedPercentile(r *resolver) types.Type {
 }
 
 // resolveApproxPercentile leaves the value, the fractions and the accuracy.
-func resolveApproxPercentile(r *resolver) types.Type {
-	if kind := r.typeOf(0).Kind; kind != types.KindDate && kind != types.KindTimestamp && kind != types.KindTimestampNTZ {
+func resolveApproxPercentile(r *Request) types.Type {
+	if kind := r.TypeOf(0).Kind; kind != types.KindDate && kind != types.KindTimestamp && kind != types.KindTimestampNTZ {
 		r.quantity(0)
 	}
 	const usualAccuracy = 10000
 	r.fallback(2, logical.Int(types.Int32, usualAccuracy))
 	r.positive(2)
-	return r.fractions(1, r.typeOf(0))
+	return r.fractions(1, r.TypeOf(0))
 }
 
 // resolveMode leaves the value and whether the greatest of several wins.
-func resolveMode(r *resolver) types.Type {
+func resolveMode(r *Request) types.Type {
 	switch {
 	case len(r.Args) == 0 && !r.orderedBy():
 		return types.Null
@@ -169,25 +173,27 @@ func resolveMode(r *resolver) types.Type {
 	case r.Args[0] != r.WithinGroup[0].Expr:
 		r.fail("INVALID_WITHIN_GROUP_EXPRESSION.WRONG_NUM_ORDERINGS", "WITHIN GROUP takes the place of the arguments")
 	}
-	r.require(0, !hasMap(r.typeOf(0)), "of a type without a MAP")
-	return r.typeOf(0)
+	r.Require(0, !hasMap(r.TypeOf(0)), "of a type without a MAP")
+	return r.TypeOf(0)
 }
 
-func resolveCollect(r *resolver) types.Type {
-	r.require(0, r.name != "collect_set" || !hasMap(r.typeOf(0)), "of a type without a MAP")
-	return types.Array(r.typeOf(0))
+func resolveList(r *Request) types.Type { return types.Array(r.TypeOf(0)) }
+
+func resolveSet(r *Request) types.Type {
+	r.Require(0, !hasMap(r.TypeOf(0)), "of a type without a MAP")
+	return resolveList(r)
 }
 
 // resolveListagg leaves the value and the delimiter, and then for each key of WITHIN GROUP
 // the key, whether it descends and whether NULLs come first.
-func resolveListagg(r *resolver) types.Type {
+func resolveListagg(r *Request) types.Type {
 	value, result := r.Args[0], types.String
-	if r.typeOf(0).Kind == types.KindBinary {
+	if r.TypeOf(0).Kind == types.KindBinary {
 		result = types.Binary
 	}
 	r.fallback(1, logical.Null(result))
 	for i := range r.Args {
-		r.require(i, len(r.typeOf(i).Fields) == 0, "a string or a binary value")
+		r.Require(i, len(r.TypeOf(i).Fields) == 0, "a string or a binary value")
 		r.cast(i, result)
 	}
 	r.constant(1)
@@ -201,25 +207,25 @@ func resolveListagg(r *resolver) types.Type {
 	return result
 }
 
-func resolveRank(*resolver) types.Type { return types.Int32 }
+func resolveRank(*Request) types.Type { return types.Int32 }
 
-func resolveNtile(r *resolver) types.Type {
+func resolveNtile(r *Request) types.Type {
 	r.fallback(0, logical.Int(types.Int32, 1))
 	r.positive(0)
 	return types.Int32
 }
 
 // resolveOffset leaves the value, the offset and the default.
-func resolveOffset(r *resolver) types.Type {
+func resolveOffset(r *Request) types.Type {
 	r.fallback(1, logical.Int(types.Int32, 1))
-	r.number(1, types.Int32)
+	r.Number(1, types.Int32)
 	r.option(1)
-	if len(r.Args) == 3 && r.typeOf(0).Kind == types.KindNull {
-		r.cast(0, r.typeOf(2))
+	if len(r.Args) == 3 && r.TypeOf(0).Kind == types.KindNull {
+		r.cast(0, r.TypeOf(2))
 	}
-	result := r.typeOf(0)
+	result := r.TypeOf(0)
 	r.fallback(2, logical.Null(result))
-	r.require(2, castsImplicitly(r.typeOf(2), result), "of the first argument's type")
+	r.Require(2, castsImplicitly(r.TypeOf(2), result), "of the first argument's type")
 	r.cast(2, result)
 	return result
 }
@@ -232,7 +238,7 @@ func castsImplicitly(from, to types.Type) bool {
 		isAtomic && (from.Kind == types.KindString || to.Kind == types.KindString)
 }
 
-func resolveNthValue(r *resolver) types.Type {
+func resolveNthValue(r *Request) types.Type {
 	r.positive(1)
-	return r.typeOf(0)
+	return r.TypeOf(0)
 }

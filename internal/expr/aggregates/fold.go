@@ -1,12 +1,12 @@
-package reduce
+package aggregates
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 type foldOperation uint8
@@ -29,29 +29,39 @@ type folds struct {
 	ordinals  []int64
 }
 
-func compileFold(call logical.AggregateCall) *Function {
-	t := call.Column.Type
-	if t.IsWide() {
-		return compileWideExtreme(call)
+// The directions in which an extreme is sought, as vector.Compare spells them.
+const lesser, greater = -1, 1
+
+// extreme returns the Reduce of min or max.
+func extreme(direction int) func(Call) *Reducer {
+	return func(call Call) *Reducer {
+		switch t := call.Column.Type; {
+		case t.IsWide():
+			return reduceWideExtreme(call, direction)
+		case t.Layout() != types.LayoutInt && !t.IsFloating():
+			return pickRule{direction: direction, skipsNulls: true}.reduce(call)
+		case direction == lesser:
+			return foldMin.reduce(call)
+		}
+		return foldMax.reduce(call)
 	}
-	if t.Layout() != types.LayoutInt && !t.IsFloating() {
-		return compilePick(call)
+}
+
+func (o foldOperation) reduce(call Call) *Reducer {
+	newState := func() State { return &folds{cells: cells[folded]{empty: folded{value: o.identity()}}, operation: o} }
+	return &Reducer{family: fmt.Sprint("fold", o), idempotent: o != foldXor, Args: call.Args, New: newState, Finish: finishFold}
+}
+
+func (o foldOperation) identity() int64 {
+	switch o {
+	case foldMin:
+		return math.MaxInt64
+	case foldMax:
+		return math.MinInt64
+	case foldAnd:
+		return -1
 	}
-	operation, identity := foldXor, int64(0)
-	switch call.Name {
-	case "min", "bool_and":
-		operation, identity = foldMin, math.MaxInt64
-	case "max", "bool_or":
-		operation, identity = foldMax, math.MinInt64
-	case "bit_and":
-		operation, identity = foldAnd, -1
-	case "bit_or":
-		operation = foldOr
-	}
-	newState := func() State {
-		return &folds{cells: cells[folded]{empty: folded{value: identity}}, operation: operation}
-	}
-	return &Function{family: call.Name, Args: call.Args, New: newState, Finish: finishFold}
+	return 0
 }
 
 // flipNegative maps the bits of doubles to integers of the same order, and back.

@@ -1,9 +1,8 @@
-package reduce
+package aggregates
 
 import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/exec/sorting"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -11,7 +10,16 @@ import (
 type Evictor interface {
 	// Evict moves the rows of the state's only group to a sorter, which it makes once and the caller closes.
 	// After that the state can still take rows and be finished, but not be saved or combined into another.
-	Evict(newSorter func([]types.Type, vector.Order) *sorting.Sorter) error
+	Evict(newSorter func([]types.Type, vector.Order) Sorter) error
+}
+
+// Sorter keeps rows in order on disk.
+type Sorter interface {
+	// AddRun takes some rows of b.
+	AddRun(b *vector.Batch, rows []int32) error
+	// Each passes all the rows to emit, in order. It may be called again.
+	Each(emit func(*vector.Batch) error) error
+	Close() error
 }
 
 // scan passes a group's rows to visit in ascending order of the first column. It may be called again.
@@ -20,13 +28,14 @@ type scan func(visit func(cols []*vector.Vector, rows []int32)) error
 // ordered is lists that are read in order.
 type ordered struct {
 	lists
-	evicted *sorting.Sorter // rows of group 0
+	sort    Sort
+	evicted Sorter // rows of group 0
 }
 
 var byFirstColumn = vector.Order{{}}
 
-// orderedFunction returns a function whose result for a group is appended to out by result.
-func orderedFunction(args []logical.Expr, result func(rows scan, out *vector.Vector) error) *Function {
+// orderedReducer returns a function whose result for a group is appended to out by result.
+func orderedReducer(args []logical.Expr, sort Sort, result func(rows scan, out *vector.Vector) error) *Reducer {
 	finish := func(state State, groups []int32, out *vector.Vector) error {
 		s := state.(*ordered)
 		out.Reset(0)
@@ -44,14 +53,14 @@ func orderedFunction(args []logical.Expr, result func(rows scan, out *vector.Vec
 		}
 		return nil
 	}
-	newState := func() State { return &ordered{lists: newLists(args)} }
-	return &Function{family: "ordered", Args: args, Holistic: true, New: newState, Finish: finish, evicts: true}
+	newState := func() State { return &ordered{lists: newLists(args), sort: sort} }
+	return &Reducer{family: "ordered", Args: args, Holistic: true, New: newState, Finish: finish, evicts: true}
 }
 
 func (s *ordered) scan(group int32, rows []int32, gathered *vector.Batch) (scan, error) {
 	if group != 0 || s.evicted == nil {
 		gathered.Gather(s.rows, rows)
-		sorted := sorting.Sort(gathered, byFirstColumn)
+		sorted := s.sort(gathered, byFirstColumn)
 		return func(visit func([]*vector.Vector, []int32)) error {
 			visit(gathered.Cols, sorted)
 			return nil
@@ -70,7 +79,7 @@ func (s *ordered) Combine(groups []int32, src State, from []int32) {
 	s.lists.Combine(groups, &src.(*ordered).lists, from)
 }
 
-func (s *ordered) Evict(newSorter func([]types.Type, vector.Order) *sorting.Sorter) error {
+func (s *ordered) Evict(newSorter func([]types.Type, vector.Order) Sorter) error {
 	if s.evicted == nil {
 		s.evicted = newSorter(s.rows.Types(), byFirstColumn)
 	}
@@ -80,9 +89,9 @@ func (s *ordered) Evict(newSorter func([]types.Type, vector.Order) *sorting.Sort
 	return err
 }
 
-func compileMode(call logical.AggregateCall) *Function {
-	greatestWins := option(call, 1).Int != 0
-	f := orderedFunction(call.Args[:1], func(read scan, out *vector.Vector) error {
+func reduceMode(call Call) *Reducer {
+	greatestWins := option(call.Args[1]).Int != 0
+	f := orderedReducer(call.Args[:1], call.Sort, func(read scan, out *vector.Vector) error {
 		t, best, current := out.Type, types.NullValue, types.NullValue
 		var longest, run int
 		err := read(func(cols []*vector.Vector, rows []int32) {
@@ -101,7 +110,7 @@ func compileMode(call logical.AggregateCall) *Function {
 		return err
 	})
 	f.follow = func(s *Sequence) Follower {
-		c := newCensus(s, call.Args[0].DataType(), func(c *census, out *vector.Vector) int64 {
+		c := newCensus(s, call.Args[0].DataType(), call.Sort, func(c *census, out *vector.Vector) int64 {
 			if c.counts.root() == 0 {
 				out.AppendValue(types.NullValue)
 				return 0

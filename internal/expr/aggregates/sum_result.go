@@ -1,16 +1,14 @@
-package reduce
+package aggregates
 
 import (
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/expr/aggfunc"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -24,16 +22,14 @@ type sumResult struct {
 	isTry, ansi   bool
 }
 
-func compileSum(call logical.AggregateCall, ansi bool) *Function {
+// reduce completes r for a call. A second argument only rules rows out, by being NULL.
+func (r sumResult) reduce(call Call) *Reducer {
 	arg := call.Args[0]
 	if len(call.Args) == 2 {
 		arg = onlyIf(logical.Test(logical.IsNotNull, call.Args[1]), arg)
 	}
-	r := &sumResult{
-		input: arg.DataType(), output: call.Column.Type,
-		isMean: !strings.HasSuffix(call.Name, "sum"), isTry: strings.HasPrefix(call.Name, "try_"), ansi: ansi,
-	}
-	f := &Function{family: "sum", Args: []logical.Expr{arg}, New: func() State { return &exactSums{} }, Finish: r.finishExact}
+	r.input, r.output, r.ansi = arg.DataType(), call.Column.Type, call.ANSI
+	f := &Reducer{family: "sum", Args: []logical.Expr{arg}, New: func() State { return &exactSums{} }, Finish: r.finishExact}
 	if r.input.IsFloating() {
 		f.New, f.Finish = func() State { return &floatSums{} }, r.finishFloat
 	}
@@ -106,7 +102,7 @@ func (r *sumResult) result(sums *exactSums, group int32) (types.Int128, bool) {
 	case types.KindDayTime:
 		ok = sum.IsInt64()
 	default:
-		ok = ok && decimal.Fits(sum, min(r.input.Precision+aggfunc.SumDigits, types.MaxPrecision))
+		ok = ok && decimal.Fits(sum, min(r.input.Precision+SumDigits, types.MaxPrecision))
 	}
 	if !ok || !r.isMean {
 		return sum, ok

@@ -1,4 +1,4 @@
-package reduce
+package aggregates
 
 import (
 	"slices"
@@ -141,8 +141,8 @@ type sets struct {
 	spans   []vector.Span
 }
 
-func newSets(s *Sequence, t types.Type) *sets {
-	c := newCensus(s, t, nil)
+func newSets(s *Sequence, t types.Type, sort Sort) *sets {
+	c := newCensus(s, t, sort, nil)
 	c.gained = vector.New(t)
 	return &sets{census: c, members: vector.New(t)}
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
+	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 // Call returns an aggregate call of a function that Reduce knows.

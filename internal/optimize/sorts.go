@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -27,7 +28,12 @@ func unsorted(n logical.Node) logical.Node {
 	switch n := n.(type) {
 	case *logical.Sort:
 		return unsorted(n.Input)
-	case *logical.Project, *logical.Filter, *logical.Sample, *logical.Repartition, *logical.Hinted:
+	case *logical.Filter:
+		// Like a sample, a filter that draws keeps other rows of another order.
+		if expr.Deterministic(n.Condition) {
+			return mapInputs(n, unsorted)
+		}
+	case *logical.Project, *logical.Repartition, *logical.Hinted:
 		return mapInputs(n, unsorted)
 	}
 	return n

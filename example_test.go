@@ -2,6 +2,7 @@ package tenon_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"strings"
@@ -77,4 +78,20 @@ func ExampleEngine_AddRecords() {
 	}
 	check(records.Err())
 	// Output: ["Cedar Works"]
+}
+
+func ExampleError() {
+	engine, err := tenon.Open(tenon.Options{})
+	check(err)
+	defer func() { check(engine.Close()) }()
+
+	err = engine.Exec(context.Background(), "SELECT CAST('ten' AS INT)")
+	var e *tenon.Error
+	if errors.As(err, &e) {
+		fmt.Println(e.Class, e.SQLState, e.Line, e.Column)
+		fmt.Println(e.Parameters["expression"], e.Parameters["targetType"])
+	}
+	// Output:
+	// CAST_INVALID_INPUT 22018 1 8
+	// 'ten' "INT"
 }

@@ -2,6 +2,7 @@ package sqldriver_test
 
 import (
 	"database/sql"
+	"errors"
 	"reflect"
 	"strings"
 	"testing"
@@ -137,6 +138,19 @@ func TestBadDataSourceNames(t *testing.T) {
 	} {
 		if _, err := sql.Open("tenon", name); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: got error %v, want one with %q", name, err, want)
+		}
+	}
+}
+
+func TestErrorsKeepTheirClass(t *testing.T) {
+	db := open(t, "")
+	_, planning := db.Exec("SELECT * FROM nowhere")
+	var n int64
+	reading := db.QueryRow("SELECT 1 DIV id FROM range(1)").Scan(&n)
+	_, opening := sql.Open("tenon", "conf=spark.sql.ansi.enabled=maybe")
+	for class, err := range map[string]error{"TABLE_OR_VIEW_NOT_FOUND": planning, "DIVIDE_BY_ZERO": reading, "INVALID_CONF_VALUE": opening} {
+		if e, ok := errors.AsType[*tenon.Error](err); !ok || e.Class != class {
+			t.Errorf("got %#v, want the class %s", err, class)
 		}
 	}
 }

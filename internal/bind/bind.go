@@ -81,6 +81,12 @@ type placed interface{ Pos() diag.Pos }
 
 func (b *binder) pos(at placed) diag.Pos { return cmp.Or(b.viewUse, at.Pos()) }
 
+// raise returns an error of one of Spark's classes.
+func (b *binder) raise(at placed, c diag.Condition, format string, args ...any) error {
+	return c.At(b.pos(at), format, args...)
+}
+
+// errorf is raise for what Spark has no class for.
 func (b *binder) errorf(at placed, format string, args ...any) error {
 	return diag.At(b.pos(at), format, args...)
 }

@@ -43,7 +43,7 @@ func bound(env bind.Env, sql string) (*logical.Query, error) {
 
 func TestErrorsShowThePlaceAndTheNearestNames(t *testing.T) {
 	for sql, want := range map[string]string{
-		"SELECT id,\n  ar FROM t":                    "line 2, column 3: [UNRESOLVED_COLUMN] there is no column ar; nearest: a, arr, id\n    ar FROM t\n    ^",
+		"SELECT id,\n  ar FROM t":                    "line 2, column 3: [UNRESOLVED_COLUMN.WITH_SUGGESTION] there is no column ar; nearest: a, arr, id\n    ar FROM t\n    ^",
 		"SELECT 1 FROM ordres":                       "line 1, column 15: [TABLE_OR_VIEW_NOT_FOUND] there is no table or view ordres; nearest: orders,",
 		"SELECT o.id FROM t":                         "there is no column o.id; nearest: t.id,",
 		"SELECT coalezce(1)":                         "nearest: coalesce,",

@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
@@ -60,16 +59,18 @@ func (b *binder) call(call *syntax.Call, s *scope) (logical.Expr, error) {
 			return b.windowCall(call, function, s)
 		}
 		if function.Kind() == logical.WindowFunction {
-			return nil, b.errorf(call, "[WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE] %s needs an OVER clause", call.Name)
+			return nil, b.raise(call, diag.WindowFunctionWithoutOverClause.With(b.columnName(call)), "%s needs an OVER clause", call.Name)
 		}
 		return b.aggregateCall(call, function, s)
 	case *tables.Function:
 		if function.Kind() == logical.GeneratorFunction {
-			return nil, b.errorf(call, "%s is not supported here: it must be a whole item of the select list, or in FROM", call.Name)
+			c := pick(s.selection != nil, diag.NestedGenerator.With(b.columnName(call)), diag.GeneratorOutsideSelect.With(b.columnName(call)))
+			return nil, b.raise(call, c, "%s is not supported here: it must be a whole item of the select list, or in FROM", call.Name)
 		}
 	}
 	if call.Name != "grouping" && call.Name != "grouping_id" {
-		return nil, b.errorf(call, "[UNRESOLVED_ROUTINE] the function %s is unknown or not supported%s", call.Name, diag.Suggest(call.Name, b.env.Functions.Callable()))
+		c := diag.UnresolvedRoutine.With(call.Name)
+		return nil, b.raise(call, c, "the function %s is unknown or not supported%s", call.Name, diag.Suggest(call.Name, b.env.Functions.Callable()))
 	}
 	if err := b.checkScalarForm(call); err != nil {
 		return nil, err
@@ -89,8 +90,13 @@ func (b *binder) scalarCall(call *syntax.Call, s *scope) (logical.Expr, error) {
 }
 
 func (b *binder) checkScalarForm(call *syntax.Call) error {
-	if call.Distinct || call.IgnoreNulls || call.Filter != nil || call.WithinGroup != nil || call.Over != nil {
-		return b.errorf(call, "%s is not an aggregate function, so it takes no DISTINCT, FILTER, IGNORE NULLS, WITHIN GROUP or OVER", call.Name)
+	forms := [...]string{"DISTINCT", "IGNORE NULLS", "FILTER CLAUSE", "WITHIN GROUP (ORDER BY ...)", "OVER"}
+	if i := slices.Index([]bool{call.Distinct, call.IgnoreNulls, call.Filter != nil, call.WithinGroup != nil, call.Over != nil}, true); i >= 0 {
+		c := diag.FunctionWithUnsupportedSyntax.With(call.Name, forms[i])
+		if forms[i] == "OVER" {
+			c = diag.UnsupportedExprForWindow.With(b.columnName(call))
+		}
+		return b.raise(call, c, "%s is not an aggregate function, so it takes no DISTINCT, FILTER, IGNORE NULLS, WITHIN GROUP or OVER", call.Name)
 	}
 	return nil
 }
@@ -131,7 +137,8 @@ func (b *binder) resolveAggregate(call *syntax.Call, function *aggregates.Functi
 	written := aggregates.Written{Distinct: call.Distinct, IgnoreNulls: call.IgnoreNulls, Mode: logical.ModeOf(b.settings)}
 	if b.isCount(call) && call.Args == nil {
 		if !b.settings.CountOfNothing {
-			return resolved, b.errorf(call, "[WRONG_NUM_ARGS] count needs an argument; write count(*)")
+			c := diag.WrongNumArgsUnlessLegacy.With("count", ">= 1", 0, 0, "spark.sql.legacy.allowParameterlessCount", true)
+			return resolved, b.raise(call, c, "count needs an argument; write count(*)")
 		}
 		written.Args = []logical.Expr{logical.Null(types.Null)}
 	}
@@ -195,14 +202,23 @@ func (b *binder) sortKeys(items []syntax.SortItem, s *scope) (keys []logical.Sor
 
 func (b *binder) sortKey(item syntax.SortItem, value logical.Expr) (logical.SortKey, error) {
 	if !value.DataType().Orderable() {
-		return logical.SortKey{}, b.errorf(item.Expr, "[DATATYPE_MISMATCH] values of type %s cannot be sorted", value.DataType())
+		c := diag.InvalidOrderingType.With(expr.Excerpt(value), "sortorder", value.DataType())
+		return logical.SortKey{}, b.raise(item.Expr, c, "values of type %s cannot be sorted", value.DataType())
 	}
 	return logical.SortKey{Expr: value, Descending: item.Descending, NullsFirst: item.NullsFirst}, nil
 }
 
 const aggregateArgument = "the argument of an aggregate function"
 
-var misplacedAggregateClass = map[string]string{aggregateArgument: "NESTED_AGGREGATE_FUNCTION", "WHERE": "INVALID_WHERE_CONDITION"}
+func misplacedAggregate(clause, call string) diag.Condition {
+	switch clause {
+	case aggregateArgument:
+		return diag.NestedAggregateFunction.With()
+	case "WHERE":
+		return diag.InvalidWhereCondition.With("", call)
+	}
+	return diag.UnsupportedExprForOperator.With(call)
+}
 
 func (b *binder) aggregateCall(call *syntax.Call, function *aggregates.Function, s *scope) (logical.Expr, error) {
 	// The arguments are over rows, so they see no aliases, here or in the enclosing query.
@@ -219,10 +235,10 @@ func (b *binder) aggregateCall(call *syntax.Call, function *aggregates.Function,
 		return b.outerAggregate(call, resolved, operands, s)
 	}
 	if s.selection == nil {
-		return nil, b.errorf(call, "[%s] an aggregate function cannot be used in %s", cmp.Or(misplacedAggregateClass[s.clause], "UNSUPPORTED_EXPR_FOR_OPERATOR"), s.clause)
+		return nil, b.raise(call, misplacedAggregate(s.clause, b.columnName(call)), "an aggregate function cannot be used in %s", s.clause)
 	}
 	if slices.ContainsFunc(operands, func(e logical.Expr) bool { return e != nil && !expr.Deterministic(e) }) {
-		return nil, b.errorf(call, "[AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION] compute the random value in a subquery first")
+		return nil, b.raise(call, diag.NondeterministicAggregate.With(b.columnName(call)), "compute the random value in a subquery first")
 	}
 	return s.selection.aggregate(resolved), nil
 }

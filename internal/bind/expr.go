@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -75,9 +77,9 @@ func (b *binder) expr(e syntax.Expr, s *scope) (logical.Expr, error) {
 	case *syntax.InQuery:
 		return b.inSubquery(e, s)
 	case *syntax.Lambda:
-		return nil, b.errorf(e, "[INVALID_LAMBDA_FUNCTION_CALL] a lambda can only be an argument of a function such as transform")
+		return nil, b.raise(e, diag.LambdaNotAccepted.With(), "a lambda can only be an argument of a function such as transform")
 	}
-	return nil, b.errorf(e, "[INVALID_USAGE_OF_STAR_OR_REGEX] a * cannot be used here")
+	return nil, b.raise(e, diag.InvalidUsageOfStarOrRegex.With("'*'", "expression"), "a * cannot be used here")
 }
 
 // condition binds a clause that must be boolean. An absent clause yields nil.
@@ -90,9 +92,19 @@ func (b *binder) condition(e syntax.Expr, s *scope) (logical.Expr, error) {
 		return nil, err
 	}
 	if t := value.DataType(); t.Kind != types.KindBool {
-		return nil, b.errorf(e, "[DATATYPE_MISMATCH] a condition must be boolean, but this is %s", t)
+		return nil, b.raise(e, notBoolean(s.clause, b.columnName(e), t), "a condition must be boolean, but this is %s", t)
 	}
 	return value, nil
+}
+
+func notBoolean(clause, condition string, t types.Type) diag.Condition {
+	switch clause {
+	case "ON":
+		return diag.JoinConditionIsNotBooleanType.With(condition, t)
+	case aggregateArgument:
+		return diag.InvalidAggregateFilterNotBoolean.With(condition)
+	}
+	return diag.FilterNotBoolean.With(condition, condition, t)
 }
 
 // fold evaluates an expression that needs no row, and returns nil for any other.
@@ -112,9 +124,16 @@ func (b *binder) constant(e syntax.Expr, what string) (*logical.Literal, error) 
 	}
 	literal, err := b.fold(value)
 	if literal == nil {
-		return nil, b.errorf(e, "%s must be a constant", what)
+		return nil, b.raise(e, notConstant(what, b.columnName(e)), "%s must be a constant", what)
 	}
 	return literal, b.locate(e, err)
+}
+
+func notConstant(what, value string) diag.Condition {
+	if what == "LIMIT" || what == "OFFSET" {
+		return diag.LimitIsUnfoldable.With(value, strings.ToLower(what))
+	}
+	return diag.NonFoldableArgument.With("", "", "")
 }
 
 func (b *binder) is(is *syntax.Is, s *scope) (logical.Expr, error) {

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/tables"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -60,7 +61,7 @@ func (b *binder) aliasInput(alias *syntax.Alias, in enclosing) (*relation, error
 func (b *binder) aliased(r *relation, name syntax.Ident, columns []syntax.Ident) (*relation, error) {
 	if columns != nil {
 		if count := len(visible(r.slots)); len(columns) != count {
-			return nil, b.errorf(name, "[ASSIGNMENT_ARITY_MISMATCH] %s names %d columns, but there are %d", name.Name, len(columns), count)
+			return nil, b.raise(name, diag.AssignmentArityMismatch.With(len(columns), count), "%s names %d columns, but there are %d", name.Name, len(columns), count)
 		}
 		r = renamed(r, identNames(columns))
 	}

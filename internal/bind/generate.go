@@ -39,7 +39,8 @@ func (b *binder) isGenerator(call *syntax.Call) bool {
 func (b *binder) generator(call *syntax.Call, aliases []syntax.Ident, s *scope) (*generator, error) {
 	if !b.isGenerator(call) {
 		known := b.env.Functions.Names(logical.GeneratorFunction, logical.TableFunction)
-		return nil, b.errorf(call, "the table function %s is not supported%s", call.Name, diag.Suggest(call.Name, known))
+		c := diag.UnresolvableTableValuedFunction.With(call.Name)
+		return nil, b.raise(call, c, "the table function %s is not supported%s", call.Name, diag.Suggest(call.Name, known))
 	}
 	if err := b.checkScalarForm(call); err != nil {
 		return nil, err
@@ -53,7 +54,8 @@ func (b *binder) generator(call *syntax.Call, aliases []syntax.Ident, s *scope) 
 		return g, err
 	}
 	if len(aliases) != len(g.columns) {
-		return nil, b.errorf(aliases[0], "[UDTF_ALIAS_NUMBER_MISMATCH] %s yields %d columns here, but %d are named", call.Name, len(g.columns), len(aliases))
+		c := diag.UDTFAliasNumberMismatch.With(len(g.columns), identNames(aliases))
+		return nil, b.raise(aliases[0], c, "%s yields %d columns here, but %d are named", call.Name, len(g.columns), len(aliases))
 	}
 	for i, alias := range aliases {
 		g.columns[i].Name = alias.Name
@@ -67,15 +69,18 @@ func (b *binder) generated(call *syntax.Call, unnesting tables.Generator) (*gene
 		g.columns = append(g.columns, logical.NewColumn("pos", types.Int32))
 	}
 	t := unnesting.Collection.DataType()
+	wrongType := func(wanted string) diag.Condition {
+		return diag.UnexpectedInputType.With(b.columnName(call), 1, wanted, expr.Excerpt(unnesting.Collection), t)
+	}
 	switch {
 	case unnesting.Inline && (t.Kind != types.KindArray || t.Fields[0].Type.Kind != types.KindStruct):
-		return nil, b.errorf(call, "[DATATYPE_MISMATCH] %s takes an array of structs, not %s", call.Name, t)
+		return nil, b.raise(call, wrongType(`"ARRAY<STRUCT>"`), "%s takes an array of structs, not %s", call.Name, t)
 	case t.Kind == types.KindArray:
 		g.columns = append(g.columns, logical.NewColumn("col", t.Fields[0].Type))
 	case t.Kind == types.KindMap:
 		g.columns = append(g.columns, logical.NewColumn("key", t.Fields[0].Type), logical.NewColumn("value", t.Fields[1].Type))
 	default:
-		return nil, b.errorf(call, "[DATATYPE_MISMATCH] %s takes an array or a map, not %s", call.Name, t)
+		return nil, b.raise(call, wrongType(`("ARRAY" or "MAP")`), "%s takes an array or a map, not %s", call.Name, t)
 	}
 	g.node.Columns = g.columns
 	if !unnesting.Inline {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr/collections"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -89,7 +90,7 @@ func (b *binder) groupBy(clause *syntax.GroupBy, k *selection) (*groups, error) 
 		return g, nil
 	}
 	if len(g.keys) > maxGroupingKeys {
-		return nil, b.errorf(clause, "[GROUPING_SIZE_LIMIT_EXCEEDED] grouping sets can have at most %d keys", maxGroupingKeys)
+		return nil, b.raise(clause, diag.GroupingSizeLimitExceeded.With(maxGroupingKeys), "grouping sets can have at most %d keys", maxGroupingKeys)
 	}
 	g.sets, g.id = sets, logical.NewColumn("spark_grouping_id", types.Int64)
 	for i, key := range g.keys {
@@ -166,12 +167,15 @@ func (b *binder) tooManySets(at placed) error {
 func (b *binder) groupKey(e syntax.Expr, g *groups, k *selection) (int, error) {
 	if position, ok := ordinal(e); ok && b.settings.GroupByOrdinal {
 		if position < 1 || position > len(k.items) {
-			return 0, b.errorf(e, "[GROUP_BY_POS_OUT_OF_RANGE] GROUP BY %d is not in the select list, which has %d columns", position, len(k.items))
+			return 0, b.raise(e, diag.GroupByPosOutOfRange.With(position, len(k.items)), "GROUP BY %d is not in the select list, which has %d columns", position, len(k.items))
 		}
 		if slices.ContainsFunc(k.items, (*item).isStar) {
-			return 0, b.errorf(e, "[STAR_GROUP_BY_POS] GROUP BY cannot use a position when the select list has a *")
+			return 0, b.raise(e, diag.StarGroupByPos.With(), "GROUP BY cannot use a position when the select list has a *")
 		}
 		item := k.items[position-1]
+		if k.reaches(item.value, k.isAggregated) {
+			return 0, b.raise(e, diag.GroupByPosAggregate.With(position, item.name), "GROUP BY cannot use an aggregate function")
+		}
 		return b.addKey(item.value, item.name, e, g, k)
 	}
 	s := k.in.within("GROUP BY", k.input.slots)
@@ -207,11 +211,11 @@ func (g *groups) keyForAlias(alias *item, key int) int {
 func (b *binder) addKey(value logical.Expr, name string, at placed, g *groups, k *selection) (int, error) {
 	switch {
 	case k.reaches(value, k.isAggregated):
-		return 0, b.errorf(at, "[GROUP_BY_AGGREGATE] GROUP BY cannot use an aggregate function")
+		return 0, b.raise(at, diag.GroupByAggregate.With(name), "GROUP BY cannot use an aggregate function")
 	case k.reaches(value, k.isLate):
-		return 0, b.errorf(at, "GROUP BY cannot use a window function or a generator")
+		return 0, b.raise(at, diag.UnsupportedExprForOperator.With(name), "GROUP BY cannot use a window function or a generator")
 	case k.reaches(value, func(column *logical.Column) bool { return k.pending[column] != nil }):
-		return 0, b.errorf(at, "grouping by an expression that uses another alias of the select list is not supported")
+		return 0, b.raise(at, diag.AliasInGroupBy.With(), "grouping by an expression that uses another alias of the select list is not supported")
 	}
 	return g.add(value, name), nil
 }

@@ -62,7 +62,7 @@ func (b *binder) hintTargets(hint syntax.Hint) ([]hintTarget, error) {
 	return mapAll(hint.Args, func(arg syntax.HintArg) (hintTarget, error) {
 		name := hintedName(arg.Expr)
 		if name == "" {
-			return hintTarget{}, b.errorf(arg.Expr, "[INVALID_JOIN_HINT] %s takes the names of tables", hint.Name)
+			return hintTarget{}, b.raise(arg.Expr, diag.InvalidJoinHint.With(), "%s takes the names of tables", hint.Name)
 		}
 		text := hint.Name + "(" + name + ")"
 		return hintTarget{name: name, hint: logical.JoinHint{Hint: strategy, Text: text, Pos: b.pos(arg.Expr)}}, nil

@@ -60,7 +60,8 @@ func (b *binder) assigned(insert *syntax.Insert, value logical.Expr, column type
 	casting := *b.settings
 	casting.ANSI = b.settings.Assignment != conf.AssignLegacy
 	if casting.ANSI && !expr.CanStore(value.DataType(), to) {
-		return nil, b.errorf(at, "[INCOMPATIBLE_DATA_FOR_TABLE] the column %s is %s and cannot take a %s without a CAST", column.Name, column.Type, value.DataType())
+		c := diag.CannotSafelyCast.With(diag.Parts(insert.Table.Parts), column.Name, value.DataType(), to)
+		return nil, b.raise(at, c, "the column %s is %s and cannot take a %s without a CAST", column.Name, column.Type, value.DataType())
 	}
 	return expr.Cast(value, to, b.pos(at), &casting)
 }
@@ -106,15 +107,18 @@ func (b *binder) insertTargets(insert *syntax.Insert, r *relation, schema []type
 	for _, column := range listed {
 		target := b.indexOf(known, column.Name)
 		if target < 0 {
-			return nil, b.errorf(column, "[UNRESOLVED_COLUMN] %s has no column %s%s", insert.Table, column.Name, diag.Suggest(column.Name, known))
+			nearest := diag.Nearest(column.Name, known)
+			return nil, b.raise(column, unresolvedColumn([]string{column.Name}, nearest), "%s has no column %s%s", insert.Table, column.Name, diag.Suggest(column.Name, nearest))
 		}
 		if slices.Contains(targets, target) {
-			return nil, b.errorf(column, "[COLUMN_ALREADY_EXISTS] the column %s is listed twice", column.Name)
+			return nil, b.raise(column, diag.ColumnAlreadyExists.With(column.Name), "the column %s is listed twice", column.Name)
 		}
 		targets = append(targets, target)
 	}
 	if len(targets) != len(r.slots) {
-		return nil, b.errorf(insert.Query, "[INSERT_COLUMN_ARITY_MISMATCH] the insert fills %d columns, but its query has %d", len(targets), len(r.slots))
+		table, given := diag.Parts(insert.Table.Parts), r.names()
+		c := pick(len(given) < len(targets), diag.InsertTooNarrow.With(table, known, given), diag.InsertTooWide.With(table, known, given))
+		return nil, b.raise(insert.Query, c, "the insert fills %d columns, but its query has %d", len(targets), len(r.slots))
 	}
 	return targets, nil
 }

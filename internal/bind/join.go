@@ -18,7 +18,7 @@ var joinTypes = [...]joinselect.JoinType{
 
 func (b *binder) join(join *syntax.Join, in enclosing) (*relation, error) {
 	if join.Natural && (join.Kind == syntax.CrossJoin || join.Kind == syntax.SemiJoin || join.Kind == syntax.AntiJoin) {
-		return nil, b.errorf(join, "[INCOMPATIBLE_JOIN_TYPES] a cross, semi or anti join cannot be NATURAL")
+		return nil, b.raise(join, diag.IncompatibleJoinTypes.With("NATURAL", joinTypes[join.Kind]), "a cross, semi or anti join cannot be NATURAL")
 	}
 	left, err := b.relation(join.Left, in)
 	if err != nil {
@@ -46,7 +46,7 @@ func (b *binder) joinOn(join *syntax.Join, left, right *relation, in enclosing) 
 	slots = slices.Concat(left.slots, right.slots)
 	condition, err := b.condition(join.On, in.within("ON", slots))
 	if err == nil && !expr.Deterministic(condition) {
-		err = b.errorf(join.On, "[INVALID_NON_DETERMINISTIC_EXPRESSIONS] a join's condition cannot use a random value; compute it in a subquery")
+		err = b.raise(join.On, diag.InvalidNonDeterministicExpressions.With(b.columnName(join.On)), "a join's condition cannot use a random value; compute it in a subquery")
 	}
 	b.supply(right)
 	b.supply(left)
@@ -60,7 +60,13 @@ func (b *binder) joinOn(join *syntax.Join, left, right *relation, in enclosing) 
 
 func (b *binder) lateralJoin(join *syntax.Join, left *relation, in enclosing) (*relation, error) {
 	if join.Natural || join.Using != nil || join.Kind > syntax.LeftJoin {
-		return nil, b.errorf(join, "[INCOMPATIBLE_JOIN_TYPES] LATERAL needs an inner, cross or left join, without NATURAL or USING")
+		c := diag.InvalidLateralJoinType.With(joinTypes[join.Kind])
+		if join.Natural {
+			c = diag.IncompatibleJoinTypes.With("LATERAL", "NATURAL")
+		} else if join.Using != nil {
+			c = diag.LateralJoinUsing.With()
+		}
+		return nil, b.raise(join, c, "LATERAL needs an inner, cross or left join, without NATURAL or USING")
 	}
 	right, err := b.relation(join.Right, in.within("LATERAL", left.slots).inner())
 	if err != nil {
@@ -163,7 +169,9 @@ func (b *binder) usingColumn(name syntax.Ident, side string, r *relation) (slot,
 	slots := visible(r.slots)
 	i := b.indexOf(slotNames(slots), name.Name)
 	if i < 0 {
-		return slot{}, b.errorf(name, "[UNRESOLVED_USING_COLUMN_FOR_JOIN] the %s side has no column %s%s", side, name.Name, diag.Suggest(name.Name, slotNames(slots)))
+		known := slotNames(slots)
+		c := diag.UnresolvedUsingColumnForJoin.With(name.Name, side, known)
+		return slot{}, b.raise(name, c, "the %s side has no column %s%s", side, name.Name, diag.Suggest(name.Name, known))
 	}
 	return slots[i], nil
 }

@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -18,15 +19,15 @@ func (b *binder) lambda(lambda *syntax.Lambda, call *syntax.Call, before []logic
 	}
 	switch count := len(lambda.Params); {
 	case offered == nil:
-		return nil, b.errorf(lambda, "[INVALID_LAMBDA_FUNCTION_CALL] a lambda is not supported in this place of %s, or after arguments of these types", call.Name)
+		return nil, b.raise(lambda, diag.LambdaOutsideFunction.With(call.Name), "a lambda is not supported in this place of %s, or after arguments of these types", call.Name)
 	case count < least || count > len(offered):
-		return nil, b.errorf(lambda, "[INVALID_LAMBDA_FUNCTION_CALL] %s cannot give its lambda %d values", call.Name, count)
+		return nil, b.raise(lambda, diag.LambdaArityMismatch.With(count, len(offered)), "%s cannot give its lambda %d values", call.Name, count)
 	}
 	names := identNames(lambda.Params)
 	params := make([]*logical.Column, len(names))
 	for i, name := range names {
 		if b.indexOf(names, name) < i {
-			return nil, b.errorf(lambda.Params[i], "[INVALID_LAMBDA_FUNCTION_CALL] the lambda has two parameters called %s", name)
+			return nil, b.raise(lambda.Params[i], diag.LambdaDuplicateNames.With(names, "spark.sql.caseSensitive"), "the lambda has two parameters called %s", name)
 		}
 		params[i] = logical.NewColumn(name, offered[i])
 	}

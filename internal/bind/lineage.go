@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -124,9 +125,9 @@ func (b *binder) planStar(star *syntax.Star, s *scope) ([]named, error) {
 }
 
 func (b *binder) foreignColumn(at placed, name string) error {
-	return b.errorf(at, "[CANNOT_RESOLVE_DATAFRAME_COLUMN] %s is of a DataFrame whose columns do not reach this one", name)
+	return b.raise(at, diag.CannotResolveDataframeColumn.With(name), "%s is of a DataFrame whose columns do not reach this one", name)
 }
 
 func (b *binder) ambiguousColumn(at placed, name string) error {
-	return b.errorf(at, "[AMBIGUOUS_COLUMN_REFERENCE] %s is ambiguous: its DataFrame is on both sides of a join; give each side an alias", name)
+	return b.raise(at, diag.AmbiguousColumnReference.With(name), "%s is ambiguous: its DataFrame is on both sides of a join; give each side an alias", name)
 }

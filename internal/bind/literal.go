@@ -2,9 +2,11 @@ package bind
 
 import (
 	"cmp"
+	"math"
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -27,7 +29,7 @@ func (b *binder) literal(literal *syntax.Literal) (*logical.Literal, error) {
 		if number, ok := numberLiteral(text); ok {
 			return number, nil
 		}
-		return nil, b.errorf(literal, "[INVALID_NUMERIC_LITERAL_RANGE] %.60s is too large for its type", text)
+		return nil, b.raise(literal, numberFault(text), "%.60s is too large for its type", text)
 	}
 	return b.datetimeLiteral(literal)
 }
@@ -67,6 +69,22 @@ func numberLiteral(text string) (*logical.Literal, bool) {
 		return logical.Int(types.Int32, n), true
 	}
 	return logical.Int(types.Int64, n), true
+}
+
+// numberFault is what Spark calls a number that numberLiteral refuses.
+func numberFault(text string) diag.Condition {
+	body, suffix := text[:len(text)-1], text[len(text)-1]
+	if integer, ok := integerSuffixes[suffix]; ok {
+		most := int64(math.MaxInt64) >> (64 - integer.bits)
+		return diag.InvalidNumericLiteralRange.With(body, integer.t, -most-1, most)
+	}
+	switch {
+	case strings.HasSuffix(text, "BD"), !strings.ContainsAny(text, "DEF"):
+		return diag.DecimalPrecisionTooLarge.With("", types.MaxPrecision)
+	case suffix == 'F':
+		return diag.InvalidNumericLiteralRange.With(body, types.Float32, "-3.4028234663852886E+38", "3.4028234663852886E+38")
+	}
+	return diag.InvalidNumericLiteralRange.With(strings.TrimSuffix(text, "D"), types.Float64, "-1.7976931348623157E+308", "1.7976931348623157E+308")
 }
 
 func floatLiteral(text string, t types.Type, bits int) (*logical.Literal, bool) {
@@ -109,7 +127,7 @@ func (b *binder) datetimeLiteral(literal *syntax.Literal) (*logical.Literal, err
 	}
 	value, err := b.fold(cast)
 	if err != nil || value.Value.Null {
-		return nil, b.errorf(literal, "[INVALID_TYPED_LITERAL] %.60q is not a valid %s", literal.Text, t)
+		return nil, b.raise(literal, diag.InvalidTypedLiteral.With(t, literal.Text), "%.60q is not a valid %s", literal.Text, t)
 	}
 	return value, nil
 }
@@ -125,13 +143,13 @@ func intervalLiteral(interval *syntax.Interval) *logical.Literal {
 func (b *binder) param(param *syntax.Param) (logical.Expr, error) {
 	if param.Name == "" {
 		if param.Index >= len(b.env.Positional) {
-			return nil, b.errorf(param, "[UNBOUND_SQL_PARAMETER] parameter %d has no value", param.Index+1)
+			return nil, b.raise(param, diag.UnboundSQLParameter.With("_"+strconv.Itoa(int(param.Pos())-1)), "parameter %d has no value", param.Index+1)
 		}
 		return b.env.Positional[param.Index], nil
 	}
 	value, ok := b.env.Named[param.Name]
 	if !ok {
-		return nil, b.errorf(param, "[UNBOUND_SQL_PARAMETER] the parameter :%s has no value", param.Name)
+		return nil, b.raise(param, diag.UnboundSQLParameter.With(param.Name), "the parameter :%s has no value", param.Name)
 	}
 	return value, nil
 }

@@ -218,7 +218,7 @@ func (n *namer) bound(bound syntax.Bound, after string) {
 	n.write(boundWords[bound.Kind] + after)
 }
 
-func pick(condition bool, yes, no string) string {
+func pick[T any](condition bool, yes, no T) T {
 	if condition {
 		return yes
 	}

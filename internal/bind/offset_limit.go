@@ -2,8 +2,10 @@ package bind
 
 import (
 	"math"
+	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -39,7 +41,7 @@ func (b *binder) limit(limit *syntax.Limit, in enclosing) (*relation, error) {
 		return nil, err
 	}
 	if node.Count+node.Offset > math.MaxInt32 {
-		return nil, b.errorf(limit.Input, "[SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT] LIMIT and OFFSET together cannot be over %d", math.MaxInt32)
+		return nil, b.raise(limit.Input, diag.LimitAndOffsetTooLarge.With(node.Count, node.Offset), "LIMIT and OFFSET together cannot be over %d", math.MaxInt32)
 	}
 	// The level that reaches the limit is computed whole.
 	node.Input = allowRows(node.Input, node.Count+node.Offset+conf.DefaultRecursionRows)
@@ -54,10 +56,17 @@ func (b *binder) rowCount(clause string, e syntax.Expr) (int64, error) {
 	// A Go program's integers arrive as BIGINT.
 	_, isParam := e.(*syntax.Param)
 	if count.Type.Kind != types.KindInt32 && (!isParam || !count.Type.IsIntegral()) {
-		return 0, b.errorf(e, "[INVALID_LIMIT_LIKE_EXPRESSION] %s takes an int, not a %s", clause, count.Type)
+		return 0, b.raise(e, diag.LimitOfWrongType.With(b.columnName(e), strings.ToLower(clause), count.Type), "%s takes an int, not a %s", clause, count.Type)
 	}
 	if count.Value.Null || count.Value.Int < 0 || count.Value.Int > math.MaxInt32 {
-		return 0, b.errorf(e, "[INVALID_LIMIT_LIKE_EXPRESSION] %s must be from 0 to %d, not %s", clause, math.MaxInt32, spell.Literal(count.Type, count.Value))
+		written, name := b.columnName(e), strings.ToLower(clause)
+		c := diag.LimitOfWrongType.With(written, name, count.Type)
+		if count.Value.Null {
+			c = diag.LimitIsNull.With(written, name)
+		} else if count.Value.Int < 0 {
+			c = diag.LimitIsNegative.With(written, name, count.Value.Int)
+		}
+		return 0, b.raise(e, c, "%s must be from 0 to %d, not %s", clause, math.MaxInt32, spell.Literal(count.Type, count.Value))
 	}
 	return count.Value.Int, nil
 }

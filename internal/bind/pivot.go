@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/aggregates"
@@ -88,7 +89,7 @@ func (b *binder) measure(item syntax.SelectItem, k *selection) (named, error) {
 		return named{}, b.misplacedGrouping(k.groupings[0].call)
 	}
 	if k.reaches(value, func(column *logical.Column) bool { return !k.isAggregated(column) }) {
-		return named{}, b.errorf(item.Expr, "[INVALID_PIVOT_AGGREGATE] a column in PIVOT must be inside an aggregate function")
+		return named{}, b.raise(item.Expr, diag.InvalidPivotAggregate.With(), "a column in PIVOT must be inside an aggregate function")
 	}
 	if item.Aliases != nil {
 		return named{name: item.Aliases[0].Name, value: value}, nil
@@ -167,7 +168,7 @@ func (b *binder) unpivot(clause *syntax.Unpivot, in enclosing) (*relation, error
 	}
 	groups, err := mapAll(clause.Groups, func(group syntax.UnpivotGroup) ([]*logical.Column, error) {
 		if len(group.Columns) != len(clause.Values) {
-			return nil, b.errorf(group.Columns[0], "[UNPIVOT_VALUE_SIZE_MISMATCH] UNPIVOT makes %d values, but this lists %d", len(clause.Values), len(group.Columns))
+			return nil, b.raise(group.Columns[0], diag.UnpivotValueSizeMismatch.With(len(clause.Values)), "UNPIVOT makes %d values, but this lists %d", len(clause.Values), len(group.Columns))
 		}
 		return b.inputColumns(group.Columns, input)
 	})
@@ -213,7 +214,8 @@ func (b *binder) unpivotValues(clause *syntax.Unpivot, groups [][]*logical.Colum
 		for j, group := range groups {
 			wider, ok := b.widen(common, group[i].Type)
 			if !ok {
-				return nil, b.errorf(clause.Groups[j].Columns[i], "[UNPIVOT_VALUE_DATA_TYPE_MISMATCH] this column is %s, but those before it are %s", group[i].Type, common)
+				c := diag.UnpivotValueDataTypeMismatch.With([]types.Type{common, group[i].Type})
+				return nil, b.raise(clause.Groups[j].Columns[i], c, "this column is %s, but those before it are %s", group[i].Type, common)
 			}
 			common = wider
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -74,7 +75,8 @@ func unique(columns []*logical.Column) []*logical.Column {
 func (b *binder) checkComparable(at placed, operation string, slots []slot) error {
 	for _, s := range slots {
 		if hasMap(s.column.Type) {
-			return b.errorf(at, "[UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE] %s on the column %s is not supported, because its type %s has a map", operation, s.name, s.column.Type)
+			c := diag.SetOperationOnMapType.With(s.name, s.column.Type)
+			return b.raise(at, c, "%s on the column %s is not supported, because its type %s has a map", operation, s.name, s.column.Type)
 		}
 	}
 	return nil

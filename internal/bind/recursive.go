@@ -3,6 +3,7 @@ package bind
 import (
 	"cmp"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
@@ -21,7 +22,11 @@ type selfReference struct {
 
 func (b *binder) useSelf(c *cte, at placed) (*relation, error) {
 	if c.self.anchor == nil {
-		return nil, b.errorf(at, "[INVALID_RECURSIVE_CTE] a recursive query is A UNION ALL B, where only B names the query; any other form is not supported")
+		fault := diag.InvalidRecursiveCTE.With()
+		if op, ok := c.definition.Query.Root.(*syntax.SetOp); ok && op.Kind == syntax.Union && !op.All {
+			fault = diag.UnionNotSupportedInRecursiveCTE.With()
+		}
+		return nil, b.raise(at, fault, "a recursive query is A UNION ALL B, where only B names the query; any other form is not supported")
 	}
 	c.self.uses++
 	return relationOf(&logical.LastLevel{Name: c.definition.Name.Name, Columns: c.self.newColumns()}), nil
@@ -112,12 +117,12 @@ func (b *binder) checkStep(union *syntax.SetOp, anchor, step *relation, self *se
 	for i, s := range anchor.slots {
 		first, later := s.column.Type, step.slots[i].column.Type
 		if common, _ := expr.CommonTypeByPosition(b.settings, first, later); !common.SameShape(first) {
-			return b.errorf(union, "[CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE] %s starts as %s and cannot become %s; cast its first value", s.name, first, later)
+			return b.raise(union, diag.CannotMergeIncompatibleDataType.With(first, later), "%s starts as %s and cannot become %s; cast its first value", s.name, first, later)
 		}
 	}
 	switch {
 	case allowedUses(step.node) < self.uses:
-		return b.errorf(union.Right, "[INVALID_RECURSIVE_REFERENCE] a recursive query cannot name itself in a subquery, under an aggregate, or on the optional side of a join")
+		return b.raise(union.Right, diag.MisplacedRecursiveReference.With(), "a recursive query cannot name itself in a subquery, under an aggregate, or on the optional side of a join")
 	case isCorrelated(anchor.node) || isCorrelated(step.node):
 		return b.errorf(union, "a correlated recursive query is not supported")
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -18,7 +19,9 @@ type regrouper struct {
 	selection    *selection
 	input        logical.ColumnSet
 	inSelectList bool
-	err          error
+	// afterSelectList is set in ORDER BY and HAVING.
+	afterSelectList bool
+	err             error
 }
 
 func (b *binder) newRegrouper(k *selection) *regrouper {
@@ -42,7 +45,7 @@ func (r *regrouper) rewrite(e logical.Expr, at placed) logical.Expr {
 		return r.column(part, at)
 	case *logical.Subquery:
 		if r.inSelectList && part.Kind == logical.ScalarSubquery && r.err == nil && isCorrelated(part.Plan) {
-			r.err = r.errorf(at, "[SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION] this correlated subquery is neither in GROUP BY nor inside an aggregate function")
+			r.err = r.raise(at, diag.UngroupedScalarSubquery.With("scalarsubquery()"), "this correlated subquery is neither in GROUP BY nor inside an aggregate function")
 		}
 		e = mapCorrelation(part, func(column *logical.Column) *logical.Column { return r.column(column, at) })
 	}
@@ -54,10 +57,20 @@ func (r *regrouper) column(column *logical.Column, at placed) *logical.Column {
 		return r.groups.keys[i].Column
 	}
 	if r.input[column] && r.err == nil {
-		r.err = r.errorf(at, "[%s] %s is neither in GROUP BY nor inside an aggregate function",
-			pick(r.groups.keys == nil, "MISSING_GROUP_BY", "MISSING_AGGREGATION"), column.Name)
+		r.err = r.raise(at, r.ungrouped(column.Name), "%s is neither in GROUP BY nor inside an aggregate function", column.Name)
 	}
 	return column
+}
+
+// ungrouped is what Spark calls the use of a column that is not a key. After the select list it cannot see one at all.
+func (r *regrouper) ungrouped(name string) diag.Condition {
+	switch {
+	case r.afterSelectList:
+		return unresolvedColumn([]string{name}, diag.Nearest(name, slotNames(r.selection.output())))
+	case r.groups.keys == nil && r.groups.sets == nil:
+		return diag.MissingGroupBy.With()
+	}
+	return diag.MissingAggregation.With(name, "any_value("+name+")")
 }
 
 // regroup moves everything that follows an aggregation above it.
@@ -72,6 +85,7 @@ func (b *binder) regroup(k *selection) error {
 	for _, generator := range k.generators {
 		generator.node.Collection = r.rewrite(generator.node.Collection, generator.at)
 	}
+	r.afterSelectList = true
 	k.arranged.mapKeys(r.rewrite)
 	k.having = r.rewrite(k.having, k.havingAt)
 	return r.err
@@ -113,7 +127,7 @@ func (b *binder) grouping(call *syntax.Call, s *scope) (logical.Expr, error) {
 	result := types.Int64
 	if call.Name == "grouping" {
 		if result = types.Int8; len(call.Args) != 1 {
-			return nil, b.errorf(call, "[WRONG_NUM_ARGS] grouping takes 1 argument, not %d", len(call.Args))
+			return nil, b.raise(call, diag.WrongNumArgs.With(call.Name, 1, len(call.Args)), "grouping takes 1 argument, not %d", len(call.Args))
 		}
 	}
 	arguments := s.within(call.Name, s.input)
@@ -130,8 +144,16 @@ func (b *binder) grouping(call *syntax.Call, s *scope) (logical.Expr, error) {
 	return column, nil
 }
 
+func (g *groups) keyNames() []string {
+	names := make([]string, len(g.keys))
+	for i, key := range g.keys {
+		names[i] = key.Column.Name
+	}
+	return names
+}
+
 func (b *binder) misplacedGrouping(call *syntax.Call) error {
-	return b.errorf(call, "[UNSUPPORTED_GROUPING_EXPRESSION] %s can only follow GROUPING SETS, ROLLUP or CUBE", call.Name)
+	return b.raise(call, diag.UnsupportedGroupingExpression.With(), "%s can only follow GROUPING SETS, ROLLUP or CUBE", call.Name)
 }
 
 func (b *binder) groupingValue(c groupingCall, g *groups) (logical.Expr, error) {
@@ -140,13 +162,13 @@ func (b *binder) groupingValue(c groupingCall, g *groups) (logical.Expr, error) 
 	}
 	if c.call.Name == "grouping_id" {
 		if len(c.args) > 0 && !slices.EqualFunc(c.args, g.keys, func(arg logical.Expr, key logical.Item) bool { return g.sameValue(arg, key.Expr) }) {
-			return nil, b.errorf(c.call, "[GROUPING_ID_COLUMN_MISMATCH] grouping_id takes all the grouping keys in order, or none")
+			return nil, b.raise(c.call, diag.GroupingIDColumnMismatch.With(b.columnName(c.call), g.keyNames()), "grouping_id takes all the grouping keys in order, or none")
 		}
 		return g.id, nil
 	}
 	i := g.keyOf(c.args[0])
 	if i < 0 {
-		return nil, b.errorf(c.call, "[GROUPING_COLUMN_MISMATCH] the argument of grouping is not a grouping key")
+		return nil, b.raise(c.call, diag.GroupingColumnMismatch.With(b.columnName(c.call), g.keyNames()), "the argument of grouping is not a grouping key")
 	}
 	shifted, err := b.apply(c.call, ">>", g.id, logical.Int(types.Int32, int64(len(g.keys)-1-i)))
 	if err != nil {

@@ -217,10 +217,11 @@ func (b *binder) ambiguous(name *syntax.Name, matches []match) error {
 	for i, m := range matches {
 		choices[i] = m.slot.String()
 	}
+	c := diag.AmbiguousReference.With(diag.Parts(name.Parts), slices.Clone(choices))
 	if choices = slices.Compact(choices); len(choices) == 1 {
-		return b.errorf(name, "[AMBIGUOUS_REFERENCE] %s is ambiguous: %d columns have that name", name, len(matches))
+		return b.raise(name, c, "%s is ambiguous: %d columns have that name", name, len(matches))
 	}
-	return b.errorf(name, "[AMBIGUOUS_REFERENCE] %s is ambiguous: it could be %s", name, strings.Join(choices, " or "))
+	return b.raise(name, c, "%s is ambiguous: it could be %s", name, strings.Join(choices, " or "))
 }
 
 // name binds a column of this query or, failing that, of the one around it.
@@ -265,7 +266,7 @@ func (b *binder) unresolved(name *syntax.Name, s *scope) error {
 		layers = append(layers, s.outer.layers()...)
 		for far := s.outer.outer; far != nil; far = far.outer {
 			if _, ok, _ := b.find(name, far); ok {
-				return b.errorf(name, "[UNRESOLVED_COLUMN] %s is more than one query away: a subquery sees only the query directly around it", name)
+				return b.raise(name, unresolvedColumn(name.Parts, nil), "%s is more than one query away: a subquery sees only the query directly around it", name)
 			}
 		}
 	}
@@ -277,5 +278,13 @@ func (b *binder) unresolved(name *syntax.Name, s *scope) error {
 			candidates = append(candidates, known.name)
 		}
 	}
-	return b.errorf(name, "[UNRESOLVED_COLUMN] there is no column %s%s", name, diag.Suggest(name.String(), candidates))
+	nearest := diag.Nearest(name.String(), candidates)
+	return b.raise(name, unresolvedColumn(name.Parts, nearest), "there is no column %s%s", name, diag.Suggest(name.String(), nearest))
+}
+
+func unresolvedColumn(name diag.Parts, nearest []string) diag.Condition {
+	if len(nearest) == 0 {
+		return diag.UnresolvedColumnOfNone.With(name)
+	}
+	return diag.UnresolvedColumn.With(name, nearest)
 }

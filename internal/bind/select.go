@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -114,7 +115,7 @@ func (b *binder) selectItem(written syntax.SelectItem, s *scope) ([]*item, error
 	}
 	if star, ok := written.Expr.(*syntax.Star); ok {
 		if written.Aliases != nil {
-			return nil, b.errorf(written.Aliases[0], "a * cannot have an alias")
+			return nil, b.raise(written.Aliases[0], diag.InvalidUsageOfStarOrRegex.With("'*'", "expression `alias`"), "a * cannot have an alias")
 		}
 		columns, err := b.star(star, s)
 		if err != nil {
@@ -123,7 +124,7 @@ func (b *binder) selectItem(written syntax.SelectItem, s *scope) ([]*item, error
 		return mapAll(columns, func(n named) (*item, error) { return b.plainItem(n, star) })
 	}
 	if len(written.Aliases) > 1 {
-		return nil, b.errorf(written.Aliases[0], "only a generator such as explode can have several aliases")
+		return nil, b.raise(written.Aliases[0], diag.MultiAliasWithoutGenerator.With(identNames(written.Aliases), b.columnName(written.Expr)), "only a generator such as explode can have several aliases")
 	}
 	value, err := b.expr(written.Expr, s)
 	if err != nil {

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -51,7 +52,8 @@ func setOperationName(op *syntax.SetOp) string {
 
 func (b *binder) setTypes(op *syntax.SetOp, left, right *relation) ([]types.Type, error) {
 	if len(left.slots) != len(right.slots) {
-		return nil, b.errorf(op, "[NUM_COLUMNS_MISMATCH] %s has %d columns on its left and %d on its right", setOperationName(op), len(left.slots), len(right.slots))
+		c := diag.NumColumnsMismatch.With(setOperationName(op), len(left.slots), 2, len(right.slots))
+		return nil, b.raise(op, c, "%s has %d columns on its left and %d on its right", setOperationName(op), len(left.slots), len(right.slots))
 	}
 	common, commonType := make([]types.Type, len(left.slots)), expr.CommonType
 	if op.Kind == syntax.Union {
@@ -61,7 +63,8 @@ func (b *binder) setTypes(op *syntax.SetOp, left, right *relation) ([]types.Type
 		l, r := left.slots[i].column.Type, right.slots[i].column.Type
 		var ok bool
 		if common[i], ok = commonType(b.settings, l, r); !ok {
-			return nil, b.errorf(op, "[INCOMPATIBLE_COLUMN_TYPE] column %d of %s is %s on the left and %s on the right", i+1, setOperationName(op), l, r)
+			c := diag.IncompatibleColumnType.With(setOperationName(op), i+1, 2, r, l, "")
+			return nil, b.raise(op, c, "column %d of %s is %s on the left and %s on the right", i+1, setOperationName(op), l, r)
 		}
 	}
 	return common, nil

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -68,7 +69,7 @@ func (r *relation) keyScope(in enclosing) *scope {
 
 func (b *binder) checkKeyAggregates(k *selection, at placed) error {
 	if k.groups == nil && k.aggregates != nil {
-		return b.errorf(at, "an aggregate function in ORDER BY needs an aggregate query")
+		return b.raise(at, diag.UnsupportedExprForOperator.With(""), "an aggregate function in ORDER BY needs an aggregate query")
 	}
 	return nil
 }
@@ -118,7 +119,7 @@ func (b *binder) sortValues(key syntax.Expr, alone bool, output []slot, s *scope
 	}
 	if position, ok := ordinal(key); ok && b.settings.OrderByOrdinal {
 		if position < 1 || position > len(output) {
-			return nil, b.errorf(key, "[ORDER_BY_POS_OUT_OF_RANGE] ORDER BY %d is not in the select list, which has %d columns", position, len(output))
+			return nil, b.raise(key, diag.OrderByPosOutOfRange.With(position, len(output)), "ORDER BY %d is not in the select list, which has %d columns", position, len(output))
 		}
 		return []logical.Expr{output[position-1].column}, nil
 	}

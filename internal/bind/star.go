@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/javaregex"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -118,7 +119,8 @@ func (b *binder) without(value logical.Expr, excluded []exclusion) (logical.Expr
 	case len(excluded) == 1 && len(excluded[0].fields) == 0:
 		return nil, nil
 	case slices.ContainsFunc(excluded, func(x exclusion) bool { return len(x.fields) == 0 }):
-		return nil, b.errorf(excluded[1].at, "[EXCEPT_OVERLAPPING_COLUMNS] %s overlaps %s", excluded[1].at, excluded[0].at)
+		c := diag.ExceptOverlappingColumns.With([]*syntax.Name{excluded[0].at, excluded[1].at})
+		return nil, b.raise(excluded[1].at, c, "%s overlaps %s", excluded[1].at, excluded[0].at)
 	}
 	fields, err := b.fieldsWithout(value, excluded, excluded[0].at)
 	if err != nil {
@@ -134,7 +136,7 @@ func (b *binder) without(value logical.Expr, excluded []exclusion) (logical.Expr
 // fieldsWithout lists the fields of a struct that the exclusions leave.
 func (b *binder) fieldsWithout(value logical.Expr, excluded []exclusion, at placed) (kept []named, err error) {
 	if t := value.DataType(); t.Kind != types.KindStruct {
-		return nil, b.errorf(at, "[INVALID_EXTRACT_BASE_FIELD_TYPE] only a struct has fields, but this is %s", t)
+		return nil, b.raise(at, diag.InvalidExtractBaseFieldType.With(expr.Excerpt(value), t), "only a struct has fields, but this is %s", t)
 	}
 	for _, x := range excluded {
 		if _, err := b.fields(value, x.fields[:1], x.at); err != nil {
@@ -171,7 +173,8 @@ func (b *binder) structStar(star *syntax.Star, name *syntax.Name, s *scope) ([]n
 				tables = append(tables, known.table)
 			}
 		}
-		return nil, b.errorf(star, "[CANNOT_RESOLVE_STAR_EXPAND] there is no table or struct %s%s", name, diag.Suggest(name.String(), tables))
+		c := diag.CannotResolveStarExpand.With(diag.Parts(name.Parts), slotNames(s.input))
+		return nil, b.raise(star, c, "there is no table or struct %s%s", name, diag.Suggest(name.String(), tables))
 	}
 	var excluded []exclusion
 	for _, name := range star.Except {

@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -24,7 +25,7 @@ func (b *binder) scalarSubquery(e *syntax.Subquery, s *scope) (logical.Expr, err
 		return nil, err
 	}
 	if count := len(subquery.Plan.Output()); count != 1 {
-		return nil, b.errorf(e, "[INVALID_SUBQUERY_EXPRESSION] a scalar subquery must have one column, but this has %d", count)
+		return nil, b.raise(e, diag.ScalarSubqueryOfManyColumns.With(count), "a scalar subquery must have one column, but this has %d", count)
 	}
 	return subquery, nil
 }
@@ -40,13 +41,15 @@ func (b *binder) inSubquery(e *syntax.InQuery, s *scope) (logical.Expr, error) {
 	}
 	output := subquery.Plan.Output()
 	if len(values) != len(output) {
-		return nil, b.errorf(e, "[DATATYPE_MISMATCH] IN has %d values on its left, but its subquery has %d columns", len(values), len(output))
+		c := diag.InSubqueryLengthMismatch.With(b.columnName(e), len(values), "", len(output), "")
+		return nil, b.raise(e, c, "IN has %d values on its left, but its subquery has %d columns", len(values), len(output))
 	}
 	common := make([]types.Type, len(values))
 	for i, value := range values {
 		var ok bool
 		if common[i], ok = expr.CommonTypeByPosition(b.settings, value.DataType(), output[i].Type); !ok || !common[i].Orderable() {
-			return nil, b.errorf(e, "[DATATYPE_MISMATCH] IN cannot compare %s with the subquery's %s", value.DataType(), output[i].Type)
+			c := diag.InSubqueryDataTypeMismatch.With(b.columnName(e), output[i].Name, value.DataType(), output[i].Type)
+			return nil, b.raise(e, c, "IN cannot compare %s with the subquery's %s", value.DataType(), output[i].Type)
 		}
 		values[i] = b.coerce(e, value, common[i])
 	}

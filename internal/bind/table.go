@@ -50,10 +50,10 @@ func (b *binder) table(name *syntax.Name, in enclosing) (*relation, error) {
 }
 
 func (b *binder) noSuchTable(name *syntax.Name, in enclosing) error {
-	id := Identifier(name)
+	id, missing := Identifier(name), diag.TableOrViewNotFound.With(diag.Parts(name.Parts))
 	switch {
 	case len(id) == 2:
-		return b.errorf(name, "[TABLE_OR_VIEW_NOT_FOUND] there is no table %s, and files in a format named %s are not supported", id, id[0])
+		return b.raise(name, missing, "there is no table %s, and files in a format named %s are not supported", id, id[0])
 	case len(id) > 2:
 		return b.errorf(name, "%s is not a table; write a path in backquotes, as in parquet.`data/t.parquet`", id)
 	}
@@ -62,7 +62,7 @@ func (b *binder) noSuchTable(name *syntax.Name, in enclosing) error {
 		candidates = append(candidates, c.definition.Name.Name)
 	}
 	candidates = append(candidates, catalog.Spellings(b.env.Catalog.Names())...)
-	return b.errorf(name, "[TABLE_OR_VIEW_NOT_FOUND] there is no table or view %s%s", catalog.Identifier(name.Parts), diag.Suggest(id.String(), candidates))
+	return b.raise(name, missing, "there is no table or view %s%s", catalog.Identifier(name.Parts), diag.Suggest(id.String(), candidates))
 }
 
 func scan(name string, table catalog.Snapshot) *relation {

@@ -1,9 +1,11 @@
 package bind
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -12,16 +14,13 @@ import (
 )
 
 func (b *binder) values(values *syntax.Values, in enclosing) (*relation, error) {
-	names := identNames(values.Columns)
-	if len(names) == 0 {
-		for i := range values.Rows[0] {
-			names = append(names, "col"+strconv.Itoa(i+1))
-		}
-	}
+	names := valuesNames(values)
 	s := in.within("VALUES", nil)
 	rows, err := mapAll(values.Rows, func(row []syntax.Expr) ([]logical.Expr, error) {
 		if len(row) != len(names) {
-			return nil, b.errorf(row[0], "[INVALID_INLINE_TABLE] this row has %d values, but the table has %d columns", len(row), len(names))
+			at := slices.IndexFunc(values.Rows, func(row []syntax.Expr) bool { return len(row) != len(names) })
+			c := diag.InlineRowWidthDiffers.With(len(names), len(row), at)
+			return nil, b.raise(row[0], c, "this row has %d values, but the table has %d columns", len(row), len(names))
 		}
 		return mapAll(row, func(cell syntax.Expr) (logical.Expr, error) { return b.cell(cell, values == b.defaults, s) })
 	})
@@ -49,13 +48,23 @@ func (b *binder) values(values *syntax.Values, in enclosing) (*relation, error) 
 	return relationOf(node), nil
 }
 
+func valuesNames(values *syntax.Values) []string {
+	names := identNames(values.Columns)
+	if len(names) == 0 {
+		for i := range values.Rows[0] {
+			names = append(names, "col"+strconv.Itoa(i+1))
+		}
+	}
+	return names
+}
+
 func (b *binder) cell(cell syntax.Expr, inserted bool, s *scope) (logical.Expr, error) {
 	if name, ok := cell.(*syntax.Name); ok && inserted && strings.EqualFold(name.String(), "default") {
 		return logical.Null(types.Null), nil
 	}
 	value, err := b.expr(cell, s)
 	if err == nil && !expr.Foldable(value) {
-		return nil, b.errorf(cell, "[INVALID_INLINE_TABLE] VALUES takes only constants; use SELECT for this")
+		return nil, b.raise(cell, diag.InlineValueNotConstant.With(b.columnName(cell)), "VALUES takes only constants; use SELECT for this")
 	}
 	return value, err
 }
@@ -67,7 +76,8 @@ func (b *binder) columnType(values *syntax.Values, rows [][]logical.Expr, column
 		next := row[column].DataType()
 		wider, ok := b.widen(common, next)
 		if !ok {
-			return common, b.errorf(values.Rows[r][column], "[INVALID_INLINE_TABLE] this value is %s, but those above it are %s", next, common)
+			c := diag.InlineTypesDiffer.With(valuesNames(values)[column])
+			return common, b.raise(values.Rows[r][column], c, "this value is %s, but those above it are %s", next, common)
 		}
 		common = wider
 	}

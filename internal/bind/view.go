@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -28,7 +30,9 @@ func NewView(env Env, create *syntax.CreateView) (*catalog.View, error) {
 	view := &catalog.View{Text: create.Text, Query: create.Query, Settings: env.Settings, QueryColumns: r.names(), Columns: r.names()}
 	if create.Columns != nil {
 		if len(create.Columns) != len(r.slots) {
-			return nil, b.errorf(create.Name, "[CREATE_VIEW_COLUMN_ARITY_MISMATCH] the view names %d columns, but its query has %d", len(create.Columns), len(r.slots))
+			name, wanted, given := diag.Parts(create.Name.Parts), identNames(create.Columns), r.names()
+			c := pick(len(given) < len(wanted), diag.ViewQueryTooNarrow.With(name, wanted, given), diag.ViewQueryTooWide.With(name, wanted, given))
+			return nil, b.raise(create.Name, c, "the view names %d columns, but its query has %d", len(create.Columns), len(r.slots))
 		}
 		view.Columns, view.Comments = identNames(create.Columns), create.Comments
 	}
@@ -37,7 +41,7 @@ func NewView(env Env, create *syntax.CreateView) (*catalog.View, error) {
 
 func (b *binder) useView(view *catalog.View, name string, at placed) (*relation, error) {
 	if b.indexOf(b.views, name) >= 0 {
-		return nil, b.errorf(at, "[RECURSIVE_VIEW] the view %s would read itself", name)
+		return nil, b.raise(at, diag.RecursiveView.With(name, strings.Join(b.views, " -> ")+" -> "+name), "the view %s would read itself", name)
 	}
 	outerUse, outerSettings := b.viewUse, b.settings
 	b.views, b.viewUse, b.settings = append(b.views, name), b.pos(at), view.Settings.InStatementOf(outerSettings)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/aggregates"
@@ -40,7 +41,7 @@ func (b *binder) windowCall(call *syntax.Call, function *aggregates.Function, s 
 		return nil, b.errorf(call, "a window function cannot be used in %s", s.clause)
 	}
 	if call.Distinct {
-		return nil, b.errorf(call, "[DISTINCT_WINDOW_FUNCTION_UNSUPPORTED] DISTINCT in a window function is not supported")
+		return nil, b.raise(call, diag.DistinctWindowFunctionUnsupported.With(b.columnName(call)), "DISTINCT in a window function is not supported")
 	}
 	over, err := b.windowDefinition(call.Over, s.namedWindows)
 	if err != nil {
@@ -75,7 +76,8 @@ func (b *binder) addWindow(w *window, k *selection) (err error) {
 	})
 	for _, key := range w.partitionBy {
 		if hasMap(key.DataType()) {
-			err = b.errorf(w.at, "[EXPRESSION_TYPE_IS_NOT_ORDERABLE] PARTITION BY a value of type %s is not supported", key.DataType())
+			c := diag.ExpressionTypeIsNotOrderable.With(expr.Excerpt(key), key.DataType())
+			err = b.raise(w.at, c, "PARTITION BY a value of type %s is not supported", key.DataType())
 		}
 	}
 	k.windows = append(k.windows, w)
@@ -87,15 +89,17 @@ func (b *binder) windowDefinition(over *syntax.Window, defined []syntax.NamedWin
 		isWanted := func(w syntax.NamedWindow) bool { return b.sameName(w.Name.Name, over.Name) }
 		i := slices.IndexFunc(defined, isWanted)
 		if i < 0 || steps > len(defined) {
-			return nil, b.errorf(over, "[MISSING_WINDOW_SPECIFICATION] the WINDOW clause does not define %s", over.Name)
+			return nil, b.raise(over, diag.MissingWindowSpecification.With(over.Name), "the WINDOW clause does not define %s", over.Name)
 		}
 		if j := slices.IndexFunc(defined[i+1:], isWanted); j >= 0 {
-			return nil, b.errorf(defined[i+1+j].Name, "[INVALID_SQL_SYNTAX] the WINDOW clause defines %s twice", over.Name)
+			return nil, b.raise(defined[i+1+j].Name, diag.RepetitiveWindowDefinition.With(over.Name), "the WINDOW clause defines %s twice", over.Name)
 		}
 		over = defined[i].Window
 	}
 	return over, nil
 }
+
+const backwardFrame = "the frame starts after its end"
 
 func (b *binder) frame(call *syntax.Call, function *aggregates.Function, written *syntax.Frame, order []logical.SortKey) (frame logical.Frame, err error) {
 	if function.Kind() == logical.WindowFunction && order == nil {
@@ -110,9 +114,9 @@ func (b *binder) frame(call *syntax.Call, function *aggregates.Function, written
 	case fixed && (written.Range || start.Kind != syntax.UnboundedPreceding || end.Kind != syntax.CurrentRow):
 		return frame, b.errorf(written, "%s cannot have this frame", call.Name)
 	case start.Kind == syntax.UnboundedFollowing || end.Kind == syntax.UnboundedPreceding:
-		return frame, b.backwardFrame(written)
+		return frame, b.raise(written, diag.FrameInvalidBound.With(b.columnName(call), "", ""), backwardFrame)
 	case written.Range && order == nil && (start.Kind != syntax.UnboundedPreceding || end.Kind != syntax.UnboundedFollowing):
-		return frame, b.errorf(written, "[DATATYPE_MISMATCH] a RANGE frame needs an ORDER BY")
+		return frame, b.raise(written, diag.RangeFrameWithoutOrder.With(b.columnName(call)), "a RANGE frame needs an ORDER BY")
 	}
 	frame.ByRange = written.Range && order != nil
 	if frame.Start, err = b.frameBound(start, written.Range, order); err != nil {
@@ -122,7 +126,7 @@ func (b *binder) frame(call *syntax.Call, function *aggregates.Function, written
 		return frame, err
 	}
 	if start.Offset != nil && end.Offset != nil && b.isAfter(start, end) {
-		return frame, b.backwardFrame(written)
+		return frame, b.raise(written, diag.FrameWrongComparison.With(b.columnName(call), "less than or equal"), backwardFrame)
 	}
 	return frame, nil
 }
@@ -143,10 +147,6 @@ func defaultFrame(fixed, ordered bool) *syntax.Frame {
 	return &syntax.Frame{Range: !fixed, End: syntax.Bound{Kind: syntax.CurrentRow}}
 }
 
-func (b *binder) backwardFrame(at placed) error {
-	return b.errorf(at, "[DATATYPE_MISMATCH] the frame starts after its end")
-}
-
 func (b *binder) frameBound(written syntax.Bound, byRange bool, order []logical.SortKey) (bound logical.FrameBound, err error) {
 	if written.Offset == nil {
 		return logical.FrameBound{Unbounded: written.Kind != syntax.CurrentRow}, nil
@@ -160,7 +160,8 @@ func (b *binder) frameBound(written syntax.Bound, byRange bool, order []logical.
 	case byRange:
 		return b.rangeBound(written, distance, order)
 	case distance.Type.Kind != types.KindInt32:
-		return bound, b.errorf(written.Offset, "[DATATYPE_MISMATCH] a ROWS frame takes an int, not a %s", distance.Type)
+		c := diag.FrameUnacceptedType.With(expr.Excerpt(distance), "", distance.Type, types.Int32)
+		return bound, b.raise(written.Offset, c, "a ROWS frame takes an int, not a %s", distance.Type)
 	case written.Kind == syntax.Preceding:
 		return logical.FrameBound{Rows: -distance.Value.Int}, nil
 	}
@@ -171,11 +172,12 @@ func (b *binder) frameBound(written syntax.Bound, byRange bool, order []logical.
 func (b *binder) rangeBound(written syntax.Bound, distance logical.Expr, order []logical.SortKey) (bound logical.FrameBound, err error) {
 	at := written.Offset
 	if len(order) != 1 {
-		return bound, b.errorf(at, "[DATATYPE_MISMATCH] a RANGE frame with a distance needs exactly one ORDER BY key")
+		return bound, b.raise(at, diag.RangeFrameMultiOrder.With(expr.Excerpt(distance), ""), "a RANGE frame with a distance needs exactly one ORDER BY key")
 	}
 	key, t := order[0].Expr, order[0].Expr.DataType()
 	if t.Kind == types.KindString || t.Kind == types.KindNull {
-		return bound, b.errorf(at, "[DATATYPE_MISMATCH] a RANGE frame cannot measure distances between values of type %s", t)
+		c := diag.RangeFrameInvalidType.With(expr.Excerpt(key), t, distance.DataType())
+		return bound, b.raise(at, c, "a RANGE frame cannot measure distances between values of type %s", t)
 	}
 	if t.IsNumeric() && distance.DataType().IsNumeric() {
 		distance = expr.Coerce(distance, t, b.pos(at))

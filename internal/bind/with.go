@@ -2,6 +2,7 @@ package bind
 
 import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -38,7 +39,7 @@ func (b *binder) define(definitions []*syntax.CTE, in enclosing) (enclosing, err
 	for i, definition := range definitions {
 		for _, earlier := range definitions[:i] {
 			if b.sameName(earlier.Name.Name, definition.Name.Name) {
-				return in, b.errorf(definition.Name, "[DUPLICATED_CTE_NAMES] WITH defines %s twice", definition.Name.Name)
+				return in, b.raise(definition.Name, diag.DuplicatedCTENames.With(definition.Name.Name), "WITH defines %s twice", definition.Name.Name)
 			}
 		}
 		if err := b.spendRelation(definition.Name); err != nil {

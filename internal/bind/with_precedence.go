@@ -2,6 +2,7 @@ package bind
 
 import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -21,11 +22,12 @@ func (b *binder) checkPrecedence(definitions []*syntax.CTE, in enclosing) error 
 		switch b.settings.WithPrecedence {
 		case conf.Legacy:
 			if definition.Recursive {
-				return b.errorf(name, "[RECURSIVE_CTE_IN_LEGACY_MODE] WITH RECURSIVE cannot be used while %s is LEGACY", conf.WithPrecedenceKey)
+				return b.raise(name, diag.RecursiveCTEInLegacyMode.With(), "WITH RECURSIVE cannot be used while %s is LEGACY", conf.WithPrecedenceKey)
 			}
 		case conf.Exception:
 			if outer := b.findCTE(name.Name, in.with); !in.started && outer != nil && outer.self == nil {
-				return b.errorf(name, "[AMBIGUOUS_ALIAS_IN_NESTED_CTE] an outer WITH defines %s too; set %s to CORRECTED or LEGACY", name.Name, conf.WithPrecedenceKey)
+				c := diag.AmbiguousAliasInNestedCTE.With(name.Name, conf.WithPrecedenceKey)
+				return b.raise(name, c, "an outer WITH defines %s too; set %s to CORRECTED or LEGACY", name.Name, conf.WithPrecedenceKey)
 			}
 		}
 	}

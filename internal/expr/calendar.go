@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/spell"
@@ -32,7 +33,7 @@ func (r *Row) Calendar(i int) Calendar {
 // CalendarValue returns c as a result, if its months and days fit.
 func (r *Row) CalendarValue(c Calendar) (types.Value, error) {
 	if c.Months != Wrap(c.Months, 32) || c.Days != Wrap(c.Days, 32) {
-		return types.NullValue, r.Invalid("ARITHMETIC_OVERFLOW", "%s overflows an interval", r.ShownCall())
+		return types.NullValue, r.Invalid(diag.ArithmeticOverflow.With("overflow", ""), "%s overflows an interval", r.ShownCall())
 	}
 	return types.Value{Items: []types.Value{types.IntValue(c.Months), types.IntValue(c.Days), types.IntValue(c.Micros)}}, nil
 }

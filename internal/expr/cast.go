@@ -49,7 +49,12 @@ func CanStore(from, to types.Type) bool { return coerce.CanStore(from, to) }
 func (r *Request) CheckedCast(op logical.Op, e logical.Expr, to types.Type) logical.Expr {
 	from, rules := e.DataType(), coerce.Rules{ANSI: r.Settings.ANSI || op == logical.TryCast}
 	if !rules.CanCast(from, to) {
-		return r.Fail("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION", "cannot cast %s from %s to %s", Excerpt(e), from, to)
+		cast := Excerpt(&logical.Call{Function: op.Function(), Args: []logical.Expr{e}, Type: to})
+		c := diag.CastWithoutSuggestion.With(cast, from, to)
+		if op == logical.Cast && (coerce.Rules{}).CanCast(from, to) {
+			c = diag.CastWithConfSuggestion.With(cast, from, to, false)
+		}
+		return r.Fail(c, "cannot cast %s from %s to %s", Excerpt(e), from, to)
 	}
 	// Beside a decimal, an integer literal has fewer digits than a cast of it.
 	if from.Equal(to) && (NotLiteral(e) || !to.IsIntegral()) {
@@ -157,7 +162,7 @@ func castDatetime(from, to types.Type) Builder {
 		}
 		switch {
 		case !fits:
-			return 0, r.Fail("DATETIME_OVERFLOW", "%s is beyond the range of a timestamp", r.Shown(0))
+			return 0, r.Fail(diag.DatetimeOverflow.With(r.ShownCall()), "%s is beyond the range of a timestamp", r.Shown(0))
 		case to.Kind == types.KindDate:
 			return datetime.FloorDiv(local, datetime.Day), nil
 		}
@@ -173,7 +178,7 @@ func (r *Row) malformed(ok bool) error {
 	if !r.ANSI {
 		return ErrNull
 	}
-	return r.Fail("CAST_INVALID_INPUT", "cannot cast %s to %s; try_cast gives NULL instead", r.Shown(0), r.Type)
+	return r.Fail(diag.CastInvalidInput.With(r.Shown(0), &r.Vectors[0].Type, &r.Type), "cannot cast %s to %s; try_cast gives NULL instead", r.Shown(0), &r.Type)
 }
 
 func castString(s *Site, to types.Type) Builder {
@@ -192,7 +197,7 @@ func castString(s *Site, to types.Type) Builder {
 			if n, ok := spell.ParseInterval(r.Str(0), to); ok {
 				return n, nil
 			}
-			return 0, r.Fail("INVALID_INTERVAL_FORMAT", "cannot cast %s to %s", r.Shown(0), to)
+			return 0, r.Fail(diag.InvalidIntervalFormat.With(r.Shown(0).Bare()), "cannot cast %s to %s", r.Shown(0), &r.Type)
 		})
 	}
 	parse := wordParser(s, to)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
@@ -56,7 +57,7 @@ func castNumber(from, to types.Type) Builder {
 }
 
 func (r *Row) castOverflow() error {
-	return r.Fail("CAST_OVERFLOW", "%s does not fit in %s; try_cast gives NULL instead", r.Shown(0), r.Type)
+	return r.Fail(diag.CastOverflow.With(r.Shown(0), &r.Vectors[0].Type, &r.Type), "%s does not fit in %s; try_cast gives NULL instead", r.Shown(0), &r.Type)
 }
 
 func floatToInteger(r *Row) (int64, error) {
@@ -120,7 +121,7 @@ func castToDecimal(from, to types.Type) Builder {
 func parseDecimal(r *Row) (types.Int128, error) {
 	n, err := spell.ParseDecimal(r.Str(0), r.Type.Precision, r.Type.Scale)
 	if errors.Is(err, spell.ErrBeyondDecimals) {
-		return n, r.Invalid("NUMERIC_OUT_OF_SUPPORTED_RANGE", "%s has more than %d digits before the point", r.Shown(0), types.MaxPrecision)
+		return n, r.Invalid(diag.NumericOutOfSupportedRange.With(r.Shown(0).Bare()), "%s has more than %d digits before the point", r.Shown(0), types.MaxPrecision)
 	} else if errors.Is(err, spell.ErrTooLarge) {
 		return n, r.OutOfRange()
 	}

@@ -1,9 +1,8 @@
 package expr
 
 import (
-	"fmt"
-
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/tablescan"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -108,7 +107,7 @@ func (l *List) Eval(b *vector.Batch) (*vector.Batch, error) {
 			l.joined = vector.NewBatch(l.types)
 		}
 		if bytes += results.Bytes(); bytes > most {
-			return fmt.Errorf("[EXCEED_LIMIT_LENGTH] the values of %s for %d rows take more than %d MiB; raise --memory", Excerpt(l.exprs[0]), b.Len, most>>20)
+			return diag.ExceedLimitLength.With(most).Errorf("the values of %s for %d rows take more than %d MiB; raise --memory", Excerpt(l.exprs[0]), b.Len, most>>20)
 		}
 		l.joined.Append(results)
 		return nil

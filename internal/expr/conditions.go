@@ -40,7 +40,7 @@ func ConditionalFunctions() []Scalar {
 				if r.Mode.PlainRaisedErrors {
 					return 0, diag.At(r.Pos, "%s", message)
 				}
-				return 0, r.Fail("USER_RAISED_EXCEPTION", "%s", message)
+				return 0, r.Fail(diag.UserRaisedException.With(message), "%s", message)
 			})},
 		{Usage: "assert_true(c[, message])", Summary: "NULL if c is true, and otherwise fails the query.",
 			Resolve: Checked(func(r *Request) logical.Expr {
@@ -85,7 +85,7 @@ func resolveExtreme(r *Request) logical.Expr {
 		common, ok = r.Rules().Wider(common, r.TypeOf(i))
 	}
 	if !ok {
-		return r.Mismatch("DATA_DIFF_TYPES", "there is no common type for %s", ListTypes(logical.TypesOf(r.Args)))
+		return r.Mismatch(diag.DataDiffTypes.With(r.ShownCall(), r.Written, logical.TypesOf(r.Args)), "there is no common type for %s", ListTypes(logical.TypesOf(r.Args)))
 	}
 	r.NeedOrder(common)
 	r.CastAll(common)

@@ -20,6 +20,11 @@ func Format(e logical.Expr) string {
 // Excerpt is Format for a message.
 func Excerpt(e logical.Expr) string { return Shorten(Format(e)) }
 
+// ExcerptCall is Excerpt for a call of an aggregate function or a generator.
+func ExcerptCall(name string, args []logical.Expr) string {
+	return Excerpt(&logical.Call{Function: &logical.Function{Name: name}, Args: args})
+}
+
 // Shorten cuts a text for a message.
 func Shorten(s string) string {
 	const longest = 100

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr/mask"
@@ -48,20 +49,21 @@ func (s *Site) ZoneOf(t types.Type) *time.Location {
 // ErrNull is how a function of one row says that its result is NULL.
 var ErrNull = errors.New("NULL")
 
-// Fail returns a fault that is an error whatever the settings.
-func (s *Site) Fail(class, format string, args ...any) error {
+// Fail returns a fault that is an error whatever the settings. Since it may give NULL for row after row,
+// its arguments should cost nothing to make: a row's Shown values, and types by their address.
+func (s *Site) Fail(c diag.Condition, format string, args ...any) error {
 	if s.trying {
 		return ErrNull
 	}
-	return ClassError(s.Pos, class, format, args...)
+	return c.At(s.Pos, format, args...)
 }
 
 // Invalid returns a fault that gives NULL with ANSI mode off.
-func (s *Site) Invalid(class, format string, args ...any) error {
+func (s *Site) Invalid(c diag.Condition, format string, args ...any) error {
 	if !s.ANSI {
 		return ErrNull
 	}
-	return s.Fail(class, format, args...)
+	return s.Fail(c, format, args...)
 }
 
 // Begin resets out to n rows, which are NULL where any argument is.

@@ -98,11 +98,11 @@ func (s *Site) TooLarge() error { return s.Limits.tooLarge("the result of "+s.Na
 
 // tooLarge is an error even for the try_ functions, since Spark has a value.
 func (l *Limits) tooLarge(what string, t types.Type, pos diag.Pos) error {
-	class, size := "EXCEED_LIMIT_LENGTH", l.Value>>20
+	c, size := diag.ExceedLimitLength.With(l.Value), l.Value>>20
 	if t.Layout() == types.LayoutList {
-		class = "COLLECTION_SIZE_LIMIT_EXCEEDED"
+		c = diag.CollectionSizeLimitExceeded.With("", l.Value/WordBytes)
 	}
-	return sizeError{ClassError(pos, class, "%s is too large: a value may take %d MiB, and all that functions make for a row %d MiB; "+
+	return sizeError{c.At(pos, "%s is too large: a value may take %d MiB, and all that functions make for a row %d MiB; "+
 		"the limit for a value is a quarter of --memory, up to %d MiB", what, size, valuesPerRow*size, mostValue>>20)}
 }
 

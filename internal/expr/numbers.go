@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/spell"
@@ -90,16 +91,24 @@ func (r *Row) Exactly(exact types.Int128) (int64, error) {
 	case types.Widen(n) == exact, !r.ANSI && r.Type.IsIntegral():
 		return n, nil
 	case coerce.IsInterval(r.Type):
-		return 0, r.Overflow("INTERVAL_ARITHMETIC_OVERFLOW")
+		return 0, r.IntervalOverflow()
 	case WidthOf(r.Type) < 32 && len(r.Vectors) == 2:
-		return 0, r.Overflow("BINARY_ARITHMETIC_OVERFLOW")
+		return 0, r.Overflow(diag.BinaryArithmeticOverflow.With(r.Shown(0), (*shownName)(r.Function), r.Shown(1), (*shownTry)(r.Function)))
 	}
-	return 0, r.Overflow("ARITHMETIC_OVERFLOW")
+	return 0, r.Overflow(diag.ArithmeticOverflow.With("overflow", ""))
 }
 
 // Overflow returns the fault of a result that is beyond its type, whatever the settings.
-func (r *Row) Overflow(class string) error {
-	return r.Fail(class, "%s overflows %s", r.ShownCall(), r.Type)
+func (r *Row) Overflow(c diag.Condition) error {
+	return r.Fail(c, "%s overflows %s", r.ShownCall(), &r.Type)
+}
+
+// IntervalOverflow is Overflow for an interval.
+func (r *Row) IntervalOverflow() error {
+	if try := (*shownTry)(r.Function); r.Name != "*" && try.String() != "" {
+		return r.Overflow(diag.IntervalOverflowWithTry.With(try))
+	}
+	return r.Overflow(diag.IntervalOverflow.With())
 }
 
 // Fitted checks a decimal result against the call's precision.
@@ -115,5 +124,5 @@ func (r *Row) OutOfRange() error {
 	if !r.ANSI {
 		return ErrNull
 	}
-	return r.Fail("NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "%s does not fit in %s", r.ShownCall(), r.Type)
+	return r.Fail(diag.NumericValueOutOfRange.With(r.ShownCall(), r.Type.Precision, r.Type.Scale), "%s does not fit in %s", r.ShownCall(), &r.Type)
 }

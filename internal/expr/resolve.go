@@ -17,7 +17,7 @@ import (
 func (r *Registry) Resolve(name string, args []logical.Expr, pos diag.Pos, s *conf.Settings) (logical.Expr, error) {
 	f := r.Scalar(name)
 	if f == nil {
-		return nil, diag.At(pos, "[UNRESOLVED_ROUTINE] the function %s is unknown or not supported; the nearest are %s",
+		return nil, diag.UnresolvedRoutine.With(name).At(pos, "the function %s is unknown or not supported; the nearest are %s",
 			name, strings.Join(diag.Nearest(name, r.Names(logical.ScalarFunction)), ", "))
 	}
 	outer := r.Request(pos, s)
@@ -118,31 +118,39 @@ func (r *Request) CastAll(to types.Type) {
 }
 
 // Fail keeps an error, if it is the first, and returns a placeholder.
-func (r *Request) Fail(class, format string, args ...any) logical.Expr {
+func (r *Request) Fail(c diag.Condition, format string, args ...any) logical.Expr {
 	if r.Err == nil {
-		r.Err = ClassError(r.pos, class, format, args...)
+		r.Err = c.At(r.pos, format, args...)
 	}
 	return UntypedNull()
 }
 
-// ClassError returns an error of one of Spark's classes.
-func ClassError(pos diag.Pos, class, format string, args ...any) error {
-	return diag.At(pos, "[%s] %s", class, fmt.Sprintf(format, args...))
-}
-
 // Mismatch reports arguments that the function does not take.
-func (r *Request) Mismatch(subclass, format string, args ...any) logical.Expr {
-	return r.Fail("DATATYPE_MISMATCH."+subclass, "%s: %s", r.usage, fmt.Sprintf(format, args...))
+func (r *Request) Mismatch(c diag.Condition, format string, args ...any) logical.Expr {
+	return r.Fail(c, "%s: %s", r.usage, fmt.Sprintf(format, args...))
 }
 
-// WrongCount reports a number of arguments that the function does not take.
-func (r *Request) WrongCount() logical.Expr {
-	return r.Fail("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "%s cannot take %d arguments", r.usage, len(r.Args))
+// ShownCall spells the call with its arguments as they now are, for an error's parameters.
+func (r *Request) ShownCall() string {
+	args := make([]string, len(r.Args))
+	for i, arg := range r.Args {
+		args[i] = Excerpt(arg)
+	}
+	if r.Function == nil {
+		return strings.Join(args, ", ")
+	}
+	return Shorten(formatCall(&logical.Call{Function: r.Function}, args))
+}
+
+// WrongCount reports a number of arguments other than the expected.
+func (r *Request) WrongCount(expected string) logical.Expr {
+	return r.Fail(diag.WrongNumArgs.With(r.Written, expected, len(r.Args)), "%s cannot take %d arguments", r.usage, len(r.Args))
 }
 
 // WrongType reports an argument that is not what is wanted.
 func (r *Request) WrongType(i int, wanted string) logical.Expr {
-	return r.Mismatch("UNEXPECTED_INPUT_TYPE", "argument %d must be %s, but %s is %s", i+1, wanted, Excerpt(r.Args[i]), r.TypeOf(i))
+	arg, t := Excerpt(r.Args[i]), r.TypeOf(i)
+	return r.Mismatch(diag.UnexpectedInputType.With(r.ShownCall(), i+1, wanted, arg, t), "argument %d must be %s, but %s is %s", i+1, wanted, arg, t)
 }
 
 // Unify casts some expressions, in place, to their common type.
@@ -150,7 +158,7 @@ func (r *Request) Unify(exprs []logical.Expr) types.Type {
 	list := logical.TypesOf(exprs)
 	common, ok := r.Rules().Common(list...)
 	if !ok {
-		r.Mismatch("DATA_DIFF_TYPES", "there is no common type for %s", ListTypes(list))
+		r.Mismatch(diag.DataDiffTypes.With(r.ShownCall(), r.Written, list), "there is no common type for %s", ListTypes(list))
 		return types.Null
 	}
 	for i, e := range exprs {
@@ -175,14 +183,15 @@ func (r *Request) UnifyEvery(first, step int) types.Type {
 // NeedOrder fails unless values of t can be compared.
 func (r *Request) NeedOrder(t types.Type) {
 	if !t.Orderable() {
-		r.Mismatch("INVALID_ORDERING_TYPE", "values of %s cannot be compared", t)
+		r.Mismatch(diag.InvalidOrderingType.With(r.ShownCall(), r.Written, t), "values of %s cannot be compared", t)
 	}
 }
 
 // Constant returns the value of an argument that must not depend on the row.
 func (r *Request) Constant(i int) types.Value {
 	if !Foldable(r.Args[i]) {
-		r.Mismatch("NON_FOLDABLE_INPUT", "argument %d must be a constant, but it is %s", i+1, Excerpt(r.Args[i]))
+		arg := Excerpt(r.Args[i])
+		r.Mismatch(diag.NonFoldableInput.With(r.ShownCall(), "", r.TypeOf(i), arg), "argument %d must be a constant, but it is %s", i+1, arg)
 	}
 	if r.Err != nil {
 		return types.NullValue
@@ -217,10 +226,16 @@ func StringLiteral(s string) *logical.Literal {
 
 // WrongOperands reports operands of a type that the operator does not take.
 func (r *Request) WrongOperands() logical.Expr {
-	return r.Mismatch("BINARY_OP_WRONG_TYPE", "the operands cannot be %s", ListTypes(logical.TypesOf(r.Args)))
+	return r.Mismatch(diag.BinaryOpWrongType.With(r.ShownCall(), "", r.TypeOf(0)), "the operands cannot be %s", ListTypes(logical.TypesOf(r.Args)))
 }
 
 // DifferentTypes reports two operands that do not go together.
 func (r *Request) DifferentTypes() logical.Expr {
-	return r.Mismatch("BINARY_OP_DIFF_TYPES", "%s is %s but %s is %s", Excerpt(r.Args[0]), r.TypeOf(0), Excerpt(r.Args[1]), r.TypeOf(1))
+	a, b := r.TypeOf(0), r.TypeOf(1)
+	c := diag.BinaryOpDiffTypes.With(r.ShownCall(), a, b)
+	// Spark casts a string to the other type, and then finds that type wrong.
+	if common, ok := r.Rules().Wider(a, b); ok && (a.Equal(b) || a.Kind == types.KindString || b.Kind == types.KindString) {
+		c = diag.BinaryOpWrongType.With(r.ShownCall(), "", common)
+	}
+	return r.Mismatch(c, "%s is %s but %s is %s", Excerpt(r.Args[0]), a, Excerpt(r.Args[1]), b)
 }

@@ -2,12 +2,9 @@ package expr
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 // Row is one row of a call's arguments. Functions that are not worth a loop of their own are written for a row.
@@ -19,6 +16,7 @@ type Row struct {
 	// Room is empty, and a place to build the result's text.
 	Room     []byte
 	searched searchedList
+	shown    []ShownArg
 }
 
 // Null reports whether argument i is NULL.
@@ -81,29 +79,6 @@ func (r *Row) Reserve(text []byte, bytes int64) ([]byte, error) {
 
 // Overruns reports whether a result that is being built is too long already.
 func (r *Row) Overruns(text []byte) bool { return int64(len(text)) > r.Limits.Left }
-
-// Shown spells an argument for a message.
-func (r *Row) Shown(i int) string {
-	if r.trying {
-		return ""
-	}
-	return Shorten(spell.Literal(r.Vectors[i].Type, r.value(i)))
-}
-
-// ShownCall spells the call with the row's values, for a message.
-func (r *Row) ShownCall() string {
-	if r.trying || r.Op == logical.Cast {
-		return r.Shown(0)
-	}
-	args := make([]string, len(r.Vectors))
-	for i := range args {
-		args[i] = r.Shown(i)
-	}
-	if binding(r.Call) < tightest {
-		return strings.Join(args, " "+r.Name+" ")
-	}
-	return r.Name + "(" + strings.Join(args, ", ") + ")"
-}
 
 // AppendRepeated appends s so many times, and leaves room for more bytes after that.
 func (r *Row) AppendRepeated(text []byte, s string, times int64, more int) ([]byte, error) {

@@ -1,7 +1,10 @@
 package expr
 
 import (
+	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -24,7 +27,7 @@ func (r *Request) Pass(i int, p *param.Param) {
 func (r *Request) Takes(params ...*param.Param) bool {
 	last := len(params) - 1
 	if len(r.Args) > len(params) && (last < 0 || !params[last].Repeated) || len(r.Args) <= last && !params[len(r.Args)].Optional {
-		r.WrongCount()
+		r.WrongCount(ExpectedCounts(countsOf(params)))
 		return false
 	}
 	for len(r.Args) <= last && params[len(r.Args)].Fallback != nil {
@@ -34,6 +37,32 @@ func (r *Request) Takes(params ...*param.Param) bool {
 		r.Pass(i, params[min(i, last)])
 	}
 	return r.Err == nil
+}
+
+// countsOf returns the least and the most arguments that suit some parameters.
+func countsOf(params []*param.Param) (least, most int) {
+	if least, most = slices.IndexFunc(params, func(p *param.Param) bool { return p.Optional }), len(params); least < 0 {
+		least = most
+	}
+	if most > 0 && params[most-1].Repeated {
+		most = math.MaxInt
+	}
+	return least, most
+}
+
+// ExpectedCounts spells a range of numbers of arguments as Spark does: 2, [2, 3] or > 0.
+func ExpectedCounts(least, most int) string {
+	const longestList = 8
+	if least == most {
+		return strconv.Itoa(least)
+	} else if most-least > longestList {
+		return "> " + strconv.Itoa(least-1)
+	}
+	var counts []string
+	for n := least; n <= most; n++ {
+		counts = append(counts, strconv.Itoa(n))
+	}
+	return "[" + strings.Join(counts, ", ") + "]"
 }
 
 // Checked returns a resolver that goes on to then if the arguments suit the parameters.

@@ -77,7 +77,7 @@ func openTable(ctx context.Context, scope *catalog.Scope, name catalog.Identifie
 	case err != nil:
 		return nil, err
 	case table == nil:
-		return nil, fmt.Errorf("[TABLE_OR_VIEW_NOT_FOUND] there is no such table%s", diag.Suggest(name.String(), catalog.Spellings(scope.Names())))
+		return nil, diag.TableOrViewNotFound.With(diag.Parts(name)).Errorf("there is no such table%s", diag.Suggest(name.String(), catalog.Spellings(scope.Names())))
 	case table.Kind == catalog.KindView:
 		return nil, errors.New("it is a view, which has no size: name its tables")
 	default:

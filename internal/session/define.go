@@ -44,7 +44,11 @@ func (st *Statement) create(c creation, build func(catalog.Table) (*catalog.Tabl
 	if c.ifNotExists {
 		return nil
 	}
-	return diag.At(c.name.Pos(), "[TABLE_OR_VIEW_ALREADY_EXISTS] %s exists already; drop it, or add OR REPLACE", name)
+	taken := diag.TableOrViewAlreadyExists.With(diag.Parts(name))
+	if c.temporary {
+		taken = diag.TempTableOrViewAlreadyExists.With(diag.Parts(name))
+	}
+	return taken.At(c.name.Pos(), "%s exists already; drop it, or add OR REPLACE", name)
 }
 
 func (st *Statement) createView(ctx context.Context, tree *syntax.CreateView) error {
@@ -150,7 +154,7 @@ func (st *Statement) declaredColumnsFor(query *logical.Query) []types.Field {
 // columnOrder checks a new table's columns, and lists them with those of PARTITIONED BY last, as Spark stores them.
 func (st *Statement) columnOrder(tree *syntax.CreateTable, fields []types.Field) (order []int, err error) {
 	if len(fields) == 0 {
-		return nil, diag.At(tree.Pos(), "[UNABLE_TO_INFER_SCHEMA] a table needs columns, a query or a location")
+		return nil, diag.UnableToInferSchema.With("").At(tree.Pos(), "a table needs columns, a query or a location")
 	}
 	fold := strings.ToLower
 	if st.settings.CaseSensitive {
@@ -159,7 +163,7 @@ func (st *Statement) columnOrder(tree *syntax.CreateTable, fields []types.Field)
 	unplaced := map[string]int{}
 	for i, field := range fields {
 		if _, repeated := unplaced[fold(field.Name)]; repeated {
-			return nil, diag.At(tree.Pos(), "[COLUMN_ALREADY_EXISTS] the table would have two columns named %s", field.Name)
+			return nil, diag.ColumnAlreadyExists.With(field.Name).At(tree.Pos(), "the table would have two columns named %s", field.Name)
 		}
 		unplaced[fold(field.Name)] = i
 	}
@@ -167,7 +171,8 @@ func (st *Statement) columnOrder(tree *syntax.CreateTable, fields []types.Field)
 	for _, column := range tree.PartitionedBy {
 		i, ok := unplaced[fold(column.Name)]
 		if !ok {
-			return nil, diag.At(column.Pos(), "[COLUMN_NOT_DEFINED_IN_TABLE] %s is not a column of the table, or is listed twice", column.Name)
+			c := diag.ColumnNotDefinedInTable.With("partition", column.Name, diag.Parts(tree.Name.Parts), types.Names(fields))
+			return nil, c.At(column.Pos(), "%s is not a column of the table, or is listed twice", column.Name)
 		}
 		partitions = append(partitions, i)
 		delete(unplaced, fold(column.Name))
@@ -204,9 +209,9 @@ func (st *Statement) drop(tree *syntax.Drop) error {
 	case t == nil:
 		return st.unknownTable(tree.Name)
 	case t.IsLastingTable() && tree.View:
-		return diag.At(tree.Name.Pos(), "[WRONG_COMMAND_FOR_OBJECT_TYPE] %s is a table: use DROP TABLE", name)
+		return diag.WrongCommandForObjectType.With("DROP VIEW", "VIEW", name, "MANAGED", "DROP TABLE").At(tree.Name.Pos(), "%s is a table: use DROP TABLE", name)
 	case t.Kind == catalog.KindView && !t.Temporary && !tree.View:
-		return diag.At(tree.Name.Pos(), "[WRONG_COMMAND_FOR_OBJECT_TYPE] %s is a view: use DROP VIEW", name)
+		return diag.WrongCommandForObjectType.With("DROP TABLE", "EXTERNAL or MANAGED", name, "VIEW", "DROP VIEW").At(tree.Name.Pos(), "%s is a view: use DROP VIEW", name)
 	default:
 		st.session.tables.Remove(t)
 	}
@@ -214,5 +219,5 @@ func (st *Statement) drop(tree *syntax.Drop) error {
 }
 
 func (st *Statement) unknownTable(name *syntax.Name) error {
-	return diag.At(name.Pos(), "[TABLE_OR_VIEW_NOT_FOUND] there is no table or view %s%s", name, diag.Suggest(name.Last(), st.session.Tables()))
+	return diag.TableOrViewNotFound.With(diag.Parts(name.Parts)).At(name.Pos(), "there is no table or view %s%s", name, diag.Suggest(name.Last(), st.session.Tables()))
 }

@@ -18,7 +18,7 @@ func (st *Statement) describeFunction(tree *syntax.DescribeFunction) (*Result, e
 	name := strings.ToLower(tree.Name)
 	f := st.session.functions.Lookup(name)
 	if f == nil || f.Definition.Kind() == logical.TableFunction {
-		return nil, diag.At(tree.Pos(), "[UNRESOLVED_ROUTINE] unknown function %s%s", tree.Name, diag.Suggest(name, st.session.Functions()))
+		return nil, diag.UnresolvedRoutine.With(tree.Name).At(tree.Pos(), "unknown function %s%s", tree.Name, diag.Suggest(name, st.session.Functions()))
 	}
 	return st.listing([]string{"function_desc"}, [][]string{{"Function: " + name}, {"Usage: " + f.Usage + " - " + f.Summary}}), nil
 }

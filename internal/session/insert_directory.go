@@ -45,7 +45,7 @@ func (st *Statement) checkDirectory(ctx context.Context, tree *syntax.InsertDire
 	given := map[string]bool{"path": tree.Location != ""}
 	for _, option := range tree.Options {
 		if given[strings.ToLower(option.Key)] {
-			return diag.At(tree.Pos(), "[DUPLICATE_KEY] `%s` is given twice", option.Key)
+			return diag.DuplicateKey.With(option.Key).At(tree.Pos(), "`%s` is given twice", option.Key)
 		}
 		given[strings.ToLower(option.Key)] = true
 	}

@@ -18,5 +18,5 @@ func checkProvider(pos diag.Pos, format string) error {
 	case slices.Contains([]string{"delta", "iceberg", "hudi", "jdbc"}, name):
 		return diag.At(pos, "a table USING %s is not supported", name)
 	}
-	return diag.At(pos, "[DATA_SOURCE_NOT_FOUND] there is no format named %s", format)
+	return diag.DataSourceNotFound.With(format).At(pos, "there is no format named %s", format)
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/connect/cluster"
 	"github.com/tenon-sql/tenon/internal/table/sink"
@@ -73,8 +74,8 @@ func (r *Result) saveOnCluster(ctx context.Context, path string, options sink.Op
 		}
 	}
 	err = r.onCluster.Write(ctx, hadoopPath(path), string(options.Format), settings, options.PartitionBy)
-	if cluster.HasClass(err, "PATH_ALREADY_EXISTS") {
-		return fmt.Errorf("cannot write %s: %w", path, storage.ErrNotEmpty)
+	if diag.Is(err, diag.PathAlreadyExists) {
+		return fmt.Errorf("cannot write %s: %w", path, storage.NotEmpty(path))
 	}
 	if _, missing := os.Stat(path); err == nil && missing != nil && !isURL(path) {
 		return fmt.Errorf("the cluster wrote %s to a disk that it does not share with this machine: give -o a URL, or a file's name", path)

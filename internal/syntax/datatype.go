@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"math"
 	"strconv"
+	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
@@ -71,10 +73,22 @@ func (p *parser) dataType() types.Type {
 		defer p.closeAngle()
 		return types.Struct(list(p, p.field)...)
 	case p.peek(0).kind == tokenWord:
-		p.unsupported("the type " + key)
+		p.raise(p.here().At, unknownType(key), "the type %s is not supported", key)
 	}
 	p.unexpected("a type")
 	return types.Null
+}
+
+func unknownType(key string) diag.Condition {
+	switch key {
+	case "ARRAY":
+		return diag.IncompleteArray.With("<INT>")
+	case "MAP":
+		return diag.IncompleteMap.With()
+	case "STRUCT":
+		return diag.IncompleteStruct.With()
+	}
+	return diag.UnsupportedDatatype.With(key)
 }
 
 // closeAngle reads one ">", which may be the start of a ">>" or ">=" token.
@@ -97,6 +111,9 @@ func (p *parser) count() int {
 }
 
 func (p *parser) textType(fit types.Fit) types.Type {
+	if name := strings.ToUpper(fit.String()); !p.sees("(") {
+		p.raise(p.here().At, diag.DatatypeMissingSize.With(name), "%s needs a length, as in %[1]s(10)", name)
+	}
 	p.expect("(")
 	at, length := p.here(), p.count()
 	if length > math.MaxInt32 {
@@ -115,8 +132,11 @@ func (p *parser) decimalType() types.Type {
 		}
 		p.expect(")")
 	}
-	if precision < 1 || precision > types.MaxPrecision || scale > precision {
-		p.failAt(at.At, "a decimal's precision is from 1 to %d, and its scale is no larger", types.MaxPrecision)
+	const rule = "a decimal's precision is from 1 to %d, and its scale is no larger"
+	if precision > types.MaxPrecision {
+		p.raise(at.At, diag.DecimalPrecisionTooLarge.With(precision, types.MaxPrecision), rule, types.MaxPrecision)
+	} else if precision < 1 || scale > precision {
+		p.failAt(at.At, rule, types.MaxPrecision)
 	}
 	return types.Decimal(precision, scale)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 // Dialect is the settings that bear on the grammar. Its zero value is Spark's defaults.
@@ -50,7 +51,7 @@ var reservedWords = append(strings.Fields(`ALL AND ANY AS AUTHORIZATION BOTH CAL
 // refuseReserved fails if the next word cannot be a name.
 func (p *parser) refuseReserved() {
 	if t := p.peek(0); p.dialect.ReservedKeywords && slices.Contains(reservedWords, t.key) {
-		p.fail("syntax error: %s is reserved under spark.sql.ansi.enforceReservedKeywords; put the name in backquotes", p.textOf(t))
+		p.raise(p.here().At, p.syntaxError(), "syntax error: %s is reserved under spark.sql.ansi.enforceReservedKeywords; put the name in backquotes", p.textOf(t))
 	}
 }
 
@@ -62,7 +63,7 @@ func (p *parser) endsAlias() bool {
 // acceptNot reads the NOT of NOT IN, IS NOT and the like.
 func (p *parser) acceptNot() bool {
 	if p.sees("!") {
-		p.fail("[SYNTAX_DISCONTINUED.BANG_EQUALS_NOT] ! means NOT only before an expression; write NOT, or set spark.sql.legacy.bangEqualsNot")
+		p.raise(p.here().At, diag.BangEqualsNot.With("!"), "! means NOT only before an expression; write NOT, or set spark.sql.legacy.bangEqualsNot")
 	}
 	return p.accept("NOT")
 }

@@ -3,6 +3,8 @@ package syntax
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 // Binding strengths, weakest first.
@@ -201,7 +203,7 @@ func (p *parser) like(like *Like) Expr {
 	if like.Op != "rlike" && p.peek(1).kind == tokenString && p.accept("ESCAPE") {
 		like.Escape = &Literal{Place: p.here(), Kind: StringLiteral, Text: p.str()}
 		if utf8.RuneCountInString(like.Escape.Text) != 1 {
-			p.failAt(like.Escape.At, "ESCAPE takes exactly one character")
+			p.raise(like.Escape.At, diag.InvalidEsc.With(like.Escape.Text), "ESCAPE takes exactly one character")
 		}
 	}
 	return like

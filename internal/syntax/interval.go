@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
@@ -45,7 +46,7 @@ func (p *parser) seesIntervalValue(ahead int) bool {
 func (p *parser) interval() Expr {
 	at := p.here()
 	p.take()
-	sum, err := p.intervalValue()
+	sum, err := p.intervalValue(at)
 	literal := &Interval{Place: at}
 	if err == nil {
 		err = sum.fill(literal, p.dialect.calendarIntervals)
@@ -56,7 +57,8 @@ func (p *parser) interval() Expr {
 	return literal
 }
 
-func (p *parser) intervalValue() (*intervalSum, error) {
+// intervalValue raises the faults that have a class, and returns the others.
+func (p *parser) intervalValue(at Place) (*intervalSum, error) {
 	sum := &intervalSum{from: types.Second, to: types.Year}
 	for first := true; ; first = false {
 		negative := p.acceptAny("-", "+") == "-"
@@ -66,11 +68,18 @@ func (p *parser) intervalValue() (*intervalSum, error) {
 			if negative {
 				return sum, errors.New("a sign needs a unit after the value")
 			}
-			return sum, sum.addWords(amount)
+			if err := sum.addWords(amount); err != nil {
+				p.raise(at.At, diag.InvalidTypedLiteral.With(types.Calendar, amount), "invalid interval: %v", err)
+			}
+			return sum, nil
 		}
 		p.take()
 		if first && p.accept("TO") {
-			return sum, sum.addFields(amount, negative, unit.field, p.unit())
+			from, to := unit.field, p.unit()
+			if err := sum.addFields(amount, negative, from, to); err != nil {
+				p.raise(at.At, fieldsFault(err, amount, from, to), "invalid interval: %v", err)
+			}
+			return sum, nil
 		}
 		if err := sum.add(amount, negative, unit); err != nil || !p.seesIntervalValue(0) {
 			return sum, err
@@ -201,6 +210,19 @@ func (s *intervalSum) addFields(text string, negate bool, from, to types.Unit) e
 	}
 	s.days.Sub(total, s.micros.Rem(total, big.NewInt(microsPerDay)))
 	return nil
+}
+
+// fieldsFault is what Spark calls an error of addFields.
+func fieldsFault(err error, text string, from, to types.Unit) diag.Condition {
+	switch {
+	case checkUnitRange(from, to) != nil:
+		return diag.IntervalUnsupportedRange.With(text, from, to)
+	case errors.Is(err, errOutOfRange):
+		return diag.IntervalParsing.With(text, "day-time")
+	case to <= types.Month:
+		return diag.IntervalUnmatched.With(text, "year-month", "", types.Interval(from, to))
+	}
+	return diag.DayTimeIntervalUnmatched.With(text, "day-time", "", types.Interval(from, to))
 }
 
 func checkUnitRange(from, to types.Unit) error {

@@ -179,6 +179,13 @@ func (p *parser) expectAny(keys ...string) string {
 	return key
 }
 
+// raise fails with one of Spark's classes. The other ways to fail are for what has none.
+func (p *parser) raise(pos diag.Pos, c diag.Condition, format string, args ...any) {
+	if p.err == nil {
+		p.err = c.At(pos, format, args...)
+	}
+}
+
 func (p *parser) failAt(pos diag.Pos, format string, args ...any) {
 	if p.err == nil {
 		p.err = diag.At(pos, format, args...)
@@ -192,13 +199,33 @@ func (p *parser) unsupported(feature string) { p.fail("%s is not supported", fea
 func (p *parser) unexpected(wanted string) {
 	switch t := p.peek(0); t.kind {
 	case tokenEnd:
-		p.fail("syntax error at the end of the statement: expected %s", wanted)
+		p.raise(p.here().At, p.syntaxError(), "syntax error at the end of the statement: expected %s", wanted)
 	case tokenUnclosed:
-		p.fail("syntax error: this %s is never closed", unclosedName(p.text[t.start]))
+		p.raise(p.here().At, p.syntaxError(), "syntax error: this %s is never closed", unclosedName(p.text[t.start]))
 	default:
-		p.fail("syntax error at %.40q: expected %s%s", p.textOf(t), wanted, p.misspelling())
+		p.raise(p.here().At, p.syntaxError(), "syntax error at %.40q: expected %s%s", p.textOf(t), wanted, p.misspelling())
 	}
 }
+
+// syntaxError is what Spark calls a next token that fits no rule.
+func (p *parser) syntaxError() diag.Condition {
+	switch t := p.peek(0); {
+	case strings.TrimSpace(p.text) == "":
+		return diag.ParseEmptyStatement.With()
+	case t.kind == tokenEnd:
+		return diag.ParseSyntaxError.With("end of input", "")
+	case t.kind == tokenUnclosed && p.text[t.start] == '/':
+		return diag.UnclosedBracketedComment.With()
+	case t.kind == tokenUnclosed:
+		return syntaxErrorAt(p.text[t.start : t.start+1])
+	case t.key == "-" && p.at > 0 && p.token(p.at-1).kind == tokenWord && p.peek(1).kind == tokenWord:
+		return diag.InvalidIdentifier.With(p.text[p.token(p.at-1).start:p.peek(1).end])
+	default:
+		return syntaxErrorAt(p.textOf(t))
+	}
+}
+
+func syntaxErrorAt(text string) diag.Condition { return diag.ParseSyntaxError.With("'"+text+"'", "") }
 
 func unclosedName(first byte) string {
 	switch first {
@@ -295,7 +322,7 @@ func (p *parser) identifierClause() *Name {
 	p.expect(")")
 	name, err := parseAll(p.dialect, text, (*parser).dottedName)
 	if err != nil {
-		p.failAt(at.At, "%.60q is not a name", text)
+		p.raise(at.At, syntaxErrorAt(text), "%.60q is not a name", text)
 		return &Name{Place: at, Parts: []string{text}}
 	}
 	name.Place = at

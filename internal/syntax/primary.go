@@ -4,6 +4,8 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 func (p *parser) primary() Expr {
@@ -28,7 +30,7 @@ func (p *parser) primary() Expr {
 			return items[0].Expr
 		}
 		if len(items) == 1 {
-			p.failAt(items[0].Aliases[0].At, "syntax error at %q: expected an operator or ')'", items[0].Aliases[0].Name)
+			p.raise(items[0].Aliases[0].At, syntaxErrorAt(items[0].Aliases[0].Name), "syntax error at %q: expected an operator or ')'", items[0].Aliases[0].Name)
 		}
 		return &Row{Place: at, Items: items}
 	case p.sees("*"):
@@ -63,7 +65,7 @@ func (p *parser) param() *Param {
 		p.positionals++
 	}
 	if p.positionals > 0 && p.positionals <= len(p.parsed.Params) {
-		p.failAt(param.At, "a statement cannot mix ? and :name parameters")
+		p.raise(param.At, diag.MixedQueryParameters.With(), "a statement cannot mix ? and :name parameters")
 	}
 	p.parsed.Params = append(p.parsed.Params, param)
 	return param
@@ -143,18 +145,20 @@ func (p *parser) typedLiteral(at Place) Expr {
 	case "X":
 		return p.binaryLiteral(at)
 	default:
-		p.fail("a literal of type %s is not supported; an alias cannot be in single or double quotes", p.textOf(p.peek(0)))
+		p.raise(p.here().At, diag.UnsupportedTypedLiteral.With(p.peek(0).key, literalTypes), "a literal of type %s is not supported; an alias cannot be in single or double quotes", p.textOf(p.peek(0)))
 	}
 	p.take()
 	return &Literal{Place: at, Kind: kind, Text: p.str()}
 }
+
+const literalTypes = `"DATE", "TIMESTAMP_NTZ", "TIMESTAMP_LTZ", "TIMESTAMP", "INTERVAL", "X"`
 
 func (p *parser) binaryLiteral(at Place) Expr {
 	p.take()
 	digits := p.str()
 	bytes, err := hex.DecodeString(strings.Repeat("0", len(digits)%2) + digits)
 	if err != nil {
-		p.failAt(at.At, "a binary literal takes hexadecimal digits, not %.40q", digits)
+		p.raise(at.At, diag.InvalidTypedLiteral.With(`"X"`, digits), "a binary literal takes hexadecimal digits, not %.40q", digits)
 	}
 	return &Literal{Place: at, Kind: BinaryLiteral, Text: string(bytes)}
 }

@@ -1,5 +1,7 @@
 package syntax
 
+import "github.com/tenon-sql/tenon/internal/base/diag"
+
 func (p *parser) from() Node {
 	p.accept("LATERAL") // nothing lies to the left of the first relation
 	from := p.relation(p.relationPrimary())
@@ -89,7 +91,7 @@ func (p *parser) joined(join *Join) {
 	subquery := p.seesSubquery()
 	join.Right = p.relationPrimary()
 	if join.Lateral && !join.Natural && join.Kind <= LeftJoin && !p.sees("USING") && !canBeLateral(join.Right, subquery) {
-		p.failAt(join.Right.Pos(), "[INVALID_SQL_SYNTAX] LATERAL needs a subquery or a table function")
+		p.raise(join.Right.Pos(), diag.LateralWithoutSubquery.With(), "LATERAL needs a subquery or a table function")
 	}
 }
 

@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
+)
 
 func (p *parser) statement() Statement {
 	defer p.descend()()
@@ -75,7 +79,7 @@ func (p *parser) set() Statement {
 	key, value, hasValue := strings.Cut(p.restAfterWord(), "=")
 	set.Key, set.Value, set.HasValue = unquoteSetting(key), unquoteSetting(value), hasValue
 	if hasValue && set.Key == "" || strings.ContainsAny(set.Key, " \t\r\n") {
-		p.failAt(set.At, "syntax error: expected SET, SET key or SET key=value")
+		p.raise(set.At, diag.InvalidSetSyntax.With(), "syntax error: expected SET, SET key or SET key=value")
 	}
 	return set
 }

@@ -1,63 +1,75 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 // Error is a failure of the cluster or of the way to it.
 type Error struct {
-	// Class is Spark's name for the failure, such as TABLE_OR_VIEW_NOT_FOUND, or empty.
-	Class   string
 	Message string
+	// class is a *diag.Classified, or nil if Spark has no name for the failure.
+	class error
 }
 
 func (e *Error) Error() string { return e.Message }
 
-// HasClass reports whether err is an Error of the given class.
-func HasClass(err error, class string) bool {
-	e, ok := errors.AsType[*Error](err)
-	return ok && e.Class == class
-}
+func (e *Error) Unwrap() error { return e.class }
 
 // IsNoSuchName reports whether err says that a name is not in the cluster's catalog, or could never be.
 func IsNoSuchName(err error) bool {
-	return slices.ContainsFunc(
-		[]string{"TABLE_OR_VIEW_NOT_FOUND", "SCHEMA_NOT_FOUND", "INVALID_SCHEMA_OR_RELATION_NAME", "REQUIRES_SINGLE_PART_NAMESPACE"},
-		func(class string) bool { return HasClass(err, class) })
+	return diag.Is(err, diag.TableOrViewNotFound) || diag.Is(err, diag.SchemaNotFound) ||
+		diag.Is(err, diag.InvalidSchemaOrRelationName) || diag.Is(err, diag.RequiresSinglePartNamespace)
 }
 
 // IsFixedSetting reports whether err refuses a setting because it is fixed when the cluster starts.
 func IsFixedSetting(err error) bool {
-	e, ok := errors.AsType[*Error](err)
-	return ok && strings.HasPrefix(e.Class, "CANNOT_MODIFY")
+	return diag.Is(err, diag.CannotModifyConfig) || diag.Is(err, diag.CannotModifyStaticConfig)
 }
 
 // failure is what the server says of a call that failed.
 type failure struct {
-	code               codes.Code
-	message, class, id string
+	code        codes.Code
+	message, id string
+	class       error
 }
 
-func failureOf(err error) failure {
+func (c *Client) failureOf(err error) failure {
 	s := status.Convert(err)
-	f := failure{code: s.Code(), message: s.Message()}
+	var facts map[string]string
 	for _, detail := range s.Details() {
 		if info, ok := detail.(*errdetails.ErrorInfo); ok {
-			f.class, f.id = info.GetMetadata()["errorClass"], info.GetMetadata()["errorId"]
+			facts = info.GetMetadata()
 		}
 	}
-	// Spark 3.5 gives the class only at the start of the message.
-	if class, _, closed := strings.Cut(f.message, "] "); f.class == "" && closed && strings.HasPrefix(class, "[") {
-		f.class = class[1:]
+	return failure{code: s.Code(), message: s.Message(), id: facts["errorId"], class: c.classify(s.Message(), facts)}
+}
+
+// classify returns a failure with the class that the server gives it, or nil.
+func (c *Client) classify(message string, facts map[string]string) error {
+	e := &diag.Classified{Class: facts["errorClass"], SQLState: facts["sqlState"], Parameters: map[string]string{}}
+	// Spark 3.5 gives the class only at the start of the message, as later versions do if the parameters are long.
+	if label, rest, closed := strings.Cut(message, "] "); closed && strings.HasPrefix(label, "[") {
+		e.Class, message = cmp.Or(e.Class, label[1:]), rest
 	}
-	return f
+	if e.Class == "" {
+		return nil
+	}
+	_ = json.Unmarshal([]byte(facts["messageParameters"]), &e.Parameters) // the class is of use without them
+	for name, value := range e.Parameters {
+		e.Parameters[name] = c.address.hideSecrets(value)
+	}
+	e.Err = errors.New(c.address.hideSecrets(withoutTrace(message)))
+	return e
 }
 
 const writeInstead = "have the cluster write the result instead, with -o and a URL or a folder"
@@ -73,13 +85,13 @@ func (c *Client) outcome(ctx context.Context, err error) error {
 	if _, plain := errors.AsType[*Error](err); plain {
 		return err
 	}
-	f := failureOf(err)
-	return &Error{Class: f.class, Message: c.address.hideSecrets(c.describe(f) + c.rootCause(ctx, f))}
+	f := c.failureOf(err)
+	return &Error{Message: c.address.hideSecrets(c.describe(f) + c.rootCause(ctx, f)), class: f.class}
 }
 
 // rootCause fetches the reason for a failure whose own message gives none.
 func (c *Client) rootCause(ctx context.Context, f failure) string {
-	if f.class != "FAILED_READ_FILE.NO_HINT" && f.class != "TASK_WRITE_FAILED" {
+	if !diag.Is(f.class, diag.FailedReadFileNoHint) && !diag.Is(f.class, diag.TaskWriteFailed) {
 		return ""
 	}
 	details, err := invoke(ctx, c, c.service.FetchErrorDetails, c.errorDetailsRequest(f.id))
@@ -106,7 +118,7 @@ func (c *Client) describe(f failure) string {
 			"grpc_max_message_size in the address sets the limit on this side; for a large result, " + writeInstead
 	case strings.Contains(message, "spark.driver.maxResultSize"):
 		return "too much data for the connection to " + where + " (" + message + "); " + writeInstead
-	case f.class == "PATH_NOT_FOUND" || f.class == "FAILED_READ_FILE.FILE_NOT_EXIST":
+	case diag.Is(f.class, diag.PathNotFound) || diag.Is(f.class, diag.FileNotExist):
 		return where + " cannot see a path; it reads files itself, so they must be on storage that it shares: " + message
 	}
 	return "Spark: " + message

@@ -13,6 +13,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "github.com/tenon-sql/tenon/internal/connect/sparkpb"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 // reattachPause keeps a server that is away, or has nothing to say, from being asked in a tight loop.
@@ -64,7 +66,7 @@ func (o *operation) follow(ctx context.Context, plan *pb.Plan) error {
 		if err != nil && brokenSince.IsZero() {
 			brokenSince = time.Now()
 		}
-		if err != nil && (!isPassing(err) || !c.answered.Load() || time.Since(brokenSince) > c.patience/3) {
+		if err != nil && (!c.isPassing(err) || !c.answered.Load() || time.Since(brokenSince) > c.patience/3) {
 			return c.outcome(ctx, err)
 		}
 		if o.responses == seen {
@@ -86,8 +88,8 @@ func (o *operation) follow(ctx context.Context, plan *pb.Plan) error {
 }
 
 // isPassing reports whether a stream broke in a way that leaves the operation running.
-func isPassing(err error) bool {
-	return status.Code(err) == codes.Unavailable || failureOf(err).class == "INVALID_CURSOR.DISCONNECTED"
+func (c *Client) isPassing(err error) bool {
+	return status.Code(err) == codes.Unavailable || diag.Is(c.failureOf(err).class, diag.InvalidCursorDisconnected)
 }
 
 // stream makes one call, and takes its responses.

@@ -3,8 +3,9 @@ package cluster
 import (
 	"context"
 	"maps"
-	"slices"
 	"sync"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 // A server that has restarted, or has let a session expire, makes an empty session of the same name when it is next asked.
@@ -44,8 +45,8 @@ func (c *Client) recognize(answer response) error {
 
 // noteFailure returns the error of a call, in plain words if it says that the session is gone.
 func (c *Client) noteFailure(err error) error {
-	gone := []string{sessionChanged, "INVALID_HANDLE.SESSION_CLOSED", "INVALID_HANDLE.SESSION_NOT_FOUND"}
-	if !slices.Contains(gone, failureOf(err).class) {
+	class := c.failureOf(err).class
+	if !diag.Is(class, diag.SessionChanged) && !diag.Is(class, diag.SessionClosed) && !diag.Is(class, diag.SessionNotFound) {
 		return err
 	}
 	c.identity.mutex.Lock()
@@ -78,10 +79,8 @@ func (c *Client) confirmSession(ctx context.Context) error {
 	return c.identity.lost
 }
 
-const sessionChanged = "INVALID_HANDLE.SESSION_CHANGED"
-
 func (c *Client) sessionLost() error {
-	return &Error{Class: sessionChanged, Message: "[" + sessionChanged + "] the cluster at " + c.address.String() +
-		" has restarted or ended the session, so its current database, temporary views and settings are gone; " +
-		"nothing more is run in it: start again"}
+	lost := diag.SessionChanged.With("").Errorf("the cluster at %s has restarted or ended the session, "+
+		"so its current database, temporary views and settings are gone; nothing more is run in it: start again", c.address.String())
+	return &Error{Message: lost.Error(), class: lost}
 }

@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 // Pattern is one of Spark's datetime patterns, such as yyyy-MM-dd HH:mm:ss. Goroutines may share it.
@@ -39,6 +42,25 @@ func CompilePattern(text string) (*Pattern, error) {
 		return nil, fmt.Errorf("the datetime pattern %q is invalid: %w", text, err)
 	}
 	return &Pattern{parts: parts}, nil
+}
+
+// PatternFault returns what Spark calls a pattern that it refuses.
+func PatternFault(text string) diag.Condition {
+	parts, _, _ := cutSection(text[:min(len(text), longestPattern)])
+	for _, letter := range strings.Split("ecABnNp", "") {
+		if hasLetter(parts, letter) && strings.Contains("ec", letter) {
+			return diag.WeekBasedPattern.With(letter)
+		} else if hasLetter(parts, letter) {
+			return diag.IllegalPatternLetter.With(text, letter)
+		}
+	}
+	if _, err := CompileLegacyPattern(text, LegacyWriting); err == nil || errors.Is(err, ErrLegacyUnsupported) {
+		return diag.PatternOfSpark2.With(text, conf.TimeParserKey)
+	}
+	if strings.Contains(strings.ToLower(text), "qqqqq") {
+		return diag.InvalidPatternLength.With(text)
+	}
+	return diag.InvalidPattern.With(text)
 }
 
 // cutSection reads parts up to a ] or the end.

@@ -2,6 +2,15 @@ package types
 
 import "strings"
 
+// Names returns the names of fields.
+func Names(fields []Field) []string {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.Name
+	}
+	return names
+}
+
 // SQL spells the type as Spark does in an error.
 func (t Type) SQL() string {
 	if t.Kind != KindArray && t.Kind != KindMap && t.Kind != KindStruct {

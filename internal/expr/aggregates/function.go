@@ -3,10 +3,10 @@
 package aggregates
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -111,11 +111,11 @@ func (f *Function) Resolve(call Written, fold Folder) (logical.AggregateCall, er
 
 func (f *Function) checkForm(call Written) error {
 	unsupported := func(syntax string) error {
-		return fmt.Errorf("[INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX] %s does not support %s", f.function.Name, syntax)
+		return diag.FunctionWithUnsupportedSyntax.With(f.function.Name, syntax).Errorf("%s does not support %s", f.function.Name, syntax)
 	}
 	switch n := len(call.Args); {
 	case n < f.Least || n > f.Most:
-		return fmt.Errorf("[WRONG_NUM_ARGS] wrong number of arguments (%d) for %s", n, f.Usage)
+		return diag.WrongNumArgs.With(f.function.Name, expr.ExpectedCounts(f.Least, f.Most), n).Errorf("wrong number of arguments (%d) for %s", n, f.Usage)
 	case call.IgnoreNulls && !f.TakesIgnoreNulls:
 		return unsupported("IGNORE NULLS")
 	case call.WithinGroup != nil && !f.TakesWithinGroup:

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -18,11 +20,13 @@ type Request struct {
 	err  error
 }
 
-func (r *Request) fail(class, format string, args ...any) {
+func (r *Request) fail(c diag.Condition, format string, args ...any) {
 	if r.err == nil {
-		r.err = fmt.Errorf("[%s] %s: %s", class, r.name, fmt.Sprintf(format, args...))
+		r.err = c.Errorf("%s: %s", r.name, fmt.Sprintf(format, args...))
 	}
 }
+
+func (r *Request) shownCall() string { return expr.ExcerptCall(r.name, r.Args) }
 
 // TypeOf returns the type of argument i.
 func (r *Request) TypeOf(i int) types.Type { return r.Args[i].DataType() }
@@ -30,7 +34,7 @@ func (r *Request) TypeOf(i int) types.Type { return r.Args[i].DataType() }
 // Require fails unless ok, saying what argument i should have been.
 func (r *Request) Require(i int, ok bool, wanted string) {
 	if !ok {
-		r.fail("DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "argument %d must be %s, not %s",
+		r.fail(diag.UnexpectedInputType.With(r.shownCall(), i+1, wanted, expr.Excerpt(r.Args[i]), r.TypeOf(i)), "argument %d must be %s, not %s",
 			i+1, wanted, strings.ToUpper(r.TypeOf(i).String()))
 	}
 }
@@ -71,7 +75,7 @@ func (r *Request) boolean(i int) {
 
 func (r *Request) orderable(i int) {
 	if !r.TypeOf(i).Orderable() {
-		r.fail("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", "values of %s cannot be ordered", r.TypeOf(i))
+		r.fail(diag.InvalidOrderingType.With(r.shownCall(), r.name, r.TypeOf(i)), "values of %s cannot be ordered", r.TypeOf(i))
 	}
 }
 
@@ -93,7 +97,7 @@ func (r *Request) constant(i int) types.Value {
 	}
 	literal, err := r.fold(r.Args[i])
 	if r.err = err; literal == nil {
-		r.fail("DATATYPE_MISMATCH.NON_FOLDABLE_INPUT", "argument %d must be a constant", i+1)
+		r.fail(diag.NonFoldableInput.With(r.shownCall(), "", r.TypeOf(i), expr.Excerpt(r.Args[i])), "argument %d must be a constant", i+1)
 		return types.NullValue
 	}
 	r.Args[i] = literal
@@ -104,7 +108,7 @@ func (r *Request) constant(i int) types.Value {
 func (r *Request) option(i int) types.Value {
 	value := r.constant(i)
 	if value.Null {
-		r.fail("DATATYPE_MISMATCH.UNEXPECTED_NULL", "argument %d must not be NULL", i+1)
+		r.fail(diag.UnexpectedNull.With(r.shownCall(), ""), "argument %d must not be NULL", i+1)
 	}
 	return value
 }
@@ -113,7 +117,7 @@ func (r *Request) option(i int) types.Value {
 func (r *Request) positive(i int) {
 	r.Number(i, types.Int32)
 	if n := r.option(i).Int; n <= 0 {
-		r.fail("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "argument %d must be positive, not %d", i+1, n)
+		r.fail(diag.ValueOutOfRange.With(r.shownCall(), "", "(0, 2147483647]", n), "argument %d must be positive, not %d", i+1, n)
 	}
 }
 
@@ -130,7 +134,7 @@ func (r *Request) fractions(i int, result types.Type) types.Type {
 	}
 	for _, value := range values {
 		if inRange := value.Float >= 0 && value.Float <= 1; value.Null || !inRange {
-			r.fail("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "a fraction must be between 0 and 1")
+			r.fail(diag.ValueOutOfRange.With(r.shownCall(), "percentage", "[0.0, 1.0]", value.Float), "a fraction must be between 0 and 1")
 		}
 	}
 	return result
@@ -140,11 +144,11 @@ func (r *Request) fractions(i int, result types.Type) types.Type {
 func (r *Request) orderedBy() bool {
 	switch {
 	case len(r.WithinGroup) == 0:
-		r.fail("INVALID_WITHIN_GROUP_EXPRESSION.WITHIN_GROUP_MISSING", "WITHIN GROUP (ORDER BY ...) is required")
+		r.fail(diag.WithinGroupMissing.With(r.name), "WITHIN GROUP (ORDER BY ...) is required")
 	case len(r.WithinGroup) > 1:
-		r.fail("INVALID_WITHIN_GROUP_EXPRESSION.WRONG_NUM_ORDERINGS", "WITHIN GROUP takes one key")
+		r.fail(diag.WithinGroupWrongCount.With(r.name, 1, len(r.WithinGroup)), "WITHIN GROUP takes one key")
 	case r.Distinct:
-		r.fail("INVALID_WITHIN_GROUP_EXPRESSION.DISTINCT_UNSUPPORTED", "DISTINCT cannot be used with WITHIN GROUP")
+		r.fail(diag.WithinGroupDistinct.With(r.name), "DISTINCT cannot be used with WITHIN GROUP")
 	default:
 		key := r.WithinGroup[0]
 		r.Args = slices.Concat([]logical.Expr{key.Expr}, r.Args, []logical.Expr{logical.Bool(key.Descending)})

@@ -1,7 +1,11 @@
 package aggregates
 
 import (
+	"fmt"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -13,7 +17,7 @@ const (
 
 func resolveCount(r *Request) types.Type {
 	if r.Distinct && len(r.Args) == 0 {
-		r.fail("WRONG_NUM_ARGS", "DISTINCT needs an argument")
+		r.fail(diag.WrongNumArgs.With(r.name, "> 0", 0), "DISTINCT needs an argument")
 	}
 	return types.Int64
 }
@@ -30,7 +34,8 @@ func resolveApproxCount(r *Request) types.Type {
 	r.Number(1, types.Float64)
 	deviation := r.option(1).Float
 	if inRange := deviation >= finest && deviation <= coarsest; !inRange {
-		r.fail("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "the relative deviation must be between %v and %v", finest, coarsest)
+		c := diag.ValueOutOfRange.With(r.shownCall(), "relativeSD", fmt.Sprintf("[%v, %v]", finest, coarsest), deviation)
+		r.fail(c, "the relative deviation must be between %v and %v", finest, coarsest)
 	}
 	return types.Int64
 }
@@ -163,15 +168,17 @@ func resolveApproxPercentile(r *Request) types.Type {
 // resolveMode leaves the value and whether the greatest of several wins.
 func resolveMode(r *Request) types.Type {
 	switch {
-	case len(r.Args) == 0 && !r.orderedBy():
-		return types.Null
+	case len(r.Args) == 0:
+		if !r.orderedBy() {
+			return types.Null
+		}
 	case r.WithinGroup == nil:
 		r.fallback(1, logical.Bool(false))
 		r.boolean(1)
 		r.option(1)
 		r.Args[1] = logical.Bool(false)
-	case r.Args[0] != r.WithinGroup[0].Expr:
-		r.fail("INVALID_WITHIN_GROUP_EXPRESSION.WRONG_NUM_ORDERINGS", "WITHIN GROUP takes the place of the arguments")
+	default:
+		r.fail(diag.WithinGroupWrongCount.With(r.name, 0, len(r.WithinGroup)), "WITHIN GROUP takes the place of the arguments")
 	}
 	r.Require(0, !hasMap(r.TypeOf(0)), "of a type without a MAP")
 	return r.TypeOf(0)
@@ -199,7 +206,7 @@ func resolveListagg(r *Request) types.Type {
 	r.constant(1)
 	for _, key := range r.WithinGroup {
 		if r.Distinct && !logical.SameExpr(key.Expr, value) {
-			r.fail("INVALID_WITHIN_GROUP_EXPRESSION.MISMATCH_WITH_DISTINCT_INPUT", "with DISTINCT, the order must be by the argument")
+			r.fail(diag.WithinGroupMismatch.With(r.name, expr.Excerpt(value), expr.Excerpt(key.Expr)), "with DISTINCT, the order must be by the argument")
 		}
 		r.Args = append(r.Args, key.Expr, logical.Bool(key.Descending), logical.Bool(key.NullsFirst))
 		r.orderable(len(r.Args) - 3)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -159,9 +160,9 @@ func (op operator) onFloats(r *expr.Row) (float64, error) {
 
 func (op operator) byZero(r *expr.Row) error {
 	if op == remainder || op == positiveRemainder {
-		return r.Invalid("REMAINDER_BY_ZERO", "remainder by zero; try_mod gives NULL instead")
+		return r.Invalid(diag.RemainderByZero.With(), "remainder by zero; try_mod gives NULL instead")
 	}
-	return r.Invalid("DIVIDE_BY_ZERO", "division by zero; try_divide gives NULL instead")
+	return r.Invalid(diag.DivideByZero.With(), "division by zero; try_divide gives NULL instead")
 }
 
 func (op operator) onIntegers(r *expr.Row) (int64, error) {

@@ -3,6 +3,7 @@ package arithmetic
 import (
 	"math"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
@@ -61,8 +62,10 @@ func resolveMove(r *expr.Request, from, by types.Type) logical.Expr {
 	case from.Kind == types.KindString && by.Kind != types.KindYearMonth:
 		r.CastArg(0, types.Timestamp)
 		return r.Cast(r.Call(types.Timestamp), from)
-	case !coerce.IsDatetime(from):
+	case !coerce.IsDatetime(from) && by.Kind == types.KindYearMonth:
 		return r.DifferentTypes()
+	case !coerce.IsDatetime(from):
+		return r.WrongType(0, "a date or a timestamp")
 	}
 	return r.Call(r.TypeOf(0))
 }
@@ -70,6 +73,11 @@ func resolveMove(r *expr.Request, from, by types.Type) logical.Expr {
 func resolveDifference(r *expr.Request, a, b types.Type) logical.Expr {
 	common, ok := coerce.Rules{ANSI: true}.Common(a, b)
 	if !ok || !coerce.IsDatetime(common) {
+		if coerce.IsDatetime(a) {
+			return r.WrongType(1, "a date, a timestamp or an interval")
+		} else if coerce.IsDatetime(b) {
+			return r.WrongType(0, "a date or a timestamp")
+		}
 		return r.DifferentTypes()
 	}
 	if a.Kind == types.KindTimestampNTZ || b.Kind == types.KindTimestampNTZ {
@@ -129,7 +137,7 @@ func (op operator) onCalendars(r *expr.Row) (types.Value, error) {
 	scale := func(n int64) float64 { return float64(n) * r.Float(1) }
 	if op == divide {
 		if r.Float(1) == 0 {
-			return types.NullValue, r.Invalid("INTERVAL_DIVIDED_BY_ZERO", "division by zero; try_divide gives NULL instead")
+			return types.NullValue, r.Invalid(diag.IntervalDividedByZero.With(), "division by zero; try_divide gives NULL instead")
 		}
 		scale = func(n int64) float64 { return float64(n) / r.Float(1) }
 	}
@@ -141,7 +149,7 @@ func (op operator) onCalendars(r *expr.Row) (types.Value, error) {
 func (op operator) scaleInterval(r *expr.Row) (int64, error) {
 	floating := r.Vectors[1].Type.IsFloating()
 	if op == divide && (floating && r.Float(1) == 0 || !floating && r.Decimal(1) == types.Int128{}) {
-		return 0, r.Fail("INTERVAL_DIVIDED_BY_ZERO", "division by zero; try_divide gives NULL instead")
+		return 0, r.Fail(diag.IntervalDividedByZero.With(), "division by zero; try_divide gives NULL instead")
 	}
 	var scaled types.Int128
 	var ok bool
@@ -159,7 +167,7 @@ func (op operator) scaleInterval(r *expr.Row) (int64, error) {
 		scaled, ok = r.ExactNumber(0).Times(r.ExactNumber(1), 0)
 	}
 	if !ok {
-		return 0, r.Overflow("INTERVAL_ARITHMETIC_OVERFLOW")
+		return 0, r.IntervalOverflow()
 	}
 	return r.Exactly(scaled)
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -46,9 +47,9 @@ func resolveSubscript(r *expr.Request) logical.Expr {
 	case t.Layout() == types.LayoutList:
 		return resolveElement(r)
 	case t.Kind == types.KindStruct:
-		return r.Fail("INVALID_EXTRACT_FIELD_TYPE", "a field is named by a string literal, not by %s", expr.Excerpt(r.Args[1]))
+		return r.Fail(diag.InvalidExtractFieldType.With(expr.Excerpt(r.Args[1])), "a field is named by a string literal, not by %s", expr.Excerpt(r.Args[1]))
 	}
-	return r.Fail("INVALID_EXTRACT_BASE_FIELD_TYPE", "%s is %s, not a struct, an array or a map", expr.Excerpt(r.Args[0]), t)
+	return r.Fail(diag.InvalidExtractBaseFieldType.With(expr.Excerpt(r.Args[0]), t), "%s is %s, not a struct, an array or a map", expr.Excerpt(r.Args[0]), t)
 }
 
 func resolveField(r *expr.Request, t types.Type, name string) logical.Expr {
@@ -58,9 +59,10 @@ func resolveField(r *expr.Request, t types.Type, name string) logical.Expr {
 	ordinal := slices.IndexFunc(t.Fields, matches)
 	switch {
 	case ordinal < 0:
-		return r.Fail("FIELD_NOT_FOUND", "there is no field %s in %s", name, t)
+		return r.Fail(diag.FieldNotFound.With(name, types.Names(t.Fields)), "there is no field %s in %s", name, t)
 	case slices.ContainsFunc(t.Fields[ordinal+1:], matches):
-		return r.Fail("AMBIGUOUS_REFERENCE_TO_FIELDS", "more than one field of %s is named %s", t, name)
+		others := slices.DeleteFunc(slices.Clone(t.Fields), matches)
+		return r.Fail(diag.AmbiguousReferenceToFields.With(name, len(t.Fields)-len(others)), "more than one field of %s is named %s", t, name)
 	}
 	result := t.Fields[ordinal].Type
 	if r.TypeOf(0).Kind == types.KindArray {
@@ -90,15 +92,17 @@ func fromZero(r *expr.Row, length int64) (int64, error) {
 	if i := r.Int(1); i >= 0 && i < length {
 		return i, nil
 	}
-	return 0, r.Invalid("INVALID_ARRAY_INDEX", "there is no index %d in an array of %d; get gives NULL instead", r.Int(1), length)
+	size := any(length) // boxed once, since this may happen for every row
+	return 0, r.Invalid(diag.InvalidArrayIndex.With(r.Shown(1), size), "there is no index %s in an array of %d; get gives NULL instead", r.Shown(1), size)
 }
 
 func fromOne(r *expr.Row, length int64) (int64, error) {
 	switch i := r.Int(1); {
 	case i == 0:
-		return 0, r.Fail("INVALID_INDEX_OF_ZERO", "the first element has index 1, not 0")
+		return 0, r.Fail(diag.InvalidIndexOfZero.With(), "the first element has index 1, not 0")
 	case i > length || i < -length:
-		return 0, r.Invalid("INVALID_ARRAY_INDEX_IN_ELEMENT_AT", "there is no index %d in an array of %d; try_element_at gives NULL instead", i, length)
+		size := any(length)
+		return 0, r.Invalid(diag.InvalidArrayIndexInElementAt.With(r.Shown(1), size), "there is no index %s in an array of %d; try_element_at gives NULL instead", r.Shown(1), size)
 	case i < 0:
 		return length + i, nil
 	default:
@@ -175,7 +179,7 @@ func nameOf(e logical.Expr, prefix string, number int) string {
 // resolveNamedStruct leaves the names in the type alone.
 func resolveNamedStruct(r *expr.Request) logical.Expr {
 	if len(r.Args)%2 != 0 {
-		return r.WrongCount()
+		return r.WrongCount("2n (n > 0)")
 	}
 	var fields []types.Field
 	var members []logical.Expr

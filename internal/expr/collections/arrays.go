@@ -1,6 +1,7 @@
 package collections
 
 import (
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -16,7 +17,7 @@ func ArrayFunctions() []expr.Scalar {
 	searched := func(result types.Type) expr.Resolver {
 		return expr.Checked(func(r *expr.Request) logical.Expr {
 			if r.TypeOf(1).Kind == types.KindNull {
-				return r.Mismatch("NULL_TYPE", "an argument is a NULL without a type")
+				return r.Mismatch(diag.NullType.With(r.ShownCall(), r.Written), "an argument is a NULL without a type")
 			}
 			r.NeedOrder(unifyElement(r, 1))
 			return r.Call(result)
@@ -87,7 +88,7 @@ func elementType(r *expr.Request, i int) types.Type { return r.TypeOf(i).Fields[
 func unifyElement(r *expr.Request, i int) types.Type {
 	element, ok := r.Rules().Wider(elementType(r, 0), r.TypeOf(i))
 	if !ok {
-		r.Mismatch("ARRAY_FUNCTION_DIFF_TYPES", "%s cannot be an element of %s", r.TypeOf(i), r.TypeOf(0))
+		r.Mismatch(diag.ArrayFunctionDiffTypes.With(r.ShownCall(), r.Written, `"ARRAY"`, r.TypeOf(0), r.TypeOf(i)), "%s cannot be an element of %s", r.TypeOf(i), r.TypeOf(0))
 	}
 	r.CastArg(0, types.Array(element))
 	r.CastArg(i, element)
@@ -137,7 +138,7 @@ func insertElement(r *expr.Row, l *expr.ListBuilder) error {
 	case r.Null(0) || r.Null(1):
 		return expr.ErrNull
 	case position == 0:
-		return r.Fail("INVALID_INDEX_OF_ZERO", "the first element has index 1, not 0")
+		return r.Fail(diag.InvalidIndexOfZero.With(), "the first element has index 1, not 0")
 	}
 	if err := r.AffordElements(uint64(max(position, -position)), 1); err != nil {
 		return err
@@ -166,9 +167,9 @@ func sliceArray(r *expr.Row, l *expr.ListBuilder) error {
 	start, count := from+int(r.Int(1))-1, int(r.Int(2))
 	switch {
 	case r.Int(1) == 0:
-		return r.Fail("INVALID_PARAMETER_VALUE.START", "the first element has index 1, not 0")
+		return r.Fail(diag.InvalidStart.With("start", r.Name), "the first element has index 1, not 0")
 	case count < 0:
-		return r.Fail("INVALID_PARAMETER_VALUE.LENGTH", "a slice cannot have %d elements", count)
+		return r.Fail(diag.InvalidLength.With("length", r.Name, count), "a slice cannot have %d elements", count)
 	case r.Int(1) < 0:
 		start = to + int(r.Int(1))
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -18,7 +19,7 @@ func MapFunctions() []expr.Scalar {
 		{Op: logical.MakeMap, Usage: "map(key, value, ...)", Summary: "A map. A key that is NULL or repeated is an error.", Traits: logical.TakesNulls, Nulls: mapNulls,
 			Resolve: func(r *expr.Request) logical.Expr {
 				if len(r.Args)%2 != 0 {
-					return r.WrongCount()
+					return r.WrongCount("2n (n > 0)")
 				}
 				return mapOf(r, elementsOf(r, 0, 2), elementsOf(r, 1, 2))
 			},
@@ -78,7 +79,7 @@ func mapPart(name, summary string, child int) expr.Scalar {
 
 func mapOf(r *expr.Request, key, value types.Type) logical.Expr {
 	if expr.HasMap(key) {
-		return r.Mismatch("INVALID_MAP_KEY_TYPE", "a key cannot be or hold a map")
+		return r.Mismatch(diag.InvalidMapKeyType.With(r.ShownCall(), key), "a key cannot be or hold a map")
 	}
 	return r.Call(types.Map(key, value))
 }
@@ -130,14 +131,15 @@ func keepingLastValues(s *expr.Site, build expr.Kernel) expr.Kernel {
 func checkKeys(s *expr.Site, maps *vector.Vector) error {
 	keys := maps.Children[0]
 	if slices.Contains(keys.Nulls, true) {
-		return s.Fail("NULL_MAP_KEY", "a map's key cannot be NULL")
+		return s.Fail(diag.NullMapKey.With(), "a map's key cannot be NULL")
 	}
 	var set expr.ElementSet
 	for r := (expr.Row{Site: s, Vectors: []*vector.Vector{maps}}); r.At < maps.Len; r.At++ {
 		set.Fill(&r, 0)
 		for i := 1; i < len(set.Rows); i++ {
 			if at := int(set.Rows[i]); vector.Compare(keys, int(set.Rows[i-1]), keys, at) == 0 {
-				return s.Fail("DUPLICATED_MAP_KEY", "the key %s is in a map twice", expr.Shorten(spell.Literal(keys.Type, keys.Value(at))))
+				key := expr.Shorten(spell.Literal(keys.Type, keys.Value(at)))
+				return s.Fail(diag.DuplicatedMapKey.With(key, "spark.sql.mapKeyDedupPolicy"), "the key %s is in a map twice", key)
 			}
 		}
 	}
@@ -146,7 +148,7 @@ func checkKeys(s *expr.Site, maps *vector.Vector) error {
 
 func pairArrays(r *expr.Row, l *expr.ListBuilder) error {
 	if r.Size(0) != r.Size(1) {
-		return r.Fail("MAP_KEY_VALUE_DIFF_SIZES", "there are %d keys and %d values", r.Size(0), r.Size(1))
+		return r.Fail(diag.MapKeyValueDiffSizes.With(), "there are %d keys and %d values", r.Size(0), r.Size(1))
 	}
 	for i := range r.Vectors {
 		from, to := r.Bounds(i)

@@ -3,6 +3,7 @@ package collections
 import (
 	"cmp"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -19,7 +20,7 @@ func resolveSequence(r *expr.Request) logical.Expr {
 	t := r.Unify(ends)
 	ofIntegers, ofTimes := t.IsIntegral() && len(ends) == len(r.Args), coerce.IsDatetime(t) && len(ends) == 2
 	if !ofIntegers && !ofTimes {
-		return r.Mismatch("SEQUENCE_WRONG_INPUT_TYPES", "it takes integers, or dates or timestamps and an interval, but not %s", expr.ListTypes(logical.TypesOf(r.Args)))
+		return r.Mismatch(diag.SequenceWrongInputTypes.With(r.ShownCall(), r.Written, "", "", ""), "it takes integers, or dates or timestamps and an interval, but not %s", expr.ListTypes(logical.TypesOf(r.Args)))
 	}
 	return r.Call(types.Array(t))
 }
@@ -46,7 +47,7 @@ func stepsBetween(r *expr.Row, first, last, step int64) (int64, error) {
 		return 1, nil
 	}
 	if cmp.Compare(last, first) != cmp.Compare(step, 0) {
-		return 0, r.Fail("ILLEGAL_SEQUENCE_BOUNDARIES", "the step of %s does not lead to its end", r.ShownCall())
+		return 0, r.Fail(diag.IllegalSequenceBoundaries.With(), "the step of %s does not lead to its end", r.ShownCall())
 	}
 	steps := uint64(max(first, last)-min(first, last)) / uint64(max(step, -step))
 	if err := r.AffordElements(steps, expr.WordBytes); err != nil {

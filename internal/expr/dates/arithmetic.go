@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -80,7 +81,7 @@ func withUnit(r *expr.Request, result types.Type) logical.Expr {
 	if unit := r.Constant(0).Str; strings.EqualFold(unit, "dayofyear") {
 		r.Args[0] = expr.StringLiteral("day")
 	} else if _, err := parseUnit(unit); err != nil {
-		return r.Fail("INVALID_PARAMETER_VALUE.DATETIME_UNIT", "%s is not a unit such as YEAR, MONTH, DAY or SECOND", expr.Excerpt(r.Args[0]))
+		return r.Fail(diag.InvalidDatetimeUnit.With("unit", r.Written, expr.Excerpt(r.Args[0])), "%s is not a unit such as YEAR, MONTH, DAY or SECOND", expr.Excerpt(r.Args[0]))
 	}
 	return r.Call(result)
 }
@@ -118,7 +119,7 @@ func (u *units) addUnits(r *expr.Row) (int64, error) {
 	n := r.Int(1)
 	micros := decimal.Mul64(n, unit.Micros)
 	if !micros.IsInt64() || unit.Micros == 0 && n != expr.Wrap(n, 32) {
-		return 0, r.Overflow("DATETIME_OVERFLOW")
+		return 0, r.Overflow(diag.DatetimeOverflow.With(r.ShownCall()))
 	}
 	return MoveTimestamp(r, r.Int(2), expr.Calendar{Months: n * unit.Months, Days: n * unit.Days, Micros: int64(micros.Lo)}, r.ZoneOf(r.Type))
 }
@@ -175,5 +176,5 @@ func nextDay(r *expr.Row) (int64, error) {
 			return expr.Wrap(r.Int(0)+1+datetime.FloorMod(int64(day)-datetime.Weekday(r.Int(0)+2), 7), 32), nil
 		}
 	}
-	return 0, r.Invalid("ILLEGAL_DAY_OF_WEEK", "%s is not a day of the week", r.Shown(1))
+	return 0, r.Invalid(diag.IllegalDayOfWeek.With(r.Shown(1).Bare()), "%s is not a day of the week", r.Shown(1))
 }

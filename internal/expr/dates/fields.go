@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/spell"
@@ -112,7 +113,7 @@ func resolveExtract(r *expr.Request) logical.Expr {
 	case field.Null:
 		return logical.Null(types.Float64)
 	case name == "", expr.IsSpan(t) && !ofIntervals, coerce.IsInterval(t) && (unit < t.From || unit > t.To):
-		return r.Fail("INVALID_EXTRACT_FIELD", "%s has no field %s", t, expr.Excerpt(r.Args[0]))
+		return r.Fail(diag.InvalidExtractField.With(field.Str, expr.Excerpt(r.Args[1])), "%s has no field %s", t, expr.Excerpt(r.Args[0]))
 	case !expr.IsSpan(t):
 		return r.Apply(name, r.Args[1])
 	}

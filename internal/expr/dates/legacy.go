@@ -19,7 +19,7 @@ func (p *patterns) legacyPattern(r *expr.Row, i int, use spell.LegacyUse) (*spel
 func (p *patterns) formatLegacyDatetime(r *expr.Row) ([]byte, error) {
 	pattern, err := p.legacyPattern(r, 1, spell.LegacyWriting)
 	if err != nil {
-		return nil, expr.ClassError(r.Pos, "INVALID_DATETIME_PATTERN", "%v", err)
+		return nil, diag.InvalidPattern.With(r.Str(1)).At(r.Pos, "%v", err)
 	}
 	text, err := pattern.AppendLegacy(r.Room, r.Int(0), r.Zone)
 	if err != nil {
@@ -31,7 +31,7 @@ func (p *patterns) formatLegacyDatetime(r *expr.Row) ([]byte, error) {
 func (p *patterns) parseLegacyDatetime(r *expr.Row) (int64, error) {
 	pattern, err := p.legacyPattern(r, 1, spell.LegacyStrict)
 	if err != nil {
-		return 0, expr.ClassError(r.Pos, "INVALID_DATETIME_PATTERN", "%v", err)
+		return 0, diag.InvalidPattern.With(r.Str(1)).At(r.Pos, "%v", err)
 	}
 	switch micros, err := pattern.ParseLegacy(r.Str(0), r.Zone); {
 	case errors.Is(err, spell.ErrNoFit):
@@ -53,9 +53,9 @@ func (p *patterns) unparsed(r *expr.Row) error {
 			_, err = pattern.ParseLegacy(r.Str(0), r.Zone)
 		}
 		if err == nil || errors.Is(err, spell.ErrLegacyUnsupported) {
-			return expr.ClassError(r.Pos, "INCONSISTENT_BEHAVIOR_CROSS_VERSION.PARSE_DATETIME_BY_NEW_PARSER",
+			return diag.ParsedOnlyBySpark2.With(r.Shown(0), conf.TimeParserKey).At(r.Pos,
 				"%q does not fit the pattern %q, but may have before Spark 3; set %s to LEGACY or CORRECTED", expr.Shorten(r.Str(0)), r.Str(1), conf.TimeParserKey)
 		}
 	}
-	return r.Invalid("CANNOT_PARSE_TIMESTAMP", "%s is not a time in the pattern %s; try_to_timestamp gives NULL instead", r.Shown(0), r.Shown(1))
+	return r.Invalid(diag.CannotParseTimestamp.With(r.Shown(0), "try_to_timestamp"), "%s is not a time in the pattern %s; try_to_timestamp gives NULL instead", r.Shown(0), r.Shown(1))
 }

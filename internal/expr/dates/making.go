@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/spell"
@@ -76,7 +77,7 @@ func now(r *expr.Request, t types.Type) logical.Expr {
 func namedZone(r *expr.Row, i int) (*time.Location, error) {
 	zone, ok := spell.ParseZone(r.Str(i))
 	if !ok {
-		return time.UTC, r.Fail("INVALID_TIMEZONE", "%s is not a region such as Europe/Paris or an offset such as +01:00", r.Shown(i))
+		return time.UTC, r.Fail(diag.InvalidTimezone.With(r.Shown(i).Bare()), "%s is not a region such as Europe/Paris or an offset such as +01:00", r.Shown(i))
 	}
 	return zone, nil
 }
@@ -99,7 +100,7 @@ func sinceEpoch(r *expr.Row, unit int64) (int64, error) {
 	}
 	micros, ok := r.ExactNumber(0).Times(decimal.Number{Unscaled: types.Widen(unit)}, 0)
 	if !ok || !micros.IsInt64() {
-		return 0, r.Overflow("ARITHMETIC_OVERFLOW")
+		return 0, r.Overflow(diag.ArithmeticOverflow.With("overflow", ""))
 	}
 	return int64(micros.Lo), nil
 }
@@ -145,7 +146,7 @@ func fieldOutOfRange(r *expr.Row) error {
 	if !r.ANSI {
 		return expr.ErrNull
 	}
-	return r.Fail("DATETIME_FIELD_OUT_OF_BOUNDS", "a field of %s is out of range", r.ShownCall())
+	return r.Fail(diag.DatetimeFieldOutOfBounds.With(r.ShownCall()), "a field of %s is out of range", r.ShownCall())
 }
 
 func makeDate(r *expr.Row) (int64, error) {
@@ -167,7 +168,7 @@ func makeTimestamp(r *expr.Row) (int64, error) {
 		return 0, err
 	}
 	if micros := r.Int(5); micros > datetime.Minute && micros < datetime.Minute+datetime.Second {
-		return 0, r.Invalid("INVALID_FRACTION_OF_SECOND", "a leap second has no fraction, but it is %s", r.Shown(5))
+		return 0, r.Invalid(diag.InvalidFractionOfSecond.With(r.Shown(5)), "a leap second has no fraction, but it is %s", r.Shown(5))
 	}
 	local, fits := datetime.Join(days, int64(clock(r, 3).Lo))
 	if !fits || uint64(r.Int(3)) > 23 || uint64(r.Int(4)) > 59 || uint64(r.Int(5)) > datetime.Minute {
@@ -185,7 +186,7 @@ func makeTimestamp(r *expr.Row) (int64, error) {
 func makeInterval(r *expr.Row) (types.Value, error) {
 	c, micros := expr.Calendar{Months: 12*r.Int(0) + r.Int(1), Days: 7*r.Int(2) + r.Int(3)}, clock(r, 4)
 	if c.Micros = int64(micros.Lo); !micros.IsInt64() {
-		return types.NullValue, r.Invalid("ARITHMETIC_OVERFLOW", "%s overflows an interval", r.ShownCall())
+		return types.NullValue, r.Invalid(diag.ArithmeticOverflow.With("overflow", ""), "%s overflows an interval", r.ShownCall())
 	}
 	return r.CalendarValue(c)
 }

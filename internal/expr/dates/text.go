@@ -86,7 +86,7 @@ type patterns struct {
 func (p *patterns) datePattern(r *expr.Row, i int) (*spell.Pattern, error) {
 	pattern, err := p.current.Get(r.Str(i), spell.CompilePattern)
 	if err != nil {
-		return nil, expr.ClassError(r.Pos, "INVALID_DATETIME_PATTERN", "%v", err)
+		return nil, spell.PatternFault(r.Str(i)).At(r.Pos, "%v", err)
 	}
 	return pattern, nil
 }
@@ -111,7 +111,7 @@ func (p *patterns) parseDatetime(r *expr.Row) (int64, error) {
 		return 0, err
 	}
 	if pattern.Has(spell.WriteOnlyLetters) {
-		return 0, expr.ClassError(r.Pos, "INVALID_DATETIME_PATTERN", "E, F, Q and q can be written but not read, and the pattern is %q", r.Str(1))
+		return 0, spell.PatternFault(r.Str(1)).At(r.Pos, "E, F, Q and q can be written but not read, and the pattern is %q", r.Str(1))
 	}
 	local, written, ok := pattern.ParseLocal(r.Str(0))
 	if !ok {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -29,7 +30,7 @@ func Functions() []expr.Scalar {
 		{Name: atMost, Kernel: expr.Strs(func(r *expr.Row) (string, error) {
 			end := chars.Skip(r.Str(0), r.Int(1))
 			if strings.TrimLeft(r.Str(0)[end:], " ") != "" {
-				return "", r.Fail("EXCEED_LIMIT_LENGTH", "%s is longer than the %d characters that %s holds", r.Shown(0), r.Int(1), r.Str(2))
+				return "", r.Fail(diag.ExceedLimitLength.With(r.Int(1)), "%s is longer than the %d characters that %s holds", r.Shown(0), r.Int(1), r.Str(2))
 			}
 			return r.Str(0)[:end], nil
 		})},
@@ -132,12 +133,12 @@ func matchByName(r *expr.Request, e logical.Expr, to types.Type, path string) lo
 			return f.Name == field.Name || !r.Settings.CaseSensitive && strings.EqualFold(f.Name, field.Name)
 		})
 		if at < 0 {
-			return r.Fail("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_FIND_DATA", "the query has no value for %s.%s", path, field.Name)
+			return r.Fail(diag.CannotFindData.With("", path+"."+field.Name), "the query has no value for %s.%s", path, field.Name)
 		}
 		parts[i] = matchByName(r, r.CallOf(logical.GetField.Function(), from.Fields[at].Type, e, expr.IntLiteral(at)), field.Type, path+"."+field.Name)
 	}
 	if len(from.Fields) > len(to.Fields) {
-		return r.Fail("INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_STRUCT_FIELDS", "%s is %s and has no place for some fields of %s", path, to, from)
+		return r.Fail(diag.ExtraStructFields.With("", "", path), "%s is %s and has no place for some fields of %s", path, to, from)
 	}
 	return structUnlessNull(r, e, to.Fields, parts)
 }
@@ -145,7 +146,7 @@ func matchByName(r *expr.Request, e logical.Expr, to types.Type, path string) lo
 func requireValues(s *expr.Site) expr.Kernel {
 	return func(out *vector.Vector, args []*vector.Vector, n int) error {
 		if slices.Contains(args[0].Nulls, true) {
-			return s.Fail("NOT_NULL_ASSERT_VIOLATION", "%s is NOT NULL and cannot take a NULL", args[1].StringAt(0))
+			return s.Fail(diag.NotNullAssertViolation.With(args[1].StringAt(0)), "%s is NOT NULL and cannot take a NULL", args[1].StringAt(0))
 		}
 		return expr.Relabel(out, args, n)
 	}

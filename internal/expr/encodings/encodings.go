@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -76,7 +77,7 @@ func convertBase(r *expr.Row) ([]byte, error) {
 	signed := r.Int(2) < 0
 	switch {
 	case err != nil && r.ANSI:
-		return nil, r.Fail("ARITHMETIC_OVERFLOW", "%s has more than 64 bits", r.Shown(0))
+		return nil, r.Fail(diag.ArithmeticOverflow.With("overflow", ""), "%s has more than 64 bits", r.Shown(0))
 	case signed && n > math.MaxInt64:
 		n, negative = -n, true
 	case !signed && negative && n > math.MaxInt64:
@@ -123,7 +124,7 @@ func fromBase64(r *expr.Row, strict bool) ([]byte, error) {
 	}, r.Str(0))
 	decoded, err := base64.RawStdEncoding.AppendDecode(r.Room, vector.ViewBytes(digits))
 	if err != nil || strict && !isStrictBase64(r.Str(0), len(digits)) {
-		return nil, r.Fail("CONVERSION_INVALID_INPUT", "%s is not Base64", r.Shown(0))
+		return nil, r.Fail(diag.ConversionInvalidInput.With(r.Shown(0), "'BASE64'", &types.Binary, "try_to_binary"), "%s is not Base64", r.Shown(0))
 	}
 	return decoded, nil
 }
@@ -140,7 +141,8 @@ func resolveToBinary(r *expr.Request) logical.Expr {
 		if format.Null || r.Function.Is(logical.Trying) {
 			return logical.Null(types.Binary)
 		}
-		return r.Mismatch("INVALID_ARG_VALUE", "the format must be 'hex', 'base64' or 'utf-8', not %s", expr.Excerpt(r.Args[1]))
+		valid, given := "'hex', 'base64' or 'utf-8'", expr.Excerpt(r.Args[1])
+		return r.Mismatch(diag.InvalidArgValue.With(r.ShownCall(), "fmt", `"STRING"`, valid, given), "the format must be %s, not %s", valid, given)
 	}
 }
 
@@ -150,7 +152,7 @@ func toBytes(r *expr.Row) ([]byte, error) {
 	}
 	decoded, err := unhex(r)
 	if err != nil {
-		return nil, r.Fail("CONVERSION_INVALID_INPUT", "%s is not hexadecimal", r.Shown(0))
+		return nil, r.Fail(diag.ConversionInvalidInput.With(r.Shown(0), "'HEX'", &types.Binary, "try_to_binary"), "%s is not hexadecimal", r.Shown(0))
 	}
 	return decoded, nil
 }

@@ -9,6 +9,7 @@ import (
 	"hash/crc32"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -23,7 +24,7 @@ func HashFunctions() []expr.Scalar {
 		return expr.Scalar{Usage: name + "(a, ...)", Summary: summary, Traits: logical.TakesNulls | logical.NeverNull | logical.Safe,
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
 				if !r.Settings.HashMaps && slices.ContainsFunc(logical.TypesOf(r.Args), expr.HasMap) {
-					return r.Mismatch("HASH_MAP_TYPE", "equal maps could hash differently")
+					return r.Mismatch(diag.HashMapType.With(r.ShownCall(), r.Written), "equal maps could hash differently")
 				}
 				return r.Call(result)
 			}, param.Any, param.Any.Many()),

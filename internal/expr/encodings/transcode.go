@@ -3,6 +3,7 @@ package encodings
 import (
 	"errors"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/chars"
 	"github.com/tenon-sql/tenon/internal/expr/encodings/charset"
@@ -27,7 +28,7 @@ func transcode(r *expr.Row, sets *expr.ParseCache[*charset.Charset], encoding bo
 		return nil, errors.New(others)
 	})
 	if err != nil {
-		return nil, r.Fail("INVALID_PARAMETER_VALUE.CHARSET", "%s is not one of %s; %v", r.Shown(1), charset.StandardNames, err)
+		return nil, r.Fail(diag.InvalidCharset.With("charset", r.Name, charset.StandardNames, r.Str(1)), "%s is not one of %s; %v", r.Shown(1), charset.StandardNames, err)
 	}
 	var text []byte
 	var ok bool
@@ -42,7 +43,7 @@ func transcode(r *expr.Row, sets *expr.ParseCache[*charset.Charset], encoding bo
 		text, ok = set.Decode(r.Room, r.Bytes(0))
 	}
 	if !ok && !r.Mode.ReplaceMiscoded {
-		return nil, r.Fail("MALFORMED_CHARACTER_CODING", "%s has a character that is not in %s", r.Shown(0), r.Shown(1))
+		return nil, r.Fail(diag.MalformedCharacterCoding.With(r.Name, r.Str(1)), "%s has a character that is not in %s", r.Shown(0), r.Shown(1))
 	}
 	return text, nil
 }

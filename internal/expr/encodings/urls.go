@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/param"
@@ -44,7 +45,7 @@ func encodeURL(r *expr.Row) ([]byte, error) {
 func decodeURL(r *expr.Row) (string, error) {
 	decoded, err := url.QueryUnescape(r.Str(0))
 	if err != nil {
-		return "", r.Fail("CANNOT_DECODE_URL", "%s has a %% without two hexadecimal digits", r.Shown(0))
+		return "", r.Fail(diag.CannotDecodeURL.With(r.Shown(0).Bare()), "%s has a %% without two hexadecimal digits", r.Shown(0))
 	}
 	return decoded, nil
 }
@@ -53,7 +54,7 @@ func decodeURL(r *expr.Row) (string, error) {
 func partOfURL(r *expr.Row) (string, error) {
 	s := r.Str(0)
 	if _, err := url.PathUnescape(s); err != nil || strings.HasPrefix(s, ":") || strings.ContainsAny(s, " \t\r\n\"<>\\^`{|}") {
-		return "", r.Invalid("INVALID_URL", "%s is not a URL; try_parse_url gives NULL instead", r.Shown(0))
+		return "", r.Invalid(diag.InvalidURL.With(r.Shown(0).Bare()), "%s is not a URL; try_parse_url gives NULL instead", r.Shown(0))
 	}
 	s, ref, hasRef := strings.Cut(s, "#")
 	scheme, file, hasScheme := strings.Cut(s, ":")

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -48,7 +49,7 @@ func Functions() []expr.Scalar {
 		{Usage: "to_json(a[, options])", Summary: "A struct, an array or a map as JSON." + optionNames, Kernel: toJSON, Traits: logical.Safe | logical.MayBeNull,
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
 				if t := r.TypeOf(0); len(t.Fields) == 0 && t.Kind != types.KindStruct {
-					return r.Mismatch("INVALID_JSON_SCHEMA", "%s is not a struct, an array or a map", t)
+					return r.Mismatch(diag.InvalidJSONSchema.With(r.ShownCall(), t), "%s is not a struct, an array or a map", t)
 				}
 				return withJSONOptions(r, true, types.String)
 			}, param.Any, options)},
@@ -148,7 +149,7 @@ func withJSONOptions(r *expr.Request, writing bool, result types.Type) logical.E
 		return expr.UntypedNull()
 	}
 	if _, err := jsonOptions(writing, r.Args, logical.ModeOf(r.Settings)); err != nil {
-		return r.Fail("INVALID_OPTIONS", "%s: %v", r.Function.Name, err)
+		return r.Fail(diag.InvalidOptions.With(), "%s: %v", r.Function.Name, err)
 	}
 	return r.Call(result)
 }
@@ -169,13 +170,13 @@ func resolveFromJSON(r *expr.Request) logical.Expr {
 	}
 	switch {
 	case err != nil:
-		return r.Fail("PARSE_SYNTAX_ERROR", "the schema %s is invalid: %v", expr.Excerpt(r.Args[1]), err)
+		return r.Fail(diag.ParseSyntaxError.With(expr.Excerpt(r.Args[1]), ""), "the schema %s is invalid: %v", expr.Excerpt(r.Args[1]), diag.Unclassified(err))
 	case !t.Nullable().IsPlain() && !r.Settings.CharAsString:
-		return r.Fail("UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING", "the schema of from_json cannot have CHAR or VARCHAR; use STRING")
+		return r.Fail(diag.UnsupportedCharOrVarcharAsString.With(), "the schema of from_json cannot have CHAR or VARCHAR; use STRING")
 	case len(t.Fields) == 0:
-		return r.Mismatch("INVALID_JSON_SCHEMA", "%s is not a struct, an array or a map", t)
+		return r.Mismatch(diag.InvalidJSONSchema.With(r.ShownCall(), t), "%s is not a struct, an array or a map", t)
 	case hasOtherKeys(t):
-		return r.Mismatch("INVALID_JSON_MAP_KEY_TYPE", "the keys of a map must be strings")
+		return r.Mismatch(diag.InvalidJSONMapKeyType.With(r.ShownCall(), t), "the keys of a map must be strings")
 	}
 	return withJSONOptions(r, false, t.Plain())
 }

@@ -3,6 +3,7 @@ package maths
 import (
 	"math/bits"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/param"
@@ -38,7 +39,7 @@ func BitFunctions() []expr.Scalar {
 		{Usage: "bit_get(n, position)", Aliases: "getbit", Summary: "One bit, counted from 0 at the right.", Resolve: expr.Returns(types.Int8, param.Integral, param.Int),
 			Kernel: expr.Ints(func(r *expr.Row) (int64, error) {
 				if width := expr.WidthOf(r.Vectors[0].Type); uint64(r.Int(1)) >= uint64(width) {
-					return 0, r.Fail("INVALID_PARAMETER_VALUE.BIT_POSITION_RANGE", "there is no bit %d among %d", r.Int(1), width)
+					return 0, r.Fail(diag.InvalidBitPosition.With("pos", r.Name, width, r.Shown(1)), "there is no bit %d among %d", r.Int(1), width)
 				}
 				return r.Int(0) >> r.Int(1) & 1, nil
 			})},

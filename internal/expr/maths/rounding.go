@@ -3,6 +3,7 @@ package maths
 import (
 	"math"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -71,7 +72,7 @@ func roundKernel(mode decimal.Rounding) expr.Builder {
 				if wrapped := expr.Wrap(int64(n.Lo), expr.WidthOf(from)); types.Widen(wrapped) == n || !r.ANSI {
 					return wrapped, nil
 				}
-				return 0, r.Overflow("ARITHMETIC_OVERFLOW")
+				return 0, r.Overflow(diag.ArithmeticOverflow.With("overflow", ""))
 			})(s)
 		case s.Type.IsFloating():
 			return expr.Floats(func(r *expr.Row) (float64, error) { return mode.Float(r.Float(0), digits, expr.WidthOf(from)), nil })(s)

@@ -4,6 +4,7 @@ package regex
 import (
 	"cmp"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/chars"
@@ -90,7 +91,7 @@ func badRegex(r *expr.Row, i int, err error) error {
 	if err == nil {
 		return nil
 	}
-	return r.Fail("INVALID_PARAMETER_VALUE.PATTERN", "the regular expression %s cannot be used: %v", r.Shown(i), err)
+	return r.Fail(diag.InvalidRegex.With("regexp", r.Name, r.Shown(i)), "the regular expression %s cannot be used: %v", r.Shown(i), err)
 }
 
 func (x *matcher) eachMatch(r *expr.Row, s string, pattern int, visit func(*javaregex.Match) bool) error {
@@ -103,7 +104,7 @@ func (x *matcher) eachMatch(r *expr.Row, s string, pattern int, visit func(*java
 
 func search(r *expr.Row, regex *javaregex.Regex, pattern int, s string, visit func(*javaregex.Match) bool) error {
 	if len(s) > expr.LongestCopied && regex.Footprint(s) > 2*r.Limits.Value {
-		return expr.ClassError(r.Pos, "EXCEED_LIMIT_LENGTH", "a text of %d MiB is too long for %s to search; raise --memory", len(s)>>20, r.Name)
+		return diag.ExceedLimitLength.With(r.Limits.Value).At(r.Pos, "a text of %d MiB is too long for %s to search; raise --memory", len(s)>>20, r.Name)
 	}
 	err := regex.Each(r.Limits.Context, s, visit)
 	if err != nil && r.Limits.Cancelled() {
@@ -122,7 +123,7 @@ func (x *matcher) eachGroup(r *expr.Row, visit func(string) bool) (noGroup error
 		if group := r.Int(2); group >= 0 && group <= int64(regex.Groups) {
 			return visit(m.Group(int(group)))
 		}
-		noGroup = r.Fail("INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX", "%s has no group %d", r.Shown(1), r.Int(2))
+		noGroup = r.Fail(diag.InvalidRegexGroup.With("idx", r.Name, regex.Groups, r.Int(2)), "%s has no group %d", r.Shown(1), r.Int(2))
 		return false
 	})
 	return cmp.Or(err, noGroup)
@@ -136,7 +137,7 @@ func (x *matcher) replaceMatches(r *expr.Row) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case r.Int(3) < 1:
-		return nil, r.Fail("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "the first character is 1, not %d", r.Int(3))
+		return nil, r.Fail(diag.ValueOutOfRange.With(r.ShownCall(), "position", "(0, 2147483647]", r.Int(3)), "the first character is 1, not %d", r.Int(3))
 	case from == len(s) && r.Int(3) > 1:
 		return append(text, s...), nil
 	}
@@ -147,7 +148,7 @@ func (x *matcher) replaceMatches(r *expr.Row) ([]byte, error) {
 		if failed := search(r, regex, 1, s, func(*javaregex.Match) bool { matches = true; return false }); !matches {
 			return append(text, s...), failed
 		}
-		return nil, r.Fail("INVALID_REGEXP_REPLACE", "the replacement %s cannot be used: %v", r.Shown(2), err)
+		return nil, r.Fail(diag.InvalidRegexpReplace.With(r.Shown(0).Bare(), r.Str(1), r.Str(2), r.Int(3)), "the replacement %s cannot be used: %v", r.Shown(2), err)
 	}
 	if len(s)*len(r.Str(2)) > expr.LongestCopied {
 		if text, err = x.reserveReplaced(r, text, regex, s); err != nil {

@@ -1,7 +1,6 @@
 package tables
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -16,7 +15,7 @@ import (
 // ofArgument completes g with a call's only argument.
 func (g Generator) ofArgument(call Call) (Generator, error) {
 	if call.Len() != 1 {
-		return g, fmt.Errorf("[WRONG_NUM_ARGS] %s takes 1 argument, not %d", call.Name(), call.Len())
+		return g, diag.WrongNumArgs.With(call.Name(), 1, call.Len()).Errorf("%s takes 1 argument, not %d", call.Name(), call.Len())
 	}
 	args, err := call.Values(0)
 	if err == nil {
@@ -31,14 +30,15 @@ const mostStackedRows = 20_000
 // stack deals the values of stack(n, ...) out into n rows.
 func stack(call Call) (g Generator, err error) {
 	if call.Len() < 2 {
-		return g, errors.New("[WRONG_NUM_ARGS] stack takes a number of rows and at least one value")
+		return g, diag.WrongNumArgs.With(call.Name(), "> 1", call.Len()).Errorf("stack takes a number of rows and at least one value")
 	}
 	count, err := call.Constant(0, "stack's number of rows")
 	if err != nil {
 		return g, err
 	}
 	if count.Type.Kind != types.KindInt32 || count.Value.Null || count.Value.Int < 1 || count.Value.Int > mostStackedRows {
-		return g, diag.At(call.Pos(0), "[DATATYPE_MISMATCH] stack's number of rows must be an int from 1 to %d", mostStackedRows)
+		c := diag.ValueOutOfRange.With(call.Name()+"(...)", "`n`", fmt.Sprintf("(0, %d]", mostStackedRows), expr.Excerpt(count))
+		return g, c.At(call.Pos(0), "stack's number of rows must be an int from 1 to %d", mostStackedRows)
 	}
 	values, err := call.Values(1)
 	if err != nil {
@@ -48,7 +48,8 @@ func stack(call Call) (g Generator, err error) {
 	width := (len(values) + rows - 1) / rows
 	for i, value := range values {
 		if t, first := value.DataType(), values[i%width].DataType(); !t.SameShape(first) && t.Kind != types.KindNull && first.Kind != types.KindNull {
-			return g, fmt.Errorf("[DATATYPE_MISMATCH] column %d of stack has both %s and %s", i%width+1, first, t)
+			c := diag.StackColumnDiffTypes.With(expr.ExcerptCall(call.Name(), append([]logical.Expr{count}, values...)), i%width, first, i%width+1, t, i+1)
+			return g, c.Errorf("column %d of stack has both %s and %s", i%width+1, first, t)
 		}
 	}
 	for len(values) < width*rows {
@@ -60,14 +61,14 @@ func stack(call Call) (g Generator, err error) {
 // jsonTuple makes one row, with a column for each name in json_tuple(json, name, ...).
 func jsonTuple(call Call) (g Generator, err error) {
 	if call.Len() < 2 {
-		return g, errors.New("[WRONG_NUM_ARGS] json_tuple takes a JSON text and at least one name")
+		return g, diag.WrongNumArgs.With(call.Name(), "> 1", call.Len()).Errorf("json_tuple takes a JSON text and at least one name")
 	}
 	args, err := call.Values(0)
 	if err != nil {
 		return g, err
 	}
 	if slices.ContainsFunc(args, func(arg logical.Expr) bool { return arg.DataType().Kind != types.KindString }) {
-		return g, errors.New("[DATATYPE_MISMATCH] json_tuple takes only strings")
+		return g, diag.NonStringType.With(expr.ExcerptCall(call.Name(), args), call.Name()).Errorf("json_tuple takes only strings")
 	}
 	var members []logical.Expr
 	for _, name := range args[1:] {

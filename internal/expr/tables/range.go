@@ -1,8 +1,6 @@
 package tables
 
 import (
-	"fmt"
-
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -12,7 +10,7 @@ import (
 
 func planRange(call Call) (_ logical.Node, err error) {
 	if call.Len() < 1 || call.Len() > 4 {
-		return nil, fmt.Errorf("[WRONG_NUM_ARGS] range takes 1 to 4 arguments, not %d", call.Len())
+		return nil, diag.WrongNumArgs.With(call.Name(), expr.ExpectedCounts(1, 4), call.Len()).Errorf("range takes 1 to 4 arguments, not %d", call.Len())
 	}
 	args := make([]int64, call.Len())
 	for i := range args {
@@ -26,7 +24,7 @@ func planRange(call Call) (_ logical.Node, err error) {
 	}
 	if len(args) > 2 {
 		if node.Step = args[2]; node.Step == 0 {
-			return nil, diag.At(call.Pos(2), "the step of range cannot be 0")
+			return nil, diag.FailedFunctionCall.With(call.Name()).At(call.Pos(2), "the step of range cannot be 0")
 		}
 	}
 	return node, nil
@@ -38,7 +36,8 @@ func rangeArgument(call Call, i int) (int64, error) {
 		return 0, err
 	}
 	if value.Value.Null || !value.Type.IsNumeric() && value.Type.Kind != types.KindString {
-		return 0, diag.At(call.Pos(i), "[UNEXPECTED_INPUT_TYPE] range takes whole numbers, not %s", spell.Literal(value.Type, value.Value))
+		c := diag.UnexpectedTableFunctionInput.With(i+1, call.Name(), types.Int64, expr.Excerpt(value), value.Type)
+		return 0, c.At(call.Pos(i), "range takes whole numbers, not %s", spell.Literal(value.Type, value.Value))
 	}
 	whole, err := expr.Fold(expr.CoerceIn(logical.ModeOf(call.Settings()), value, types.Int64, call.Pos(i)), call.Settings())
 	if err == nil && whole.Null {

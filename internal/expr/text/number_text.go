@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -72,7 +73,7 @@ func formatNumber(r *expr.Row) ([]byte, error) {
 	if r.Vectors[1].Type.Kind == types.KindString {
 		var ok bool
 		if l, ok = parseLayout(r.Str(1)); !ok {
-			return nil, r.Fail("INVALID_FORMAT", "the pattern %s is not supported: it may have #, 0, commas, a point, and text around them", r.Shown(1))
+			return nil, r.Fail(diag.InvalidFormat.With(r.Shown(1)), "the pattern %s is not supported: it may have #, 0, commas, a point, and text around them", r.Shown(1))
 		}
 	} else if l.leastAfter, l.mostAfter = int(min(r.Int(1), 340)), int(min(r.Int(1), 340)); r.Int(1) < 0 {
 		return nil, expr.ErrNull
@@ -121,7 +122,7 @@ func resolveToChar(r *expr.Request) logical.Expr {
 		case "utf-8":
 			return r.Apply("decode", r.Args...)
 		}
-		return r.Fail("INVALID_PARAMETER_VALUE.BINARY_FORMAT", "the format must be 'hex', 'base64' or 'utf-8', not %s", expr.Excerpt(r.Args[1]))
+		return r.Fail(diag.InvalidBinaryFormat.With("format", r.Written, expr.Excerpt(r.Args[1])), "the format must be 'hex', 'base64' or 'utf-8', not %s", expr.Excerpt(r.Args[1]))
 	}
 	r.Pass(0, param.Number)
 	r.CastArg(0, coerce.AsDecimal(r.TypeOf(0)))
@@ -136,7 +137,7 @@ func withPicture(r *expr.Request, result func(*picture.Picture) types.Type) logi
 	}
 	p, err := picture.Compile(format.Str)
 	if err != nil {
-		return r.Fail("INVALID_FORMAT", "the format %s is invalid: %v", expr.Excerpt(r.Args[1]), err)
+		return r.Fail(diag.InvalidFormat.With(expr.Excerpt(r.Args[1])), "the format %s is invalid: %v", expr.Excerpt(r.Args[1]), err)
 	}
 	return r.Call(result(p))
 }
@@ -152,7 +153,7 @@ func readPictured(p *picture.Picture) expr.Builder {
 	return expr.Decimals(func(r *expr.Row) (types.Int128, error) {
 		n, ok := p.Parse(r.Str(0))
 		if !ok {
-			return n, r.Fail("INVALID_FORMAT.MISMATCH_INPUT", "%s does not fit the format %s; try_to_number gives NULL instead", r.Shown(0), r.Shown(1))
+			return n, r.Fail(diag.InputMismatchesFormat.With(r.Shown(1).Bare(), &types.String, r.Shown(0).Bare()), "%s does not fit the format %s; try_to_number gives NULL instead", r.Shown(0), r.Shown(1))
 		}
 		return n, nil
 	})

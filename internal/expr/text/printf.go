@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/spell"
@@ -83,7 +84,7 @@ func printf(r *expr.Row) ([]byte, error) {
 			spelled, ok = d.spell(r, arg)
 		}
 		if !ok {
-			return nil, r.Fail("INVALID_PARAMETER_VALUE", "%%%s of the format %s is not supported, or has no argument that suits it", after[:len(after)-len(format)], r.Shown(0))
+			return nil, r.Fail(diag.InvalidParameterValue.With("strfmt", r.Name), "%%%s of the format %s is not supported, or has no argument that suits it", after[:len(after)-len(format)], r.Shown(0))
 		}
 		if d.verb < 'a' {
 			spelled = strings.ToUpper(spelled)

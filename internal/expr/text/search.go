@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -63,7 +64,7 @@ func ofBytes(call logical.Inference) bool {
 func resolveLike(r *expr.Request) logical.Expr {
 	if len(r.Args) == 3 {
 		if escape := r.Constant(2); escape.Null || chars.Count(escape.Str) != 1 {
-			return r.Fail("INVALID_ESC", "the escape must be one character, not %s", expr.Excerpt(r.Args[2]))
+			return r.Fail(diag.InvalidEscapeChar.With(expr.Excerpt(r.Args[2])), "the escape must be one character, not %s", expr.Excerpt(r.Args[2]))
 		}
 	}
 	return r.Call(types.Bool)
@@ -110,9 +111,9 @@ func likeCondition(s *expr.Site) expr.Condition {
 	return expr.EachPasses(func(r *expr.Row) (bool, error) {
 		pattern, err := patterns.Get(r.Str(1), compile)
 		if errors.Is(err, like.ErrEscapeAtEnd) {
-			return false, r.Fail("INVALID_FORMAT.ESC_AT_THE_END", "the pattern %s is invalid: %v", r.Shown(1), err)
+			return false, r.Fail(diag.EscapeAtEnd.With(r.Shown(1)), "the pattern %s is invalid: %v", r.Shown(1), err)
 		} else if err != nil {
-			return false, r.Fail("INVALID_FORMAT.ESC_IN_THE_MIDDLE", "the pattern %s is invalid: %v", r.Shown(1), err)
+			return false, r.Fail(diag.EscapeInMiddle.With(r.Shown(1), ""), "the pattern %s is invalid: %v", r.Shown(1), err)
 		}
 		return pattern.Match(r.Limits.Context, r.Str(0)), nil
 	})(s)

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -286,7 +287,7 @@ func pickArgument(r *expr.Row) (string, error) {
 	switch n := r.Int(0); {
 	case r.Null(0):
 	case n < 1 || n >= int64(len(r.Vectors)):
-		return "", r.Invalid("INVALID_ARRAY_INDEX", "there is no index %d among %d strings", n, len(r.Vectors)-1)
+		return "", r.Invalid(diag.InvalidArrayIndex.With(r.Shown(0), len(r.Vectors)-1), "there is no index %s among %d strings", r.Shown(0), len(r.Vectors)-1)
 	case !r.Null(int(n)):
 		return r.Str(int(n)), nil
 	}
@@ -314,7 +315,7 @@ func maskText(r *expr.Row) ([]byte, error) {
 		case r.Null(kind):
 			text = utf8.AppendRune(text, c)
 		case length(r, kind) != 1:
-			return nil, r.Fail("DATATYPE_MISMATCH.INPUT_SIZE_NOT_ONE", "mask needs one character, not %s", r.Shown(kind))
+			return nil, r.Fail(diag.InputSizeNotOne.With(r.ShownCall(), [...]string{1: "upperChar", "lowerChar", "digitChar", "otherChar"}[kind]), "mask needs one character, not %s", r.Shown(kind))
 		default:
 			text = append(text, r.Str(kind)...)
 		}

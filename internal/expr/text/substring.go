@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -89,7 +90,7 @@ func splitPart(r *expr.Row) (string, error) {
 	s, separator, n := r.Str(0), r.Str(1), r.Int(2)
 	switch {
 	case n == 0:
-		return "", r.Fail("INVALID_INDEX_OF_ZERO", "the first part has index 1, not 0")
+		return "", r.Fail(diag.InvalidIndexOfZero.With(), "the first part has index 1, not 0")
 	case separator == "" && n*n == 1:
 		return s, nil
 	case separator == "":

@@ -160,10 +160,4 @@ func positionsOf(wanted, from []types.Field) (positions []int, ok bool) {
 	return positions, len(wanted) == len(from)
 }
 
-func namesOf(fields []types.Field) string {
-	names := make([]string, len(fields))
-	for i, f := range fields {
-		names[i] = f.Name
-	}
-	return strings.Join(names, ", ")
-}
+func namesOf(fields []types.Field) string { return strings.Join(types.Names(fields), ", ") }

@@ -2,10 +2,10 @@ package source
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
@@ -37,7 +37,7 @@ func openListed(ctx context.Context, spec Spec, listed []storage.File, settings 
 		}
 	}
 	if len(manifest.Files) == 0 && (spec.Schema == nil || spec.Format == "") {
-		return nil, fmt.Errorf("[UNABLE_TO_INFER_SCHEMA] %s holds no data files, or none that the options pick; "+
+		return nil, diag.UnableToInferSchema.With(spec.Format).Errorf("%s holds no data files, or none that the options pick; "+
 			"with a schema and a format it is an empty table", spec.Path)
 	}
 	return New(ctx, spec, manifest, settings)

@@ -74,7 +74,7 @@ func (s *Store) examineFolder(ctx context.Context, path string, mode catalog.Wri
 		return nil, err
 	}
 	if f.before, err = f.survey(); err == nil && f.mode == catalog.ErrorIfExists && len(f.before) > 0 {
-		err = ErrNotEmpty
+		err = NotEmpty(path)
 	}
 	return f, err
 }

@@ -11,8 +11,6 @@ const ModeChoices = "give --mode append to add to it, --mode overwrite-partition
 	"or --mode overwrite to replace all that it holds"
 
 var (
-	// ErrNotEmpty is how ErrorIfExists refuses a folder.
-	ErrNotEmpty = errors.New("[PATH_ALREADY_EXISTS] the folder already exists and is not empty, which is an error by default: " + ModeChoices)
 	// ErrIsFolder is how the write of a file refuses a folder.
 	ErrIsFolder = errors.New("it is a folder")
 	// ErrRaced says that a write gave way to another.
@@ -20,6 +18,11 @@ var (
 
 	errIsFile = errors.New("it is a file, not a folder")
 )
+
+// NotEmpty is how ErrorIfExists refuses a folder.
+func NotEmpty(path string) error {
+	return diag.PathAlreadyExists.With(path).Errorf("the folder already exists and is not empty, which is an error by default: " + ModeChoices)
+}
 
 func errFileExists(path string) error {
 	return diag.PathAlreadyExists.With(path).Errorf("the file already exists: give --mode overwrite to replace it")

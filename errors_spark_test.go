@@ -1,0 +1,78 @@
+package tenon_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tenon-sql/tenon"
+)
+
+func openRemote(t *testing.T) *tenon.Engine {
+	address := os.Getenv("TENON_TEST_REMOTE")
+	if address == "" {
+		t.Skip("needs a Spark Connect server: set TENON_TEST_REMOTE")
+	}
+	return open(t, tenon.Options{Remote: address, Settings: map[string]string{"spark.sql.session.timeZone": "UTC"}})
+}
+
+func TestSparkGivesTheSameParameters(t *testing.T) { checkClassified(t, openRemote(t)) }
+
+// ownClasses are for what Spark has no limit on, or no name for.
+var ownClasses = regexp.MustCompile(`LIMIT_LENGTH|SIZE_LIMIT|SEQUENCE_BOUNDARIES|JOIN_HINT|PIVOT_AGGREGATE|DIFF_SIZES`)
+
+// namedOtherwise lists the queries whose fault Spark finds at another step of its analysis, and so under another class.
+var namedOtherwise = []string{
+	"SELECT a + count(*) FROM t GROUP BY ALL",
+	"SELECT a AS k FROM t GROUP BY a HAVING sum(k) > 2",
+	"SELECT a AS k, sum(v) AS total FROM t GROUP BY a HAVING sum(total) > 2",
+	"SELECT a AS k FROM t GROUP BY a ORDER BY sum(k) DESC",
+	"SELECT * FROM t PIVOT (sum(v) FOR s IN (s))",
+	"SELECT 1 AS x, 2 AS x, x",
+	"SELECT a AS x, a AS x FROM t ORDER BY x DESC",
+	"SELECT a AS x, b AS x FROM t ORDER BY x",
+	"SELECT a FROM t LIMIT a",
+}
+
+// TestSparkGivesTheCorpusItsClasses compares classes up to their subclass, wherever both give one.
+func TestSparkGivesTheCorpusItsClasses(t *testing.T) {
+	// The server may be shared, so nothing is run that outlives a session.
+	ofSession := regexp.MustCompile(`(?i)^(SELECT|WITH|VALUES|SET|RESET|CREATE (OR REPLACE )?TEMP)`)
+	paths, err := filepath.Glob("testdata/corpus/*.test")
+	must(t, err)
+	compared := 0
+	for _, path := range paths {
+		remote, local := openRemote(t), open(t, tenon.Options{Settings: map[string]string{"spark.sql.session.timeZone": "UTC"}})
+		_, records := readCorpus(t, path)
+		for _, r := range records {
+			if strings.HasPrefix(r.kind, "query") {
+				continue
+			}
+			got, _ := errors.AsType[*tenon.Error](local.Exec(t.Context(), r.sql))
+			if !ofSession.MatchString(r.sql) || r.kind == "error" && (got == nil || got.Class == "" || ownClasses.MatchString(got.Class)) {
+				continue
+			}
+			want, _ := errors.AsType[*tenon.Error](remote.Exec(t.Context(), r.sql))
+			if got == nil || want == nil || want.SQLState == "" || want.Class == "TABLE_OR_VIEW_NOT_FOUND" && got.Class != want.Class {
+				continue
+			}
+			if compared++; (mainClass(got) != mainClass(want)) != slices.Contains(namedOtherwise, r.sql) {
+				t.Errorf("%s:%d: %s\ngot %s, want %s", path, r.line+1, r.sql, got.Class, want.Class)
+			} else if mainClass(got) == mainClass(want) && got.SQLState != want.SQLState {
+				t.Errorf("%s has the SQLSTATE %s, want %s", got.Class, got.SQLState, want.SQLState)
+			}
+		}
+	}
+	if compared < 250 {
+		t.Errorf("only %d errors were compared", compared)
+	}
+}
+
+func mainClass(e *tenon.Error) string {
+	main, _, _ := strings.Cut(e.Class, ".")
+	return main
+}

@@ -21,7 +21,7 @@ import (
 func SearchFunctions() []expr.Scalar {
 	holds := func(usage, summary string, f func(s, part string) bool) expr.Scalar {
 		return expr.Scalar{Usage: usage, Summary: summary, Resolve: expr.Returns(types.Bool, param.StringOrBinary, param.StringOrBinary), Traits: logical.Safe,
-			Nulls: logical.NullWhen(ofBytes),
+			Nulls:     logical.NullWhen(ofBytes),
 			Condition: expr.EachPasses(func(r *expr.Row) (bool, error) { return f(r.Str(0), r.Str(1)), nil })}
 	}
 	return []expr.Scalar{

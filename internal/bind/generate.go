@@ -64,7 +64,9 @@ func (b *binder) generator(call *syntax.Call, aliases []syntax.Ident, s *scope) 
 }
 
 func (b *binder) generated(call *syntax.Call, unnesting tables.Generator) (*generator, error) {
-	g := &generator{at: call, node: logical.Generate{Collection: unnesting.Collection, Outer: unnesting.Outer, WithPosition: unnesting.WithPosition}}
+	g := &generator{at: call, node: logical.Generate{
+		Collection: unnesting.Collection, Outer: unnesting.Outer, WithPosition: unnesting.WithPosition, Inline: unnesting.Inline,
+	}}
 	if g.node.WithPosition {
 		g.columns = append(g.columns, logical.NewColumn("pos", types.Int32))
 	}

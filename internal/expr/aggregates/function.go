@@ -17,9 +17,10 @@ type Function struct {
 	// Usage shows a call, and its first word is the function's name. Summary says what it yields.
 	Usage, Summary string
 	Aliases        string // separated by spaces
-	// Op and Traits are those of logical.Function. NeverNull follows from Empty and Rank.
+	// Op, Traits and Nulls are those of logical.Function. NeverNull follows from Empty and Rank, and otherwise MayBeNull.
 	Op     logical.Op
 	Traits logical.Traits
+	Nulls  logical.NullRule
 
 	Least, Most                        int // the number of arguments
 	TakesIgnoreNulls, TakesWithinGroup bool
@@ -52,10 +53,12 @@ func (f *Function) Kind() logical.FunctionKind {
 func (f Function) Entry() *expr.Entry {
 	if f.Empty != nil || f.Rank != nil {
 		f.Traits |= logical.NeverNull
+	} else {
+		f.Traits |= logical.MayBeNull
 	}
 	f.FixedFrame = f.FixedFrame || f.Rank != nil
 	name, _, _ := strings.Cut(f.Usage, "(")
-	f.function = &logical.Function{Name: name, Op: f.Op, Traits: f.Traits, Definition: &f}
+	f.function = &logical.Function{Name: name, Op: f.Op, Traits: f.Traits, Nulls: f.Nulls, Definition: &f}
 	return &expr.Entry{Name: name, Aliases: strings.Fields(f.Aliases), Usage: f.Usage, Summary: f.Summary, Definition: &f, Function: f.function}
 }
 

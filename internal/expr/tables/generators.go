@@ -55,6 +55,9 @@ func stack(call Call) (g Generator, err error) {
 	for len(values) < width*rows {
 		values = append(values, logical.Null(types.Null))
 	}
+	for i := range width { // Spark takes every column to be nullable
+		values[i] = logical.MaybeNull(values[i])
+	}
 	return inlined(call, "col", values, width)
 }
 

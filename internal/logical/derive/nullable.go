@@ -13,11 +13,8 @@ import (
 
 // Fields returns the schema of a bound query, with the nullability and metadata that Spark's analyzer gives it.
 func Fields(query *logical.Query, s *conf.Settings) []types.Field {
-	result := NewNullability(s).over(nil, query.Root)
-	columns := result.columnsOf(query.Root)
-	fields := make([]types.Field, len(columns))
-	for i, column := range columns {
-		fields[i] = result.output(i)
+	fields := NewNullability(s).fieldsOf(query.Root)
+	for i, column := range query.Root.Output() {
 		fields[i].Name, fields[i].Type = query.Names[i], namedAs(fields[i].Type, column.Type)
 	}
 	return fields
@@ -40,6 +37,9 @@ type Nullability struct {
 	settings *conf.Settings
 	defined  map[place]types.Field
 	nodes    map[logical.Node]*nodeIndex
+	// recursions holds the columns of each, and lastLevel those that its step is being tried with.
+	recursions map[*logical.Recursion][]types.Field
+	lastLevel  []types.Field
 }
 
 // NewNullability returns one that knows nothing yet.

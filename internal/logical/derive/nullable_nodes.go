@@ -1,109 +1,18 @@
 package derive
 
 import (
+	"slices"
+
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/joinselect"
 )
 
-// place is a position among the columns that a node defines, as against those that it passes on.
-type place struct {
-	node  logical.Node
-	index int
-}
-
-// origin is where a column of a node's output comes from.
-type origin struct {
-	place
-	// padded says that an outer join on the way fills it with NULL.
-	padded    bool
-	enclosing *scope
-}
-
-// nodeIndex keeps the work for a node linear in its number of columns.
-type nodeIndex struct {
-	output   []*logical.Column
-	searches int
-	origins  map[*logical.Column]origin
-}
-
-// searchesBeforeIndex is about how many searches of a node's columns cost as much as a map of them.
-const searchesBeforeIndex = 16
-
-func (u *Nullability) indexOf(n logical.Node) *nodeIndex {
-	index := u.nodes[n]
-	if index == nil {
-		index = &nodeIndex{}
-		u.nodes[n] = index
+func (u *Nullability) fieldsOf(n logical.Node) []types.Field {
+	fields, rows := make([]types.Field, len(u.columnsOf(n))), u.over(nil, n)
+	for i := range fields {
+		fields[i] = rows.output(i)
 	}
-	return index
-}
-
-func (u *Nullability) originOf(column *logical.Column, n logical.Node, enclosing *scope) (found origin, ok bool) {
-	index, top := u.indexOf(n), origin{place: place{node: n}, enclosing: enclosing}
-	if index.searches++; index.searches < searchesBeforeIndex {
-		u.eachOrigin(top, func(c *logical.Column, from origin) bool {
-			if c == column {
-				found, ok = from, true
-			}
-			return !ok
-		})
-		return found, ok
-	}
-	if index.origins == nil {
-		index.origins = map[*logical.Column]origin{}
-		u.eachOrigin(top, func(c *logical.Column, from origin) bool {
-			index.origins[c] = from
-			return true
-		})
-	}
-	found, ok = index.origins[column]
-	return found, ok
-}
-
-// eachOrigin visits the output of at's node, in no order, until visit reports false. It reports whether it finished.
-func (u *Nullability) eachOrigin(at origin, visit func(*logical.Column, origin) bool) bool {
-	defines := func(count int, column func(i int) *logical.Column) bool {
-		for from := at; from.index < count; from.index++ {
-			if !visit(column(from.index), from) {
-				return false
-			}
-		}
-		return true
-	}
-	passes := func(input logical.Node, padded bool, enclosing *scope) bool {
-		return u.eachOrigin(origin{place{node: input}, at.padded || padded, enclosing}, visit)
-	}
-	switch n := at.node.(type) {
-	case *logical.Join:
-		right := at.enclosing
-		if n.Lateral {
-			right = u.over(at.enclosing, n.Left)
-		}
-		return (n.Exists == nil || visit(n.Exists, at)) &&
-			(!n.YieldsRight() || passes(n.Right, PadsWithNulls(n.Type, joinselect.Right), right)) &&
-			passes(n.Left, PadsWithNulls(n.Type, joinselect.Left), at.enclosing)
-	case *logical.Window:
-		return defines(len(n.Calls), func(i int) *logical.Column { return n.Calls[i].Column }) && passes(n.Input, false, at.enclosing)
-	case *logical.Generate:
-		return defines(len(n.Columns), func(i int) *logical.Column { return n.Columns[i] }) && passes(n.Input, false, at.enclosing)
-	case *logical.Project:
-		return defines(len(n.Items), func(i int) *logical.Column { return n.Items[i].Column })
-	case *logical.Filter:
-		return passes(n.Input, false, at.enclosing)
-	case *logical.Sample, *logical.Sort, *logical.Repartition, *logical.Limit, *logical.Hinted, *logical.Shared:
-		return passes(logical.Inputs(n)[0], false, at.enclosing)
-	}
-	output := u.columnsOf(at.node)
-	return defines(len(output), func(i int) *logical.Column { return output[i] })
-}
-
-func (u *Nullability) columnsOf(n logical.Node) []*logical.Column {
-	index := u.indexOf(n)
-	if index.output == nil {
-		index.output = n.Output()
-	}
-	return index.output
+	return fields
 }
 
 // output returns a column of the scope's one input by its position.
@@ -155,7 +64,11 @@ func (u *Nullability) define(n logical.Node, i int, enclosing *scope) types.Fiel
 	case *logical.Union:
 		return anyOf(n.Inputs, outputOf)
 	case *logical.Recursion:
-		return outputOf(n.Anchor).Or(outputOf(n.Step))
+		return u.recursion(n)[i]
+	case *logical.LastLevel:
+		if u.lastLevel != nil {
+			return u.lastLevel[i]
+		}
 	case *logical.SetOperation:
 		left := outputOf(n.Left)
 		left.NotNull = left.NotNull || !n.Except && outputOf(n.Right).NotNull
@@ -176,6 +89,36 @@ func anyOf[T any](sources []T, fieldOf func(T) types.Field) types.Field {
 	return field
 }
 
+// recursion takes it, as Spark does, that any column of the last level may be NULL, but only those of its parts that may
+// be in the anchor. If the step puts a NULL in another part, it looks again with no such hope.
+func (u *Nullability) recursion(n *logical.Recursion) []types.Field {
+	if u.recursions == nil {
+		u.recursions = map[*logical.Recursion][]types.Field{}
+	}
+	if fields, known := u.recursions[n]; known {
+		return fields
+	}
+	level := func(input logical.Node, last []types.Field) []types.Field {
+		trial := NewNullability(u.settings)
+		trial.recursions, trial.lastLevel = u.recursions, last
+		return trial.fieldsOf(input)
+	}
+	fields := level(n.Anchor, nil)
+	last := slices.Clone(fields)
+	for i := range last {
+		last[i].NotNull = false
+	}
+	step := level(n.Step, last)
+	if !slices.EqualFunc(last, step, types.Field.Covers) {
+		step = level(n.Step, nil)
+	}
+	for i := range fields {
+		fields[i] = fields[i].Or(step[i])
+	}
+	u.recursions[n] = fields
+	return fields
+}
+
 func listed(values *logical.Values, i int) types.Field {
 	t := values.Columns[i].Type
 	switch {
@@ -192,7 +135,7 @@ func listed(values *logical.Values, i int) types.Field {
 }
 
 func (s *scope) aggregate(call logical.AggregateCall) types.Field {
-	return types.Field{Type: call.Column.Type, NotNull: call.Op == logical.Count || call.IsRank()}
+	return s.apply(call.Function, call.Args, call.Column.Type, call.Mode)
 }
 
 func (s *scope) generated(n *logical.Generate, i int) types.Field {
@@ -208,12 +151,4 @@ func (s *scope) generated(n *logical.Generate, i int) types.Field {
 	}
 	field.NotNull = field.NotNull && !n.Outer
 	return field
-}
-
-// PadsWithNulls reports whether a join of type t fills the side's columns with NULL for rows without a match.
-func PadsWithNulls(t joinselect.JoinType, side joinselect.Side) bool {
-	if side == joinselect.Left {
-		return t == joinselect.RightOuter || t == joinselect.FullOuter
-	}
-	return t == joinselect.LeftOuter || t == joinselect.LeftSingle || t == joinselect.FullOuter
 }

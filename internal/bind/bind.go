@@ -14,6 +14,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -22,7 +23,7 @@ import (
 
 // Env is what a statement is bound in.
 type Env struct {
-	Catalog  Catalog
+	Catalog  *catalog.Scope
 	Settings conf.Settings
 	// Functions holds the functions that a call may name. If it is nil, those are the built-in ones.
 	Functions *expr.Registry
@@ -48,7 +49,7 @@ type binder struct {
 	settings *conf.Settings
 	ignored  []logical.IgnoredHint
 	// views lists the views being inlined, outermost first.
-	views []string
+	views []catalog.Identifier
 	// viewUse is where the outermost of them is named. It stands for every
 	// position in them, since their text is not part of the script.
 	viewUse diag.Pos

@@ -13,17 +13,28 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// Stored returns a query that has a table's columns with its rows as that table holds them.
-func Stored(env Env, at syntax.Statement, query *logical.Query, table *catalog.Table) (*logical.Query, error) {
+// Insert binds an INSERT, as a write to its table.
+func Insert(env Env, insert *syntax.Insert) (*logical.Query, error) {
 	b := newBinder(env)
-	b.ignored = query.IgnoredHints
-	return b.stored(at, query.Root, table)
+	table, target, err := b.writtenTable(insert.Table)
+	if err != nil {
+		return nil, err
+	}
+	mode := catalog.Append
+	if insert.Overwrite {
+		mode = b.overwriteMode(table)
+	}
+	rows, err := b.inserted(insert, table)
+	if err != nil {
+		return nil, err
+	}
+	return Write(rows, target, mode, insert.Pos(), b.settings), nil
 }
 
-// Insert binds the rows of an INSERT as a query that has the table's columns.
+// inserted binds the rows of an INSERT as a query that has the table's columns.
 // A column that the statement leaves out is NULL.
-func Insert(env Env, insert *syntax.Insert, table *catalog.Table) (*logical.Query, error) {
-	b, schema := newBinder(env), table.Columns
+func (b *binder) inserted(insert *syntax.Insert, table *catalog.Table) (*logical.Query, error) {
+	schema := table.Columns
 	b.defaults = insert.Query.InlineTable()
 	r, err := b.query(insert.Query, enclosing{})
 	if err != nil {

@@ -1,20 +1,11 @@
 package bind
 
 import (
-	"context"
-
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
-
-// Catalog finds and opens the tables that a statement names, as a *catalog.Scope does.
-type Catalog interface {
-	Lookup(ctx context.Context, name catalog.Identifier) (*catalog.Table, error)
-	Open(ctx context.Context, table *catalog.Table) (catalog.Snapshot, error)
-	Names() []catalog.Identifier
-}
 
 // Identifier returns the name of a table or view without the default catalog and database.
 func Identifier(name *syntax.Name) catalog.Identifier { return withoutDatabase(name.Parts, 1) }
@@ -40,7 +31,7 @@ func (b *binder) table(name *syntax.Name, in enclosing) (*relation, error) {
 	case table == nil:
 		return nil, b.noSuchTable(name, in)
 	case table.Kind == catalog.KindView:
-		return b.useView(table.View, id.String(), name)
+		return b.useView(table.View, id, name)
 	}
 	rows, err := b.env.Catalog.Open(b.ctx, table)
 	if err != nil {

@@ -21,7 +21,7 @@ func NewView(env Env, create *syntax.CreateView) (*catalog.View, error) {
 	}
 	b := newBinder(env)
 	if create.Replace {
-		b.views = []string{name.String()}
+		b.views = []catalog.Identifier{name}
 	}
 	r, err := b.query(create.Query, enclosing{})
 	if err != nil {
@@ -39,9 +39,10 @@ func NewView(env Env, create *syntax.CreateView) (*catalog.View, error) {
 	return view, nil
 }
 
-func (b *binder) useView(view *catalog.View, name string, at placed) (*relation, error) {
-	if b.indexOf(b.views, name) >= 0 {
-		return nil, b.raise(at, diag.RecursiveView.With(name, strings.Join(b.views, " -> ")+" -> "+name), "the view %s would read itself", name)
+func (b *binder) useView(view *catalog.View, name catalog.Identifier, at placed) (*relation, error) {
+	if slices.ContainsFunc(b.views, name.Equal) {
+		cycle := strings.Join(catalog.Spellings(append(b.views, name)), " -> ")
+		return nil, b.raise(at, diag.RecursiveView.With(diag.Parts(name), cycle), "the view %s would read itself", name)
 	}
 	outerUse, outerSettings := b.viewUse, b.settings
 	b.views, b.viewUse, b.settings = append(b.views, name), b.pos(at), view.Settings.InStatementOf(outerSettings)

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -15,6 +16,11 @@ type Key string
 
 // Key ignores letter case, as Spark's catalog does.
 func (id Identifier) Key() Key { return Key(strings.ToLower(id.String())) }
+
+// Equal ignores letter case too.
+func (id Identifier) Equal(other Identifier) bool {
+	return slices.EqualFunc(id, other, strings.EqualFold)
+}
 
 // Last returns the name without its qualifiers.
 func (id Identifier) Last() string { return id[len(id)-1] }

@@ -52,8 +52,8 @@ func (s *Store) Names() (names []Identifier) {
 	return slices.CompactFunc(names, slices.Equal)
 }
 
-// Holds reports whether a name is taken among the temporary tables, or among the lasting ones.
-func (s *Store) Holds(name Identifier, temporary bool) bool {
+// holds reports whether a name is taken among the temporary tables, or among the lasting ones.
+func (s *Store) holds(name Identifier, temporary bool) bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return s.tables[slot{name.Key(), temporary}] != nil
@@ -66,8 +66,8 @@ func (s *Store) Put(t *Table) {
 	s.set(slotOf(t), t)
 }
 
-// Add is Put, but reports false and changes nothing if the name is taken.
-func (s *Store) Add(t *Table) bool {
+// add is Put, but reports false and changes nothing if the name is taken.
+func (s *Store) add(t *Table) bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	free := s.tables[slotOf(t)] == nil

@@ -94,6 +94,8 @@ func (m *mapper) apply(n Node) Node {
 		return edit(m, n, func(c *Recursion) { c.Anchor, c.Step = m.input(c.Anchor), m.input(c.Step) })
 	case *Shared:
 		return edit(m, n, func(c *Shared) { c.Input = m.input(c.Input) })
+	case *Write:
+		return edit(m, n, func(c *Write) { c.Input = m.input(c.Input) })
 	case *Hinted:
 		return edit(m, n, func(c *Hinted) { c.Input = m.input(c.Input) })
 	}

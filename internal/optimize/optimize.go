@@ -69,6 +69,9 @@ func newOptimizer(ctx context.Context, settings *conf.Settings) *optimizer {
 }
 
 func (o *optimizer) query(q *logical.Query, first []rule) (*Result, error) {
+	if write, ok := q.Root.(*logical.Write); ok {
+		return o.write(q, write, first)
+	}
 	o.volatile = isVolatile(q.Root)
 	root := o.once(q.Root, first)
 	root = o.once(o.level(root), conclusion)
@@ -77,6 +80,15 @@ func (o *optimizer) query(q *logical.Query, first []rule) (*Result, error) {
 	}
 	optimized := &logical.Query{Root: root, Names: q.Names, IgnoredHints: slices.Concat(q.IgnoredHints, o.lostHints(root))}
 	return &Result{optimized, o.estimates}, nil
+}
+
+// write optimises the rows of a write as a query's, whose columns and order the rules keep. So no rule meets a Write.
+func (o *optimizer) write(q *logical.Query, write *logical.Write, first []rule) (*Result, error) {
+	result, err := o.query(&logical.Query{Root: write.Input, IgnoredHints: q.IgnoredHints}, first)
+	if err == nil {
+		result.Root = logical.WithInput(write, result.Root)
+	}
+	return result, err
 }
 
 // A rule rewrites one query level: it enters no subquery, shared plan or recursion unless it says so.

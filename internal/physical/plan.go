@@ -37,7 +37,8 @@ func New(q *logical.Query, settings *conf.Settings, estimates *auto.Estimator) (
 	if p.err != nil {
 		return nil, p.err
 	}
-	return &Plan{Root: root, Optimized: q, Withheld: settings.Rules == conf.Auto && auto.CanFailMidway(q.Root)}, nil
+	_, writes := root.(*Write) // and so shows no row before its commit
+	return &Plan{Root: root, Optimized: q, Withheld: !writes && settings.Rules == conf.Auto && auto.CanFailMidway(q.Root)}, nil
 }
 
 // planner makes the nodes of one plan, from the top down.
@@ -108,6 +109,8 @@ func (p *planner) plan(n logical.Node, d demand) Node {
 		return p.union(n, d)
 	case *logical.Recursion:
 		return p.recursion(n, d)
+	case *logical.Write:
+		return p.write(n)
 	case *logical.Shared:
 		return p.share(n)
 	}

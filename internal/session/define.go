@@ -2,195 +2,86 @@ package session
 
 import (
 	"context"
-	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// creation is the part that all CREATE statements share.
-type creation struct {
-	name                            *syntax.Name
-	temporary, replace, ifNotExists bool
-}
-
-// create completes a description that has only its name, by build, and adds it. Build is not called if the name is taken.
-func (st *Statement) create(c creation, build func(catalog.Table) (*catalog.Table, error)) error {
-	name, err := bind.TableName(c.name)
-	if err != nil {
+// create calls carryOut if a creation, which has yet to be given its name, has anything to make.
+func (st *Statement) create(name *syntax.Name, c catalog.Creation, carryOut func(catalog.Creation) error) (err error) {
+	c.Store, c.Pos = &st.session.tables, name.Pos()
+	if c.Name, err = bind.TableName(name); err != nil {
 		return err
 	}
-	if tables := &st.session.tables; c.replace || !tables.Holds(name, c.temporary) {
-		t, err := build(catalog.Table{Name: name, Temporary: c.temporary})
-		if err != nil {
-			return err
-		}
-		if !c.temporary {
-			st.session.noteScratch()
-		}
-		if c.replace {
-			tables.Put(t)
-			return nil
-		} else if tables.Add(t) {
-			return nil
-		}
-		t.Drop()
+	if needed, err := c.IsNeeded(); !needed {
+		return err
 	}
-	if c.ifNotExists {
-		return nil
+	if err = carryOut(c); err == nil && !c.Temporary {
+		st.session.noteScratch()
 	}
-	taken := diag.TableOrViewAlreadyExists.With(diag.Parts(name))
-	if c.temporary {
-		taken = diag.TempTableOrViewAlreadyExists.With(diag.Parts(name))
-	}
-	return taken.At(c.name.Pos(), "%s exists already; drop it, or add OR REPLACE", name)
+	return err
 }
 
 func (st *Statement) createView(ctx context.Context, tree *syntax.CreateView) error {
-	return st.create(creation{tree.Name, tree.Temporary, tree.Replace, tree.IfNotExists}, func(t catalog.Table) (_ *catalog.Table, err error) {
-		t.Kind = catalog.KindView
-		t.View, err = bind.NewView(st.env(ctx), tree)
-		return &t, err
+	how := catalog.Creation{Temporary: tree.Temporary, Replace: tree.Replace, IfNotExists: tree.IfNotExists}
+	return st.create(tree.Name, how, func(c catalog.Creation) error {
+		view, err := bind.NewView(st.env(ctx), tree)
+		if err != nil {
+			return err
+		}
+		return c.Add(&catalog.Table{Kind: catalog.KindView, View: view})
 	})
 }
 
 func (st *Statement) createFileView(ctx context.Context, tree *syntax.CreateFileView) error {
-	return st.create(creation{name: tree.Name, temporary: true, replace: tree.Replace}, func(t catalog.Table) (*catalog.Table, error) {
-		t.Columns, t.Storage = tree.Schema, storageOf(tree.Storage)
-		if t.Columns != nil && t.Location == "" {
-			// Spark finds no files, and so no rows.
-			t.Columns = types.Plain(t.Columns)
-			return st.session.withNoRows(t), checkProvider(tree.Pos(), tree.Format)
+	return st.create(tree.Name, catalog.Creation{Temporary: true, Replace: tree.Replace}, func(c catalog.Creation) error {
+		t := catalog.Table{Columns: tree.Schema, Storage: bind.Storage(tree.Storage)}
+		if t.Columns == nil || t.Location != "" {
+			return st.addFiles(ctx, c, t)
 		}
-		return st.openFiles(ctx, tree.Pos(), t)
+		if err := checkProvider(tree.Pos(), tree.Format); err != nil {
+			return err
+		}
+		// Spark finds no files, and so no rows.
+		return c.Add(st.session.withNoRows(catalog.Table{Columns: types.Plain(t.Columns)}))
 	})
-}
-
-// openFiles is withFiles, but opens them now so that a fault shows at its statement.
-func (st *Statement) openFiles(ctx context.Context, pos diag.Pos, described catalog.Table) (*catalog.Table, error) {
-	if described.Location == "" {
-		return nil, diag.At(pos, "say where the files are, with OPTIONS (path '...')")
-	}
-	t := st.session.withFiles(described)
-	_, err := t.Source.Open(ctx, st.Settings())
-	return t, placed(pos, err)
-}
-
-func storageOf(clauses syntax.Storage) catalog.Storage {
-	where := catalog.Storage{Format: clauses.Format, Location: clauses.Location, Options: map[string]string{}}
-	for _, option := range clauses.Options {
-		if !strings.EqualFold(option.Key, "path") {
-			where.Options[option.Key] = option.Value
-		} else if clauses.Location == "" {
-			where.Location = option.Value
-		}
-	}
-	return where
 }
 
 func (st *Statement) createTable(ctx context.Context, tree *syntax.CreateTable) error {
-	return st.create(creation{name: tree.Name, replace: tree.Replace, ifNotExists: tree.IfNotExists}, func(t catalog.Table) (*catalog.Table, error) {
-		return st.buildTable(ctx, tree, t)
+	return st.create(tree.Name, catalog.Creation{Replace: tree.Replace, IfNotExists: tree.IfNotExists}, func(c catalog.Creation) error {
+		switch where := bind.Storage(tree.Storage); {
+		case where.Location != "" && tree.Query != nil:
+			return diag.At(tree.Pos(), "CREATE TABLE AS with a location is not supported: use INSERT OVERWRITE DIRECTORY")
+		case where.Location != "":
+			return st.addFiles(ctx, c, catalog.Table{Columns: tree.Schema, Storage: where})
+		}
+		if err := checkProvider(tree.Pos(), tree.Format); err != nil {
+			return err
+		}
+		if tree.Query != nil {
+			return st.createTableAs(ctx, c, tree)
+		}
+		t, err := bind.NewTable(st.env(ctx), tree)
+		if err != nil {
+			return err
+		}
+		return c.Add(st.session.withNoRows(t))
 	})
 }
 
-func (st *Statement) buildTable(ctx context.Context, tree *syntax.CreateTable, t catalog.Table) (*catalog.Table, error) {
-	t.Columns, t.Storage = tree.Schema, storageOf(tree.Storage)
-	switch located := t.Location != ""; {
-	case located && tree.Query != nil:
-		return nil, diag.At(tree.Pos(), "CREATE TABLE AS with a location is not supported: use INSERT OVERWRITE DIRECTORY")
-	case located:
-		return st.openFiles(ctx, tree.Pos(), t)
+// addFiles opens a new table's files now, so that a fault shows at its statement.
+func (st *Statement) addFiles(ctx context.Context, c catalog.Creation, described catalog.Table) error {
+	if described.Location == "" {
+		return diag.At(st.tree().Pos(), "say where the files are, with OPTIONS (path '...')")
 	}
-	t.PartitionColumns = len(tree.PartitionedBy)
-	if err := checkProvider(tree.Pos(), tree.Format); err != nil {
-		return nil, err
+	t := st.session.withFiles(described)
+	if _, err := t.Source.Open(ctx, st.Settings()); err != nil {
+		return placed(st.tree().Pos(), err)
 	}
-	if _, err := overwriteMode(&t, st.Settings()); err != nil {
-		return nil, placed(tree.Pos(), err)
-	}
-	if tree.Query == nil {
-		order, err := st.columnOrder(tree, tree.Schema)
-		t.Columns = pick(tree.Schema, order)
-		return st.session.withNoRows(t), err
-	}
-	query, err := st.bind(ctx, tree)
-	if err != nil {
-		return nil, err
-	}
-	order, err := st.columnOrder(tree, st.columnsFor(query))
-	if err != nil {
-		return nil, err
-	}
-	query = reorder(query, order)
-	t.Columns = st.declaredColumnsFor(query)
-	if query, err = bind.Stored(st.env(ctx), tree, query, &t); err != nil {
-		return nil, err
-	}
-	return st.withRows(ctx, t, query)
-}
-
-// columnsFor returns the columns of a table that holds a query's rows. As in Spark, they are all nullable.
-func (st *Statement) columnsFor(query *logical.Query) []types.Field {
-	return types.Nullable(derive.Fields(query, st.Settings()))
-}
-
-// declaredColumnsFor is columnsFor with the lengths that columns bring from their tables.
-func (st *Statement) declaredColumnsFor(query *logical.Query) []types.Field {
-	fields := st.columnsFor(query)
-	for i, column := range query.Root.Output() {
-		if column.Declared != nil {
-			fields[i].Type = *column.Declared
-		}
-	}
-	return fields
-}
-
-// columnOrder checks a new table's columns, and lists them with those of PARTITIONED BY last, as Spark stores them.
-func (st *Statement) columnOrder(tree *syntax.CreateTable, fields []types.Field) (order []int, err error) {
-	if len(fields) == 0 {
-		return nil, diag.UnableToInferSchema.With("").At(tree.Pos(), "a table needs columns, a query or a location")
-	}
-	fold := strings.ToLower
-	if st.settings.CaseSensitive {
-		fold = strings.Clone
-	}
-	unplaced := map[string]int{}
-	for i, field := range fields {
-		if _, repeated := unplaced[fold(field.Name)]; repeated {
-			return nil, diag.ColumnAlreadyExists.With(field.Name).At(tree.Pos(), "the table would have two columns named %s", field.Name)
-		}
-		unplaced[fold(field.Name)] = i
-	}
-	var partitions []int
-	for _, column := range tree.PartitionedBy {
-		i, ok := unplaced[fold(column.Name)]
-		if !ok {
-			c := diag.ColumnNotDefinedInTable.With("partition", column.Name, diag.Parts(tree.Name.Parts), types.Names(fields))
-			return nil, c.At(column.Pos(), "%s is not a column of the table, or is listed twice", column.Name)
-		}
-		partitions = append(partitions, i)
-		delete(unplaced, fold(column.Name))
-	}
-	for i, field := range fields {
-		if _, ok := unplaced[fold(field.Name)]; ok {
-			order = append(order, i)
-		}
-	}
-	return append(order, partitions...), nil
-}
-
-func pick[T any](items []T, order []int) []T {
-	picked := make([]T, len(order))
-	for i, at := range order {
-		picked[i] = items[at]
-	}
-	return picked
+	return c.Add(t)
 }
 
 func (s *Session) noteScratch() {

@@ -43,7 +43,7 @@ func (d *dryRun) createTable(ctx context.Context, st *Statement, tree *syntax.Cr
 	if err != nil {
 		return err
 	}
-	if canRun(ctx, plan.Root) && storageOf(tree.Storage).Location == "" {
+	if canRun(ctx, plan.Root) && bind.Storage(tree.Storage).Location == "" {
 		return st.Exec(ctx)
 	}
 	t, err := st.standInFor(ctx, name.String(), written, plan)
@@ -94,7 +94,7 @@ func (d *dryRun) insert(ctx context.Context, st *Statement, tree *syntax.Insert)
 
 // insertDirectory lets later statements read as format.`path` the rows that would have been written there.
 func (d *dryRun) insertDirectory(ctx context.Context, st *Statement, tree *syntax.InsertDirectory) error {
-	where := storageOf(tree.Storage)
+	where := bind.Storage(tree.Storage)
 	folder := strings.TrimSuffix(where.Location, "/")
 	var rows *catalog.Table
 	for _, path := range []string{folder, folder + "/"} {
@@ -119,10 +119,12 @@ func (d *dryRun) insertDirectory(ctx context.Context, st *Statement, tree *synta
 
 // standInFor describes a table of a query's rows, or if it cannot be run, of its columns and a guess at its size.
 func (st *Statement) standInFor(ctx context.Context, name string, written *logical.Query, plan *physical.Plan) (*catalog.Table, error) {
-	if canRun(ctx, plan.Root) {
-		return st.withRows(ctx, catalog.Table{Columns: st.columnsFor(written)}, written)
+	columns := types.Plain(bind.TableColumns(written, st.Settings()))
+	if !canRun(ctx, plan.Root) {
+		return st.guessedTable(name, columns, guessedBytes(ctx, plan)), nil
 	}
-	return st.guessedTable(name, st.columnsFor(written), guessedBytes(ctx, plan)), nil
+	t := st.session.withNoRows(catalog.Table{Columns: columns})
+	return t, st.write(ctx, bind.Write(written, t.Source.(catalog.Writable), catalog.Append, st.tree().Pos(), st.Settings()))
 }
 
 func (st *Statement) guessedTable(name string, fields []types.Field, size int64) *catalog.Table {

@@ -22,14 +22,14 @@ type finishedRun struct {
 // runPlan runs the plan of a written query.
 //
 // The auto rules move expressions to rows that Spark's plan may keep from them. So if their plan fails before
-// it has given a row, Spark's plan runs in its place, and decides whether the query fails.
+// it has given a row or committed a write, Spark's plan runs in its place, and decides whether the query fails.
 func (st *Statement) runPlan(ctx context.Context, written *logical.Query, plan *physical.Plan, timed bool, emit func(*vector.Batch) error) (finishedRun, error) {
 	run, emitted := finishedRun{st, plan, runner.NewProfile(timed)}, false
 	failure := st.execute(ctx, plan, run.profile, func(b *vector.Batch) error {
 		emitted = true
 		return emit(b)
 	})
-	if failure == nil || emitted || st.settings.Rules != conf.Auto || ctx.Err() != nil || errors.Is(failure, exec.ErrInternal) {
+	if failure == nil || emitted || run.profile.TargetDecided() || st.settings.Rules != conf.Auto || ctx.Err() != nil || errors.Is(failure, exec.ErrInternal) {
 		return run, failure
 	}
 	asSpark := *st

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/sink"
 )
 
 func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDirectory) error {
-	where := storageOf(tree.Storage)
+	where := bind.Storage(tree.Storage)
 	if err := st.checkDirectory(ctx, tree); err != nil {
 		return err
 	}
@@ -29,15 +30,12 @@ func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDir
 	if options, err = options.WithMode(st.settings.DynamicOverwrite, catalog.Overwrite); err != nil {
 		return placed(tree.Pos(), err)
 	}
-	result, err := st.query(ctx, tree.Query)
+	rows, err := st.bind(ctx, tree)
 	if err != nil {
 		return err
 	}
-	w, err := sink.CreateFolder(ctx, where.Location, result.Fields, result.WithSettings(options))
-	if err != nil {
-		return placed(tree.Pos(), err)
-	}
-	return result.WriteTo(ctx, w)
+	target := sink.Directory{Path: where.Location, Options: st.withSpelling(options)}
+	return st.write(ctx, bind.Write(rows, target, options.Mode, tree.Pos(), st.Settings()))
 }
 
 // checkDirectory refuses a statement that leaves in doubt what it replaces, here or on a cluster.
@@ -49,7 +47,7 @@ func (st *Statement) checkDirectory(ctx context.Context, tree *syntax.InsertDire
 		}
 		given[strings.ToLower(option.Key)] = true
 	}
-	path := storageOf(tree.Storage).Location
+	path := bind.Storage(tree.Storage).Location
 	if path == "" {
 		return diag.At(tree.Pos(), "INSERT OVERWRITE DIRECTORY needs a path, as in INSERT OVERWRITE DIRECTORY 'out' USING parquet")
 	}

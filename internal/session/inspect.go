@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -16,10 +17,10 @@ func (st *Statement) describe(ctx context.Context, tree *syntax.Describe) (*Resu
 		return nil, err
 	}
 	var rows [][]types.Value
-	fields := st.columnsFor(query)
+	fields := types.Nullable(derive.Fields(query, st.Settings()))
 	if tree.Table != nil {
 		if t := st.session.tables.Find(bind.Identifier(tree.Table)); t != nil && !t.Temporary {
-			fields = st.declaredColumnsFor(query)
+			fields = bind.TableColumns(query, st.Settings())
 		}
 	}
 	for _, field := range fields {

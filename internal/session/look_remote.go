@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -98,7 +99,7 @@ func (d *dryRun) standInRemotely(ctx context.Context, st *Statement, name *synta
 		}
 	case *syntax.CreateTable:
 		if tree.Query == nil {
-			t := catalog.Table{Name: id, Temporary: true, Columns: types.Plain(tree.Schema), Storage: storageOf(tree.Storage)}
+			t := catalog.Table{Name: id, Temporary: true, Columns: types.Plain(tree.Schema), Storage: bind.Storage(tree.Storage)}
 			if t.Location != "" {
 				d.standIns.Put(d.session.withFiles(t))
 			} else {

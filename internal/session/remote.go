@@ -116,7 +116,7 @@ func (st *Statement) runRemotely(ctx context.Context) (*Result, error) {
 			return st.runLocally(ctx)
 		}
 	case *syntax.CreateFileView:
-		if storageOf(tree.Storage).Location != "" {
+		if bind.Storage(tree.Storage).Location != "" {
 			return nil, st.createRemoteFileView(ctx, tree)
 		}
 	case *syntax.InsertDirectory:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -169,7 +170,7 @@ func (s *Session) dropView(ctx context.Context, t *catalog.Table) error {
 func (st *Statement) uses(id catalog.Identifier) bool {
 	switch tree := st.tree().(type) {
 	case *syntax.Query:
-		return slices.ContainsFunc(st.Parsed.Tables, func(use syntax.TableUse) bool { return catalog.Identifier(use.Name.Parts).Key() == id.Key() })
+		return slices.ContainsFunc(st.Parsed.Tables, func(use syntax.TableUse) bool { return id.Equal(use.Name.Parts) })
 	case *syntax.Show:
 		return tree.Kind != syntax.ShowFunctions
 	case *syntax.Set:
@@ -208,9 +209,11 @@ func (st *Statement) ship(ctx context.Context, t *catalog.Table, why purpose) (e
 }
 
 func (st *Statement) createRemoteFileView(ctx context.Context, tree *syntax.CreateFileView) error {
-	return st.create(creation{name: tree.Name, temporary: true, replace: tree.Replace}, func(described catalog.Table) (*catalog.Table, error) {
-		described.Columns, described.Storage = types.Plain(tree.Schema), storageOf(tree.Storage)
-		t := st.session.withFiles(described)
-		return t, placed(tree.Pos(), st.ship(ctx, t, st.session.remote.forNow()))
+	return st.create(tree.Name, catalog.Creation{Temporary: true, Replace: tree.Replace}, func(c catalog.Creation) error {
+		t := st.session.withFiles(catalog.Table{Name: c.Name, Columns: types.Plain(tree.Schema), Storage: bind.Storage(tree.Storage)})
+		if err := st.ship(ctx, t, st.session.remote.forNow()); err != nil {
+			return placed(tree.Pos(), err)
+		}
+		return c.Add(t)
 	})
 }

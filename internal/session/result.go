@@ -34,24 +34,10 @@ func (r *Result) Read(ctx context.Context, emit func(*vector.Batch) error) error
 	var named vector.Batch
 	return r.statement.guard(ctx, func() error {
 		return r.read(ctx, func(b *vector.Batch) error {
-			named.Len, named.Cols = b.Len, withFieldNames(named.Cols[:0], b.Cols, r.Fields)
+			named.NameFields(b, r.Fields)
 			return emit(&named)
 		})
 	})
-}
-
-// withFieldNames appends the columns under the result's types. Types that differ only in the names of struct fields
-// count as one, so a vector from a UNION or a CASE may come with the names of another branch.
-func withFieldNames(dst, columns []*vector.Vector, fields []types.Field) []*vector.Vector {
-	for i, column := range columns {
-		if t := fields[i].Type; t.Fields != nil {
-			renamed := *column
-			renamed.Type, renamed.Children = t, withFieldNames(nil, column.Children, t.Fields)
-			column = &renamed
-		}
-		dst = append(dst, column)
-	}
-	return dst
 }
 
 // WriteTo passes the rows to w and commits it, or aborts it after an error.
@@ -65,8 +51,11 @@ func (r *Result) WriteTo(ctx context.Context, w catalog.Writer) error {
 
 // WithSettings adds to options what the statement's settings say about spelling values.
 func (r *Result) WithSettings(options sink.Options) sink.Options {
-	settings := &r.statement.settings
-	options.Zone, options.Binary, options.TimeParser = r.Zone, settings.Binary, settings.TimeParser
+	return r.statement.withSpelling(options)
+}
+
+func (st *Statement) withSpelling(options sink.Options) sink.Options {
+	options.Zone, options.Binary, options.TimeParser = st.settings.Zone, st.settings.Binary, st.settings.TimeParser
 	return options
 }
 

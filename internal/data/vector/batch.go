@@ -104,3 +104,21 @@ func (b *Batch) Each(size int, visit func(*Batch) error) error {
 	}
 	return nil
 }
+
+// NameFields makes b a view of src under the types of fields. Types that differ only in the names of struct fields
+// count as one, so a vector from a UNION or a CASE may come with the names of another branch.
+func (b *Batch) NameFields(src *Batch, fields []types.Field) {
+	b.Len, b.Cols = src.Len, withFieldNames(b.Cols[:0], src.Cols, fields)
+}
+
+func withFieldNames(dst, columns []*Vector, fields []types.Field) []*Vector {
+	for i, column := range columns {
+		if t := fields[i].Type; t.Fields != nil {
+			renamed := *column
+			renamed.Type, renamed.Children = t, withFieldNames(nil, column.Children, t.Fields)
+			column = &renamed
+		}
+		dst = append(dst, column)
+	}
+	return dst
+}

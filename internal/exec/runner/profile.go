@@ -16,6 +16,8 @@ type Profile struct {
 	// A worker's time is charged, each time it crosses from one operator to another, to the one that it leaves.
 	clocks  []clock
 	running *exec.Metrics
+
+	targetDecided bool
 }
 
 type clock struct {

@@ -18,6 +18,9 @@ import (
 // Run runs a plan and passes its rows to emit, from one goroutine at a time and in the result's order.
 // No list is shared, and a batch with a Payload above vector.BatchBytes has one row.
 func Run(q *exec.Query, plan *physical.Plan, profile *Profile, emit func(*vector.Batch) error) error {
+	if write, ok := plan.Root.(*physical.Write); ok {
+		return runWrite(q, plan, write, profile)
+	}
 	if plan.Withheld {
 		return runWhole(q, plan, profile, emit)
 	}

@@ -27,6 +27,8 @@ var ownClasses = regexp.MustCompile(`LIMIT_LENGTH|SIZE_LIMIT|SEQUENCE_BOUNDARIES
 
 // namedOtherwise lists the queries whose fault Spark finds at another step of its analysis, and so under another class.
 var namedOtherwise = []string{
+	"SELECT approx_count_distinct(id, 0.4) FROM range(9)",
+	"SELECT count(*) FILTER (WHERE max(a) > 1) FROM t",
 	"SELECT a + count(*) FROM t GROUP BY ALL",
 	"SELECT a AS k FROM t GROUP BY a HAVING sum(k) > 2",
 	"SELECT a AS k, sum(v) AS total FROM t GROUP BY a HAVING sum(total) > 2",

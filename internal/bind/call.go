@@ -216,6 +216,8 @@ func misplacedAggregate(clause, call string) diag.Condition {
 		return diag.NestedAggregateFunction.With()
 	case "WHERE":
 		return diag.InvalidWhereCondition.With("", call)
+	case "VALUES":
+		return diag.InlineValueNotConstant.With(call)
 	}
 	return diag.UnsupportedExprForOperator.With(call)
 }

@@ -128,4 +128,3 @@ func TestFaultsThatGiveNullAllocateNothingForARow(t *testing.T) {
 		}
 	}
 }
-

@@ -88,7 +88,7 @@ func (s *Session) addFolder(ctx context.Context, folder string, paths map[catalo
 
 // AddRows copies the rows that read emits into a table.
 func (s *Session) AddRows(ctx context.Context, name string, fields []types.Field, read func(emit func(*vector.Batch) error) error) error {
-	rows := s.space.NewManaged(fields, 0)
+	rows := s.space.NewTable(fields, 0)
 	w, err := rows.Begin(ctx, catalog.Write{Fields: fields, Mode: catalog.Append})
 	if err != nil {
 		return err
@@ -116,6 +116,6 @@ func (s *Session) withFiles(t catalog.Table) *catalog.Table {
 
 // withNoRows completes a description, as that of an empty scratch table.
 func (s *Session) withNoRows(t catalog.Table) *catalog.Table {
-	t.Kind, t.Source = catalog.KindManaged, s.space.NewManaged(t.Columns, t.PartitionColumns)
+	t.Kind, t.Source = catalog.KindManaged, s.space.NewTable(t.Columns, t.PartitionColumns)
 	return &t
 }

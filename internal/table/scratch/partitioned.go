@@ -33,10 +33,10 @@ func (p partitioned) Scan(ctx context.Context, request tablescan.Request) (table
 }
 
 // otherPartitions returns the rows of old in the partitions that written has no row for.
-func (m *Managed) otherPartitions(ctx context.Context, old, written *Table) (*Table, error) {
-	first := len(old.fields) - m.partitionColumns
+func (t *Table) otherPartitions(ctx context.Context, old, written *snapshot) (*snapshot, error) {
+	first := len(old.fields) - t.partitionColumns
 	partitions := grouping.NewTable(types.Of(old.fields[first:]), false)
-	err := written.Each(func(b *vector.Batch) error {
+	err := written.each(func(b *vector.Batch) error {
 		partitions.Add(b.Cols[first:], b.Len)
 		return ctx.Err()
 	})
@@ -46,8 +46,8 @@ func (m *Managed) otherPartitions(ctx context.Context, old, written *Table) (*Ta
 	// Partitions are numbered as they appear, so those that were written have the least numbers.
 	replaced, kept := int32(partitions.Len()), vector.NewBatch(types.Of(old.fields))
 	var rows []int32
-	others, err := m.space.Fill(old.fields, func(emit func(*vector.Batch) error) error {
-		return old.Each(func(b *vector.Batch) error {
+	others, err := t.space.fill(old.fields, func(emit func(*vector.Batch) error) error {
+		return old.each(func(b *vector.Batch) error {
 			rows = rows[:0]
 			for row, partition := range partitions.Add(b.Cols[first:], b.Len) {
 				if partition >= replaced {

@@ -36,8 +36,8 @@ func (s *Space) Close() error {
 	return s.dir.Close()
 }
 
-// Table is a catalog.Snapshot that never changes: adding rows makes another, which shares the old ones.
-type Table struct {
+// snapshot is a catalog.Snapshot that never changes: adding rows makes another, which shares the old ones.
+type snapshot struct {
 	fields   []types.Field
 	segments []*segment
 	// unordered says that some rows were written in no fixed order.
@@ -53,32 +53,32 @@ type segment struct {
 	account     *memory.Account
 }
 
-// Empty returns a table with no rows.
-func Empty(fields []types.Field) *Table { return &Table{fields: fields} }
+// empty returns a snapshot with no rows.
+func empty(fields []types.Field) *snapshot { return &snapshot{fields: fields} }
 
-// Fill returns a table of the rows that read emits.
-func (s *Space) Fill(fields []types.Field, read func(emit func(*vector.Batch) error) error) (*Table, error) {
+// fill returns a snapshot of the rows that read emits.
+func (s *Space) fill(fields []types.Field, read func(emit func(*vector.Batch) error) error) (*snapshot, error) {
 	t, add, err := s.start(fields)
 	if err != nil {
 		return nil, err
 	}
 	if err := read(add); err != nil {
-		t.Drop()
+		t.drop()
 		return nil, err
 	}
 	return t, nil
 }
 
-// start returns an empty table, and a way to add rows to it before anyone reads it.
-func (s *Space) start(fields []types.Field) (t *Table, add func(*vector.Batch) error, err error) {
+// start returns an empty snapshot, and a way to add rows to it before anyone reads it.
+func (s *Space) start(fields []types.Field) (t *snapshot, add func(*vector.Batch) error, err error) {
 	file, err := s.dir.Create(types.Of(fields), nil)
 	if err != nil {
 		return nil, nil, err
 	}
 	rows := &segment{file: file, account: s.account}
-	// A running query may still read a table that has been dropped, so the file outlives Drop.
+	// A running query may still read a table that has been dropped, so the file outlives drop.
 	runtime.AddCleanup(rows, func(file *spill.File) { _ = file.Close() }, file)
-	return &Table{fields: fields, segments: []*segment{rows}}, func(b *vector.Batch) error {
+	return &snapshot{fields: fields, segments: []*segment{rows}}, func(b *vector.Batch) error {
 		bytes := b.Bytes()
 		rows.rows += int64(b.Len)
 		rows.bytes += bytes
@@ -92,26 +92,26 @@ func (s *Space) start(fields []types.Field) (t *Table, add func(*vector.Batch) e
 	}, nil
 }
 
-// concat returns a table of t's rows and then those of more.
-func (t *Table) concat(more *Table) *Table {
-	return &Table{fields: t.fields, segments: slices.Concat(t.segments, more.segments), unordered: t.unordered || more.unordered}
+// concat returns a snapshot of t's rows and then those of more.
+func (t *snapshot) concat(more *snapshot) *snapshot {
+	return &snapshot{fields: t.fields, segments: slices.Concat(t.segments, more.segments), unordered: t.unordered || more.unordered}
 }
 
-// Drop gives the table's memory back to the budget.
-func (t *Table) Drop() {
+// drop gives the table's memory back to the budget.
+func (t *snapshot) drop() {
 	for _, s := range t.segments {
 		s.account.Shrink(s.reserved.Swap(0))
 	}
 }
 
 // OrderVaries implements catalog.Computed.
-func (t *Table) OrderVaries() bool { return t.unordered }
+func (t *snapshot) OrderVaries() bool { return t.unordered }
 
 // Schema implements catalog.Snapshot.
-func (t *Table) Schema() []types.Field { return t.fields }
+func (t *snapshot) Schema() []types.Field { return t.fields }
 
 // Bytes implements catalog.Snapshot, with the size in memory.
-func (t *Table) Bytes() (bytes int64) {
+func (t *snapshot) Bytes() (bytes int64) {
 	for _, s := range t.segments {
 		bytes += s.bytes
 	}
@@ -119,7 +119,7 @@ func (t *Table) Bytes() (bytes int64) {
 }
 
 // Rows implements catalog.Snapshot.
-func (t *Table) Rows(context.Context) (rows int64, err error) {
+func (t *snapshot) Rows(context.Context) (rows int64, err error) {
 	for _, s := range t.segments {
 		rows += s.rows
 	}
@@ -127,12 +127,12 @@ func (t *Table) Rows(context.Context) (rows int64, err error) {
 }
 
 // Statistics implements catalog.Snapshot. Nothing is known without reading.
-func (t *Table) Statistics(context.Context, int) (catalog.Statistics, error) {
+func (t *snapshot) Statistics(context.Context, int) (catalog.Statistics, error) {
 	return catalog.Statistics{Min: types.NullValue, Max: types.NullValue}, nil
 }
 
 // Scan implements catalog.Snapshot, with a split for each batch.
-func (t *Table) Scan(_ context.Context, request tablescan.Request) (tablescan.Scan, error) {
+func (t *snapshot) Scan(_ context.Context, request tablescan.Request) (tablescan.Scan, error) {
 	type split struct {
 		segment *segment
 		index   int
@@ -147,8 +147,8 @@ func (t *Table) Scan(_ context.Context, request tablescan.Request) (tablescan.Sc
 	return tablescan.OfBatches(t.fields, len(splits), load, request), nil
 }
 
-// Each passes the table's batches to visit, in order.
-func (t *Table) Each(visit func(*vector.Batch) error) error {
+// each passes the table's batches to visit, in order.
+func (t *snapshot) each(visit func(*vector.Batch) error) error {
 	for _, s := range t.segments {
 		for i := range len(s.batches) + s.file.Blocks() {
 			b, err := s.batch(i)

@@ -25,6 +25,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/connect/remote"
 	"github.com/tenon-sql/tenon/internal/data/arrowconv"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
@@ -75,7 +76,7 @@ func Open(options Options) (*Engine, error) {
 		settings = append(settings, session.Setting{Key: key, Value: options.Settings[key]})
 	}
 	s, err := session.New(session.Options{
-		Rules: options.Rules, Settings: settings, Threads: options.Threads, TempDir: options.TempDir, Remote: options.Remote,
+		Rules: options.Rules, Settings: settings, Threads: options.Threads, TempDir: options.TempDir, Backend: remote.At(options.Remote),
 		Memory: memory.BudgetWithin(cmp.Or(options.Memory, memory.DefaultLimit())),
 		Warn:   options.Warn, Note: options.Warn,
 	})

@@ -15,6 +15,7 @@ import (
 	"github.com/tenon-sql/tenon/cmd/tenon/internal/process"
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
 	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/connect/remote"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
@@ -107,14 +108,14 @@ func (a *app) withSession(ctx context.Context, command *cobra.Command, f *sessio
 
 func (a *app) sessionOptions(command *cobra.Command, f *sessionFlags) (session.Options, error) {
 	options := session.Options{
-		Rules: f.rules, Threads: f.threads, TempDir: f.tempDir, Remote: f.remote,
+		Rules: f.rules, Threads: f.threads, TempDir: f.tempDir, Backend: remote.At(f.remote),
 		Substitute: true, Stdin: a.stdin, Warn: a.console.Warn,
 	}
 	if !f.silent {
 		options.Note, options.Progress = a.console.Note, a.console.Progress
 	}
 	if !command.Flags().Changed("remote") {
-		options.Remote = os.Getenv("SPARK_REMOTE")
+		options.Backend = remote.At(os.Getenv("SPARK_REMOTE"))
 	}
 	if f.tempDir != "" {
 		if info, err := os.Stat(f.tempDir); err != nil || !info.IsDir() {

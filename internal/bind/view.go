@@ -27,7 +27,7 @@ func NewView(env Env, create *syntax.CreateView) (*catalog.View, error) {
 	if err != nil {
 		return nil, err
 	}
-	view := &catalog.View{Text: create.Text, Query: create.Query, Settings: env.Settings, QueryColumns: r.names(), Columns: r.names()}
+	view := &catalog.View{Query: create.Query, Settings: env.Settings, QueryColumns: r.names(), Columns: r.names()}
 	if create.Columns != nil {
 		if len(create.Columns) != len(r.slots) {
 			name, wanted, given := diag.Parts(create.Name.Parts), identNames(create.Columns), r.names()

@@ -65,8 +65,6 @@ func (f Fixed) Open(context.Context, *conf.Settings) (Snapshot, error) { return 
 
 // View is a stored query. It is bound again at each use, so it follows the tables that it names.
 type View struct {
-	// Text is the query as it was written, and Query is its tree.
-	Text  string
 	Query *syntax.Query
 	// Settings are those that the view was made under, which give its query its meaning for good.
 	Settings conf.Settings

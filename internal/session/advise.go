@@ -63,15 +63,15 @@ func (st *Statement) executeInStep(ctx context.Context, root logical.Node, in *p
 }
 
 func (st *Statement) replan(ctx context.Context, text string) (*physical.Plan, error) {
-	other, err := st.withText(text)
+	other, err := st.WithText(text)
 	if err != nil {
 		return nil, err
 	}
 	return other.Plan(ctx)
 }
 
-// withText returns another statement in this one's place.
-func (st *Statement) withText(text string) (_ *Statement, err error) {
+// WithText returns another statement in this one's place.
+func (st *Statement) WithText(text string) (_ *Statement, err error) {
 	other := *st
 	other.Source.Text, other.Script = text, st.Script[:st.Source.Offset]+text
 	other.Parsed, err = syntax.Parse(other.Source)

@@ -20,13 +20,11 @@ func (s *Session) AddCatalog(file io.Reader) error {
 	return err
 }
 
-// CatalogEntries describes the named tables, or with no names all of the session's, or failing those the cluster's.
+// CatalogEntries describes the named tables, or with no names all of the session's, or failing those the backend's.
 func (s *Session) CatalogEntries(ctx context.Context, names []string) (tables []catalogfile.Table, err error) {
 	st := &Statement{session: s, settings: s.currentSettings()}
-	if s.remote != nil {
-		if err := st.connect(ctx); err != nil {
-			return nil, err
-		}
+	if err := s.backend.Prepare(ctx, st); err != nil {
+		return nil, err
 	}
 	var wanted []catalog.Identifier
 	for _, text := range names {
@@ -62,14 +60,10 @@ func (s *Session) allTables(ctx context.Context) (names []catalog.Identifier, er
 			names = append(names, t.Name)
 		}
 	}
-	if len(names) > 0 || s.remote == nil {
+	if len(names) > 0 {
 		return names, nil
 	}
-	listed, err := s.remote.client.Tables(ctx)
-	for _, name := range listed {
-		names = append(names, catalog.Identifier{name})
-	}
-	return names, err
+	return s.backend.Tables(ctx)
 }
 
 func openTable(ctx context.Context, scope *catalog.Scope, name catalog.Identifier) (catalog.Snapshot, error) {

@@ -10,8 +10,8 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// create calls carryOut if a creation, which has yet to be given its name, has anything to make.
-func (st *Statement) create(name *syntax.Name, c catalog.Creation, carryOut func(catalog.Creation) error) (err error) {
+// Create calls carryOut if a creation, which has yet to be given its name, has anything to make.
+func (st *Statement) Create(name *syntax.Name, c catalog.Creation, carryOut func(catalog.Creation) error) (err error) {
 	c.Store, c.Pos = &st.session.tables, name.Pos()
 	if c.Name, err = bind.TableName(name); err != nil {
 		return err
@@ -27,8 +27,8 @@ func (st *Statement) create(name *syntax.Name, c catalog.Creation, carryOut func
 
 func (st *Statement) createView(ctx context.Context, tree *syntax.CreateView) error {
 	how := catalog.Creation{Temporary: tree.Temporary, Replace: tree.Replace, IfNotExists: tree.IfNotExists}
-	return st.create(tree.Name, how, func(c catalog.Creation) error {
-		view, err := bind.NewView(st.env(ctx), tree)
+	return st.Create(tree.Name, how, func(c catalog.Creation) error {
+		view, err := bind.NewView(st.Env(ctx), tree)
 		if err != nil {
 			return err
 		}
@@ -37,7 +37,7 @@ func (st *Statement) createView(ctx context.Context, tree *syntax.CreateView) er
 }
 
 func (st *Statement) createFileView(ctx context.Context, tree *syntax.CreateFileView) error {
-	return st.create(tree.Name, catalog.Creation{Temporary: true, Replace: tree.Replace}, func(c catalog.Creation) error {
+	return st.Create(tree.Name, catalog.Creation{Temporary: true, Replace: tree.Replace}, func(c catalog.Creation) error {
 		t := catalog.Table{Columns: tree.Schema, Storage: bind.Storage(tree.Storage)}
 		if t.Columns == nil || t.Location != "" {
 			return st.addFiles(ctx, c, t)
@@ -46,12 +46,12 @@ func (st *Statement) createFileView(ctx context.Context, tree *syntax.CreateFile
 			return err
 		}
 		// Spark finds no files, and so no rows.
-		return c.Add(st.session.withNoRows(catalog.Table{Columns: types.Plain(t.Columns)}))
+		return c.Add(st.session.WithNoRows(catalog.Table{Columns: types.Plain(t.Columns)}))
 	})
 }
 
 func (st *Statement) createTable(ctx context.Context, tree *syntax.CreateTable) error {
-	return st.create(tree.Name, catalog.Creation{Replace: tree.Replace, IfNotExists: tree.IfNotExists}, func(c catalog.Creation) error {
+	return st.Create(tree.Name, catalog.Creation{Replace: tree.Replace, IfNotExists: tree.IfNotExists}, func(c catalog.Creation) error {
 		switch where := bind.Storage(tree.Storage); {
 		case where.Location != "" && tree.Query != nil:
 			return diag.At(tree.Pos(), "CREATE TABLE AS with a location is not supported: use INSERT OVERWRITE DIRECTORY")
@@ -64,22 +64,22 @@ func (st *Statement) createTable(ctx context.Context, tree *syntax.CreateTable) 
 		if tree.Query != nil {
 			return st.createTableAs(ctx, c, tree)
 		}
-		t, err := bind.NewTable(st.env(ctx), tree)
+		t, err := bind.NewTable(st.Env(ctx), tree)
 		if err != nil {
 			return err
 		}
-		return c.Add(st.session.withNoRows(t))
+		return c.Add(st.session.WithNoRows(t))
 	})
 }
 
 // addFiles opens a new table's files now, so that a fault shows at its statement.
 func (st *Statement) addFiles(ctx context.Context, c catalog.Creation, described catalog.Table) error {
 	if described.Location == "" {
-		return diag.At(st.tree().Pos(), "say where the files are, with OPTIONS (path '...')")
+		return diag.At(st.Tree().Pos(), "say where the files are, with OPTIONS (path '...')")
 	}
-	t := st.session.withFiles(described)
+	t := st.session.WithFiles(described)
 	if _, err := t.Source.Open(ctx, st.Settings()); err != nil {
-		return placed(st.tree().Pos(), err)
+		return diag.Place(st.Tree().Pos(), err)
 	}
 	return c.Add(t)
 }

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/bind"
@@ -14,45 +15,33 @@ import (
 // ErrNoQuery says that a script holds nothing to look at.
 var ErrNoQuery = errors.New("the script holds no query")
 
-// dryRun is one pass over a script that is examined and not run.
-type dryRun struct {
-	session *Session
-	script  string
-	// readLater holds the offsets of the statements that define a view which a later query reads.
-	readLater map[int]bool
-	// standIns gives names to things like what statements would have made, until the dry run ends.
-	standIns *catalog.Overlay
-	// claimed lists the temporary views that the dry run may define on a cluster, and then drops.
-	claimed []string
-}
-
 // EachQuery is for looking at a script and not running it. It visits each statement that holds a query, except a view
 // that a later one reads, as its joins are planned there. It carries out what later statements may need, such as SET
 // and CREATE TABLE AS, but writes no file and changes no table on a cluster.
 func (s *Session) EachQuery(ctx context.Context, script string, visit func(*Statement) error, args ...any) (err error) {
-	d := &dryRun{session: s, script: script, readLater: viewsReadLater(script), standIns: s.tables.NewOverlay()}
-	defer func() { err = errors.Join(err, d.end(ctx)) }()
+	standIns, readLater := s.tables.NewOverlay(), viewsReadLater(script)
+	defer standIns.Lift()
+	dryRun := s.backend.NewDryRun(script, standIns)
+	defer func() { err = errors.Join(err, dryRun.End(ctx)) }()
 	visited := false
 	for st := range s.Statements(script, args...) {
-		if d.changesDatabase(st) {
-			if err := st.Exec(ctx); err != nil {
-				return err
-			}
+		var done bool
+		if err := st.guard(ctx, func() (err error) { done, err = dryRun.Before(ctx, st); return err }); err != nil {
+			return err
+		} else if done {
 			continue
 		}
-		if err := st.guard(ctx, func() error { return d.claimViews(ctx, st) }); err != nil {
-			return err
-		}
-		if d.examines(st) {
+		holdsQuery := QueryIn(st.Tree()) != nil
+		if st.Parsed == nil || holdsQuery && !readLater[st.Source.Offset] && !st.stagesValues() {
 			if err := visit(st); err != nil {
 				return err
 			}
 			visited = true
 		}
-		if st.Last && queryIn(st.tree()) != nil {
-			break
+		if st.Last && holdsQuery || !st.mayChangeSomething() {
+			continue
 		}
-		if err := st.guard(ctx, func() error { return d.carryOut(ctx, st) }); err != nil {
+		if err := st.guard(ctx, func() error { return dryRun.CarryOut(ctx, st) }); err != nil {
 			return err
 		}
 	}
@@ -62,23 +51,31 @@ func (s *Session) EachQuery(ctx context.Context, script string, visit func(*Stat
 	return nil
 }
 
-func (d *dryRun) examines(st *Statement) bool {
-	if insert, ok := st.tree().(*syntax.Insert); ok && !st.Last && len(st.Parsed.Selects)+len(st.Parsed.Tables) == 0 {
-		return insert.Query.InlineTable() == nil
+// stagesValues reports whether the statement only inserts written rows for later ones, and so has no plan worth a look.
+func (st *Statement) stagesValues() bool {
+	insert, ok := st.Tree().(*syntax.Insert)
+	return ok && !st.Last && len(st.Parsed.Selects)+len(st.Parsed.Tables) == 0 && insert.Query.InlineTable() != nil
+}
+
+func (st *Statement) mayChangeSomething() bool {
+	switch st.Tree().(type) {
+	case nil, *syntax.Query, *syntax.Explain:
+		return false
 	}
-	return st.Parsed == nil || queryIn(st.tree()) != nil && !d.readLater[st.Source.Offset]
+	return true
 }
 
 // Prepares reports whether the statement makes a table or a view for those that follow it.
 func (st *Statement) Prepares() bool {
-	switch st.tree().(type) {
+	switch st.Tree().(type) {
 	case *syntax.CreateView, *syntax.CreateTable, *syntax.Insert:
 		return !st.Last
 	}
 	return false
 }
 
-// viewsReadLater goes by the text as typed. A statement that it cannot read counts as reading nothing, so a view is
+// viewsReadLater returns the offsets of the statements that define a view which a later query reads.
+// It goes by the text as typed. A statement that it cannot read counts as reading nothing, so a view is
 // at worst examined twice.
 func viewsReadLater(script string) map[int]bool {
 	offsets, read := map[int]bool{}, map[catalog.Key]bool{}
@@ -96,7 +93,7 @@ func viewsReadLater(script string) map[int]bool {
 			offsets[source.Offset] = read[name]
 			delete(read, name)
 		}
-		query := queryIn(parsed.Statement)
+		query := QueryIn(parsed.Statement)
 		if query == nil {
 			continue
 		}
@@ -110,19 +107,13 @@ func viewsReadLater(script string) map[int]bool {
 	return offsets
 }
 
-// carryOut does as much of a statement as later ones need.
-func (d *dryRun) carryOut(ctx context.Context, st *Statement) error {
-	switch st.tree().(type) {
-	case nil, *syntax.Query, *syntax.Explain:
-		return nil
-	}
-	if d.session.remote != nil {
-		return d.carryOutRemotely(ctx, st)
-	}
-	return d.carryOutLocally(ctx, st)
+// NoteNotCarriedOut tells the user that a dry run leaves a table as it is.
+func (st *Statement) NoteNotCarriedOut(name string) {
+	st.NoteHere("this statement is not carried out, so later ones see " + name + " as it is now")
 }
 
-func (d *dryRun) end(ctx context.Context) error {
-	defer d.standIns.Lift()
-	return d.dropClaimedViews(ctx)
+// NoteHere tells the user something about the statement, with its line.
+func (st *Statement) NoteHere(message string) {
+	line, _ := st.Tree().Pos().LineColumn(st.Script)
+	st.session.options.Note(fmt.Sprintf("line %d: %s", line, message))
 }

@@ -17,8 +17,18 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-func (d *dryRun) carryOutLocally(ctx context.Context, st *Statement) error {
-	switch tree := st.tree().(type) {
+// localDryRun makes the tables that are small enough to make, and guesses the sizes of the others.
+type localDryRun struct {
+	script   string
+	standIns *catalog.Overlay
+}
+
+func (*localDryRun) Before(context.Context, *Statement) (bool, error) { return false, nil }
+
+func (*localDryRun) End(context.Context) error { return nil }
+
+func (d *localDryRun) CarryOut(ctx context.Context, st *Statement) error {
+	switch tree := st.Tree().(type) {
 	case *syntax.CreateTable:
 		if tree.Query != nil {
 			return d.createTable(ctx, st, tree)
@@ -31,12 +41,12 @@ func (d *dryRun) carryOutLocally(ctx context.Context, st *Statement) error {
 	return st.Exec(ctx)
 }
 
-func (d *dryRun) createTable(ctx context.Context, st *Statement, tree *syntax.CreateTable) error {
+func (d *localDryRun) createTable(ctx context.Context, st *Statement, tree *syntax.CreateTable) error {
 	name, err := bind.TableName(tree.Name)
 	if err != nil {
 		return err
 	}
-	if t := d.session.tables.Find(name); t != nil && !t.Temporary && tree.IfNotExists {
+	if t := st.session.tables.Find(name); t != nil && !t.Temporary && tree.IfNotExists {
 		return nil
 	}
 	written, plan, err := st.plans(ctx, forReport)
@@ -54,17 +64,17 @@ func (d *dryRun) createTable(ctx context.Context, st *Statement, tree *syntax.Cr
 	return err
 }
 
-func (d *dryRun) insert(ctx context.Context, st *Statement, tree *syntax.Insert) error {
+func (d *localDryRun) insert(ctx context.Context, st *Statement, tree *syntax.Insert) error {
 	name, err := bind.TableName(tree.Table)
 	if err != nil {
 		return err
 	}
-	target := d.session.tables.Find(name)
+	target := st.session.tables.Find(name)
 	if target == nil || target.Source == nil {
 		return st.Exec(ctx) // for its error
 	}
 	if target.Kind == catalog.KindExternal {
-		st.noteNotCarriedOut(name.String())
+		st.NoteNotCarriedOut(name.String())
 		return nil
 	}
 	rows, err := target.Source.Open(ctx, st.Settings())
@@ -75,7 +85,7 @@ func (d *dryRun) insert(ctx context.Context, st *Statement, tree *syntax.Insert)
 	if tree.Overwrite {
 		size = 0
 	}
-	if d.examines(st) {
+	if !st.stagesValues() {
 		plan, err := st.Plan(ctx)
 		if err != nil {
 			return err
@@ -93,7 +103,7 @@ func (d *dryRun) insert(ctx context.Context, st *Statement, tree *syntax.Insert)
 }
 
 // insertDirectory lets later statements read as format.`path` the rows that would have been written there.
-func (d *dryRun) insertDirectory(ctx context.Context, st *Statement, tree *syntax.InsertDirectory) error {
+func (d *localDryRun) insertDirectory(ctx context.Context, st *Statement, tree *syntax.InsertDirectory) error {
 	where := bind.Storage(tree.Storage)
 	folder := strings.TrimSuffix(where.Location, "/")
 	var rows *catalog.Table
@@ -123,22 +133,13 @@ func (st *Statement) standInFor(ctx context.Context, name string, written *logic
 	if !canRun(ctx, plan.Root) {
 		return st.guessedTable(name, columns, guessedBytes(ctx, plan)), nil
 	}
-	t := st.session.withNoRows(catalog.Table{Columns: columns})
-	return t, st.write(ctx, bind.Write(written, t.Source.(catalog.Writable), catalog.Append, st.tree().Pos(), st.Settings()))
+	t := st.session.WithNoRows(catalog.Table{Columns: columns})
+	return t, st.write(ctx, bind.Write(written, t.Source.(catalog.Writable), catalog.Append, st.Tree().Pos(), st.Settings()))
 }
 
 func (st *Statement) guessedTable(name string, fields []types.Field, size int64) *catalog.Table {
-	st.noteHere(fmt.Sprintf("the rows for %s are out of reach or too many to make, so later statements take it for %s", name, bytesize.Format(size)))
+	st.NoteHere(fmt.Sprintf("the rows for %s are out of reach or too many to make, so later statements take it for %s", name, bytesize.Format(size)))
 	return &catalog.Table{Kind: catalog.KindUnreachable, Source: catalog.Fixed{Snapshot: &catalog.Unreachable{Fields: fields, Size: size}}}
-}
-
-func (st *Statement) noteNotCarriedOut(name string) {
-	st.noteHere("this statement is not carried out, so later ones see " + name + " as it is now")
-}
-
-func (st *Statement) noteHere(message string) {
-	line, _ := st.tree().Pos().LineColumn(st.Script)
-	st.session.options.Note(fmt.Sprintf("line %d: %s", line, message))
 }
 
 func guessedBytes(ctx context.Context, plan *physical.Plan) int64 {

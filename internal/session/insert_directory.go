@@ -13,7 +13,7 @@ import (
 
 func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDirectory) error {
 	where := bind.Storage(tree.Storage)
-	if err := st.checkDirectory(ctx, tree); err != nil {
+	if err := st.CheckDirectory(tree); err != nil {
 		return err
 	}
 	if where.Format == "" {
@@ -21,14 +21,14 @@ func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDir
 	}
 	format, err := sink.ParseFormat(where.Format)
 	if err != nil {
-		return placed(tree.Pos(), err)
+		return diag.Place(tree.Pos(), err)
 	}
 	options := sink.Options{Format: format, Settings: where.Options, Store: st.session.store}
 	for _, column := range tree.PartitionedBy {
 		options.PartitionBy = append(options.PartitionBy, column.Name)
 	}
 	if options, err = options.WithMode(st.settings.DynamicOverwrite, catalog.Overwrite); err != nil {
-		return placed(tree.Pos(), err)
+		return diag.Place(tree.Pos(), err)
 	}
 	rows, err := st.bind(ctx, tree)
 	if err != nil {
@@ -38,8 +38,8 @@ func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDir
 	return st.write(ctx, bind.Write(rows, target, options.Mode, tree.Pos(), st.Settings()))
 }
 
-// checkDirectory refuses a statement that leaves in doubt what it replaces, here or on a cluster.
-func (st *Statement) checkDirectory(ctx context.Context, tree *syntax.InsertDirectory) error {
+// CheckDirectory refuses a statement that leaves in doubt what it replaces, here or on a cluster.
+func (st *Statement) CheckDirectory(tree *syntax.InsertDirectory) error {
 	given := map[string]bool{"path": tree.Location != ""}
 	for _, option := range tree.Options {
 		if given[strings.ToLower(option.Key)] {
@@ -56,9 +56,6 @@ func (st *Statement) checkDirectory(ctx context.Context, tree *syntax.InsertDire
 		if inPath && leavesNameEmpty(st.Script[at-1], st.Script[at]) {
 			return diag.At(diag.Pos(at+1), "a variable is empty here, so all of %s would be replaced: give it a value", path)
 		}
-	}
-	if st.session.remote != nil {
-		return placed(tree.Pos(), st.checkDirectoryOnCluster(ctx, path))
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func (st *Statement) describe(ctx context.Context, tree *syntax.Describe) (*Result, error) {
-	query, err := bind.Query(st.env(ctx), tree.Query)
+	query, err := bind.Query(st.Env(ctx), tree.Query)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func namePattern(pattern string) *regexp.Regexp {
 func (s *Session) Columns(ctx context.Context, table string) (names []string) {
 	for st := range s.Statements("TABLE " + syntax.QuoteName(table)) {
 		_ = st.guard(ctx, func() error {
-			query, err := st.bind(ctx, st.tree())
+			query, err := st.bind(ctx, st.Tree())
 			if err == nil {
 				names = query.Names
 			}

@@ -20,7 +20,8 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-func (st *Statement) env(ctx context.Context) bind.Env {
+// Env returns what the statement is bound in.
+func (st *Statement) Env(ctx context.Context) bind.Env {
 	return bind.Env{
 		Catalog:    st.newScope(),
 		Functions:  st.session.functions,
@@ -59,13 +60,13 @@ func (st *Statement) plan(ctx context.Context, written *logical.Query, use planU
 	return physical.New(optimized.Query, settings, optimized.Estimates)
 }
 
-// queryIn returns the query that a statement is or would run, or nil.
-func queryIn(tree syntax.Statement) *syntax.Query {
+// QueryIn returns the query that a statement is or would run, or nil.
+func QueryIn(tree syntax.Statement) *syntax.Query {
 	switch tree := tree.(type) {
 	case *syntax.Query:
 		return tree
 	case *syntax.Explain:
-		return queryIn(tree.Statement)
+		return QueryIn(tree.Statement)
 	case *syntax.CreateView:
 		return tree.Query
 	case *syntax.CreateTable:
@@ -81,13 +82,13 @@ func queryIn(tree syntax.Statement) *syntax.Query {
 // bind resolves the query in a statement.
 func (st *Statement) bind(ctx context.Context, tree syntax.Statement) (*logical.Query, error) {
 	if tree == nil {
-		return nil, st.syntaxError
+		return nil, st.SyntaxError
 	}
-	query := queryIn(tree)
+	query := QueryIn(tree)
 	if query == nil {
 		return nil, diag.At(tree.Pos(), "this statement holds no query, so it has no plan")
 	}
-	return bind.Query(st.env(ctx), query)
+	return bind.Query(st.Env(ctx), query)
 }
 
 func (st *Statement) query(ctx context.Context, tree *syntax.Query) (*Result, error) {
@@ -107,13 +108,22 @@ func (st *Statement) resultOf(ctx context.Context, query *logical.Query) (*Resul
 	for _, hint := range explain.Warnings(plan) {
 		st.warnAt(hint.Pos, fmt.Sprintf("the hint %s is ignored: %s", hint.Text, hint.Reason))
 	}
-	return st.newResult(derive.Fields(query, st.Settings()), func(ctx context.Context, emit func(*vector.Batch) error) error {
+	return st.NewResult(derive.Fields(query, st.Settings()), func(ctx context.Context, emit func(*vector.Batch) error) error {
 		run, err := st.runPlan(ctx, query, plan, false, emit)
 		for _, change := range run.profile.Switches() {
 			st.session.options.Note(change)
 		}
 		return err
 	}), nil
+}
+
+// RunBound plans and runs another query, which is bound already, under the statement's settings.
+func (st *Statement) RunBound(ctx context.Context, query *logical.Query, emit func(*vector.Batch) error) error {
+	plan, err := st.plan(ctx, query, forRun)
+	if err != nil {
+		return err
+	}
+	return st.execute(ctx, plan, runner.NewProfile(false), emit)
 }
 
 // executeAsIs runs a plan that needs no optimising.

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/connect/cluster"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/sink"
@@ -18,14 +17,15 @@ type Result struct {
 	Zone *time.Location
 	// IsText says that the one value is a report for people, such as a plan.
 	IsText bool
+	// SaveInPlace, if it is set, may have the backend write the rows itself, and reports whether it did.
+	SaveInPlace func(ctx context.Context, path string, options sink.Options) (saved bool, err error)
 
 	statement *Statement
 	read      func(ctx context.Context, emit func(*vector.Batch) error) error
-	// onCluster is set if a cluster computes the rows.
-	onCluster *cluster.Relation
 }
 
-func (st *Statement) newResult(fields []types.Field, read func(context.Context, func(*vector.Batch) error) error) *Result {
+// NewResult returns a result whose rows read emits.
+func (st *Statement) NewResult(fields []types.Field, read func(context.Context, func(*vector.Batch) error) error) *Result {
 	return &Result{Fields: fields, Zone: st.settings.Zone, statement: st, read: read}
 }
 
@@ -67,11 +67,9 @@ func (r *Result) Save(ctx context.Context, path string, options sink.Options) er
 	if err != nil {
 		return err
 	}
-	if r.onCluster != nil {
-		if there, err := clusterWrites(ctx, path, options); err != nil {
+	if r.SaveInPlace != nil {
+		if saved, err := r.SaveInPlace(ctx, path, options); saved || err != nil {
 			return err
-		} else if there {
-			return r.saveOnCluster(ctx, path, options)
 		}
 	}
 	w, err := sink.Create(ctx, path, r.Fields, options)
@@ -90,7 +88,7 @@ func (st *Statement) values(fields []types.Field, rows [][]types.Value) *Result 
 		}
 		batch.Len++
 	}
-	return st.newResult(fields, func(_ context.Context, emit func(*vector.Batch) error) error {
+	return st.NewResult(fields, func(_ context.Context, emit func(*vector.Batch) error) error {
 		return batch.Each(vector.BatchRows, emit)
 	})
 }

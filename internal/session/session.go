@@ -33,8 +33,8 @@ type Options struct {
 	// Memory is what the operators of all queries share. Nil means no limit.
 	Memory  *memory.Budget
 	TempDir string
-	// Remote is a Spark Connect address. If it is set, statements run there.
-	Remote string
+	// Backend makes the new session's backend. Nil means Local.
+	Backend func(*Session) (Backend, error)
 	// Substitute turns on the replacing of ${name} in statements.
 	Substitute bool
 	// Stdin is read for the path "-". Nil means the process's.
@@ -65,7 +65,7 @@ type Session struct {
 	space     *scratch.Space
 	tables    catalog.Store
 	functions *expr.Registry
-	remote    *remote // nil for a local session
+	backend   Backend
 	// scratchNotice says once that scratch tables do not last.
 	scratchNotice sync.Once
 
@@ -85,6 +85,7 @@ func New(options Options) (*Session, error) {
 	}
 	s := &Session{
 		options:   options,
+		backend:   Local{},
 		functions: builtin.Registry().Extend(),
 		store:     &storage.Store{Stdin: options.Stdin, TempDir: options.TempDir, Fault: options.Hostile.StorageFault},
 		settings:  settings{Settings: conf.Default()},
@@ -92,8 +93,8 @@ func New(options Options) (*Session, error) {
 	s.space = scratch.NewSpace(options.Memory, s.newSpillDir())
 	s.settings.Rules = options.Rules
 	var err error
-	if options.Remote != "" {
-		if s.remote, err = newRemote(options.Remote); err != nil {
+	if options.Backend != nil {
+		if s.backend, err = options.Backend(s); err != nil {
 			return nil, err
 		}
 	}
@@ -108,12 +109,14 @@ func New(options Options) (*Session, error) {
 
 // Close frees the scratch tables and the connections. No statement may be running.
 func (s *Session) Close() error {
-	err := errors.Join(s.space.Close(), s.store.Close())
-	if s.remote != nil {
-		err = errors.Join(err, s.remote.client.Close())
-	}
-	return err
+	return errors.Join(s.space.Close(), s.store.Close(), s.backend.Close())
 }
+
+// Storage returns the session's way to files.
+func (s *Session) Storage() *storage.Store { return s.store }
+
+// Warn tells the user what they should change.
+func (s *Session) Warn(message string) { s.options.Warn(message) }
 
 func (s *Session) newSpillDir() *spill.Dir {
 	return spill.NewDir(s.options.TempDir, s.options.Hostile.SpillFS)

@@ -2,19 +2,13 @@ package session
 
 import (
 	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
-	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-const (
-	// VariablePrefix starts the key of a setting that is only a variable for ${name}.
-	VariablePrefix = "hivevar:"
-	undefined      = "<undefined>"
-)
+// VariablePrefix starts the key of a setting that is only a variable for ${name}.
+const VariablePrefix = "hivevar:"
 
 // settings is a value: its maps are replaced and never changed.
 type settings struct {
@@ -58,12 +52,25 @@ func (s *Session) currentSettings() settings {
 // Settings returns the session's settings as they are now.
 func (s *Session) Settings() conf.Settings { return s.currentSettings().Settings }
 
-// set changes a setting. A cluster judges its own, so only a local session refuses those that Tenon does not obey.
+// GivenSettings returns every key that has been set, with its value as written. The map is read-only.
+func (s *Session) GivenSettings() map[string]string { return s.currentSettings().given }
+
+// AdoptSettings gives the statement and its session the values that the backend has, without counting them as given.
+func (st *Statement) AdoptSettings(values map[string]string) {
+	s := st.session
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for key, value := range values {
+		_, _ = s.settings.Set(key, value) // a value that Tenon cannot read only makes its predictions worse
+	}
+	st.settings.Settings = s.settings.Settings
+}
+
 func (s *Session) set(setting Setting) error {
 	setting.Key = conf.Canonical(setting.Key)
 	defaults := conf.Default()
-	if _, obeyed := defaults.Get(setting.Key); !obeyed && s.remote == nil {
-		warning, err := conf.CheckUnobeyed(setting.Key, setting.Value)
+	if _, obeyed := defaults.Get(setting.Key); !obeyed {
+		warning, err := s.backend.CheckUnobeyed(setting)
 		if err != nil {
 			return err
 		}
@@ -91,37 +98,4 @@ func (s *Session) reset(key string) error {
 	s.settings.given = maps.Clone(s.settings.given)
 	delete(s.settings.given, key)
 	return nil
-}
-
-// showSettings answers SET, SET -v and SET key.
-func (st *Statement) showSettings(set *syntax.Set) *Result {
-	var rows [][]string
-	switch set.Key {
-	case "-v":
-		for _, entry := range st.settings.List() {
-			rows = append(rows, []string{entry.Key, entry.Value, entry.Meaning})
-		}
-		return st.listing([]string{"key", "value", "meaning"}, rows)
-	case "":
-		for _, key := range slices.Sorted(maps.Keys(st.settings.given)) {
-			rows = append(rows, []string{key, redact(key, st.settings.given[key])})
-		}
-	default:
-		value, ok := st.settings.value(set.Key)
-		if !ok {
-			value = undefined
-		}
-		rows = [][]string{{set.Key, redact(set.Key, value)}}
-	}
-	return st.listing([]string{"key", "value"}, rows)
-}
-
-// redact hides the value of a key that names a secret, as Spark's SET does.
-func redact(key, value string) string {
-	for _, word := range []string{"secret", "password", "token", "access.key", "accesskey"} {
-		if strings.Contains(strings.ToLower(key), word) {
-			return "*********(redacted)"
-		}
-	}
-	return value
 }

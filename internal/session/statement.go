@@ -18,8 +18,9 @@ type Statement struct {
 	// Script is the text that positions count into: the script, with this statement's variables replaced.
 	Script string
 	Source syntax.Source
-	// Parsed is nil if the statement has a syntax error, which running it reports.
-	Parsed *syntax.Parsed
+	// Parsed is nil if the statement has a SyntaxError, which running it reports.
+	Parsed      *syntax.Parsed
+	SyntaxError error
 	// Last says that no statement follows.
 	Last bool
 
@@ -29,7 +30,6 @@ type Statement struct {
 	session        *Session
 	settings       settings
 	parameters     parameters
-	syntaxError    error
 	// argumentError is about a parameter or a variable, and stops the statement on a cluster too.
 	argumentError error
 }
@@ -42,7 +42,7 @@ func (s *Session) Statements(script string, args ...any) iter.Seq[*Statement] {
 		sources := syntax.Split(script)
 		for i, source := range sources {
 			st := &Statement{Script: script, Source: source, Last: i == len(sources)-1, session: s, settings: s.currentSettings()}
-			st.syntaxError = exec.Guard(st.parse)
+			st.SyntaxError = exec.Guard(st.parse)
 			st.argumentError = cmp.Or(st.argumentError, invalid, st.take(&unused))
 			if !yield(st) {
 				return
@@ -62,8 +62,8 @@ func (st *Statement) parse() (err error) {
 	return err
 }
 
-// tree returns the parsed statement, or nil.
-func (st *Statement) tree() syntax.Statement {
+// Tree returns the parsed statement, or nil.
+func (st *Statement) Tree() syntax.Statement {
 	if st.Parsed == nil {
 		return nil
 	}
@@ -72,7 +72,7 @@ func (st *Statement) tree() syntax.Statement {
 
 // IsQuery reports whether the statement is a query, which changes nothing.
 func (st *Statement) IsQuery() bool {
-	_, ok := st.tree().(*syntax.Query)
+	_, ok := st.Tree().(*syntax.Query)
 	return ok
 }
 
@@ -87,11 +87,7 @@ func (st *Statement) guard(ctx context.Context, step func() error) error {
 // Run carries out a command, or plans a query. It returns the rows, yet to be read, or nil if the statement has none.
 func (st *Statement) Run(ctx context.Context) (result *Result, err error) {
 	err = st.guard(ctx, func() (err error) {
-		if st.session.remote != nil {
-			result, err = st.runRemotely(ctx)
-		} else {
-			result, err = st.runLocally(ctx)
-		}
+		result, err = st.session.backend.Run(ctx, st)
 		return err
 	})
 	return result, err
@@ -107,59 +103,6 @@ func (st *Statement) Exec(ctx context.Context) error {
 }
 
 func discard(*vector.Batch) error { return nil }
-
-func (st *Statement) runLocally(ctx context.Context) (*Result, error) {
-	switch tree := st.tree().(type) {
-	case nil:
-		return nil, st.syntaxError
-	case *syntax.Query:
-		return st.query(ctx, tree)
-	case *syntax.Explain:
-		return st.explainAsRows(ctx, tree)
-	case *syntax.Describe:
-		return st.describe(ctx, tree)
-	case *syntax.DescribeFunction:
-		return st.describeFunction(tree)
-	case *syntax.Show:
-		return st.show(tree), nil
-	case *syntax.Set:
-		if !tree.HasValue {
-			return st.showSettings(tree), nil
-		}
-	}
-	return nil, st.command(ctx)
-}
-
-func (st *Statement) command(ctx context.Context) error {
-	switch tree := st.tree().(type) {
-	case *syntax.Set:
-		st.rememberGaps(tree)
-		return placed(tree.Pos(), st.session.set(Setting{tree.Key, tree.Value}))
-	case *syntax.Reset:
-		return st.session.reset(tree.Key)
-	case *syntax.CreateView:
-		return st.createView(ctx, tree)
-	case *syntax.CreateFileView:
-		return st.createFileView(ctx, tree)
-	case *syntax.CreateTable:
-		return st.createTable(ctx, tree)
-	case *syntax.Insert:
-		return st.insert(ctx, tree)
-	case *syntax.InsertDirectory:
-		return st.insertDirectory(ctx, tree)
-	case *syntax.Drop:
-		return st.drop(tree)
-	}
-	return diag.At(st.tree().Pos(), "this statement is not supported")
-}
-
-// placed gives an error, if there is one, a place in the SQL.
-func placed(pos diag.Pos, err error) error {
-	if err == nil {
-		return nil
-	}
-	return diag.At(pos, "%w", err)
-}
 
 // warnAt reports something about a place in the statement.
 func (st *Statement) warnAt(pos diag.Pos, message string) {

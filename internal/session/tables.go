@@ -13,6 +13,22 @@ import (
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
+// Catalog returns the session's own tables and views.
+func (s *Session) Catalog() *catalog.Store { return &s.tables }
+
+func (st *Statement) newScope() *catalog.Scope {
+	s := st.session
+	return catalog.NewScope(catalog.Chain{&s.tables, s.backend.Catalog()}, s.TableAtPath, st.Settings())
+}
+
+// TableAtPath is the session's catalog.Files.
+func (s *Session) TableAtPath(format, path string) *catalog.Table {
+	if !source.IsFormat(format) {
+		return nil
+	}
+	return s.WithFiles(catalog.Table{Storage: catalog.Storage{Format: format, Location: path}})
+}
+
 // Tables lists the tables and views whose names have one part.
 func (s *Session) Tables() (names []string) {
 	for _, name := range s.tables.Names() {
@@ -52,7 +68,7 @@ func FilesAt(path string, options map[string]string) (files Files, err error) {
 
 // AddFiles names a file, folder or glob as a table, which is opened when it is first used.
 func (s *Session) AddFiles(name string, where Files) {
-	s.tables.Put(s.withFiles(catalog.Table{
+	s.tables.Put(s.WithFiles(catalog.Table{
 		Name: catalog.Identifier{name}, Temporary: true, Columns: where.Schema,
 		Storage: catalog.Storage{Format: where.Format, Location: where.Path, Options: where.Options},
 	}))
@@ -104,8 +120,8 @@ func (s *Session) AddRows(ctx context.Context, name string, fields []types.Field
 	return nil
 }
 
-// withFiles completes a description, as that of the files at its location.
-func (s *Session) withFiles(t catalog.Table) *catalog.Table {
+// WithFiles completes a description, as that of the files at its location.
+func (s *Session) WithFiles(t catalog.Table) *catalog.Table {
 	t.Kind, t.Source = catalog.KindExternal, source.NewCached(source.Spec{
 		Store: s.store, Path: t.Location, Format: t.Format, Options: t.Options, Schema: types.Plain(t.Columns), Warn: s.options.Warn,
 		// Scans share what the operators leave with the batches in flight and with garbage.
@@ -114,8 +130,8 @@ func (s *Session) withFiles(t catalog.Table) *catalog.Table {
 	return &t
 }
 
-// withNoRows completes a description, as that of an empty scratch table.
-func (s *Session) withNoRows(t catalog.Table) *catalog.Table {
+// WithNoRows completes a description, as that of an empty scratch table.
+func (s *Session) WithNoRows(t catalog.Table) *catalog.Table {
 	t.Kind, t.Source = catalog.KindManaged, s.space.NewTable(t.Columns, t.PartitionColumns)
 	return &t
 }

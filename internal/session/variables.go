@@ -39,7 +39,7 @@ func (st *Statement) substitute(text string) (string, error) {
 			err = errTooLong(name)
 		}
 		if err != nil {
-			return done.String() + typed + rest, placed(diag.Pos(start+1), err)
+			return done.String() + typed + rest, diag.Place(diag.Pos(start+1), err)
 		}
 		st.replacements = append(st.replacements, replacement{syntax.Span{Start: start, End: start + len(value.text)}, len(typed)})
 		st.emptyVariables = value.appendGaps(st.emptyVariables, start)

@@ -19,7 +19,7 @@ func (st *Statement) write(ctx context.Context, query *logical.Query) error {
 }
 
 func (st *Statement) insert(ctx context.Context, tree *syntax.Insert) error {
-	query, err := bind.Insert(st.env(ctx), tree)
+	query, err := bind.Insert(st.Env(ctx), tree)
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func (st *Statement) insert(ctx context.Context, tree *syntax.Insert) error {
 }
 
 func (st *Statement) createTableAs(ctx context.Context, c catalog.Creation, tree *syntax.CreateTable) error {
-	query, err := bind.CreateTableAs(st.env(ctx), tree, func(t catalog.Table) catalog.Target { return c.Filling(st.session.withNoRows(t)) })
+	query, err := bind.CreateTableAs(st.Env(ctx), tree, func(t catalog.Table) catalog.Target { return c.Filling(st.session.WithNoRows(t)) })
 	if err != nil {
 		return err
 	}

@@ -63,6 +63,14 @@ func At(pos Pos, format string, args ...any) error {
 	return &Error{Pos: pos, Err: fmt.Errorf(format, args...)}
 }
 
+// Place gives an error, if there is one, a place in the SQL.
+func Place(pos Pos, err error) error {
+	if err == nil {
+		return nil
+	}
+	return At(pos, "%w", err)
+}
+
 func (e *Error) Error() string {
 	if e.Pos == 0 || e.Script == "" {
 		return e.Err.Error()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/connect/remote"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/table/sink"
 )
@@ -30,7 +31,7 @@ func TestSparkAgrees(t *testing.T) {
 		t.Skip("needs a Spark Connect server: set TENON_TEST_REMOTE")
 	}
 	folder := writeTables(t)
-	spark, engines := open(t, folder, session.Options{Remote: address}), openEngines(t, folder)
+	spark, engines := open(t, folder, session.Options{Backend: remote.At(address)}), openEngines(t, folder)
 	// Few partitions make Spark quick, and without reuse it prints each join wherever it is used.
 	const sparkSettings = "SET spark.sql.shuffle.partitions=4; SET spark.sql.exchange.reuse=false; SET spark.sql.execution.reuseSubquery=false"
 	if _, err := rowsOf(t.Context(), spark, sparkSettings); err != nil {

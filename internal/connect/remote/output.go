@@ -1,4 +1,4 @@
-package session
+package remote
 
 import (
 	"context"
@@ -47,7 +47,7 @@ func clusterWrites(ctx context.Context, path string, options sink.Options) (bool
 	return isNew, nil
 }
 
-func (r *Result) saveOnCluster(ctx context.Context, path string, options sink.Options) error {
+func (b *backend) save(ctx context.Context, rows *cluster.Relation, path string, options sink.Options) error {
 	options, err := options.ForFolder(path)
 	if err != nil {
 		return err
@@ -69,11 +69,11 @@ func (r *Result) saveOnCluster(ctx context.Context, path string, options sink.Op
 	}
 	maps.Copy(settings, options.Settings)
 	if !isLocal(path) {
-		if err := r.statement.checkNoLogOnCluster(ctx, path, 0); err != nil {
+		if err := b.checkNoLog(ctx, path, 0); err != nil {
 			return err
 		}
 	}
-	err = r.onCluster.Write(ctx, hadoopPath(path), string(options.Format), settings, options.PartitionBy)
+	err = rows.Write(ctx, hadoopPath(path), string(options.Format), settings, options.PartitionBy)
 	if diag.Is(err, diag.PathAlreadyExists) {
 		return fmt.Errorf("cannot write %s: %w", path, storage.NotEmpty(path))
 	}
@@ -83,23 +83,23 @@ func (r *Result) saveOnCluster(ctx context.Context, path string, options sink.Op
 	return err
 }
 
-// checkDirectoryOnCluster refuses what a local INSERT OVERWRITE DIRECTORY would, before the cluster runs it.
-func (st *Statement) checkDirectoryOnCluster(ctx context.Context, path string) error {
+// checkDirectory refuses what a local INSERT OVERWRITE DIRECTORY would, before the cluster runs it.
+func (b *backend) checkDirectory(ctx context.Context, path string) error {
 	// A pattern cannot ask for any depth, and a lake seldom has more between it and its tables.
 	const levelsBelow = 4
 	if isLocal(path) && (isURL(path) || strings.HasPrefix(path, "file:/") || filepath.IsAbs(path)) {
-		if err := st.session.store.CheckFolder(ctx, path, catalog.Overwrite); err != nil {
+		if err := b.session.Storage().CheckFolder(ctx, path, catalog.Overwrite); err != nil {
 			return err
 		}
 	} else if cleaned := filepath.Clean(path); isLocal(path) && (cleaned == "." || !filepath.IsLocal(cleaned)) {
 		return fmt.Errorf("cannot write %s: replacing it could delete the cluster's current folder; give a full path", path)
 	}
-	return st.checkNoLogOnCluster(ctx, path, levelsBelow)
+	return b.checkNoLog(ctx, path, levelsBelow)
 }
 
-// checkNoLogOnCluster has the cluster look for a table's log in a folder, in those above it, and some levels below it.
+// checkNoLog has the cluster look for a table's log in a folder, in those above it, and some levels below it.
 // A folder that it cannot list is passed over.
-func (st *Statement) checkNoLogOnCluster(ctx context.Context, path string, levelsBelow int) error {
+func (b *backend) checkNoLog(ctx context.Context, path string, levelsBelow int) error {
 	escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(strings.TrimRight(path, "/"))
 	var folders []string
 	for level := range levelsBelow + 1 {
@@ -110,7 +110,7 @@ func (st *Statement) checkNoLogOnCluster(ctx context.Context, path string, level
 	}
 	for _, folder := range folders {
 		files := cluster.Files{Format: "binaryFile", Path: folder + "/" + storage.TableLogPattern, Options: map[string]string{"recursiveFileLookup": "true"}}
-		if _, err := st.session.remote.client.Files(files).Schema(ctx); err == nil {
+		if _, err := b.client.Files(files).Schema(ctx); err == nil {
 			return fmt.Errorf("cannot write %s: %s holds the log of a Delta, Iceberg, Hudi or stream table, "+
 				"and plain files would damage it: write somewhere else", path, folder)
 		}

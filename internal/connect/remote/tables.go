@@ -1,4 +1,4 @@
-package session
+package remote
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -32,8 +33,8 @@ const (
 )
 
 // forNow is the purpose of a statement that reads no rows. In a joined session, another program may read them next.
-func (r *remote) forNow() purpose {
-	if r.client.Joined() {
+func (b *backend) forNow() purpose {
+	if b.client.Joined() {
 		return toRun
 	}
 	return toPlan
@@ -41,10 +42,10 @@ func (r *remote) forNow() purpose {
 
 // shipTables gives the cluster each of the session's tables that the statement uses. It returns the statement's
 // text with each format.`path` replaced by the name of a view, so that those files too are read as they are here.
-func (st *Statement) shipTables(ctx context.Context, why purpose) (string, error) {
-	switch st.tree().(type) {
+func (st statement) shipTables(ctx context.Context, why purpose) (string, error) {
+	switch st.Tree().(type) {
 	case *syntax.CreateView, *syntax.Show, *syntax.Describe, *syntax.Explain:
-		why = st.session.remote.forNow()
+		why = st.backend.forNow()
 	}
 	paths, err := st.pathUses(ctx)
 	if err != nil {
@@ -52,9 +53,9 @@ func (st *Statement) shipTables(ctx context.Context, why purpose) (string, error
 	}
 	text := st.Source.Text
 	for _, use := range slices.Backward(paths) {
-		t := st.session.viewOfPath(use.Name.Parts)
+		t := st.backend.viewOfPath(use.Name.Parts)
 		if err := st.ship(ctx, t, why); err != nil {
-			return "", placed(use.Name.Pos(), err)
+			return "", diag.Place(use.Name.Pos(), err)
 		}
 		text = text[:use.Span.Start-st.Source.Offset] + t.Name.String() + text[use.Span.End-st.Source.Offset:]
 	}
@@ -68,8 +69,8 @@ func (st *Statement) shipTables(ctx context.Context, why purpose) (string, error
 
 // tablesUsed lists the tables that the statement needs sent, those under the views that it names included.
 // The session's views are copies of the cluster's, so it has those.
-func (st *Statement) tablesUsed(paths []syntax.TableUse) (used []*catalog.Table) {
-	s, seen := st.session, map[*catalog.Table]bool{}
+func (st statement) tablesUsed(paths []syntax.TableUse) (used []*catalog.Table) {
+	b, seen := st.backend, map[*catalog.Table]bool{}
 	var add func(*catalog.Table)
 	add = func(t *catalog.Table) {
 		if t == nil || seen[t] {
@@ -79,9 +80,9 @@ func (st *Statement) tablesUsed(paths []syntax.TableUse) (used []*catalog.Table)
 			used = append(used, t)
 			return
 		}
-		for _, below := range s.remote.under(t.Name) {
+		for _, below := range b.under(t.Name) {
 			if below.Temporary {
-				below = s.tables.Find(below.Name) // a view follows its tables' names
+				below = b.session.Catalog().Find(below.Name) // a view follows its tables' names
 			}
 			add(below)
 		}
@@ -92,20 +93,20 @@ func (st *Statement) tablesUsed(paths []syntax.TableUse) (used []*catalog.Table)
 	return used
 }
 
-func (st *Statement) tablesNamed(paths []syntax.TableUse) []*catalog.Table {
-	named := slices.DeleteFunc(st.session.tables.Tables(), func(t *catalog.Table) bool { return !st.uses(t.Name) })
+func (st statement) tablesNamed(paths []syntax.TableUse) []*catalog.Table {
+	named := slices.DeleteFunc(st.backend.session.Catalog().Tables(), func(t *catalog.Table) bool { return !st.uses(t.Name) })
 	for _, use := range paths {
-		named = append(named, st.session.viewOfPath(use.Name.Parts))
+		named = append(named, st.backend.viewOfPath(use.Name.Parts))
 	}
 	return named
 }
 
 // pathUses lists the statement's uses of format.`path` that a view can take the place of.
-func (st *Statement) pathUses(ctx context.Context) (paths []syntax.TableUse, err error) {
-	if view, ok := st.tree().(*syntax.CreateView); st.Parsed == nil || ok && !view.Temporary {
+func (st statement) pathUses(ctx context.Context) (paths []syntax.TableUse, err error) {
+	if view, ok := st.Tree().(*syntax.CreateView); st.Parsed == nil || ok && !view.Temporary {
 		return nil, nil // a lasting view may not use a temporary one
 	}
-	onCluster := newClusterCatalog(st.session.remote.client)
+	onCluster := newClusterCatalog(st.backend.client)
 	for _, use := range st.Parsed.Tables {
 		if isPath, err := onCluster.leavesAsPath(ctx, use.Name.Parts); err != nil {
 			return nil, err
@@ -117,58 +118,58 @@ func (st *Statement) pathUses(ctx context.Context) (paths []syntax.TableUse, err
 }
 
 // viewOfPath describes the files of a format.`path` under a name for the cluster, which is not among the session's.
-func (s *Session) viewOfPath(name catalog.Identifier) *catalog.Table {
-	s.remote.mutex.Lock()
-	defer s.remote.mutex.Unlock()
+func (b *backend) viewOfPath(name catalog.Identifier) *catalog.Table {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
 	key := strings.Join(name, ".")
-	if s.remote.paths[key] == nil {
-		t := s.filesAt(strings.ToLower(name[0]), name[1])
+	if b.paths[key] == nil {
+		t := b.session.TableAtPath(strings.ToLower(name[0]), name[1])
 		t.Name = catalog.Identifier{fmt.Sprintf("tenon_files_%x", xxh3.HashString(key))}
-		s.remote.paths[key] = t
+		b.paths[key] = t
 	}
-	return s.remote.paths[key]
+	return b.paths[key]
 }
 
-func (r *remote) noteView(name catalog.Identifier, reads []*catalog.Table) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	r.beneath[name.Key()] = reads
+func (b *backend) noteView(name catalog.Identifier, reads []*catalog.Table) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.beneath[name.Key()] = reads
 }
 
-func (r *remote) under(view catalog.Identifier) []*catalog.Table {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	return r.beneath[view.Key()]
+func (b *backend) under(view catalog.Identifier) []*catalog.Table {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.beneath[view.Key()]
 }
 
 // has reports whether the cluster has been sent a table of this name.
-func (r *remote) has(name catalog.Identifier) bool {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	return r.sent[name.Key()].table != nil
+func (b *backend) has(name catalog.Identifier) bool {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.sent[name.Key()].table != nil
 }
 
-func (r *remote) undefine(ctx context.Context, name string) error {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	delete(r.sent, catalog.Identifier{name}.Key())
-	return r.client.Undefine(ctx, name)
+func (b *backend) undefine(ctx context.Context, name string) error {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	delete(b.sent, catalog.Identifier{name}.Key())
+	return b.client.Undefine(ctx, name)
 }
 
 // dropView drops a temporary view here and on the cluster.
-func (s *Session) dropView(ctx context.Context, t *catalog.Table) error {
-	if t.Kind == catalog.KindView || s.remote.has(t.Name) {
-		if err := s.remote.undefine(ctx, t.Name.Last()); err != nil {
+func (b *backend) dropView(ctx context.Context, t *catalog.Table) error {
+	if t.Kind == catalog.KindView || b.has(t.Name) {
+		if err := b.undefine(ctx, t.Name.Last()); err != nil {
 			return err
 		}
 	}
-	s.tables.Remove(t)
+	b.session.Catalog().Remove(t)
 	return nil
 }
 
 // uses reports whether the statement may refer to a table. Outside a query, any word that spells its name counts.
-func (st *Statement) uses(id catalog.Identifier) bool {
-	switch tree := st.tree().(type) {
+func (st statement) uses(id catalog.Identifier) bool {
+	switch tree := st.Tree().(type) {
 	case *syntax.Query:
 		return slices.ContainsFunc(st.Parsed.Tables, func(use syntax.TableUse) bool { return id.Equal(use.Name.Parts) })
 	case *syntax.Show:
@@ -182,20 +183,20 @@ func (st *Statement) uses(id catalog.Identifier) bool {
 }
 
 // ship makes a table a temporary view on the cluster, unless the cluster has it as it is now.
-func (st *Statement) ship(ctx context.Context, t *catalog.Table, why purpose) (err error) {
+func (st statement) ship(ctx context.Context, t *catalog.Table, why purpose) (err error) {
 	if t.Fault != nil {
 		return t.Fault
 	}
-	remote, now := st.session.remote, shipment{table: t, purpose: why}
-	if now.rows, err = t.Source.Open(ctx, st.Settings()); err != nil && !st.session.leavesToCluster(ctx, t.Storage, err) {
+	b, now := st.backend, shipment{table: t, purpose: why}
+	if now.rows, err = t.Source.Open(ctx, st.Settings()); err != nil && !st.backend.leavesToCluster(ctx, t.Storage, err) {
 		return err
 	}
 	if files, ok := now.rows.(*source.Table); !ok || !isLargeText(files) {
 		now.purpose = toRun
 	}
-	remote.mutex.Lock()
-	defer remote.mutex.Unlock()
-	if sent := remote.sent[t.Name.Key()]; sent.table == t && sent.rows == now.rows && sent.purpose >= now.purpose {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if sent := b.sent[t.Name.Key()]; sent.table == t && sent.rows == now.rows && sent.purpose >= now.purpose {
 		return nil
 	}
 	rows, err := st.onCluster(ctx, now)
@@ -203,16 +204,16 @@ func (st *Statement) ship(ctx context.Context, t *catalog.Table, why purpose) (e
 		err = rows.Define(ctx, t.Name.Last())
 	}
 	if err == nil {
-		remote.sent[t.Name.Key()] = now
+		b.sent[t.Name.Key()] = now
 	}
 	return err
 }
 
-func (st *Statement) createRemoteFileView(ctx context.Context, tree *syntax.CreateFileView) error {
-	return st.create(tree.Name, catalog.Creation{Temporary: true, Replace: tree.Replace}, func(c catalog.Creation) error {
-		t := st.session.withFiles(catalog.Table{Name: c.Name, Columns: types.Plain(tree.Schema), Storage: bind.Storage(tree.Storage)})
-		if err := st.ship(ctx, t, st.session.remote.forNow()); err != nil {
-			return placed(tree.Pos(), err)
+func (st statement) createFileView(ctx context.Context, tree *syntax.CreateFileView) error {
+	return st.Create(tree.Name, catalog.Creation{Temporary: true, Replace: tree.Replace}, func(c catalog.Creation) error {
+		t := st.backend.session.WithFiles(catalog.Table{Name: c.Name, Columns: types.Plain(tree.Schema), Storage: bind.Storage(tree.Storage)})
+		if err := st.ship(ctx, t, st.backend.forNow()); err != nil {
+			return diag.Place(tree.Pos(), err)
 		}
 		return c.Add(t)
 	})

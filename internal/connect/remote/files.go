@@ -1,4 +1,4 @@
-package session
+package remote
 
 import (
 	"context"
@@ -31,8 +31,8 @@ func isLargeText(table *source.Table) bool {
 type rowSource = func(emit func(*vector.Batch) error) error
 
 // onCluster has the cluster read a table's files where it would read them as Tenon does, and otherwise sends the rows.
-func (st *Statement) onCluster(ctx context.Context, s shipment) (*cluster.Relation, error) {
-	client := st.session.remote.client
+func (st statement) onCluster(ctx context.Context, s shipment) (*cluster.Relation, error) {
+	client := st.backend.client
 	if s.rows == nil {
 		return st.unseenFiles(ctx, s.table)
 	}
@@ -57,13 +57,13 @@ func (st *Statement) onCluster(ctx context.Context, s shipment) (*cluster.Relati
 	return rows, err
 }
 
-func (st *Statement) rowsOf(ctx context.Context, table catalog.Snapshot) rowSource {
+func (st statement) rowsOf(ctx context.Context, table catalog.Snapshot) rowSource {
 	scan := &logical.Scan{Table: table}
 	for _, field := range table.Schema() {
 		scan.Columns = append(scan.Columns, logical.NewColumn(field.Name, field.Type))
 	}
 	return func(emit func(*vector.Batch) error) error {
-		return st.executeAsIs(ctx, scan, emit)
+		return st.RunBound(ctx, &logical.Query{Root: scan}, emit)
 	}
 }
 

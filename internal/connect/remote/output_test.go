@@ -1,10 +1,12 @@
-package session
+package remote
 
 import (
 	"errors"
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/tenon-sql/tenon/internal/connect/cluster"
 )
 
 func TestSparkFindsLogsThatOnlyItCanReach(t *testing.T) {
@@ -12,12 +14,12 @@ func TestSparkFindsLogsThatOnlyItCanReach(t *testing.T) {
 	if address == "" {
 		t.Skip("needs a Spark Connect server: set TENON_TEST_REMOTE")
 	}
-	s, err := New(Options{Remote: address})
+	client, err := cluster.NewClient(address)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer func() { _ = s.Close() }()
-	st := &Statement{session: s, settings: s.currentSettings()}
+	b := &backend{client: client}
+	defer func() { _ = b.Close() }()
 	for name, isLog := range map[string]bool{"_delta_log/0.json": true, "metadata/v1.metadata.json": true, "metadata/notes.json": false} {
 		lake := t.TempDir()
 		file := filepath.Join(lake, "t[1]", name)
@@ -25,7 +27,7 @@ func TestSparkFindsLogsThatOnlyItCanReach(t *testing.T) {
 			t.Fatal(err)
 		}
 		for below, want := range map[string]bool{"": isLog, "/t[1]/k=1/new/": isLog, "/other": false} {
-			if err := st.checkNoLogOnCluster(t.Context(), "file://"+lake+below, 1); (err != nil) != want {
+			if err := b.checkNoLog(t.Context(), "file://"+lake+below, 1); (err != nil) != want {
 				t.Errorf("%s, writing %q: got error %v", name, below, err)
 			}
 		}

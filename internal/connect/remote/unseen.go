@@ -1,4 +1,4 @@
-package session
+package remote
 
 import (
 	"context"
@@ -17,14 +17,14 @@ import (
 
 // leavesToCluster reports whether files failed to open only because they are out of reach, or in a format that Tenon lacks.
 // Files that Tenon saw and refused are no better for Spark to read.
-func (s *Session) leavesToCluster(ctx context.Context, where catalog.Storage, failure error) bool {
+func (b *backend) leavesToCluster(ctx context.Context, where catalog.Storage, failure error) bool {
 	if isClusterFormat(where.Format) || errors.Is(failure, fs.ErrNotExist) {
 		return true
 	}
 	if !isURL(where.Location) {
 		return false
 	}
-	_, err := s.store.List(ctx, where.Location)
+	_, err := b.session.Storage().List(ctx, where.Location)
 	return err != nil || errors.Is(failure, fs.ErrPermission)
 }
 
@@ -32,17 +32,17 @@ func (s *Session) leavesToCluster(ctx context.Context, where catalog.Storage, fa
 func isClusterFormat(name string) bool { return name != "" && !source.IsFormat(name) }
 
 // unseenFiles returns the cluster's reading of files that cannot be opened from here.
-func (st *Statement) unseenFiles(ctx context.Context, t *catalog.Table) (*cluster.Relation, error) {
-	client, options := st.session.remote.client, format.Options(t.Options)
+func (st statement) unseenFiles(ctx context.Context, t *catalog.Table) (*cluster.Relation, error) {
+	client, options := st.backend.client, format.Options(t.Options)
 	files := cluster.Files{Format: t.Format, Path: t.Location, Schema: types.Plain(t.Columns)}
 	if isClusterFormat(t.Format) {
 		files.Options = options
-		if _, err := st.session.store.List(ctx, t.Location); err == nil {
+		if _, err := st.backend.session.Storage().List(ctx, t.Location); err == nil {
 			files.Path = hadoopPath(t.Location)
 		}
 		return client.Files(files), nil
 	}
-	if log := st.session.remote.tableLogAround(ctx, t.Location); log != nil {
+	if log := st.backend.tableLogAround(ctx, t.Location); log != nil {
 		return nil, fmt.Errorf("%s is %s, whose files are not its rows: name its format, for a cluster that has it", log.Folder, log.Kind)
 	}
 	if files.Format == "" {
@@ -53,7 +53,7 @@ func (st *Statement) unseenFiles(ctx context.Context, t *catalog.Table) (*cluste
 	}
 	defaults := map[string]string{}
 	if files.Format == "csv" && t.Columns == nil && len(t.Options) == 0 {
-		st.session.options.Warn(t.Location + " cannot be opened from here, so the cluster reads it with header=true and inferSchema=true")
+		st.backend.session.Warn(t.Location + " cannot be opened from here, so the cluster reads it with header=true and inferSchema=true")
 		defaults["header"], defaults["inferSchema"] = "true", "true"
 	}
 	if files.Format != "parquet" {
@@ -70,14 +70,14 @@ func (st *Statement) unseenFiles(ctx context.Context, t *catalog.Table) (*cluste
 
 // tableLogAround has the cluster look for the log of a table in a path and in the folders above it.
 // Spark fails if a glob matches nothing, which is the usual answer. Any other failure shows when the table is read.
-func (r *remote) tableLogAround(ctx context.Context, path string) *storage.TableLog {
+func (b *backend) tableLogAround(ctx context.Context, path string) *storage.TableLog {
 	const logFiles = "/{_delta_log/*.json,.hoodie/hoodie.properties,metadata/*.metadata.json,metadata/*.metadata.json.gz}"
 	scheme, folder, found := strings.Cut(strings.TrimRight(path, "/"), "://")
 	if scheme += "://"; !found {
 		scheme, folder = "", strings.TrimRight(path, "/")
 	}
 	for ; folder != ""; folder = folder[:max(0, strings.LastIndex(folder, "/"))] {
-		listing := r.client.Files(cluster.Files{Format: "binaryFile", Path: scheme + folder + logFiles, Options: map[string]string{}})
+		listing := b.client.Files(cluster.Files{Format: "binaryFile", Path: scheme + folder + logFiles, Options: map[string]string{}})
 		names, _ := readStrings(ctx, listing.Select(nil, "coalesce(min(path), '')"))
 		for _, name := range names {
 			if log := storage.TableLogNamed(name); log != nil {

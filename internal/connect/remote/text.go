@@ -1,4 +1,4 @@
-package session
+package remote
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/connect/cluster"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/exec/runner"
+	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/source"
@@ -33,7 +33,7 @@ type survey struct {
 }
 
 // checkedText returns the cluster's reading of text files, if it has the same rows as Tenon's.
-func (st *Statement) checkedText(ctx context.Context, table *source.Table, given *catalog.Table) (*cluster.Relation, error) {
+func (st statement) checkedText(ctx context.Context, table *source.Table, given *catalog.Table) (*cluster.Relation, error) {
 	names := make([]string, len(table.Schema()))
 	for i := range names {
 		names[i] = fmt.Sprint("c", i)
@@ -43,7 +43,7 @@ func (st *Statement) checkedText(ctx context.Context, table *source.Table, given
 	if err != nil {
 		return nil, err
 	}
-	inPlace := st.session.remote.client.Files(textInPlace(table, given, here))
+	inPlace := st.backend.client.Files(textInPlace(table, given, here))
 	there, err := readStrings(ctx, inPlace.Select(names, checksum))
 	switch {
 	case err != nil:
@@ -77,7 +77,7 @@ func textInPlace(table *source.Table, given *catalog.Table, found survey) cluste
 }
 
 // survey reads a table here, with its columns under the given names.
-func (st *Statement) survey(ctx context.Context, table *source.Table, names []string, checksum string) (found survey, err error) {
+func (st statement) survey(ctx context.Context, table *source.Table, names []string, checksum string) (found survey, err error) {
 	texts, lengths := []string{"''"}, []string{"1", "1"}
 	for i, field := range table.Schema() {
 		if field.Type.Kind == types.KindString {
@@ -92,17 +92,13 @@ func (st *Statement) survey(ctx context.Context, table *source.Table, names []st
 	}
 	var tables catalog.Store
 	tables.Put(&catalog.Table{Name: catalog.Identifier{"t"}, Kind: catalog.KindExternal, Source: catalog.Fixed{Snapshot: table}})
-	env := st.env(ctx)
+	env := st.Env(ctx)
 	env.Catalog = catalog.NewScope(&tables, nil, st.Settings())
-	query, err := bind.Query(env, queryIn(parsed.Statement))
+	query, err := bind.Query(env, session.QueryIn(parsed.Statement))
 	if err != nil {
 		return found, fmt.Errorf("%w, as their fields' names are ambiguous", errReadOtherwise)
 	}
-	plan, err := st.plan(ctx, query, forRun)
-	if err != nil {
-		return found, err
-	}
-	err = st.execute(ctx, plan, runner.NewProfile(false), func(b *vector.Batch) error {
+	err = st.RunBound(ctx, query, func(b *vector.Batch) error {
 		found = survey{strings.Clone(b.Cols[0].StringAt(0)), b.Cols[1].Value(0).Int > 0, b.Cols[2].Value(0).Int > 0}
 		return nil
 	})

@@ -1,4 +1,4 @@
-package session
+package remote
 
 import (
 	"context"
@@ -19,6 +19,16 @@ type clusterCatalog struct {
 
 func newClusterCatalog(client *cluster.Client) *clusterCatalog {
 	return &clusterCatalog{client, map[string][]string{}}
+}
+
+func (b *backend) Catalog() catalog.Catalog { return newClusterCatalog(b.client) }
+
+func (b *backend) Tables(ctx context.Context) (names []catalog.Identifier, err error) {
+	listed, err := b.client.Tables(ctx)
+	for _, name := range listed {
+		names = append(names, catalog.Identifier{name})
+	}
+	return names, err
 }
 
 // Lookup implements catalog.Catalog.

@@ -1,4 +1,4 @@
-package session
+package remote
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -21,18 +22,36 @@ const tidyTimeout = 5 * time.Second
 
 var useStatement = regexp.MustCompile(`(?i)^(\s|--.*\n)*USE\s`)
 
-// changesDatabase reports whether a statement is a USE, which Tenon cannot read and which ends with a session of its own.
-func (d *dryRun) changesDatabase(st *Statement) bool {
-	return d.session.remote != nil && !d.session.remote.client.Joined() && st.Parsed == nil && useStatement.MatchString(st.Source.Text)
+// dryRun runs only what ends with the session. A temporary view stands in for a lasting table or view.
+type dryRun struct {
+	backend  *backend
+	standIns *catalog.Overlay
+	// claimed lists the temporary views that the dry run may define on the cluster, and then drops.
+	claimed []string
 }
 
-// carryOutRemotely runs only what ends with the session. A temporary view stands in for a lasting table or view.
-func (d *dryRun) carryOutRemotely(ctx context.Context, st *Statement) error {
+func (b *backend) NewDryRun(_ string, standIns *catalog.Overlay) session.DryRun {
+	return &dryRun{backend: b, standIns: standIns}
+}
+
+// Before runs a USE, which Tenon cannot read and which ends with a session of its own.
+func (d *dryRun) Before(ctx context.Context, st *session.Statement) (done bool, err error) {
+	if d.backend.client.Joined() {
+		return false, d.claimViews(ctx, statement{st, d.backend})
+	}
+	if st.Parsed == nil && useStatement.MatchString(st.Source.Text) {
+		return true, st.Exec(ctx)
+	}
+	return false, nil
+}
+
+func (d *dryRun) CarryOut(ctx context.Context, written *session.Statement) error {
+	st := statement{written, d.backend}
 	if err := st.connect(ctx); err != nil {
 		return err
 	}
-	client := d.session.remote.client
-	switch tree := st.tree().(type) {
+	client := d.backend.client
+	switch tree := st.Tree().(type) {
 	case *syntax.Set:
 		if !client.Joined() || !tree.HasValue || staysHere(tree.Key) {
 			return st.Exec(ctx)
@@ -40,7 +59,7 @@ func (d *dryRun) carryOutRemotely(ctx context.Context, st *Statement) error {
 		if err := client.Set(ctx, tree.Key, tree.Value); err != nil {
 			return err
 		}
-		return st.command(ctx)
+		return st.runHere(ctx)
 	case *syntax.Reset:
 		if tree.Key == "" && client.Joined() {
 			return diag.At(tree.Pos(), "RESET would clear the settings of the joined session, so only tenon query runs it")
@@ -55,32 +74,32 @@ func (d *dryRun) carryOutRemotely(ctx context.Context, st *Statement) error {
 		if tree.Temporary {
 			return st.Exec(ctx)
 		}
-		return d.standInRemotely(ctx, st, tree.Name, tree.IfNotExists)
+		return d.standIn(ctx, st, tree.Name, tree.IfNotExists)
 	case *syntax.CreateTable:
-		return d.standInRemotely(ctx, st, tree.Name, tree.IfNotExists)
+		return d.standIn(ctx, st, tree.Name, tree.IfNotExists)
 	case *syntax.Insert:
 		if !st.Last {
-			st.noteNotCarriedOut(tree.Table.String())
+			st.NoteNotCarriedOut(tree.Table.String())
 		}
 	case *syntax.Drop:
-		if t := d.session.tables.Find(tree.Name.Parts); t != nil {
-			return d.session.dropView(ctx, t)
+		if t := d.backend.session.Catalog().Find(tree.Name.Parts); t != nil {
+			return d.backend.dropView(ctx, t)
 		}
 	}
 	return nil
 }
 
-func (d *dryRun) standInRemotely(ctx context.Context, st *Statement, name *syntax.Name, ifNotExists bool) error {
+func (d *dryRun) standIn(ctx context.Context, st statement, name *syntax.Name, ifNotExists bool) error {
 	id, plain, keeps := catalog.Identifier(name.Parts), name.Last(), len(name.Parts) > 1
 	if !keeps && ifNotExists {
-		t, _ := newClusterCatalog(d.session.remote.client).Lookup(ctx, id)
+		t, _ := newClusterCatalog(d.backend.client).Lookup(ctx, id)
 		keeps = t != nil
 	}
 	if keeps {
-		st.noteNotCarriedOut(name.String())
+		st.NoteNotCarriedOut(name.String())
 		return nil
 	}
-	if d.session.tables.Find(id) != nil && (ifNotExists || !d.hasClaimed(plain)) {
+	if d.backend.session.Catalog().Find(id) != nil && (ifNotExists || !d.hasClaimed(plain)) {
 		return nil // a temporary view would hide the new table too
 	}
 	if err := d.claim(ctx, plain); err != nil {
@@ -88,7 +107,7 @@ func (d *dryRun) standInRemotely(ctx context.Context, st *Statement, name *synta
 	}
 	d.standIns.Hide(id, true)
 	head := "CREATE OR REPLACE TEMPORARY VIEW " + syntax.QuoteName(plain)
-	switch tree := st.tree().(type) {
+	switch tree := st.Tree().(type) {
 	case *syntax.CreateView:
 		var columns []string
 		for _, column := range tree.Columns {
@@ -101,15 +120,15 @@ func (d *dryRun) standInRemotely(ctx context.Context, st *Statement, name *synta
 		if tree.Query == nil {
 			t := catalog.Table{Name: id, Temporary: true, Columns: types.Plain(tree.Schema), Storage: bind.Storage(tree.Storage)}
 			if t.Location != "" {
-				d.standIns.Put(d.session.withFiles(t))
+				d.standIns.Put(d.backend.session.WithFiles(t))
 			} else {
-				d.standIns.Put(d.session.withNoRows(t))
+				d.standIns.Put(d.backend.session.WithNoRows(t))
 			}
 			return nil
 		}
-		st.noteHere("the table " + plain + " is not made, so later statements are planned with its query in its place")
+		st.NoteHere("the table " + plain + " is not made, so later statements are planned with its query in its place")
 	}
-	view, err := st.withText(head + " AS " + st.queryText())
+	view, err := st.WithText(head + " AS " + st.queryText())
 	if err != nil {
 		return err
 	}
@@ -117,9 +136,8 @@ func (d *dryRun) standInRemotely(ctx context.Context, st *Statement, name *synta
 }
 
 // claimViews keeps a dry run from replacing or leaving behind the temporary views of a joined session.
-func (d *dryRun) claimViews(ctx context.Context, st *Statement) error {
-	remote := d.session.remote
-	if remote == nil || !remote.client.Joined() || st.Parsed == nil {
+func (d *dryRun) claimViews(ctx context.Context, st statement) error {
+	if st.Parsed == nil {
 		return nil
 	}
 	paths, err := st.pathUses(ctx)
@@ -128,11 +146,11 @@ func (d *dryRun) claimViews(ctx context.Context, st *Statement) error {
 	}
 	var names []string
 	for _, t := range st.tablesUsed(paths) {
-		if !remote.has(t.Name) {
+		if !d.backend.has(t.Name) {
 			names = append(names, t.Name.Last())
 		}
 	}
-	switch tree := st.tree().(type) {
+	switch tree := st.Tree().(type) {
 	case *syntax.CreateView:
 		if tree.Temporary && !st.Last {
 			names = append(names, tree.Name.Last())
@@ -159,7 +177,7 @@ func (d *dryRun) claim(ctx context.Context, name string) error {
 	if d.hasClaimed(name) {
 		return nil
 	}
-	if client := d.session.remote.client; client.Joined() {
+	if client := d.backend.client; client.Joined() {
 		views, err := client.TemporaryViews(ctx)
 		if err != nil {
 			return err
@@ -172,10 +190,11 @@ func (d *dryRun) claim(ctx context.Context, name string) error {
 	return nil
 }
 
-func (d *dryRun) dropClaimedViews(ctx context.Context) (err error) {
+// End drops the claimed views.
+func (d *dryRun) End(ctx context.Context) (err error) {
 	for _, name := range d.claimed {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTimeout)
-		err = d.session.remote.undefine(ctx, name)
+		err = d.backend.undefine(ctx, name)
 		if cancel(); err != nil {
 			return errors.Join(fmt.Errorf("cannot drop the temporary view %s", name), err)
 		}

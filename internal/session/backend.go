@@ -1,0 +1,37 @@
+package session
+
+import (
+	"context"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
+)
+
+// Backend is where a session's statements run: in this process, or on a cluster. Either way the session keeps
+// the settings and the tables that it was given, and predicts plans from them.
+type Backend interface {
+	// Prepare is called before a statement is planned here.
+	Prepare(ctx context.Context, st *Statement) error
+	// Run is Statement.Run.
+	Run(ctx context.Context, st *Statement) (*Result, error)
+	// Explain is Statement.Explain.
+	Explain(ctx context.Context, st *Statement, how ExplainOptions) (*Explanation, error)
+	// NewDryRun starts on a script that is examined and not run. What it puts in standIns lasts until its end.
+	NewDryRun(script string, standIns *catalog.Overlay) DryRun
+
+	// Catalog returns the backend's own tables, for one statement. The session's hide them.
+	Catalog() catalog.Catalog
+	// Tables lists those of them that are in the current database.
+	Tables(ctx context.Context) ([]catalog.Identifier, error)
+	// CheckUnobeyed judges a setting that Tenon does not obey.
+	CheckUnobeyed(setting Setting) (warning string, err error)
+	Close() error
+}
+
+// DryRun does as much of a script's statements as later ones need, and changes nothing that lasts.
+type DryRun interface {
+	// Before is called before each statement is examined, and reports whether it has dealt with it instead.
+	Before(ctx context.Context, st *Statement) (done bool, err error)
+	// CarryOut is called afterwards, for a statement that may change something.
+	CarryOut(ctx context.Context, st *Statement) error
+	End(ctx context.Context) error
+}

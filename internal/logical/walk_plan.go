@@ -25,6 +25,26 @@ func WithInput(n, input Node) Node { return MapInputs(n, func(Node) Node { retur
 // MapExprs returns n with f applied to each of its whole expressions, and n itself if none changed.
 func MapExprs(n Node, f func(Expr) Expr) Node { return (&mapper{expr: f}).apply(n) }
 
+// MapItems is MapExprs for a list of items. It copies the list only if one changes, as do the three below.
+func MapItems(items []Item, f func(Expr) Expr) []Item {
+	return each(&mapper{expr: f}, items, (*mapper).item)
+}
+
+// MapSortKeys is MapItems for the keys of an order.
+func MapSortKeys(keys []SortKey, f func(Expr) Expr) []SortKey {
+	return each(&mapper{expr: f}, keys, (*mapper).sortKey)
+}
+
+// MapAggregateCalls is MapItems for the arguments and filters of calls.
+func MapAggregateCalls(calls []AggregateCall, f func(Expr) Expr) []AggregateCall {
+	return each(&mapper{expr: f}, calls, (*mapper).call)
+}
+
+// MapWindowCalls is MapAggregateCalls, and for the bounds of frames too.
+func MapWindowCalls(calls []WindowCall, f func(Expr) Expr) []WindowCall {
+	return each(&mapper{expr: f}, calls, (*mapper).windowCall)
+}
+
 // RewriteUp applies f to every node, inputs first. It does not enter subqueries.
 func RewriteUp(n Node, f func(Node) Node) Node {
 	return f(MapInputs(n, func(input Node) Node { return RewriteUp(input, f) }))

@@ -8,18 +8,20 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/exec/stream"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 type operator struct {
-	node    *logical.Aggregate
-	input   exec.Operator
+	keys    []logical.Item
+	calls   []logical.AggregateCall
+	input   stream.Rows
 	metrics *exec.Metrics
 }
 
-// New returns the operator for node, whose input's rows come from input.
-func New(node *logical.Aggregate, input exec.Operator, metrics *exec.Metrics) exec.Operator {
-	return &operator{node: node, input: input, metrics: metrics}
+// New returns an operator that yields a row for each group of input: its keys, and then its calls.
+func New(keys []logical.Item, calls []logical.AggregateCall, input stream.Rows, metrics *exec.Metrics) exec.Operator {
+	return &operator{keys: keys, calls: calls, input: input, metrics: metrics}
 }
 
 // aggregation is one execution of a plan.
@@ -33,14 +35,14 @@ type aggregation struct {
 func (o *operator) Run(q *exec.Query, out exec.Sink) (err error) {
 	r := &run{q: q, account: q.Memory.NewAccount(), metrics: o.metrics}
 	defer func() { err = cmp.Or(err, r.close()) }()
-	a, err := r.aggregate(o.node, o.input)
+	a, err := r.aggregate(newPlan(o.keys, o.calls, q.Settings), o.input)
 	if err != nil {
 		return err
 	}
-	if len(o.node.Keys) == 0 && !slices.ContainsFunc(a.main.partials, func(p *partial) bool { return p != nil }) {
+	if len(o.keys) == 0 && !slices.ContainsFunc(a.main.partials, func(p *partial) bool { return p != nil }) {
 		a.main.partial(0)
 	}
-	return a.main.drain(a.emitter(logical.TypesOf(o.node.Output()), out))
+	return a.main.drain(a.emitter(out))
 }
 
 func (r *run) close() (err error) {
@@ -52,8 +54,7 @@ func (r *run) close() (err error) {
 }
 
 // aggregate runs input to its end, and leaves the groups in the main grouper.
-func (r *run) aggregate(node *logical.Aggregate, input exec.Operator) (*aggregation, error) {
-	p := newPlan(node, r.q.Settings)
+func (r *run) aggregate(p *plan, input stream.Rows) (*aggregation, error) {
 	a := &aggregation{run: r, plan: p, main: r.newGrouper(p.keys, p.states)}
 	for _, set := range p.sets {
 		a.distinct = append(a.distinct, r.newGrouper(slices.Concat(p.keys, set.args), nil))
@@ -61,7 +62,7 @@ func (r *run) aggregate(node *logical.Aggregate, input exec.Operator) (*aggregat
 	intakes := make([]*intake, r.q.Workers)
 	err := input.Run(r.q, exec.SinkFunc(func(worker int, b *vector.Batch) (err error) {
 		if intakes[worker] == nil {
-			if intakes[worker], err = a.newIntake(worker, node.Input.Output()); err != nil {
+			if intakes[worker], err = a.newIntake(worker, input.Columns); err != nil {
 				return err
 			}
 		}
@@ -102,8 +103,8 @@ func (a *aggregation) batches(columns []types.Type) func(worker int) *vector.Bat
 	}
 }
 
-func (a *aggregation) emitter(columns []types.Type, out exec.Sink) visitor {
-	batches := a.batches(columns)
+func (a *aggregation) emitter(out exec.Sink) visitor {
+	batches := a.batches(a.output)
 	return func(worker int, p *partial, groups []int32) error {
 		b := batches(worker)
 		b.Len = len(groups)

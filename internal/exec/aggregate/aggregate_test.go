@@ -71,8 +71,12 @@ func reference(table *exectest.Table, rows []exectest.Row, keys int, calls []log
 
 func check(t *testing.T, r *rand.Rand, q *exec.Query, rows int) {
 	table, keys := newTable(r, rows), r.IntN(4)
-	node := &logical.Aggregate{Input: &table.Values, Keys: logical.PassThrough(table.Columns[:keys]), Calls: randomCalls(r, table)}
-	exectest.ExpectRows(t, q, New(node, table, &exec.Metrics{}), node.Output(), reference(table, table.Rows, keys, node.Calls))
+	calls, output := randomCalls(r, table), slices.Clone(table.Columns[:keys])
+	for _, call := range calls {
+		output = append(output, call.Column)
+	}
+	operator := New(logical.PassThrough(table.Columns[:keys]), calls, table.AsInput(), &exec.Metrics{})
+	exectest.ExpectRows(t, q, operator, output, reference(table, table.Rows, keys, calls))
 }
 
 func TestAgreesWithReference(t *testing.T) {
@@ -92,8 +96,6 @@ func TestReportsSpillFaults(t *testing.T) {
 	table := newTable(rand.New(rand.NewPCG(1, 0)), 20)
 	distinct := exectest.Call("count", table.Columns[filtered])
 	distinct.Distinct = true
-	exectest.ExpectFaults(t, New(&logical.Aggregate{
-		Input: &table.Values, Keys: logical.PassThrough(table.Columns[filtered:]),
-		Calls: []logical.AggregateCall{distinct, exectest.Call("mode", table.Columns[number])},
-	}, table, &exec.Metrics{}))
+	calls := []logical.AggregateCall{distinct, exectest.Call("mode", table.Columns[number])}
+	exectest.ExpectFaults(t, New(logical.PassThrough(table.Columns[filtered:]), calls, table.AsInput(), &exec.Metrics{}))
 }

@@ -12,7 +12,7 @@ import (
 
 // plan says which rows and values reach which state. Calls share what they can.
 type plan struct {
-	keys []types.Type
+	keys, output []types.Type
 	// feeds has one entry for each FILTER. The first has none, and its expressions start with the keys.
 	feeds   []*feed
 	states  []*aggregates.Reducer
@@ -49,16 +49,17 @@ type result struct {
 	finish aggregates.Finisher
 }
 
-func newPlan(node *logical.Aggregate, settings *conf.Settings) *plan {
-	all := &feed{}
-	for i, key := range node.Keys {
+func newPlan(keys []logical.Item, calls []logical.AggregateCall, settings *conf.Settings) *plan {
+	all, output := &feed{}, make([]types.Type, 0, len(keys)+len(calls))
+	for i, key := range keys {
 		all.knownExprs.Place(i, func(int) bool { return false }, key.Expr)
-		all.exprs = append(all.exprs, key.Expr)
+		all.exprs, output = append(all.exprs, key.Expr), append(output, key.Column.Type)
 	}
-	p := &plan{keys: logical.TypesOf(all.exprs), feeds: []*feed{all}}
-	for _, call := range node.Calls {
+	p := &plan{keys: logical.TypesOf(all.exprs), output: output, feeds: []*feed{all}}
+	for _, call := range calls {
 		f := aggregates.Compile(call, settings, sorting.Sort)
 		p.results = append(p.results, result{state: p.stateFor(f, p.feedFor(call.Filter)), finish: f.Finish})
+		p.output = append(p.output, call.Column.Type)
 	}
 	return p
 }

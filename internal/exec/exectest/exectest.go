@@ -17,6 +17,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/spill"
 	"github.com/tenon-sql/tenon/internal/exec/spill/faultfs"
+	"github.com/tenon-sql/tenon/internal/exec/stream"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -51,7 +52,10 @@ func RandomQuery(r *rand.Rand, rows int) *exec.Query {
 }
 
 // Table is an operator that deals its rows out to all the workers, in batches that it overwrites as a scan would.
-type Table struct{ logical.Values }
+type Table struct {
+	Columns []*logical.Column
+	Rows    []Row
+}
 
 // NewTable returns a table without rows.
 func NewTable(columns ...types.Type) *Table {
@@ -61,6 +65,9 @@ func NewTable(columns ...types.Type) *Table {
 	}
 	return t
 }
+
+// AsInput returns the table with its columns, as an operator takes it.
+func (t *Table) AsInput() stream.Rows { return stream.Rows{Operator: t, Columns: t.Columns} }
 
 // Run implements exec.Operator. Every other batch has its strings as dictionary codes.
 func (t *Table) Run(q *exec.Query, out exec.Sink) error {

@@ -6,30 +6,38 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
+	"github.com/tenon-sql/tenon/internal/exec/stream"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-type operator struct {
-	node  *logical.Generate
-	input exec.Operator
+// Spec says what is unnested. Its fields are those of a physical.Generate.
+type Spec struct {
+	Collection          logical.Expr
+	Generated           []*logical.Column
+	WithPosition, Outer bool
 }
 
-// New returns the operator for node, whose input's rows come from input. It holds no rows.
-func New(node *logical.Generate, input exec.Operator, _ *exec.Metrics) exec.Operator {
-	return &operator{node: node, input: input}
+type operator struct {
+	spec  Spec
+	input stream.Rows
+}
+
+// New returns an operator that adds the generated columns to each row of input, once for each element. It holds no rows.
+func New(spec Spec, input stream.Rows) exec.Operator {
+	return &operator{spec: spec, input: input}
 }
 
 func (o *operator) Run(q *exec.Query, out exec.Sink) error {
 	unnesters := make([]*unnester, q.Workers)
 	return o.input.Run(q, exec.SinkFunc(func(worker int, b *vector.Batch) error {
 		if unnesters[worker] == nil {
-			collection, err := expr.CompileList([]logical.Expr{o.node.Collection}, o.node.Input.Output(), q.Settings)
+			collection, err := expr.CompileList([]logical.Expr{o.spec.Collection}, o.input.Columns, q.Settings)
 			if err != nil {
 				return err
 			}
 			unnesters[worker] = &unnester{
-				node: o.node, q: q, collection: collection, out: vector.NewBatch(logical.TypesOf(o.node.Output())),
+				spec: o.spec, q: q, collection: collection, out: vector.NewBatch(logical.TypesOf(slices.Concat(o.input.Columns, o.spec.Generated))),
 				emit: func(b *vector.Batch) error { return out.Push(worker, b) },
 			}
 		}
@@ -42,7 +50,7 @@ const noElement = -1
 
 // unnester is one worker's state. Row i of the next output batch joins rows[i] with elements[i].
 type unnester struct {
-	node           *logical.Generate
+	spec           Spec
 	q              *exec.Query
 	collection     *expr.List
 	emit           func(*vector.Batch) error
@@ -63,7 +71,7 @@ func (u *unnester) unnest(b *vector.Batch, first int, lists *vector.Vector) erro
 		span := lists.Span(row)
 		from, to := span.From, span.To
 		if lists.IsNull(row) || from == to {
-			if !u.node.Outer {
+			if !u.spec.Outer {
 				continue
 			}
 			from, to = noElement, noElement+1
@@ -109,7 +117,7 @@ func (u *unnester) fill(generated []*vector.Vector, lists *vector.Vector) {
 			u.padded, u.elements[i] = append(u.padded, i), 0
 		}
 	}
-	if u.node.WithPosition {
+	if u.spec.WithPosition {
 		generated[0].Reset(len(u.rows))
 		for i, row := range u.rows {
 			generated[0].Ints[i] = int64(u.elements[i] - lists.Span(int(row-u.first)).From)

@@ -14,12 +14,12 @@ import (
 func (r *run) join(n *physical.Join, left, right stream.Rows, metrics *exec.Metrics) exec.Operator {
 	keys, residual := n.Matching()
 	j := &join.Join{
-		Type: n.Type, Residual: r.bind(residual), Output: n.Output(), Exists: n.Exists,
+		Type: n.Type, Residual: r.withValues(residual), Output: n.Output(), Exists: n.Exists,
 		Decision: n.Decision, Facts: n.Facts, Build: n.Held, Metrics: metrics,
 	}
 	var leftKeys, rightKeys []logical.Expr
 	for i, key := range keys {
-		leftKeys, rightKeys = append(leftKeys, r.bind(key.Left)), append(rightKeys, r.bind(key.Right))
+		leftKeys, rightKeys = append(leftKeys, r.withValues(key.Left)), append(rightKeys, r.withValues(key.Right))
 		j.NullSafe, j.Filters = append(j.NullSafe, key.NullSafe), append(j.Filters, r.slot(n.Filters[i]))
 	}
 	used := slices.Concat(j.Output, logical.ColumnsIn(residual))

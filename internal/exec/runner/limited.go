@@ -60,7 +60,7 @@ func (h halving) Run(q *exec.Query, step exec.Sink) error {
 // scan makes the operator of a scan. Under a limit, one that fails is resumed with the terms that can fail tested
 // outside it. Which those are depends on the values of subqueries, so the plan cannot say.
 func (r *run) scan(n *physical.Scan, metrics *exec.Metrics) exec.Operator {
-	condition := r.bind(n.Condition)
+	condition := r.withValues(n.Condition)
 	quick := r.read(n, n.Output(), condition, metrics)
 	if !n.Limited || !expr.CanFail(condition) {
 		return quick

@@ -55,26 +55,25 @@ func (r *run) operator(n physical.Node, inputs []stream.Rows, metrics *exec.Metr
 	case *physical.Scan:
 		return r.scan(n, metrics), nil
 	case *physical.Filter:
-		return filter(inputs[0], r.bind(n.Condition), n.Output(), n.Limited), nil
+		return filter(inputs[0], r.withValues(n.Condition), n.Output(), n.Limited), nil
 	case *physical.Project:
 		return r.project(n, inputs[0]), nil
 	case *physical.Join:
 		return r.join(n, inputs[0], inputs[1], metrics), nil
 	case *physical.Aggregate:
-		return aggregate.New(bound(r, &logical.Aggregate{Input: standIn(inputs[0]), Keys: n.Keys, Calls: n.Calls}), inputs[0], metrics), nil
+		return aggregate.New(logical.MapItems(n.Keys, r.withValues), logical.MapAggregateCalls(n.Calls, r.withValues), inputs[0], metrics), nil
 	case *physical.Expand:
-		return stream.Expand(inputs[0], n.Output(), bound(r, &logical.Expand{Projections: n.Projections}).Projections).Operator, nil
+		return r.expand(n, inputs[0]), nil
 	case *physical.Sort:
-		return sorting.New(bound(r, &logical.Sort{Input: standIn(inputs[0]), Keys: n.Keys}), inputs[0], metrics), nil
+		return sorting.New(logical.MapSortKeys(n.Keys, r.withValues), inputs[0], metrics), nil
 	case *physical.TopN:
-		return sorting.NewTop(bound(r, &logical.Sort{Input: standIn(inputs[0]), Keys: n.Keys}), n.Count, inputs[0], metrics), nil
+		return sorting.NewTop(logical.MapSortKeys(n.Keys, r.withValues), n.Count, inputs[0], metrics), nil
 	case *physical.Limit:
 		return stream.Limit{Input: inputs[0].Operator, Offset: n.Offset, End: n.End}, nil
 	case *physical.Window:
-		calls := &logical.Window{Input: standIn(inputs[0]), PartitionBy: n.PartitionBy, OrderBy: n.OrderBy, Calls: n.Calls}
-		return window.New(bound(r, calls), r.bind(n.Wanted), inputs[0], metrics), nil
+		return r.window(n, inputs[0], metrics), nil
 	case *physical.Generate:
-		return r.generate(n, inputs[0], metrics), nil
+		return r.generate(n, inputs[0]), nil
 	case *physical.Union:
 		union := make(stream.Union, len(inputs))
 		for i, input := range inputs {
@@ -93,9 +92,6 @@ func (r *run) operator(n physical.Node, inputs []stream.Rows, metrics *exec.Metr
 	return nil, fmt.Errorf("%w: there is no operator for a %T", exec.ErrInternal, n)
 }
 
-// standIn tells an operator which columns it gets.
-func standIn(input stream.Rows) logical.Node { return &logical.Values{Columns: input.Columns} }
-
 func filter(input stream.Rows, condition logical.Expr, columns []*logical.Column, limited bool) exec.Operator {
 	return stepOver(input, limited, []logical.Expr{condition}, func(rows stream.Rows) exec.Operator {
 		return stream.Filter(rows, condition, columns).Operator
@@ -103,13 +99,31 @@ func filter(input stream.Rows, condition logical.Expr, columns []*logical.Column
 }
 
 func (r *run) project(n *physical.Project, input stream.Rows) exec.Operator {
-	list := bound(r, &logical.Project{Items: n.Items})
-	return stepOver(input, n.Limited, logical.Exprs(list), func(rows stream.Rows) exec.Operator { return stream.Project(rows, list.Items).Operator })
+	items, exprs := logical.MapItems(n.Items, r.withValues), make([]logical.Expr, len(n.Items))
+	for i, item := range items {
+		exprs[i] = item.Expr
+	}
+	return stepOver(input, n.Limited, exprs, func(rows stream.Rows) exec.Operator { return stream.Project(rows, items).Operator })
 }
 
-func (r *run) generate(n *physical.Generate, input stream.Rows, metrics *exec.Metrics) exec.Operator {
-	generator := &logical.Generate{Input: standIn(input), Collection: r.bind(n.Collection), Columns: n.Generated, WithPosition: n.WithPosition, Outer: n.Outer}
-	return stepOver(input, n.Limited, logical.Exprs(generator), func(rows stream.Rows) exec.Operator { return generate.New(generator, rows, metrics) })
+func (r *run) expand(n *physical.Expand, input stream.Rows) exec.Operator {
+	projections := make([][]logical.Expr, len(n.Projections))
+	for i, exprs := range n.Projections {
+		projections[i] = r.allWithValues(exprs)
+	}
+	return stream.Expand(input, n.Output(), projections).Operator
+}
+
+func (r *run) window(n *physical.Window, input stream.Rows, metrics *exec.Metrics) exec.Operator {
+	spec := window.Spec{
+		PartitionBy: r.allWithValues(n.PartitionBy), OrderBy: logical.MapSortKeys(n.OrderBy, r.withValues), Calls: logical.MapWindowCalls(n.Calls, r.withValues),
+	}
+	return window.New(spec, r.withValues(n.Wanted), input, metrics)
+}
+
+func (r *run) generate(n *physical.Generate, input stream.Rows) exec.Operator {
+	spec := generate.Spec{Collection: r.withValues(n.Collection), Generated: n.Generated, WithPosition: n.WithPosition, Outer: n.Outer}
+	return stepOver(input, n.Limited, []logical.Expr{spec.Collection}, func(rows stream.Rows) exec.Operator { return generate.New(spec, rows) })
 }
 
 // share gets an input only for the first use of a result.

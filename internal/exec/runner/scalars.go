@@ -35,8 +35,8 @@ func (r *run) runSubqueries(n physical.Node) error {
 	return nil
 }
 
-// bind returns e with the values of its subqueries in their place. As constants they can skip row groups like any other.
-func (r *run) bind(e logical.Expr) logical.Expr {
+// withValues returns e with the values of its subqueries in their place. As constants they can skip row groups like any other.
+func (r *run) withValues(e logical.Expr) logical.Expr {
 	if len(r.scalars) == 0 {
 		return e
 	}
@@ -48,5 +48,10 @@ func (r *run) bind(e logical.Expr) logical.Expr {
 	})
 }
 
-// bound binds all the expressions that an operator is given.
-func bound[N logical.Node](r *run, given N) N { return logical.MapExprs(given, r.bind).(N) }
+func (r *run) allWithValues(exprs []logical.Expr) []logical.Expr {
+	filled := make([]logical.Expr, len(exprs))
+	for i, e := range exprs {
+		filled[i] = r.withValues(e)
+	}
+	return filled
+}

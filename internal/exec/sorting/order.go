@@ -4,7 +4,6 @@ package sorting
 
 import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/stream"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
@@ -16,9 +15,9 @@ type Columns struct {
 	known logical.Lookalikes
 }
 
-// NewColumns starts with the columns of node, whose rows come from input.
-func NewColumns(node logical.Node, input exec.Operator) *Columns {
-	c := &Columns{input: stream.Rows{Operator: input, Columns: node.Output()}, items: logical.PassThrough(node.Output())}
+// NewColumns starts with the columns of input.
+func NewColumns(input stream.Rows) *Columns {
+	c := &Columns{input: input, items: logical.PassThrough(input.Columns)}
 	for i, item := range c.items {
 		c.known.Place(i, func(int) bool { return false }, item.Expr)
 	}

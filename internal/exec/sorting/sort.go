@@ -20,15 +20,15 @@ type operator struct {
 }
 
 // New returns the operator for ORDER BY. It pushes all its rows as worker 0.
-func New(node *logical.Sort, input exec.Operator, metrics *exec.Metrics) exec.Operator {
-	return NewTop(node, math.MaxInt64, input, metrics)
+func New(keys []logical.SortKey, input stream.Rows, metrics *exec.Metrics) exec.Operator {
+	return NewTop(keys, math.MaxInt64, input, metrics)
 }
 
 // NewTop is New for only the first count rows, which must be at least one.
-func NewTop(node *logical.Sort, count int64, input exec.Operator, metrics *exec.Metrics) exec.Operator {
-	columns := NewColumns(node.Input, input)
-	order := columns.Order(node.Keys)
-	return &operator{input: columns.Rows(), order: order, width: len(node.Output()), count: count, metrics: metrics}
+func NewTop(keys []logical.SortKey, count int64, input stream.Rows, metrics *exec.Metrics) exec.Operator {
+	columns := NewColumns(input)
+	order := columns.Order(keys)
+	return &operator{input: columns.Rows(), order: order, width: len(input.Columns), count: count, metrics: metrics}
 }
 
 func (o *operator) Run(q *exec.Query, out exec.Sink) (err error) {

@@ -16,17 +16,17 @@ import (
 func checkSort(t *testing.T, r *rand.Rand, q *exec.Query, rows int) {
 	table := exectest.RandomTable(r, rows, exectest.RandomType(r), exectest.RandomType(r), exectest.RandomType(r))
 	table.AddIntegers(exectest.RowNumber)
-	node := &logical.Sort{Input: &table.Values}
+	var sortKeys []logical.SortKey
 	keys := r.Perm(3)[:1+r.IntN(3)]
 	if q.Workers > 1 {
 		keys = append(keys, 3) // only one worker keeps ties in order
 	}
 	for _, key := range keys {
-		node.Keys = append(node.Keys, logical.SortKey{Expr: table.Columns[key], Descending: r.IntN(2) == 0, NullsFirst: r.IntN(2) == 0})
+		sortKeys = append(sortKeys, logical.SortKey{Expr: table.Columns[key], Descending: r.IntN(2) == 0, NullsFirst: r.IntN(2) == 0})
 	}
 	want := slices.Clone(table.Rows)
 	slices.SortStableFunc(want, func(a, b exectest.Row) int {
-		for i, key := range node.Keys {
+		for i, key := range sortKeys {
 			if order := exectest.CompareBy(key.Expr.DataType(), key.Descending, key.NullsFirst, a[keys[i]], b[keys[i]]); order != 0 {
 				return order
 			}
@@ -34,7 +34,7 @@ func checkSort(t *testing.T, r *rand.Rand, q *exec.Query, rows int) {
 		return 0
 	})
 	count := exectest.OneOf[int64](r, math.MaxInt64, math.MaxInt64, 1, 40, 600)
-	got, err := exectest.Collect(t, q, NewTop(node, count, table, &exec.Metrics{}))
+	got, err := exectest.Collect(t, q, NewTop(sortKeys, count, table.AsInput(), &exec.Metrics{}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,5 +56,5 @@ func TestSortsInParallel(t *testing.T) {
 
 func TestReportsSpillFaults(t *testing.T) {
 	table := exectest.RandomTable(rand.New(rand.NewPCG(1, 0)), 40, types.String)
-	exectest.ExpectFaults(t, New(&logical.Sort{Input: &table.Values, Keys: []logical.SortKey{{Expr: table.Columns[0]}}}, table, &exec.Metrics{}))
+	exectest.ExpectFaults(t, New([]logical.SortKey{{Expr: table.Columns[0]}}, table.AsInput(), &exec.Metrics{}))
 }

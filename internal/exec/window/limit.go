@@ -22,12 +22,12 @@ type rankLimit struct {
 }
 
 // limitOf finds a bound on a rank in the condition. There is none if some call depends on the rows past it.
-func limitOf(node *logical.Window, condition logical.Expr) rankLimit {
-	if slices.ContainsFunc(node.Calls, func(call logical.WindowCall) bool { return !call.IsRank() }) {
+func limitOf(calls []logical.WindowCall, condition logical.Expr) rankLimit {
+	if slices.ContainsFunc(calls, func(call logical.WindowCall) bool { return !call.IsRank() }) {
 		return rankLimit{}
 	}
 	for _, part := range logical.Conjuncts(condition) {
-		for _, call := range node.Calls {
+		for _, call := range calls {
 			if rank := upperBound(part, call.Column); rank > 0 && rank <= mostRank {
 				return rankLimit{rank: int(rank), dense: call.Op == logical.DenseRank}
 			}

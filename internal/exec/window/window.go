@@ -12,21 +12,37 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/sorting"
+	"github.com/tenon-sql/tenon/internal/exec/stream"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
+// Spec says which columns a window adds to its input: one for each call.
+type Spec struct {
+	PartitionBy []logical.Expr
+	OrderBy     []logical.SortKey
+	Calls       []logical.WindowCall
+}
+
+// output lists the columns of the window's batches.
+func (s Spec) output(input []*logical.Column) []*logical.Column {
+	columns := slices.Clone(input)
+	for _, call := range s.Calls {
+		columns = append(columns, call.Column)
+	}
+	return columns
+}
+
 type operator struct {
-	node      *logical.Window
+	Spec
 	limit     rankLimit
-	input     exec.Operator
+	input     stream.Rows
 	metrics   *exec.Metrics
 	plainRows int
 }
 
-// New returns the operator for node, whose input's rows come from input.
-// It may leave out rows for which wanted, unless that is nil, would not be true.
-func New(node *logical.Window, wanted logical.Expr, input exec.Operator, metrics *exec.Metrics) exec.Operator {
-	return &operator{node: node, limit: limitOf(node, wanted), input: input, metrics: metrics, plainRows: plainRows}
+// New returns the operator for a window. It may leave out rows for which wanted, unless that is nil, would not be true.
+func New(spec Spec, wanted logical.Expr, input stream.Rows, metrics *exec.Metrics) exec.Operator {
+	return &operator{Spec: spec, limit: limitOf(spec.Calls, wanted), input: input, metrics: metrics, plainRows: plainRows}
 }
 
 // plan is where things are in a sorted row: the input's columns come first, and then what the calls read.
@@ -48,12 +64,12 @@ type execution struct {
 }
 
 func (o *operator) Run(q *exec.Query, out exec.Sink) (err error) {
-	columns := sorting.NewColumns(o.node.Input, o.input)
-	p := &plan{order: columns.Order(o.node.OrderBy), output: logical.TypesOf(o.node.Output()), limit: o.limit, plainRows: o.plainRows}
-	for _, e := range o.node.PartitionBy {
+	columns := sorting.NewColumns(o.input)
+	p := &plan{order: columns.Order(o.OrderBy), output: logical.TypesOf(o.output(o.input.Columns)), limit: o.limit, plainRows: o.plainRows}
+	for _, e := range o.PartitionBy {
 		p.partition = append(p.partition, vector.SortKey{Column: columns.Add(e), NullsFirst: true})
 	}
-	for _, call := range o.node.Calls {
+	for _, call := range o.Calls {
 		newFunction, err := p.compile(call, columns, q.Settings)
 		if err != nil {
 			return err

@@ -27,7 +27,7 @@ const (
 type testCase struct {
 	r     *rand.Rand
 	table *exectest.Table
-	node  *logical.Window
+	spec  *Spec
 }
 
 func newCase(r *rand.Rand, rows int) testCase {
@@ -36,9 +36,9 @@ func newCase(r *rand.Rand, rows int) testCase {
 	table.AddIntegers(exectest.SmallIntegers(r, 50))
 	table.AddIntegers(exectest.RowNumber)
 	order := logical.SortKey{Expr: table.Columns[orderKey], Descending: r.IntN(2) == 0, NullsFirst: r.IntN(2) == 0}
-	c := testCase{r, table, &logical.Window{Input: &table.Values, OrderBy: []logical.SortKey{order}}}
+	c := testCase{r, table, &Spec{OrderBy: []logical.SortKey{order}}}
 	if r.IntN(3) > 0 {
-		c.node.PartitionBy = []logical.Expr{table.Columns[partitionKey]}
+		c.spec.PartitionBy = []logical.Expr{table.Columns[partitionKey]}
 	}
 	return c
 }
@@ -52,7 +52,7 @@ func (c testCase) randomFrame() logical.Frame {
 		case kind < 2:
 			bound.Unbounded = kind == 0
 		case frame.ByRange:
-			op := map[bool]logical.Op{false: logical.Add, true: logical.Subtract}[c.node.OrderBy[0].Descending]
+			op := map[bool]logical.Op{false: logical.Add, true: logical.Subtract}[c.spec.OrderBy[0].Descending]
 			bound.Key = &logical.Call{Function: builtin.Registry().Function(op), Args: []logical.Expr{c.table.Columns[orderKey], logical.Int(types.Int64, distances[i])}, Type: types.Int64}
 		default:
 			bound.Rows = distances[i]
@@ -76,20 +76,20 @@ func (c testCase) addCall(name string) {
 	case "lag", "lead":
 		call.Args = append(call.Args, logical.Int(types.Int32, c.r.Int64N(12)-3), exectest.OneOf[logical.Expr](c.r, arg, logical.Null(arg.Type)))
 	}
-	c.node.Calls = append(c.node.Calls, call)
+	c.spec.Calls = append(c.spec.Calls, call)
 }
 
 // compare orders two rows of a partition.
 func (c testCase) compare(a, b exectest.Row) int {
 	order := c.compareKeys(a[orderKey], b[orderKey])
-	if len(c.node.OrderBy) > 1 {
+	if len(c.spec.OrderBy) > 1 {
 		return cmp.Or(order, cmp.Compare(a[id].Int, b[id].Int))
 	}
 	return order
 }
 
 func (c testCase) compareKeys(a, b types.Value) int {
-	return exectest.CompareBy(types.Int64, c.node.OrderBy[0].Descending, c.node.OrderBy[0].NullsFirst, a, b)
+	return exectest.CompareBy(types.Int64, c.spec.OrderBy[0].Descending, c.spec.OrderBy[0].NullsFirst, a, b)
 }
 
 // side says whether row j lies before, at or after a bound of row i's frame.
@@ -103,7 +103,7 @@ func (c testCase) side(frame logical.Frame, bound logical.FrameBound, rows []exe
 		return c.compare(rows[j], rows[i])
 	}
 	target, distance := rows[i][orderKey], bound.Key.(*logical.Call).Args[1].(*logical.Literal).Value.Int
-	if c.node.OrderBy[0].Descending {
+	if c.spec.OrderBy[0].Descending {
 		distance = -distance
 	}
 	target.Int += distance
@@ -160,7 +160,7 @@ func (c testCase) result(call logical.WindowCall, rows []exectest.Row, i int) ty
 }
 
 func (c testCase) reference() (want []exectest.Row) {
-	byPartition := exectest.Comparer(c.table.Columns[:len(c.node.PartitionBy)])
+	byPartition := exectest.Comparer(c.table.Columns[:len(c.spec.PartitionBy)])
 	rows := slices.SortedStableFunc(slices.Values(c.table.Rows), func(a, b exectest.Row) int { return cmp.Or(byPartition(a, b), c.compare(a, b)) })
 	for len(rows) > 0 {
 		size := 1
@@ -168,7 +168,7 @@ func (c testCase) reference() (want []exectest.Row) {
 			size++
 		}
 		for i, row := range rows[:size] {
-			for _, call := range c.node.Calls {
+			for _, call := range c.spec.Calls {
 				row = append(slices.Clip(row), c.result(call, rows[:size], i))
 			}
 			want = append(want, row)
@@ -183,15 +183,15 @@ func TestAgreesWithReference(t *testing.T) {
 		rows := exectest.OneOf(r, 0, 1, 30, 30, 100, 300)
 		c, q := newCase(r, rows), exectest.RandomQuery(r, rows)
 		if q.Workers > 1 { // only one worker keeps ties in order
-			c.node.OrderBy = append(c.node.OrderBy, logical.SortKey{Expr: c.table.Columns[id]})
+			c.spec.OrderBy = append(c.spec.OrderBy, logical.SortKey{Expr: c.table.Columns[id]})
 		}
 		for range 4 {
 			c.addCall(exectest.OneOf(r, "row_number", "rank", "dense_rank", "lag", "lead", "first", "last", "nth_value",
 				"count", "sum", "sum", "min", "max", "collect_list", "collect_set", "mode", "percentile_disc"))
 		}
 		// Small frames are built from parts only if the test asks.
-		operator := &operator{node: c.node, input: c.table, metrics: &exec.Metrics{}, plainRows: exectest.OneOf(r, 0, 0, 20, plainRows)}
-		exectest.ExpectRows(t, q, operator, c.node.Output(), c.reference())
+		operator := &operator{Spec: *c.spec, input: c.table.AsInput(), metrics: &exec.Metrics{}, plainRows: exectest.OneOf(r, 0, 0, 20, plainRows)}
+		exectest.ExpectRows(t, q, operator, c.spec.output(c.table.Columns), c.reference())
 	})
 }
 
@@ -203,8 +203,8 @@ func TestLimitOnRankDropsOnlyUnwantedRows(t *testing.T) {
 			c.addCall(exectest.OneOf(r, "row_number", "rank", "dense_rank"))
 		}
 		limit := 1 + r.Int64N(4)
-		wanted := logical.Test(logical.LessEqual, c.node.Calls[0].Column, logical.Int(types.Int32, limit))
-		rows := stream.Rows{Operator: New(c.node, wanted, c.table, &exec.Metrics{}), Columns: c.node.Output()}
+		wanted := logical.Test(logical.LessEqual, c.spec.Calls[0].Column, logical.Int(types.Int32, limit))
+		rows := stream.Rows{Operator: New(*c.spec, wanted, c.table.AsInput(), &exec.Metrics{}), Columns: c.spec.output(c.table.Columns)}
 		want := slices.DeleteFunc(c.reference(), func(row exectest.Row) bool { return row[id+1].Int > limit })
 		exectest.ExpectRows(t, q, stream.Filter(rows, wanted, rows.Columns), rows.Columns, want)
 		all, _ := exectest.Collect(t, q, rows)
@@ -217,9 +217,9 @@ func TestLimitOnRankDropsOnlyUnwantedRows(t *testing.T) {
 
 func TestReportsSpillFaults(t *testing.T) {
 	c := newCase(rand.New(rand.NewPCG(1, 0)), 18)
-	c.node.PartitionBy = nil
+	c.spec.PartitionBy = nil
 	for _, name := range []string{"lead", "sum", "collect_list"} {
 		c.addCall(name)
 	}
-	exectest.ExpectFaults(t, New(c.node, nil, c.table, &exec.Metrics{}))
+	exectest.ExpectFaults(t, New(*c.spec, nil, c.table.AsInput(), &exec.Metrics{}))
 }

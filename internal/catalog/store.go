@@ -13,6 +13,8 @@ import (
 type Store struct {
 	mutex  sync.Mutex
 	tables map[slot]*Table
+	// aliases holds where each alias was last given. Another table may be there by now.
+	aliases map[Key]slot
 }
 
 // slot is a place for one table: a name may have a temporary one and a lasting one.
@@ -31,7 +33,13 @@ func (s *Store) Find(name Identifier) *Table {
 	if t := s.tables[slot{key, true}]; t != nil {
 		return t
 	}
-	return s.tables[slot{key, false}]
+	if t := s.tables[slot{key, false}]; t != nil {
+		return t
+	}
+	if t := s.tables[s.aliases[key]]; t != nil && t.Alias != nil {
+		return t
+	}
+	return nil
 }
 
 // Lookup implements Catalog.
@@ -94,8 +102,11 @@ func (s *Store) set(at slot, t *Table) {
 	}
 	if t != nil {
 		if s.tables == nil {
-			s.tables = map[slot]*Table{}
+			s.tables, s.aliases = map[slot]*Table{}, map[Key]slot{}
 		}
 		s.tables[at] = t
+		if t.Alias != nil {
+			s.aliases[t.Alias.Key()] = at
+		}
 	}
 }

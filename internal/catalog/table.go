@@ -26,7 +26,9 @@ const (
 type Table struct {
 	// Name is nil for the files of format.`path`.
 	Name Identifier
-	Kind Kind
+	// Alias, unless it is nil, also finds the table in a Store, where no other has that name.
+	Alias Identifier
+	Kind  Kind
 	// Temporary tables hide others of the same name, as Spark's temporary views do.
 	Temporary bool
 	// Columns are as they were declared, with their lengths and NOT NULL, or nil if the rows decide them.

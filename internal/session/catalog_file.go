@@ -15,7 +15,7 @@ import (
 func (s *Session) AddCatalog(file io.Reader) error {
 	tables, err := catalogfile.Read(file)
 	for _, table := range tables {
-		s.tables.Put(table.Named(table.Name))
+		s.tables.Put(table.Described())
 	}
 	return err
 }
@@ -29,7 +29,7 @@ func (s *Session) CatalogEntries(ctx context.Context, names []string) (tables []
 	var wanted []catalog.Identifier
 	for _, text := range names {
 		name := catalog.Identifier{text}
-		if s.tables.Find(name) == nil {
+		if t := s.tables.Find(name); t == nil || !t.Name.Equal(name) {
 			name = catalogfile.ParseName(text)
 		}
 		wanted = append(wanted, name)

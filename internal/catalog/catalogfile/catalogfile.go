@@ -27,6 +27,16 @@ type Table struct {
 	*catalog.Unreachable
 }
 
+// Described returns the entry as a table. A file's a.b does not say whether it is b in the database a, or a table
+// that was given the name `a.b`, so it answers to both.
+func (t Table) Described() *catalog.Table {
+	described := t.Named(t.Name)
+	if len(t.Name) > 1 {
+		described.Alias = catalog.Identifier{spellName(t.Name)}
+	}
+	return described
+}
+
 type file struct {
 	Version int     `json:"version"`
 	Tables  []table `json:"tables"`

@@ -48,7 +48,7 @@ const (
 	Cheap                          // computing it for every row costs about as much as picking some out
 	ReadsShared                    // its first argument may be a shared list
 
-	// The rest are for aggregate functions, of which the traits above say nothing but NeverNull and MayBeNull.
+	// The rest are for aggregate functions, of which the traits above say nothing but NeverNull, MayBeNull and Safe.
 
 	IgnoresDuplicates // Spark takes it that repeating a row leaves the result as it is
 	IgnoresOrder      // the order of the rows makes no difference

@@ -84,3 +84,15 @@ func TestEachRunBoundsItsScansByItsOwnSubqueries(t *testing.T) {
 		}
 	}
 }
+
+func TestAutoWithholdsRowsWhileAnAggregateMayStillFail(t *testing.T) {
+	for call, want := range map[string]bool{
+		"sum(n)": true, "corr(n, id)": true, "percentile(n, 0.5, id)": true,
+		"max(n)": false, "try_sum(n)": false, "count(*)": false, "covar_pop(n, id)": false,
+	} {
+		sql := "SELECT * FROM few JOIN (SELECT k, " + call + " FROM many GROUP BY k) USING (k)"
+		if got := newTables(t).plan(t, sql, conf.Auto).Withheld; got != want {
+			t.Errorf("%s: got %t, want %t", call, got, want)
+		}
+	}
+}

@@ -48,17 +48,20 @@ func canFail(n logical.Node) bool {
 			return true
 		}
 	case *logical.Aggregate:
-		if slices.ContainsFunc(n.Calls, canOverflow) {
+		if slices.ContainsFunc(n.Calls, callCanFail) {
 			return true
 		}
 	case *logical.Window:
-		if slices.ContainsFunc(n.Calls, func(call logical.WindowCall) bool { return canOverflow(call.AggregateCall) }) {
+		if slices.ContainsFunc(n.Calls, func(call logical.WindowCall) bool { return callCanFail(call.AggregateCall) }) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(logical.Exprs(n), expr.CanFail)
 }
 
-func canOverflow(call logical.AggregateCall) bool {
-	return call.Is(logical.Totals) && !call.Column.Type.IsFloating()
+func callCanFail(call logical.AggregateCall) bool {
+	if call.Is(logical.Totals) {
+		return !call.Column.Type.IsFloating()
+	}
+	return !call.Is(logical.Safe)
 }

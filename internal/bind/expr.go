@@ -155,6 +155,11 @@ func (b *binder) between(e *syntax.Between, s *scope) (logical.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	if literal, ok := operand.(*logical.Literal); ok && literal.Type.Kind == types.KindDecimal {
+		// Spark compares the bounds with a reference to the operand, and so casts them as it would beside a column.
+		operand = logical.Loosened(literal, types.Field{Type: literal.Type, NotNull: true})
+		again = boundExpr{e.Operand, operand}
+	}
 	low, err := b.expr(e.Low, s)
 	if err != nil {
 		return nil, err

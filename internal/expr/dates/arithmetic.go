@@ -2,6 +2,7 @@ package dates
 
 import (
 	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -17,8 +18,8 @@ import (
 // ArithmeticFunctions lists the functions that move, truncate and subtract dates and timestamps.
 func ArithmeticFunctions() []expr.Scalar {
 	return []expr.Scalar{
-		{Usage: "date_add(date, days)", Aliases: "dateadd", Summary: "The date so many days later.", Resolve: expr.PassesTo("+", param.Date, param.DayCount)},
-		{Usage: "date_sub(date, days)", Summary: "The date so many days earlier.", Resolve: expr.PassesTo("-", param.Date, param.DayCount)},
+		{Usage: "date_add(date, days)", Aliases: "dateadd", Summary: "The date so many days later.", Resolve: movesByDays("+")},
+		{Usage: "date_sub(date, days)", Summary: "The date so many days earlier.", Resolve: movesByDays("-")},
 		{Usage: "datediff(end, start)", Aliases: "date_diff", Summary: "The days from start to end.", Resolve: expr.Returns(types.Int32, param.Date, param.Date), Traits: logical.Safe,
 			Kernel: expr.Ints(func(r *expr.Row) (int64, error) { return expr.Wrap(r.Int(0)-r.Int(1), 32), nil })},
 		{Usage: "add_months(date, months)", Summary: "The date so many months later, or the last of a month that is too short.",
@@ -177,4 +178,17 @@ func nextDay(r *expr.Row) (int64, error) {
 		}
 	}
 	return 0, r.Invalid(diag.IllegalDayOfWeek.With(r.Shown(1).Bare()), "%s is not a day of the week", r.Shown(1))
+}
+
+// movesByDays resolves date_add or date_sub. Without ANSI mode Spark reads a literal string of days at once, with no cast.
+func movesByDays(operator string) expr.Resolver {
+	return expr.Checked(func(r *expr.Request) logical.Expr {
+		if text, ok := r.Args[1].(*logical.Literal); ok && text.Type.Kind == types.KindString && !r.Settings.ANSI {
+			if days, err := strconv.ParseInt(strings.TrimSpace(text.Value.Str), 10, 32); err == nil {
+				r.Args[1] = logical.Int(types.Int32, days)
+			}
+		}
+		r.Pass(1, param.DayCount)
+		return r.Apply(operator, r.Args...)
+	}, param.Date, param.Any)
 }

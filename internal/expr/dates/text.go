@@ -49,14 +49,15 @@ func resolveRead(r *expr.Request, to types.Type) logical.Expr {
 		to = timestampType(r)
 	}
 	cast, from := logical.Cast, r.TypeOf(0)
-	if r.Function.Is(logical.Trying) {
+	trying := r.Function.Is(logical.Trying)
+	if trying && !alwaysCasts(from, to) {
 		cast = logical.TryCast
 	}
 	if len(r.Args) == 1 && from.IsNumeric() && to.Kind != types.KindTimestamp {
 		r.Pass(0, param.String)
 	}
 	switch {
-	case len(r.Args) == 1, coerce.IsDatetime(from) && r.Settings.ANSI && cast == logical.Cast:
+	case len(r.Args) == 1, coerce.IsDatetime(from) && r.Settings.ANSI && !trying && !patternMayBeNull(r):
 		return r.CheckedCast(cast, r.Args[0], to)
 	case coerce.IsDatetime(from):
 		return logical.MaybeNull(r.CheckedCast(cast, r.Args[0], to))
@@ -65,12 +66,33 @@ func resolveRead(r *expr.Request, to types.Type) logical.Expr {
 	return r.Call(to)
 }
 
+// alwaysCasts reports whether every value of a type stands for some value of a datetime type.
+func alwaysCasts(from, to types.Type) bool {
+	if from.IsIntegral() || from.Kind == types.KindDecimal {
+		return to.Kind == types.KindTimestamp
+	}
+	return from.Kind == types.KindTimestamp || from.Kind == types.KindTimestampNTZ
+}
+
+// patternMayBeNull is for a datetime, whose pattern Spark never reads and yet counts for the result's nullability.
+func patternMayBeNull(r *expr.Request) bool {
+	if len(r.Args) < 2 {
+		return false
+	}
+	pattern, ok := r.Args[1].(*logical.Literal)
+	return !ok || pattern.Value.Null
+}
+
 func resolveUnixTimestamp(r *expr.Request) logical.Expr {
 	switch {
 	case len(r.Args) == 0:
 		r.Args = append(r.Args, r.Apply("now"))
 	case r.TypeOf(0).Kind == types.KindTimestampNTZ:
-		return r.CallOf(r.Function, types.Int64, r.Args[0])
+		seconds := r.CallOf(r.Function, types.Int64, r.Args[0])
+		if patternMayBeNull(r) {
+			return logical.MaybeNull(seconds)
+		}
+		return seconds
 	case len(r.Args) == 1:
 		r.Args = append(r.Args, expr.StringLiteral(defaultDatePattern))
 	}

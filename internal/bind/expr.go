@@ -275,7 +275,7 @@ func (b *binder) row(row *syntax.Row, s *scope) (logical.Expr, error) {
 		}
 		for _, field := range fields {
 			name := cmp.Or(field.name, fieldName(item), "col"+strconv.Itoa(len(args)/2+1))
-			args = append(args, stringLiteral(name), field.value)
+			args = append(args, expr.StringLiteral(name), field.value)
 		}
 	}
 	return b.apply(row, "named_struct", args...)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/collections"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -48,7 +49,7 @@ func (g *groups) add(e logical.Expr, name string) int {
 		return i
 	}
 	column, ok := e.(*logical.Column)
-	if !ok || hasMap(column.Type) {
+	if !ok || expr.HasMap(column.Type) {
 		column = logical.NewColumn(name, e.DataType())
 	}
 	hash := g.leaves.of(e)
@@ -225,7 +226,7 @@ func (g *groups) plan(input logical.Node, calls []logical.AggregateCall) logical
 	sorted := map[*logical.Column]logical.Expr{}
 	for i, key := range g.keys {
 		g.keys[i].Expr = collections.WithSortedMaps(key.Expr)
-		if column, ok := key.Expr.(*logical.Column); ok && hasMap(column.Type) {
+		if column, ok := key.Expr.(*logical.Column); ok && expr.HasMap(column.Type) {
 			sorted[column] = g.keys[i].Expr
 		}
 	}

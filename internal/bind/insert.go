@@ -6,6 +6,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/declared"
@@ -70,7 +71,7 @@ func (b *binder) assigned(insert *syntax.Insert, value logical.Expr, column type
 	}
 	casting := *b.settings
 	casting.ANSI = b.settings.Assignment != conf.AssignLegacy
-	if casting.ANSI && !expr.CanStore(value.DataType(), to) {
+	if casting.ANSI && !coerce.CanStore(value.DataType(), to) {
 		c := diag.CannotSafelyCast.With(diag.Parts(insert.Table.Parts), column.Name, value.DataType(), to)
 		return nil, b.raise(at, c, "the column %s is %s and cannot take a %s without a CAST", column.Name, column.Type, value.DataType())
 	}
@@ -87,7 +88,7 @@ func (b *binder) stored(at placed, rows logical.Node, table *catalog.Table) (*lo
 		}
 		value, err := declared.Stored(b.request(at), items[i].Column, field)
 		if err == nil && i >= len(items)-table.PartitionColumns && field.Type.Kind == types.KindString {
-			value, err = b.apply(at, "nullif", value, stringLiteral("")) // a folder's name cannot tell them apart
+			value, err = b.apply(at, "nullif", value, expr.StringLiteral("")) // a folder's name cannot tell them apart
 		}
 		if err != nil {
 			return nil, err

@@ -22,7 +22,7 @@ func (b *binder) literal(literal *syntax.Literal) (*logical.Literal, error) {
 	case syntax.BoolLiteral:
 		return logical.Bool(text == "true"), nil
 	case syntax.StringLiteral:
-		return stringLiteral(text), nil
+		return expr.StringLiteral(text), nil
 	case syntax.BinaryLiteral:
 		return &logical.Literal{Type: types.Binary, Value: types.Value{Str: text}}, nil
 	case syntax.NumberLiteral:
@@ -32,10 +32,6 @@ func (b *binder) literal(literal *syntax.Literal) (*logical.Literal, error) {
 		return nil, b.raise(literal, numberFault(text), "%.60s is too large for its type", text)
 	}
 	return b.datetimeLiteral(literal)
-}
-
-func stringLiteral(text string) *logical.Literal {
-	return &logical.Literal{Type: types.String, Value: types.Value{Str: text}}
 }
 
 var integerSuffixes = map[byte]struct {
@@ -121,7 +117,7 @@ func (b *binder) datetimeLiteral(literal *syntax.Literal) (*logical.Literal, err
 		}
 	}
 	// TRY_CAST yields NULL for a malformed value, whatever the settings.
-	cast, err := expr.TryCast(stringLiteral(literal.Text), t, b.pos(literal), b.settings)
+	cast, err := expr.TryCast(expr.StringLiteral(literal.Text), t, b.pos(literal), b.settings)
 	if err != nil {
 		return nil, err
 	}

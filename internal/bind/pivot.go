@@ -192,7 +192,7 @@ func (b *binder) unpivot(clause *syntax.Unpivot, in enclosing) (*relation, error
 	expand.Columns = slotColumns(slots)
 	for i, group := range clause.Groups {
 		names, _ := mapAll(group.Columns, func(name *syntax.Name) (string, error) { return name.Last(), nil })
-		row := append(slices.Clone(carried), stringLiteral(cmp.Or(group.Label, strings.Join(names, "_"))))
+		row := append(slices.Clone(carried), expr.StringLiteral(cmp.Or(group.Label, strings.Join(names, "_"))))
 		for j, column := range groups[i] {
 			row = append(row, b.coerce(clause, column, values[j].Type))
 		}

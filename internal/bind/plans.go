@@ -74,16 +74,12 @@ func unique(columns []*logical.Column) []*logical.Column {
 // checkComparable refuses the columns that an operation cannot test for equality.
 func (b *binder) checkComparable(at placed, operation string, slots []slot) error {
 	for _, s := range slots {
-		if hasMap(s.column.Type) {
+		if expr.HasMap(s.column.Type) {
 			c := diag.SetOperationOnMapType.With(s.name, s.column.Type)
 			return b.raise(at, c, "%s on the column %s is not supported, because its type %s has a map", operation, s.name, s.column.Type)
 		}
 	}
 	return nil
-}
-
-func hasMap(t types.Type) bool {
-	return t.Kind == types.KindMap || slices.ContainsFunc(t.Fields, func(f types.Field) bool { return hasMap(f.Type) })
 }
 
 // converted casts a node's columns to the given types.

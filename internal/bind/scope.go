@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -253,7 +254,7 @@ func isBareFunction(name string) bool {
 func (b *binder) fields(e logical.Expr, names []string, at placed) (logical.Expr, error) {
 	for _, name := range names {
 		var err error
-		if e, err = builtin.Registry().Resolve("[]", []logical.Expr{e, stringLiteral(name)}, b.pos(at), b.settings); err != nil {
+		if e, err = builtin.Registry().Resolve("[]", []logical.Expr{e, expr.StringLiteral(name)}, b.pos(at), b.settings); err != nil {
 			return nil, b.locate(at, err)
 		}
 	}

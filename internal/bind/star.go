@@ -128,7 +128,7 @@ func (b *binder) without(value logical.Expr, excluded []exclusion) (logical.Expr
 	}
 	var args []logical.Expr
 	for _, field := range fields {
-		args = append(args, stringLiteral(field.name), field.value)
+		args = append(args, expr.StringLiteral(field.name), field.value)
 	}
 	return b.apply(excluded[0].at, "named_struct", args...)
 }

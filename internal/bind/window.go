@@ -75,7 +75,7 @@ func (b *binder) addWindow(w *window, k *selection) (err error) {
 		return e
 	})
 	for _, key := range w.partitionBy {
-		if hasMap(key.DataType()) {
+		if expr.HasMap(key.DataType()) {
 			c := diag.ExpressionTypeIsNotOrderable.With(expr.Excerpt(key), key.DataType())
 			err = b.raise(w.at, c, "PARTITION BY a value of type %s is not supported", key.DataType())
 		}

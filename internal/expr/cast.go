@@ -42,9 +42,6 @@ func CoerceIn(mode logical.Mode, e logical.Expr, to types.Type, pos diag.Pos) lo
 	return &logical.Call{Function: logical.Cast.Function(), Args: []logical.Expr{e}, Type: to, Pos: pos, Mode: mode}
 }
 
-// CanStore reports whether INSERT casts a value of one type for a column of another.
-func CanStore(from, to types.Type) bool { return coerce.CanStore(from, to) }
-
 // CheckedCast returns a Cast or a TryCast of e, and fails if Spark has no such cast.
 func (r *Request) CheckedCast(op logical.Op, e logical.Expr, to types.Type) logical.Expr {
 	from, rules := e.DataType(), coerce.Rules{ANSI: r.Settings.ANSI || op == logical.TryCast}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -48,17 +49,13 @@ func (r *Request) cast(i int, to types.Type) {
 // isUntyped reports whether Spark casts a value of t to whatever type is wanted.
 func isUntyped(t types.Type) bool { return t.Kind == types.KindNull || t.Kind == types.KindString }
 
-func isInterval(t types.Type) bool {
-	return t.Kind == types.KindYearMonth || t.Kind == types.KindDayTime
-}
-
 // quantity makes argument i a number or an interval, and returns its type.
 func (r *Request) quantity(i int) types.Type {
 	if isUntyped(r.TypeOf(i)) {
 		r.cast(i, types.Float64)
 	}
 	t := r.TypeOf(i)
-	r.Require(i, t.IsNumeric() || isInterval(t), "a number or an interval")
+	r.Require(i, t.IsNumeric() || coerce.IsInterval(t), "a number or an interval")
 	return t
 }
 
@@ -77,10 +74,6 @@ func (r *Request) orderable(i int) {
 	if !r.TypeOf(i).Orderable() {
 		r.fail(diag.InvalidOrderingType.With(r.shownCall(), r.name, r.TypeOf(i)), "values of %s cannot be ordered", r.TypeOf(i))
 	}
-}
-
-func hasMap(t types.Type) bool {
-	return t.Kind == types.KindMap || slices.ContainsFunc(t.Fields, func(f types.Field) bool { return hasMap(f.Type) })
 }
 
 // fallback supplies argument i if the call stops just before it.

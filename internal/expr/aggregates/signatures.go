@@ -180,14 +180,14 @@ func resolveMode(r *Request) types.Type {
 	default:
 		r.fail(diag.WithinGroupWrongCount.With(r.name, 0, len(r.WithinGroup)), "WITHIN GROUP takes the place of the arguments")
 	}
-	r.Require(0, !hasMap(r.TypeOf(0)), "of a type without a MAP")
+	r.Require(0, !expr.HasMap(r.TypeOf(0)), "of a type without a MAP")
 	return r.TypeOf(0)
 }
 
 func resolveList(r *Request) types.Type { return types.Array(r.TypeOf(0)) }
 
 func resolveSet(r *Request) types.Type {
-	r.Require(0, !hasMap(r.TypeOf(0)), "of a type without a MAP")
+	r.Require(0, !expr.HasMap(r.TypeOf(0)), "of a type without a MAP")
 	return resolveList(r)
 }
 

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -39,7 +40,7 @@ func newConversion(field *node, target types.Type, c calendar) (*conversion, err
 		from.IsIntegral() && target.IsIntegral() && from.Kind < target.Kind,
 		from.Kind == types.KindFloat32 && target.Kind == types.KindFloat64,
 		from.Layout() == types.LayoutBytes && target.Layout() == types.LayoutBytes,
-		isTimestamp(from) && isTimestamp(target),
+		coerce.IsTimestamp(from) && coerce.IsTimestamp(target),
 		storesInterval(from, target):
 	case smallInteger && target.Kind == types.KindFloat64:
 		conv.mapInts(func(n int64) int64 { return int64(math.Float64bits(float64(n))) })
@@ -55,10 +56,6 @@ func newConversion(field *node, target types.Type, c calendar) (*conversion, err
 
 func mismatch(field *node, target types.Type) error {
 	return diag.ParquetTypeMismatch.With("", field.Name, target, field.Type).Errorf("it is %s in this file and %s in the table", field.Type, target)
-}
-
-func isTimestamp(t types.Type) bool {
-	return t.Kind == types.KindTimestamp || t.Kind == types.KindTimestampNTZ
 }
 
 func fitsDecimal(from, target types.Type) bool {

@@ -12,8 +12,6 @@ type Node interface {
 	// Logical returns the node whose rows this one yields, for estimates and reports.
 	// It is nil for a node that planning has added, which has one input.
 	Logical() logical.Node
-
-	withInputs(inputs []Node) Node
 }
 
 // Subquery is the plan of a subquery in an expression. Uses of the same subquery have the same Root.

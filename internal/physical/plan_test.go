@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -173,25 +172,4 @@ func decisions(n physical.Node) (text string) {
 		condition("wanted", n.Wanted)
 	}
 	return text
-}
-
-func TestMapInputsCopies(t *testing.T) {
-	var reversed func(physical.Node) physical.Node
-	reversed = func(n physical.Node) physical.Node {
-		if scan, ok := n.(*physical.Scan); ok {
-			return logical.Edited(scan, func(scan *physical.Scan) { scan.Ordered = !scan.Ordered })
-		}
-		return physical.MapInputs(n, reversed)
-	}
-	for _, r := range readRecords(t) {
-		root := newTables(t).plan(t, r.sql, conf.Spark41).Root
-		before := outline(root, "")
-		if physical.MapInputs(root, func(n physical.Node) physical.Node { return n }) != root {
-			t.Errorf("%s: a node was copied for no change", r.sql)
-		}
-		once := reversed(root)
-		if got := []string{outline(root, ""), outline(reversed(once), "")}; outline(once, "") == before || !slices.Equal(got, []string{before, before}) {
-			t.Errorf("%s: rewriting\n%sgave\n%sand left it, and its rewrite rewritten, as\n%s", r.sql, before, outline(once, ""), strings.Join(got, ""))
-		}
-	}
 }

@@ -14,8 +14,6 @@ type Write struct {
 	Pos     diag.Pos
 }
 
-func (n Write) withInputs(inputs []Node) Node { n.inputs = inputs; return &n }
-
 func (p *planner) write(n *logical.Write) Node {
 	return &Write{step: p.step(n, nil, p.result(n.Input)), Target: n.Target, Request: n.Request, Pos: n.Pos}
 }

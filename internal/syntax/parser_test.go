@@ -176,7 +176,8 @@ func FuzzQuoting(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		parsed, err := Parse(Source{Text: "select " + QuoteString(text) + " as " + QuoteName(text)})
+		escaped := strings.NewReplacer(`\`, `\\`, "'", `\'`).Replace(text)
+		parsed, err := Parse(Source{Text: "select '" + escaped + "' as " + QuoteName(text)})
 		if err != nil {
 			t.Fatal(err)
 		}

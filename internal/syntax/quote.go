@@ -12,11 +12,6 @@ func QuoteName(name string) string {
 	return "`" + strings.ReplaceAll(name, "`", "``") + "`"
 }
 
-// QuoteString returns text as a string literal, safe to place in a statement.
-func QuoteString(text string) string {
-	return "'" + strings.ReplaceAll(strings.ReplaceAll(text, `\`, `\\`), "'", `\'`) + "'"
-}
-
 func unquoteName(quoted string) string {
 	quote := quoted[:1]
 	return strings.ReplaceAll(quoted[1:len(quoted)-1], quote+quote, quote)

@@ -10,6 +10,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 // WidthOf returns the bits that Spark stores a value in.
@@ -105,7 +106,7 @@ func (r *Row) Overflow(c diag.Condition) error {
 
 // IntervalOverflow is Overflow for an interval.
 func (r *Row) IntervalOverflow() error {
-	if try := (*shownTry)(r.Function); r.Name != "*" && try.String() != "" {
+	if try := (*shownTry)(r.Function); r.Op != logical.Multiply && try.String() != "" {
 		return r.Overflow(diag.IntervalOverflowWithTry.With(try))
 	}
 	return r.Overflow(diag.IntervalOverflow.With())

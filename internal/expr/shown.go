@@ -70,14 +70,14 @@ func (f *shownName) String() string { return f.Name }
 type shownTry logical.Function
 
 func (f *shownTry) String() string {
-	switch f.Name {
-	case "+":
+	switch f.Op {
+	case logical.Add:
 		return "try_add"
-	case "-":
+	case logical.Subtract:
 		return "try_subtract"
-	case "*":
+	case logical.Multiply:
 		return "try_multiply"
-	case "/":
+	case logical.Divide:
 		return "try_divide"
 	}
 	return ""

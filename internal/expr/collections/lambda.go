@@ -21,13 +21,13 @@ func LambdaFunctions() []expr.Scalar {
 			Resolve: overElements(param.Array, nil, func(_, y types.Type) types.Type { return types.Array(y) }),
 			Lambda:  elementAndPosition, Kernel: collecting(replaceValues), Traits: logical.ReadsShared | logical.TakesNulls, Nulls: transformNulls},
 		{Usage: "filter(array, x -> test)", Summary: "The elements that pass. (x, i) -> test also gets the position, from 0.",
-			Resolve: overElements(param.Array, &types.Bool, sameType), Lambda: elementAndPosition,
+			Resolve: overElements(param.Array, asTest, sameType), Lambda: elementAndPosition,
 			Kernel: collecting(keepPassed), Traits: logical.ReadsShared | logical.TakesNulls, Nulls: filterNulls},
 		{Usage: "exists(array, x -> test)", Summary: "The tests of all the elements, joined by OR. Those after a true one are not computed.",
-			Resolve: overElements(param.Array, &types.Bool, boolean), Lambda: elementAlone,
+			Resolve: overElements(param.Array, asExistsTest, boolean), Lambda: elementAlone,
 			Kernel: decidedBy(1), Traits: logical.ReadsShared | logical.TakesNulls, Nulls: quantifierNulls},
 		{Usage: "forall(array, x -> test)", Summary: "The tests of all the elements, joined by AND. Those after a false one are not computed.",
-			Resolve: overElements(param.Array, &types.Bool, boolean), Lambda: elementAlone,
+			Resolve: overElements(param.Array, asTest, boolean), Lambda: elementAlone,
 			Kernel: decidedBy(0), Traits: logical.ReadsShared | logical.TakesNulls, Nulls: quantifierNulls},
 		{Usage: "aggregate(array, start, (sum, x) -> next[, sum -> result])", Aliases: "reduce",
 			Summary: "The elements folded into one value, from the left.",
@@ -36,7 +36,7 @@ func LambdaFunctions() []expr.Scalar {
 			Resolve: resolveZipWith, Lambda: elementOfEach},
 		{Name: valuesAt, Kernel: expr.Lists(lookUpValues), Traits: logical.Safe, Nulls: logical.Parts(lookedUpParts)},
 		{Usage: "map_filter(map, (k, v) -> test)", Summary: "The entries that pass.",
-			Resolve: overElements(param.Map, &types.Bool, sameType), Lambda: keyAndValue,
+			Resolve: overElements(param.Map, asTest, sameType), Lambda: keyAndValue,
 			Kernel: collecting(keepPassed), Traits: logical.ReadsShared | logical.TakesNulls, Nulls: filterNulls},
 		{Usage: "transform_values(map, (k, v) -> w)", Summary: "The map with a new value for each key.",
 			Resolve: overElements(param.Map, nil, func(t, w types.Type) types.Type { return types.Map(t.Fields[0].Type, w) }),
@@ -128,22 +128,31 @@ func closedCall(r *expr.Request, result types.Type, params []*logical.Column, bo
 	return r.CallOf(r.Function, result, append(r.Args, captured...)...)
 }
 
-// overElements is the signature of a function of a collection and a lambda, whose result must be of type wanted unless that is nil.
-func overElements(collection *param.Param, wanted *types.Type, result func(collection, body types.Type) types.Type) expr.Resolver {
+// overElements is the signature of a function of a collection and a lambda, whose body goes through convert unless that is nil.
+func overElements(collection *param.Param, convert func(*expr.Request, logical.Expr) logical.Expr, result func(collection, body types.Type) types.Type) expr.Resolver {
 	return expr.Checked(func(r *expr.Request) logical.Expr {
 		lambda := lambda(r, 1)
 		if lambda == nil {
 			return expr.UntypedNull()
 		}
 		body := lambda.Body
-		if wanted != nil {
-			body = lambdaResult(r, 1, body, *wanted)
-		}
-		if r.Function.Name == "exists" && r.Settings.TwoValuedExists {
-			body = r.Apply("<=>", body, logical.Bool(true))
+		if convert != nil {
+			body = convert(r, body)
 		}
 		return closedCall(r, result(r.TypeOf(0), body.DataType()), lambda.Params, body)
 	}, collection, param.Any)
+}
+
+func asTest(r *expr.Request, body logical.Expr) logical.Expr {
+	return lambdaResult(r, 1, body, types.Bool)
+}
+
+// asExistsTest is asTest, and takes NULL for false under the legacy setting.
+func asExistsTest(r *expr.Request, body logical.Expr) logical.Expr {
+	if body = asTest(r, body); r.Settings.TwoValuedExists {
+		return r.Apply("<=>", body, logical.Bool(true))
+	}
+	return body
 }
 
 func lambdaResult(r *expr.Request, i int, body logical.Expr, wanted types.Type) logical.Expr {

@@ -69,30 +69,3 @@ func (st *Statement) replan(ctx context.Context, text string) (*physical.Plan, e
 	}
 	return other.Plan(ctx)
 }
-
-// WithText returns another statement in this one's place.
-func (st *Statement) WithText(text string) (_ *Statement, err error) {
-	other := *st
-	other.Source.Text, other.Script = text, st.Script[:st.Source.Offset]+text
-	other.Parsed, err = syntax.Parse(other.Source)
-	return &other, err
-}
-
-// replacement is where a variable's value stands in Script, and how long its ${name} was.
-type replacement struct {
-	syntax.Span
-	typedLength int
-}
-
-// typedSpan finds a span of Script in the text as typed. It reports false if a variable supplied any of it.
-func (st *Statement) typedSpan(span syntax.Span) (syntax.Span, bool) {
-	shift := 0
-	for _, r := range st.replacements {
-		if r.End <= span.Start {
-			shift += r.typedLength - (r.End - r.Start)
-		} else if r.Start < span.End {
-			return span, false
-		}
-	}
-	return syntax.Span{Start: span.Start + shift, End: span.End + shift}, true
-}

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/bind"
@@ -12,10 +11,10 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// ErrNoQuery says that a script holds nothing to look at.
+// ErrNoQuery says that a script holds nothing to examine.
 var ErrNoQuery = errors.New("the script holds no query")
 
-// EachQuery is for looking at a script and not running it. It visits each statement that holds a query, except a view
+// EachQuery examines a script and does not run it. It visits each statement that holds a query, except a view
 // that a later one reads, as its joins are planned there. It carries out what later statements may need, such as SET
 // and CREATE TABLE AS, but writes no file and changes no table on a cluster.
 func (s *Session) EachQuery(ctx context.Context, script string, visit func(*Statement) error, args ...any) (err error) {
@@ -31,7 +30,7 @@ func (s *Session) EachQuery(ctx context.Context, script string, visit func(*Stat
 		} else if done {
 			continue
 		}
-		holdsQuery := QueryIn(st.Tree()) != nil
+		holdsQuery := syntax.QueryIn(st.Tree()) != nil
 		if st.Parsed == nil || holdsQuery && !readLater[st.Source.Offset] && !st.stagesValues() {
 			if err := visit(st); err != nil {
 				return err
@@ -51,7 +50,7 @@ func (s *Session) EachQuery(ctx context.Context, script string, visit func(*Stat
 	return nil
 }
 
-// stagesValues reports whether the statement only inserts written rows for later ones, and so has no plan worth a look.
+// stagesValues reports whether the statement only inserts written rows for later ones, and so has no plan worth a report.
 func (st *Statement) stagesValues() bool {
 	insert, ok := st.Tree().(*syntax.Insert)
 	return ok && !st.Last && len(st.Parsed.Selects)+len(st.Parsed.Tables) == 0 && insert.Query.InlineTable() != nil
@@ -93,7 +92,7 @@ func viewsReadLater(script string) map[int]bool {
 			offsets[source.Offset] = read[name]
 			delete(read, name)
 		}
-		query := QueryIn(parsed.Statement)
+		query := syntax.QueryIn(parsed.Statement)
 		if query == nil {
 			continue
 		}
@@ -110,10 +109,4 @@ func viewsReadLater(script string) map[int]bool {
 // NoteNotCarriedOut tells the user that a dry run leaves a table as it is.
 func (st *Statement) NoteNotCarriedOut(name string) {
 	st.NoteHere("this statement is not carried out, so later ones see " + name + " as it is now")
-}
-
-// NoteHere tells the user something about the statement, with its line.
-func (st *Statement) NoteHere(message string) {
-	line, _ := st.Tree().Pos().LineColumn(st.Script)
-	st.session.options.Note(fmt.Sprintf("line %d: %s", line, message))
 }

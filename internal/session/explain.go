@@ -4,14 +4,11 @@ import (
 	"context"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
-
-// Settings returns the settings that the statement runs under.
-func (st *Statement) Settings() *conf.Settings { return &st.settings.Settings }
 
 // Plan returns the plan of the query that the statement holds, for a report.
 func (st *Statement) Plan(ctx context.Context) (*physical.Plan, error) {
@@ -48,6 +45,23 @@ func (st *Statement) Explain(ctx context.Context, how ExplainOptions) (e *Explan
 		return err
 	})
 	return e, err
+}
+
+// ExplainLocally is Explain with Tenon's own plan, whatever the backend.
+func (st *Statement) ExplainLocally(ctx context.Context, how ExplainOptions) (*Explanation, error) {
+	written, plan, err := st.plans(ctx, planUse(how.Analyze))
+	if err != nil {
+		return nil, err
+	}
+	options := explain.Options{Settings: st.Settings(), Script: st.Script, Start: st.Tree().Pos(), EstimateRows: how.EstimateRows}
+	if how.Analyze {
+		run, err := st.runPlan(ctx, written, plan, true, discard)
+		if err != nil {
+			return nil, err
+		}
+		plan, options.Settings, options.Metrics = run.plan, run.statement.Settings(), run.profile.Of
+	}
+	return &Explanation{Root: plan.Root, Report: explain.New(ctx, plan, options)}, nil
 }
 
 func (st *Statement) explainAsRows(ctx context.Context, tree *syntax.Explain) (*Result, error) {

@@ -13,9 +13,6 @@ import (
 
 func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDirectory) error {
 	where := bind.Storage(tree.Storage)
-	if err := st.CheckDirectory(tree); err != nil {
-		return err
-	}
 	if where.Format == "" {
 		return diag.At(tree.Pos(), "INSERT OVERWRITE DIRECTORY needs a format, as in INSERT OVERWRITE DIRECTORY 'out' USING parquet")
 	}
@@ -38,8 +35,8 @@ func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDir
 	return st.write(ctx, bind.Write(rows, target, options.Mode, tree.Pos(), st.Settings()))
 }
 
-// CheckDirectory refuses a statement that leaves in doubt what it replaces, here or on a cluster.
-func (st *Statement) CheckDirectory(tree *syntax.InsertDirectory) error {
+// checkDirectory refuses a statement that leaves in doubt what it replaces, here or on a cluster.
+func (st *Statement) checkDirectory(tree *syntax.InsertDirectory) error {
 	given := map[string]bool{"path": tree.Location != ""}
 	for _, option := range tree.Options {
 		if given[strings.ToLower(option.Key)] {

@@ -6,18 +6,38 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// Local is the Backend that runs statements in this process.
-type Local struct{}
+// local is the Backend that runs statements in this process.
+type local struct{}
 
-// Prepare implements Backend.
-func (Local) Prepare(context.Context, *Statement) error { return nil }
+func (local) Prepare(context.Context, *Statement) error { return nil }
 
-// Run implements Backend.
-func (Local) Run(ctx context.Context, st *Statement) (*Result, error) {
+func (local) Run(ctx context.Context, st *Statement) (*Result, error) { return st.RunLocally(ctx) }
+
+func (local) Explain(ctx context.Context, st *Statement, how ExplainOptions) (*Explanation, error) {
+	return st.ExplainLocally(ctx, how)
+}
+
+func (local) NewDryRun(script string, standIns *catalog.Overlay) DryRun {
+	return &localDryRun{script, standIns}
+}
+
+// Catalog is empty: there are only the session's tables.
+func (local) Catalog() catalog.Catalog { return catalog.Chain{} }
+
+func (local) Tables(context.Context) ([]catalog.Identifier, error) { return nil, nil }
+
+// CheckUnobeyed refuses a value that would change Spark's rows.
+func (local) CheckUnobeyed(setting Setting) (string, error) {
+	return conf.CheckUnobeyed(setting.Key, setting.Value)
+}
+
+func (local) Close() error { return nil }
+
+// RunLocally is Run in this process, whatever the backend. It is for a backend that leaves a statement to the session.
+func (st *Statement) RunLocally(ctx context.Context) (*Result, error) {
 	switch tree := st.Tree().(type) {
 	case nil:
 		return nil, st.SyntaxError
@@ -61,39 +81,3 @@ func (st *Statement) command(ctx context.Context) error {
 	}
 	return diag.At(st.Tree().Pos(), "this statement is not supported")
 }
-
-// Explain implements Backend.
-func (Local) Explain(ctx context.Context, st *Statement, how ExplainOptions) (*Explanation, error) {
-	written, plan, err := st.plans(ctx, planUse(how.Analyze))
-	if err != nil {
-		return nil, err
-	}
-	options := explain.Options{Settings: st.Settings(), Script: st.Script, Start: st.Tree().Pos(), EstimateRows: how.EstimateRows}
-	if how.Analyze {
-		run, err := st.runPlan(ctx, written, plan, true, discard)
-		if err != nil {
-			return nil, err
-		}
-		plan, options.Settings, options.Metrics = run.plan, run.statement.Settings(), run.profile.Of
-	}
-	return &Explanation{Root: plan.Root, Report: explain.New(ctx, plan, options)}, nil
-}
-
-// NewDryRun implements Backend.
-func (Local) NewDryRun(script string, standIns *catalog.Overlay) DryRun {
-	return &localDryRun{script, standIns}
-}
-
-// Catalog implements Backend: there are only the session's tables.
-func (Local) Catalog() catalog.Catalog { return catalog.Chain{} }
-
-// Tables implements Backend.
-func (Local) Tables(context.Context) ([]catalog.Identifier, error) { return nil, nil }
-
-// CheckUnobeyed implements Backend, and refuses a value that would change Spark's rows.
-func (Local) CheckUnobeyed(setting Setting) (string, error) {
-	return conf.CheckUnobeyed(setting.Key, setting.Value)
-}
-
-// Close implements Backend.
-func (Local) Close() error { return nil }

@@ -60,31 +60,12 @@ func (st *Statement) plan(ctx context.Context, written *logical.Query, use planU
 	return physical.New(optimized.Query, settings, optimized.Estimates)
 }
 
-// QueryIn returns the query that a statement is or would run, or nil.
-func QueryIn(tree syntax.Statement) *syntax.Query {
-	switch tree := tree.(type) {
-	case *syntax.Query:
-		return tree
-	case *syntax.Explain:
-		return QueryIn(tree.Statement)
-	case *syntax.CreateView:
-		return tree.Query
-	case *syntax.CreateTable:
-		return tree.Query
-	case *syntax.Insert:
-		return tree.Query
-	case *syntax.InsertDirectory:
-		return tree.Query
-	}
-	return nil
-}
-
 // bind resolves the query in a statement.
 func (st *Statement) bind(ctx context.Context, tree syntax.Statement) (*logical.Query, error) {
 	if tree == nil {
 		return nil, st.SyntaxError
 	}
-	query := QueryIn(tree)
+	query := syntax.QueryIn(tree)
 	if query == nil {
 		return nil, diag.At(tree.Pos(), "this statement holds no query, so it has no plan")
 	}

@@ -33,7 +33,7 @@ type Options struct {
 	// Memory is what the operators of all queries share. Nil means no limit.
 	Memory  *memory.Budget
 	TempDir string
-	// Backend makes the new session's backend. Nil means Local.
+	// Backend makes the new session's backend. With nil, statements run in this process.
 	Backend func(*Session) (Backend, error)
 	// Substitute turns on the replacing of ${name} in statements.
 	Substitute bool
@@ -85,7 +85,7 @@ func New(options Options) (*Session, error) {
 	}
 	s := &Session{
 		options:   options,
-		backend:   Local{},
+		backend:   local{},
 		functions: builtin.Registry().Extend(),
 		store:     &storage.Store{Stdin: options.Stdin, TempDir: options.TempDir, Fault: options.Hostile.StorageFault},
 		settings:  settings{Settings: conf.Default()},

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
@@ -70,6 +71,17 @@ func (st *Statement) Tree() syntax.Statement {
 	return st.Parsed.Statement
 }
 
+// Settings returns the settings that the statement runs under.
+func (st *Statement) Settings() *conf.Settings { return &st.settings.Settings }
+
+// WithText returns another statement in this one's place.
+func (st *Statement) WithText(text string) (_ *Statement, err error) {
+	other := *st
+	other.Source.Text, other.Script = text, st.Script[:st.Source.Offset]+text
+	other.Parsed, err = syntax.Parse(other.Source)
+	return &other, err
+}
+
 // IsQuery reports whether the statement is a query, which changes nothing.
 func (st *Statement) IsQuery() bool {
 	_, ok := st.Tree().(*syntax.Query)
@@ -87,6 +99,11 @@ func (st *Statement) guard(ctx context.Context, step func() error) error {
 // Run carries out a command, or plans a query. It returns the rows, yet to be read, or nil if the statement has none.
 func (st *Statement) Run(ctx context.Context) (result *Result, err error) {
 	err = st.guard(ctx, func() (err error) {
+		if tree, ok := st.Tree().(*syntax.InsertDirectory); ok {
+			if err := st.checkDirectory(tree); err != nil {
+				return err
+			}
+		}
 		result, err = st.session.backend.Run(ctx, st)
 		return err
 	})
@@ -111,4 +128,10 @@ func (st *Statement) warnAt(pos diag.Pos, message string) {
 		message = fmt.Sprintf("line %d: %s", line, message)
 	}
 	st.session.options.Warn(message)
+}
+
+// NoteHere tells the user something about the statement, with its line.
+func (st *Statement) NoteHere(message string) {
+	line, _ := st.Tree().Pos().LineColumn(st.Script)
+	st.session.options.Note(fmt.Sprintf("line %d: %s", line, message))
 }

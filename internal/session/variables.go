@@ -170,3 +170,22 @@ func withoutNamespace(name string) string {
 	}
 	return name
 }
+
+// replacement is where a variable's value stands in Script, and how long its ${name} was.
+type replacement struct {
+	syntax.Span
+	typedLength int
+}
+
+// typedSpan finds a span of Script in the text as typed. It reports false if a variable supplied any of it.
+func (st *Statement) typedSpan(span syntax.Span) (syntax.Span, bool) {
+	shift := 0
+	for _, r := range st.replacements {
+		if r.End <= span.Start {
+			shift += r.typedLength - (r.End - r.Start)
+		} else if r.Start < span.End {
+			return span, false
+		}
+	}
+	return syntax.Span{Start: span.Start + shift, End: span.End + shift}, true
+}

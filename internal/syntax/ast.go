@@ -224,3 +224,22 @@ func (*Drop) statement()             {}
 func (*Describe) statement()         {}
 func (*DescribeFunction) statement() {}
 func (*Show) statement()             {}
+
+// QueryIn returns the query that a statement is or would run, or nil.
+func QueryIn(tree Statement) *Query {
+	switch tree := tree.(type) {
+	case *Query:
+		return tree
+	case *Explain:
+		return QueryIn(tree.Statement)
+	case *CreateView:
+		return tree.Query
+	case *CreateTable:
+		return tree.Query
+	case *Insert:
+		return tree.Query
+	case *InsertDirectory:
+		return tree.Query
+	}
+	return nil
+}

@@ -162,7 +162,7 @@ func TestJoinedSessionGetsItsSettingsBack(t *testing.T) {
 	for _, key := range []string{"theirs", "theirs", "empty", "new", "kept"} {
 		must(t, client.Set(t.Context(), key, "2"))
 	}
-	client.Keep("kept")
+	client.CancelLoan("kept")
 	must(t, client.Close())
 	released := received[*pb.ReleaseSessionRequest](server)
 	if want := map[string]string{"theirs": "1", "empty": "", "kept": "2"}; !maps.Equal(server.settings, want) || len(released) > 0 {

@@ -74,8 +74,8 @@ func (c *Client) Borrow(ctx context.Context, key string) error {
 	return nil
 }
 
-// Keep undoes Borrow, for a setting that a statement has changed on purpose.
-func (c *Client) Keep(key string) {
+// CancelLoan undoes Borrow, for a setting that a statement has changed on purpose.
+func (c *Client) CancelLoan(key string) {
 	c.loans.mutex.Lock()
 	defer c.loans.mutex.Unlock()
 	delete(c.loans.values, key)

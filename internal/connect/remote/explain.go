@@ -17,7 +17,7 @@ func (b *backend) Explain(ctx context.Context, written *session.Statement, how s
 	if how.Analyze {
 		return nil, errors.New("--analyze is not supported on a cluster: Spark's own web page shows what a query did")
 	}
-	if session.QueryIn(st.Tree()) == nil {
+	if syntax.QueryIn(st.Tree()) == nil {
 		// Spark would carry out a command, and a statement that Tenon cannot read may be one.
 		return nil, errors.Join(st.SyntaxError, errors.New("on a cluster, only a statement that Tenon can read and that holds a query is explained; "+
 			"for anything else, run EXPLAIN with tenon query"))
@@ -34,10 +34,10 @@ func (b *backend) Explain(ctx context.Context, written *session.Statement, how s
 		return nil, err
 	}
 	e := &session.Explanation{}
-	if predicted, err := (session.Local{}).Explain(ctx, written, session.ExplainOptions{}); err == nil {
+	if predicted, err := st.ExplainLocally(ctx, session.ExplainOptions{}); err == nil {
 		e = predicted
 	} else if ctx.Err() == nil {
-		st.backend.session.Warn("Tenon has no prediction for this query: " + err.Error())
+		b.session.Warn("Tenon has no prediction for this query: " + err.Error())
 	}
 	printed, err := relation.PrintedPlan(ctx)
 	e.Cluster = sparkplan.Compare(printed, e.Root)
@@ -50,7 +50,7 @@ func (st statement) queryText() string {
 	for explained, ok := tree.(*syntax.Explain); ok; explained, ok = tree.(*syntax.Explain) {
 		tree = explained.Statement
 	}
-	query := session.QueryIn(tree)
+	query := syntax.QueryIn(tree)
 	from := func(pos diag.Pos) string { return st.Source.Text[int(pos)-1-st.Source.Offset:] }
 	if len(query.Definitions()) == 0 || query.Definitions()[0].Name.Pos() > query.Pos() {
 		return from(query.Pos())

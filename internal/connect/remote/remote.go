@@ -68,16 +68,13 @@ func (st statement) run(ctx context.Context) (*session.Result, error) {
 	switch tree := st.Tree().(type) {
 	case *syntax.Set:
 		if staysHere(tree.Key) {
-			return session.Local{}.Run(ctx, st.Statement)
+			return st.RunLocally(ctx)
 		}
 	case *syntax.CreateFileView:
 		if bind.Storage(tree.Storage).Location != "" {
 			return nil, st.createFileView(ctx, tree)
 		}
 	case *syntax.InsertDirectory:
-		if err := st.CheckDirectory(tree); err != nil {
-			return nil, err
-		}
 		if err := st.backend.checkDirectory(ctx, bind.Storage(tree.Storage).Location); err != nil {
 			return nil, diag.Place(tree.Pos(), err)
 		}
@@ -123,7 +120,7 @@ func (st statement) submit(ctx context.Context, why purpose) (*cluster.Relation,
 
 // runHere carries out a command in the session alone.
 func (st statement) runHere(ctx context.Context) error {
-	_, err := session.Local{}.Run(ctx, st.Statement)
+	_, err := st.RunLocally(ctx)
 	return err
 }
 
@@ -134,7 +131,7 @@ func (st statement) mirror(ctx context.Context) (hasNoRows bool, err error) {
 		if !tree.HasValue {
 			return false, nil
 		}
-		st.backend.client.Keep(tree.Key)
+		st.backend.client.CancelLoan(tree.Key)
 		return true, st.runHere(ctx)
 	case *syntax.Reset:
 		return true, errors.Join(st.runHere(ctx), st.exchangeSettings(ctx))

@@ -11,7 +11,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/connect/cluster"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/source"
@@ -94,7 +93,7 @@ func (st statement) survey(ctx context.Context, table *source.Table, names []str
 	tables.Put(&catalog.Table{Name: catalog.Identifier{"t"}, Kind: catalog.KindExternal, Source: catalog.Fixed{Snapshot: table}})
 	env := st.Env(ctx)
 	env.Catalog = catalog.NewScope(&tables, nil, st.Settings())
-	query, err := bind.Query(env, session.QueryIn(parsed.Statement))
+	query, err := bind.Query(env, syntax.QueryIn(parsed.Statement))
 	if err != nil {
 		return found, fmt.Errorf("%w, as their fields' names are ambiguous", errReadOtherwise)
 	}

@@ -45,7 +45,7 @@ func testModes(t *testing.T, root string, plant plant) {
 		plant(t, folder+"2/neighbour")
 		if mode == catalog.ErrorIfExists {
 			_, err := store.CreateFolder(t.Context(), folder, "")
-			expectError(t, err, storage.ErrNotEmpty, catalog.WriteModes()...)
+			expectError(t, err, nil, append(catalog.WriteModes(), "[PATH_ALREADY_EXISTS] the folder already exists and is not empty")...)
 		} else {
 			must(t, stageFolder(t, store, folder, mode, "a=1/b=1/new", "a=1/b=x%3Cy/new", "a=2/b=1/new").Commit())
 			_, err := store.List(t.Context(), folder+"/_SUCCESS")

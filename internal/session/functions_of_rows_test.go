@@ -1,9 +1,11 @@
 package session
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -173,5 +175,22 @@ func TestSessionFunctionsOfRowsAreOptimised(t *testing.T) {
 	generated, filtered := strings.Index(plan, "Generate"), strings.Index(plan, "> 4")
 	if !strings.Contains(plan, "Aggregate product(x + 3) by id") || generated < 0 || filtered < generated {
 		t.Errorf("the unused call is not dropped, the constant is not folded, or the filter is not pushed down:\n%s", plan)
+	}
+}
+
+func TestSessionAggregatesSpill(t *testing.T) {
+	s, err := New(Options{Memory: memory.NewBudget(1 << 20), TempDir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = s.Close() })
+	s.functions.Define(product("product"))
+	const sql = `SELECT count(*), count_if(p = k * (k + 100000) AND d = 6)
+		FROM (SELECT id % 100000 AS k, product(id) AS p, product(DISTINCT id DIV 100000 + 2) AS d FROM range(200000) GROUP BY 1)`
+	if got, want := answer(t, s, sql), "100000 100000"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if report := answer(t, s, "EXPLAIN ANALYZE "+sql); !regexp.MustCompile(`spilled [1-9]`).MatchString(report) {
+		t.Errorf("nothing spilled:\n%s", report)
 	}
 }

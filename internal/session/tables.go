@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
@@ -29,14 +30,17 @@ func (s *Session) TableAtPath(format, path string) *catalog.Table {
 	return s.WithFiles(catalog.Table{Storage: catalog.Storage{Format: format, Location: path}})
 }
 
-// Tables lists the tables and views whose names have one part.
+// Tables lists the names of tables and views that have one part.
 func (s *Session) Tables() (names []string) {
-	for _, name := range s.tables.Names() {
-		if len(name) == 1 {
-			names = append(names, name[0])
+	for _, t := range s.tables.Tables() {
+		for _, name := range []catalog.Identifier{t.Name, t.Alias} {
+			if len(name) == 1 {
+				names = append(names, name[0])
+			}
 		}
 	}
-	return names
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // Files says where a table's files are and how to read them.

@@ -145,8 +145,8 @@ func items(list ...syntax.Expr) (items []syntax.SelectItem) {
 	return items
 }
 
-// outline spells a plan's operators and expressions on one line.
-func outline(node logical.Node) string {
+// spellPlan puts a plan's operators and expressions on one line.
+func spellPlan(node logical.Node) string {
 	if scan, ok := node.(*logical.Scan); ok {
 		return scan.Name
 	}
@@ -155,7 +155,7 @@ func outline(node logical.Node) string {
 		exprs = append(exprs, expr.Format(e))
 	}
 	for _, input := range logical.Inputs(node) {
-		inputs = append(inputs, outline(input))
+		inputs = append(inputs, spellPlan(input))
 	}
 	text := reflect.TypeOf(node).Elem().Name()
 	if exprs != nil {

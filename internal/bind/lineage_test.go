@@ -83,7 +83,7 @@ func TestColumnsFindTheirNodes(t *testing.T) {
 func TestAComputedColumnIsFoundThroughAnAlias(t *testing.T) {
 	computed := frames().table("t").project(named(binary(col("a"), "+", number(1)), "next"))
 	const want = "Project[d.next](Project[t.a + 1](t))"
-	if got := outline(computed.as("d").pick(computed.col("next")).mustBind(t).Root); got != want {
+	if got := spellPlan(computed.as("d").pick(computed.col("next")).mustBind(t).Root); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

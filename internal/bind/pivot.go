@@ -17,8 +17,8 @@ import (
 
 // pivot is a PIVOT clause while it is bound.
 type pivot struct {
-	// keys are the columns that the clause does not name, and spread those after FOR.
-	keys, spread []*logical.Column
+	// keys are the columns that the clause does not name, and pivots those after FOR.
+	keys, pivots []*logical.Column
 	// measures are the aggregate expressions, over the columns of calls.
 	measures []named
 	calls    []logical.AggregateCall
@@ -32,17 +32,17 @@ func (b *binder) pivot(clause *syntax.Pivot, in enclosing) (*relation, error) {
 		return nil, err
 	}
 	p := &pivot{}
-	if p.spread, err = b.inputColumns(clause.Columns, input); err != nil {
+	if p.pivots, err = b.inputColumns(clause.Columns, input); err != nil {
 		return nil, err
 	}
 	k := &selection{in: in, input: input}
 	if p.measures, err = mapAll(clause.Aggregates, func(item syntax.SelectItem) (named, error) { return b.measure(item, k) }); err != nil {
 		return nil, err
 	}
-	if p.tests, err = mapAll(clause.Values, func(item syntax.SelectItem) (named, error) { return b.pivotTest(item, p.spread) }); err != nil {
+	if p.tests, err = mapAll(clause.Values, func(item syntax.SelectItem) (named, error) { return b.pivotTest(item, p.pivots) }); err != nil {
 		return nil, err
 	}
-	used := logical.NewColumnSet(p.spread)
+	used := logical.NewColumnSet(p.pivots)
 	for _, call := range k.aggregates {
 		used.Add(logical.ColumnsIn(append(slices.Clone(call.Args), call.Filter)...)...)
 	}
@@ -98,14 +98,14 @@ func (b *binder) measure(item syntax.SelectItem, k *selection) (named, error) {
 }
 
 // pivotTest returns the condition that picks the rows of one listed value, under the value's name.
-func (b *binder) pivotTest(item syntax.SelectItem, spread []*logical.Column) (test named, err error) {
+func (b *binder) pivotTest(item syntax.SelectItem, pivots []*logical.Column) (test named, err error) {
 	value, err := b.constant(item.Expr, "a value of PIVOT")
 	if err != nil {
 		return test, err
 	}
-	var column logical.Expr = spread[0]
-	if len(spread) > 1 {
-		fields, _ := mapAll(spread, func(c *logical.Column) (logical.Expr, error) { return c, nil })
+	var column logical.Expr = pivots[0]
+	if len(pivots) > 1 {
+		fields, _ := mapAll(pivots, func(c *logical.Column) (logical.Expr, error) { return c, nil })
 		if column, err = b.apply(item.Expr, "struct", fields...); err != nil {
 			return test, err
 		}
@@ -129,7 +129,7 @@ func (b *binder) pivotTest(item syntax.SelectItem, spread []*logical.Column) (te
 // aggregateByValue computes the measures for each group and value first, and leaves p to pick among those rows.
 // Spark does so for numbers, which is why a count over no rows is NULL.
 func (b *binder) aggregateByValue(p *pivot, input logical.Node) (logical.Node, error) {
-	node := &logical.Aggregate{Input: input, Keys: logical.PassThrough(unique(slices.Concat(p.keys, p.spread))), Calls: p.calls}
+	node := &logical.Aggregate{Input: input, Keys: logical.PassThrough(unique(slices.Concat(p.keys, p.pivots))), Calls: p.calls}
 	p.calls = nil
 	only := aggregates.Of(builtin.Registry().Function(logical.Max))
 	for i, measure := range p.measures {

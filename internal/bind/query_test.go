@@ -72,8 +72,8 @@ func TestChainsThatSQLCannotWrite(t *testing.T) {
 		query, err := tree.bind()
 		if err != nil && !strings.HasSuffix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
-		} else if err == nil && outline(query.Root) != want {
-			t.Errorf(" got %s\nwant %s", outline(query.Root), want)
+		} else if err == nil && spellPlan(query.Root) != want {
+			t.Errorf(" got %s\nwant %s", spellPlan(query.Root), want)
 		}
 	}
 }
@@ -107,11 +107,11 @@ func TestAnyChainBinds(t *testing.T) {
 	extend = func(f frame, more int) {
 		query := f.mustBind(t)
 		if !slices.Equal(query.Names, []string{"k", "a"}) || len(query.Root.Output()) != 2 {
-			t.Fatalf("%s has the columns %q", outline(query.Root), query.Names)
+			t.Fatalf("%s has the columns %q", spellPlan(query.Root), query.Names)
 		}
 		plan, err := optimize.Plan(t.Context(), query, &env.Settings)
 		if err != nil {
-			t.Fatalf("%s: %v", outline(query.Root), err)
+			t.Fatalf("%s: %v", spellPlan(query.Root), err)
 		}
 		checkPlan(t, plan.Root)
 		for i := 0; more > 0 && i < len(steps); i++ {

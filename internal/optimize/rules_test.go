@@ -148,14 +148,14 @@ func outcome(t *testing.T, sql string, options []string) (text string, fired map
 	plan, err := physical.New(optimized.Query, &settings, optimized.Estimates)
 	must(t, err)
 	report := explain.New(t.Context(), plan, explain.Options{Settings: &settings})
-	lines := outline(report, report.Plan, "")
+	lines := spellPlan(report, report.Plan, "")
 	for _, hint := range report.IgnoredHints {
 		lines = append(lines, hint.Hint+" ignored: "+hint.Reason)
 	}
 	return strings.Join(lines, "\n"), fired
 }
 
-func outline(report *explain.Report, n *explain.Node, indent string) []string {
+func spellPlan(report *explain.Report, n *explain.Node, indent string) []string {
 	line := n.Operator + " " + n.Detail
 	if n.Join != nil {
 		j := report.Joins[*n.Join]
@@ -166,10 +166,10 @@ func outline(report *explain.Report, n *explain.Node, indent string) []string {
 	}
 	lines := []string{indent + strings.TrimSpace(line)}
 	for _, subquery := range n.Subqueries {
-		lines = append(lines, outline(report, subquery, indent+"  $ ")...)
+		lines = append(lines, spellPlan(report, subquery, indent+"  $ ")...)
 	}
 	for _, input := range n.Inputs {
-		lines = append(lines, outline(report, input, indent+"  ")...)
+		lines = append(lines, spellPlan(report, input, indent+"  ")...)
 	}
 	return lines
 }

@@ -25,7 +25,7 @@ func (p *planner) sample(n *logical.Sample, d demand) Node {
 		return &Scan{}
 	}
 	fraction := &logical.Literal{Type: types.Float64, Value: types.Value{Float: n.Fraction}}
-	return p.keep(n, n.Input, logical.Test(logical.Less, draw, fraction), d)
+	return p.filterBy(n, n.Input, logical.Test(logical.Less, draw, fraction), d)
 }
 
 // inSequence plans input so that one worker gets all its rows, in an order that depends only on the data.

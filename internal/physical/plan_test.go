@@ -83,7 +83,7 @@ func (ts tables) plan(t *testing.T, sql string, rules conf.Rules) *physical.Plan
 
 const plansPath = "testdata/plans.test"
 
-// record is a comment, a query on one line, "----" and the outline of its plan. Blank lines separate records.
+// record is a comment, a query on one line, "----" and its plan. Blank lines separate records.
 type record struct{ given, sql, want string }
 
 func readRecords(t *testing.T) (records []record) {
@@ -102,7 +102,7 @@ func readRecords(t *testing.T) (records []record) {
 func TestPlans(t *testing.T) {
 	var rewritten []string
 	for _, r := range readRecords(t) {
-		got := strings.TrimSpace(outline(newTables(t).plan(t, r.sql, conf.Spark41).Root, ""))
+		got := strings.TrimSpace(spellPlan(newTables(t).plan(t, r.sql, conf.Spark41).Root, ""))
 		if got != r.want && !*update {
 			t.Errorf("%s\nwant\n%s\ngot\n%s", r.given, r.want, got)
 		}
@@ -113,8 +113,8 @@ func TestPlans(t *testing.T) {
 	}
 }
 
-// outline gives each node a line with its columns. A plus marks one that planning added, and a dollar a subquery.
-func outline(n physical.Node, indent string) string {
+// spellPlan gives each node a line with its columns. A plus marks one that planning added, and a dollar a subquery.
+func spellPlan(n physical.Node, indent string) string {
 	var columns []string
 	for _, column := range n.Output() {
 		columns = append(columns, expr.Format(column))
@@ -125,10 +125,10 @@ func outline(n physical.Node, indent string) string {
 	}
 	text := fmt.Sprintf("%s%s [%s]%s\n", indent, name, strings.Join(columns, ", "), decisions(n))
 	for _, subquery := range n.Subqueries() {
-		text += outline(subquery.Root, indent+"  $ ")
+		text += spellPlan(subquery.Root, indent+"  $ ")
 	}
 	for _, input := range n.Inputs() {
-		text += outline(input, indent+"  ")
+		text += spellPlan(input, indent+"  ")
 	}
 	return text
 }

@@ -50,7 +50,7 @@ func TestAPlanRunsAgainAndManyTimesAtOnce(t *testing.T) {
 	for _, rules := range []conf.Rules{conf.Spark41, conf.Auto} {
 		for _, r := range readRecords(t) {
 			plan := newTables(t).plan(t, r.sql, rules)
-			before, want := outline(plan.Root, ""), rowsOf(t, plan)
+			before, want := spellPlan(plan.Root, ""), rowsOf(t, plan)
 			var group sync.WaitGroup
 			for range 4 {
 				group.Go(func() {
@@ -60,7 +60,7 @@ func TestAPlanRunsAgainAndManyTimesAtOnce(t *testing.T) {
 				})
 			}
 			group.Wait()
-			if after := outline(plan.Root, ""); after != before {
+			if after := spellPlan(plan.Root, ""); after != before {
 				t.Errorf("%s: running changed\n%sto\n%s", r.sql, before, after)
 			}
 		}

@@ -11,11 +11,11 @@ func (p *planner) filter(n *logical.Filter, d demand) Node {
 	if scan := p.filteredScan(n, d); scan != nil {
 		return scan
 	}
-	return p.keep(n, n.Input, n.Condition, d)
+	return p.filterBy(n, n.Input, n.Condition, d)
 }
 
-// keep plans the rows of input that meet a condition.
-func (p *planner) keep(origin, input logical.Node, condition logical.Expr, d demand) Node {
+// filterBy plans the rows of input that meet a condition.
+func (p *planner) filterBy(origin, input logical.Node, condition logical.Expr, d demand) Node {
 	d.first, d.wanted = 0, condition
 	planned := p.input(input, []logical.Expr{condition}, d)
 	return &Filter{step: p.step(origin, logical.Among(planned.Output(), d.columns), planned), Condition: condition, Limited: d.limited}

@@ -90,12 +90,12 @@ func (d *dryRun) CarryOut(ctx context.Context, written *session.Statement) error
 }
 
 func (d *dryRun) standIn(ctx context.Context, st statement, name *syntax.Name, ifNotExists bool) error {
-	id, plain, keeps := catalog.Identifier(name.Parts), name.Last(), len(name.Parts) > 1
-	if !keeps && ifNotExists {
+	id, plain, leftAsIs := catalog.Identifier(name.Parts), name.Last(), len(name.Parts) > 1
+	if !leftAsIs && ifNotExists {
 		t, _ := newClusterCatalog(d.backend.client).Lookup(ctx, id)
-		keeps = t != nil
+		leftAsIs = t != nil
 	}
-	if keeps {
+	if leftAsIs {
 		st.NoteNotCarriedOut(name.String())
 		return nil
 	}

@@ -57,10 +57,10 @@ func (s *sieve) add(b *vector.Batch) error {
 		s.staging.Gather(b, rows)
 		b = s.staging
 	}
-	return s.sorter.q.InParts(s.sorter.account, b, s.keep)
+	return s.sorter.q.InParts(s.sorter.account, b, s.admit)
 }
 
-func (s *sieve) keep(b *vector.Batch) error {
+func (s *sieve) admit(b *vector.Batch) error {
 	s.kept.Append(b)
 	if s.kept.Len >= s.count+max(s.count, leastSpareRows) {
 		s.trim()

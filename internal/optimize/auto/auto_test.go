@@ -16,10 +16,10 @@ import (
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
-var update = flag.Bool("update", false, "rewrite the outlines in testdata/plans.txt; read the difference before keeping it")
+var update = flag.Bool("update", false, "rewrite the plans in testdata/plans.txt; read the difference before keeping it")
 
-// outline spells the joins, aggregates and shared parts of a plan. A star marks a build side.
-func outline(plan *physical.Plan) string {
+// spellPlan gives the joins, aggregates and shared parts of a plan. A star marks a build side.
+func spellPlan(plan *physical.Plan) string {
 	numbers := map[int64]int{}
 	var spell func(n physical.Node) string
 	spell = func(n physical.Node) string {
@@ -62,7 +62,7 @@ func outline(plan *physical.Plan) string {
 
 const plansPath = "testdata/plans.txt"
 
-// readPlans returns the file's lines, and the positions of its queries. The line after each is its outline.
+// readPlans returns the file's lines, and the positions of its queries. The line after each is its plan.
 func readPlans(t *testing.T) (lines []string, queries []int) {
 	text, err := os.ReadFile(plansPath)
 	must(t, err)
@@ -79,7 +79,7 @@ func TestPlans(t *testing.T) {
 	w := newWarehouse(t, rand.New(rand.NewPCG(1, 1)))
 	lines, queries := readPlans(t)
 	for _, i := range queries {
-		if got := "=> " + outline(w.plan(t, lines[i], conf.Auto)); *update {
+		if got := "=> " + spellPlan(w.plan(t, lines[i], conf.Auto)); *update {
 			lines[i+1] = got
 		} else if got != lines[i+1] {
 			t.Errorf("%s:%d\n%s\nwant %s\ngot  %s", plansPath, i+1, lines[i], lines[i+1], got)

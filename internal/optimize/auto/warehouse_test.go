@@ -137,7 +137,7 @@ func rowsOf(t testing.TB, sql string, plan *physical.Plan) (rows []string) {
 		return nil
 	})
 	if err != nil {
-		t.Fatalf("%s\n%s\n%v", sql, outline(plan), err)
+		t.Fatalf("%s\n%s\n%v", sql, spellPlan(plan), err)
 	}
 	slices.Sort(rows)
 	return rows
@@ -148,7 +148,7 @@ func (w warehouse) expectSparksRows(t testing.TB, sql string) {
 	t.Helper()
 	plan := w.plan(t, sql, conf.Auto)
 	if got, want := rowsOf(t, sql, plan), rowsOf(t, sql, w.plan(t, sql, conf.Spark41)); !slices.Equal(got, want) {
-		t.Fatalf("%s\n%s\nwant\n%s\ngot\n%s", sql, outline(plan), strings.Join(want, "\n"), strings.Join(got, "\n"))
+		t.Fatalf("%s\n%s\nwant\n%s\ngot\n%s", sql, spellPlan(plan), strings.Join(want, "\n"), strings.Join(got, "\n"))
 	}
 }
 

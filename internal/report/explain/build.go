@@ -76,7 +76,7 @@ func Warnings(plan *physical.Plan) []logical.IgnoredHint {
 }
 
 func settingsRead(s joinselect.Settings) []Setting {
-	if s.Rules == joinselect.Auto {
+	if s.Rules == conf.Auto {
 		return []Setting{}
 	}
 	threshold := "-1"

@@ -83,7 +83,7 @@ func (l *leafReader) advanceTo(row int, keep bool) error {
 		}
 		taken, values := l.measure(row)
 		if keep {
-			if err := l.keep(taken, values); err != nil {
+			if err := l.appendTaken(taken, values); err != nil {
 				return err
 			}
 		}
@@ -111,7 +111,7 @@ func (l *leafReader) measure(row int) (taken, values int) {
 	return len(l.block.repetitions), values
 }
 
-func (l *leafReader) keep(taken, values int) error {
+func (l *leafReader) appendTaken(taken, values int) error {
 	l.repetitions = append(l.repetitions, l.block.repetitions[:taken]...)
 	l.definitions = append(l.definitions, l.block.definitions[:taken]...)
 	if l.heldBytes += int64(taken) * levelBytes; values == 0 {

@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -179,82 +178,6 @@ func (p *parser) expectAny(keys ...string) string {
 	return key
 }
 
-// raise fails with one of Spark's classes. The other ways to fail are for what has none.
-func (p *parser) raise(pos diag.Pos, c diag.Condition, format string, args ...any) {
-	if p.err == nil {
-		p.err = c.At(pos, format, args...)
-	}
-}
-
-func (p *parser) failAt(pos diag.Pos, format string, args ...any) {
-	if p.err == nil {
-		p.err = diag.At(pos, format, args...)
-	}
-}
-
-func (p *parser) fail(format string, args ...any) { p.failAt(p.here().At, format, args...) }
-
-func (p *parser) unsupported(feature string) { p.fail("%s is not supported", feature) }
-
-func (p *parser) unexpected(wanted string) {
-	switch t := p.peek(0); t.kind {
-	case tokenEnd:
-		p.raise(p.here().At, p.syntaxError(), "syntax error at the end of the statement: expected %s", wanted)
-	case tokenUnclosed:
-		p.raise(p.here().At, p.syntaxError(), "syntax error: this %s is never closed", unclosedName(p.text[t.start]))
-	default:
-		p.raise(p.here().At, p.syntaxError(), "syntax error at %.40q: expected %s%s", p.textOf(t), wanted, p.misspelling())
-	}
-}
-
-// syntaxError is what Spark calls a next token that fits no rule.
-func (p *parser) syntaxError() diag.Condition {
-	switch t := p.peek(0); {
-	case strings.TrimSpace(p.text) == "":
-		return diag.ParseEmptyStatement.With()
-	case t.kind == tokenEnd:
-		return diag.ParseSyntaxError.With("end of input", "")
-	case t.kind == tokenUnclosed && p.text[t.start] == '/':
-		return diag.UnclosedBracketedComment.With()
-	case t.kind == tokenUnclosed:
-		return syntaxErrorAt(p.text[t.start : t.start+1])
-	case t.key == "-" && p.at > 0 && p.token(p.at-1).kind == tokenWord && p.peek(1).kind == tokenWord:
-		return diag.InvalidIdentifier.With(p.text[p.token(p.at-1).start:p.peek(1).end])
-	default:
-		return syntaxErrorAt(p.textOf(t))
-	}
-}
-
-func syntaxErrorAt(text string) diag.Condition { return diag.ParseSyntaxError.With("'"+text+"'", "") }
-
-func unclosedName(first byte) string {
-	switch first {
-	case '/':
-		return "comment"
-	case '`':
-		return "quoted name"
-	}
-	return "string"
-}
-
-// misspelling suggests a keyword for the word at fault or the one before it,
-// which was taken for an alias: "FORM t" fails at t.
-func (p *parser) misspelling() string {
-	for _, index := range []int{p.at, p.at - 1} {
-		if index < 0 {
-			break
-		}
-		t := p.token(index)
-		if t.kind != tokenWord || len(t.key) < 4 || slices.Contains(keywords, t.key) {
-			continue
-		}
-		if near := diag.Nearest(t.key, clauseKeywords)[0]; isSlip(t.key, near) {
-			return fmt.Sprintf("; is %s meant to be %s?", p.textOf(t), near)
-		}
-	}
-	return ""
-}
-
 // descend counts one level of nesting until the returned function is called.
 func (p *parser) descend() (ascend func()) {
 	chain := p.chain
@@ -286,81 +209,4 @@ func parenList[T any](p *parser, item func() T) []T {
 	items := list(p, item)
 	p.expect(")")
 	return items
-}
-
-func (t token) isName() bool { return t.kind == tokenWord || t.kind == tokenQuotedWord }
-
-func (p *parser) ident() Ident {
-	id := Ident{Place: p.here()}
-	switch p.peek(0).kind {
-	case tokenWord:
-		p.refuseReserved()
-		id.Name = p.textOf(p.take())
-	case tokenQuotedWord:
-		id.Name = unquoteName(p.textOf(p.take()))
-	default:
-		p.unexpected("a name")
-	}
-	return id
-}
-
-func (p *parser) name() *Name {
-	if p.sees("IDENTIFIER", "(") {
-		return p.identifierClause()
-	}
-	return p.dottedName()
-}
-
-// identifierClause reads IDENTIFIER('a.b'), which is the name in its string.
-func (p *parser) identifierClause() *Name {
-	at := p.here()
-	p.expect("IDENTIFIER", "(")
-	if p.peek(0).kind != tokenString || p.peek(1).key != ")" {
-		p.unsupported("IDENTIFIER with anything but a string literal")
-	}
-	text := p.stringValue()
-	p.expect(")")
-	name, err := parseAll(p.dialect, text, (*parser).dottedName)
-	if err != nil {
-		p.raise(at.At, syntaxErrorAt(text), "%.60q is not a name", text)
-		return &Name{Place: at, Parts: []string{text}}
-	}
-	name.Place = at
-	return name
-}
-
-func (p *parser) dottedName() *Name {
-	name := &Name{Place: p.here(), Parts: []string{p.ident().Name}}
-	for p.sees(".") && p.peek(1).isName() {
-		p.take()
-		name.Parts = append(name.Parts, p.ident().Name)
-	}
-	return name
-}
-
-// str reads a string literal. Adjacent literals are one string.
-func (p *parser) str() string { return p.joinedStrings(p.unquote) }
-
-// stringValue is str for a string that is an expression. Only those can be verbatim.
-func (p *parser) stringValue() string {
-	if !p.dialect.VerbatimStrings {
-		return p.str()
-	}
-	// Spark drops the first character and the last, even where the first is the r of a raw string.
-	return p.joinedStrings(func(quoted string) string { return quoted[1 : len(quoted)-1] })
-}
-
-func (p *parser) unquote(quoted string) string {
-	return unquoteString(quoted, p.dialect.AdjacentQuotesJoin)
-}
-
-func (p *parser) joinedStrings(unquote func(string) string) string {
-	if p.peek(0).kind != tokenString {
-		p.unexpected("a string")
-	}
-	var text strings.Builder
-	for p.peek(0).kind == tokenString {
-		text.WriteString(unquote(p.textOf(p.take())))
-	}
-	return text.String()
 }

@@ -74,3 +74,30 @@ func codePoint(text, prefix string, digits, base int) (rune, bool) {
 	code, err := strconv.ParseUint(rest[:digits], base, 31)
 	return rune(code), err == nil
 }
+
+// str reads a string literal. Adjacent literals are one string.
+func (p *parser) str() string { return p.joinedStrings(p.unquote) }
+
+// stringValue is str for a string that is an expression. Only those can be verbatim.
+func (p *parser) stringValue() string {
+	if !p.dialect.VerbatimStrings {
+		return p.str()
+	}
+	// Spark drops the first character and the last, even where the first is the r of a raw string.
+	return p.joinedStrings(func(quoted string) string { return quoted[1 : len(quoted)-1] })
+}
+
+func (p *parser) unquote(quoted string) string {
+	return unquoteString(quoted, p.dialect.AdjacentQuotesJoin)
+}
+
+func (p *parser) joinedStrings(unquote func(string) string) string {
+	if p.peek(0).kind != tokenString {
+		p.unexpected("a string")
+	}
+	var text strings.Builder
+	for p.peek(0).kind == tokenString {
+		text.WriteString(unquote(p.textOf(p.take())))
+	}
+	return text.String()
+}

@@ -1,12 +1,72 @@
 package text
 
 import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/param"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
+
+func resolveConcat(r *expr.Request) logical.Expr {
+	has := func(kind types.Kind) bool {
+		return slices.ContainsFunc(r.Args, func(arg logical.Expr) bool { return arg.DataType().Kind == kind })
+	}
+	binary := !slices.ContainsFunc(r.Args, func(arg logical.Expr) bool { return arg.DataType().Kind != types.KindBinary })
+	switch {
+	case len(r.Args) == 0:
+		return expr.StringLiteral("")
+	case has(types.KindArray):
+		return r.Call(r.Unify(r.Args))
+	case binary && !r.Settings.ConcatAsString:
+		return r.Call(types.Binary)
+	}
+	r.Takes(param.String.Many())
+	return r.Call(types.String)
+}
+
+func concatKernel(s *expr.Site) expr.Kernel {
+	if s.Type.Kind == types.KindArray {
+		return expr.Lists(func(r *expr.Row, l *expr.ListBuilder) error {
+			for i := range r.Vectors {
+				from, to := r.Bounds(i)
+				l.AddRange(0, r.Elements(i), from, to)
+			}
+			return nil
+		})(s)
+	}
+	var parts [][]string
+	limits := s.Limits
+	return func(out *vector.Vector, args []*vector.Vector, n int) error {
+		expr.Begin(out, args, n)
+		parts = memory.Resize(parts, len(args))
+		for i, arg := range args {
+			parts[i] = arg.Strings()
+		}
+		results := out.Strings()
+		for row := range results {
+			size := 0
+			for _, part := range parts {
+				size += len(part[row])
+			}
+			if results[row] = ""; out.IsNull(row) {
+				continue
+			}
+			if !limits.Take(int64(size)) {
+				return s.TooLarge()
+			}
+			joined := out.Alloc(size)[:0]
+			for _, part := range parts {
+				joined = append(joined, part[row]...)
+			}
+			results[row] = vector.View(joined)
+		}
+		return nil
+	}
+}
 
 func resolveConcatWith(r *expr.Request) logical.Expr {
 	for i := range r.Args {

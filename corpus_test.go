@@ -214,6 +214,9 @@ func readCorpus(t *testing.T, path string) (lines []string, records []record) {
 	if err != nil {
 		t.Fatalf("%s: %v", path, err)
 	}
+	if len(records) == 0 {
+		t.Fatalf("%s holds no record", path)
+	}
 	return lines, records
 }
 

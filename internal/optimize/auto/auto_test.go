@@ -72,6 +72,9 @@ func readPlans(t *testing.T) (lines []string, queries []int) {
 			queries = append(queries, i-1)
 		}
 	}
+	if len(queries) == 0 {
+		t.Fatalf("%s holds no plan", plansPath)
+	}
 	return lines, queries
 }
 

@@ -3,7 +3,7 @@ package catalog
 import (
 	"context"
 
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
@@ -41,6 +41,6 @@ func (t *MemoryTable) Statistics(context.Context, int) (Statistics, error) {
 }
 
 // Scan implements Snapshot, with a split for each batch.
-func (t *MemoryTable) Scan(_ context.Context, request tablescan.Request) (tablescan.Scan, error) {
-	return tablescan.OfBatches(t.Fields, len(t.Batches), func(i int) (*vector.Batch, error) { return t.Batches[i], nil }, request), nil
+func (t *MemoryTable) Scan(_ context.Context, request reading.Request) (reading.Scan, error) {
+	return reading.OfBatches(t.Fields, len(t.Batches), func(i int) (*vector.Batch, error) { return t.Batches[i], nil }, request), nil
 }

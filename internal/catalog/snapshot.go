@@ -3,7 +3,7 @@ package catalog
 import (
 	"context"
 
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
@@ -16,7 +16,7 @@ type Snapshot interface {
 	Rows(ctx context.Context) (int64, error)
 	// Statistics returns what is cheap to learn about a column.
 	Statistics(ctx context.Context, column int) (Statistics, error)
-	Scan(ctx context.Context, request tablescan.Request) (tablescan.Scan, error)
+	Scan(ctx context.Context, request reading.Request) (reading.Scan, error)
 }
 
 // Computed is a table whose rows a query gave.

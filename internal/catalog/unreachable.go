@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
@@ -40,6 +40,6 @@ func (t *Unreachable) Statistics(context.Context, int) (Statistics, error) {
 }
 
 // Scan implements Snapshot, and always fails with ErrNoRows.
-func (t *Unreachable) Scan(context.Context, tablescan.Request) (tablescan.Scan, error) {
+func (t *Unreachable) Scan(context.Context, reading.Request) (reading.Scan, error) {
 	return nil, ErrNoRows
 }

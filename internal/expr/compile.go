@@ -3,7 +3,7 @@ package expr
 import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr/mask"
@@ -119,7 +119,7 @@ func (l *List) Eval(b *vector.Batch) (*vector.Batch, error) {
 }
 
 // CompilePredicate returns, for one goroutine, a predicate that picks the rows for which e is true.
-func CompilePredicate(e logical.Expr, input []*logical.Column, s *conf.Settings) (tablescan.Predicate, error) {
+func CompilePredicate(e logical.Expr, input []*logical.Column, s *conf.Settings) (reading.Predicate, error) {
 	root, p := newRoot(input, s), &predicate{}
 	p.compile = func(root *scope, exprs []logical.Expr) {
 		p.test = root.test(exprs[0], place{everyRow: true, onlyTruth: true})

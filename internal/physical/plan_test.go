@@ -12,7 +12,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -35,7 +35,7 @@ func must(t *testing.T, err error) {
 type watchedTable struct {
 	catalog.MemoryTable
 	mutex    sync.Mutex
-	requests []tablescan.Request
+	requests []reading.Request
 }
 
 func newTable(t *testing.T, rows int) *watchedTable {
@@ -52,7 +52,7 @@ func newTable(t *testing.T, rows int) *watchedTable {
 
 func (w *watchedTable) Bytes() int64 { return int64(w.Batches[0].Len) << 20 }
 
-func (w *watchedTable) Scan(ctx context.Context, request tablescan.Request) (tablescan.Scan, error) {
+func (w *watchedTable) Scan(ctx context.Context, request reading.Request) (reading.Scan, error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.requests = append(w.requests, request)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/memory"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/exectest"
@@ -75,11 +75,11 @@ func TestEachRunBoundsItsScansByItsOwnSubqueries(t *testing.T) {
 		if rows := rowsOf(t, plan); len(rows) != 1 || len(ts.few.requests) != run+1 {
 			t.Fatalf("run %d gave %d rows, after %d scans for the subquery", run, len(rows), len(ts.few.requests))
 		}
-		exact := func(b tablescan.Bound) bool {
+		exact := func(b reading.Bound) bool {
 			return b.Column == 0 && b.Min.Identical(types.IntValue(greatest)) && b.Max.Identical(b.Min)
 		}
 		filters := ts.many.requests[run].Filters
-		if !slices.ContainsFunc(filters, func(f tablescan.Filter) bool { return slices.ContainsFunc(f.Bounds, exact) }) {
+		if !slices.ContainsFunc(filters, func(f reading.Filter) bool { return slices.ContainsFunc(f.Bounds, exact) }) {
 			t.Errorf("the scan has no bound at %d: %+v", greatest, filters)
 		}
 	}

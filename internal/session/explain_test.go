@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
@@ -28,7 +28,7 @@ func (s *sealedTable) Statistics(context.Context, int) (catalog.Statistics, erro
 	return catalog.Statistics{}, errAsked
 }
 
-func (s *sealedTable) Scan(context.Context, tablescan.Request) (tablescan.Scan, error) {
+func (s *sealedTable) Scan(context.Context, reading.Request) (reading.Scan, error) {
 	s.asked++
 	return nil, errAsked
 }

@@ -1,7 +1,7 @@
 package aggregate
 
 import (
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -11,7 +11,7 @@ import (
 type intake struct {
 	*aggregation
 	worker     int
-	predicates []tablescan.Predicate // by feed
+	predicates []reading.Predicate // by feed
 	lists      []*expr.List
 
 	keys, part, passedKeys, passed *vector.Batch
@@ -22,7 +22,7 @@ type intake struct {
 func (a *aggregation) newIntake(worker int, input []*logical.Column) (_ *intake, err error) {
 	in := &intake{
 		aggregation: a, worker: worker,
-		predicates: make([]tablescan.Predicate, len(a.feeds)), lists: make([]*expr.List, len(a.feeds)),
+		predicates: make([]reading.Predicate, len(a.feeds)), lists: make([]*expr.List, len(a.feeds)),
 		keys: &vector.Batch{}, part: vector.NewBatch(logical.TypesOf(input)),
 		passedKeys: vector.NewBatch(a.keys), passed: vector.NewBatch(logical.TypesOf(input)),
 	}

@@ -3,7 +3,7 @@ package join
 import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/base/memory"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -34,7 +34,7 @@ type lane struct {
 	candidates candidates
 	passed     []int32 // see skipMarked
 	operands   *assembler
-	predicate  tablescan.Predicate
+	predicate  reading.Predicate
 }
 
 func newProber(r *run, worker int, held *vector.Batch, routes []route) (*prober, error) {

@@ -4,7 +4,7 @@ package keyfilter
 import (
 	"math"
 
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
@@ -34,32 +34,32 @@ const (
 )
 
 // Filter returns a filter on a table's column, if one is worth making for a table of that many rows.
-func (s *Slot) Filter(column int, tableRows int64) (tablescan.Filter, bool) {
+func (s *Slot) Filter(column int, tableRows int64) (reading.Filter, bool) {
 	if s.keys == nil || int64(s.keys.Len) > tableRows {
-		return tablescan.Filter{}, false
+		return reading.Filter{}, false
 	}
-	filter := tablescan.Filter{Columns: []int{column}, Optional: true}
+	filter := reading.Filter{Columns: []int{column}, Optional: true}
 	if s.keys.Type.Layout() == types.LayoutInt && s.keys.High == nil {
 		low, high := Span(s.keys)
-		filter.Bounds = []tablescan.Bound{{Column: column, Min: types.IntValue(low), Max: types.IntValue(high)}}
+		filter.Bounds = []reading.Bound{{Column: column, Min: types.IntValue(low), Max: types.IntValue(high)}}
 		if uint64(high-low) < max(min(cachedBitmapBits, bitmapBitsPerRow*uint64(tableRows)), bitmapBitsPerKey*uint64(s.keys.Len)) {
 			if s.bitmap == nil {
 				s.bitmap = newBitmap(s.keys, low, high)
 			}
 			set := s.bitmap
 			filter.Exact = set.full()
-			filter.New = func() (tablescan.Predicate, error) { return &bitmapPredicate{bitmap: set}, nil }
+			filter.New = func() (reading.Predicate, error) { return &bitmapPredicate{bitmap: set}, nil }
 			return filter, true
 		}
 	}
 	if int64(s.keys.Len)*bloomAdvantage > tableRows {
-		return tablescan.Filter{}, false
+		return reading.Filter{}, false
 	}
 	if s.bloom == nil {
 		s.bloom = newBloom(s.keys)
 	}
 	set := s.bloom
-	filter.New = func() (tablescan.Predicate, error) { return &bloomPredicate{bloom: set}, nil }
+	filter.New = func() (reading.Predicate, error) { return &bloomPredicate{bloom: set}, nil }
 	return filter, true
 }
 

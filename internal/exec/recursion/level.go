@@ -5,7 +5,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
@@ -77,8 +77,8 @@ func (l *Level) Bytes() int64 { return l.bytes }
 func (l *Level) Rows(context.Context) (int64, error) { return l.rows, nil }
 
 // Scan implements catalog.Snapshot, with a split for each block.
-func (l *Level) Scan(_ context.Context, request tablescan.Request) (tablescan.Scan, error) {
-	return tablescan.OfBatches(l.Fields, l.blocks(), l.block, request), nil
+func (l *Level) Scan(_ context.Context, request reading.Request) (reading.Scan, error) {
+	return reading.OfBatches(l.Fields, l.blocks(), l.block, request), nil
 }
 
 // Close frees the rows. A nil level has none.

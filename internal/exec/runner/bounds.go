@@ -1,15 +1,15 @@
 package runner
 
 import (
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
 )
 
 // boundOn returns a range that column is in whenever condition is true. Strict comparisons are taken as inclusive.
-func boundOn(column *logical.Column, condition logical.Expr) (tablescan.Bound, bool) {
-	open := tablescan.Bound{Min: types.NullValue, Max: types.NullValue}
+func boundOn(column *logical.Column, condition logical.Expr) (reading.Bound, bool) {
+	open := reading.Bound{Min: types.NullValue, Max: types.NullValue}
 	call, ok := condition.(*logical.Call)
 	if !ok || len(column.Type.Fields) > 0 {
 		return open, false
@@ -26,7 +26,7 @@ func boundOn(column *logical.Column, condition logical.Expr) (tablescan.Bound, b
 		return open, physical.StoredAs(call.Args[0]) == column
 	case logical.Equal, logical.In:
 		if value, ok := constant(call.Args[0]); ok && call.Op == logical.Equal && physical.StoredAs(call.Args[1]) == column {
-			return tablescan.Bound{Min: value, Max: value}, true
+			return reading.Bound{Min: value, Max: value}, true
 		}
 		if physical.StoredAs(call.Args[0]) == column {
 			return listBound(t, call.Args[1:]), true
@@ -47,8 +47,8 @@ func constant(e logical.Expr) (types.Value, bool) {
 	return types.NullValue, false
 }
 
-func orderBound(column *logical.Column, lesser, greater logical.Expr) (tablescan.Bound, bool) {
-	bound := tablescan.Bound{Min: types.NullValue, Max: types.NullValue}
+func orderBound(column *logical.Column, lesser, greater logical.Expr) (reading.Bound, bool) {
+	bound := reading.Bound{Min: types.NullValue, Max: types.NullValue}
 	switch column {
 	case physical.StoredAs(lesser):
 		bound.Max, _ = constant(greater)
@@ -60,18 +60,18 @@ func orderBound(column *logical.Column, lesser, greater logical.Expr) (tablescan
 	return bound, true
 }
 
-func listBound(t types.Type, list []logical.Expr) tablescan.Bound {
+func listBound(t types.Type, list []logical.Expr) reading.Bound {
 	first, _ := constant(list[0])
-	bound := tablescan.Bound{Min: first, Max: first}
+	bound := reading.Bound{Min: first, Max: first}
 	for _, e := range list[1:] {
 		value, _ := constant(e)
-		bound = hull(t, bound, tablescan.Bound{Min: value, Max: value})
+		bound = hull(t, bound, reading.Bound{Min: value, Max: value})
 	}
 	return bound
 }
 
 // overlap returns the range that is in both a and b.
-func overlap(t types.Type, a, b tablescan.Bound) tablescan.Bound {
+func overlap(t types.Type, a, b reading.Bound) reading.Bound {
 	if a.Min.Null || !b.Min.Null && t.Compare(b.Min, a.Min) > 0 {
 		a.Min = b.Min
 	}
@@ -82,7 +82,7 @@ func overlap(t types.Type, a, b tablescan.Bound) tablescan.Bound {
 }
 
 // hull returns the least range that holds a and b.
-func hull(t types.Type, a, b tablescan.Bound) tablescan.Bound {
+func hull(t types.Type, a, b reading.Bound) reading.Bound {
 	if b.Min.Null || !a.Min.Null && t.Compare(b.Min, a.Min) < 0 {
 		a.Min = b.Min
 	}

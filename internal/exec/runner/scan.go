@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
@@ -54,12 +54,12 @@ func (r *run) read(n *physical.Scan, columns []*logical.Column, condition logica
 	return s
 }
 
-func (r *run) tableFilter(condition logical.Expr, table stream.Rows) tablescan.Filter {
+func (r *run) tableFilter(condition logical.Expr, table stream.Rows) reading.Filter {
 	columns := logical.ColumnsIn(condition)
-	filter := tablescan.Filter{
+	filter := reading.Filter{
 		Columns: table.Positions(columns),
 		Exact:   isNullCheck(condition),
-		New:     func() (tablescan.Predicate, error) { return expr.CompilePredicate(condition, columns, r.q.Settings) },
+		New:     func() (reading.Predicate, error) { return expr.CompilePredicate(condition, columns, r.q.Settings) },
 	}
 	for i, column := range columns {
 		if bound, ok := boundOn(column, condition); ok {

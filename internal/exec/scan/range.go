@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -37,18 +37,18 @@ func (t *rangeTable) Rows(context.Context) (int64, error) {
 	return int64(min(t.rows, math.MaxInt64)), nil
 }
 
-func (t *rangeTable) Scan(_ context.Context, request tablescan.Request) (tablescan.Scan, error) {
+func (t *rangeTable) Scan(_ context.Context, request reading.Request) (reading.Scan, error) {
 	return &rangeScan{table: t, request: request}, nil
 }
 
 type rangeScan struct {
 	table   *rangeTable
-	request tablescan.Request
+	request reading.Request
 	claimed atomic.Uint64
 }
 
-func (s *rangeScan) NewReader() (tablescan.Reader, error) {
-	sieve, err := tablescan.NewSieve(s.table.Fields, s.request)
+func (s *rangeScan) NewReader() (reading.Reader, error) {
+	sieve, err := reading.NewSieve(s.table.Fields, s.request)
 	return &rangeReader{scan: s, sieve: sieve}, err
 }
 
@@ -60,7 +60,7 @@ func (s *rangeScan) Close() error { return nil }
 
 type rangeReader struct {
 	scan  *rangeScan
-	sieve *tablescan.Sieve
+	sieve *reading.Sieve
 	first uint64
 }
 

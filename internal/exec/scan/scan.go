@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/keyfilter"
@@ -18,7 +18,7 @@ type Scan struct {
 	Table   catalog.Snapshot
 	Columns []int
 	// Early filters are cheap and cannot fail. They come before the joins' filters, and Late ones after.
-	Early, Late []tablescan.Filter
+	Early, Late []reading.Filter
 	KeyFilters  []KeyFilter
 	// Ordered asks for the rows in the table's order.
 	Ordered bool
@@ -37,7 +37,7 @@ func (s *Scan) Run(q *exec.Query, out exec.Sink) (err error) {
 	if err != nil {
 		return err
 	}
-	scan, err := s.Table.Scan(q.Context, tablescan.Request{
+	scan, err := s.Table.Scan(q.Context, reading.Request{
 		Columns: s.Columns, Filters: slices.Concat(s.Early, fromJoins, s.Late), BatchRows: q.BatchRows, Workers: q.Workers,
 	})
 	if err != nil {
@@ -63,12 +63,12 @@ func (s *Scan) Run(q *exec.Query, out exec.Sink) (err error) {
 	return err
 }
 
-func (s *Scan) keyFilters(q *exec.Query) ([]tablescan.Filter, error) {
+func (s *Scan) keyFilters(q *exec.Query) ([]reading.Filter, error) {
 	if len(s.KeyFilters) == 0 {
 		return nil, nil
 	}
 	rows, err := s.Table.Rows(q.Context)
-	var filters []tablescan.Filter
+	var filters []reading.Filter
 	for _, key := range s.KeyFilters {
 		if filter, ok := key.Slot.Filter(key.Column, rows); ok {
 			s.Metrics.Note("offered a run-time filter on %s", s.Table.Schema()[key.Column].Name)
@@ -78,7 +78,7 @@ func (s *Scan) keyFilters(q *exec.Query) ([]tablescan.Filter, error) {
 	return filters, err
 }
 
-func (s *Scan) work(q *exec.Query, scan tablescan.Scan, turns *turns, worker int, out exec.Sink) error {
+func (s *Scan) work(q *exec.Query, scan reading.Scan, turns *turns, worker int, out exec.Sink) error {
 	reader, err := scan.NewReader()
 	if err != nil {
 		return err

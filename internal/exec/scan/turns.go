@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
@@ -57,7 +57,7 @@ func (t *turns) await(split int) error {
 	return nil
 }
 
-func (t *turns) read(split int, reader tablescan.Reader, emit func(*vector.Batch) error) error {
+func (t *turns) read(split int, reader reading.Reader, emit func(*vector.Batch) error) error {
 	var ahead []*vector.Batch
 	var bytes int64
 	catchUp := func() error {

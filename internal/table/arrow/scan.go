@@ -9,7 +9,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/tenon-sql/tenon/internal/data/arrowconv"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/format"
 )
@@ -30,7 +30,7 @@ type split struct {
 type scan struct {
 	ctx     context.Context
 	table   *table
-	request tablescan.Request
+	request reading.Request
 	needed  []int
 	files   []int
 	// rowBytes is what a row takes in vectors, without strings and elements.
@@ -48,7 +48,7 @@ type scan struct {
 	err         error
 }
 
-func (t *table) Scan(ctx context.Context, files []int, request tablescan.Request) (format.Scan, error) {
+func (t *table) Scan(ctx context.Context, files []int, request reading.Request) (format.Scan, error) {
 	return &scan{
 		ctx: ctx, table: t, request: request, needed: request.Needed(), files: files,
 		rowBytes: format.RowBytes(t.fields, request), crew: format.Crew{Memory: t.in.Memory},
@@ -150,7 +150,7 @@ func averageBytes(data arrow.ArrayData) (bytes float64) {
 
 type reader struct {
 	scan   *scan
-	sieve  *tablescan.Sieve
+	sieve  *reading.Sieve
 	batch  vector.Batch
 	split  split
 	member format.Member
@@ -207,7 +207,7 @@ func (r *reader) prepare() (err error) {
 	for _, column := range s.needed {
 		r.batch.Cols = append(r.batch.Cols, vector.New(s.table.fields[column].Type))
 	}
-	r.sieve, err = tablescan.NewSieve(s.table.fields, s.request)
+	r.sieve, err = reading.NewSieve(s.table.fields, s.request)
 	return err
 }
 

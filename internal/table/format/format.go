@@ -10,7 +10,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
@@ -43,19 +43,19 @@ type Table interface {
 	Rows(ctx context.Context) (int64, error)
 	Statistics(ctx context.Context, column int) (catalog.Statistics, error)
 	// Scan reads the files at the given ascending positions in Input.Files. There may be none.
-	Scan(ctx context.Context, files []int, request tablescan.Request) (Scan, error)
+	Scan(ctx context.Context, files []int, request reading.Request) (Scan, error)
 }
 
-// Scan is a tablescan.Scan whose readers know their file.
+// Scan is a reading.Scan whose readers know their file.
 type Scan interface {
 	NewReader() (Reader, error)
 	Progress() float64
 	Close() error
 }
 
-// Reader is a tablescan.Reader whose splits each lie within one file.
+// Reader is a reading.Reader whose splits each lie within one file.
 type Reader interface {
-	tablescan.Reader
+	reading.Reader
 	// File returns the position in Input.Files of the claimed split's file.
 	File() int
 }

@@ -3,7 +3,7 @@ package format
 import (
 	"sync"
 
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
@@ -27,7 +27,7 @@ func Leaves(t types.Type) (count int) {
 }
 
 // RowBytes returns about what a row of a request's columns takes in vectors, however little the file spends on it.
-func RowBytes(schema []types.Field, request tablescan.Request) (bytes int) {
+func RowBytes(schema []types.Field, request reading.Request) (bytes int) {
 	for _, column := range request.Needed() {
 		bytes += ValueBytes * Leaves(schema[column].Type)
 	}

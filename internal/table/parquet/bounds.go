@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/parquet/meta"
@@ -14,7 +14,7 @@ import (
 // bounds reads a column's statistics and compares them with what its filters let through.
 type bounds struct {
 	*conversion
-	limits []tablescan.Bound
+	limits []reading.Bound
 	// trusted is false where the writer's order of values is unknown or wrong.
 	trusted bool
 	value   *vector.Vector
@@ -87,7 +87,7 @@ func (b *bounds) exclude(s meta.Statistics, rows int64) bool {
 		return len(s.Min)+len(s.Max)+len(s.SignedMin)+len(s.SignedMax) == 0 // or else they contradict each other
 	}
 	low, high := b.enclosing(s)
-	return slices.ContainsFunc(b.limits, func(limit tablescan.Bound) bool {
+	return slices.ContainsFunc(b.limits, func(limit reading.Bound) bool {
 		if b.target.Layout() == types.LayoutBytes && strings.HasPrefix(limit.Min.Str, high.Str) {
 			return limit.Excludes(b.target, low, types.NullValue) // the maximum may have been cut short and not raised
 		}
@@ -96,7 +96,7 @@ func (b *bounds) exclude(s meta.Statistics, rows int64) bool {
 }
 
 // within reports whether statistics say that every row is within a limit.
-func (b *bounds) within(s meta.Statistics, limit tablescan.Bound) bool {
+func (b *bounds) within(s meta.Statistics, limit reading.Bound) bool {
 	if b.most.definition > 0 && (!s.KnowsNulls || s.Nulls > 0) {
 		return false
 	}
@@ -105,12 +105,12 @@ func (b *bounds) within(s meta.Statistics, limit tablescan.Bound) bool {
 		(limit.Max.Null || !high.Null && b.target.Compare(high, limit.Max) <= 0)
 }
 
-func isOpen(limit tablescan.Bound) bool { return limit.Min.Null && limit.Max.Null }
+func isOpen(limit reading.Bound) bool { return limit.Min.Null && limit.Max.Null }
 
 // excludedRows returns the ranges of rows that the chunk's page index rules out.
 func (c *flatColumn) excludedRows() ([]window, error) {
 	g := c.group
-	hasRange := slices.ContainsFunc(c.bounds.limits, func(limit tablescan.Bound) bool { return !isOpen(limit) })
+	hasRange := slices.ContainsFunc(c.bounds.limits, func(limit reading.Bound) bool { return !isOpen(limit) })
 	if !hasRange || !g.holds(c.info.ColumnIndex) || !g.holds(c.info.OffsetIndex) {
 		return nil, nil
 	}

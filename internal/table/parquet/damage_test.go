@@ -13,7 +13,7 @@ import (
 	arrowparquet "github.com/apache/arrow-go/v18/parquet"
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/source/sourcetest"
@@ -59,8 +59,8 @@ func TestDamageIsHarmless(t *testing.T) {
 			_, err := sourcetest.Read(t.Context(), spec, vector.BatchRows)
 			if err == nil {
 				spec.Schema = s.fields
-				_, err = sourcetest.Scan(t.Context(), spec, tablescan.Request{
-					Columns: []int{0, 1, 2}, Filters: []tablescan.Filter{s.randomFilter(random)}, BatchRows: 64,
+				_, err = sourcetest.Scan(t.Context(), spec, reading.Request{
+					Columns: []int{0, 1, 2}, Filters: []reading.Filter{s.randomFilter(random)}, BatchRows: 64,
 				})
 			}
 			if reads++; err != nil {

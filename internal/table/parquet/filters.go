@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/memory"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
@@ -21,8 +21,8 @@ const (
 
 // filter is one condition of a request.
 type filter struct {
-	tablescan.Filter
-	predicate tablescan.Predicate
+	reading.Filter
+	predicate reading.Predicate
 	// implied says that the filter is optional and that by the statistics every row of the row group passes.
 	// Statistics may be wrong, so no other filter is left out for them.
 	implied bool
@@ -81,7 +81,7 @@ func (fs *filters) startGroup() {
 }
 
 // mayFail reports whether a row of the row group may be outside a bound.
-func (fs *filters) mayFail(limit tablescan.Bound) bool {
+func (fs *filters) mayFail(limit reading.Bound) bool {
 	s := fs.reader.slotOf(limit.Column)
 	return s == nil || s.flat == nil || !s.flat.bounds.within(s.flat.info.Statistics, limit)
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/source"
@@ -68,7 +68,7 @@ func TestWrongStatisticsDoNotChangeTheRows(t *testing.T) {
 				file := rewritten(t, s.writeWithArrow(t, arrowparquet.WithDictionaryDefault(dictionary)), func(f *format.FileMetaData) {
 					c.change(f, &f.RowGroups[0].Columns[0].MetaData.Statistics)
 				})
-				s.check(t, store(t, file), tablescan.Request{Columns: []int{0}, Filters: []tablescan.Filter{s.between(0, c.low, c.top)}, BatchRows: 64})
+				s.check(t, store(t, file), reading.Request{Columns: []int{0}, Filters: []reading.Filter{s.between(0, c.low, c.top)}, BatchRows: 64})
 			})
 		}
 	}
@@ -83,7 +83,7 @@ func TestCountingRowsSurvivesAnyChangedByteOfTheFooter(t *testing.T) {
 			damaged := bytes.Clone(whole)
 			damaged[at] = changed
 			must(t, os.WriteFile(spec.Path, damaged, 0o666))
-			if got, err := sourcetest.Scan(t.Context(), spec, tablescan.Request{BatchRows: 64}); err == nil && got.Rows.Len != rows {
+			if got, err := sourcetest.Scan(t.Context(), spec, reading.Request{BatchRows: 64}); err == nil && got.Rows.Len != rows {
 				t.Fatalf("byte %d as %#x: counted %d rows", at, changed, got.Rows.Len)
 			}
 		}
@@ -151,7 +151,7 @@ func TestBatchesAreBoundedByBytes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			spec := store(t, c.writeWithArrow(t, c.options...))
-			c.check(t, spec, tablescan.Request{Columns: []int{0}, BatchRows: vector.BatchRows})
+			c.check(t, spec, reading.Request{Columns: []int{0}, BatchRows: vector.BatchRows})
 			got, err := sourcetest.Read(t.Context(), spec, vector.BatchRows)
 			must(t, err)
 			if most := int64(c.most) * c.rows.Cols[0].Payload(c.rows.Len-1, c.rows.Len); got.LargestBatch > most {
@@ -175,5 +175,5 @@ func TestLittleMemoryMeansFewerReadersAndTheSameRows(t *testing.T) {
 	s := ascending(5000)
 	spec := store(t, s.writeWithArrow(t, arrowparquet.WithMaxRowGroupLength(100)))
 	spec.Memory = 1
-	s.check(t, spec, tablescan.Request{Columns: []int{0, 1}, BatchRows: 64})
+	s.check(t, spec, reading.Request{Columns: []int{0, 1}, BatchRows: 64})
 }

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/format"
@@ -37,7 +37,7 @@ type slot struct {
 	column
 	// flat is the column again, if it is of that kind.
 	flat   *flatColumn
-	limits []tablescan.Bound
+	limits []reading.Bound
 }
 
 func (s *slot) blame(err error) error {
@@ -307,14 +307,14 @@ func (r *reader) readWindow(w window, emit func(*vector.Batch) error) error {
 // strictFilters applies all the filters in the order of the request.
 type strictFilters struct {
 	input projection
-	sieve *tablescan.Sieve
+	sieve *reading.Sieve
 }
 
 // readStrictly reads a window on which a filter failed. The filters had been reordered,
 // so the error counts only if it also happens on the rows that the filter was meant to see.
 func (r *reader) readStrictly(all []int32, emit func(*vector.Batch) error) error {
 	if r.strict == nil {
-		sieve, err := tablescan.NewSieve(r.scan.table.schema, r.scan.request)
+		sieve, err := reading.NewSieve(r.scan.table.schema, r.scan.request)
 		if err != nil {
 			return err
 		}

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/format"
 )
@@ -27,7 +27,7 @@ type split struct {
 type scan struct {
 	ctx     context.Context
 	table   *table
-	request tablescan.Request
+	request reading.Request
 	needed  []int
 	nested  bool
 	files   []int
@@ -46,7 +46,7 @@ type scan struct {
 	readers        []*reader
 }
 
-func (t *table) Scan(ctx context.Context, files []int, request tablescan.Request) (format.Scan, error) {
+func (t *table) Scan(ctx context.Context, files []int, request reading.Request) (format.Scan, error) {
 	s := &scan{ctx: ctx, table: t, request: request, needed: request.Needed(), files: files}
 	s.rowBytes, s.crew.Memory = format.RowBytes(t.schema, request), t.memory
 	s.request.BatchRows = format.BatchRows(s.rowBytes, request.BatchRows)

@@ -13,7 +13,7 @@ import (
 
 	arrowparquet "github.com/apache/arrow-go/v18/parquet"
 
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/source"
@@ -47,20 +47,20 @@ func (passes rowTest) Select(b *vector.Batch) (rows []int32, _ error) {
 	return rows, nil
 }
 
-func filterOn(test rowTest, columns ...int) tablescan.Filter {
-	return tablescan.Filter{Columns: columns, New: func() (tablescan.Predicate, error) { return test, nil }}
+func filterOn(test rowTest, columns ...int) reading.Filter {
+	return reading.Filter{Columns: columns, New: func() (reading.Predicate, error) { return test, nil }}
 }
 
-func (s sample) between(column int, low, high types.Value) tablescan.Filter {
-	bound := tablescan.Bound{Column: column, Min: low, Max: high}
+func (s sample) between(column int, low, high types.Value) reading.Filter {
+	bound := reading.Bound{Column: column, Min: low, Max: high}
 	filter := filterOn(func(row []types.Value) (bool, error) {
 		return !row[0].Null && !bound.Excludes(s.fields[column].Type, row[0], row[0]), nil
 	}, column)
-	filter.Bounds, filter.Exact = []tablescan.Bound{bound}, true
+	filter.Bounds, filter.Exact = []reading.Bound{bound}, true
 	return filter
 }
 
-func (s sample) randomFilter(random *rand.Rand) tablescan.Filter {
+func (s sample) randomFilter(random *rand.Rand) reading.Filter {
 	column, other := random.IntN(len(s.fields)), random.IntN(len(s.fields))
 	col := s.rows.Cols[column]
 	if len(col.Type.Fields) == 0 && random.IntN(2) == 0 {
@@ -82,11 +82,11 @@ func (s sample) randomFilter(random *rand.Rand) tablescan.Filter {
 }
 
 // check compares a scan with the same request applied to the rows in memory.
-func (s sample) check(t *testing.T, spec source.Spec, request tablescan.Request) {
+func (s sample) check(t *testing.T, spec source.Spec, request reading.Request) {
 	t.Helper()
 	got, err := sourcetest.Scan(t.Context(), spec, request)
 	must(t, err)
-	sieve, err := tablescan.NewSieve(s.fields, request)
+	sieve, err := reading.NewSieve(s.fields, request)
 	must(t, err)
 	var needed, output vector.Batch
 	needed.Pick(s.rows, request.Needed())
@@ -126,9 +126,9 @@ func TestWhatOtherLibrariesWriteIsReadBack(t *testing.T) {
 			} else {
 				spec = store(t, s.writeWithArrow(t, s.randomArrowOptions(random)...))
 			}
-			s.check(t, spec, tablescan.Request{Columns: []int{0, 1, 2, 3}, BatchRows: vector.BatchRows})
+			s.check(t, spec, reading.Request{Columns: []int{0, 1, 2, 3}, BatchRows: vector.BatchRows})
 			for filters := range 4 {
-				request := tablescan.Request{Columns: random.Perm(4)[:random.IntN(5)], BatchRows: pick(random, 7, 300, vector.BatchRows)}
+				request := reading.Request{Columns: random.Perm(4)[:random.IntN(5)], BatchRows: pick(random, 7, 300, vector.BatchRows)}
 				for range max(1, filters) {
 					request.Filters = append(request.Filters, s.randomFilter(random))
 				}
@@ -150,7 +150,7 @@ func ascending(rows int) sample {
 }
 
 // counted adds to a filter a count of the rows that it is shown.
-func counted(filter tablescan.Filter) (tablescan.Filter, *atomic.Int64) {
+func counted(filter reading.Filter) (reading.Filter, *atomic.Int64) {
 	seen := new(atomic.Int64)
 	test, _ := filter.New()
 	filter.New = filterOn(func(row []types.Value) (bool, error) { seen.Add(1); return test.(rowTest)(row) }).New
@@ -170,7 +170,7 @@ func TestFiltersSeeFewRows(t *testing.T) {
 	for name, c := range map[string]struct {
 		sample
 		options []arrowparquet.WriterProperty
-		filter  tablescan.Filter
+		filter  reading.Filter
 		most    int64
 	}{
 		"row groups":            {sorted, []arrowparquet.WriterProperty{plain, arrowparquet.WithMaxRowGroupLength(1000)}, narrow, 1000},
@@ -182,7 +182,7 @@ func TestFiltersSeeFewRows(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			spec := store(t, c.writeWithArrow(t, c.options...))
-			request := tablescan.Request{Columns: []int{1}, Filters: []tablescan.Filter{c.filter}, BatchRows: 256}
+			request := reading.Request{Columns: []int{1}, Filters: []reading.Filter{c.filter}, BatchRows: 256}
 			c.check(t, spec, request)
 			var seen *atomic.Int64
 			request.Filters[0], seen = counted(c.filter)
@@ -207,8 +207,8 @@ func TestAFilterFailsOnlyOnRowsThatReachIt(t *testing.T) {
 	}, 1)
 	for _, dictionary := range []bool{false, true} {
 		spec := store(t, s.writeWithArrow(t, arrowparquet.WithDictionaryDefault(dictionary)))
-		s.check(t, spec, tablescan.Request{Columns: []int{0}, Filters: []tablescan.Filter{guard, guarded}, BatchRows: 100})
-		_, err := sourcetest.Scan(t.Context(), spec, tablescan.Request{Filters: []tablescan.Filter{guarded, guard}, BatchRows: 100})
+		s.check(t, spec, reading.Request{Columns: []int{0}, Filters: []reading.Filter{guard, guarded}, BatchRows: 100})
+		_, err := sourcetest.Scan(t.Context(), spec, reading.Request{Filters: []reading.Filter{guarded, guard}, BatchRows: 100})
 		if !errors.Is(err, errBadRow) {
 			t.Errorf("without the guard: got error %v", err)
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/grouping"
@@ -19,8 +19,8 @@ type partitioned struct {
 }
 
 // Scan implements catalog.Snapshot.
-func (p partitioned) Scan(ctx context.Context, request tablescan.Request) (tablescan.Scan, error) {
-	var onPartitions, others []tablescan.Filter
+func (p partitioned) Scan(ctx context.Context, request reading.Request) (reading.Scan, error) {
+	var onPartitions, others []reading.Filter
 	for _, filter := range request.Filters {
 		if len(filter.Columns) > 0 && slices.Min(filter.Columns) >= len(p.Schema())-p.columns {
 			onPartitions = append(onPartitions, filter)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/spill"
@@ -132,7 +132,7 @@ func (t *snapshot) Statistics(context.Context, int) (catalog.Statistics, error) 
 }
 
 // Scan implements catalog.Snapshot, with a split for each batch.
-func (t *snapshot) Scan(_ context.Context, request tablescan.Request) (tablescan.Scan, error) {
+func (t *snapshot) Scan(_ context.Context, request reading.Request) (reading.Scan, error) {
 	type split struct {
 		segment *segment
 		index   int
@@ -144,7 +144,7 @@ func (t *snapshot) Scan(_ context.Context, request tablescan.Request) (tablescan
 		}
 	}
 	load := func(i int) (*vector.Batch, error) { return splits[i].segment.batch(splits[i].index) }
-	return tablescan.OfBatches(t.fields, len(splits), load, request), nil
+	return reading.OfBatches(t.fields, len(splits), load, request), nil
 }
 
 // each passes the table's batches to visit, in order.

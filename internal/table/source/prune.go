@@ -3,12 +3,12 @@ package source
 import (
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
 // surviving returns the positions of the files whose partitions pass the filters.
-func (t *Table) surviving(filters []tablescan.Filter) ([]int, error) {
+func (t *Table) surviving(filters []reading.Filter) ([]int, error) {
 	alive := vector.AllRows(t.manifest.Partitions.Len)
 	for _, filter := range filters {
 		if len(alive) == 0 {
@@ -28,7 +28,7 @@ func (t *Table) surviving(filters []tablescan.Filter) ([]int, error) {
 	return files, nil
 }
 
-func (t *Table) passing(filter tablescan.Filter, rows []int32) ([]int32, error) {
+func (t *Table) passing(filter reading.Filter, rows []int32) ([]int32, error) {
 	predicate, err := filter.New()
 	if err != nil {
 		return nil, err

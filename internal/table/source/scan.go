@@ -4,15 +4,15 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/format"
 )
 
 // Scan implements catalog.Snapshot. Filters on partition columns pick the files, those on the files' own columns
 // go to the format, and the rest run here once the partition columns have been added.
-func (t *Table) Scan(ctx context.Context, request tablescan.Request) (tablescan.Scan, error) {
-	var onFolders tablescan.Request
+func (t *Table) Scan(ctx context.Context, request reading.Request) (reading.Scan, error) {
+	var onFolders reading.Request
 	inner, outer := request, request
 	inner.Filters, outer.Filters = nil, nil
 	for _, filter := range request.Filters {
@@ -46,18 +46,18 @@ func (t *Table) withoutPartitions(columns []int) []int {
 type scan struct {
 	format.Scan
 	table *Table
-	outer tablescan.Request
+	outer reading.Request
 	// needed is nil if the format's batches are the result as they are.
 	needed []int
 }
 
-func (s *scan) NewReader() (tablescan.Reader, error) {
+func (s *scan) NewReader() (reading.Reader, error) {
 	inner, err := s.Scan.NewReader()
 	if err != nil || s.needed == nil {
 		return inner, err
 	}
 	r := &partitionReader{Reader: inner, scan: s, keys: vector.NewBatch(s.table.manifest.Partitions.Types())}
-	r.sieve, err = tablescan.NewSieve(s.table.schema, s.outer)
+	r.sieve, err = reading.NewSieve(s.table.schema, s.outer)
 	return r, err
 }
 
@@ -65,7 +65,7 @@ func (s *scan) NewReader() (tablescan.Reader, error) {
 type partitionReader struct {
 	format.Reader
 	scan     *scan
-	sieve    *tablescan.Sieve
+	sieve    *reading.Sieve
 	keys     *vector.Batch
 	repeated []int32
 	joined   vector.Batch

@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/format"
@@ -63,7 +63,7 @@ func (t *Table) Statistics(context.Context, int) (catalog.Statistics, error) {
 
 // Scan implements format.Table, with a split for each chunk.
 // Only reading and framing take turns: the rest of the work is the readers' own.
-func (t *Table) Scan(ctx context.Context, files []int, request tablescan.Request) (format.Scan, error) {
+func (t *Table) Scan(ctx context.Context, files []int, request reading.Request) (format.Scan, error) {
 	rowBytes := format.RowBytes(t.Fields, request)
 	batchRows := format.BatchRows(rowBytes, request.BatchRows)
 	chunkBytes := max(request.BatchRows*chunkBytesPerRow, batchRows*rowBytes/format.ValueBytes*shortFieldBytes)
@@ -77,7 +77,7 @@ func (t *Table) Scan(ctx context.Context, files []int, request tablescan.Request
 type scan struct {
 	ctx         context.Context
 	table       *Table
-	request     tablescan.Request
+	request     reading.Request
 	total       int64
 	consumed    atomic.Int64
 	batchRows   int
@@ -106,7 +106,7 @@ func (s *scan) Close() error {
 
 type reader struct {
 	scan    *scan
-	sieve   *tablescan.Sieve
+	sieve   *reading.Sieve
 	decoder Decoder
 	buffer  []byte
 	chunk   *Chunk
@@ -142,7 +142,7 @@ func (r *reader) Read(emit func(*vector.Batch) error) error {
 		return err
 	}
 	if s := r.scan; r.decoder == nil {
-		sieve, err := tablescan.NewSieve(s.table.Fields, s.request)
+		sieve, err := reading.NewSieve(s.table.Fields, s.request)
 		if err != nil {
 			return err
 		}

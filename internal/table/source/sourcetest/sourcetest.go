@@ -17,8 +17,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/spell"
-	"github.com/tenon-sql/tenon/internal/data/tablescan"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -39,8 +39,8 @@ type Table struct {
 
 // Read reads every column in UTC, on several goroutines. Text files are cut into chunks in proportion to batchRows.
 func Read(ctx context.Context, spec source.Spec, batchRows int) (Table, error) {
-	return read(ctx, spec, func(schema []types.Field) tablescan.Request {
-		request := tablescan.Request{BatchRows: batchRows}
+	return read(ctx, spec, func(schema []types.Field) reading.Request {
+		request := reading.Request{BatchRows: batchRows}
 		for column := range schema {
 			request.Columns = append(request.Columns, column)
 		}
@@ -49,11 +49,11 @@ func Read(ctx context.Context, spec source.Spec, batchRows int) (Table, error) {
 }
 
 // Scan is Read for the columns and filters of a request.
-func Scan(ctx context.Context, spec source.Spec, request tablescan.Request) (Table, error) {
-	return read(ctx, spec, func([]types.Field) tablescan.Request { return request })
+func Scan(ctx context.Context, spec source.Spec, request reading.Request) (Table, error) {
+	return read(ctx, spec, func([]types.Field) reading.Request { return request })
 }
 
-func read(ctx context.Context, spec source.Spec, ask func(schema []types.Field) tablescan.Request) (read Table, err error) {
+func read(ctx context.Context, spec source.Spec, ask func(schema []types.Field) reading.Request) (read Table, err error) {
 	settings := conf.Default()
 	settings.Zone = time.UTC
 	spec.Store, spec.Warn = cmp.Or(spec.Store, &storage.Store{}), func(message string) { read.Warnings += message + "\n" }
@@ -76,7 +76,7 @@ func read(ctx context.Context, spec source.Spec, ask func(schema []types.Field) 
 }
 
 // fill adds the rows of a scan in order.
-func (t *Table) fill(scan tablescan.Scan) error {
+func (t *Table) fill(scan reading.Scan) error {
 	into := t.Rows
 	var group errgroup.Group
 	var mutex sync.Mutex

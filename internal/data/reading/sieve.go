@@ -1,4 +1,4 @@
-package tablescan
+package reading
 
 import (
 	"slices"

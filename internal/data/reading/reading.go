@@ -1,5 +1,5 @@
-// Package tablescan is how operators read a table, whatever stores it: which columns and rows they want, and the splits that they share out.
-package tablescan
+// Package reading is how operators read a table, whatever stores it: which columns and rows they want, and the splits that they share out.
+package reading
 
 import (
 	"github.com/tenon-sql/tenon/internal/data/types"

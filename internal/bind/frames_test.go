@@ -186,14 +186,14 @@ func (d *dumper) value(v reflect.Value) {
 		if d.columns[part] == 0 {
 			d.columns[part] = len(d.columns) + 1
 		}
-		fmt.Fprintf(d, "%s#%d:%v:%v ", expr.Format(part), d.columns[part], part.Type, part.Declared)
+		fmt.Fprintf(&d.Builder, "%s#%d:%v:%v ", expr.Format(part), d.columns[part], part.Type, part.Declared)
 	case *logical.Function:
-		fmt.Fprint(d, part.Name, " ")
+		fmt.Fprint(&d.Builder, part.Name, " ")
 	case *logical.Shared:
-		fmt.Fprint(d, part.Name, ":")
+		fmt.Fprint(&d.Builder, part.Name, ":")
 		d.value(reflect.ValueOf(part.Input))
 	case types.Type, string, bool, int64, float64:
-		fmt.Fprint(d, part, " ")
+		fmt.Fprint(&d.Builder, part, " ")
 	default:
 		d.parts(v)
 	}
@@ -217,6 +217,6 @@ func (d *dumper) parts(v reflect.Value) {
 		}
 		d.WriteString("} ")
 	default:
-		fmt.Fprint(d, v.Interface(), " ")
+		fmt.Fprint(&d.Builder, v.Interface(), " ")
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2"
+	"github.com/tenon-sql/tenon/internal/expr/chars"
 )
 
 const (
@@ -94,13 +95,21 @@ func (m *Match) offset(char int) int {
 
 // read prepares the text for the engine.
 func (m *Match) read() {
-	chars := utf8.RuneCountInString(m.text)
-	m.runes, m.offsets = slices.Grow(m.runes[:0], chars), m.offsets[:0]
+	if text := m.text; chars.IsASCII(text) {
+		runes := slices.Grow(m.runes[:0], len(text))[:len(text)]
+		for i := range runes {
+			runes[i] = rune(text[i])
+		}
+		m.runes, m.offsets = runes, m.offsets[:0]
+		return
+	}
+	count := utf8.RuneCountInString(m.text)
+	m.runes, m.offsets = slices.Grow(m.runes[:0], count), m.offsets[:0]
 	for _, c := range m.text {
 		m.runes = append(m.runes, c)
 	}
-	if chars < len(m.text) {
-		m.offsets = slices.Grow(m.offsets, chars+1)
+	if count < len(m.text) {
+		m.offsets = slices.Grow(m.offsets, count+1)
 		for at := range m.text {
 			m.offsets = append(m.offsets, int32(at))
 		}

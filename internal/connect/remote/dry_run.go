@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -20,7 +20,7 @@ import (
 // tidyTimeout bounds the dropping of a dry run's views, which happens after Ctrl-C too.
 const tidyTimeout = 5 * time.Second
 
-var useStatement = regexp.MustCompile(`(?i)^(\s|--.*\n)*USE\s`)
+var useStatement = lazyregexp.New(`(?i)^(\s|--.*\n)*USE\s`)
 
 // dryRun runs only what ends with the session. A temporary view stands in for a lasting table or view.
 type dryRun struct {
@@ -39,7 +39,7 @@ func (d *dryRun) Before(ctx context.Context, st *session.Statement) (done bool, 
 	if d.backend.client.Joined() {
 		return false, d.claimViews(ctx, statement{st, d.backend})
 	}
-	if st.Parsed == nil && useStatement.MatchString(st.Source.Text) {
+	if st.Parsed == nil && useStatement().MatchString(st.Source.Text) {
 		return true, st.Exec(ctx)
 	}
 	return false, nil

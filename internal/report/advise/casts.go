@@ -2,8 +2,8 @@ package advise
 
 import (
 	"fmt"
-	"regexp"
 
+	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -59,7 +59,7 @@ func digitsOf(t types.Type) int {
 	return t.Precision + map[types.Kind]int{types.KindInt8: 3, types.KindInt16: 5, types.KindInt32: 10, types.KindInt64: 19}[t.Kind]
 }
 
-var writtenCast = regexp.MustCompile(`(?i)^(cast\b|::)`)
+var writtenCast = lazyregexp.New(`(?i)^(cast\b|::)`)
 
 func keyCasts(s *subject) []Finding {
 	var findings []Finding
@@ -76,7 +76,7 @@ func keyCasts(s *subject) []Finding {
 			}
 			// A cast that the user wrote is their decision, unless it is seen to do harm.
 			pos := int(cast.(*logical.Call).Pos)
-			if merged.keys == 0 && pos > 0 && pos <= len(s.script) && writtenCast.MatchString(s.script[pos-1:]) {
+			if merged.keys == 0 && pos > 0 && pos <= len(s.script) && writtenCast().MatchString(s.script[pos-1:]) {
 				continue
 			}
 			if found == nil {

@@ -1,10 +1,10 @@
 package advise
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/joinselect"
@@ -147,7 +147,7 @@ func (f *fixer) candidates(kind joinselect.Hint) []addedHint {
 	var named, whole []addedHint
 	for _, sel := range f.q.Parsed.Selects {
 		for _, name := range namesIn(sel.From) {
-			if !plainName.MatchString(name) {
+			if !plainName().MatchString(name) {
 				name = syntax.QuoteName(name)
 			}
 			named = append(named, addedHint{sel, kind.String() + "(" + name + ")"})
@@ -157,7 +157,7 @@ func (f *fixer) candidates(kind joinselect.Hint) []addedHint {
 	return append(named, whole...)
 }
 
-var plainName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+var plainName = lazyregexp.New(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 func namesIn(from syntax.Node) []string {
 	switch from := from.(type) {

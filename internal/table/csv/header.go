@@ -1,11 +1,11 @@
 package csv
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/text"
@@ -100,19 +100,19 @@ func (s *sniffer) guessHeader() (bool, error) {
 }
 
 // period matches a year, a month or a day.
-var period = regexp.MustCompile(`^(19|20)\d\d(-\d\d){0,2}$`)
+var period = lazyregexp.New(`^(19|20)\d\d(-\d\d){0,2}$`)
 
 // namesPeriod reports whether the first row has a period above a column that is not of periods, as a pivoted table does.
 func (s *sniffer) namesPeriod(column int) bool {
 	others := 0
 	for _, r := range s.records[1:] {
 		if column < len(r.cells) && r.cells[column] != "" {
-			if others++; period.MatchString(r.cells[column]) {
+			if others++; period().MatchString(r.cells[column]) {
 				others -= 2
 			}
 		}
 	}
-	return others > 0 && period.MatchString(s.records[0].cells[column])
+	return others > 0 && period().MatchString(s.records[0].cells[column])
 }
 
 func (s *sniffer) isTypedColumn(column int) bool {

@@ -3,10 +3,9 @@ package csv
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
-	"sync"
 
+	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/text"
@@ -16,9 +15,7 @@ import (
 const longestKey = 32
 
 // looksMeasured matches a quoted amount with a sign or unit, such as $12.50, (3.75) or 20 kg, and a date or time of any order.
-var looksMeasured = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^"([-−(]?\p{Sc} ?[\d.,]+\)?|[−(][\d.,]+\)?|-?[\d.,]+( ?[-%\p{Sc}]| \pL{1,3})|\d\d?[-/.]\w{1,3}[-/.]\d\d(\d\d)?([ T].*)?)"$`)
-})
+var looksMeasured = lazyregexp.New(`^"([-−(]?\p{Sc} ?[\d.,]+\)?|[−(][\d.,]+\)?|-?[\d.,]+( ?[-%\p{Sc}]| \pL{1,3})|\d\d?[-/.]\w{1,3}[-/.]\d\d(\d\d)?([ T].*)?)"$`)
 
 // inference turns a tally into types, and tells the user of each guess and each doubt.
 type inference struct {

@@ -1,11 +1,11 @@
 package source
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
@@ -15,10 +15,10 @@ const nullPartition = "__HIVE_DEFAULT_PARTITION__"
 
 // The spellings that Spark takes for a type when it infers one. They are stricter than its casts.
 var (
-	decimalFolder = regexp.MustCompile(`^[+-]?(\d*)\.?(\d*)(?:[eE]([+-]?\d{1,9}))?$`)
-	doubleFolder  = regexp.MustCompile(`^\s*[+-]?(NaN|Infinity|((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|0[xX][\da-fA-F.]+[pP][+-]?\d+)[dDfF]?)\s*$`)
-	dateFolder    = regexp.MustCompile(`^(\d{4}|-\d{4,}|\+\d{5,})-\d\d-\d\d$`)
-	timeFolder    = regexp.MustCompile(`^(\d{4}|-\d{4,}|\+\d{5,})-\d\d-\d\d \d\d:\d\d:\d\d(\.\d)?$`)
+	decimalFolder = lazyregexp.New(`^[+-]?(\d*)\.?(\d*)(?:[eE]([+-]?\d{1,9}))?$`)
+	doubleFolder  = lazyregexp.New(`^\s*[+-]?(NaN|Infinity|((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|0[xX][\da-fA-F.]+[pP][+-]?\d+)[dDfF]?)\s*$`)
+	dateFolder    = lazyregexp.New(`^(\d{4}|-\d{4,}|\+\d{5,})-\d\d-\d\d$`)
+	timeFolder    = lazyregexp.New(`^(\d{4}|-\d{4,}|\+\d{5,})-\d\d-\d\d \d\d:\d\d:\d\d(\.\d)?$`)
 )
 
 // inferPartitionType returns the type that Spark gives a partition column with these folder values.
@@ -49,11 +49,11 @@ func narrowestType(text string, settings *conf.Settings) types.Type {
 		return types.Int64
 	case digits > 0 && digits <= types.MaxPrecision:
 		return types.Decimal(digits, 0)
-	case doubleFolder.MatchString(text) && reads(types.Float64):
+	case doubleFolder().MatchString(text) && reads(types.Float64):
 		return types.Float64
-	case dateFolder.MatchString(text) && reads(types.Date):
+	case dateFolder().MatchString(text) && reads(types.Date):
 		return types.Date
-	case timeFolder.MatchString(unescape(text)) && reads(types.TimestampOf(settings.ZonelessTimestamps)):
+	case timeFolder().MatchString(unescape(text)) && reads(types.TimestampOf(settings.ZonelessTimestamps)):
 		return types.TimestampOf(settings.ZonelessTimestamps)
 	}
 	return types.String
@@ -61,7 +61,7 @@ func narrowestType(text string, settings *conf.Settings) types.Type {
 
 // wholeDigits returns the precision of a number that is written with no place after the point, such as 1. or 1.5e3, or 0.
 func wholeDigits(text string) int {
-	parts := decimalFolder.FindStringSubmatch(text)
+	parts := decimalFolder().FindStringSubmatch(text)
 	if parts == nil || parts[1]+parts[2] == "" {
 		return 0
 	}

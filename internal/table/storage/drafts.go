@@ -7,19 +7,20 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 )
 
 // A draft is locked while its writer lives, so an unlocked one was left by a killed process.
 
 var errLocked = errors.New("it is locked")
 
-var draftName = regexp.MustCompile(`^\.tenon-[0-9a-f]{8}-`)
+var draftName = lazyregexp.New(`^\.tenon-[0-9a-f]{8}-`)
 
 // isDraft reports whether a name is that of a draft from any machine.
-func isDraft(name string) bool { return draftName.MatchString(name) }
+func isDraft(name string) bool { return draftName().MatchString(name) }
 
 // draftPrefix is hidden from readers of the folder. It names the machine, as a lock may not show on another.
 func draftPrefix() string {

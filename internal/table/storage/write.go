@@ -6,8 +6,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"regexp"
 
+	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 	"github.com/tenon-sql/tenon/internal/catalog"
 )
 
@@ -106,13 +106,13 @@ func (w *Writer) Abort() {
 }
 
 // descriptorPath names a file that the process has open. It may be a log that the shell appends to.
-var descriptorPath = regexp.MustCompile(`^/(dev/std(out|err)|(dev|proc/self)/fd/\d+)$`)
+var descriptorPath = lazyregexp.New(`^/(dev/std(out|err)|(dev|proc/self)/fd/\d+)$`)
 
 // isStream reports whether a path is a pipe, a device or a descriptor, which cannot be replaced.
 func isStream(path string) bool {
 	path = Absolute(path)
 	info, err := os.Stat(path)
-	return err == nil && !info.IsDir() && (!info.Mode().IsRegular() || descriptorPath.MatchString(path))
+	return err == nil && !info.IsDir() && (!info.Mode().IsRegular() || descriptorPath().MatchString(path))
 }
 
 // streamDraft is written in place.

@@ -17,7 +17,9 @@ func openRemote(t *testing.T) *tenon.Engine {
 	if address == "" {
 		t.Skip("needs a Spark Connect server: set TENON_TEST_REMOTE")
 	}
-	return open(t, tenon.Options{Remote: address, Settings: map[string]string{"spark.sql.session.timeZone": "UTC"}})
+	// Which fault Spark meets first, and the class of a sum's overflow, depend on how the rows are partitioned.
+	settings := map[string]string{"spark.sql.session.timeZone": "UTC", "spark.sql.leafNodeDefaultParallelism": "1"}
+	return open(t, tenon.Options{Remote: address, Settings: settings})
 }
 
 func TestSparkGivesTheSameParameters(t *testing.T) { checkClassified(t, openRemote(t)) }

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
@@ -13,7 +14,7 @@ import (
 // Create calls carryOut if a creation, which has yet to be given its name, has anything to make.
 func (st *Statement) Create(name *syntax.Name, c catalog.Creation, carryOut func(catalog.Creation) error) (err error) {
 	c.Store, c.Pos = &st.session.tables, name.Pos()
-	if c.Name, err = bind.TableName(name); err != nil {
+	if c.Name, err = st.nameToChange(name); err != nil {
 		return err
 	}
 	if needed, err := c.IsNeeded(); !needed {
@@ -23,6 +24,20 @@ func (st *Statement) Create(name *syntax.Name, c catalog.Creation, carryOut func
 		st.session.noteScratch()
 	}
 	return err
+}
+
+// nameToChange resolves the name of a table that the statement makes, fills or drops. The catalog ignores letter case,
+// so where case counts, a name that finds another spelling would change a table that was not meant.
+func (st *Statement) nameToChange(name *syntax.Name) (catalog.Identifier, error) {
+	id, err := bind.TableName(name)
+	if err != nil || !st.Settings().CaseSensitive {
+		return id, err
+	}
+	if t := st.session.tables.Find(id); t != nil && t.Name.Key() == id.Key() && !slices.Equal(t.Name, id) {
+		return nil, diag.At(name.Pos(), "%s and %s differ only in letter case, which is not supported for tables and views "+
+			"under spark.sql.caseSensitive", id, t.Name)
+	}
+	return id, nil
 }
 
 func (st *Statement) createView(ctx context.Context, tree *syntax.CreateView) error {
@@ -91,7 +106,7 @@ func (s *Session) noteScratch() {
 }
 
 func (st *Statement) drop(tree *syntax.Drop) error {
-	name, err := bind.TableName(tree.Name)
+	name, err := st.nameToChange(tree.Name)
 	if err != nil {
 		return err
 	}

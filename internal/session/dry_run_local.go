@@ -42,7 +42,7 @@ func (d *localDryRun) CarryOut(ctx context.Context, st *Statement) error {
 }
 
 func (d *localDryRun) createTable(ctx context.Context, st *Statement, tree *syntax.CreateTable) error {
-	name, err := bind.TableName(tree.Name)
+	name, err := st.nameToChange(tree.Name)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (d *localDryRun) createTable(ctx context.Context, st *Statement, tree *synt
 }
 
 func (d *localDryRun) insert(ctx context.Context, st *Statement, tree *syntax.Insert) error {
-	name, err := bind.TableName(tree.Table)
+	name, err := st.nameToChange(tree.Table)
 	if err != nil {
 		return err
 	}

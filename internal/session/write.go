@@ -19,6 +19,9 @@ func (st *Statement) write(ctx context.Context, query *logical.Query) error {
 }
 
 func (st *Statement) insert(ctx context.Context, tree *syntax.Insert) error {
+	if _, err := st.nameToChange(tree.Table); err != nil {
+		return err
+	}
 	query, err := bind.Insert(st.Env(ctx), tree)
 	if err != nil {
 		return err

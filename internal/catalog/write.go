@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 
+	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
@@ -13,6 +14,9 @@ type Write struct {
 	Mode   WriteMode
 	// OrderVaries says that another run might give the rows in another order.
 	OrderVaries bool
+	// Workers and Memory are what the run has to share with the writer. Zero means one worker, and nil no limit.
+	Workers int
+	Memory  *memory.Budget
 }
 
 // Target is a table or a folder that takes rows. Naming one changes nothing.

@@ -62,7 +62,8 @@ func (st *Statement) withSpelling(options sink.Options) sink.Options {
 // Save writes the rows to a file or a folder, as sink.Create does.
 func (r *Result) Save(ctx context.Context, path string, options sink.Options) error {
 	options = r.WithSettings(options)
-	options.Store = r.statement.session.store
+	session := r.statement.session
+	options.Store, options.Workers, options.Memory = session.store, session.options.Threads, session.options.Memory
 	options, err := options.WithMode(r.statement.settings.DynamicOverwrite, "")
 	if err != nil {
 		return err

@@ -2,13 +2,14 @@ package diag
 
 // The classes that Tenon raises, with the SQLSTATE and the parameters that each has in Spark 4.1.2, in the order of Spark's names.
 var (
-	NondeterministicAggregate  = &Class{"AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION", "42845", parameters{{"sqlExpr", quoted}}}
-	AmbiguousAliasInNestedCTE  = &Class{"AMBIGUOUS_ALIAS_IN_NESTED_CTE", "42KD0", parameters{{"name", name}, {"config", quoted}, {"docroot", docRoot}}}
-	AmbiguousColumnReference   = &Class{"AMBIGUOUS_COLUMN_REFERENCE", "42702", parameters{{"name", quoted}}}
-	AmbiguousReference         = &Class{"AMBIGUOUS_REFERENCE", "42704", parameters{{"name", name}, {"referenceNames", names}}}
-	AmbiguousReferenceToFields = &Class{"AMBIGUOUS_REFERENCE_TO_FIELDS", "42000", parameters{{"field", name}, {"count", plain}}}
-	ArithmeticOverflow         = &Class{"ARITHMETIC_OVERFLOW", "22003", parameters{{"message", plain}, {"alternative", plain}, {"config", ansiKey}}}
-	AssignmentArityMismatch    = &Class{"ASSIGNMENT_ARITY_MISMATCH", "42802", parameters{{"numTarget", plain}, {"numExpr", plain}}}
+	NondeterministicAggregate     = &Class{"AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION", "42845", parameters{{"sqlExpr", quoted}}}
+	AllPartitionColumnsNotAllowed = &Class{"ALL_PARTITION_COLUMNS_NOT_ALLOWED", "KD005", nil}
+	AmbiguousAliasInNestedCTE     = &Class{"AMBIGUOUS_ALIAS_IN_NESTED_CTE", "42KD0", parameters{{"name", name}, {"config", quoted}, {"docroot", docRoot}}}
+	AmbiguousColumnReference      = &Class{"AMBIGUOUS_COLUMN_REFERENCE", "42702", parameters{{"name", quoted}}}
+	AmbiguousReference            = &Class{"AMBIGUOUS_REFERENCE", "42704", parameters{{"name", name}, {"referenceNames", names}}}
+	AmbiguousReferenceToFields    = &Class{"AMBIGUOUS_REFERENCE_TO_FIELDS", "42000", parameters{{"field", name}, {"count", plain}}}
+	ArithmeticOverflow            = &Class{"ARITHMETIC_OVERFLOW", "22003", parameters{{"message", plain}, {"alternative", plain}, {"config", ansiKey}}}
+	AssignmentArityMismatch       = &Class{"ASSIGNMENT_ARITY_MISMATCH", "42802", parameters{{"numTarget", plain}, {"numExpr", plain}}}
 
 	BinaryArithmeticOverflow = &Class{"BINARY_ARITHMETIC_OVERFLOW", "22003", parameters{{"value1", plain}, {"symbol", plain}, {"value2", plain}, {"functionName", plain}}}
 
@@ -160,6 +161,7 @@ var (
 	InvalidRegex                       = &Class{"INVALID_PARAMETER_VALUE.PATTERN", "22023", parameters{{"parameter", name}, {"functionName", name}, {"value", plain}}}
 	InvalidRegexGroup                  = &Class{"INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX", "22023", parameters{{"parameter", name}, {"functionName", name}, {"groupCount", plain}, {"groupIndex", plain}}}
 	InvalidStart                       = &Class{"INVALID_PARAMETER_VALUE.START", "22023", parameters{{"parameter", name}, {"functionName", name}}}
+	InvalidPartitionColumnDataType     = &Class{"INVALID_PARTITION_COLUMN_DATA_TYPE", "0A000", parameters{{"type", dataType}}}
 	InvalidPartitionValue              = &Class{"INVALID_PARTITION_VALUE", "42846", parameters{{"value", plain}, {"dataType", dataType}, {"columnName", name}}}
 	MixedQueryParameters               = &Class{"INVALID_QUERY_MIXED_QUERY_PARAMETERS", "42613", nil}
 	InvalidRecursiveCTE                = &Class{"INVALID_RECURSIVE_CTE", "42836", nil}
@@ -240,6 +242,7 @@ var (
 	UnresolvedUsingColumnForJoin     = &Class{"UNRESOLVED_USING_COLUMN_FOR_JOIN", "42703", parameters{{"colName", name}, {"side", plain}, {"suggestion", name}}}
 	UnsupportedCharOrVarcharAsString = &Class{"UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING", "0A000", nil}
 	UnsupportedDatatype              = &Class{"UNSUPPORTED_DATATYPE", "0A000", parameters{{"typeName", quoted}}}
+	UnsupportedDataTypeForDatasource = &Class{"UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "0A000", parameters{{"columnName", name}, {"columnType", dataType}, {"format", plain}}}
 	UnsupportedExprForOperator       = &Class{"UNSUPPORTED_EXPR_FOR_OPERATOR", "42K0E", parameters{{"invalidExprSqls", quoted}}}
 	UnsupportedExprForWindow         = &Class{"UNSUPPORTED_EXPR_FOR_WINDOW", "42P20", parameters{{"sqlExpr", quoted}}}
 	AliasInGroupBy                   = &Class{"UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_GROUP_BY", "0A000", nil}

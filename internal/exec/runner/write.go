@@ -11,7 +11,9 @@ import (
 
 // runWrite runs a plan whose root is a write. The commit is its last step, so a run that fails has changed nothing.
 func runWrite(q *exec.Query, plan *physical.Plan, write *physical.Write, profile *Profile) error {
-	writer, err := write.Target.Begin(q.Context, write.Request)
+	request := write.Request
+	request.Workers, request.Memory = q.Workers, q.Memory
+	writer, err := write.Target.Begin(q.Context, request)
 	if err != nil {
 		profile.targetDecided = true
 		return diag.At(write.Pos, "%w", err)

@@ -15,6 +15,6 @@ type Directory struct {
 
 // Begin implements catalog.Target.
 func (d Directory) Begin(ctx context.Context, write catalog.Write) (catalog.Writer, error) {
-	d.Options.Mode = write.Mode
+	d.Options.Mode, d.Options.Workers, d.Options.Memory = write.Mode, write.Workers, write.Memory
 	return CreateFolder(ctx, d.Path, write.Fields, d.Options)
 }

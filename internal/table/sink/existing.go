@@ -15,17 +15,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
-// layout is what the files of a folder must share to be read as one table.
-type layout struct {
-	partitionBy []string
-	// columns are those in the files.
-	columns []types.Field
-}
-
-func (l layout) equal(other layout) bool {
-	return slices.Equal(l.partitionBy, other.partitionBy) && types.Struct(l.columns...).Equal(types.Struct(other.columns...))
-}
-
 // joining returns the layout with which rows of layout l can join a folder's files, or says why they cannot.
 func (l layout) joining(ctx context.Context, files []storage.File, o Options) (layout, error) {
 	ours, _ := source.FormatOf(o.extension())

@@ -2,26 +2,20 @@ package sink
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
+	"strconv"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 // folder is a set of part files, laid out as Spark's are, that appears only when it is whole.
 type folder struct {
+	*Parts
 	target *storage.Folder
-	*picker
-	options Options
-	// tag makes the names of this write's files new.
-	tag   string
-	parts int
 }
 
 // CreateFolder returns a writer that changes the folder at path, as the mode says, when it commits.
@@ -30,12 +24,8 @@ func CreateFolder(ctx context.Context, path string, schema []types.Field, o Opti
 	if o, err = o.ForFolder(path); err != nil {
 		return nil, err
 	}
-	ours, keys, err := splitColumns(schema, o.PartitionBy)
+	ours, err := o.layoutOf(schema)
 	if err != nil {
-		return nil, err
-	}
-	// A result that the format cannot hold is refused now, not when the first partition fills.
-	if _, err := newStream(io.Discard, ours.columns, Options{Format: o.Format, Settings: o.Settings}); err != nil {
 		return nil, err
 	}
 	target, err := o.Store.CreateFolder(ctx, path, o.Mode)
@@ -53,15 +43,11 @@ func CreateFolder(ctx context.Context, path string, schema []types.Field, o Opti
 			return nil, fmt.Errorf("cannot add to %s: %w", path, err)
 		}
 	}
-	f := &folder{target: target, picker: newPicker(joined.columns, schema), options: o, tag: strings.ToLower(rand.Text()[:12])}
-	if len(keys) > 0 {
-		return newPartitionedFolder(f, schema, keys, joined.partitionBy)
-	}
-	only, err := f.newPart("")
+	parts, err := newParts(ctx, target.Create, schema, joined, o)
 	if err != nil {
 		return nil, err
 	}
-	return &plainFolder{folder: f, file: only}, nil
+	return &folder{Parts: parts, target: target}, nil
 }
 
 // ForFolder fills in the format of a folder's files, and checks the mode.
@@ -91,39 +77,45 @@ func join(ctx context.Context, target *storage.Folder, ours layout, o Options) (
 	return joined, err
 }
 
-// newPart starts a file in a subfolder, whose name is empty or ends in a slash.
-func (f *folder) newPart(subfolder string) (*file, error) {
-	target, err := f.target.Create(fmt.Sprintf("%spart-%05d-%s%s", subfolder, f.parts, f.tag, f.options.extension()))
-	if err != nil {
-		return nil, err
-	}
-	f.parts++
-	return newFile(target, f.columns, f.options)
-}
-
-// plainFolder holds one file, so that the rows keep their order.
-type plainFolder struct {
-	folder *folder
-	file   *file
-}
-
-func (f *plainFolder) Write(b *vector.Batch) error {
-	data, err := f.folder.pick(b)
-	if err != nil {
-		return err
-	}
-	return f.file.Write(data)
-}
-
-func (f *plainFolder) Commit() error {
+func (f *folder) Commit() error {
 	defer f.Abort()
-	if err := f.file.Commit(); err != nil {
+	if err := f.checkSpellings(); err != nil {
 		return err
 	}
-	return f.folder.target.Commit()
+	if err := f.Parts.Commit(); err != nil {
+		return err
+	}
+	return f.target.Commit()
 }
 
-func (f *plainFolder) Abort() {
-	f.file.Abort()
-	f.folder.target.Abort()
+// checkSpellings refuses to replace month=1 beside month=01, whose old rows would stay in the same partition.
+func (f *folder) checkSpellings() error {
+	if f.options.Mode != catalog.OverwritePartitions {
+		return nil
+	}
+	keys := f.numbering.keys
+	for _, file := range f.target.Files() {
+		names := strings.Split(file.Below, "/")
+		if len(names) <= len(keys) {
+			continue
+		}
+		ours, respelled := names[:len(keys)], false
+		for i, key := range keys {
+			_, value, _ := strings.Cut(names[i], "=")
+			if n, err := strconv.ParseInt(value, 10, 64); err == nil && key.Type.IsIntegral() && strconv.FormatInt(n, 10) != value {
+				value, respelled = strconv.FormatInt(n, 10), true
+			}
+			ours[i] = string(appendPathEscaped(nil, key.Name)) + "=" + value
+		}
+		if path := strings.Join(ours, "/"); respelled && f.numbering.has(path) {
+			return fmt.Errorf("the new rows would go to %s/ and leave those of %s, which is read as the same partition: "+
+				"give the column as a string with the folder's spelling, as lpad does", path, file.Below)
+		}
+	}
+	return nil
+}
+
+func (f *folder) Abort() {
+	f.Parts.Abort()
+	f.target.Abort()
 }

@@ -122,6 +122,9 @@ func (o Options) extension() string {
 		ending = ".csv"
 	case Table, SparkSQL:
 		ending = ".txt"
+	case Parquet:
+		codec, _ := parquetCodecNamed(o.compression())
+		return codec.infix + ending
 	}
 	for _, c := range compressionEndings {
 		if c.compression == o.compression() && !o.Format.isBinary() {

@@ -26,7 +26,7 @@ type grouper struct {
 	columns      []types.Type
 	leaves       int
 	spill        *spill.Dir
-	newPart      func(number int64) (*file, error)
+	newPart      func(number int64) (*series, error)
 	held, picked *vector.Batch
 	heldBytes    int64
 	order        []uint64
@@ -38,16 +38,16 @@ type grouper struct {
 type pass struct {
 	// shift is how many low bits all its partitions' numbers share.
 	shift   int
-	open    map[int64]*file
+	open    map[int64]*series
 	spilled map[int64]bool
 	buckets [buckets]*spill.File
 }
 
 func newPass(shift int) pass {
-	return pass{shift: shift, open: map[int64]*file{}, spilled: map[int64]bool{}}
+	return pass{shift: shift, open: map[int64]*series{}, spilled: map[int64]bool{}}
 }
 
-func newGrouper(data []types.Type, dir *spill.Dir, newPart func(int64) (*file, error)) *grouper {
+func newGrouper(data []types.Type, dir *spill.Dir, newPart func(int64) (*series, error)) *grouper {
 	columns := append(slices.Clone(data), types.Int64)
 	return &grouper{
 		columns: columns, leaves: countLeaves(data), spill: dir, newPart: newPart,

@@ -38,35 +38,41 @@ func newParquetEncoder(w io.Writer, schema []types.Field, compression string) (e
 	if err != nil {
 		return nil, err
 	}
-	codec, err := parquetCodec(compression)
+	codec, err := parquetCodecNamed(compression)
 	if err != nil {
 		return nil, err
 	}
 	columns := newShredder(schema)
 	if len(columns.leaves) > mostLeavesAtOnce {
-		return newWideEncoder(w, schema, codec, columns), nil
+		return newWideEncoder(w, schema, codec.Codec, columns), nil
 	}
-	e := &parquetEncoder{file: newParquetFile(w, root, codec), columns: columns}
+	e := &parquetEncoder{file: newParquetFile(w, root, codec.Codec), columns: columns}
 	for _, entry := range sparkMetadata(schema) {
 		e.file.SetKeyValueMetadata(entry.Key, entry.Value)
 	}
 	return e, nil
 }
 
-func parquetCodec(name string) (compress.Codec, error) {
+// parquetCodec is a compression, and what Spark puts in the names of its files.
+type parquetCodec struct {
+	compress.Codec
+	infix string
+}
+
+func parquetCodecNamed(name string) (parquetCodec, error) {
 	switch name {
 	case "", "snappy":
-		return &parquet.Snappy, nil
+		return parquetCodec{&parquet.Snappy, ".snappy"}, nil
 	case "zstd":
-		return &parquet.Zstd, nil
+		return parquetCodec{&parquet.Zstd, ".zstd"}, nil
 	case "gzip":
-		return &parquet.Gzip, nil
+		return parquetCodec{&parquet.Gzip, ".gz"}, nil
 	case "lz4_raw":
-		return &parquet.Lz4Raw, nil
+		return parquetCodec{&parquet.Lz4Raw, ".lz4raw"}, nil
 	case "none", "uncompressed":
-		return &parquet.Uncompressed, nil
+		return parquetCodec{&parquet.Uncompressed, ""}, nil
 	}
-	return nil, fmt.Errorf("compression %q is not supported for Parquet: use snappy, zstd, gzip, lz4_raw or none", name)
+	return parquetCodec{}, fmt.Errorf("compression %q is not supported for Parquet: use snappy, zstd, gzip, lz4_raw or none", name)
 }
 
 func (e *parquetEncoder) write(b *vector.Batch) error {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -39,13 +40,22 @@ type Options struct {
 	Settings format.Options
 	// PartitionBy names the columns that become key=value folders.
 	PartitionBy []string
+	// Buckets spread the rows of each partition over files.
+	Buckets Buckets
 	// Mode is empty to replace a file, and to refuse a folder that is not empty.
 	Mode catalog.WriteMode
 	// Store holds what Create and CreateFolder write.
 	Store *storage.Store
+	// Workers and Memory are what a folder's writer may use, as in catalog.Write.
+	Workers int
+	Memory  *memory.Budget
 
 	// inFile says that the rows are kept, and so must all be there for a reader.
 	inFile bool
+	// ofTable says that the files are a table's, which Spark's defaults must read back as they were written.
+	ofTable bool
+	// mostRows is the most rows in one file of a folder. Zero means no limit.
+	mostRows int64
 }
 
 // encoder writes batches in one format.

@@ -53,6 +53,8 @@ type binder struct {
 	// viewUse is where the outermost of them is named. It stands for every
 	// position in them, since their text is not part of the script.
 	viewUse diag.Pos
+	// lasting says that the innermost of them is stored, and so sees no temporary view.
+	lasting bool
 	// defaults is the inline table of an INSERT, in which DEFAULT is NULL.
 	defaults   *syntax.Values
 	subqueries subqueryTexts

@@ -25,5 +25,5 @@ func Rework(env Env, node syntax.Node, built func(logical.Node)) (logical.Node, 
 	if err != nil {
 		return nil, err
 	}
-	return qualified(r, "z").node, nil
+	return qualified(r, qualifier{name: "z"}).node, nil
 }

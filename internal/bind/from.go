@@ -10,16 +10,16 @@ import (
 
 // unaliasedTable binds a table that goes by its own name.
 func (b *binder) unaliasedTable(table *syntax.Table, in enclosing) (*relation, error) {
-	r, err := b.countedTable(table, in)
+	r, own, err := b.countedTable(table, in)
 	if err != nil {
 		return nil, err
 	}
-	return b.underHints(qualified(r, table.Name.Last()), table.Name.Last(), in.hints), nil
+	return b.underHints(qualified(r, own), in.hints, table.Name.Parts...), nil
 }
 
-func (b *binder) countedTable(table *syntax.Table, in enclosing) (*relation, error) {
+func (b *binder) countedTable(table *syntax.Table, in enclosing) (*relation, qualifier, error) {
 	if err := b.spendRelation(table); err != nil {
-		return nil, err
+		return nil, qualifier{}, err
 	}
 	return b.table(table.Name, in)
 }
@@ -32,14 +32,14 @@ func (b *binder) alias(alias *syntax.Alias, in enclosing) (*relation, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.underHints(r, alias.Name.Name, in.hints), nil
+	return b.underHints(r, in.hints, alias.Name.Name), nil
 }
 
 // aliasInput counts a subquery or a nested join against the limits, and keeps a table's own name off its columns.
 func (b *binder) aliasInput(alias *syntax.Alias, in enclosing) (*relation, error) {
 	switch input := alias.Input.(type) {
 	case *syntax.Table:
-		r, err := b.countedTable(input, in)
+		r, _, err := b.countedTable(input, in)
 		b.inputs = withLineage(nil, input, r, nil)
 		return r, err
 	case *syntax.TableFunction:
@@ -65,18 +65,18 @@ func (b *binder) aliased(r *relation, name syntax.Ident, columns []syntax.Ident)
 		}
 		r = renamed(r, identNames(columns))
 	}
-	return qualified(r, name.Name), nil
+	return qualified(r, qualifier{name: name.Name}), nil
 }
 
 // qualified puts a relation's columns under one table name and hides what else it had.
 // A plan shows a column under the first name that it is given.
-func qualified(r *relation, table string) *relation {
+func qualified(r *relation, table qualifier) *relation {
 	slots := visible(r.slots)
 	var copies []logical.Column
 	var replacements map[*logical.Column]*logical.Column
 	for i, s := range slots {
 		slots[i].table = table
-		if s.column.Qualifier != "" || table == "" {
+		if s.column.Qualifier != "" || table.name == "" {
 			continue
 		}
 		if copies == nil {
@@ -84,7 +84,7 @@ func qualified(r *relation, table string) *relation {
 		}
 		if replacements[s.column] == nil {
 			copies[i], replacements[s.column] = *s.column, &copies[i]
-			copies[i].Qualifier = table
+			copies[i].Qualifier = table.name
 		}
 		slots[i].column = replacements[s.column]
 	}

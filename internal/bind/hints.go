@@ -22,7 +22,7 @@ type hintSet struct {
 
 // hintTarget is a hint for one name, or for the node's whole input when the name is empty.
 type hintTarget struct {
-	name    string
+	name    []string
 	hint    logical.JoinHint
 	matched bool
 }
@@ -37,7 +37,7 @@ func (b *binder) hinted(node *syntax.Hinted, in enclosing) (*relation, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole := b.hintsFor("", in.hints)
+	whole := b.hintsFor(nil, in.hints)
 	b.ignoreUnmatched(in.hints)
 	if k := r.selection; k != nil {
 		k.hints = append(whole, k.hints...)
@@ -61,10 +61,10 @@ func (b *binder) hintTargets(hint syntax.Hint) ([]hintTarget, error) {
 	}
 	return mapAll(hint.Args, func(arg syntax.HintArg) (hintTarget, error) {
 		name := hintedName(arg.Expr)
-		if name == "" {
+		if name == nil {
 			return hintTarget{}, b.raise(arg.Expr, diag.InvalidJoinHint.With(), "%s takes the names of tables", hint.Name)
 		}
-		text := hint.Name + "(" + name + ")"
+		text := hint.Name + "(" + strings.Join(name, ".") + ")"
 		return hintTarget{name: name, hint: logical.JoinHint{Hint: strategy, Text: text, Pos: b.pos(arg.Expr)}}, nil
 	})
 }
@@ -74,16 +74,16 @@ func joinHint(name string) (joinselect.Hint, bool) {
 	return hint, err == nil
 }
 
-func hintedName(arg syntax.Expr) string {
+func hintedName(arg syntax.Expr) []string {
 	switch arg := arg.(type) {
 	case *syntax.Name:
-		return strings.Join(withoutDatabase(arg.Parts, 1), ".")
+		return arg.Parts
 	case *syntax.Literal:
 		if arg.Kind == syntax.StringLiteral {
-			return arg.Text
+			return strings.Split(arg.Text, ".")
 		}
 	}
-	return ""
+	return nil
 }
 
 // IsPartitioningHint reports whether a hint of that name sets partitions. Spark
@@ -100,18 +100,18 @@ func unknownHintReason(name string) string {
 	return "Spark has no such hint; nearest: " + nearest[0]
 }
 
-// underHints marks a relation with the hints that name it.
-func (b *binder) underHints(r *relation, name string, hints *hintSet) *relation {
-	for ; hints != nil && name != ""; hints = hints.outer {
-		hints.seen = append(hints.seen, name)
+// underHints marks a relation with the hints that name it: with the end of its name, as the query spells that.
+func (b *binder) underHints(r *relation, hints *hintSet, name ...string) *relation {
+	for ; hints != nil && name[0] != ""; hints = hints.outer {
+		hints.seen = append(hints.seen, strings.Join(name, "."))
 		r = r.over(withHints(r.node, b.hintsFor(name, hints)))
 	}
 	return r
 }
 
-func (b *binder) hintsFor(name string, hints *hintSet) (found []logical.JoinHint) {
+func (b *binder) hintsFor(name []string, hints *hintSet) (found []logical.JoinHint) {
 	for i, target := range hints.targets {
-		if b.sameName(target.name, name) {
+		if (target.name == nil) == (name == nil) && b.endsWith(name, target.name) {
 			hints.targets[i].matched = true
 			found = append(found, target.hint)
 		}
@@ -130,7 +130,8 @@ func withHints(node logical.Node, hints []logical.JoinHint) logical.Node {
 func (b *binder) ignoreUnmatched(hints *hintSet) {
 	for _, target := range hints.targets {
 		if !target.matched {
-			reason := "nothing in this SELECT's FROM clause is called " + target.name + diag.Suggest(target.name, hints.seen)
+			name := strings.Join(target.name, ".")
+			reason := "nothing in this SELECT's FROM clause is called " + name + diag.Suggest(name, hints.seen)
 			b.ignoreHint(target.hint.Text, target.hint.Pos, reason)
 		}
 	}

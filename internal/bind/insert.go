@@ -14,12 +14,15 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// Insert binds an INSERT, as a write to its table.
-func Insert(env Env, insert *syntax.Insert) (*logical.Query, error) {
+// Insert binds an INSERT, as a write to the target that into makes of its table.
+func Insert(env Env, insert *syntax.Insert, into func(*catalog.Table) catalog.Target) (*logical.Query, error) {
 	b := newBinder(env)
-	table, target, err := b.writtenTable(insert.Table)
+	table, err := b.lookup(insert.Table, enclosing{})
 	if err != nil {
 		return nil, err
+	} else if !table.IsLastingTable() || table.Name == nil {
+		return nil, b.errorf(insert.Table, "INSERT into %s is not supported: only a table made by CREATE TABLE "+
+			"takes rows; to write files, use INSERT OVERWRITE DIRECTORY", insert.Table)
 	}
 	mode := catalog.Append
 	if insert.Overwrite {
@@ -29,7 +32,7 @@ func Insert(env Env, insert *syntax.Insert) (*logical.Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Write(rows, target, mode, insert.Pos(), b.settings), nil
+	return Write(rows, into(table), mode, insert.Pos(), b.settings), nil
 }
 
 // inserted binds the rows of an INSERT as a query that has the table's columns.

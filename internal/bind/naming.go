@@ -119,7 +119,8 @@ var (
 		"trim/2": "TRIM(BOTH # FROM #)", "ltrim/2": "TRIM(LEADING # FROM #)", "rtrim/2": "TRIM(TRAILING # FROM #)",
 		"round/1": "round(#, 0)", "bround/1": "bround(#, 0)", "locate/2": "locate(#, #, 1)", "split/2": "split(#, #, -1)",
 		"rank/0": "RANK()", "dense_rank/0": "DENSE_RANK()", "percent_rank/0": "PERCENT_RANK()",
-		"lag/1": "lag(#, 1, NULL)", "lag/2": "lag(#, #, NULL)", "lead/1": "lead(#, 1, NULL)", "lead/2": "lead(#, #, NULL)",
+		"current_database/0": "current_schema()",
+		"lag/1":              "lag(#, 1, NULL)", "lag/2": "lag(#, #, NULL)", "lead/1": "lead(#, 1, NULL)", "lead/2": "lead(#, #, NULL)",
 	}
 )
 

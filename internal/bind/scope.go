@@ -13,8 +13,9 @@ import (
 
 // slot is a name by which a column can be reached.
 type slot struct {
-	table, name string
-	column      *logical.Column
+	table  qualifier
+	name   string
+	column *logical.Column
 	// hidden says that a projection has dropped the column, as that of a USING join drops a key. It then
 	// answers only to its qualified name, and must be supplied once that is used.
 	hidden bool
@@ -26,10 +27,10 @@ func (s slot) asHidden() slot {
 }
 
 func (s slot) String() string {
-	if s.table == "" {
+	if s.table.name == "" {
 		return s.name
 	}
-	return s.table + "." + s.name
+	return s.table.name + "." + s.name
 }
 
 // relation is what a node of the tree is bound to: a plan and the names of its columns.
@@ -53,7 +54,7 @@ func relationOf(node logical.Node) *relation {
 func slotsOf(table string, columns []*logical.Column) []slot {
 	slots := make([]slot, len(columns))
 	for i, column := range columns {
-		slots[i] = slot{table: table, name: column.Name, column: column}
+		slots[i] = slot{table: qualifier{name: table}, name: column.Name, column: column}
 	}
 	return slots
 }
@@ -174,7 +175,7 @@ func (b *binder) find(name *syntax.Name, s *scope) (found match, ok bool, err er
 	return match{}, false, err
 }
 
-// matches prefers to read a.b as a table's column, and only then as a column's field.
+// matches prefers the longest qualifier: a.b is a table's column, and only then a column's field.
 func (b *binder) matches(parts []string, slots []slot) []match {
 	var matches []match
 	add := func(s slot, fields []string) {
@@ -182,15 +183,15 @@ func (b *binder) matches(parts []string, slots []slot) []match {
 			matches = append(matches, match{s, fields})
 		}
 	}
-	if qualified := withoutDatabase(parts, 2); len(qualified) > 1 {
+	for length := min(len(parts)-1, longestQualifier); length > 0; length-- {
 		for _, s := range slots {
-			if b.sameName(s.name, qualified[1]) && b.sameName(s.table, qualified[0]) {
-				add(s, qualified[2:])
+			if b.sameName(s.name, parts[length]) && b.answersTo(s.table, parts[:length]) {
+				add(s, parts[length+1:])
 			}
 		}
-	}
-	if matches != nil {
-		return matches
+		if matches != nil {
+			return matches
+		}
 	}
 	for _, s := range slots {
 		if !s.hidden && b.sameName(s.name, parts[0]) {
@@ -198,19 +199,6 @@ func (b *binder) matches(parts []string, slots []slot) []match {
 		}
 	}
 	return matches
-}
-
-// withoutDatabase drops the names of Spark's default catalog and database, as long as keep parts remain.
-func withoutDatabase(parts []string, keep int) []string {
-	if len(parts) >= keep+2 && strings.EqualFold(parts[0], "spark_catalog") {
-		if strings.EqualFold(parts[1], "default") {
-			return parts[2:]
-		}
-	}
-	if len(parts) > keep && strings.EqualFold(parts[0], "default") {
-		return parts[1:]
-	}
-	return parts
 }
 
 func (b *binder) ambiguous(name *syntax.Name, matches []match) error {
@@ -248,7 +236,7 @@ func (b *binder) name(name *syntax.Name, s *scope) (logical.Expr, error) {
 }
 
 func isBareFunction(name string) bool {
-	return strings.EqualFold(name, "current_date") || strings.EqualFold(name, "current_timestamp")
+	return slices.Contains([]string{"current_date", "current_timestamp", "current_user", "session_user", "user"}, strings.ToLower(name))
 }
 
 func (b *binder) fields(e logical.Expr, names []string, at placed) (logical.Expr, error) {

@@ -15,8 +15,9 @@ import (
 
 // named is an expression with the names that it would have as a column.
 type named struct {
-	table, name string
-	value       logical.Expr
+	table qualifier
+	name  string
+	value logical.Expr
 }
 
 // star lists what a * stands for.
@@ -64,13 +65,11 @@ func (b *binder) matchingColumns(star *syntax.Star, s *scope) (matching []named,
 	return matching, nil
 }
 
-func (b *binder) tableSlots(qualifier []string, slots []slot) []slot {
+func (b *binder) tableSlots(table []string, slots []slot) []slot {
 	var found []slot
-	if qualifier = withoutDatabase(qualifier, 1); len(qualifier) == 1 {
-		for _, s := range slots {
-			if b.sameName(s.table, qualifier[0]) {
-				found = append(found, s)
-			}
+	for _, s := range slots {
+		if b.answersTo(s.table, table) {
+			found = append(found, s)
 		}
 	}
 	return found
@@ -169,8 +168,8 @@ func (b *binder) structStar(star *syntax.Star, name *syntax.Name, s *scope) ([]n
 	if err != nil {
 		var tables []string
 		for _, known := range s.input {
-			if known.table != "" {
-				tables = append(tables, known.table)
+			if known.table.name != "" {
+				tables = append(tables, known.table.name)
 			}
 		}
 		c := diag.CannotResolveStarExpand.With(diag.Parts(name.Parts), slotNames(s.input))

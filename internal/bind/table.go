@@ -1,59 +1,89 @@
 package bind
 
 import (
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// Identifier returns the name of a table or view without the default catalog and database.
-func Identifier(name *syntax.Name) catalog.Identifier { return withoutDatabase(name.Parts, 1) }
-
-// TableName is Identifier for a table or view that a statement makes or changes.
-func TableName(name *syntax.Name) (catalog.Identifier, error) {
-	id := Identifier(name)
-	if len(id) > 1 {
-		return nil, diag.At(name.At, "%s names a database, and databases are not supported", name)
-	}
-	return id, nil
+// Viewpoint returns how names are read under some settings, outside any stored view.
+func Viewpoint(settings *conf.Settings) catalog.Viewpoint {
+	return catalog.Viewpoint{Database: settings.Resolving, CaseSensitive: settings.CaseSensitive}
 }
 
-func (b *binder) table(name *syntax.Name, in enclosing) (*relation, error) {
-	if c := b.findCTE(name.Last(), in.with); c != nil && len(name.Parts) == 1 {
-		return b.useCTE(c, name, in)
+func (b *binder) viewpoint() catalog.Viewpoint {
+	from := Viewpoint(b.settings)
+	from.Lasting = b.lasting
+	return from
+}
+
+// LastingName returns the database and the name that a table, view or function of the warehouse has, or would have.
+func LastingName(name *syntax.Name, settings *conf.Settings) (catalog.Identifier, error) {
+	from := Viewpoint(settings)
+	if id := from.Qualify(name.Parts); id != nil {
+		return id, nil
 	}
-	id := Identifier(name)
-	table, err := b.env.Catalog.Lookup(b.ctx, id)
-	switch {
-	case err != nil:
-		return nil, b.locate(name, err)
-	case table == nil:
-		return nil, b.noSuchTable(name, in)
-	case table.Kind == catalog.KindView:
-		return b.useView(table.View, id, name)
+	id := from.WithoutCatalog(name.Parts...)
+	return nil, diag.RequiresSinglePartNamespace.With(catalog.SessionCatalog, diag.Parts(id[:len(id)-1])).At(name.At,
+		"%s is not the name of a table: write table, database.table or %s.database.table, and a path in backquotes, "+
+			"as in parquet.`data/t.parquet`; other catalogs are not supported", name, catalog.SessionCatalog)
+}
+
+// Table returns the table or view of a name, or the error for a name that has none.
+func Table(env Env, name *syntax.Name) (*catalog.Table, error) {
+	return newBinder(env).lookup(name, enclosing{})
+}
+
+func (b *binder) lookup(name *syntax.Name, in enclosing) (*catalog.Table, error) {
+	table, err := b.env.Catalog.Lookup(b.ctx, name.Parts, b.viewpoint())
+	if table == nil && err == nil {
+		err = b.noSuchTable(name, in)
+	}
+	return table, b.locate(name, err)
+}
+
+func (b *binder) table(name *syntax.Name, in enclosing) (r *relation, own qualifier, err error) {
+	if c := b.findCTE(name.Last(), in.with); c != nil && len(name.Parts) == 1 {
+		r, err = b.useCTE(c, name, in)
+		return r, qualifier{name: name.Last()}, err
+	}
+	table, err := b.lookup(name, in)
+	if err != nil {
+		return nil, own, err
+	}
+	r, err = b.rowsOf(table, name)
+	return r, qualifierOf(table, name.Last()), err
+}
+
+func (b *binder) rowsOf(table *catalog.Table, name *syntax.Name) (*relation, error) {
+	if table.Kind == catalog.KindView {
+		return b.useView(table, name)
 	}
 	rows, err := b.env.Catalog.Open(b.ctx, table)
 	if err != nil {
 		return nil, b.locate(name, err)
 	}
-	return b.asDeclared(name, scan(id.Last(), rows), table.Columns)
+	return b.asDeclared(name, scan(name.Last(), rows), table.Columns)
 }
 
 func (b *binder) noSuchTable(name *syntax.Name, in enclosing) error {
-	id, missing := Identifier(name), diag.TableOrViewNotFound.With(diag.Parts(name.Parts))
-	switch {
-	case len(id) == 2:
+	if _, err := LastingName(&syntax.Name{Place: syntax.Place{At: b.pos(name)}, Parts: name.Parts}, b.settings); err != nil {
+		return err
+	}
+	id, missing := catalog.Identifier(name.Parts), diag.TableOrViewNotFound.With(diag.Parts(name.Parts))
+	if len(id) == 2 && strings.ContainsAny(id[1], "/.") {
 		return b.raise(name, missing, "there is no table %s, and files in a format named %s are not supported", id, id[0])
-	case len(id) > 2:
-		return b.errorf(name, "%s is not a table; write a path in backquotes, as in parquet.`data/t.parquet`", id)
 	}
 	var candidates []string
 	for c := in.with; c != nil; c = c.in.with {
 		candidates = append(candidates, c.definition.Name.Name)
 	}
-	candidates = append(candidates, catalog.Spellings(b.env.Catalog.Names())...)
-	return b.raise(name, missing, "there is no table or view %s%s", catalog.Identifier(name.Parts), diag.Suggest(id.String(), candidates))
+	candidates = append(candidates, catalog.Spellings(b.env.Catalog.Names(b.ctx, b.viewpoint()))...)
+	return b.raise(name, missing, "there is no table or view %s%s", id, diag.Suggest(id.String(), candidates))
 }
 
 func scan(name string, table catalog.Snapshot) *relation {

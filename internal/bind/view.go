@@ -13,13 +13,10 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// NewView checks a view's definition.
-func NewView(env Env, create *syntax.CreateView) (*catalog.View, error) {
-	name, err := TableName(create.Name)
-	if err != nil {
-		return nil, err
-	}
+// NewView checks the definition of a view that is to have the given name in its catalog.
+func NewView(env Env, name catalog.Identifier, create *syntax.CreateView) (*catalog.View, error) {
 	b := newBinder(env)
+	b.lasting = !create.Temporary
 	if create.Replace {
 		b.views = []catalog.Identifier{name}
 	}
@@ -27,7 +24,7 @@ func NewView(env Env, create *syntax.CreateView) (*catalog.View, error) {
 	if err != nil {
 		return nil, err
 	}
-	view := &catalog.View{Query: create.Query, Settings: env.Settings, QueryColumns: r.names(), Columns: r.names()}
+	view := &catalog.View{Text: create.Text, Query: create.Query, Settings: env.Settings, QueryColumns: r.names(), Columns: r.names()}
 	if create.Columns != nil {
 		if len(create.Columns) != len(r.slots) {
 			name, wanted, given := diag.Parts(create.Name.Parts), identNames(create.Columns), r.names()
@@ -39,15 +36,17 @@ func NewView(env Env, create *syntax.CreateView) (*catalog.View, error) {
 	return view, nil
 }
 
-func (b *binder) useView(view *catalog.View, name catalog.Identifier, at placed) (*relation, error) {
-	if slices.ContainsFunc(b.views, name.Equal) {
+func (b *binder) useView(table *catalog.Table, at placed) (*relation, error) {
+	view, name := table.View, table.Name
+	if slices.ContainsFunc(b.views, func(open catalog.Identifier) bool { return slices.Equal(open, name) }) {
 		cycle := strings.Join(catalog.Spellings(append(b.views, name)), " -> ")
 		return nil, b.raise(at, diag.RecursiveView.With(diag.Parts(name), cycle), "the view %s would read itself", name)
 	}
-	outerUse, outerSettings := b.viewUse, b.settings
+	outerUse, outerSettings, outerLasting := b.viewUse, b.settings, b.lasting
+	b.lasting = !table.Temporary
 	b.views, b.viewUse, b.settings = append(b.views, name), b.pos(at), view.Settings.InStatementOf(outerSettings)
 	r, err := b.query(view.Query, enclosing{})
-	b.views, b.viewUse, b.settings = b.views[:len(b.views)-1], outerUse, outerSettings
+	b.views, b.viewUse, b.settings, b.lasting = b.views[:len(b.views)-1], outerUse, outerSettings, outerLasting
 	if err == nil && !slices.Equal(r.names(), view.QueryColumns) {
 		r, err = b.originalColumns(r, view.QueryColumns)
 	}

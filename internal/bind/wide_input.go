@@ -1,6 +1,9 @@
 package bind
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // wideInput finds names among thousands of columns. It serves the list of slots that was last searched.
 type wideInput struct {
@@ -27,9 +30,11 @@ func (w *wideInput) candidates(parts []string, slots []slot) []slot {
 			w.byName[folded(s.name)] = append(w.byName[folded(s.name)], i)
 		}
 	}
-	names := []string{folded(parts[0])}
-	if qualified := withoutDatabase(parts, 2); len(qualified) > 1 && folded(qualified[1]) != names[0] {
-		names = append(names, folded(qualified[1]))
+	var names []string
+	for _, part := range parts[:min(len(parts), longestQualifier+1)] {
+		if !slices.Contains(names, folded(part)) {
+			names = append(names, folded(part))
+		}
 	}
 	var found []slot
 	for _, name := range names {

@@ -8,19 +8,19 @@ import "context"
 
 // Catalog maps identifiers to descriptions.
 type Catalog interface {
-	// Lookup returns nil if there is no such table or view.
-	Lookup(ctx context.Context, name Identifier) (*Table, error)
+	// Lookup takes a name as it is written, and returns nil if there is no such table or view.
+	Lookup(ctx context.Context, name Identifier, from Viewpoint) (*Table, error)
 	// Names lists the tables and views that are cheap to list, for suggestions.
-	Names() []Identifier
+	Names(ctx context.Context, from Viewpoint) []Identifier
 }
 
 // Chain is catalogs that are asked in order, so that a name in one hides it in those that follow.
 type Chain []Catalog
 
 // Lookup implements Catalog.
-func (c Chain) Lookup(ctx context.Context, name Identifier) (*Table, error) {
+func (c Chain) Lookup(ctx context.Context, name Identifier, from Viewpoint) (*Table, error) {
 	for _, link := range c {
-		if table, err := link.Lookup(ctx, name); table != nil || err != nil {
+		if table, err := link.Lookup(ctx, name, from); table != nil || err != nil {
 			return table, err
 		}
 	}
@@ -28,9 +28,9 @@ func (c Chain) Lookup(ctx context.Context, name Identifier) (*Table, error) {
 }
 
 // Names implements Catalog.
-func (c Chain) Names() (names []Identifier) {
+func (c Chain) Names(ctx context.Context, from Viewpoint) (names []Identifier) {
 	for _, link := range c {
-		names = append(names, link.Names()...)
+		names = append(names, link.Names(ctx, from)...)
 	}
 	return names
 }

@@ -29,7 +29,7 @@ func TestScopeFindsATableOnceAndFilesLast(t *testing.T) {
 	}
 	scope := catalog.NewScope(catalog.Chain{&near, &far}, files, new(conf.Default()))
 	sizeOf := func(name ...string) int64 {
-		table, err := scope.Lookup(t.Context(), name)
+		table, err := scope.Lookup(t.Context(), name, catalog.Viewpoint{})
 		if table == nil || err != nil {
 			return 0
 		}

@@ -11,10 +11,10 @@ import (
 // Identifier is the parts of a table's name, without their quotes: a.b has two, and `a.b` has one.
 type Identifier []string
 
-// Key is the same for two identifiers just if they name the same table.
+// Key is the same for identifiers that differ only in letter case.
 type Key string
 
-// Key ignores letter case, as Spark's catalog does.
+// Key returns the identifier's.
 func (id Identifier) Key() Key { return Key(strings.ToLower(id.String())) }
 
 // Equal ignores letter case too.

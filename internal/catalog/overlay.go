@@ -11,10 +11,10 @@ type Overlay struct {
 func (s *Store) NewOverlay() *Overlay { return &Overlay{s, map[slot]*Table{}} }
 
 // Hide frees a name until Lift, and keeps what it stood for.
-func (o *Overlay) Hide(name Identifier, temporary bool) {
+func (o *Overlay) Hide(name Identifier) {
 	o.store.mutex.Lock()
 	defer o.store.mutex.Unlock()
-	at := slot{name.Key(), temporary}
+	at := slot(name.Key())
 	if _, kept := o.hidden[at]; !kept {
 		o.hidden[at] = o.store.tables[at]
 		delete(o.store.tables, at)
@@ -23,7 +23,7 @@ func (o *Overlay) Hide(name Identifier, temporary bool) {
 
 // Put adds t to the store until Lift.
 func (o *Overlay) Put(t *Table) {
-	o.Hide(t.Name, t.Temporary)
+	o.Hide(t.Name)
 	o.store.Put(t)
 }
 

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -13,9 +14,16 @@ type Scope struct {
 	files    Files
 	settings *conf.Settings
 
-	named  map[Key]*Table
+	named  map[mention]*Table
+	stored map[string]*Table
 	paths  map[[2]string]*Table
 	opened map[*Table]Snapshot
+}
+
+// mention is a name where it is written.
+type mention struct {
+	name string
+	from Viewpoint
 }
 
 // Files describes the files of format.`path`, or returns nil if there is no such format.
@@ -23,17 +31,21 @@ type Files func(format, path string) *Table
 
 // NewScope returns a scope that opens tables under a statement's settings. With nil for files, no name is a path.
 func NewScope(catalog Catalog, files Files, settings *conf.Settings) *Scope {
-	return &Scope{catalog, files, settings, map[Key]*Table{}, map[[2]string]*Table{}, map[*Table]Snapshot{}}
+	return &Scope{catalog, files, settings, map[mention]*Table{}, map[string]*Table{}, map[[2]string]*Table{}, map[*Table]Snapshot{}}
 }
 
 // Lookup returns what a name stands for, or nil. As in Spark, a name of two parts that the catalog lacks is
 // a format and a path.
-func (s *Scope) Lookup(ctx context.Context, name Identifier) (table *Table, err error) {
-	key := name.Key()
+func (s *Scope) Lookup(ctx context.Context, name Identifier, from Viewpoint) (table *Table, err error) {
+	key := mention{from.Fold(name...).String(), from}
 	table, asked := s.named[key]
 	if !asked {
-		if table, err = s.catalog.Lookup(ctx, name); err != nil {
+		if table, err = s.catalog.Lookup(ctx, name, from); err != nil {
 			return nil, err
+		}
+		if table != nil && table.ID != "" { // t and default.t are one table, at one revision
+			table = cmp.Or(s.stored[table.ID], table)
+			s.stored[table.ID] = table
 		}
 		s.named[key] = table
 	}
@@ -51,7 +63,9 @@ func (s *Scope) Lookup(ctx context.Context, name Identifier) (table *Table, err 
 }
 
 // Names lists names for suggestions.
-func (s *Scope) Names() []Identifier { return s.catalog.Names() }
+func (s *Scope) Names(ctx context.Context, from Viewpoint) []Identifier {
+	return s.catalog.Names(ctx, from)
+}
 
 // Open returns the rows that a table, which is not a view, had when the statement first asked.
 func (s *Scope) Open(ctx context.Context, table *Table) (snapshot Snapshot, err error) {

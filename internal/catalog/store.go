@@ -8,8 +8,8 @@ import (
 	"sync"
 )
 
-// Store is the Catalog of a session's own tables and views. The zero value is empty, and its methods may be called
-// from several goroutines. It drops a table that it loses.
+// Store is the Catalog of a session's temporary views and given tables. The zero value is empty, and its methods
+// may be called from several goroutines. It drops a table that it loses.
 type Store struct {
 	mutex  sync.Mutex
 	tables map[slot]*Table
@@ -17,35 +17,49 @@ type Store struct {
 	aliases map[Key]slot
 }
 
-// slot is a place for one table: a name may have a temporary one and a lasting one.
-type slot struct {
-	name      Key
-	temporary bool
+// slot is the place of a name as it is spelled. A given table's is that of its name in lower case.
+type slot string
+
+func slotOf(t *Table) slot {
+	if t.Given {
+		return slot(t.Name.Key())
+	}
+	return slot(t.Name.String())
 }
 
-func slotOf(t *Table) slot { return slot{t.Name.Key(), t.Temporary} }
-
 // Find returns the table that a name stands for, or nil.
-func (s *Store) Find(name Identifier) *Table {
+func (s *Store) Find(name Identifier, from Viewpoint) *Table {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	key := name.Key()
-	if t := s.tables[slot{key, true}]; t != nil {
+	if t := s.find(from.Fold(name...)); t != nil && (t.Given || !from.Lasting) {
 		return t
 	}
-	if t := s.tables[slot{key, false}]; t != nil {
+	if t := s.tables[s.aliases[name.Key()]]; t != nil && t.Alias != nil {
 		return t
 	}
-	if t := s.tables[s.aliases[key]]; t != nil && t.Alias != nil {
+	return s.given(from.Qualify(name))
+}
+
+func (s *Store) find(folded Identifier) *Table {
+	if t := s.tables[slot(folded.String())]; t != nil {
+		return t
+	}
+	return s.given(folded)
+}
+
+func (s *Store) given(name Identifier) *Table {
+	if t := s.tables[slot(name.Key())]; t != nil && t.Given {
 		return t
 	}
 	return nil
 }
 
 // Lookup implements Catalog.
-func (s *Store) Lookup(_ context.Context, name Identifier) (*Table, error) { return s.Find(name), nil }
+func (s *Store) Lookup(_ context.Context, name Identifier, from Viewpoint) (*Table, error) {
+	return s.Find(name, from), nil
+}
 
-// Tables lists every table and view, hidden or not, ordered by name.
+// Tables lists every table and view, ordered by name.
 func (s *Store) Tables() []*Table {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -53,32 +67,39 @@ func (s *Store) Tables() []*Table {
 }
 
 // Names implements Catalog.
-func (s *Store) Names() (names []Identifier) {
+func (s *Store) Names(context.Context, Viewpoint) (names []Identifier) {
 	for _, t := range s.Tables() {
 		names = append(names, t.Name)
 	}
-	return slices.CompactFunc(names, slices.Equal)
+	return names
 }
 
-// holds reports whether a name is taken among the temporary tables, or among the lasting ones.
-func (s *Store) holds(name Identifier, temporary bool) bool {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	return s.tables[slot{name.Key(), temporary}] != nil
+// Databases lists, in lower case and in order, those that the names of given tables mention.
+func (s *Store) Databases() (names []string) {
+	for _, t := range s.Tables() {
+		if t.Given && len(t.Name) == 2 {
+			names = append(names, strings.ToLower(t.Name[0]))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
-// Put adds t, in place of any table with its name and lifetime.
+// Put adds t, in place of any table with its name.
 func (s *Store) Put(t *Table) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	if old := s.find(t.Name); old != nil {
+		s.set(slotOf(old), nil)
+	}
 	s.set(slotOf(t), t)
 }
 
-// add is Put, but reports false and changes nothing if the name is taken.
-func (s *Store) add(t *Table) bool {
+// Add is Put, but reports false and changes nothing if the name is taken.
+func (s *Store) Add(t *Table) bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	free := s.tables[slotOf(t)] == nil
+	free := s.find(t.Name) == nil
 	if free {
 		s.set(slotOf(t), t)
 	}
@@ -110,3 +131,19 @@ func (s *Store) set(at slot, t *Table) {
 		}
 	}
 }
+
+// InDefault is the Catalog in which the store's given tables of one part are those of the default database.
+func (s *Store) InDefault() Catalog { return inDefault{s} }
+
+type inDefault struct{ store *Store }
+
+func (d inDefault) Lookup(_ context.Context, name Identifier, from Viewpoint) (*Table, error) {
+	if name = from.Qualify(name); name == nil || name[0] != DefaultDatabase {
+		return nil, nil
+	}
+	d.store.mutex.Lock()
+	defer d.store.mutex.Unlock()
+	return d.store.given(name[1:]), nil
+}
+
+func (inDefault) Names(context.Context, Viewpoint) []Identifier { return nil }

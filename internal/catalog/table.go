@@ -1,18 +1,19 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
+	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
 // Kind says where a table's rows are.
 type Kind uint8
 
 const (
-	// KindManaged has rows that the catalog owns, and that go when the table does.
+	// KindManaged has rows that go when the table does.
 	KindManaged Kind = iota
 	// KindExternal has the rows of the files at its Location.
 	KindExternal
@@ -22,26 +23,47 @@ const (
 	KindUnreachable
 )
 
-// Table describes a table or a view. It never changes once a catalog has it, though its rows may.
+// Table describes a table or a view. It never changes once a catalog has it: a change puts an edited copy in its place.
 type Table struct {
-	// Name is nil for the files of format.`path`.
+	// Name has the database and the table's own for one of a warehouse. It is nil for the files of format.`path`.
 	Name Identifier
 	// Alias, unless it is nil, also finds the table in a Store, where no other has that name.
 	Alias Identifier
 	Kind  Kind
-	// Temporary tables hide others of the same name, as Spark's temporary views do.
+	// Temporary tables are in the session's Store, and hide those of the warehouse.
 	Temporary bool
+	// Given says that a flag or the Go API made the temporary table. It stands in for a lasting one, so stored views
+	// see it, and its name matches in any letter case.
+	Given bool
 	// Columns are as they were declared, with their lengths and NOT NULL, or nil if the rows decide them.
 	Columns []types.Field
 	// PartitionColumns counts the last of Columns, which PARTITIONED BY named.
 	PartitionColumns int
 	Storage
+	Stored
 
 	// A view has a View, and any other kind has a Source.
 	View   *View
 	Source Source
 	// Fault, if it is set, stands in for both, and is the error of a statement that uses the name.
 	Fault error
+}
+
+// Stored is what a warehouse keeps about a table beyond its columns and storage.
+type Stored struct {
+	// ID stays through renames and changes, and tells the table from a later one of its name.
+	// Revision counts the changes. The warehouse sets both.
+	ID       string
+	Revision int64
+	// Partitions are ordered by their values, as text.
+	Partitions     []Partition
+	Buckets        *Buckets
+	Comment, Owner string
+	Properties     map[string]string
+	Created        time.Time
+	Analysis       *Analysis
+	// OrderVaries says that another run of the writes might have left the rows in another order.
+	OrderVaries bool
 }
 
 // Storage says where a table's files are and how they are read and written.
@@ -65,21 +87,16 @@ type Fixed struct{ Snapshot Snapshot }
 // Open implements Source.
 func (f Fixed) Open(context.Context, *conf.Settings) (Snapshot, error) { return f.Snapshot, nil }
 
-// View is a stored query. It is bound again at each use, so it follows the tables that it names.
-type View struct {
-	Query *syntax.Query
-	// Settings are those that the view was made under, which give its query its meaning for good.
-	Settings conf.Settings
-	// QueryColumns names the query's columns when the view was made, and Columns the view's own.
-	QueryColumns, Columns []string
-	// Comments has the COMMENT of each column, if the view lists them.
-	Comments []types.Metadata
-}
-
 // IsLastingTable reports whether t is what CREATE TABLE makes. Spark counts all else as views.
 func (t *Table) IsLastingTable() bool { return !t.Temporary && t.Kind != KindView }
 
-// Drop frees the rows that the table owns.
+// PartitionFields returns the columns that PARTITIONED BY named.
+func (t *Table) PartitionFields() []types.Field { return t.Columns[len(t.Columns)-t.PartitionColumns:] }
+
+// FolderOf returns where the files of one of the table's partitions are.
+func (t *Table) FolderOf(p Partition) string { return cmp.Or(p.Location, t.Location+"/"+p.Folder) }
+
+// Drop frees the rows that a temporary table holds.
 func (t *Table) Drop() {
 	if owned, ok := t.Source.(Writable); ok {
 		owned.Drop()

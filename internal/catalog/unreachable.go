@@ -17,9 +17,9 @@ type Unreachable struct {
 	Size   int64
 }
 
-// Named returns the description of a temporary table whose only snapshot is t.
+// Named returns the description of a given table whose only snapshot is t.
 func (t *Unreachable) Named(name Identifier) *Table {
-	return &Table{Name: name, Kind: KindUnreachable, Temporary: true, Source: Fixed{t}}
+	return &Table{Name: name, Kind: KindUnreachable, Temporary: true, Given: true, Source: Fixed{t}}
 }
 
 // Schema implements Snapshot.

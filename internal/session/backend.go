@@ -19,7 +19,7 @@ type Backend interface {
 	NewDryRun(script string, standIns *catalog.Overlay) DryRun
 
 	// Catalog returns the backend's own tables, for one statement. The session's hide them.
-	Catalog() catalog.Catalog
+	Catalog(st *Statement) catalog.Catalog
 	// Tables lists those of them that are in the current database.
 	Tables(ctx context.Context) ([]catalog.Identifier, error)
 	// CheckUnobeyed judges a setting that Tenon does not obey.

@@ -29,7 +29,7 @@ func (s *Session) CatalogEntries(ctx context.Context, names []string) (tables []
 	var wanted []catalog.Identifier
 	for _, text := range names {
 		name := catalog.Identifier{text}
-		if t := s.tables.Find(name); t == nil || !t.Name.Equal(name) {
+		if t := s.tables.Find(name, st.Viewpoint()); t == nil || !t.Name.Equal(name) {
 			name = catalogfile.ParseName(text)
 		}
 		wanted = append(wanted, name)
@@ -45,7 +45,7 @@ func (s *Session) CatalogEntries(ctx context.Context, names []string) (tables []
 			continue
 		}
 		seen[name.Key()] = true
-		table, err := openTable(ctx, scope, name)
+		table, err := openTable(ctx, scope, name, st.Viewpoint())
 		if err != nil {
 			return nil, fmt.Errorf("table %s: %w", name, err)
 		}
@@ -66,12 +66,12 @@ func (s *Session) allTables(ctx context.Context) (names []catalog.Identifier, er
 	return s.backend.Tables(ctx)
 }
 
-func openTable(ctx context.Context, scope *catalog.Scope, name catalog.Identifier) (catalog.Snapshot, error) {
-	switch table, err := scope.Lookup(ctx, name); {
+func openTable(ctx context.Context, scope *catalog.Scope, name catalog.Identifier, from catalog.Viewpoint) (catalog.Snapshot, error) {
+	switch table, err := scope.Lookup(ctx, name, from); {
 	case err != nil:
 		return nil, err
 	case table == nil:
-		return nil, diag.TableOrViewNotFound.With(diag.Parts(name)).Errorf("there is no such table%s", diag.Suggest(name.String(), catalog.Spellings(scope.Names())))
+		return nil, diag.TableOrViewNotFound.With(diag.Parts(name)).Errorf("there is no such table%s", diag.Suggest(name.String(), catalog.Spellings(scope.Names(ctx, from))))
 	case table.Kind == catalog.KindView:
 		return nil, errors.New("it is a view, which has no size: name its tables")
 	default:

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -88,7 +87,7 @@ func viewsReadLater(script string) map[int]bool {
 			continue
 		}
 		if view, ok := parsed.Statement.(*syntax.CreateView); ok {
-			name := bind.Identifier(view.Name).Key()
+			name := catalog.Identifier(view.Name.Parts).Key()
 			offsets[source.Offset] = read[name]
 			delete(read, name)
 		}
@@ -97,7 +96,7 @@ func viewsReadLater(script string) map[int]bool {
 			continue
 		}
 		for _, use := range parsed.Tables {
-			name := bind.Identifier(use.Name).Key()
+			name := catalog.Identifier(use.Name.Parts).Key()
 			if !slices.ContainsFunc(query.Definitions(), func(cte *syntax.CTE) bool { return catalog.Identifier{cte.Name.Name}.Key() == name }) {
 				read[name] = true
 			}

@@ -42,11 +42,11 @@ func (d *localDryRun) CarryOut(ctx context.Context, st *Statement) error {
 }
 
 func (d *localDryRun) createTable(ctx context.Context, st *Statement, tree *syntax.CreateTable) error {
-	name, err := st.nameToChange(tree.Name)
+	name, err := st.newName(tree.Name)
 	if err != nil {
 		return err
 	}
-	if t := st.session.tables.Find(name); t != nil && !t.Temporary && tree.IfNotExists {
+	if t, _ := st.findTable(ctx, tree.Name); t != nil && !t.Temporary && tree.IfNotExists {
 		return nil
 	}
 	written, plan, err := st.plans(ctx, forReport)
@@ -58,18 +58,15 @@ func (d *localDryRun) createTable(ctx context.Context, st *Statement, tree *synt
 	}
 	t, err := st.standInFor(ctx, name.String(), written, plan)
 	if err == nil {
-		t.Name = name
+		t.Name, t.Temporary, t.Given = name, true, true
 		d.standIns.Put(t)
 	}
 	return err
 }
 
 func (d *localDryRun) insert(ctx context.Context, st *Statement, tree *syntax.Insert) error {
-	name, err := st.nameToChange(tree.Table)
-	if err != nil {
-		return err
-	}
-	target := st.session.tables.Find(name)
+	name := catalog.Identifier(tree.Table.Parts)
+	target, _ := st.findTable(ctx, tree.Table)
 	if target == nil || target.Source == nil {
 		return st.Exec(ctx) // for its error
 	}
@@ -97,7 +94,7 @@ func (d *localDryRun) insert(ctx context.Context, st *Statement, tree *syntax.In
 		return st.Exec(ctx)
 	}
 	t := st.guessedTable(name.String(), rows.Schema(), size)
-	t.Name, t.Temporary = name, target.Temporary
+	t.Name, t.Temporary, t.Given = target.Name, true, true
 	d.standIns.Put(t)
 	return nil
 }
@@ -121,7 +118,7 @@ func (d *localDryRun) insertDirectory(ctx context.Context, st *Statement, tree *
 			}
 		}
 		t := *rows
-		t.Name, t.Temporary = catalog.Identifier{where.Format, path}, true
+		t.Name, t.Temporary, t.Given = catalog.Identifier{where.Format, path}, true, true
 		d.standIns.Put(&t)
 	}
 	return nil

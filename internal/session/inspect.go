@@ -6,9 +6,11 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/table/warehouse"
 )
 
 func (st *Statement) describe(ctx context.Context, tree *syntax.Describe) (*Result, error) {
@@ -19,7 +21,7 @@ func (st *Statement) describe(ctx context.Context, tree *syntax.Describe) (*Resu
 	var rows [][]types.Value
 	fields := types.Nullable(derive.Fields(query, st.Settings()))
 	if tree.Table != nil {
-		if t := st.session.tables.Find(bind.Identifier(tree.Table)); t != nil && !t.Temporary {
+		if t, _ := st.findTable(ctx, tree.Table); t != nil && !t.Temporary {
 			fields = bind.TableColumns(query, st.Settings())
 		}
 	}
@@ -30,7 +32,7 @@ func (st *Statement) describe(ctx context.Context, tree *syntax.Describe) (*Resu
 	return st.values(append(stringFields("col_name", "data_type"), types.Field{Name: "comment", Type: types.String}), rows), nil
 }
 
-func (st *Statement) show(tree *syntax.Show) *Result {
+func (st *Statement) show(ctx context.Context, tree *syntax.Show) (*Result, error) {
 	wanted := namePattern(tree.Pattern)
 	var rows [][]types.Value
 	if tree.Kind == syntax.ShowFunctions {
@@ -39,14 +41,29 @@ func (st *Statement) show(tree *syntax.Show) *Result {
 				rows = append(rows, []types.Value{{Str: name}})
 			}
 		}
-		return st.values(stringFields("function"), rows)
+		return st.values(stringFields("function"), rows), nil
 	}
-	for _, t := range st.session.tables.Tables() {
-		name := strings.Join(t.Name, ".")
+	var listed []*catalog.Table
+	namespace, _ := st.databaseName(nil)
+	err := st.warehouse().Read(ctx, func(c warehouse.Contents) error {
+		names, err := c.Tables(namespace)
+		for _, name := range names {
+			t, err := c.Table(catalog.Identifier{namespace, name})
+			if err != nil {
+				return err
+			}
+			listed = append(listed, t)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range append(listed, st.session.tables.Tables()...) {
+		name, namespace := t.Name.Last(), namespace
 		if !wanted.MatchString(name) || tree.Kind == syntax.ShowViews && t.IsLastingTable() {
 			continue
 		}
-		namespace := "default"
 		if t.Temporary {
 			namespace = ""
 		}
@@ -56,7 +73,7 @@ func (st *Statement) show(tree *syntax.Show) *Result {
 	if tree.Kind == syntax.ShowViews {
 		fields[1].Name = "viewName"
 	}
-	return st.values(fields, rows)
+	return st.values(fields, rows), nil
 }
 
 // namePattern reads the pattern of a SHOW, in which * is any text and | separates alternatives.

@@ -24,8 +24,7 @@ func (local) NewDryRun(script string, standIns *catalog.Overlay) DryRun {
 	return &localDryRun{script, standIns}
 }
 
-// Catalog is empty: there are only the session's tables.
-func (local) Catalog() catalog.Catalog { return catalog.Chain{} }
+func (local) Catalog(st *Statement) catalog.Catalog { return st.warehouse() }
 
 func (local) Tables(context.Context) ([]catalog.Identifier, error) { return nil, nil }
 
@@ -50,7 +49,7 @@ func (st *Statement) RunLocally(ctx context.Context) (*Result, error) {
 	case *syntax.DescribeFunction:
 		return st.describeFunction(tree)
 	case *syntax.Show:
-		return st.show(tree), nil
+		return st.show(ctx, tree)
 	case *syntax.Set:
 		if !tree.HasValue {
 			return st.showSettings(tree), nil
@@ -77,7 +76,9 @@ func (st *Statement) command(ctx context.Context) error {
 	case *syntax.InsertDirectory:
 		return st.insertDirectory(ctx, tree)
 	case *syntax.Drop:
-		return st.drop(tree)
+		return st.drop(ctx, tree)
+	case *syntax.Use:
+		return st.use(ctx, tree)
 	}
 	return diag.At(st.Tree().Pos(), "this statement is not supported")
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/table/scratch"
 	"github.com/tenon-sql/tenon/internal/table/storage"
+	"github.com/tenon-sql/tenon/internal/table/warehouse"
 )
 
 // Setting is a key with its value.
@@ -64,10 +65,9 @@ type Session struct {
 	store     *storage.Store
 	space     *scratch.Space
 	tables    catalog.Store
+	warehouse *warehouse.Warehouse
 	functions *expr.Registry
 	backend   Backend
-	// scratchNotice says once that scratch tables do not last.
-	scratchNotice sync.Once
 
 	mutex             sync.Mutex
 	initial, settings settings
@@ -91,6 +91,7 @@ func New(options Options) (*Session, error) {
 		settings:  settings{Settings: conf.Default()},
 	}
 	s.space = scratch.NewSpace(options.Memory, s.newSpillDir())
+	s.warehouse = warehouse.NewTemporary(warehouse.Options{Store: s.store, Memory: s.scanMemory(), Warn: options.Warn})
 	s.settings.Rules = options.Rules
 	var err error
 	if options.Backend != nil {
@@ -107,9 +108,9 @@ func New(options Options) (*Session, error) {
 	return s, nil
 }
 
-// Close frees the scratch tables and the connections. No statement may be running.
+// Close frees the temporary tables and the connections. No statement may be running.
 func (s *Session) Close() error {
-	return errors.Join(s.space.Close(), s.store.Close(), s.backend.Close())
+	return errors.Join(s.space.Close(), s.warehouse.Close(), s.store.Close(), s.backend.Close())
 }
 
 // Storage returns the session's way to files.
@@ -121,3 +122,6 @@ func (s *Session) Warn(message string) { s.options.Warn(message) }
 func (s *Session) newSpillDir() *spill.Dir {
 	return spill.NewDir(s.options.TempDir, s.options.Hostile.SpillFS)
 }
+
+// scanMemory is what one scan's buffers may take. Scans share what the operators leave with the batches in flight and with garbage.
+func (s *Session) scanMemory() int64 { return s.options.Memory.Limit() / 2 }

@@ -66,6 +66,13 @@ func (st *Statement) AdoptSettings(values map[string]string) {
 	st.settings.Settings = s.settings.Settings
 }
 
+// Use makes a database the current one.
+func (s *Session) Use(database string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.settings.Database, s.settings.Resolving = database, database
+}
+
 func (s *Session) set(setting Setting) error {
 	setting.Key = conf.Canonical(setting.Key)
 	defaults := conf.Default()
@@ -88,7 +95,9 @@ func (s *Session) reset(key string) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if key == "" {
+		database := s.settings.Database
 		s.settings = s.initial
+		s.settings.Database, s.settings.Resolving = database, database
 		return nil
 	}
 	if value, ok := s.initial.given[key]; ok {

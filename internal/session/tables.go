@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/catalog/catalogfile"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -17,9 +19,13 @@ import (
 // Catalog returns the session's own tables and views.
 func (s *Session) Catalog() *catalog.Store { return &s.tables }
 
-func (st *Statement) newScope() *catalog.Scope {
+func (st *Statement) catalogs() catalog.Catalog {
 	s := st.session
-	return catalog.NewScope(catalog.Chain{&s.tables, s.backend.Catalog()}, s.TableAtPath, st.Settings())
+	return catalog.Chain{&s.tables, s.backend.Catalog(st), s.tables.InDefault()}
+}
+
+func (st *Statement) newScope() *catalog.Scope {
+	return catalog.NewScope(st.catalogs(), st.session.TableAtPath, st.Settings())
 }
 
 // TableAtPath is the session's catalog.Files.
@@ -37,6 +43,11 @@ func (s *Session) Tables() (names []string) {
 			if len(name) == 1 {
 				names = append(names, name[0])
 			}
+		}
+	}
+	for _, name := range s.warehouse.Names(context.Background(), bind.Viewpoint(new(s.Settings()))) {
+		if len(name) == 1 {
+			names = append(names, name[0])
 		}
 	}
 	slices.Sort(names)
@@ -72,10 +83,21 @@ func FilesAt(path string, options map[string]string) (files Files, err error) {
 
 // AddFiles names a file, folder or glob as a table, which is opened when it is first used.
 func (s *Session) AddFiles(name string, where Files) {
-	s.tables.Put(s.WithFiles(catalog.Table{
-		Name: catalog.Identifier{name}, Temporary: true, Columns: where.Schema,
-		Storage: catalog.Storage{Format: where.Format, Location: where.Path, Options: where.Options},
-	}))
+	t := given(name)
+	t.Columns, t.Storage = where.Schema, catalog.Storage{Format: where.Format, Location: where.Path, Options: where.Options}
+	s.tables.Put(s.WithFiles(t))
+}
+
+// given starts the description of a table that a flag or the Go API names. The name dw.stores is that of a table
+// in a database, and the table answers to `dw.stores` too.
+func given(name string) catalog.Table {
+	t := catalog.Table{Name: catalog.Identifier{name}, Temporary: true, Given: true}
+	if parts := catalogfile.ParseName(name); len(parts) > 1 {
+		if qualified := (catalog.Viewpoint{CaseSensitive: true}).Qualify(parts); qualified != nil {
+			t.Name, t.Alias = qualified, t.Name
+		}
+	}
+	return t
 }
 
 // AddFolder names each data file and subfolder of some folders as a table, and opens none of them.
@@ -96,7 +118,7 @@ func (s *Session) addFolder(ctx context.Context, folder string, paths map[catalo
 	for _, table := range found {
 		name := catalog.Identifier{table.Name}
 		if other, taken := paths[name.Key()]; taken && storage.Absolute(other) != storage.Absolute(table.Path) {
-			s.tables.Put(&catalog.Table{Name: name, Kind: catalog.KindExternal, Temporary: true,
+			s.tables.Put(&catalog.Table{Name: name, Kind: catalog.KindExternal, Temporary: true, Given: true,
 				Fault: fmt.Errorf("the table %s could be %s or %s: choose one with --table", table.Name, other, table.Path)})
 			continue
 		}
@@ -120,7 +142,9 @@ func (s *Session) AddRows(ctx context.Context, name string, fields []types.Field
 	if err := w.Commit(); err != nil {
 		return err
 	}
-	s.tables.Put(&catalog.Table{Name: catalog.Identifier{name}, Kind: catalog.KindManaged, Temporary: true, Source: rows})
+	t := given(name)
+	t.Kind, t.Source = catalog.KindManaged, rows
+	s.tables.Put(&t)
 	return nil
 }
 
@@ -128,8 +152,7 @@ func (s *Session) AddRows(ctx context.Context, name string, fields []types.Field
 func (s *Session) WithFiles(t catalog.Table) *catalog.Table {
 	t.Kind, t.Source = catalog.KindExternal, source.NewCached(source.Spec{
 		Store: s.store, Path: t.Location, Format: t.Format, Options: t.Options, Schema: types.Plain(t.Columns), Warn: s.options.Warn,
-		// Scans share what the operators leave with the batches in flight and with garbage.
-		Memory: s.options.Memory.Limit() / 2,
+		Memory: s.scanMemory(),
 	})
 	return &t
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
-	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
 // Place is embedded in every node to say where it is in the script.
@@ -76,7 +75,7 @@ type TableUse struct {
 	Span Span
 }
 
-// Statement is *Query or one of the command types in this file.
+// Statement is *Query or a command.
 type Statement interface {
 	Pos() diag.Pos
 	statement()
@@ -102,73 +101,6 @@ type Explain struct {
 	// Mode is empty, EXTENDED, FORMATTED, COST, CODEGEN or ANALYZE.
 	Mode      string
 	Statement Statement
-}
-
-// Option is one entry of OPTIONS (...).
-type Option struct {
-	Place
-	Key, Value string
-}
-
-// Storage is the clauses that say where and how rows are kept.
-type Storage struct {
-	// Format is the lower-case name after USING or STORED AS, or empty.
-	Format        string
-	Options       []Option
-	Location      string
-	PartitionedBy []Ident
-}
-
-// CreateView is CREATE VIEW ... AS query.
-type CreateView struct {
-	Place
-	Name                            *Name
-	Replace, Temporary, IfNotExists bool
-	Columns                         []Ident
-	Comments                        []types.Metadata // one for each of Columns
-	Query                           *Query
-	// Text is the query as written.
-	Text string
-}
-
-// CreateFileView is CREATE TEMPORARY VIEW name [(schema)] USING format OPTIONS (...).
-type CreateFileView struct {
-	Place
-	Storage
-	Name    *Name
-	Replace bool
-	// Schema is nil unless the statement gives one.
-	Schema []types.Field
-}
-
-// CreateTable is CREATE TABLE, with a schema, a query, or a location.
-type CreateTable struct {
-	Place
-	Storage
-	Name                 *Name
-	Replace, IfNotExists bool
-	Schema               []types.Field
-	Query                *Query
-}
-
-// Insert is INSERT INTO or INSERT OVERWRITE a table.
-type Insert struct {
-	Place
-	Table     *Name
-	Overwrite bool
-	// Columns is the target column list, if any.
-	Columns []Ident
-	// ByName matches the query's columns to the table's by name.
-	ByName bool
-	Query  *Query
-}
-
-// InsertDirectory is INSERT OVERWRITE DIRECTORY. The path is in Location, or
-// else in the option "path".
-type InsertDirectory struct {
-	Place
-	Storage
-	Query *Query
 }
 
 // Drop is DROP TABLE or DROP VIEW.
@@ -215,11 +147,6 @@ func (*Query) statement()            {}
 func (*Set) statement()              {}
 func (*Reset) statement()            {}
 func (*Explain) statement()          {}
-func (*CreateView) statement()       {}
-func (*CreateFileView) statement()   {}
-func (*CreateTable) statement()      {}
-func (*Insert) statement()           {}
-func (*InsertDirectory) statement()  {}
 func (*Drop) statement()             {}
 func (*Describe) statement()         {}
 func (*DescribeFunction) statement() {}

@@ -33,9 +33,10 @@ func Parse(source Source) (*Parsed, error) {
 }
 
 // ParseQuery reads text that must be one query.
-func ParseQuery(text string) (*Query, error) {
-	return parseAll(Dialect{}, text, (*parser).query)
-}
+func ParseQuery(text string) (*Query, error) { return Dialect{}.ParseQuery(text) }
+
+// ParseQuery reads text that must be one query.
+func (d Dialect) ParseQuery(text string) (*Query, error) { return parseAll(d, text, (*parser).query) }
 
 func parseAll[T any](dialect Dialect, text string, read func(*parser) T) (T, error) {
 	p := newParser(Source{Text: text, Dialect: dialect})

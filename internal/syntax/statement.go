@@ -16,7 +16,12 @@ func (p *parser) statement() Statement {
 			return p.insert(with)
 		}
 		return p.queryAfter(at, with)
+	case "USE":
+		return p.use()
 	case "SET":
+		if p.sees("SET", "CATALOG") && (p.peek(2).isName() || p.peek(2).kind == tokenString) {
+			return p.use()
+		}
 		return p.set()
 	case "RESET":
 		return &Reset{Place: at, Key: unquoteSetting(p.restAfterWord())}
@@ -34,7 +39,7 @@ func (p *parser) statement() Statement {
 		return p.show()
 	case "ADD", "ALTER", "ANALYZE", "BEGIN", "CACHE", "CALL", "CLEAR", "COMMENT", "COMMIT", "DECLARE", "DELETE",
 		"EXECUTE", "EXPORT", "GRANT", "IMPORT", "LIST", "LOAD", "LOCK", "MERGE", "MSCK", "REFRESH", "REPAIR",
-		"REPLACE", "REVOKE", "ROLLBACK", "START", "TRUNCATE", "UNCACHE", "UNLOCK", "UPDATE", "USE":
+		"REPLACE", "REVOKE", "ROLLBACK", "START", "TRUNCATE", "UNCACHE", "UNLOCK", "UPDATE":
 		p.unsupported("the " + p.peek(0).key + " statement")
 	}
 	p.unexpected("a statement, such as SELECT")
@@ -73,7 +78,7 @@ func (p *parser) set() Statement {
 		set.Key, set.Value, set.HasValue = "spark.sql.session.timeZone", p.str(), true
 		return set
 	}
-	if (p.sees("SET", "VAR") || p.sees("SET", "VARIABLE") || p.sees("SET", "CATALOG")) && p.peek(2).isName() {
+	if (p.sees("SET", "VAR") || p.sees("SET", "VARIABLE")) && p.peek(2).isName() {
 		p.unsupported("SET " + p.peek(1).key)
 	}
 	key, value, hasValue := strings.Cut(p.restAfterWord(), "=")
@@ -144,40 +149,4 @@ func (p *parser) nameOrString() string {
 		return p.str()
 	}
 	return p.name().String()
-}
-
-func (p *parser) insert(with []*CTE) Statement {
-	insert := &Insert{Place: p.here()}
-	p.take()
-	insert.Overwrite = p.expectAny("INTO", "OVERWRITE") == "OVERWRITE"
-	if insert.Overwrite && (p.accept("DIRECTORY") || p.accept("LOCAL", "DIRECTORY")) {
-		directory := &InsertDirectory{Place: insert.Place}
-		if p.peek(0).kind == tokenString {
-			directory.Location = p.str()
-		}
-		if columns := p.storage(&directory.Storage, p.str); columns != nil {
-			p.failAt(directory.At, "PARTITIONED BY takes the names of the query's columns, without types")
-		}
-		directory.Query = p.insertQuery(with)
-		return directory
-	}
-	p.accept("TABLE")
-	insert.Table = p.name()
-	if p.sees("PARTITION", "(") {
-		p.unsupported("INSERT with a PARTITION clause")
-	}
-	if p.sees("(") && !p.seesSubquery() {
-		insert.Columns = parenList(p, p.ident)
-	} else {
-		insert.ByName = p.accept("BY", "NAME")
-	}
-	insert.Query = p.insertQuery(with)
-	return insert
-}
-
-// insertQuery reads an INSERT's query, under the WITH written before INSERT.
-func (p *parser) insertQuery(with []*CTE) *Query {
-	query := p.query()
-	query.Root = under(with, Tag{Place: query.Place}, query.Root)
-	return query
 }

@@ -46,6 +46,9 @@ type Settings struct {
 	InferPartitionTypes bool
 	// DynamicOverwrite makes an overwrite replace only the partitions that it has rows for.
 	DynamicOverwrite bool
+	// Database is the current one, as USE spelled it, and Resolving the one in which a name of one part is sought.
+	// They differ in a view, which keeps the second.
+	Database, Resolving string
 	// Now is when the statement started, so that current_timestamp is one value in it. Zero means the clock.
 	Now time.Time
 
@@ -82,6 +85,8 @@ func Default() Settings {
 	return Settings{
 		Settings:              joinselect.DefaultSettings(),
 		Binding:               defaultBinding,
+		Database:              "default",
+		Resolving:             "default",
 		ANSI:                  true,
 		Zone:                  time.Local,
 		Substitute:            true,
@@ -100,6 +105,7 @@ func Default() Settings {
 // InStatementOf returns s for use within a statement that has other settings, as a view's are used.
 func (s Settings) InStatementOf(statement *Settings) *Settings {
 	s.Now, s.Context, s.Budget, s.Workers = statement.Now, statement.Context, statement.Budget, statement.Workers
+	s.Rules, s.Database = statement.Rules, statement.Database
 	// Spark reads these only when the query runs.
 	s.TimeParser, s.LastKeyWins, s.TruncateSplit = statement.TimeParser, statement.LastKeyWins, statement.TruncateSplit
 	s.BracketedCasts, s.KeepJSONNulls = statement.BracketedCasts, statement.KeepJSONNulls

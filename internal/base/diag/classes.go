@@ -23,6 +23,7 @@ var (
 	CannotResolveStarExpand         = &Class{"CANNOT_RESOLVE_STAR_EXPAND", "42704", parameters{{"targetString", name}, {"columns", name}}}
 	CastInvalidInput                = &Class{"CAST_INVALID_INPUT", "22018", parameters{{"expression", plain}, {"sourceType", dataType}, {"targetType", dataType}}}
 	CastOverflow                    = &Class{"CAST_OVERFLOW", "22003", parameters{{"value", plain}, {"sourceType", dataType}, {"targetType", dataType}}}
+	CatalogNotFound                 = &Class{"CATALOG_NOT_FOUND", "42P08", parameters{{"catalogName", name}}}
 	CastOverflowInTableInsert       = &Class{"CAST_OVERFLOW_IN_TABLE_INSERT", "22003", parameters{{"sourceType", dataType}, {"targetType", dataType}, {"columnName", name}}}
 	CollectionSizeLimitExceeded     = &Class{"COLLECTION_SIZE_LIMIT_EXCEEDED", "54000", parameters{{"numberOfElements", plain}, {"maxRoundedArrayLength", plain}}}
 	ColumnAlreadyExists             = &Class{"COLUMN_ALREADY_EXISTS", "42711", parameters{{"columnName", name}}}
@@ -213,11 +214,11 @@ var (
 	RecursiveCTEInLegacyMode    = &Class{"RECURSIVE_CTE_IN_LEGACY_MODE", "42836", nil}
 	RecursiveView               = &Class{"RECURSIVE_VIEW", "42K0H", parameters{{"viewIdent", name}, {"newPath", plain}}}
 	RemainderByZero             = &Class{"REMAINDER_BY_ZERO", "22012", parameters{{"config", ansiKey}}}
-	RequiresSinglePartNamespace = &Class{"REQUIRES_SINGLE_PART_NAMESPACE", "42K05", parameters{{"sessionCatalog", plain}, {"namespace", plain}}}
+	RequiresSinglePartNamespace = &Class{"REQUIRES_SINGLE_PART_NAMESPACE", "42K05", parameters{{"sessionCatalog", plain}, {"namespace", name}}}
 
 	UngroupedScalarSubquery   = &Class{"SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION", "0A000", parameters{{"sqlExpr", quoted}}}
 	ScalarSubqueryTooManyRows = &Class{"SCALAR_SUBQUERY_TOO_MANY_ROWS", "21000", nil}
-	SchemaNotFound            = &Class{"SCHEMA_NOT_FOUND", "42704", parameters{{"schemaName", plain}}}
+	SchemaNotFound            = &Class{"SCHEMA_NOT_FOUND", "42704", parameters{{"schemaName", name}}}
 	StarGroupByPos            = &Class{"STAR_GROUP_BY_POS", "0A000", nil}
 	LimitAndOffsetTooLarge    = &Class{"SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT", "22003", parameters{{"limit", plain}, {"offset", plain}}}
 	BangEqualsNot             = &Class{"SYNTAX_DISCONTINUED.BANG_EQUALS_NOT", "42601", parameters{{"clause", plain}}}
@@ -225,6 +226,7 @@ var (
 	TableOrViewAlreadyExists     = &Class{"TABLE_OR_VIEW_ALREADY_EXISTS", "42P07", parameters{{"relationName", name}}}
 	TableOrViewNotFound          = &Class{"TABLE_OR_VIEW_NOT_FOUND", "42P01", parameters{{"relationName", name}}}
 	TaskWriteFailed              = &Class{"TASK_WRITE_FAILED", "58030", parameters{{"path", plain}}}
+	TempViewNameTooManyNameParts = &Class{"TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "428EK", parameters{{"actualName", name}}}
 	TempTableOrViewAlreadyExists = &Class{"TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "42P07", parameters{{"relationName", name}}}
 
 	UDTFAliasNumberMismatch          = &Class{"UDTF_ALIAS_NUMBER_MISMATCH", "42802", parameters{{"aliasesSize", plain}, {"aliasesNames", plain}}}

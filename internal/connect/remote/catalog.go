@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/connect/cluster"
+	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/table/source"
 )
 
@@ -21,7 +22,7 @@ func newClusterCatalog(client *cluster.Client) *clusterCatalog {
 	return &clusterCatalog{client, map[string][]string{}}
 }
 
-func (b *backend) Catalog() catalog.Catalog { return newClusterCatalog(b.client) }
+func (b *backend) Catalog(*session.Statement) catalog.Catalog { return newClusterCatalog(b.client) }
 
 func (b *backend) Tables(ctx context.Context) (names []catalog.Identifier, err error) {
 	listed, err := b.client.Tables(ctx)
@@ -32,7 +33,7 @@ func (b *backend) Tables(ctx context.Context) (names []catalog.Identifier, err e
 }
 
 // Lookup implements catalog.Catalog.
-func (c *clusterCatalog) Lookup(ctx context.Context, name catalog.Identifier) (*catalog.Table, error) {
+func (c *clusterCatalog) Lookup(ctx context.Context, name catalog.Identifier, _ catalog.Viewpoint) (*catalog.Table, error) {
 	if isPath, err := c.leavesAsPath(ctx, name); isPath || err != nil {
 		return nil, err
 	}
@@ -46,7 +47,7 @@ func (c *clusterCatalog) Lookup(ctx context.Context, name catalog.Identifier) (*
 }
 
 // Names implements catalog.Catalog. A suggestion is not worth a call to the cluster.
-func (c *clusterCatalog) Names() []catalog.Identifier { return nil }
+func (c *clusterCatalog) Names(context.Context, catalog.Viewpoint) []catalog.Identifier { return nil }
 
 // leavesAsPath reports whether a name can be format.`path` and is no table of the cluster's. It goes by a listing,
 // since the cluster, if it were asked for the name, would open the files in its own way.

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
-	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -19,8 +18,6 @@ import (
 
 // tidyTimeout bounds the dropping of a dry run's views, which happens after Ctrl-C too.
 const tidyTimeout = 5 * time.Second
-
-var useStatement = lazyregexp.New(`(?i)^(\s|--.*\n)*USE\s`)
 
 // dryRun runs only what ends with the session. A temporary view stands in for a lasting table or view.
 type dryRun struct {
@@ -34,12 +31,12 @@ func (b *backend) NewDryRun(_ string, standIns *catalog.Overlay) session.DryRun 
 	return &dryRun{backend: b, standIns: standIns}
 }
 
-// Before runs a USE, which Tenon cannot read and which ends with a session of its own.
+// Before runs a USE, which ends with a session of its own.
 func (d *dryRun) Before(ctx context.Context, st *session.Statement) (done bool, err error) {
 	if d.backend.client.Joined() {
 		return false, d.claimViews(ctx, statement{st, d.backend})
 	}
-	if st.Parsed == nil && useStatement().MatchString(st.Source.Text) {
+	if _, ok := st.Tree().(*syntax.Use); ok {
 		return true, st.Exec(ctx)
 	}
 	return false, nil
@@ -68,6 +65,8 @@ func (d *dryRun) CarryOut(ctx context.Context, written *session.Statement) error
 			return err
 		}
 		return st.Exec(ctx)
+	case *syntax.Use:
+		return diag.At(tree.Pos(), "USE would change the joined session, so only tenon query runs it")
 	case *syntax.CreateFileView:
 		return st.Exec(ctx)
 	case *syntax.CreateView:
@@ -82,7 +81,7 @@ func (d *dryRun) CarryOut(ctx context.Context, written *session.Statement) error
 			st.NoteNotCarriedOut(tree.Table.String())
 		}
 	case *syntax.Drop:
-		if t := d.backend.session.Catalog().Find(tree.Name.Parts); t != nil {
+		if t := d.backend.session.Catalog().Find(tree.Name.Parts, st.Viewpoint()); t != nil {
 			return d.backend.dropView(ctx, t)
 		}
 	}
@@ -92,20 +91,20 @@ func (d *dryRun) CarryOut(ctx context.Context, written *session.Statement) error
 func (d *dryRun) standIn(ctx context.Context, st statement, name *syntax.Name, ifNotExists bool) error {
 	id, plain, leftAsIs := catalog.Identifier(name.Parts), name.Last(), len(name.Parts) > 1
 	if !leftAsIs && ifNotExists {
-		t, _ := newClusterCatalog(d.backend.client).Lookup(ctx, id)
+		t, _ := newClusterCatalog(d.backend.client).Lookup(ctx, id, st.Viewpoint())
 		leftAsIs = t != nil
 	}
 	if leftAsIs {
 		st.NoteNotCarriedOut(name.String())
 		return nil
 	}
-	if d.backend.session.Catalog().Find(id) != nil && (ifNotExists || !d.hasClaimed(plain)) {
+	if d.backend.session.Catalog().Find(id, st.Viewpoint()) != nil && (ifNotExists || !d.hasClaimed(plain)) {
 		return nil // a temporary view would hide the new table too
 	}
 	if err := d.claim(ctx, plain); err != nil {
 		return err
 	}
-	d.standIns.Hide(id, true)
+	d.standIns.Hide(id)
 	head := "CREATE OR REPLACE TEMPORARY VIEW " + syntax.QuoteName(plain)
 	switch tree := st.Tree().(type) {
 	case *syntax.CreateView:
@@ -118,7 +117,7 @@ func (d *dryRun) standIn(ctx context.Context, st statement, name *syntax.Name, i
 		}
 	case *syntax.CreateTable:
 		if tree.Query == nil {
-			t := catalog.Table{Name: id, Temporary: true, Columns: types.Plain(tree.Schema), Storage: bind.Storage(tree.Storage)}
+			t := catalog.Table{Name: id, Temporary: true, Given: true, Columns: types.Plain(tree.Schema), Storage: bind.Storage(tree.Storage)}
 			if t.Location != "" {
 				d.standIns.Put(d.backend.session.WithFiles(t))
 			} else {
@@ -154,11 +153,11 @@ func (d *dryRun) claimViews(ctx context.Context, st statement) error {
 	case *syntax.CreateView:
 		if tree.Temporary && !st.Last {
 			names = append(names, tree.Name.Last())
-			d.standIns.Hide(catalog.Identifier{tree.Name.Last()}, true)
+			d.standIns.Hide(catalog.Identifier{tree.Name.Last()})
 		}
 	case *syntax.CreateFileView:
 		names = append(names, tree.Name.Last())
-		d.standIns.Hide(catalog.Identifier{tree.Name.Last()}, true)
+		d.standIns.Hide(catalog.Identifier{tree.Name.Last()})
 	}
 	for _, name := range names {
 		if err := d.claim(ctx, name); err != nil {

@@ -71,7 +71,7 @@ func (st statement) run(ctx context.Context) (*session.Result, error) {
 			return st.RunLocally(ctx)
 		}
 	case *syntax.CreateFileView:
-		if bind.Storage(tree.Storage).Location != "" {
+		if bind.Storage(tree.Storage).Location != "" && !tree.Global {
 			return nil, st.createFileView(ctx, tree)
 		}
 	case *syntax.InsertDirectory:
@@ -136,20 +136,20 @@ func (st statement) mirror(ctx context.Context) (hasNoRows bool, err error) {
 	case *syntax.Reset:
 		return true, errors.Join(st.runHere(ctx), st.exchangeSettings(ctx))
 	case *syntax.CreateView:
-		if tree.Temporary {
+		if tree.Temporary && !tree.Global {
 			paths, err := st.pathUses(ctx)
 			if err != nil {
 				return false, err
 			}
-			t := &catalog.Table{Name: catalog.Identifier{tree.Name.Last()}, Kind: catalog.KindView, Temporary: true}
+			t := &catalog.Table{Name: st.Viewpoint().Fold(tree.Name.Last()), Kind: catalog.KindView, Temporary: true}
 			// Tenon may not support all that the cluster does; that matters only if a prediction needs the view.
-			t.View, t.Fault = bind.NewView(st.Env(ctx), tree)
+			t.View, t.Fault = bind.NewView(st.Env(ctx), t.Name, tree)
 			st.backend.noteView(t.Name, st.tablesNamed(paths))
 			st.backend.session.Catalog().Put(t)
 		}
 	case *syntax.Drop:
 		if len(tree.Name.Parts) == 1 {
-			if t := st.backend.session.Catalog().Find(tree.Name.Parts); t != nil {
+			if t := st.backend.session.Catalog().Find(tree.Name.Parts, st.Viewpoint()); t != nil {
 				st.backend.session.Catalog().Remove(t)
 			}
 			return true, nil

@@ -82,7 +82,7 @@ func (st statement) tablesUsed(paths []syntax.TableUse) (used []*catalog.Table) 
 		}
 		for _, below := range b.under(t.Name) {
 			if below.Temporary {
-				below = b.session.Catalog().Find(below.Name) // a view follows its tables' names
+				below = b.session.Catalog().Find(below.Name, st.Viewpoint()) // a view follows its tables' names
 			}
 			add(below)
 		}
@@ -210,11 +210,8 @@ func (st statement) ship(ctx context.Context, t *catalog.Table, why purpose) (er
 }
 
 func (st statement) createFileView(ctx context.Context, tree *syntax.CreateFileView) error {
-	return st.Create(tree.Name, catalog.Creation{Temporary: true, Replace: tree.Replace}, func(c catalog.Creation) error {
-		t := st.backend.session.WithFiles(catalog.Table{Name: c.Name, Columns: types.Plain(tree.Schema), Storage: bind.Storage(tree.Storage)})
-		if err := st.ship(ctx, t, st.backend.forNow()); err != nil {
-			return diag.Place(tree.Pos(), err)
-		}
-		return c.Add(t)
+	return st.CreateTemporary(tree.Name, tree.Global, tree.Replace, func(name catalog.Identifier) (*catalog.Table, error) {
+		t := st.backend.session.WithFiles(catalog.Table{Name: name, Columns: types.Plain(tree.Schema), Storage: bind.Storage(tree.Storage)})
+		return t, diag.Place(tree.Pos(), st.ship(ctx, t, st.backend.forNow()))
 	})
 }

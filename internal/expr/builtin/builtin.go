@@ -9,6 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/expr/dates"
 	"github.com/tenon-sql/tenon/internal/expr/declared"
 	"github.com/tenon-sql/tenon/internal/expr/encodings"
+	"github.com/tenon-sql/tenon/internal/expr/environment"
 	"github.com/tenon-sql/tenon/internal/expr/json"
 	"github.com/tenon-sql/tenon/internal/expr/maths"
 	"github.com/tenon-sql/tenon/internal/expr/regex"
@@ -51,6 +52,7 @@ func Families() []expr.Family {
 		expr.Scalars("Arrays in order and as sets", collections.ArraySetFunctions()),
 		expr.Scalars("Maps", collections.MapFunctions()),
 		expr.Scalars("Lambdas", collections.LambdaFunctions()),
+		expr.Scalars("The session", environment.Functions()),
 		aggregates.Family(),
 		aggregates.WindowFamily(),
 		tables.Family(),

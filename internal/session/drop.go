@@ -1,0 +1,36 @@
+package session
+
+import (
+	"context"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/table/warehouse"
+)
+
+func (st *Statement) drop(ctx context.Context, tree *syntax.Drop) error {
+	find := st.table
+	if tree.IfExists {
+		find = st.findTable
+	}
+	t, err := find(ctx, tree.Name)
+	switch {
+	case t == nil || err != nil:
+		return err
+	case t.Temporary:
+		st.session.tables.Remove(t)
+		return nil
+	case t.IsLastingTable() && tree.View:
+		return diag.WrongCommandForObjectType.With("DROP VIEW", "VIEW", t.Name, "MANAGED", "DROP TABLE").At(tree.Name.Pos(), "%s is a table: use DROP TABLE", tree.Name)
+	case t.Kind == catalog.KindView && !tree.View:
+		return diag.WrongCommandForObjectType.With("DROP TABLE", "EXTERNAL or MANAGED", t.Name, "VIEW", "DROP VIEW").At(tree.Name.Pos(), "%s is a view: use DROP VIEW", tree.Name)
+	}
+	return diag.Place(tree.Pos(), st.warehouse().Change(ctx, func(c *warehouse.Change) error {
+		now, err := c.Current(t)
+		if err == nil {
+			c.DropTable(now)
+		}
+		return err
+	}))
+}

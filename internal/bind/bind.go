@@ -30,6 +30,7 @@ type Env struct {
 	// Positional and Named hold the values of ? and :name.
 	Positional []*logical.Literal
 	Named      map[string]*logical.Literal
+	Variables  Variables
 }
 
 // Query binds a query. Its error is a *diag.Error.
@@ -59,6 +60,10 @@ type binder struct {
 	defaults   *syntax.Values
 	subqueries subqueryTexts
 	wide       wideInput
+	// variableUses has the names that turned out to be variables.
+	variableUses map[*syntax.Name]variableUse
+	// assignedDefaults has, in a SET VAR, the variable for each DEFAULT that is a whole value.
+	assignedDefaults map[*syntax.Name]*Variable
 	// inputs has the lineage of the inputs of the node that is being bound.
 	inputs []*lineage
 	// missing lists the dropped columns that expressions have named, until supply brings them back.

@@ -118,15 +118,11 @@ func (b *binder) fold(e logical.Expr) (*logical.Literal, error) {
 
 // constant binds and evaluates an expression that may use no column.
 func (b *binder) constant(e syntax.Expr, what string) (*logical.Literal, error) {
-	value, err := b.expr(e, enclosing{}.within(what, nil))
-	if err != nil {
-		return nil, err
-	}
-	literal, err := b.fold(value)
-	if literal == nil {
+	literal, err := b.constantIfAny(e, what)
+	if literal == nil && err == nil {
 		return nil, b.raise(e, notConstant(what, b.columnName(e)), "%s must be a constant", what)
 	}
-	return literal, b.locate(e, err)
+	return literal, err
 }
 
 func notConstant(what, value string) diag.Condition {

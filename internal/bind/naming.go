@@ -17,7 +17,7 @@ func (b *binder) columnName(e syntax.Expr) string {
 	case *syntax.Name:
 		return e.Last()
 	case *syntax.Cast:
-		if name, ok := e.Operand.(*syntax.Name); ok {
+		if name, ok := e.Operand.(*syntax.Name); ok && b.variableUses[name].Variable == nil {
 			return name.Last()
 		}
 	}
@@ -56,7 +56,7 @@ func (n *namer) expr(e syntax.Expr) {
 	}
 	switch e := e.(type) {
 	case *syntax.Name:
-		n.write(e.Last())
+		n.write(n.spellName(e))
 	case *syntax.Literal, *syntax.Interval, *syntax.Param:
 		n.constant(e)
 	case *syntax.Star:

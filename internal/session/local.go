@@ -60,7 +60,16 @@ func (st *Statement) RunLocally(ctx context.Context) (*Result, error) {
 
 func (st *Statement) command(ctx context.Context) error {
 	switch tree := st.Tree().(type) {
+	case *syntax.DeclareVariables:
+		return st.declareVariables(ctx, tree)
+	case *syntax.SetVariables:
+		return st.setVariables(ctx, tree)
+	case *syntax.DropVariable:
+		return st.dropVariable(tree)
 	case *syntax.Set:
+		if err := st.refuseSettingOfVariable(tree); err != nil {
+			return err
+		}
 		st.rememberGaps(tree)
 		return diag.Place(tree.Pos(), st.session.set(Setting{tree.Key, tree.Value}))
 	case *syntax.Reset:

@@ -28,6 +28,7 @@ func (st *Statement) Env(ctx context.Context) bind.Env {
 		Settings:   *st.settingsUnder(ctx),
 		Positional: st.parameters.positional,
 		Named:      st.parameters.named,
+		Variables:  st.variables,
 	}
 }
 
@@ -64,6 +65,10 @@ func (st *Statement) plan(ctx context.Context, written *logical.Query, use planU
 func (st *Statement) bind(ctx context.Context, tree syntax.Statement) (*logical.Query, error) {
 	if tree == nil {
 		return nil, st.SyntaxError
+	}
+	if set, ok := underExplain(tree).(*syntax.SetVariables); ok {
+		_, query, err := bind.SetVariables(st.Env(ctx), set)
+		return query, err
 	}
 	query := syntax.QueryIn(tree)
 	if query == nil {

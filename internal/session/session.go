@@ -10,6 +10,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
@@ -71,6 +72,7 @@ type Session struct {
 
 	mutex             sync.Mutex
 	initial, settings settings
+	variables         bind.Variables
 }
 
 // New returns a session with no tables.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -16,20 +17,24 @@ import (
 
 // Statement is one statement of a script, under the settings that those before it left.
 type Statement struct {
-	// Script is the text that positions count into: the script, with this statement's variables replaced.
+	// Script is the text that positions count into: the script, with this statement as it was resolved.
 	Script string
 	Source syntax.Source
-	// Parsed is nil if the statement has a SyntaxError, which running it reports.
+	// Parsed is nil if the statement cannot be parsed or resolved. Running it then reports the SyntaxError.
 	Parsed      *syntax.Parsed
 	SyntaxError error
 	// Last says that no statement follows.
 	Last bool
 
-	replacements []replacement
+	// typed is the text with only its ${name} replaced.
+	typed string
+	// replacements has those of each rewriting of the text, in turn.
+	replacements [][]replacement
 	// emptyVariables holds the offsets in Script at which a variable, or one in its value, was empty.
 	emptyVariables []int
 	session        *Session
 	settings       settings
+	variables      bind.Variables
 	parameters     parameters
 	// argumentError is about a parameter or a variable, and stops the statement on a cluster too.
 	argumentError error
@@ -43,8 +48,10 @@ func (s *Session) Statements(script string, args ...any) iter.Seq[*Statement] {
 		sources := syntax.Split(script)
 		for i, source := range sources {
 			st := &Statement{Script: script, Source: source, Last: i == len(sources)-1, session: s, settings: s.currentSettings()}
-			st.SyntaxError = exec.Guard(st.parse)
-			st.argumentError = cmp.Or(st.argumentError, invalid, st.take(&unused))
+			st.variables, st.Source.Dialect = s.currentVariables(), syntax.DialectOf(st.Settings())
+			st.argumentError = cmp.Or(exec.Guard(st.substituteAll), invalid, st.take(&unused))
+			st.typed = st.Source.Text
+			st.SyntaxError = exec.Guard(st.resolve)
 			if !yield(st) {
 				return
 			}
@@ -52,16 +59,16 @@ func (s *Session) Statements(script string, args ...any) iter.Seq[*Statement] {
 	}
 }
 
-func (st *Statement) parse() (err error) {
+func (st *Statement) substituteAll() (err error) {
 	if st.session.options.Substitute && strings.Contains(st.Source.Text, "${") {
 		st.Source.Text, err = st.substitute(st.Source.Text)
 		st.Script = st.Script[:st.Source.Offset] + st.Source.Text
-		st.argumentError = diag.InScript(err, st.Script)
 	}
-	st.Source.Dialect = syntax.DialectOf(&st.settings.Settings)
-	st.Parsed, err = syntax.Parse(st.Source)
-	return err
+	return diag.InScript(err, st.Script)
 }
+
+// Typed returns the text for a backend that resolves IDENTIFIER, EXECUTE IMMEDIATE and parameters itself.
+func (st *Statement) Typed() string { return st.typed }
 
 // Tree returns the parsed statement, or nil.
 func (st *Statement) Tree() syntax.Statement {
@@ -77,7 +84,7 @@ func (st *Statement) Settings() *conf.Settings { return &st.settings.Settings }
 // WithText returns another statement in this one's place.
 func (st *Statement) WithText(text string) (_ *Statement, err error) {
 	other := *st
-	other.Source.Text, other.Script = text, st.Script[:st.Source.Offset]+text
+	other.Source.Text, other.typed, other.Script = text, text, st.Script[:st.Source.Offset]+text
 	other.Parsed, err = syntax.Parse(other.Source)
 	return &other, err
 }

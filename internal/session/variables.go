@@ -19,6 +19,7 @@ func (st *Statement) substitute(text string) (string, error) {
 		return text, nil
 	}
 	var done strings.Builder
+	st.replacements = make([][]replacement, 1)
 	comments, values := syntax.Comments(text), &variables{statement: st, expanded: map[string]expansion{}}
 	for rest := text; ; {
 		before, name, after := cutReference(rest)
@@ -41,7 +42,7 @@ func (st *Statement) substitute(text string) (string, error) {
 		if err != nil {
 			return done.String() + typed + rest, diag.Place(diag.Pos(start+1), err)
 		}
-		st.replacements = append(st.replacements, replacement{syntax.Span{Start: start, End: start + len(value.text)}, len(typed)})
+		st.replacements[0] = append(st.replacements[0], replacement{syntax.Span{Start: start, End: start + len(value.text)}, len(typed)})
 		st.emptyVariables = value.appendGaps(st.emptyVariables, start)
 		done.WriteString(value.text)
 	}
@@ -171,21 +172,24 @@ func withoutNamespace(name string) string {
 	return name
 }
 
-// replacement is where a variable's value stands in Script, and how long its ${name} was.
+// replacement is where a computed text stands, and how long that was which it replaced.
 type replacement struct {
 	syntax.Span
 	typedLength int
 }
 
-// typedSpan finds a span of Script in the text as typed. It reports false if a variable supplied any of it.
+// typedSpan finds a span of Script in the text as typed. It reports false if any of it was computed.
 func (st *Statement) typedSpan(span syntax.Span) (syntax.Span, bool) {
-	shift := 0
-	for _, r := range st.replacements {
-		if r.End <= span.Start {
-			shift += r.typedLength - (r.End - r.Start)
-		} else if r.Start < span.End {
-			return span, false
+	for _, replacements := range slices.Backward(st.replacements) {
+		shift := 0
+		for _, r := range replacements {
+			if r.End <= span.Start {
+				shift += r.typedLength - (r.End - r.Start)
+			} else if r.Start < span.End {
+				return span, false
+			}
 		}
+		span = syntax.Span{Start: span.Start + shift, End: span.End + shift}
 	}
-	return syntax.Span{Start: span.Start + shift, End: span.End + shift}, true
+	return span, true
 }

@@ -167,6 +167,10 @@ func QueryIn(tree Statement) *Query {
 		return tree.Query
 	case *InsertDirectory:
 		return tree.Query
+	case *SetVariables:
+		if tree.ReadsTables {
+			return tree.Query
+		}
 	}
 	return nil
 }

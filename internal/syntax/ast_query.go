@@ -28,7 +28,7 @@ func (t Tag) PlanID() PlanID { return t.ID }
 type Query struct {
 	Place
 	Root Node
-	// Text is set for a query in parentheses.
+	// Text is set for a query in parentheses, and for that of a SET VAR.
 	Text string
 }
 

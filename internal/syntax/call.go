@@ -118,7 +118,7 @@ func (p *parser) unitName() Expr {
 	if p.peek(0).kind == tokenString {
 		return p.stringLiteral()
 	}
-	return &Literal{Place: p.here(), Kind: StringLiteral, Text: p.ident().Name}
+	return &Literal{Place: p.here(), Kind: StringLiteral, Text: p.plainIdent().Name}
 }
 
 // trimArguments reads [BOTH | LEADING | TRAILING] [characters] FROM text. The

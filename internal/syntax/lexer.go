@@ -12,6 +12,8 @@ const (
 	tokenEnd tokenKind = iota
 	tokenWord
 	tokenQuotedWord
+	// tokenIdentifierClause is a whole IDENTIFIER(...). The parser makes it of the lexer's tokens.
+	tokenIdentifierClause
 	tokenNumber
 	tokenString
 	tokenSymbol

@@ -1,8 +1,29 @@
 package syntax
 
-func (t token) isName() bool { return t.kind == tokenWord || t.kind == tokenQuotedWord }
+import (
+	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
+)
+
+func (t token) isName() bool {
+	return t.kind == tokenWord || t.kind == tokenQuotedWord || t.kind == tokenIdentifierClause
+}
+
+// ident reads a name of one part.
 func (p *parser) ident() Ident {
+	if p.peek(0).kind != tokenIdentifierClause {
+		return p.plainIdent()
+	}
+	at, parts := p.here(), p.identifierClause()
+	if len(parts) > 1 {
+		p.raise(at.At, diag.IdentifierTooManyNameParts.With(diag.Parts(parts), 1), "%s has %d parts, but a name here has one", strings.Join(parts, "."), len(parts))
+	}
+	return Ident{Place: at, Name: parts[0]}
+}
+
+// plainIdent is ident for a word that names no object, so that IDENTIFIER cannot stand for it.
+func (p *parser) plainIdent() Ident {
 	id := Ident{Place: p.here()}
 	switch p.peek(0).kind {
 	case tokenWord:
@@ -16,36 +37,19 @@ func (p *parser) ident() Ident {
 	return id
 }
 
+// name reads a dotted name.
 func (p *parser) name() *Name {
-	if p.sees("IDENTIFIER", "(") {
-		return p.identifierClause()
-	}
-	return p.dottedName()
-}
-
-// identifierClause reads IDENTIFIER('a.b'), which is the name in its string.
-func (p *parser) identifierClause() *Name {
-	at := p.here()
-	p.expect("IDENTIFIER", "(")
-	if p.peek(0).kind != tokenString || p.peek(1).key != ")" {
-		p.unsupported("IDENTIFIER with anything but a string literal")
-	}
-	text := p.stringValue()
-	p.expect(")")
-	name, err := parseAll(p.dialect, text, (*parser).dottedName)
-	if err != nil {
-		p.raise(at.At, syntaxErrorAt(text), "%.60q is not a name", text)
-		return &Name{Place: at, Parts: []string{text}}
-	}
-	name.Place = at
-	return name
-}
-
-func (p *parser) dottedName() *Name {
-	name := &Name{Place: p.here(), Parts: []string{p.ident().Name}}
+	name := &Name{Place: p.here(), Parts: p.nameParts()}
 	for p.sees(".") && p.peek(1).isName() {
 		p.take()
-		name.Parts = append(name.Parts, p.ident().Name)
+		name.Parts = append(name.Parts, p.nameParts()...)
 	}
 	return name
+}
+
+func (p *parser) nameParts() []string {
+	if p.peek(0).kind == tokenIdentifierClause {
+		return p.identifierClause()
+	}
+	return []string{p.plainIdent().Name}
 }

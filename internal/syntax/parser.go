@@ -57,8 +57,11 @@ type parser struct {
 	tokens  []token
 	// closer maps the index of each "(" to that of its ")".
 	closer map[int]int
-	at     int
-	err    error
+	// clauses has what follows the "(" of each IDENTIFIER clause, by the start of its token.
+	clauses  map[int][]token
+	computed ComputedNames
+	at       int
+	err      error
 
 	nesting, chain, joins, positionals int
 	// selectLists counts those that are open.
@@ -66,7 +69,7 @@ type parser struct {
 }
 
 func newParser(source Source) *parser {
-	p := &parser{parsed: Parsed{Source: source}, text: source.Text, dialect: source.Dialect, closer: map[int]int{}}
+	p := &parser{parsed: Parsed{Source: source}, text: source.Text, dialect: source.Dialect}
 	if len(source.Text) > MaxLength {
 		p.failAt(0, "the statement is %d bytes long, over the limit of %d", len(source.Text), MaxLength)
 		return p
@@ -84,18 +87,36 @@ func (p *parser) tokenize() {
 			continue
 		}
 		p.dialect.classify(&t, p.textOf(t))
-		if t.key == "(" {
-			open = append(open, len(p.tokens))
-		} else if last := len(open) - 1; t.key == ")" && last >= 0 {
-			p.closer[open[last]], open = len(p.tokens), open[:last]
-		}
 		p.tokens = append(p.tokens, t)
+		if t.key == "(" {
+			open = append(open, len(p.tokens)-1)
+		} else if last := len(open) - 1; t.key == ")" && last >= 0 {
+			p.joinIdentifierClause(open[last])
+			open = open[:last]
+		}
 	}
+	p.closer = closersOf(p.tokens)
+}
+
+func closersOf(tokens []token) map[int]int {
+	var open []int
+	closer := map[int]int{}
+	for i, t := range tokens {
+		if t.key == "(" {
+			open = append(open, i)
+		} else if last := len(open) - 1; t.key == ")" && last >= 0 {
+			closer[open[last]], open = i, open[:last]
+		}
+	}
+	return closer
 }
 
 func (p *parser) finish() error {
 	if p.peek(0).kind != tokenEnd {
 		p.unexpected("the end of the statement")
+	}
+	if p.computed != nil { // their stand-ins may be what caused an error
+		return diag.Place(p.computed[0].Argument.Pos(), p.computed)
 	}
 	return p.err
 }

@@ -59,7 +59,7 @@ func (p *parser) stringLiteral() *Literal {
 func (p *parser) param() *Param {
 	param := &Param{Place: p.here()}
 	if p.take().key == ":" {
-		param.Name = p.ident().Name
+		param.Name = p.plainIdent().Name
 	} else {
 		param.Index = p.positionals
 		p.positionals++
@@ -87,7 +87,7 @@ func (p *parser) word() Expr {
 	if e := p.keywordExpr(at); e != nil {
 		return e
 	}
-	if p.peek(1).key == "(" && !p.sees("IDENTIFIER") {
+	if p.peek(1).key == "(" {
 		return p.call()
 	}
 	name := p.name()

@@ -9,7 +9,7 @@ type Source struct {
 	Dialect Dialect
 }
 
-// Split cuts a script at each semicolon outside quotes and comments, and drops
+// Split cuts a script at each semicolon outside quotes, comments and BEGIN ... END, and drops
 // the pieces that hold only comments. It never fails: a fault is reported when
 // its statement is parsed, after the earlier statements have run.
 func Split(script string) []Source {
@@ -27,23 +27,25 @@ func IsComplete(text string) bool {
 func split(script string) (sources []Source, complete bool) {
 	l := lexer{text: script}
 	start, end := -1, 0
+	var blocks blockCounter
 	for {
 		t := l.next()
 		switch {
 		case t.kind == tokenComment:
-		case t.kind == tokenEnd || t.kind == tokenSymbol && script[t.start] == ';':
+		case t.kind == tokenEnd || t.kind == tokenSymbol && script[t.start] == ';' && !blocks.staysOpen():
 			if start >= 0 {
 				sources = append(sources, Source{Text: script[start:end], Offset: start})
 			}
 			if t.kind == tokenEnd {
 				return sources, start < 0
 			}
-			start, l.inHint = -1, false
+			start, l.inHint, blocks = -1, false, blockCounter{}
 		default:
 			if start < 0 {
 				start = t.start
 			}
 			end = t.end
+			blocks.see(script[t.start:t.end])
 		}
 	}
 }
@@ -55,4 +57,23 @@ func SameTokens(a, b string) bool {
 	return slices.EqualFunc(x.tokens, y.tokens, func(s, t token) bool {
 		return s.key == t.key && s.key != "?" && (s.key != "" || x.textOf(s) == y.textOf(t))
 	})
+}
+
+// IsQuery reports whether a statement is written as a query. One with a fault counts, so that the fault is what is reported.
+func IsQuery(source Source) bool {
+	switch newParser(source).statement().(type) {
+	case nil, *Query:
+		return true
+	}
+	return false
+}
+
+// WritesDirectory reports whether a statement has the words OVERWRITE [LOCAL] DIRECTORY.
+func WritesDirectory(source Source) bool {
+	for p := newParser(source); p.peek(0).kind != tokenEnd; p.take() {
+		if p.sees("OVERWRITE", "DIRECTORY") || p.sees("OVERWRITE", "LOCAL", "DIRECTORY") {
+			return true
+		}
+	}
+	return false
 }

@@ -83,7 +83,7 @@ func (p *parser) hintComment() HintComment {
 
 func (p *parser) hint() Hint {
 	first := p.peek(0)
-	hint := Hint{Place: p.here(), Name: strings.ToUpper(p.ident().Name)}
+	hint := Hint{Place: p.here(), Name: strings.ToUpper(p.plainIdent().Name)}
 	if p.sees("(") {
 		hint.Args = parenList(p, func() HintArg {
 			start := p.peek(0)

@@ -9,7 +9,19 @@ import (
 func (p *parser) statement() Statement {
 	defer p.descend()()
 	at := p.here()
+	switch {
+	case p.seesSetVariables():
+		return p.setVariables()
+	case p.seesDropVariable():
+		return p.dropVariable()
+	case p.seesBlock():
+		p.unsupported("a BEGIN ... END block of SQL scripting")
+	}
 	switch p.peek(0).key {
+	case "DECLARE":
+		return p.declare()
+	case "EXECUTE":
+		return p.executeImmediate()
 	case "SELECT", "VALUES", "TABLE", "FROM", "(", "WITH", "INSERT":
 		with := p.with()
 		if p.sees("INSERT") {
@@ -37,8 +49,8 @@ func (p *parser) statement() Statement {
 		return p.describe()
 	case "SHOW":
 		return p.show()
-	case "ADD", "ALTER", "ANALYZE", "BEGIN", "CACHE", "CALL", "CLEAR", "COMMENT", "COMMIT", "DECLARE", "DELETE",
-		"EXECUTE", "EXPORT", "GRANT", "IMPORT", "LIST", "LOAD", "LOCK", "MERGE", "MSCK", "REFRESH", "REPAIR",
+	case "ADD", "ALTER", "ANALYZE", "BEGIN", "CACHE", "CALL", "CLEAR", "COMMENT", "COMMIT", "DELETE",
+		"EXPORT", "GRANT", "IMPORT", "LIST", "LOAD", "LOCK", "MERGE", "MSCK", "REFRESH", "REPAIR",
 		"REPLACE", "REVOKE", "ROLLBACK", "START", "TRUNCATE", "UNCACHE", "UNLOCK", "UPDATE":
 		p.unsupported("the " + p.peek(0).key + " statement")
 	}
@@ -72,14 +84,8 @@ func unquoteSetting(text string) string {
 func (p *parser) set() Statement {
 	set := &Set{Place: p.here()}
 	if p.accept("SET", "TIME", "ZONE") {
-		if p.peek(0).kind != tokenString {
-			p.unsupported("SET TIME ZONE with anything but a string")
-		}
-		set.Key, set.Value, set.HasValue = "spark.sql.session.timeZone", p.str(), true
+		set.Key, set.Value, set.HasValue = "spark.sql.session.timeZone", p.timeZone(), true
 		return set
-	}
-	if (p.sees("SET", "VAR") || p.sees("SET", "VARIABLE")) && p.peek(2).isName() {
-		p.unsupported("SET " + p.peek(1).key)
 	}
 	key, value, hasValue := strings.Cut(p.restAfterWord(), "=")
 	set.Key, set.Value, set.HasValue = unquoteSetting(key), unquoteSetting(value), hasValue

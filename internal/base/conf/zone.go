@@ -2,6 +2,7 @@ package conf
 
 import (
 	"fmt"
+	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -75,4 +76,17 @@ func parseOffset(id string) (seconds int, ok bool) {
 		return -seconds, seconds <= 18*3600
 	}
 	return seconds, seconds <= 18*3600
+}
+
+// LocalZoneID returns the name of the machine's time zone, and false if it has none.
+func LocalZoneID() (string, bool) {
+	name := time.Local.String()
+	if name == "Local" {
+		name, _ = os.Readlink("/etc/localtime")
+	}
+	if _, id, ok := strings.Cut(name, "zoneinfo/"); ok {
+		name = id
+	}
+	_, err := ParseZone(name)
+	return name, err == nil
 }

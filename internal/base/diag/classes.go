@@ -3,6 +3,7 @@ package diag
 // The classes that Tenon raises, with the SQLSTATE and the parameters that each has in Spark 4.1.2, in the order of Spark's names.
 var (
 	NondeterministicAggregate     = &Class{"AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION", "42845", parameters{{"sqlExpr", quoted}}}
+	AllParametersMustBeNamed      = &Class{"ALL_PARAMETERS_MUST_BE_NAMED", "07001", parameters{{"exprs", quoted}}}
 	AllPartitionColumnsNotAllowed = &Class{"ALL_PARTITION_COLUMNS_NOT_ALLOWED", "KD005", nil}
 	AmbiguousAliasInNestedCTE     = &Class{"AMBIGUOUS_ALIAS_IN_NESTED_CTE", "42KD0", parameters{{"name", name}, {"config", quoted}, {"docroot", docRoot}}}
 	AmbiguousColumnReference      = &Class{"AMBIGUOUS_COLUMN_REFERENCE", "42702", parameters{{"name", quoted}}}
@@ -69,14 +70,18 @@ var (
 	DatetimeFieldOutOfBounds          = &Class{"DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION", "22023", parameters{{"rangeMessage", plain}, {"ansiConfig", ansiKey}}}
 	DatetimeOverflow                  = &Class{"DATETIME_OVERFLOW", "22008", parameters{{"operation", plain}}}
 	DecimalPrecisionTooLarge          = &Class{"DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION", "22003", parameters{{"precision", plain}, {"maxPrecision", plain}}}
+	DefaultPlacementInvalid           = &Class{"DEFAULT_PLACEMENT_INVALID", "42608", nil}
 	DistinctWindowFunctionUnsupported = &Class{"DISTINCT_WINDOW_FUNCTION_UNSUPPORTED", "0A000", parameters{{"windowExpr", quoted}}}
 	DivideByZero                      = &Class{"DIVIDE_BY_ZERO", "22012", parameters{{"config", ansiKey}}}
 	DuplicatedCTENames                = &Class{"DUPLICATED_CTE_NAMES", "42602", parameters{{"duplicateNames", name}}}
 	DuplicatedMapKey                  = &Class{"DUPLICATED_MAP_KEY", "23505", parameters{{"key", plain}, {"mapKeyDedupPolicy", quoted}}}
+	DuplicateAssignments              = &Class{"DUPLICATE_ASSIGNMENTS", "42701", parameters{{"nameList", name}}}
 	DuplicateKey                      = &Class{"DUPLICATE_KEY", "23505", parameters{{"keyColumn", name}}}
+	DuplicateVariableInDeclare        = &Class{"DUPLICATE_VARIABLE_NAME_INSIDE_DECLARE", "42734", parameters{{"variableName", name}}}
 
 	ExceedLimitLength            = &Class{"EXCEED_LIMIT_LENGTH", "54006", parameters{{"limit", plain}}}
 	ExceptOverlappingColumns     = &Class{"EXCEPT_OVERLAPPING_COLUMNS", "42702", parameters{{"columns", plain}}}
+	DuplicateArgumentAliases     = &Class{"EXEC_IMMEDIATE_DUPLICATE_ARGUMENT_ALIASES", "42701", parameters{{"aliases", name}}}
 	ExpressionTypeIsNotOrderable = &Class{"EXPRESSION_TYPE_IS_NOT_ORDERABLE", "42822", parameters{{"expr", quoted}, {"exprType", dataType}}}
 
 	FailedFunctionCall   = &Class{"FAILED_FUNCTION_CALL", "38000", parameters{{"funcName", name}}}
@@ -85,12 +90,13 @@ var (
 	ParquetTypeMismatch  = &Class{"FAILED_READ_FILE.PARQUET_COLUMN_DATA_TYPE_MISMATCH", "KD001", parameters{{"path", plain}, {"column", plain}, {"expectedType", plain}, {"actualType", plain}}}
 	FieldNotFound        = &Class{"FIELD_NOT_FOUND", "42704", parameters{{"fieldName", name}, {"fields", name}}}
 
-	GroupingColumnMismatch    = &Class{"GROUPING_COLUMN_MISMATCH", "42803", parameters{{"grouping", plain}, {"groupingColumns", plain}}}
-	GroupingIDColumnMismatch  = &Class{"GROUPING_ID_COLUMN_MISMATCH", "42803", parameters{{"groupingIdColumn", plain}, {"groupByColumns", plain}}}
-	GroupingSizeLimitExceeded = &Class{"GROUPING_SIZE_LIMIT_EXCEEDED", "54000", parameters{{"maxSize", plain}}}
-	GroupByAggregate          = &Class{"GROUP_BY_AGGREGATE", "42903", parameters{{"sqlExpr", plain}}}
-	GroupByPosAggregate       = &Class{"GROUP_BY_POS_AGGREGATE", "42903", parameters{{"index", plain}, {"aggExpr", plain}}}
-	GroupByPosOutOfRange      = &Class{"GROUP_BY_POS_OUT_OF_RANGE", "42805", parameters{{"index", plain}, {"size", plain}}}
+	GroupingColumnMismatch     = &Class{"GROUPING_COLUMN_MISMATCH", "42803", parameters{{"grouping", plain}, {"groupingColumns", plain}}}
+	GroupingIDColumnMismatch   = &Class{"GROUPING_ID_COLUMN_MISMATCH", "42803", parameters{{"groupingIdColumn", plain}, {"groupByColumns", plain}}}
+	GroupingSizeLimitExceeded  = &Class{"GROUPING_SIZE_LIMIT_EXCEEDED", "54000", parameters{{"maxSize", plain}}}
+	GroupByAggregate           = &Class{"GROUP_BY_AGGREGATE", "42903", parameters{{"sqlExpr", plain}}}
+	GroupByPosAggregate        = &Class{"GROUP_BY_POS_AGGREGATE", "42903", parameters{{"index", plain}, {"aggExpr", plain}}}
+	GroupByPosOutOfRange       = &Class{"GROUP_BY_POS_OUT_OF_RANGE", "42805", parameters{{"index", plain}, {"size", plain}}}
+	IdentifierTooManyNameParts = &Class{"IDENTIFIER_TOO_MANY_NAME_PARTS", "42601", parameters{{"identifier", name}, {"limit", plain}}}
 
 	IllegalDayOfWeek                   = &Class{"ILLEGAL_DAY_OF_WEEK", "22009", parameters{{"string", plain}}}
 	IncompatibleColumnType             = &Class{"INCOMPATIBLE_COLUMN_TYPE", "42825", parameters{{"operator", plain}, {"columnOrdinalNumber", ordinal}, {"tableOrdinalNumber", ordinal}, {"dataType1", dataType}, {"dataType2", dataType}, {"hint", plain}}}
@@ -117,8 +123,12 @@ var (
 	IllegalPatternLetter               = &Class{"INVALID_DATETIME_PATTERN.ILLEGAL_CHARACTER", "22007", parameters{{"pattern", plain}, {"c", plain}}}
 	InvalidPatternLength               = &Class{"INVALID_DATETIME_PATTERN.LENGTH", "22007", parameters{{"pattern", plain}}}
 	InvalidPattern                     = &Class{"INVALID_DATETIME_PATTERN.WITH_SUGGESTION", "22007", parameters{{"pattern", text}, {"docroot", docRoot}}}
+	DefaultNotConstant                 = &Class{"INVALID_DEFAULT_VALUE.NOT_CONSTANT", "42623", parameters{{"statement", plain}, {"colName", name}, {"defaultValue", plain}}}
+	DefaultHasSubquery                 = &Class{"INVALID_DEFAULT_VALUE.SUBQUERY_EXPRESSION", "42623", parameters{{"statement", plain}, {"colName", name}, {"defaultValue", plain}}}
+	DefaultUnresolved                  = &Class{"INVALID_DEFAULT_VALUE.UNRESOLVED_EXPRESSION", "42623", parameters{{"statement", plain}, {"colName", name}, {"defaultValue", plain}}}
 	InvalidEsc                         = &Class{"INVALID_ESC", "42604", parameters{{"invalidEscape", text}}}
 	InvalidEscapeChar                  = &Class{"INVALID_ESCAPE_CHAR", "42604", parameters{{"sqlExpr", quoted}}}
+	ImmediateTextIsNoString            = &Class{"INVALID_EXPR_TYPE_FOR_QUERY_EXECUTE_IMMEDIATE", "42K09", parameters{{"exprType", dataType}}}
 	InvalidExtractBaseFieldType        = &Class{"INVALID_EXTRACT_BASE_FIELD_TYPE", "42000", parameters{{"base", quoted}, {"other", dataType}}}
 	InvalidExtractField                = &Class{"INVALID_EXTRACT_FIELD", "42601", parameters{{"field", name}, {"expr", quoted}}}
 	InvalidExtractFieldType            = &Class{"INVALID_EXTRACT_FIELD_TYPE", "42000", parameters{{"extraction", quoted}}}
@@ -137,6 +147,7 @@ var (
 	InlineRowWidthDiffers              = &Class{"INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH", "42000", parameters{{"expectedNumCols", plain}, {"actualNumCols", plain}, {"rowIndex", plain}}}
 	InvalidIntervalFormat              = &Class{"INVALID_INTERVAL_FORMAT", "22006", parameters{{"input", plain}}}
 	IntervalParsing                    = &Class{"INVALID_INTERVAL_FORMAT.INTERVAL_PARSING", "22006", parameters{{"input", plain}, {"interval", plain}}}
+	TimeZoneIntervalOutOfRange         = &Class{"INVALID_INTERVAL_FORMAT.TIMEZONE_INTERVAL_OUT_OF_RANGE", "22006", parameters{{"input", plain}}}
 	IntervalUnmatched                  = &Class{"INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING", "22006", parameters{{"input", plain}, {"intervalStr", plain}, {"supportedFormat", plain}, {"typeName", plain}}}
 	DayTimeIntervalUnmatched           = &Class{"INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING_WITH_NOTICE", "22006", parameters{{"input", plain}, {"intervalStr", plain}, {"supportedFormat", plain}, {"typeName", plain}}}
 	IntervalUnsupportedRange           = &Class{"INVALID_INTERVAL_FORMAT.UNSUPPORTED_FROM_TO_EXPRESSION", "22006", parameters{{"input", plain}, {"from", plain}, {"to", plain}}}
@@ -173,7 +184,10 @@ var (
 	FunctionWithUnsupportedSyntax      = &Class{"INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "42000", parameters{{"prettyName", name}, {"syntax", plain}}}
 	LateralWithoutSubquery             = &Class{"INVALID_SQL_SYNTAX.LATERAL_WITHOUT_SUBQUERY_OR_TABLE_VALUED_FUNC", "42000", nil}
 	RepetitiveWindowDefinition         = &Class{"INVALID_SQL_SYNTAX.REPETITIVE_WINDOW_DEFINITION", "42000", parameters{{"windowName", name}}}
+	VariableTypeOrDefaultRequired      = &Class{"INVALID_SQL_SYNTAX.VARIABLE_TYPE_OR_DEFAULT_REQUIRED", "42000", nil}
+	InvalidStatementForExecuteInto     = &Class{"INVALID_STATEMENT_FOR_EXECUTE_INTO", "07501", parameters{{"sqlString", plain}}}
 	ScalarSubqueryOfManyColumns        = &Class{"INVALID_SUBQUERY_EXPRESSION.SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN", "42823", parameters{{"number", plain}}}
+	InvalidTempObjReference            = &Class{"INVALID_TEMP_OBJ_REFERENCE", "42K0F", parameters{{"obj", plain}, {"objName", name}, {"tempObj", plain}, {"tempObjName", name}}}
 	InvalidTimezone                    = &Class{"INVALID_TIMEZONE", "22009", parameters{{"timeZone", plain}}}
 	InvalidTypedLiteral                = &Class{"INVALID_TYPED_LITERAL", "42604", parameters{{"valueType", dataType}, {"value", text}}}
 	InvalidURL                         = &Class{"INVALID_URL", "22P02", parameters{{"url", plain}}}
@@ -195,8 +209,12 @@ var (
 	NegativeFrequency          = &Class{"NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "22003", parameters{{"frequencyExpression", quoted}, {"negativeValue", plain}}}
 	NestedAggregateFunction    = &Class{"NESTED_AGGREGATE_FUNCTION", "42607", nil}
 	NonFoldableArgument        = &Class{"NON_FOLDABLE_ARGUMENT", "42K08", parameters{{"funcName", name}, {"paramName", name}, {"paramType", dataType}}}
+	StringNotConstant          = &Class{"NOT_A_CONSTANT_STRING.NOT_CONSTANT", "42601", parameters{{"expr", plain}, {"name", plain}}}
+	ConstantStringIsNull       = &Class{"NOT_A_CONSTANT_STRING.NULL", "42601", parameters{{"expr", plain}, {"name", plain}}}
+	ConstantIsNoString         = &Class{"NOT_A_CONSTANT_STRING.WRONG_TYPE", "42601", parameters{{"expr", plain}, {"name", plain}, {"dataType", plain}}}
 	NotNullAssertViolation     = &Class{"NOT_NULL_ASSERT_VIOLATION", "42000", parameters{{"walkedTypePath", plain}}}
 	NullMapKey                 = &Class{"NULL_MAP_KEY", "2200E", nil}
+	ImmediateTextIsNull        = &Class{"NULL_QUERY_STRING_EXECUTE_IMMEDIATE", "22004", parameters{{"varName", name}}}
 	NumericOutOfSupportedRange = &Class{"NUMERIC_OUT_OF_SUPPORTED_RANGE", "22003", parameters{{"value", plain}}}
 	NumericValueOutOfRange     = &Class{"NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "22003", parameters{{"value", plain}, {"precision", plain}, {"scale", plain}, {"config", ansiKey}}}
 	NumColumnsMismatch         = &Class{"NUM_COLUMNS_MISMATCH", "42826", parameters{{"operator", plain}, {"firstNumColumns", plain}, {"invalidOrdinalNum", ordinal}, {"invalidNumColumns", plain}}}
@@ -215,10 +233,12 @@ var (
 	RecursiveView               = &Class{"RECURSIVE_VIEW", "42K0H", parameters{{"viewIdent", name}, {"newPath", plain}}}
 	RemainderByZero             = &Class{"REMAINDER_BY_ZERO", "22012", parameters{{"config", ansiKey}}}
 	RequiresSinglePartNamespace = &Class{"REQUIRES_SINGLE_PART_NAMESPACE", "42K05", parameters{{"sessionCatalog", plain}, {"namespace", name}}}
+	RowSubqueryTooManyRows      = &Class{"ROW_SUBQUERY_TOO_MANY_ROWS", "21000", nil}
 
 	UngroupedScalarSubquery   = &Class{"SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION", "0A000", parameters{{"sqlExpr", quoted}}}
 	ScalarSubqueryTooManyRows = &Class{"SCALAR_SUBQUERY_TOO_MANY_ROWS", "21000", nil}
 	SchemaNotFound            = &Class{"SCHEMA_NOT_FOUND", "42704", parameters{{"schemaName", name}}}
+	ScriptInExecuteImmediate  = &Class{"SQL_SCRIPT_IN_EXECUTE_IMMEDIATE", "07501", parameters{{"sqlString", plain}}}
 	StarGroupByPos            = &Class{"STAR_GROUP_BY_POS", "0A000", nil}
 	LimitAndOffsetTooLarge    = &Class{"SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT", "22003", parameters{{"limit", plain}, {"offset", plain}}}
 	BangEqualsNot             = &Class{"SYNTAX_DISCONTINUED.BANG_EQUALS_NOT", "42601", parameters{{"clause", plain}}}
@@ -242,19 +262,24 @@ var (
 	UnresolvedColumn                 = &Class{"UNRESOLVED_COLUMN.WITH_SUGGESTION", "42703", parameters{{"objectName", name}, {"proposal", name}}}
 	UnresolvedRoutine                = &Class{"UNRESOLVED_ROUTINE", "42883", parameters{{"routineName", name}, {"searchPath", searchPath}}}
 	UnresolvedUsingColumnForJoin     = &Class{"UNRESOLVED_USING_COLUMN_FOR_JOIN", "42703", parameters{{"colName", name}, {"side", plain}, {"suggestion", name}}}
+	UnresolvedVariable               = &Class{"UNRESOLVED_VARIABLE", "42883", parameters{{"variableName", name}, {"searchPath", plain}}}
 	UnsupportedCharOrVarcharAsString = &Class{"UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING", "0A000", nil}
 	UnsupportedDatatype              = &Class{"UNSUPPORTED_DATATYPE", "0A000", parameters{{"typeName", quoted}}}
 	UnsupportedDataTypeForDatasource = &Class{"UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "0A000", parameters{{"columnName", name}, {"columnType", dataType}, {"format", plain}}}
 	UnsupportedExprForOperator       = &Class{"UNSUPPORTED_EXPR_FOR_OPERATOR", "42K0E", parameters{{"invalidExprSqls", quoted}}}
+	UnsupportedExprForParameter      = &Class{"UNSUPPORTED_EXPR_FOR_PARAMETER", "42K0E", parameters{{"invalidExprSql", quoted}}}
 	UnsupportedExprForWindow         = &Class{"UNSUPPORTED_EXPR_FOR_WINDOW", "42P20", parameters{{"sqlExpr", quoted}}}
 	AliasInGroupBy                   = &Class{"UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_GROUP_BY", "0A000", nil}
 	LateralJoinUsing                 = &Class{"UNSUPPORTED_FEATURE.LATERAL_JOIN_USING", "0A000", nil}
 	SetOperationOnMapType            = &Class{"UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE", "0A000", parameters{{"colName", name}, {"dataType", dataType}}}
+	SetVariableUsingSet              = &Class{"UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET", "0A000", parameters{{"variableName", name}}}
 	NestedGenerator                  = &Class{"UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "42K0E", parameters{{"expression", quoted}}}
 	GeneratorOutsideSelect           = &Class{"UNSUPPORTED_GENERATOR.OUTSIDE_SELECT", "42K0E", parameters{{"plan", plain}}}
 	UnsupportedGroupingExpression    = &Class{"UNSUPPORTED_GROUPING_EXPRESSION", "42K0E", nil}
 	UnsupportedTypedLiteral          = &Class{"UNSUPPORTED_TYPED_LITERAL", "0A000", parameters{{"unsupportedType", quoted}, {"supportedTypes", plain}}}
 	UserRaisedException              = &Class{"USER_RAISED_EXCEPTION", "P0001", parameters{{"errorMessage", plain}}}
+	VariableAlreadyExists            = &Class{"VARIABLE_ALREADY_EXISTS", "42723", parameters{{"variableName", name}}}
+	VariableNotFound                 = &Class{"VARIABLE_NOT_FOUND", "42883", parameters{{"variableName", name}}}
 
 	WindowFunctionWithoutOverClause = &Class{"WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "42601", parameters{{"funcName", quoted}}}
 	WrongCommandForObjectType       = &Class{"WRONG_COMMAND_FOR_OBJECT_TYPE", "42809", parameters{{"operation", plain}, {"requiredType", plain}, {"objectName", plain}, {"foundType", plain}, {"alternative", plain}}}

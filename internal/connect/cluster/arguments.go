@@ -44,7 +44,8 @@ func (s Statement) withNamedMarkers() Statement {
 	maps.Copy(named, s.Named)
 	var text strings.Builder
 	copied := 0
-	for i, at := range syntax.Markers(s.Text) {
+	for i, marker := range syntax.PositionalMarkers(syntax.Source{Text: s.Text}) {
+		at := marker.Span.Start
 		name := fmt.Sprintf("tenon_marker_%d", i+1)
 		if i < len(s.Positional) {
 			named[name] = s.Positional[i]

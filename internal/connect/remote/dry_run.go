@@ -57,6 +57,8 @@ func (d *dryRun) CarryOut(ctx context.Context, written *session.Statement) error
 			return err
 		}
 		return st.runHere(ctx)
+	case *syntax.DeclareVariables, *syntax.SetVariables, *syntax.DropVariable:
+		return d.changeVariables(ctx, st)
 	case *syntax.Reset:
 		if tree.Key == "" && client.Joined() {
 			return diag.At(tree.Pos(), "RESET would clear the settings of the joined session, so only tenon query runs it")

@@ -51,6 +51,9 @@ func (st statement) queryText() string {
 		tree = explained.Statement
 	}
 	query := syntax.QueryIn(tree)
+	if _, assigns := tree.(*syntax.SetVariables); assigns {
+		return query.Text
+	}
 	from := func(pos diag.Pos) string { return st.Source.Text[int(pos)-1-st.Source.Offset:] }
 	if len(query.Definitions()) == 0 || query.Definitions()[0].Name.Pos() > query.Pos() {
 		return from(query.Pos())

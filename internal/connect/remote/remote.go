@@ -133,6 +133,13 @@ func (st statement) mirror(ctx context.Context) (hasNoRows bool, err error) {
 		}
 		st.backend.client.CancelLoan(tree.Key)
 		return true, st.runHere(ctx)
+	case *syntax.DeclareVariables:
+		return true, st.mirrorVariables(ctx, tree.Names)
+	case *syntax.SetVariables:
+		return true, st.mirrorVariables(ctx, tree.Names)
+	case *syntax.DropVariable:
+		st.AdoptVariable(tree.Name, nil)
+		return true, nil
 	case *syntax.Reset:
 		return true, errors.Join(st.runHere(ctx), st.exchangeSettings(ctx))
 	case *syntax.CreateView:

@@ -51,7 +51,10 @@ func (st statement) shipTables(ctx context.Context, why purpose) (string, error)
 	if err != nil {
 		return "", err
 	}
-	text := st.Source.Text
+	text := st.Typed()
+	if len(paths) > 0 { // their places are in the resolved text
+		text = st.Source.Text
+	}
 	for _, use := range slices.Backward(paths) {
 		t := st.backend.viewOfPath(use.Name.Parts)
 		if err := st.ship(ctx, t, why); err != nil {

@@ -181,6 +181,7 @@ var (
 	InvalidRegexpReplace               = &Class{"INVALID_REGEXP_REPLACE", "22023", parameters{{"source", plain}, {"pattern", plain}, {"replacement", plain}, {"position", plain}}}
 	InvalidSchemaOrRelationName        = &Class{"INVALID_SCHEMA_OR_RELATION_NAME", "42602", parameters{{"name", plain}}}
 	InvalidSetSyntax                   = &Class{"INVALID_SET_SYNTAX", "42000", nil}
+	EmptyPartitionValue                = &Class{"INVALID_SQL_SYNTAX.EMPTY_PARTITION_VALUE", "42000", parameters{{"partKey", name}}}
 	FunctionWithUnsupportedSyntax      = &Class{"INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "42000", parameters{{"prettyName", name}, {"syntax", plain}}}
 	LateralWithoutSubquery             = &Class{"INVALID_SQL_SYNTAX.LATERAL_WITHOUT_SUBQUERY_OR_TABLE_VALUED_FUNC", "42000", nil}
 	RepetitiveWindowDefinition         = &Class{"INVALID_SQL_SYNTAX.REPETITIVE_WINDOW_DEFINITION", "42000", parameters{{"windowName", name}}}
@@ -224,6 +225,7 @@ var (
 	ParquetTypeIllegal  = &Class{"PARQUET_TYPE_ILLEGAL", "42846", parameters{{"parquetType", plain}}}
 	ParseEmptyStatement = &Class{"PARSE_EMPTY_STATEMENT", "42617", nil}
 	ParseSyntaxError    = &Class{"PARSE_SYNTAX_ERROR", "42601", parameters{{"error", plain}, {"hint", plain}}}
+	PartitionsNotFound  = &Class{"PARTITIONS_NOT_FOUND", "428FT", parameters{{"partitionList", plain}, {"tableName", name}}}
 	PathAlreadyExists   = &Class{"PATH_ALREADY_EXISTS", "42K04", parameters{{"outputPath", plain}}}
 	PathNotFound        = &Class{"PATH_NOT_FOUND", "42K03", parameters{{"path", plain}}}
 
@@ -231,6 +233,7 @@ var (
 	RecursionRowLimitExceeded   = &Class{"RECURSION_ROW_LIMIT_EXCEEDED", "42836", parameters{{"rowLimit", plain}}}
 	RecursiveCTEInLegacyMode    = &Class{"RECURSIVE_CTE_IN_LEGACY_MODE", "42836", nil}
 	RecursiveView               = &Class{"RECURSIVE_VIEW", "42K0H", parameters{{"viewIdent", name}, {"newPath", plain}}}
+	DefaultInPartition          = &Class{"REF_DEFAULT_VALUE_IS_NOT_ALLOWED_IN_PARTITION", "42601", nil}
 	RemainderByZero             = &Class{"REMAINDER_BY_ZERO", "22012", parameters{{"config", ansiKey}}}
 	RequiresSinglePartNamespace = &Class{"REQUIRES_SINGLE_PART_NAMESPACE", "42K05", parameters{{"sessionCatalog", plain}, {"namespace", name}}}
 	RowSubqueryTooManyRows      = &Class{"ROW_SUBQUERY_TOO_MANY_ROWS", "21000", nil}

@@ -74,6 +74,12 @@ func (st *Statement) command(ctx context.Context) error {
 		return diag.Place(tree.Pos(), st.session.set(Setting{tree.Key, tree.Value}))
 	case *syntax.Reset:
 		return st.session.reset(tree.Key)
+	case *syntax.CreateDatabase:
+		return st.createDatabase(ctx, tree)
+	case *syntax.AlterDatabase:
+		return st.alterDatabase(ctx, tree)
+	case *syntax.DropDatabase:
+		return st.dropDatabase(ctx, tree)
 	case *syntax.CreateView:
 		return st.createView(ctx, tree)
 	case *syntax.CreateFileView:

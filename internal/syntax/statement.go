@@ -14,6 +14,8 @@ func (p *parser) statement() Statement {
 		return p.setVariables()
 	case p.seesDropVariable():
 		return p.dropVariable()
+	case p.seesDatabaseStatement():
+		return p.databaseStatement()
 	case p.seesBlock():
 		p.unsupported("a BEGIN ... END block of SQL scripting")
 	}

@@ -20,6 +20,7 @@ var (
 	CannotModifyConfig              = &Class{"CANNOT_MODIFY_CONFIG", "46110", parameters{{"key", plain}, {"docroot", docRoot}}}
 	CannotModifyStaticConfig        = &Class{"CANNOT_MODIFY_STATIC_CONFIG", "46110", parameters{{"key", plain}}}
 	CannotParseTimestamp            = &Class{"CANNOT_PARSE_TIMESTAMP", "22007", parameters{{"message", plain}, {"func", name}}}
+	CannotRemoveReservedProperty    = &Class{"CANNOT_REMOVE_RESERVED_PROPERTY", "42000", parameters{{"property", plain}}}
 	CannotResolveDataframeColumn    = &Class{"CANNOT_RESOLVE_DATAFRAME_COLUMN", "42704", parameters{{"name", quoted}}}
 	CannotResolveStarExpand         = &Class{"CANNOT_RESOLVE_STAR_EXPAND", "42704", parameters{{"targetString", name}, {"columns", name}}}
 	CastInvalidInput                = &Class{"CAST_INVALID_INPUT", "22018", parameters{{"expression", plain}, {"sourceType", dataType}, {"targetType", dataType}}}
@@ -76,6 +77,7 @@ var (
 	DuplicatedCTENames                = &Class{"DUPLICATED_CTE_NAMES", "42602", parameters{{"duplicateNames", name}}}
 	DuplicatedMapKey                  = &Class{"DUPLICATED_MAP_KEY", "23505", parameters{{"key", plain}, {"mapKeyDedupPolicy", quoted}}}
 	DuplicateAssignments              = &Class{"DUPLICATE_ASSIGNMENTS", "42701", parameters{{"nameList", name}}}
+	DuplicateClauses                  = &Class{"DUPLICATE_CLAUSES", "42614", parameters{{"clauseName", plain}}}
 	DuplicateKey                      = &Class{"DUPLICATE_KEY", "23505", parameters{{"keyColumn", name}}}
 	DuplicateVariableInDeclare        = &Class{"DUPLICATE_VARIABLE_NAME_INSIDE_DECLARE", "42734", parameters{{"variableName", name}}}
 
@@ -293,7 +295,13 @@ var (
 // Spark has only a numbered placeholder for each of these, so the names and the states are Tenon's.
 var (
 	IllegalSequenceBoundaries = &Class{"ILLEGAL_SEQUENCE_BOUNDARIES", "22023", nil}
+	InvalidEmptyLocation      = &Class{"INVALID_EMPTY_LOCATION", "42K05", parameters{{"location", plain}}}
 	InvalidJoinHint           = &Class{"INVALID_JOIN_HINT", "42601", nil}
 	InvalidPivotAggregate     = &Class{"INVALID_PIVOT_AGGREGATE", "42803", nil}
 	MapKeyValueDiffSizes      = &Class{"MAP_KEY_VALUE_DIFF_SIZES", "22023", nil}
+	SchemaAlreadyExists       = &Class{"SCHEMA_ALREADY_EXISTS", "42P06", parameters{{"schemaName", name}}}
+	SchemaNotEmpty            = &Class{"SCHEMA_NOT_EMPTY", "2BP01", parameters{{"schemaName", name}}}
+	DropDefaultDatabase       = &Class{"UNSUPPORTED_FEATURE.DROP_DATABASE", "0A000", parameters{{"database", name}}}
+	ReservedDatabaseProperty  = &Class{"UNSUPPORTED_FEATURE.SET_NAMESPACE_PROPERTY", "0A000", parameters{{"property", plain}, {"msg", plain}}}
+	PropertiesAndDBProperties = &Class{"UNSUPPORTED_FEATURE.SET_PROPERTIES_AND_DBPROPERTIES", "0A000", nil}
 )

@@ -27,6 +27,8 @@ type Env struct {
 	Settings conf.Settings
 	// Functions holds the functions that a call may name. If it is nil, those are the built-in ones.
 	Functions *expr.Registry
+	// Routines may be nil.
+	Routines Routines
 	// Positional and Named hold the values of ? and :name.
 	Positional []*logical.Literal
 	Named      map[string]*logical.Literal
@@ -56,6 +58,9 @@ type binder struct {
 	viewUse diag.Pos
 	// lasting says that the innermost of them is stored, and so sees no temporary view.
 	lasting bool
+	// storing is the view or function that the statement adds to the warehouse, or nil.
+	storing  *storedObject
+	routines routines
 	// defaults is the inline table of an INSERT, in which DEFAULT is NULL.
 	defaults   *syntax.Values
 	subqueries subqueryTexts
@@ -76,6 +81,7 @@ type binder struct {
 func newBinder(env Env) *binder {
 	env.Functions = cmp.Or(env.Functions, builtin.Registry())
 	b := &binder{env: env, subqueries: subqueryTexts{}, sizes: map[*logical.Call]int{}}
+	b.routines = routines{stored: map[[2]string]*catalog.Function{}, parsed: map[*catalog.Function]*routine{}}
 	b.ctx, b.settings = cmp.Or(env.Settings.Context, context.Background()), &b.env.Settings
 	return b
 }

@@ -47,9 +47,21 @@ func (b *binder) applyTo(at placed, name string, s *scope, operands ...syntax.Ex
 }
 
 func (b *binder) call(call *syntax.Call, s *scope) (logical.Expr, error) {
+	f, err := b.findRoutine(call, false)
+	if err != nil {
+		return nil, err
+	} else if f != nil {
+		return b.inlineScalar(call, f, s)
+	}
+	if call, err = b.withoutNames(call); err != nil {
+		return nil, err
+	}
 	var definition logical.Definition
-	if entry := b.env.Functions.Lookup(call.Name); entry != nil {
+	if entry := b.env.Functions.Lookup(call.Unqualified()); entry != nil {
 		definition = entry.Definition
+	}
+	if s.clause == functionBody && definition != nil && definition.Kind() != logical.ScalarFunction {
+		return nil, b.raise(call, diag.ComplexFunctionInBody.With(b.columnName(call)), "a function's result is one value for each row, so %s must be in a subquery", call.Name)
 	}
 	switch function := definition.(type) {
 	case *expr.Scalar:
@@ -68,9 +80,10 @@ func (b *binder) call(call *syntax.Call, s *scope) (logical.Expr, error) {
 			return nil, b.raise(call, c, "%s is not supported here: it must be a whole item of the select list, or in FROM", call.Name)
 		}
 	}
-	if call.Name != "grouping" && call.Name != "grouping_id" {
-		c := diag.UnresolvedRoutine.With(call.Name)
-		return nil, b.raise(call, c, "the function %s is unknown or not supported%s", call.Name, diag.Suggest(call.Name, b.env.Functions.Callable()))
+	if !isGrouping(call.Unqualified()) {
+		name, known := call.FullName(), append(b.env.Functions.Callable(), b.routineNames()...)
+		c := pick(s.clause == functionBody, diag.RoutineNotFound.With(diag.Parts(name.Parts)), diag.UnresolvedRoutine.With(diag.Parts(name.Parts)))
+		return nil, b.raise(call, c, "the function %s is unknown or not supported%s", name, diag.Suggest(call.Name, known))
 	}
 	if err := b.checkScalarForm(call); err != nil {
 		return nil, err
@@ -165,7 +178,7 @@ func (b *binder) resolveAggregate(call *syntax.Call, function *aggregates.Functi
 
 // isCount reports whether the call is of the built-in count, whose arguments have forms of their own.
 func (b *binder) isCount(call *syntax.Call) bool {
-	function := expr.Definition[*aggregates.Function](b.env.Functions, call.Name)
+	function := expr.Definition[*aggregates.Function](b.env.Functions, call.Unqualified())
 	return function != nil && function.Op == logical.Count
 }
 
@@ -239,7 +252,7 @@ func (b *binder) aggregateCall(call *syntax.Call, function *aggregates.Function,
 	if s.selection == nil {
 		return nil, b.raise(call, misplacedAggregate(s.clause, b.columnName(call)), "an aggregate function cannot be used in %s", s.clause)
 	}
-	if slices.ContainsFunc(operands, func(e logical.Expr) bool { return e != nil && !expr.Deterministic(e) }) {
+	if slices.ContainsFunc(operands, logical.DrawsAfresh) {
 		return nil, b.raise(call, diag.NondeterministicAggregate.With(b.columnName(call)), "compute the random value in a subquery first")
 	}
 	return s.selection.aggregate(resolved), nil

@@ -76,6 +76,8 @@ func (b *binder) expr(e syntax.Expr, s *scope) (logical.Expr, error) {
 		return b.subquery(logical.ExistsSubquery, e.Query, e, s)
 	case *syntax.InQuery:
 		return b.inSubquery(e, s)
+	case *syntax.NamedArgument:
+		return nil, b.raise(e, diag.NamedParametersNotSupported.With(""), "this function takes no named arguments")
 	case *syntax.Lambda:
 		return nil, b.raise(e, diag.LambdaNotAccepted.With(), "a lambda can only be an argument of a function such as transform")
 	}

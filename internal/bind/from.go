@@ -2,8 +2,6 @@ package bind
 
 import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
-	"github.com/tenon-sql/tenon/internal/expr"
-	"github.com/tenon-sql/tenon/internal/expr/tables"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -89,20 +87,4 @@ func qualified(r *relation, table qualifier) *relation {
 		slots[i].column = replacements[s.column]
 	}
 	return &relation{node: replaceColumns(r.node, replacements), slots: slots}
-}
-
-func (b *binder) tableFunction(call *syntax.Call, in enclosing) (*relation, error) {
-	s := in.within("a table function", nil)
-	if function := expr.Definition[*tables.Function](b.env.Functions, call.Name); function != nil && function.Plan != nil {
-		node, err := function.Plan(tableCall{b, call, s})
-		if err != nil {
-			return nil, b.locate(call, err)
-		}
-		return relationOf(node), nil
-	}
-	g, err := b.generator(call, nil, s)
-	if err != nil {
-		return nil, err
-	}
-	return relationOf(g.over(&logical.OneRow{})), nil
 }

@@ -31,18 +31,20 @@ func (g *generator) over(input logical.Node) logical.Node {
 }
 
 func (b *binder) isGenerator(call *syntax.Call) bool {
-	function := expr.Definition[*tables.Function](b.env.Functions, call.Name)
+	function := expr.Definition[*tables.Function](b.env.Functions, call.Unqualified())
 	return function != nil && function.Generate != nil
 }
 
 // generator binds a call, and gives its columns the aliases if there are any.
 func (b *binder) generator(call *syntax.Call, aliases []syntax.Ident, s *scope) (*generator, error) {
 	if !b.isGenerator(call) {
-		known := b.env.Functions.Names(logical.GeneratorFunction, logical.TableFunction)
-		c := diag.UnresolvableTableValuedFunction.With(call.Name)
-		return nil, b.raise(call, c, "the table function %s is not supported%s", call.Name, diag.Suggest(call.Name, known))
+		return nil, b.noSuchGenerator(call)
 	}
 	if err := b.checkScalarForm(call); err != nil {
+		return nil, err
+	}
+	call, err := b.withoutNames(call)
+	if err != nil {
 		return nil, err
 	}
 	unnesting, err := expr.Definition[*tables.Function](b.env.Functions, call.Name).Generate(tableCall{b, call, s})

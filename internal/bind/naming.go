@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/aggregates"
@@ -165,7 +166,26 @@ func (n *namer) like(like *syntax.Like) {
 	}
 }
 
+// routineCall spells a call of a SQL function, with its arguments in the order of its parameters.
+func (n *namer) routineCall(call *syntax.Call, f *catalog.Function) {
+	args := call.Args
+	if r, err := n.parsedRoutine(f); err == nil {
+		if ordered, err := n.byPosition(call, f.Name, r.parameters); err == nil {
+			args = withDefaults(ordered, r.parameters)
+		}
+	}
+	n.out.WriteString(strings.Join(f.FullName(), "."))
+	n.list("(", args, ")")
+}
+
 func (n *namer) call(call *syntax.Call) {
+	if f, _ := n.findRoutine(call, false); f != nil {
+		n.routineCall(call, f)
+		return
+	}
+	if positional, err := n.withoutNames(call); err == nil {
+		call = positional
+	}
 	switch pattern := callPatterns[call.Name+"/"+strconv.Itoa(len(call.Args))]; {
 	case n.isCountStar(call):
 		n.write("count(1)")

@@ -135,6 +135,9 @@ func mapColumns(e logical.Expr, f func(*logical.Column) *logical.Column) logical
 }
 
 func mapCorrelation(subquery *logical.Subquery, f func(*logical.Column) *logical.Column) *logical.Subquery {
+	if subquery.Parameters != nil { // it has the query's columns among its operands
+		return subquery
+	}
 	plan := mapOuters(subquery.Plan, f)
 	if plan == subquery.Plan {
 		return subquery

@@ -44,7 +44,7 @@ func (r *regrouper) rewrite(e logical.Expr, at placed) logical.Expr {
 		}
 		return r.column(part, at)
 	case *logical.Subquery:
-		if r.inSelectList && part.Kind == logical.ScalarSubquery && r.err == nil && isCorrelated(part.Plan) {
+		if r.inSelectList && part.Kind == logical.ScalarSubquery && r.err == nil && part.Parameters == nil && isCorrelated(part.Plan) {
 			r.err = r.raise(at, diag.UngroupedScalarSubquery.With("scalarsubquery()"), "this correlated subquery is neither in GROUP BY nor inside an aggregate function")
 		}
 		e = mapCorrelation(part, func(column *logical.Column) *logical.Column { return r.column(column, at) })

@@ -26,7 +26,7 @@ func (t subqueryTexts) sameValue(a, b logical.Expr) bool {
 
 func (t subqueryTexts) sameSubquery(x, y *logical.Subquery) bool {
 	return x == y || x.Kind == y.Kind && t[x.Plan] != "" && syntax.SameTokens(t[x.Plan], t[y.Plan]) &&
-		slices.EqualFunc(x.Values, y.Values, t.sameValue) && slices.Equal(columnsUsed(x), columnsUsed(y))
+		slices.EqualFunc(logical.Operands(x), logical.Operands(y), t.sameValue) && slices.Equal(columnsUsed(x), columnsUsed(y))
 }
 
 func (t subqueryTexts) sameCall(x, y *logical.Call) bool {

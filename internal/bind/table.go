@@ -52,9 +52,13 @@ func (b *binder) table(name *syntax.Name, in enclosing) (r *relation, own qualif
 		return r, qualifier{name: name.Last()}, err
 	}
 	table, err := b.lookup(name, in)
+	if err == nil && table.Temporary && !table.Given {
+		err = b.checkLasting("VIEW", table.Name, name)
+	}
 	if err != nil {
 		return nil, own, err
 	}
+	b.routines.readsData = true
 	r, err = b.rowsOf(table, name)
 	return r, qualifierOf(table, name.Last()), err
 }

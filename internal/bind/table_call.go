@@ -3,9 +3,53 @@ package bind
 import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/tables"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
+
+// tableArgument names the place of an argument of a call in FROM.
+const tableArgument = "a table function"
+
+func (b *binder) tableFunction(call *syntax.Call, in enclosing) (*relation, error) {
+	s := in.within(tableArgument, nil)
+	f, err := b.findRoutine(call, true)
+	if err != nil {
+		return nil, err
+	} else if f != nil {
+		return b.inlineTable(call, f, s)
+	}
+	if function := expr.Definition[*tables.Function](b.env.Functions, call.Unqualified()); function != nil && function.Plan != nil {
+		if call, err = b.withoutNames(call); err != nil {
+			return nil, err
+		}
+		node, err := function.Plan(tableCall{b, call, s})
+		if err != nil {
+			return nil, b.locate(call, err)
+		}
+		return relationOf(node), nil
+	}
+	g, err := b.generator(call, nil, s)
+	if err != nil {
+		return nil, err
+	}
+	return relationOf(g.over(&logical.OneRow{})), nil
+}
+
+// noSuchGenerator is the error for a call in FROM or LATERAL VIEW that nothing there answers to.
+func (b *binder) noSuchGenerator(call *syntax.Call) error {
+	f, err := b.findRoutine(call, false)
+	if f != nil && err == nil {
+		_, err = b.openRoutine(f, call, false)
+	}
+	if err != nil {
+		return err
+	}
+	name, known := call.FullName(), append(b.env.Functions.Names(logical.GeneratorFunction, logical.TableFunction), b.routineNames()...)
+	c := pick(call.Qualifier == nil, diag.UnresolvableTableValuedFunction.With(call.Name), diag.InvalidTableFunctionName.With(diag.Parts(name.Parts)))
+	return b.raise(call, c, "the table function %s is not supported%s", name, diag.Suggest(call.Name, known))
+}
 
 // tableCall implements tables.Call.
 type tableCall struct {

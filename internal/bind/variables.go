@@ -56,6 +56,9 @@ func (b *binder) variable(name *syntax.Name) (logical.Expr, error) {
 	}
 	for length := min(len(name.Parts), 3); length > 0 && name.Of == 0 && !b.lasting; length-- {
 		if v := b.env.Variables.Find(name.Parts[:length], b.settings); v != nil {
+			if err := b.checkLasting("VARIABLE", []string{v.Name}, name); err != nil {
+				return nil, err
+			}
 			if b.variableUses == nil {
 				b.variableUses = map[*syntax.Name]variableUse{}
 			}

@@ -16,7 +16,9 @@ import (
 // NewView checks the definition of a view that is to have the given name in its catalog.
 func NewView(env Env, name catalog.Identifier, create *syntax.CreateView) (*catalog.View, error) {
 	b := newBinder(env)
-	b.lasting = !create.Temporary
+	if b.lasting = !create.Temporary; b.lasting {
+		b.storing = &storedObject{"VIEW", name}
+	}
 	if create.Replace {
 		b.views = []catalog.Identifier{name}
 	}

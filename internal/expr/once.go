@@ -70,10 +70,9 @@ func (s *scope) let(call *logical.Call) *cell {
 		if ok && call.Function == letValue {
 			return values[call.Args[0].(*logical.Literal).Value.Int]
 		}
-		if ok && call.Function == let {
-			return part
-		}
-		if filled[part] == nil {
+		if filled[part] == nil && ok && call.Function == let {
+			filled[part] = mapLetValues(call, fill)
+		} else if filled[part] == nil {
 			filled[part] = logical.MapOperands(part, fill)
 		}
 		return filled[part]

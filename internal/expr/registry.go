@@ -16,9 +16,14 @@ type Entry struct {
 	// Usage shows a call, and Summary says what it yields. Without a Usage the function is hidden: only others apply it.
 	Usage, Summary string
 	Definition     logical.Definition
+	// Parameters is nil unless a call may name its arguments.
+	Parameters []NamedParameter
 	// Function is what a call holds. It is nil for a function that yields rows, as a call of that becomes a plan.
 	Function *logical.Function
 }
+
+// NamedParameter has Spark's name for a parameter, and its default as SQL if it has one.
+type NamedParameter struct{ Name, Default string }
 
 // Family is some functions that the reference lists under one title. Without a title it leaves them out.
 type Family struct {

@@ -18,6 +18,8 @@ type Scalar struct {
 	Usage, Summary string
 	Name           string
 	Aliases        string // separated by spaces
+	// Parameters is nil unless a call may name its arguments.
+	Parameters []NamedParameter
 	// Op is set if rewrites look into the function. A primitive has its traits and its code already.
 	Op logical.Op
 
@@ -58,7 +60,10 @@ func (s Scalar) Entry() *Entry {
 		}
 		s.function = &logical.Function{Name: s.Name, Op: s.Op, Traits: s.Traits, Fails: s.Fails, Nulls: s.Nulls, Definition: &s}
 	}
-	return &Entry{Name: s.function.Name, Aliases: strings.Fields(s.Aliases), Usage: s.Usage, Summary: s.Summary, Definition: &s, Function: s.function}
+	return &Entry{
+		Name: s.function.Name, Aliases: strings.Fields(s.Aliases), Usage: s.Usage, Summary: s.Summary,
+		Parameters: s.Parameters, Definition: &s, Function: s.function,
+	}
 }
 
 // Function is Entry for a function that needs no name, as only Go code calls it.

@@ -96,6 +96,10 @@ type Subquery struct {
 	Plan Node
 	// Values is the left side of IN: one for each column of Plan, with the same type.
 	Values []Expr
+	// Parameters are the outer columns of a subquery from the body of a SQL function, and Arguments their values
+	// in the enclosing query. Both are gone once the plan is decorrelated.
+	Parameters []*Column
+	Arguments  []Expr
 	// Conditions holds the correlated predicates once they are pulled out of Plan,
 	// over plain columns of both Plan and the enclosing query.
 	Conditions []Expr

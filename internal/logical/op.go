@@ -51,6 +51,7 @@ const (
 	Sequence
 	Let      // a body, and then values that are computed once however often it uses them
 	LetValue // in the body of a Let, the value at the literal position
+	Draw     // a random argument of a SQL function, and a number that tells it from others: see NewDraw
 
 	// Aggregate and window functions.
 	Count

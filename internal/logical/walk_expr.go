@@ -8,7 +8,7 @@ func Operands(e Expr) []Expr {
 	case *Call:
 		return e.Args
 	case *Subquery:
-		return slices.Concat(e.Values, e.Conditions, e.Domain)
+		return slices.Concat(e.Values, e.Arguments, e.Conditions, e.Domain)
 	}
 	return nil
 }
@@ -23,7 +23,8 @@ func MapOperands(e Expr, f func(Expr) Expr) Expr {
 		}
 	case *Subquery:
 		return edit(&m, e, func(c *Subquery) {
-			c.Values, c.Conditions, c.Domain = m.exprs(c.Values), m.exprs(c.Conditions), m.exprs(c.Domain)
+			c.Values, c.Arguments = m.exprs(c.Values), m.exprs(c.Arguments)
+			c.Conditions, c.Domain = m.exprs(c.Conditions), m.exprs(c.Domain)
 		})
 	}
 	return e

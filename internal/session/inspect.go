@@ -35,14 +35,6 @@ func (st *Statement) describe(ctx context.Context, tree *syntax.Describe) (*Resu
 func (st *Statement) show(ctx context.Context, tree *syntax.Show) (*Result, error) {
 	wanted := namePattern(tree.Pattern)
 	var rows [][]types.Value
-	if tree.Kind == syntax.ShowFunctions {
-		for _, name := range st.session.Functions() {
-			if wanted.MatchString(name) {
-				rows = append(rows, []types.Value{{Str: name}})
-			}
-		}
-		return st.values(stringFields("function"), rows), nil
-	}
 	var listed []*catalog.Table
 	namespace, _ := st.databaseName(nil)
 	err := st.warehouse().Read(ctx, func(c warehouse.Contents) error {

@@ -47,7 +47,11 @@ func (st *Statement) RunLocally(ctx context.Context) (*Result, error) {
 	case *syntax.Describe:
 		return st.describe(ctx, tree)
 	case *syntax.DescribeFunction:
-		return st.describeFunction(tree)
+		return st.describeFunction(ctx, tree)
+	case *syntax.ShowFunctions:
+		return st.showFunctions(ctx, tree)
+	case *syntax.ListResources:
+		return st.listResources(tree), nil
 	case *syntax.Show:
 		return st.show(ctx, tree)
 	case *syntax.Set:
@@ -84,6 +88,15 @@ func (st *Statement) command(ctx context.Context) error {
 		return st.createView(ctx, tree)
 	case *syntax.CreateFileView:
 		return st.createFileView(ctx, tree)
+	case *syntax.CreateFunction:
+		return st.createFunction(ctx, tree)
+	case *syntax.DropFunction:
+		return st.dropFunction(ctx, tree)
+	case *syntax.RefreshFunction:
+		return st.refreshFunction(ctx, tree)
+	case *syntax.AddResources:
+		st.session.addResources(tree)
+		return nil
 	case *syntax.CreateTable:
 		return st.createTable(ctx, tree)
 	case *syntax.Insert:

@@ -25,6 +25,7 @@ func (st *Statement) Env(ctx context.Context) bind.Env {
 	return bind.Env{
 		Catalog:    st.newScope(),
 		Functions:  st.session.functions,
+		Routines:   routines{st},
 		Settings:   *st.settingsUnder(ctx),
 		Positional: st.parameters.positional,
 		Named:      st.parameters.named,

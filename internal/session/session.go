@@ -17,6 +17,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/exec/spill"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
+	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/scratch"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 	"github.com/tenon-sql/tenon/internal/table/warehouse"
@@ -68,11 +69,13 @@ type Session struct {
 	tables    catalog.Store
 	warehouse *warehouse.Warehouse
 	functions *expr.Registry
+	routines  catalog.TemporaryFunctions
 	backend   Backend
 
 	mutex             sync.Mutex
 	initial, settings settings
 	variables         bind.Variables
+	resources         []syntax.Resource
 }
 
 // New returns a session with no tables.

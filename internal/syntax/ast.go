@@ -118,12 +118,6 @@ type Describe struct {
 	Query *Query
 }
 
-// DescribeFunction is DESCRIBE FUNCTION name.
-type DescribeFunction struct {
-	Place
-	Name string
-}
-
 // ShowKind says what a Show lists.
 type ShowKind uint8
 
@@ -131,10 +125,9 @@ type ShowKind uint8
 const (
 	ShowTables ShowKind = iota
 	ShowViews
-	ShowFunctions
 )
 
-// Show is SHOW TABLES, SHOW VIEWS or SHOW FUNCTIONS.
+// Show is SHOW TABLES or SHOW VIEWS.
 type Show struct {
 	Place
 	Kind ShowKind
@@ -143,14 +136,13 @@ type Show struct {
 	Pattern string
 }
 
-func (*Query) statement()            {}
-func (*Set) statement()              {}
-func (*Reset) statement()            {}
-func (*Explain) statement()          {}
-func (*Drop) statement()             {}
-func (*Describe) statement()         {}
-func (*DescribeFunction) statement() {}
-func (*Show) statement()             {}
+func (*Query) statement()    {}
+func (*Set) statement()      {}
+func (*Reset) statement()    {}
+func (*Explain) statement()  {}
+func (*Drop) statement()     {}
+func (*Describe) statement() {}
+func (*Show) statement()     {}
 
 // QueryIn returns the query that a statement is or would run, or nil.
 func QueryIn(tree Statement) *Query {

@@ -177,8 +177,9 @@ type Row struct {
 // among their arguments arrive as plain calls.
 type Call struct {
 	Place
-	// Name is in lower case.
+	// Name is in lower case. Qualifier has the database, and the catalog before it, if the call names them.
 	Name        string
+	Qualifier   []string
 	Args        []Expr
 	Distinct    bool
 	IgnoreNulls bool

@@ -1,31 +1,71 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // plainCall reads name(arguments) and nothing after it.
 func (p *parser) plainCall() *Call {
 	call := p.openCall()
 	if !p.sees(")") {
-		call.Args = list(p, p.expr)
+		call.Args = list(p, p.callArgument)
 	}
 	p.expect(")")
 	return call
 }
 
+// seesCall reports whether a name of any number of parts comes next, and then a parenthesis.
+func (p *parser) seesCall() bool {
+	after := 1
+	for p.peek(after).key == "." && p.peek(after+1).isName() {
+		after += 2
+	}
+	return p.peek(after).key == "("
+}
+
 func (p *parser) openCall() *Call {
 	call := &Call{Place: p.here()}
 	// These are functions even where they are reserved words.
-	if call.Name = p.acceptAny("CAST", "FILTER", "LEFT", "RIGHT"); call.Name == "" {
-		call.Name = p.ident().Name
+	if p.peek(1).key == "(" {
+		call.Name = p.acceptAny("CAST", "FILTER", "LEFT", "RIGHT")
+	}
+	if call.Name == "" {
+		name := p.name()
+		if call.Name = name.Last(); len(name.Parts) > 1 {
+			call.Qualifier = name.Parts[:len(name.Parts)-1]
+		}
 	}
 	call.Name = strings.ToLower(call.Name)
 	p.expect("(")
 	return call
 }
 
+// Unqualified returns the function's name, or "" if the call names a database, and so no built-in function.
+func (c *Call) Unqualified() string {
+	if c.Qualifier != nil {
+		return ""
+	}
+	return c.Name
+}
+
+// FullName returns the function's name with its qualifier.
+func (c *Call) FullName() *Name {
+	return &Name{Place: c.Place, Parts: append(slices.Clone(c.Qualifier), c.Name)}
+}
+
+func (p *parser) callArgument() Expr {
+	if !p.peek(0).isName() || p.peek(1).key != "=>" {
+		return p.expr()
+	}
+	name := p.ident()
+	p.take()
+	return &NamedArgument{Ident: name, Value: p.expr()}
+}
+
 func (p *parser) call() Expr {
 	call := p.openCall()
-	switch call.Name {
+	switch call.Unqualified() {
 	case "cast", "try_cast":
 		cast := &Cast{Place: call.Place, Operand: p.expr(), Try: call.Name == "try_cast"}
 		p.expect("AS")
@@ -58,6 +98,8 @@ func (p *parser) call() Expr {
 
 func (p *parser) arguments(call *Call) {
 	switch {
+	case call.Qualifier != nil && !p.sees("DISTINCT"), p.peek(1).key == "=>":
+		call.Args = []Expr{p.callArgument()}
 	case call.Name == "trim":
 		p.trimArguments(call)
 	case call.Name == "extract" && p.peek(1).key == "FROM":
@@ -81,7 +123,7 @@ func (p *parser) arguments(call *Call) {
 		}
 	}
 	for p.accept(",") {
-		call.Args = append(call.Args, p.expr())
+		call.Args = append(call.Args, p.callArgument())
 	}
 }
 

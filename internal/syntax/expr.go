@@ -117,8 +117,6 @@ func (p *parser) suffixed(operand Expr) Expr {
 			operand = &Cast{Place: at, Operand: operand, Type: p.dataType()}
 		case p.sees("COLLATE") && p.startsOperand(1):
 			p.unsupported("COLLATE")
-		case p.sees("=>"):
-			p.unsupported("a named argument")
 		default:
 			return operand
 		}

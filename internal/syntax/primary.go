@@ -87,16 +87,13 @@ func (p *parser) word() Expr {
 	if e := p.keywordExpr(at); e != nil {
 		return e
 	}
-	if p.peek(1).key == "(" {
+	if p.seesCall() {
 		return p.call()
 	}
 	name := p.name()
 	if p.sees(".", "*") {
 		p.take()
 		return p.star(at, name.Parts)
-	}
-	if p.sees("(") {
-		p.failAt(at.At, "the qualified function name %s is not supported", name)
 	}
 	if star := p.columnPattern(name); star != nil {
 		return star

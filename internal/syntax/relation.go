@@ -121,7 +121,7 @@ func (p *parser) relationPrimary() Node {
 		return p.values()
 	case !p.peek(0).isName() || p.seesAny("SELECT", "WHERE"):
 		p.unexpected("a table or a subquery")
-	case p.peek(1).key == "(":
+	case p.seesCall():
 		return p.aliased(start, &TableFunction{Tag: start, Call: p.plainCall()})
 	}
 	table, sampled := tableCalled(p.tableName()), p.tableSample()

@@ -9,6 +9,9 @@ import (
 func (p *parser) statement() Statement {
 	defer p.descend()()
 	at := p.here()
+	if statement := p.functionStatement(); statement != nil {
+		return statement
+	}
 	switch {
 	case p.seesSetVariables():
 		return p.setVariables()
@@ -51,8 +54,8 @@ func (p *parser) statement() Statement {
 		return p.describe()
 	case "SHOW":
 		return p.show()
-	case "ADD", "ALTER", "ANALYZE", "BEGIN", "CACHE", "CALL", "CLEAR", "COMMENT", "COMMIT", "DELETE",
-		"EXPORT", "GRANT", "IMPORT", "LIST", "LOAD", "LOCK", "MERGE", "MSCK", "REFRESH", "REPAIR",
+	case "ALTER", "ANALYZE", "BEGIN", "CACHE", "CALL", "CLEAR", "COMMENT", "COMMIT", "DELETE",
+		"EXPORT", "GRANT", "IMPORT", "LOAD", "LOCK", "MERGE", "MSCK", "REFRESH", "REPAIR",
 		"REPLACE", "REVOKE", "ROLLBACK", "START", "TRUNCATE", "UNCACHE", "UNLOCK", "UPDATE":
 		p.unsupported("the " + p.peek(0).key + " statement")
 	}
@@ -118,10 +121,6 @@ func (p *parser) drop() Statement {
 func (p *parser) describe() Statement {
 	at := p.here()
 	p.take()
-	if p.startsOperand(1) && p.accept("FUNCTION") {
-		p.accept("EXTENDED")
-		return &DescribeFunction{Place: at, Name: strings.ToLower(p.nameOrString())}
-	}
 	if p.queryAt(p.at+1) && p.accept("QUERY") || !p.sees("TABLE") && p.queryAt(p.at) {
 		return &Describe{Place: at, Query: p.query()}
 	}
@@ -136,12 +135,8 @@ func (p *parser) describe() Statement {
 func (p *parser) show() Statement {
 	show := &Show{Place: p.here(), Pattern: "*"}
 	p.take()
-	p.acceptAny("ALL", "SYSTEM")
-	switch p.objectKind("SHOW", "TABLES", "VIEWS", "FUNCTIONS") {
-	case "VIEWS":
+	if p.objectKind("SHOW", "TABLES", "VIEWS") == "VIEWS" {
 		show.Kind = ShowViews
-	case "FUNCTIONS":
-		show.Kind = ShowFunctions
 	}
 	if p.seesAny("FROM", "IN") {
 		p.unsupported("naming a database")

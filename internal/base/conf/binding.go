@@ -9,6 +9,7 @@ import (
 // The keys that messages name.
 const (
 	WithPrecedenceKey = "spark.sql.legacy.ctePrecedencePolicy"
+	NamedArgumentsKey = "spark.sql.allowNamedFunctionArguments"
 	IgnoreHintsKey    = "spark.sql.optimizer.disableHints"
 )
 
@@ -28,6 +29,7 @@ type Binding struct {
 
 	NoLateralAliases, IgnoreHints    bool
 	CountOfNothing, CountOfTableStar bool
+	NoNamedArguments                 bool
 
 	// WithPrecedence says which of two nested WITH queries of one name is meant.
 	WithPrecedence Policy
@@ -47,6 +49,7 @@ func (s *Binding) fields() []field {
 		{"spark.sql.legacy.parser.havingWithoutGroupByAsWhere", "HAVING without GROUP BY means WHERE", boolean(&s.LegacyHaving, d.LegacyHaving)},
 		{"spark.sql.prioritizeOrdinalResolutionInSort.enabled", "a number in ORDER BY counts only the select list", negated(&s.LateOrdinals)},
 		{"spark.sql.lateralColumnAlias.enableImplicitResolution", "the select list may use its own earlier aliases", negated(&s.NoLateralAliases)},
+		{NamedArgumentsKey, "a call may name its arguments, as in f(x => 1)", negated(&s.NoNamedArguments)},
 		{IgnoreHintsKey, "hints have no effect", flag(&s.IgnoreHints)},
 		{"spark.sql.legacy.allowParameterlessCount", "count() is allowed, and is 0", flag(&s.CountOfNothing)},
 		{"spark.sql.legacy.allowStarWithSingleTableIdentifierInCount", "count(t.*) counts the rows of t without a NULL", flag(&s.CountOfTableStar)},

@@ -15,6 +15,7 @@ var (
 	BinaryArithmeticOverflow = &Class{"BINARY_ARITHMETIC_OVERFLOW", "22003", parameters{{"value1", plain}, {"symbol", plain}, {"value2", plain}, {"functionName", plain}}}
 
 	CannotDecodeURL                 = &Class{"CANNOT_DECODE_URL", "22546", parameters{{"url", plain}}}
+	CannotLoadFunctionClass         = &Class{"CANNOT_LOAD_FUNCTION_CLASS", "46103", parameters{{"className", plain}, {"functionName", name}}}
 	CannotMergeIncompatibleDataType = &Class{"CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE", "42825", parameters{{"left", dataType}, {"right", dataType}}}
 	CannotMergeSchemas              = &Class{"CANNOT_MERGE_SCHEMAS", "42KD9", parameters{{"left", dataType}, {"right", dataType}}}
 	CannotModifyConfig              = &Class{"CANNOT_MODIFY_CONFIG", "46110", parameters{{"key", plain}, {"docroot", docRoot}}}
@@ -35,6 +36,7 @@ var (
 	ConversionInvalidInput          = &Class{"CONVERSION_INVALID_INPUT", "22018", parameters{{"str", plain}, {"fmt", plain}, {"targetType", dataType}, {"suggestion", name}}}
 	ViewQueryTooNarrow              = &Class{"CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS", "21S01", parameters{{"viewName", name}, {"viewColumns", name}, {"dataColumns", name}}}
 	ViewQueryTooWide                = &Class{"CREATE_VIEW_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS", "21S01", parameters{{"viewName", name}, {"viewColumns", name}, {"dataColumns", name}}}
+	CyclicFunctionReference         = &Class{"CYCLIC_FUNCTION_REFERENCE", "42887", parameters{{"path", plain}}}
 
 	ArrayFunctionDiffTypes            = &Class{"DATATYPE_MISMATCH.ARRAY_FUNCTION_DIFF_TYPES", "42K09", parameters{{"sqlExpr", quoted}, {"functionName", name}, {"dataType", dataType}, {"leftType", dataType}, {"rightType", dataType}}}
 	BinaryOpDiffTypes                 = &Class{"DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES", "42K09", parameters{{"sqlExpr", quoted}, {"left", dataType}, {"right", dataType}}}
@@ -79,6 +81,10 @@ var (
 	DuplicateAssignments              = &Class{"DUPLICATE_ASSIGNMENTS", "42701", parameters{{"nameList", name}}}
 	DuplicateClauses                  = &Class{"DUPLICATE_CLAUSES", "42614", parameters{{"clauseName", plain}}}
 	DuplicateKey                      = &Class{"DUPLICATE_KEY", "23505", parameters{{"keyColumn", name}}}
+	ArgumentPositionalAndNamed        = &Class{"DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT.BOTH_POSITIONAL_AND_NAMED", "4274K", parameters{{"routineName", name}, {"parameterName", name}}}
+	ArgumentNamedTwice                = &Class{"DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT.DOUBLE_NAMED_ARGUMENT_REFERENCE", "4274K", parameters{{"routineName", name}, {"parameterName", name}}}
+	DuplicateRoutineParameterNames    = &Class{"DUPLICATE_ROUTINE_PARAMETER_NAMES", "42734", parameters{{"routineName", plain}, {"names", name}}}
+	DuplicateRoutineReturnsColumns    = &Class{"DUPLICATE_ROUTINE_RETURNS_COLUMNS", "42711", parameters{{"routineName", plain}, {"columns", name}}}
 	DuplicateVariableInDeclare        = &Class{"DUPLICATE_VARIABLE_NAME_INSIDE_DECLARE", "42734", parameters{{"variableName", name}}}
 
 	ExceedLimitLength            = &Class{"EXCEED_LIMIT_LENGTH", "54006", parameters{{"limit", plain}}}
@@ -183,10 +189,20 @@ var (
 	InvalidRegexpReplace               = &Class{"INVALID_REGEXP_REPLACE", "22023", parameters{{"source", plain}, {"pattern", plain}, {"replacement", plain}, {"position", plain}}}
 	InvalidSchemaOrRelationName        = &Class{"INVALID_SCHEMA_OR_RELATION_NAME", "42602", parameters{{"name", plain}}}
 	InvalidSetSyntax                   = &Class{"INVALID_SET_SYNTAX", "42000", nil}
+	InvalidSQLFunctionDataAccess       = &Class{"INVALID_SQL_FUNCTION_DATA_ACCESS", "42K0E", nil}
+	ParameterWithConstraint            = &Class{"INVALID_SQL_SYNTAX.CREATE_FUNC_WITH_COLUMN_CONSTRAINTS", "42000", nil}
+	GeneratedParameter                 = &Class{"INVALID_SQL_SYNTAX.CREATE_FUNC_WITH_GENERATED_COLUMNS_AS_PARAMETERS", "42000", nil}
+	RoutineReplacedIfNotExists         = &Class{"INVALID_SQL_SYNTAX.CREATE_ROUTINE_WITH_IF_NOT_EXISTS_AND_REPLACE", "42000", nil}
+	TempFunctionWithDatabase           = &Class{"INVALID_SQL_SYNTAX.CREATE_TEMP_FUNC_WITH_DATABASE", "42000", parameters{{"database", name}}}
+	TempFunctionIfNotExists            = &Class{"INVALID_SQL_SYNTAX.CREATE_TEMP_FUNC_WITH_IF_NOT_EXISTS", "42000", nil}
 	EmptyPartitionValue                = &Class{"INVALID_SQL_SYNTAX.EMPTY_PARTITION_VALUE", "42000", parameters{{"partKey", name}}}
 	FunctionWithUnsupportedSyntax      = &Class{"INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "42000", parameters{{"prettyName", name}, {"syntax", plain}}}
+	InvalidTableFunctionName           = &Class{"INVALID_SQL_SYNTAX.INVALID_TABLE_VALUED_FUNC_NAME", "42000", parameters{{"funcName", name}}}
 	LateralWithoutSubquery             = &Class{"INVALID_SQL_SYNTAX.LATERAL_WITHOUT_SUBQUERY_OR_TABLE_VALUED_FUNC", "42000", nil}
+	MultiPartName                      = &Class{"INVALID_SQL_SYNTAX.MULTI_PART_NAME", "42000", parameters{{"statement", plain}, {"name", name}}}
 	RepetitiveWindowDefinition         = &Class{"INVALID_SQL_SYNTAX.REPETITIVE_WINDOW_DEFINITION", "42000", parameters{{"windowName", name}}}
+	ShowFunctionsInvalidPattern        = &Class{"INVALID_SQL_SYNTAX.SHOW_FUNCTIONS_INVALID_PATTERN", "42000", parameters{{"pattern", name}}}
+	ShowFunctionsInvalidScope          = &Class{"INVALID_SQL_SYNTAX.SHOW_FUNCTIONS_INVALID_SCOPE", "42000", parameters{{"scope", name}}}
 	VariableTypeOrDefaultRequired      = &Class{"INVALID_SQL_SYNTAX.VARIABLE_TYPE_OR_DEFAULT_REQUIRED", "42000", nil}
 	InvalidStatementForExecuteInto     = &Class{"INVALID_STATEMENT_FOR_EXECUTE_INTO", "07501", parameters{{"sqlString", plain}}}
 	ScalarSubqueryOfManyColumns        = &Class{"INVALID_SUBQUERY_EXPRESSION.SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN", "42823", parameters{{"number", plain}}}
@@ -209,18 +225,22 @@ var (
 	MissingWindowSpecification = &Class{"MISSING_WINDOW_SPECIFICATION", "42P20", parameters{{"windowName", plain}, {"docroot", docRoot}}}
 	MultiAliasWithoutGenerator = &Class{"MULTI_ALIAS_WITHOUT_GENERATOR", "42K0E", parameters{{"names", plain}, {"expr", quoted}}}
 
-	NegativeFrequency          = &Class{"NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "22003", parameters{{"frequencyExpression", quoted}, {"negativeValue", plain}}}
-	NestedAggregateFunction    = &Class{"NESTED_AGGREGATE_FUNCTION", "42607", nil}
-	NonFoldableArgument        = &Class{"NON_FOLDABLE_ARGUMENT", "42K08", parameters{{"funcName", name}, {"paramName", name}, {"paramType", dataType}}}
-	StringNotConstant          = &Class{"NOT_A_CONSTANT_STRING.NOT_CONSTANT", "42601", parameters{{"expr", plain}, {"name", plain}}}
-	ConstantStringIsNull       = &Class{"NOT_A_CONSTANT_STRING.NULL", "42601", parameters{{"expr", plain}, {"name", plain}}}
-	ConstantIsNoString         = &Class{"NOT_A_CONSTANT_STRING.WRONG_TYPE", "42601", parameters{{"expr", plain}, {"name", plain}, {"dataType", plain}}}
-	NotNullAssertViolation     = &Class{"NOT_NULL_ASSERT_VIOLATION", "42000", parameters{{"walkedTypePath", plain}}}
-	NullMapKey                 = &Class{"NULL_MAP_KEY", "2200E", nil}
-	ImmediateTextIsNull        = &Class{"NULL_QUERY_STRING_EXECUTE_IMMEDIATE", "22004", parameters{{"varName", name}}}
-	NumericOutOfSupportedRange = &Class{"NUMERIC_OUT_OF_SUPPORTED_RANGE", "22003", parameters{{"value", plain}}}
-	NumericValueOutOfRange     = &Class{"NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "22003", parameters{{"value", plain}, {"precision", plain}, {"scale", plain}, {"config", ansiKey}}}
-	NumColumnsMismatch         = &Class{"NUM_COLUMNS_MISMATCH", "42826", parameters{{"operator", plain}, {"firstNumColumns", plain}, {"invalidOrdinalNum", ordinal}, {"invalidNumColumns", plain}}}
+	NamedParametersNotSupported = &Class{"NAMED_PARAMETERS_NOT_SUPPORTED", "4274K", parameters{{"functionName", name}}}
+	NamedParametersDisabled     = &Class{"NAMED_PARAMETER_SUPPORT_DISABLED", "0A000", parameters{{"functionName", name}, {"argument", name}}}
+	NegativeFrequency           = &Class{"NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "22003", parameters{{"frequencyExpression", quoted}, {"negativeValue", plain}}}
+	NestedAggregateFunction     = &Class{"NESTED_AGGREGATE_FUNCTION", "42607", nil}
+	NonFoldableArgument         = &Class{"NON_FOLDABLE_ARGUMENT", "42K08", parameters{{"funcName", name}, {"paramName", name}, {"paramType", dataType}}}
+	StringNotConstant           = &Class{"NOT_A_CONSTANT_STRING.NOT_CONSTANT", "42601", parameters{{"expr", plain}, {"name", plain}}}
+	ConstantStringIsNull        = &Class{"NOT_A_CONSTANT_STRING.NULL", "42601", parameters{{"expr", plain}, {"name", plain}}}
+	ConstantIsNoString          = &Class{"NOT_A_CONSTANT_STRING.WRONG_TYPE", "42601", parameters{{"expr", plain}, {"name", plain}, {"dataType", plain}}}
+	NotAScalarFunction          = &Class{"NOT_A_SCALAR_FUNCTION", "42887", parameters{{"functionName", name}}}
+	NotATableFunction           = &Class{"NOT_A_TABLE_FUNCTION", "42887", parameters{{"functionName", name}}}
+	NotNullAssertViolation      = &Class{"NOT_NULL_ASSERT_VIOLATION", "42000", parameters{{"walkedTypePath", plain}}}
+	NullMapKey                  = &Class{"NULL_MAP_KEY", "2200E", nil}
+	ImmediateTextIsNull         = &Class{"NULL_QUERY_STRING_EXECUTE_IMMEDIATE", "22004", parameters{{"varName", name}}}
+	NumericOutOfSupportedRange  = &Class{"NUMERIC_OUT_OF_SUPPORTED_RANGE", "22003", parameters{{"value", plain}}}
+	NumericValueOutOfRange      = &Class{"NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "22003", parameters{{"value", plain}, {"precision", plain}, {"scale", plain}, {"config", ansiKey}}}
+	NumColumnsMismatch          = &Class{"NUM_COLUMNS_MISMATCH", "42826", parameters{{"operator", plain}, {"firstNumColumns", plain}, {"invalidOrdinalNum", ordinal}, {"invalidNumColumns", plain}}}
 
 	OrderByPosOutOfRange = &Class{"ORDER_BY_POS_OUT_OF_RANGE", "42805", parameters{{"index", plain}, {"size", plain}}}
 
@@ -237,7 +257,10 @@ var (
 	RecursiveView               = &Class{"RECURSIVE_VIEW", "42K0H", parameters{{"viewIdent", name}, {"newPath", plain}}}
 	DefaultInPartition          = &Class{"REF_DEFAULT_VALUE_IS_NOT_ALLOWED_IN_PARTITION", "42601", nil}
 	RemainderByZero             = &Class{"REMAINDER_BY_ZERO", "22012", parameters{{"config", ansiKey}}}
+	RequiredParameterNotFound   = &Class{"REQUIRED_PARAMETER_NOT_FOUND", "4274K", parameters{{"routineName", name}, {"parameterName", name}, {"index", plain}}}
 	RequiresSinglePartNamespace = &Class{"REQUIRES_SINGLE_PART_NAMESPACE", "42K05", parameters{{"sessionCatalog", plain}, {"namespace", name}}}
+	RoutineAlreadyExists        = &Class{"ROUTINE_ALREADY_EXISTS", "42723", parameters{{"routineName", name}, {"newRoutineType", plain}, {"existingRoutineType", plain}}}
+	RoutineNotFound             = &Class{"ROUTINE_NOT_FOUND", "42883", parameters{{"routineName", name}}}
 	RowSubqueryTooManyRows      = &Class{"ROW_SUBQUERY_TOO_MANY_ROWS", "21000", nil}
 
 	UngroupedScalarSubquery   = &Class{"SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION", "0A000", parameters{{"sqlExpr", quoted}}}
@@ -259,9 +282,11 @@ var (
 	UnboundSQLParameter              = &Class{"UNBOUND_SQL_PARAMETER", "42P02", parameters{{"name", plain}}}
 	UnclosedBracketedComment         = &Class{"UNCLOSED_BRACKETED_COMMENT", "42601", nil}
 	UnexpectedTableFunctionInput     = &Class{"UNEXPECTED_INPUT_TYPE", "42K09", parameters{{"paramIndex", ordinal}, {"functionName", name}, {"requiredType", dataType}, {"inputSql", quoted}, {"inputType", dataType}}}
+	UnexpectedPositionalArgument     = &Class{"UNEXPECTED_POSITIONAL_ARGUMENT", "4274K", parameters{{"routineName", name}, {"parameterName", name}}}
 	UnionNotSupportedInRecursiveCTE  = &Class{"UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE", "42836", nil}
 	UnpivotValueDataTypeMismatch     = &Class{"UNPIVOT_VALUE_DATA_TYPE_MISMATCH", "42K09", parameters{{"types", dataType}}}
 	UnpivotValueSizeMismatch         = &Class{"UNPIVOT_VALUE_SIZE_MISMATCH", "428C4", parameters{{"names", plain}}}
+	UnrecognizedParameterName        = &Class{"UNRECOGNIZED_PARAMETER_NAME", "4274K", parameters{{"routineName", name}, {"argumentName", name}, {"proposal", name}}}
 	UnresolvableTableValuedFunction  = &Class{"UNRESOLVABLE_TABLE_VALUED_FUNCTION", "42883", parameters{{"name", name}}}
 	UnresolvedColumnOfNone           = &Class{"UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", "42703", parameters{{"objectName", name}}}
 	UnresolvedColumn                 = &Class{"UNRESOLVED_COLUMN.WITH_SUGGESTION", "42703", parameters{{"objectName", name}, {"proposal", name}}}
@@ -281,7 +306,17 @@ var (
 	NestedGenerator                  = &Class{"UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "42K0E", parameters{{"expression", quoted}}}
 	GeneratorOutsideSelect           = &Class{"UNSUPPORTED_GENERATOR.OUTSIDE_SELECT", "42K0E", parameters{{"plan", plain}}}
 	UnsupportedGroupingExpression    = &Class{"UNSUPPORTED_GROUPING_EXPRESSION", "42K0E", nil}
+	UnsupportedSQLFunctionUsage      = &Class{"UNSUPPORTED_SQL_UDF_USAGE", "0A000", parameters{{"functionName", name}, {"nodeName", plain}}}
+	NondeterministicLateral          = &Class{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.NON_DETERMINISTIC_LATERAL_SUBQUERIES", "0A000", parameters{{"treeNode", plain}}}
 	UnsupportedTypedLiteral          = &Class{"UNSUPPORTED_TYPED_LITERAL", "0A000", parameters{{"unsupportedType", quoted}, {"supportedTypes", plain}}}
+	ComplexFunctionInBody            = &Class{"USER_DEFINED_FUNCTIONS.CANNOT_CONTAIN_COMPLEX_FUNCTIONS", "42601", parameters{{"queryText", plain}}}
+	CannotReplaceWithSQLFunction     = &Class{"USER_DEFINED_FUNCTIONS.CANNOT_REPLACE_NON_SQL_UDF_WITH_SQL_UDF", "42601", parameters{{"name", plain}}}
+	InvalidParameterDefault          = &Class{"USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_EXPRESSION", "42601", parameters{{"functionName", name}, {"parameterName", name}}}
+	MisplacedParameterDefault        = &Class{"USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_PARAMETER_POSITION", "42601", parameters{{"functionName", name}, {"parameterName", name}, {"nextParameterName", name}}}
+	NotNullParameter                 = &Class{"USER_DEFINED_FUNCTIONS.NOT_NULL_ON_FUNCTION_PARAMETERS", "42601", parameters{{"input", plain}}}
+	ReturnColumnCountMismatch        = &Class{"USER_DEFINED_FUNCTIONS.RETURN_COLUMN_COUNT_MISMATCH", "42601", parameters{{"outputSize", plain}, {"returnParamSize", plain}, {"name", plain}}}
+	TableFunctionBodyNotQuery        = &Class{"USER_DEFINED_FUNCTIONS.SQL_TABLE_UDF_BODY_MUST_BE_A_QUERY", "42601", parameters{{"name", plain}}}
+	TableFunctionColumnsUnnamed      = &Class{"USER_DEFINED_FUNCTIONS.SQL_TABLE_UDF_MISSING_COLUMN_NAMES", "42601", parameters{{"functionName", name}}}
 	UserRaisedException              = &Class{"USER_RAISED_EXCEPTION", "P0001", parameters{{"errorMessage", plain}}}
 	VariableAlreadyExists            = &Class{"VARIABLE_ALREADY_EXISTS", "42723", parameters{{"variableName", name}}}
 	VariableNotFound                 = &Class{"VARIABLE_NOT_FOUND", "42883", parameters{{"variableName", name}}}

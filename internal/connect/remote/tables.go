@@ -172,12 +172,12 @@ func (b *backend) dropView(ctx context.Context, t *catalog.Table) error {
 
 // uses reports whether the statement may refer to a table. Outside a query, any word that spells its name counts.
 func (st statement) uses(id catalog.Identifier) bool {
-	switch tree := st.Tree().(type) {
+	switch st.Tree().(type) {
 	case *syntax.Query:
 		return slices.ContainsFunc(st.Parsed.Tables, func(use syntax.TableUse) bool { return id.Equal(use.Name.Parts) })
 	case *syntax.Show:
-		return tree.Kind != syntax.ShowFunctions
-	case *syntax.Set:
+		return true
+	case *syntax.Set, *syntax.ShowFunctions:
 		return false
 	}
 	text, name := strings.ToLower(st.Source.Text), strings.ToLower(id.Last())

@@ -61,16 +61,19 @@ func (f Function) Entry() *expr.Entry {
 
 // Family lists the built-in ones.
 func Family() expr.Family {
-	generator := func(name string, generate func(Call) (Generator, error)) *expr.Entry {
-		return Function{Usage: name + "(...)", Summary: "A generator, which turns one row into several.", Generate: generate}.Entry()
+	generator := func(name string, generate func(Call) (Generator, error), parameters ...expr.NamedParameter) *expr.Entry {
+		entry := Function{Usage: name + "(...)", Summary: "A generator, which turns one row into several.", Generate: generate}.Entry()
+		entry.Parameters = parameters
+		return entry
 	}
+	collection, input := expr.NamedParameter{Name: "collection"}, expr.NamedParameter{Name: "input"}
 	return expr.Family{Entries: []*expr.Entry{
-		generator("explode", Generator{}.ofArgument),
-		generator("explode_outer", Generator{Outer: true}.ofArgument),
-		generator("posexplode", Generator{WithPosition: true}.ofArgument),
-		generator("posexplode_outer", Generator{WithPosition: true, Outer: true}.ofArgument),
-		generator("inline", Generator{Inline: true}.ofArgument),
-		generator("inline_outer", Generator{Inline: true, Outer: true}.ofArgument),
+		generator("explode", Generator{}.ofArgument, collection),
+		generator("explode_outer", Generator{Outer: true}.ofArgument, collection),
+		generator("posexplode", Generator{WithPosition: true}.ofArgument, collection),
+		generator("posexplode_outer", Generator{WithPosition: true, Outer: true}.ofArgument, collection),
+		generator("inline", Generator{Inline: true}.ofArgument, input),
+		generator("inline_outer", Generator{Inline: true, Outer: true}.ofArgument, input),
 		generator("stack", stack),
 		generator("json_tuple", jsonTuple),
 		Function{Usage: "range([start, ]end[, step[, partitions]])", Summary: "The numbers from start up to end.", Plan: planRange}.Entry(),

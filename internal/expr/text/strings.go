@@ -66,6 +66,8 @@ func Functions() []expr.Scalar {
 				return expr.Evaluation{Order: vector.AllRows(len(call.Args)), Chooses: true}
 			}},
 		{Usage: "mask(s[, upper[, lower[, digit[, other]]]])", Summary: "s with its letters and digits replaced by X, x and n. A NULL keeps that kind.",
+			Parameters: []expr.NamedParameter{{Name: "str"}, {Name: "upperChar", Default: "'X'"}, {Name: "lowerChar", Default: "'x'"},
+				{Name: "digitChar", Default: "'n'"}, {Name: "otherChar", Default: "NULL"}},
 			Resolve: expr.Returns(types.String, param.String, param.String.Or(expr.StringLiteral("X")), param.String.Or(expr.StringLiteral("x")),
 				param.String.Or(expr.StringLiteral("n")), param.String.Or(logical.Null(types.String))), Kernel: expr.Texts(maskText), Traits: logical.TakesNulls | logical.MayBeNull},
 	}

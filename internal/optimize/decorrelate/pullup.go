@@ -32,6 +32,8 @@ func (f *failure) unsupported(pos diag.Pos, what string) {
 type puller struct {
 	failure
 	settings *conf.Settings
+	// drawn lists the columns that hold random arguments of SQL functions.
+	drawn []*logical.Column
 }
 
 func (p *puller) newDecorrelator(pos diag.Pos, keepEmptyGroups bool) *decorrelator {
@@ -40,26 +42,36 @@ func (p *puller) newDecorrelator(pos diag.Pos, keepEmptyGroups bool) *decorrelat
 
 func (p *puller) plan(root logical.Node) logical.Node {
 	return logical.RewriteUp(root, func(n logical.Node) logical.Node {
-		n = logical.MapExprs(n, func(e logical.Expr) logical.Expr {
-			return logical.RewriteExpr(e, func(part logical.Expr) logical.Expr {
-				if subquery, ok := part.(*logical.Subquery); ok {
-					return p.subquery(subquery, inputColumns(n))
-				}
-				return part
-			})
-		})
-		if join, ok := n.(*logical.Join); ok && join.Lateral {
+		drawing := p.projectDraws(n)
+		pulled := logical.MapExprs(drawing, func(e logical.Expr) logical.Expr { return p.subqueriesOf(e, drawing) })
+		if join, ok := pulled.(*logical.Join); ok && join.Lateral {
 			return p.lateral(join)
+		} else if drawing != n {
+			return narrow(pulled, n.Output())
 		}
-		return n
+		return pulled
+	})
+}
+
+// subqueriesOf decorrelates the subqueries in an expression of n.
+func (p *puller) subqueriesOf(e logical.Expr, n logical.Node) logical.Expr {
+	return logical.RewriteExpr(e, func(part logical.Expr) logical.Expr {
+		if subquery, ok := part.(*logical.Subquery); ok {
+			return p.subquery(subquery, inputColumns(n))
+		}
+		return part
 	})
 }
 
 // subquery decorrelates s, which is used by a node whose inputs have the visible columns.
 func (p *puller) subquery(s *logical.Subquery, visible []*logical.Column) logical.Expr {
-	s = logical.Edited(s, func(s *logical.Subquery) { s.Plan = p.plan(s.Plan) })
+	arguments := extracts{}
+	for i, parameter := range s.Parameters {
+		arguments[parameter] = s.Arguments[i]
+	}
+	s = logical.Edited(s, func(s *logical.Subquery) { s.Plan, s.Parameters, s.Arguments = p.plan(s.Plan), nil, nil })
 	if value := oneRowValue(s); value != nil {
-		return resolveOuters(value, visible)
+		return arguments.restore(resolveOuters(value, visible))
 	}
 	if !isCorrelated(s.Plan) {
 		return s
@@ -72,7 +84,11 @@ func (p *puller) subquery(s *logical.Subquery, visible []*logical.Column) logica
 	plan, taken := extractFromMaps(s.Plan)
 	free := d.free(plan, nil, unrestricted)
 	s.Plan, s.Conditions, s.Domain = free.originalsFirst(s.Plan), free.conditions, d.domain
-	return logical.MapOperands(s, func(e logical.Expr) logical.Expr { return resolveOuters(taken.restore(e), visible) })
+	s = logical.MapOperands(s, func(e logical.Expr) logical.Expr {
+		return arguments.restore(resolveOuters(taken.restore(e), visible))
+	}).(*logical.Subquery)
+	p.checkDomain(d, s.Domain)
+	return s
 }
 
 func (p *puller) lateral(j *logical.Join) logical.Node {
@@ -86,6 +102,7 @@ func (p *puller) lateral(j *logical.Join) logical.Node {
 	for i, value := range d.domain {
 		d.domain[i] = resolveOuters(taken.restore(value), visible)
 	}
+	p.checkDomain(d, d.domain)
 	joined := logical.Edited(j, func(j *logical.Join) {
 		j.Lateral = false
 		j.Right = fillDomains(free.plan, d.domain, withoutUnusedFactors(j.Left, logical.ColumnsIn(d.domain...)))

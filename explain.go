@@ -27,8 +27,8 @@ type Join struct {
 	joinselect.Decision
 }
 
-// Explain plans each statement of a script that holds a query, such as CREATE TABLE AS. It writes no file and changes
-// no table on a cluster. Statements that later ones may need, such as SET and CREATE VIEW, take effect.
+// Explain plans each statement of a script that holds a query, such as CREATE TABLE AS. It changes no file, and no table
+// here or on a cluster: what the script stages is temporary, and no other call sees it. SET and CREATE TEMPORARY VIEW take effect.
 func (e *Engine) Explain(ctx context.Context, script string, args ...any) (*Plan, error) {
 	var plans []*Plan
 	err := e.do(ctx, func(ctx context.Context) error {

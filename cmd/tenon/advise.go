@@ -132,12 +132,12 @@ func (v *adviser) examine(ctx context.Context, scripts ...script) (edits []advis
 		edits = append(edits, advice.Edits...)
 		return nil
 	}
-	err = v.withSession(ctx, v.command, &v.flags.sessionFlags, func(s *session.Session) error {
-		return eachScript(scripts, func(one script, _ bool) error {
+	err = v.withDryRun(ctx, v.command, &v.flags.sessionFlags, func(d *session.DryRun) error {
+		return eachScript(scripts, func(one script, last bool) error {
 			if name = one.path; name == storage.Stdin {
 				name = ""
 			}
-			return s.EachQuery(ctx, one.text, visit)
+			return d.EachQuery(ctx, one.text, last, visit)
 		})
 	})
 	return edits, err

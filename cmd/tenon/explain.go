@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -53,6 +54,7 @@ func (a *app) printExactly(text string) error {
 
 func (a *app) explainCommand() *cobra.Command {
 	var (
+		flags   scriptFlags
 		format  string
 		analyze bool
 	)
@@ -65,13 +67,18 @@ func (a *app) explainCommand() *cobra.Command {
 	}
 	choiceFlag(command, &format, "format", "how to print", "text", "json", "html")
 	command.Flags().BoolVar(&analyze, "analyze", false, "run the query too, and show what each operator did")
-	a.scriptCommand(command, func(ctx context.Context, s *session.Session, scripts []script) error {
-		return a.explain(ctx, s, scripts, format, analyze)
-	})
+	flags.register(command)
+	command.RunE = a.work(func(ctx context.Context, args []string) error {
+		scripts, err := a.scripts(ctx, &flags, args)
+		if err != nil {
+			return err
+		}
+		return a.withDryRun(ctx, command, &flags.sessionFlags, func(d *session.DryRun) error { return a.explain(ctx, d, scripts, format, analyze) })
+	}, os.Interrupt)
 	return command
 }
 
-func (a *app) explain(ctx context.Context, s *session.Session, scripts []script, format string, analyze bool) error {
+func (a *app) explain(ctx context.Context, d *session.DryRun, scripts []script, format string, analyze bool) error {
 	defer a.console.StopProgress()
 	var (
 		queries []htmlreport.Query
@@ -106,7 +113,7 @@ func (a *app) explain(ctx context.Context, s *session.Session, scripts []script,
 		printed = true
 		return a.printReport(explanation, format)
 	}
-	switch err := eachScript(scripts, func(one script, _ bool) error { return s.EachQuery(ctx, one.text, visit) }); {
+	switch err := eachScript(scripts, func(one script, last bool) error { return d.EachQuery(ctx, one.text, last, visit) }); {
 	case err != nil || printed:
 		return err
 	case format == "html":

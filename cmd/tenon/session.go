@@ -85,7 +85,36 @@ func parseMemory(text string) (int64, error) {
 }
 
 // withSession runs use in the session that the command's flags describe.
-func (a *app) withSession(ctx context.Context, command *cobra.Command, f *sessionFlags, use func(*session.Session) error) (err error) {
+func (a *app) withSession(ctx context.Context, command *cobra.Command, f *sessionFlags, use func(*session.Session) error) error {
+	return a.withNewSession(ctx, command, f, func(s *session.Session) error {
+		run := func(ctx context.Context, script string) error {
+			for st := range s.Statements(script) {
+				if err := st.Exec(ctx); err != nil {
+					return err
+				}
+			}
+			return nil
+		}
+		if err := a.eachInitFile(ctx, f, run); err != nil {
+			return err
+		}
+		return use(s)
+	})
+}
+
+// withDryRun is withSession for a command that changes nothing, not even by an --init file.
+func (a *app) withDryRun(ctx context.Context, command *cobra.Command, f *sessionFlags, use func(*session.DryRun) error) error {
+	return a.withNewSession(ctx, command, f, func(s *session.Session) error {
+		return s.DryRun(ctx, func(d *session.DryRun) error {
+			if err := a.eachInitFile(ctx, f, d.Prepare); err != nil {
+				return err
+			}
+			return use(d)
+		})
+	})
+}
+
+func (a *app) withNewSession(ctx context.Context, command *cobra.Command, f *sessionFlags, use func(*session.Session) error) (err error) {
 	options, err := a.sessionOptions(command, f)
 	if err != nil {
 		return err
@@ -97,11 +126,6 @@ func (a *app) withSession(ctx context.Context, command *cobra.Command, f *sessio
 	defer func() { err = errors.Join(err, s.Close()) }()
 	if err := f.addTables(ctx, s); err != nil {
 		return err
-	}
-	for _, path := range f.initFiles {
-		if err := a.runInitFile(ctx, s, path); err != nil {
-			return err
-		}
 	}
 	return use(s)
 }
@@ -141,13 +165,13 @@ func (a *app) sessionOptions(command *cobra.Command, f *sessionFlags) (session.O
 	return options, nil
 }
 
-func (a *app) runInitFile(ctx context.Context, s *session.Session, path string) error {
-	script, err := a.readScript(ctx, path)
-	if err != nil {
-		return err
-	}
-	for st := range s.Statements(script) {
-		if err := st.Exec(ctx); err != nil {
+func (a *app) eachInitFile(ctx context.Context, f *sessionFlags, run func(ctx context.Context, script string) error) error {
+	for _, path := range f.initFiles {
+		script, err := a.readScript(ctx, path)
+		if err != nil {
+			return err
+		}
+		if err := run(ctx, script); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}

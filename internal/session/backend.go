@@ -15,8 +15,8 @@ type Backend interface {
 	Run(ctx context.Context, st *Statement) (*Result, error)
 	// Explain is Statement.Explain.
 	Explain(ctx context.Context, st *Statement, how ExplainOptions) (*Explanation, error)
-	// NewDryRun starts on a script that is examined and not run. What it puts in standIns lasts until its end.
-	NewDryRun(script string, standIns *catalog.Overlay) DryRun
+	// Rehearse starts a dry run in the backend's session.
+	Rehearse(s *Session) Rehearsal
 
 	// Catalog returns the backend's own tables, for one statement. The session's hide them.
 	Catalog(st *Statement) catalog.Catalog
@@ -27,8 +27,10 @@ type Backend interface {
 	Close() error
 }
 
-// DryRun does as much of a script's statements as later ones need, and changes nothing that lasts.
-type DryRun interface {
+// Rehearsal does as much of a dry run's statements as later ones need, and changes nothing that lasts.
+type Rehearsal interface {
+	// Session returns the one that the statements belong to.
+	Session() *Session
 	// Before is called before each statement is examined, and reports whether it has dealt with it instead.
 	Before(ctx context.Context, st *Statement) (done bool, err error)
 	// CarryOut is called afterwards, for a statement that may change something.

@@ -13,18 +13,41 @@ import (
 // ErrNoQuery says that a script holds nothing to examine.
 var ErrNoQuery = errors.New("the script holds no query")
 
-// EachQuery examines a script and does not run it. It visits each statement that holds a query, except a view
-// that a later one reads, as its joins are planned there. It carries out what later statements may need, such as SET
-// and CREATE TABLE AS, but writes no file and changes no table on a cluster.
-func (s *Session) EachQuery(ctx context.Context, script string, visit func(*Statement) error, args ...any) (err error) {
-	standIns, readLater := s.tables.NewOverlay(), viewsReadLater(script)
-	defer standIns.Lift()
-	dryRun := s.backend.NewDryRun(script, standIns)
-	defer func() { err = errors.Join(err, dryRun.End(ctx)) }()
-	visited := false
-	for st := range s.Statements(script, args...) {
+// DryRun examines scripts as the steps of one job, and changes nothing that lasts.
+// It carries out each statement as far as later ones may need, in a way that is the backend's to choose.
+type DryRun struct{ rehearsal Rehearsal }
+
+// DryRun passes one to use, and afterwards drops all that it has staged. Settings and temporary views stay.
+func (s *Session) DryRun(ctx context.Context, use func(*DryRun) error) (err error) {
+	rehearsal := s.backend.Rehearse(s)
+	defer func() { err = errors.Join(err, rehearsal.End(ctx)) }()
+	return use(&DryRun{rehearsal})
+}
+
+// EachQuery is a dry run of one script.
+func (s *Session) EachQuery(ctx context.Context, script string, visit func(*Statement) error, args ...any) error {
+	return s.DryRun(ctx, func(d *DryRun) error { return d.EachQuery(ctx, script, true, visit, args...) })
+}
+
+// Prepare takes a script that is only there for those that follow.
+func (d *DryRun) Prepare(ctx context.Context, script string) error {
+	err := d.EachQuery(ctx, script, false, func(st *Statement) error {
+		return st.guard(ctx, func() error { return st.SyntaxError })
+	})
+	if errors.Is(err, ErrNoQuery) {
+		return nil
+	}
+	return err
+}
+
+// EachQuery visits each statement that holds a query, except a view that a later one reads, as its joins are planned there.
+// Last says that no script follows.
+func (d *DryRun) EachQuery(ctx context.Context, script string, last bool, visit func(*Statement) error, args ...any) error {
+	readLater, visited := viewsReadLater(script), false
+	for st := range d.rehearsal.Session().Statements(script, args...) {
+		st.Last = st.Last && last
 		var done bool
-		if err := st.guard(ctx, func() (err error) { done, err = dryRun.Before(ctx, st); return err }); err != nil {
+		if err := st.guard(ctx, func() (err error) { done, err = d.rehearsal.Before(ctx, st); return err }); err != nil {
 			return err
 		} else if done {
 			continue
@@ -39,7 +62,7 @@ func (s *Session) EachQuery(ctx context.Context, script string, visit func(*Stat
 		if st.Last && holdsQuery || !st.mayChangeSomething() {
 			continue
 		}
-		if err := st.guard(ctx, func() error { return dryRun.CarryOut(ctx, st) }); err != nil {
+		if err := st.guard(ctx, func() error { return d.rehearsal.CarryOut(ctx, st) }); err != nil {
 			return err
 		}
 	}
@@ -105,7 +128,7 @@ func viewsReadLater(script string) map[int]bool {
 	return offsets
 }
 
-// NoteNotCarriedOut tells the user that a dry run leaves a table as it is.
-func (st *Statement) NoteNotCarriedOut(name string) {
-	st.NoteHere("this statement is not carried out, so later ones see " + name + " as it is now")
+// NoteNotCarriedOut tells the user that a dry run passes over the statement, and why.
+func (st *Statement) NoteNotCarriedOut(reason string) {
+	st.NoteHere("this statement is not carried out, as " + reason + ", so later ones are planned without it")
 }

@@ -20,11 +20,11 @@ func (local) Explain(ctx context.Context, st *Statement, how ExplainOptions) (*E
 	return st.ExplainLocally(ctx, how)
 }
 
-func (local) NewDryRun(script string, standIns *catalog.Overlay) DryRun {
-	return &localDryRun{script, standIns}
-}
+func (local) Rehearse(s *Session) Rehearsal { return localRehearsal{s.fork()} }
 
-func (local) Catalog(st *Statement) catalog.Catalog { return st.warehouse() }
+func (local) Catalog(st *Statement) catalog.Catalog {
+	return guessingCatalog{st.warehouse(), st.session}
+}
 
 func (local) Tables(context.Context) ([]catalog.Identifier, error) { return nil, nil }
 

@@ -127,6 +127,9 @@ func (st *Statement) planAsIs(ctx context.Context, root logical.Node) (*physical
 }
 
 func (st *Statement) execute(ctx context.Context, plan *physical.Plan, profile *runner.Profile, emit func(*vector.Batch) error) error {
+	if st.rehearsed && !canRun(ctx, plan.Root) {
+		return st.guessInstead(ctx, plan)
+	}
 	return st.withQuery(ctx, func(q *exec.Query) error { return runner.Run(q, plan, profile, emit) })
 }
 

@@ -36,6 +36,8 @@ type Statement struct {
 	settings       settings
 	variables      bind.Variables
 	parameters     parameters
+	// rehearsed says that a dry run is carrying the statement out, which is worth only so much work.
+	rehearsed bool
 	// argumentError is about a parameter or a variable, and stops the statement on a cluster too.
 	argumentError error
 }

@@ -154,7 +154,7 @@ func (s *Session) WithFiles(t catalog.Table) *catalog.Table {
 		Store: s.store, Path: t.Location, Format: t.Format, Options: t.Options, Schema: types.Plain(t.Columns), Warn: s.options.Warn,
 		Memory: s.scanMemory(),
 	})
-	return &t
+	return s.allowForGuesses(&t)
 }
 
 // WithNoRows completes a description, as that of an empty scratch table.

@@ -27,9 +27,11 @@ type dryRun struct {
 	claimed []string
 }
 
-func (b *backend) NewDryRun(_ string, standIns *catalog.Overlay) session.DryRun {
-	return &dryRun{backend: b, standIns: standIns}
+func (b *backend) Rehearse(s *session.Session) session.Rehearsal {
+	return &dryRun{backend: b, standIns: s.Catalog().NewOverlay()}
 }
+
+func (d *dryRun) Session() *session.Session { return d.backend.session }
 
 // Before runs a USE, which ends with a session of its own.
 func (d *dryRun) Before(ctx context.Context, st *session.Statement) (done bool, err error) {
@@ -80,7 +82,7 @@ func (d *dryRun) CarryOut(ctx context.Context, written *session.Statement) error
 		return d.standIn(ctx, st, tree.Name, tree.IfNotExists)
 	case *syntax.Insert:
 		if !st.Last {
-			st.NoteNotCarriedOut(tree.Table.String())
+			st.NoteNotCarriedOut("it would change the cluster")
 		}
 	case *syntax.Drop:
 		if t := d.backend.session.Catalog().Find(tree.Name.Parts, st.Viewpoint()); t != nil {
@@ -97,7 +99,7 @@ func (d *dryRun) standIn(ctx context.Context, st statement, name *syntax.Name, i
 		leftAsIs = t != nil
 	}
 	if leftAsIs {
-		st.NoteNotCarriedOut(name.String())
+		st.NoteNotCarriedOut("it would change the cluster")
 		return nil
 	}
 	if d.backend.session.Catalog().Find(id, st.Viewpoint()) != nil && (ifNotExists || !d.hasClaimed(plain)) {
@@ -193,6 +195,7 @@ func (d *dryRun) claim(ctx context.Context, name string) error {
 
 // End drops the claimed views.
 func (d *dryRun) End(ctx context.Context) (err error) {
+	defer d.standIns.Lift()
 	for _, name := range d.claimed {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTimeout)
 		err = d.backend.undefine(ctx, name)

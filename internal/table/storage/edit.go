@@ -26,6 +26,10 @@ func (e *Edit) MakeFolder(path string) { e.steps = append(e.steps, editStep{to: 
 
 // Apply makes an edit.
 func (s *Store) Apply(_ context.Context, edit *Edit) (err error) {
+	if s.overlay != nil {
+		s.overlay.apply(edit)
+		return nil
+	}
 	var taken []editStep
 	var trash []string
 	for _, step := range edit.steps {

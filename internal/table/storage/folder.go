@@ -65,9 +65,12 @@ func (s *Store) examineFolder(ctx context.Context, path string, mode catalog.Wri
 	if err := s.checkOutsideTables(ctx, path+"/"); err != nil {
 		return nil, err
 	}
-	if IsRemote(path) {
+	switch {
+	case s.overlay != nil:
+		f.staging, err = s.overlay.newStaging(ctx, path, f.mode)
+	case IsRemote(path):
 		f.staging, err = s.newRemoteStaging(ctx, path, f.mode)
-	} else {
+	default:
 		f.staging, err = newLocalStaging(ctx, path, f.mode)
 	}
 	if err != nil {

@@ -37,6 +37,9 @@ func (s *Store) List(ctx context.Context, path string) ([]File, error) {
 }
 
 func (s *Store) list(ctx context.Context, path string) ([]File, error) {
+	if s.overlay != nil {
+		return s.overlay.list(ctx, path)
+	}
 	if err := s.fault(OpList, path); err != nil {
 		return nil, err
 	}
@@ -71,6 +74,9 @@ func (s *Store) Children(ctx context.Context, folder string) ([]Entry, error) {
 }
 
 func (s *Store) children(ctx context.Context, folder string) ([]Entry, error) {
+	if s.overlay != nil {
+		return s.overlay.children(ctx, folder)
+	}
 	if !IsRemote(folder) {
 		return localChildren(folder)
 	}

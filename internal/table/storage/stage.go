@@ -15,6 +15,10 @@ type Stage struct {
 
 // NewStage returns a place for files that are bound for a folder, which need not exist. The caller must Discard it.
 func (s *Store) NewStage(_ context.Context, final string) (*Stage, error) {
+	if s.overlay != nil {
+		folder, err := s.overlay.newFolder()
+		return &Stage{s, folder}, err
+	}
 	stage := &Stage{s, draftBeside(final)}
 	return stage, failure("write", final, os.MkdirAll(stage.folder, os.ModePerm))
 }
@@ -37,4 +41,8 @@ func (s *Stage) Create(name string) (*Writer, error) {
 }
 
 // Discard drops what has not been moved.
-func (s *Stage) Discard() { _ = os.RemoveAll(s.folder) }
+func (s *Stage) Discard() {
+	if s.store.overlay == nil { // whose moved files stay here
+		_ = os.RemoveAll(s.folder)
+	}
+}

@@ -42,6 +42,7 @@ type Store struct {
 	// Fault, if set, is called before each access, which fails with the error that it returns.
 	Fault func(op Op, path string) error
 
+	overlay    *overlay
 	mutex      sync.Mutex
 	spools     map[string]*spool
 	buckets    map[string]*bucket
@@ -52,7 +53,7 @@ type Store struct {
 func (s *Store) Close() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	var errs []error
+	errs := []error{s.overlay.close()}
 	for _, copied := range s.spools {
 		errs = append(errs, copied.file.discard())
 	}

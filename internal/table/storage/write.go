@@ -34,6 +34,9 @@ func (s *Store) Create(ctx context.Context, path string) (*Writer, error) {
 // CreateFile is Create, but with ErrorIfExists it replaces nothing.
 func (s *Store) CreateFile(ctx context.Context, path string, mode catalog.WriteMode) (*Writer, error) {
 	return s.newWriter(path, func() (draft, error) {
+		if s.overlay != nil {
+			return s.overlay.createFile(ctx, path, mode)
+		}
 		if isStream(path) {
 			file, err := os.OpenFile(Absolute(path), os.O_WRONLY|os.O_APPEND, 0)
 			return streamDraft{file}, err
@@ -54,6 +57,10 @@ func (s *Store) CreateFile(ctx context.Context, path string, mode catalog.WriteM
 
 // IsFolder reports whether there is a folder at path.
 func (s *Store) IsFolder(ctx context.Context, path string) (bool, error) {
+	if s.overlay != nil {
+		found, err := s.overlay.presenceAt(ctx, path)
+		return found == aFolder, err
+	}
 	if !IsRemote(path) {
 		return isLocalFolder(Absolute(path)), nil
 	}

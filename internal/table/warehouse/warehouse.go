@@ -31,6 +31,8 @@ type Warehouse struct {
 	mutex   sync.RWMutex
 	entries *layer
 	made    bool
+	// beneath is set in an overlay.
+	beneath *Warehouse
 }
 
 // NewTemporary returns a warehouse that lasts until Close. It makes no folder before it needs one.
@@ -51,7 +53,10 @@ func (w *Warehouse) Close() error {
 func (w *Warehouse) Store() *storage.Store { return w.options.Store }
 
 // Read shows look what the warehouse holds. Until look returns, no change is made to that or to the tables' files.
-func (w *Warehouse) Read(_ context.Context, look func(Contents) error) error {
+func (w *Warehouse) Read(ctx context.Context, look func(Contents) error) error {
+	if w.beneath != nil {
+		return w.readOverlay(ctx, look)
+	}
 	w.mutex.RLock()
 	defer w.mutex.RUnlock()
 	return look(Contents{w, w.entries})
@@ -60,6 +65,9 @@ func (w *Warehouse) Read(_ context.Context, look func(Contents) error) error {
 // Change makes all that edit asks for, or after an error none of it. No other reader or writer runs meanwhile,
 // so edit must be brief, check again what was read before, and call neither Read nor Change.
 func (w *Warehouse) Change(ctx context.Context, edit func(*Change) error) error {
+	if w.beneath != nil {
+		return w.changeOverlay(ctx, edit)
+	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	pending := newLayer(w.entries)
@@ -88,7 +96,7 @@ func (w *Warehouse) NewStage(ctx context.Context, location string) (*storage.Sta
 }
 
 func (w *Warehouse) makeRoot() (err error) {
-	if !w.made {
+	if !w.made && w.beneath == nil {
 		err = os.Mkdir(w.root, 0o700)
 		w.made = err == nil
 	}

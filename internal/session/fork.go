@@ -1,0 +1,76 @@
+package session
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/table/source"
+)
+
+// fork is a session that starts as another is, over overlays of that one's files and warehouse.
+// Whatever runs in it changes nothing that lasts, and nothing that the other can see.
+type fork struct {
+	*Session
+	parent *Session
+	// atStart has the parent's settings, and originals its table for each of the fork's copies.
+	atStart   settings
+	originals map[*catalog.Table]*catalog.Table
+}
+
+func (s *Session) fork() *fork {
+	own := &Session{options: s.options, store: s.store.Overlay(), space: s.space, functions: s.functions, backend: s.backend}
+	own.warehouse = s.warehouse.Overlay(own.store)
+	s.mutex.Lock()
+	own.initial, own.settings, own.variables = s.initial, s.settings, s.variables
+	s.mutex.Unlock()
+	f := &fork{own, s, own.settings, map[*catalog.Table]*catalog.Table{}}
+	for _, t := range s.tables.Tables() {
+		copied := own.rehome(t)
+		if _, owned := copied.Source.(catalog.Writable); owned {
+			copied.Source = borrowed{t.Source}
+		}
+		f.originals[copied] = t
+		own.tables.Put(copied)
+	}
+	return f
+}
+
+// borrowed is rows that can be neither changed nor dropped.
+type borrowed struct{ catalog.Source }
+
+// rehome returns a copy of another session's temporary table, which sees files as this one does.
+func (s *Session) rehome(t *catalog.Table) *catalog.Table {
+	switch t.Source.(type) {
+	case *source.Cached, imaginable:
+		return s.WithFiles(*t)
+	}
+	return new(*t)
+}
+
+// end removes the overlays. It hands on to the parent the changes to settings and to temporary views, and no others.
+func (f *fork) end() (err error) {
+	for key, value := range f.settings.given {
+		if old, had := f.atStart.given[key]; !had || old != value {
+			f.parent.mutex.Lock()
+			err = errors.Join(err, f.parent.settings.apply(Setting{key, value}))
+			f.parent.mutex.Unlock()
+		}
+	}
+	for key := range f.atStart.given {
+		if _, kept := f.settings.given[key]; !kept {
+			err = errors.Join(err, f.parent.reset(key))
+		}
+	}
+	for copied, original := range f.originals {
+		if !original.Given && !slices.Contains(f.tables.Tables(), copied) {
+			f.parent.tables.Remove(original)
+		}
+	}
+	for _, t := range f.tables.Tables() {
+		if f.originals[t] == nil && !t.Given {
+			f.parent.tables.Put(f.parent.rehome(t))
+		}
+	}
+	return errors.Join(err, f.store.Close())
+}

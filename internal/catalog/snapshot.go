@@ -10,7 +10,7 @@ import (
 // Snapshot is a table's rows at one moment. Its methods may be called from several goroutines.
 type Snapshot interface {
 	Schema() []types.Field
-	// Bytes returns the size of the table's files, which is all that Spark knows of it.
+	// Bytes returns the size of the table's files.
 	Bytes() int64
 	// Rows returns the number of rows, estimated if counting would mean reading them.
 	Rows(ctx context.Context) (int64, error)
@@ -25,6 +25,40 @@ type Computed interface {
 	// OrderVaries reports whether another run might have given them in another order.
 	OrderVaries() bool
 }
+
+// Partitioned is a table whose partitions a catalog knows, so that those that are not wanted need not be listed.
+type Partitioned interface {
+	Snapshot
+	// PartitionColumns counts the last of the table's columns, whose values the catalog has.
+	PartitionColumns() int
+	// Pick returns the snapshot of the partitions that pass filters on those columns.
+	Pick(ctx context.Context, filters ...reading.Filter) (Snapshot, error)
+}
+
+// Sized is a table in a catalog, whose size Spark may take from elsewhere than its files.
+type Sized interface {
+	Snapshot
+	Size() Size
+}
+
+// Size is what Spark takes a table's size for. Bytes is set only if it is analysed or that of some partitions.
+type Size struct {
+	Basis SizeBasis
+	Bytes int64
+}
+
+// SizeBasis says where a size comes from.
+type SizeBasis uint8
+
+// The sources of a size.
+const (
+	SizeOfFiles SizeBasis = iota
+	SizeAnalyzed
+	// SizeOfPartitions is that of the files in the partitions that a filter picks.
+	SizeOfPartitions
+	// SizeUnknown is that of a partitioned table that has been neither analysed nor filtered.
+	SizeUnknown
+)
 
 // Statistics describes one column. It guides plans and must never decide a result.
 type Statistics struct {

@@ -8,6 +8,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/runner"
@@ -92,6 +93,9 @@ func (st *Statement) resultOf(ctx context.Context, query *logical.Query) (*Resul
 	if err != nil {
 		return nil, err
 	}
+	if err := listPartitions(ctx, plan); err != nil {
+		return nil, err
+	}
 	for _, hint := range explain.Warnings(plan) {
 		st.warnAt(hint.Pos, fmt.Sprintf("the hint %s is ignored: %s", hint.Text, hint.Reason))
 	}
@@ -102,6 +106,18 @@ func (st *Statement) resultOf(ctx context.Context, query *logical.Query) (*Resul
 		}
 		return err
 	}), nil
+}
+
+// listPartitions has a plan read its tables as they are now, however much later it runs.
+func listPartitions(ctx context.Context, plan *physical.Plan) (err error) {
+	physical.Visit(plan.Root, func(n physical.Node) {
+		if scan, ok := n.(*physical.Scan); ok && err == nil {
+			if table, ok := scan.Table().(catalog.Partitioned); ok {
+				_, err = table.Pick(ctx)
+			}
+		}
+	})
+	return err
 }
 
 // RunBound plans and runs another query, which is bound already, under the statement's settings.

@@ -206,3 +206,6 @@ func (p *parser) like(like *Like) Expr {
 	}
 	return like
 }
+
+// ParseExpr reads text that must be one expression.
+func (d Dialect) ParseExpr(text string) (Expr, error) { return parseAll(d, text, (*parser).expr) }

@@ -3,6 +3,7 @@ package conf
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -63,6 +64,8 @@ type Settings struct {
 	AllowPrecisionLoss bool
 	// FileCompressionFactor scales a table's file bytes into its estimated size.
 	FileCompressionFactor float64
+	// DefaultSize is the estimate of a table whose size Spark does not know.
+	DefaultSize int64
 	// ConstraintPropagation lets the optimiser infer filters.
 	ConstraintPropagation bool
 	// CrossJoins is false if a join with no condition must be written as CROSS JOIN.
@@ -94,6 +97,7 @@ func Default() Settings {
 		LegacySizeOfNull:      true,
 		AllowPrecisionLoss:    true,
 		FileCompressionFactor: 1,
+		DefaultSize:           math.MaxInt64,
 		ConstraintPropagation: true,
 		CrossJoins:            true,
 		SkewJoin:              true,

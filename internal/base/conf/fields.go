@@ -33,6 +33,7 @@ func (s *Settings) generalFields() []field {
 		{"spark.sql.optimizer.decorrelateExistsSubqueryLegacyIncorrectCountHandling.enabled", "count empty groups in EXISTS and IN as older versions did", boolean(&s.LegacyExistsCount, d.LegacyExistsCount)},
 		{"spark.sql.legacy.nullInEmptyListBehavior", "NULL IN a subquery without rows is NULL, not false", s.nullInEmpty()},
 		{"spark.sql.sources.fileCompressionFactor", "scales file bytes into a table's estimate", factor(&s.FileCompressionFactor, d.FileCompressionFactor)},
+		{"spark.sql.defaultSizeInBytes", "estimate of a partitioned table that is neither analysed nor pruned", size(&s.DefaultSize, d.DefaultSize)},
 		{"spark.sql.adaptive.enabled", "select again once true sizes are known", boolean(&s.Adaptive, d.Adaptive)},
 		{"spark.sql.adaptive.autoBroadcastJoinThreshold", "largest true size that is broadcast", s.adaptiveThreshold()},
 		{"spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", "largest partition for a switch to shuffled hash", size(&s.LocalMapThreshold, d.LocalMapThreshold)},

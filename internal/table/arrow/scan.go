@@ -149,11 +149,12 @@ func averageBytes(data arrow.ArrayData) (bytes float64) {
 }
 
 type reader struct {
-	scan   *scan
-	sieve  *reading.Sieve
-	batch  vector.Batch
-	split  split
-	member format.Member
+	scan    *scan
+	sieve   *reading.Sieve
+	batch   vector.Batch
+	fillers []*format.Filler
+	split   split
+	member  format.Member
 }
 
 func (r *reader) Next() (int, bool, error) {
@@ -206,6 +207,7 @@ func (r *reader) prepare() (err error) {
 	s := r.scan
 	for _, column := range s.needed {
 		r.batch.Cols = append(r.batch.Cols, vector.New(s.table.fields[column].Type))
+		r.fillers = append(r.fillers, s.table.in.Declared.Filler(s.table.fields[column]))
 	}
 	r.sieve, err = reading.NewSieve(s.table.fields, s.request)
 	return err
@@ -215,7 +217,7 @@ func (r *reader) fill(from, to int64) error {
 	r.batch.Len = int(to - from)
 	for i, column := range r.split.columns {
 		if column == nil {
-			r.batch.Cols[i].ResetNull(r.batch.Len)
+			r.fillers[i].Fill(r.batch.Cols[i], r.batch.Len)
 		} else if err := arrowconv.Fill(r.batch.Cols[i], array.NewSlice(column, from, to)); err != nil {
 			return fault(fmt.Sprintf("column %q: %v", r.scan.table.fields[r.scan.needed[i]].Name, err))
 		}

@@ -25,6 +25,8 @@ type layout struct {
 	width int
 	// trailingSeparator allows one more field in a row, if it is empty.
 	trailingSeparator bool
+	// padsRows takes a short row for one from before a column was added to its table, though the mode is FAILFAST.
+	padsRows bool
 
 	trimLeft, trimRight bool
 	// null is the text that means NULL, in quotes or not, and empty is what a pair of quotes means.
@@ -64,6 +66,10 @@ func Open(ctx context.Context, in format.Input) (format.Table, error) {
 		return nil, err
 	}
 	l := &layout{Config: config, fields: in.Schema, width: len(in.Schema)}
+	if in.Declared != nil {
+		_, hasMode := in.Options.Get("mode")
+		in.Options, l.padsRows = withSparkDefaults(in.Options), !hasMode
+	}
 	for _, f := range in.Schema {
 		if len(f.Type.Fields) > 0 {
 			return nil, fmt.Errorf("column %q is of type %s, which is not supported in CSV", f.Name, f.Type)
@@ -97,6 +103,21 @@ func Open(ctx context.Context, in format.Input) (format.Table, error) {
 		table.Resolved = table.Resolved.With("enforceSchema", "false")
 	}
 	return table, nil
+}
+
+// withSparkDefaults settles all that would otherwise be guessed from the head of a file.
+func withSparkDefaults(options format.Options) format.Options {
+	if _, given := options.Get("sep", "delimiter"); !given {
+		options = options.With("sep", ",")
+	}
+	for name, value := range map[string]string{
+		"header": "false", "escape": `\`, "nullValue": "", "ignoreLeadingWhiteSpace": "false", "skipRows": "0",
+	} {
+		if _, given := options.Get(name); !given {
+			options = options.With(name, value)
+		}
+	}
+	return options
 }
 
 func (l *layout) parser(kind types.Kind) text.Parser {

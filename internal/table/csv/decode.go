@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/text"
 )
 
@@ -15,7 +16,11 @@ type rowReader struct {
 	chunk  *text.Chunk
 	// firstEmpty is where the chunk's first doubtful empty row is, or -1: one that may or may not mean NULLs.
 	firstEmpty int
+	// short lists the rows of the last read that were padded.
+	short []shortRow
 }
+
+type shortRow struct{ row, fields int }
 
 func (r *rowReader) start(c *text.Chunk) {
 	r.chunk, r.firstEmpty = c, -1
@@ -33,7 +38,7 @@ func (r *rowReader) index(column int) int {
 // read splits up to limit rows, and returns how many.
 func (r *rowReader) read(limit int) (rows int, err error) {
 	stride := r.layout.width + 1
-	r.starts = r.starts[:0]
+	r.starts, r.short = r.starts[:0], r.short[:0]
 	for rows < limit && r.more() {
 		first := len(r.starts)
 		fault, keep := r.split(), true
@@ -55,7 +60,7 @@ func (r *rowReader) mend(first int, fault error) (keep bool, err error) {
 	l, offset, fields := r.layout, int(r.starts[first]), len(r.starts)-first-1
 	fits := fields == l.width || fields == l.width+1 && l.trailingSeparator && r.allBlank(first+l.width)
 	switch {
-	case r.allBlank(first):
+	case r.allBlank(first) && (fits || fields == 1 || l.Declared == nil || l.skipEmptyRows):
 		if fits && r.firstEmpty < 0 {
 			r.firstEmpty = offset
 		}
@@ -65,14 +70,18 @@ func (r *rowReader) mend(first int, fault error) (keep bool, err error) {
 	case errors.Is(fault, errOpenQuote), fault != nil && l.Mode == text.FailFast:
 		return false, r.chunk.Errorf(offset, "%w; option escape says how a quote is written inside quotes, "+
 			"and an empty option quote makes quotes plain text", fault)
-	case l.Mode == text.FailFast:
+	case l.Mode == text.FailFast && (fields > l.width || !l.padsRows):
 		return false, r.chunk.Errorf(offset, "split at %q, the row's number of fields is %d but the table's is %d; "+
 			"correct the row, or set option sep, skipRows or mode (PERMISSIVE pads or cuts such rows)", l.separator, fields, l.width)
 	}
+	if l.Mode == text.DropMalformed {
+		return false, nil
+	}
+	r.short = append(r.short, shortRow{first / (l.width + 1), fields})
 	for ; fields < l.width; fields++ {
 		r.starts = append(r.starts, r.starts[len(r.starts)-1])
 	}
-	return l.Mode == text.Permissive, nil
+	return true, nil
 }
 
 // value returns a field as a string column holds it, and whether it is not NULL.
@@ -129,6 +138,8 @@ type decoder struct {
 	rows      *text.Rows
 	columns   []int
 	parsers   []text.Parser
+	fillers   []*format.Filler
+	lacking   []int32
 	batchRows int
 }
 
@@ -136,6 +147,7 @@ func (l *layout) newDecoder(columns []int, batchRows int) text.Decoder {
 	d := &decoder{rowReader: rowReader{layout: l}, rows: text.NewRows(&l.Config, l.fields, columns), columns: columns, batchRows: batchRows}
 	for _, column := range columns {
 		d.parsers = append(d.parsers, l.parsers[column])
+		d.fillers = append(d.fillers, l.Declared.Filler(l.fields[column]))
 	}
 	return d
 }
@@ -154,11 +166,25 @@ func (d *decoder) Decode(c *text.Chunk, emit func(*vector.Batch) error) error {
 			} else if err := d.fillParsed(v, d.columns[i], &d.parsers[i]); err != nil {
 				return err
 			}
+			if filler := d.fillers[i]; filler != nil {
+				filler.Patch(v, d.rowsWithout(d.columns[i]))
+			}
 		}
 		if err := d.rows.Emit(emit); err != nil {
 			return err
 		}
 	}
+}
+
+// rowsWithout lists the rows that end before a column.
+func (d *decoder) rowsWithout(column int) []int32 {
+	d.lacking = d.lacking[:0]
+	for _, short := range d.short {
+		if short.fields <= column {
+			d.lacking = append(d.lacking, int32(short.row))
+		}
+	}
+	return d.lacking
 }
 
 func (d *decoder) fillStrings(v *vector.Vector, column int) {

@@ -21,7 +21,9 @@ type Input struct {
 	Files   []storage.File
 	Options Options
 	// Schema is the user's, without the partition columns, or nil to have it inferred.
-	Schema   []types.Field
+	Schema []types.Field
+	// Declared is set if the schema is a catalog's.
+	Declared *Declared
 	Settings *conf.Settings
 	// Memory is what the buffers of one scan may take. Zero means no limit.
 	Memory int64

@@ -49,6 +49,9 @@ type decoder struct {
 	batchRows, textBytes int
 	starts               []int // of the batch's records
 	names                *vector.Vector
+	// fillers has one for each column, and lacking is room for the rows that need it.
+	fillers []*format.Filler
+	lacking []int32
 	// stranger is the name of a member that inference never saw.
 	stranger span
 }
@@ -58,14 +61,16 @@ func (t *table) newDecoder(columns []int, batchRows int) text.Decoder {
 	for _, f := range t.Fields {
 		top.members[f.Name] = newMember(f.Name, nil)
 	}
+	var fillers []*format.Filler
 	for _, column := range columns {
 		t.addChild(top, t.Fields[column], "")
+		fillers = append(fillers, t.config.Declared.Filler(t.Fields[column]))
 	}
 	// However few members it has, an object in a list takes a value of each of its type's fields.
 	const leastObjectBytes = 8
 	textBytes := leastObjectBytes * format.BatchBytes / (format.ValueBytes * max(1, top.widestElement()))
 	return &decoder{
-		table: t, top: top, rows: text.NewRows(&t.config, t.Fields, columns),
+		table: t, top: top, fillers: fillers, rows: text.NewRows(&t.config, t.Fields, columns),
 		batchRows: batchRows, textBytes: textBytes, names: vector.New(types.String),
 	}
 }
@@ -99,6 +104,9 @@ func (d *decoder) Decode(chunk *text.Chunk, emit func(*vector.Batch) error) erro
 			if err := d.fill(child, d.rows.Cols[i]); err != nil {
 				return err
 			}
+			if filler := d.fillers[i]; filler != nil {
+				filler.Patch(d.rows.Cols[i], d.rowsWithout(child))
+			}
 		}
 		if name := d.stranger; name != (span{}) {
 			return chunk.Errorf(int(name.from), "the name %s was not among those from which the columns were inferred; %w",
@@ -108,6 +116,17 @@ func (d *decoder) Decode(chunk *text.Chunk, emit func(*vector.Batch) error) erro
 			return err
 		}
 	}
+}
+
+// rowsWithout lists the records that do not have a member at all.
+func (d *decoder) rowsWithout(n *node) []int32 {
+	d.lacking = d.lacking[:0]
+	for row, at := range n.spans {
+		if at == (span{}) {
+			d.lacking = append(d.lacking, int32(row))
+		}
+	}
+	return d.lacking
 }
 
 // gather checks the next batch of records and finds their members.

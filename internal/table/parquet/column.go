@@ -1,9 +1,9 @@
 package parquet
 
 import (
-	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/table/format"
 )
 
 // window is the rows of a row group, from up to to, that are being filtered and read.
@@ -22,31 +22,31 @@ type column interface {
 }
 
 // openColumn returns a reader for the field of a file that a table's column names.
-func openColumn(l *layout, wanted types.Field, settings *conf.Settings, scratch *scratch) (column, error) {
+func (t *table) openColumn(l *layout, wanted types.Field, scratch *scratch) (column, error) {
 	field, err := l.finder().find(wanted.Name)
 	switch {
 	case err != nil:
 		return nil, err
 	case field == nil:
-		return missingColumn{}, nil
+		return missingColumn{t.declared.Filler(wanted)}, nil
 	case field.unsupported != nil:
 		return nil, field.unsupported
 	case len(field.children) > 0 || field.Type.Kind == types.KindNull:
-		return openNested(field, wanted.Type, l.calendar, settings, scratch)
+		return openNested(field, wanted.Type, l.calendar, &t.settings, scratch)
 	}
 	conv, err := newConversion(field, wanted.Type, l.calendar)
 	return &flatColumn{chunk: chunk{conversion: conv, scratch: scratch}}, err
 }
 
 // missingColumn is a column that a file lacks.
-type missingColumn struct{}
+type missingColumn struct{ filler *format.Filler }
 
 func (missingColumn) start(*rowGroup) error { return nil }
 func (missingColumn) moveTo(window)         {}
 func (missingColumn) chunks() []*chunk      { return nil }
 func (missingColumn) close()                {}
 
-func (missingColumn) read(out *vector.Vector, rows []int32) error {
-	out.ResetNull(len(rows))
+func (c missingColumn) read(out *vector.Vector, rows []int32) error {
+	c.filler.Fill(out, len(rows))
 	return nil
 }

@@ -163,7 +163,7 @@ func (r *reader) openFile(f *file, l *layout) error {
 	}
 	r.chunks = r.chunks[:0]
 	for _, s := range r.slots {
-		opened, err := openColumn(l, s.Field, &r.scan.table.settings, &r.scratch)
+		opened, err := r.scan.table.openColumn(l, s.Field, &r.scratch)
 		if err != nil {
 			return f.blame(s.blame(err))
 		}

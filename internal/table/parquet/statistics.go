@@ -64,7 +64,7 @@ func (t *table) Statistics(ctx context.Context, column int) (catalog.Statistics,
 	s := summary{of: t.schema[column].Type, low: types.NullValue, high: types.NullValue, ascending: true}
 	for _, l := range layouts {
 		// A column that cannot be read has no statistics; it is for a scan to say why.
-		opened, err := openColumn(l, t.schema[column], &t.settings, nil)
+		opened, err := t.openColumn(l, t.schema[column], nil)
 		if flat, ok := opened.(*flatColumn); ok && err == nil {
 			s.addFile(l, newBounds(flat.conversion, l))
 		}

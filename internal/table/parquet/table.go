@@ -32,6 +32,7 @@ var Known = format.Known{
 type table struct {
 	files    []*file
 	schema   []types.Field
+	declared *format.Declared
 	options  format.Options
 	settings conf.Settings
 	memory   int64
@@ -41,7 +42,7 @@ type table struct {
 
 // Open returns Parquet files as a table. Unless a schema is given or merged, it is the first file's.
 func Open(ctx context.Context, in format.Input) (format.Table, error) {
-	t := &table{schema: in.Schema, options: in.Options, settings: *in.Settings, memory: in.Memory, ignores: in.Ignores}
+	t := &table{schema: in.Schema, declared: in.Declared, options: in.Options, settings: *in.Settings, memory: in.Memory, ignores: in.Ignores}
 	for _, listed := range in.Files {
 		t.files = append(t.files, &file{File: listed})
 	}

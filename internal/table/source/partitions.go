@@ -67,16 +67,3 @@ func (m *Manifest) addPartitionColumn(name string, texts []string, spec Spec, se
 	m.PartitionFields, m.Partitions.Cols = append(m.PartitionFields, field), append(m.Partitions.Cols, col)
 	return nil
 }
-
-// AppendPartition adds a row of the values that a catalog has for a partition.
-func AppendPartition(to *vector.Batch, fields []types.Field, values []string, settings *conf.Settings) error {
-	for i, field := range fields {
-		value, ok := partitionValue(strings.ReplaceAll(values[i], "%", "%25"), field.Type, settings)
-		if !ok {
-			return diag.InvalidPartitionValue.With(values[i], field.Type, field.Name).Errorf("the partition %s=%s does not have a value of type %s", field.Name, values[i], field.Type)
-		}
-		to.Cols[i].AppendValue(value)
-	}
-	to.Len++
-	return nil
-}

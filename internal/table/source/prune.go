@@ -9,15 +9,9 @@ import (
 
 // surviving returns the positions of the files whose partitions pass the filters.
 func (t *Table) surviving(filters []reading.Filter) ([]int, error) {
-	alive := vector.AllRows(t.manifest.Partitions.Len)
-	for _, filter := range filters {
-		if len(alive) == 0 {
-			break
-		}
-		var err error
-		if alive, err = t.passing(filter, alive); err != nil {
-			return nil, err
-		}
+	alive, err := passing(filters, t.manifest.Partitions, func(column int) int { return slices.Index(t.partitionColumns, column) })
+	if err != nil {
+		return nil, err
 	}
 	var files []int
 	for file, partition := range t.manifest.PartitionOf {
@@ -28,19 +22,33 @@ func (t *Table) surviving(filters []reading.Filter) ([]int, error) {
 	return files, nil
 }
 
-func (t *Table) passing(filter reading.Filter, rows []int32) ([]int32, error) {
+// passing returns the rows of partitions that pass the filters. keyOf finds a column of the table among theirs.
+func passing(filters []reading.Filter, partitions *vector.Batch, keyOf func(column int) int) (alive []int32, err error) {
+	alive = vector.AllRows(partitions.Len)
+	for _, filter := range filters {
+		if len(alive) == 0 {
+			break
+		}
+		var picked vector.Batch
+		for _, column := range filter.Columns {
+			picked.Cols = append(picked.Cols, partitions.Cols[keyOf(column)])
+		}
+		if alive, err = selected(filter, &picked, alive); err != nil {
+			return nil, err
+		}
+	}
+	return alive, nil
+}
+
+func selected(filter reading.Filter, picked *vector.Batch, rows []int32) ([]int32, error) {
 	predicate, err := filter.New()
 	if err != nil {
 		return nil, err
 	}
-	var picked vector.Batch
-	for _, column := range filter.Columns {
-		picked.Cols = append(picked.Cols, t.manifest.Partitions.Cols[slices.Index(t.partitionColumns, column)])
-	}
 	input := vector.NewBatch(picked.Types())
 	var kept []int32
 	for some := range slices.Chunk(rows, vector.BatchRows) {
-		input.Gather(&picked, some)
+		input.Gather(picked, some)
 		passed, err := predicate.Select(input)
 		if err != nil {
 			return nil, err

@@ -23,6 +23,8 @@ type Spec struct {
 	Options map[string]string
 	// Schema is nil to have it inferred.
 	Schema []types.Field
+	// Declared is set, with Schema, if a catalog describes the table.
+	Declared *format.Declared
 	// Memory is what the buffers of one scan may take. Zero means no limit.
 	Memory int64
 	// Warn, if set, is told what the user should know, such as an option that has no effect.
@@ -77,7 +79,7 @@ func (t *Table) openFormat(ctx context.Context, settings *conf.Settings) (format
 	schema := slices.DeleteFunc(slices.Clone(t.spec.Schema), func(f types.Field) bool {
 		return format.IndexOf(t.manifest.PartitionFields, f.Name, settings) >= 0
 	})
-	t.input = format.Input{Files: t.manifest.Files, Options: options, Schema: schema, Settings: settings, Memory: t.spec.Memory, Warn: t.spec.Warn}
+	t.input = format.Input{Files: t.manifest.Files, Options: options, Schema: schema, Declared: t.spec.Declared, Settings: settings, Memory: t.spec.Memory, Warn: t.spec.Warn}
 	if t.input.IgnoreMissing, err = options.Bool(optionIgnoreMissing, settings.IgnoreMissingFiles); err != nil {
 		return nil, err
 	}

@@ -72,6 +72,7 @@ type Config struct {
 	Mode Mode
 	// Inferred says that the types did not come from the user.
 	Inferred bool
+	Declared *format.Declared
 	// Zoneless infers TIMESTAMP_NTZ for times without a zone, and LegacyTimes infers no dates.
 	Zoneless, LegacyTimes bool
 }
@@ -90,7 +91,7 @@ const optionCorruptColumn = "columnNameOfCorruptRecord"
 
 // Configure reads the shared options.
 func Configure(in format.Input) (Config, Files, error) {
-	c, files := Config{Inferred: in.Schema == nil}, Files{List: in.Files, LineEnd: '\n', Memory: in.Memory, Ignores: in.Ignores}
+	c, files := Config{Inferred: in.Schema == nil, Declared: in.Declared}, Files{List: in.Files, LineEnd: '\n', Memory: in.Memory, Ignores: in.Ignores}
 	var err error
 	if c.Mode, err = parseMode(in.Options); err != nil {
 		return c, files, err

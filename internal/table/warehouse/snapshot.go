@@ -2,13 +2,12 @@ package warehouse
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/source"
 )
 
@@ -19,41 +18,53 @@ type tableSource struct {
 }
 
 func (s tableSource) Open(ctx context.Context, settings *conf.Settings) (catalog.Snapshot, error) {
-	w := s.warehouse
-	manifest := &source.Manifest{PartitionFields: types.Plain(s.table.PartitionFields())}
-	manifest.Partitions = vector.NewBatch(types.Of(manifest.PartitionFields))
-	err := w.Read(ctx, func(c Contents) error {
-		t, err := c.Current(s.table)
-		if err != nil {
-			return err
-		}
-		partitions := t.Partitions
-		if t.PartitionColumns == 0 {
-			partitions = []catalog.Partition{{Location: t.Location}}
-		}
-		for i, p := range partitions {
-			if err := source.AppendPartition(manifest.Partitions, manifest.PartitionFields, p.Values, settings); err != nil {
-				return err
-			}
-			files, err := w.Store().List(ctx, t.FolderOf(p))
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
-			for _, file := range files {
-				manifest.Files, manifest.PartitionOf = append(manifest.Files, file), append(manifest.PartitionOf, int32(i))
-			}
-		}
-		return nil
-	})
+	spec, err := s.spec(settings)
 	if err != nil {
 		return nil, err
 	}
-	return source.New(ctx, w.spec(s.table), manifest, settings)
+	if s.table.PartitionColumns > 0 {
+		return newPartitioned(ctx, s, spec, settings), nil
+	}
+	var rows listed
+	err = s.warehouse.Read(ctx, func(c Contents) error {
+		now, err := c.Current(s.table)
+		if err != nil {
+			return err
+		}
+		rows.size, rows.orderVaries = sizeOf(now, catalog.SizeOfFiles), now.OrderVaries
+		spec.Path = now.Location
+		rows.Table, err = source.OpenDeclared(ctx, spec, settings)
+		return err
+	})
+	return &rows, err
 }
 
-func (w *Warehouse) spec(t *catalog.Table) source.Spec {
+func (s tableSource) spec(settings *conf.Settings) (source.Spec, error) {
+	w, t := s.warehouse, s.table
+	absent, err := bind.ExistingValues(t.Columns, settings)
 	return source.Spec{
 		Store: w.Store(), Path: t.Location, Format: t.Format, Options: t.Options, Schema: types.Plain(t.Columns),
-		Memory: w.options.Memory, Warn: w.options.Warn,
-	}
+		Declared: &format.Declared{Absent: absent}, Memory: w.options.Memory, Warn: w.options.Warn,
+	}, err
 }
+
+// sizeOf returns the analysed size of a table, if it has one.
+func sizeOf(t *catalog.Table, otherwise catalog.SizeBasis) catalog.Size {
+	if t.Analysis != nil {
+		return catalog.Size{Basis: catalog.SizeAnalyzed, Bytes: t.Analysis.Bytes}
+	}
+	return catalog.Size{Basis: otherwise}
+}
+
+// listed is the snapshot of files that have been listed: a table's, or those of some of its partitions.
+type listed struct {
+	*source.Table
+	size        catalog.Size
+	orderVaries bool
+}
+
+// Size implements catalog.Sized.
+func (l *listed) Size() catalog.Size { return l.size }
+
+// OrderVaries implements catalog.Computed.
+func (l *listed) OrderVaries() bool { return l.orderVaries }

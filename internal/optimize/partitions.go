@@ -1,0 +1,56 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/reading"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
+)
+
+// prunePartitions narrows the scan of a catalog's table to the partitions that the filter above it can pass.
+// The filter stays. No other partition is listed, and the table's size becomes theirs.
+func prunePartitions(o *optimizer, root logical.Node) logical.Node {
+	return down(root, func(n logical.Node) logical.Node {
+		filter, ok := n.(*logical.Filter)
+		if !ok || o.stopped() {
+			return n
+		}
+		scan, ok := filter.Input.(*logical.Scan)
+		if !ok {
+			return n
+		}
+		table, ok := scan.Table.(catalog.Partitioned)
+		if !ok {
+			return n
+		}
+		keys := scan.Columns[len(scan.Columns)-table.PartitionColumns():]
+		condition := derive.Implied(filter.Condition, func(e logical.Expr) bool { return o.isOnlyOf(e, keys) })
+		if condition == nil {
+			return n
+		}
+		return o.attempt(n, func(logical.Node) (_ logical.Node, err error) {
+			pruned := *scan
+			pruned.Table, err = table.Pick(o.ctx, o.filterOf(condition, scan))
+			return logical.WithInput(filter, &pruned), err
+		})
+	})
+}
+
+// isOnlyOf reports whether some columns, and nothing else, decide an expression.
+func (o *optimizer) isOnlyOf(e logical.Expr, columns []*logical.Column) bool {
+	used := logical.ColumnsIn(e)
+	return len(used) > 0 && o.deterministic(e) && !logical.HasSubquery(e) && !logical.HasOuter(e) &&
+		!slices.ContainsFunc(used, func(c *logical.Column) bool { return !slices.Contains(columns, c) })
+}
+
+func (o *optimizer) filterOf(condition logical.Expr, scan *logical.Scan) reading.Filter {
+	columns := logical.ColumnsIn(condition)
+	filter := reading.Filter{New: func() (reading.Predicate, error) { return expr.CompilePredicate(condition, columns, o.settings) }}
+	for _, column := range columns {
+		filter.Columns = append(filter.Columns, slices.Index(scan.Columns, column))
+	}
+	return filter
+}

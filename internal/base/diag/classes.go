@@ -31,6 +31,7 @@ var (
 	CollectionSizeLimitExceeded     = &Class{"COLLECTION_SIZE_LIMIT_EXCEEDED", "54000", parameters{{"numberOfElements", plain}, {"maxRoundedArrayLength", plain}}}
 	ColumnAlreadyExists             = &Class{"COLUMN_ALREADY_EXISTS", "42711", parameters{{"columnName", name}}}
 	ColumnNotDefinedInTable         = &Class{"COLUMN_NOT_DEFINED_IN_TABLE", "42703", parameters{{"colType", plain}, {"colName", name}, {"tableName", name}, {"tableCols", name}}}
+	ComparatorReturnsNull           = &Class{"COMPARATOR_RETURNS_NULL", "22004", parameters{{"firstValue", plain}, {"secondValue", plain}}}
 	ConflictingDirectoryStructures  = &Class{"CONFLICTING_DIRECTORY_STRUCTURES", "KD009", parameters{{"discoveredBasePaths", plain}}}
 	ConflictingPartitionColumnNames = &Class{"CONFLICTING_PARTITION_COLUMN_NAMES", "KD009", parameters{{"distinctPartColLists", plain}, {"suspiciousPaths", plain}}}
 	ConversionInvalidInput          = &Class{"CONVERSION_INVALID_INPUT", "22018", parameters{{"str", plain}, {"fmt", plain}, {"targetType", dataType}, {"suggestion", name}}}
@@ -67,6 +68,7 @@ var (
 	StackColumnDiffTypes              = &Class{"DATATYPE_MISMATCH.STACK_COLUMN_DIFF_TYPES", "42K09", parameters{{"sqlExpr", quoted}, {"columnIndex", plain}, {"leftType", dataType}, {"leftParamIndex", plain}, {"rightType", dataType}, {"rightParamIndex", plain}}}
 	UnexpectedInputType               = &Class{"DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "42K09", parameters{{"sqlExpr", quoted}, {"paramIndex", ordinal}, {"requiredType", dataType}, {"inputSql", quoted}, {"inputType", dataType}}}
 	UnexpectedNull                    = &Class{"DATATYPE_MISMATCH.UNEXPECTED_NULL", "42K09", parameters{{"sqlExpr", quoted}, {"exprName", plain}}}
+	UnexpectedReturnType              = &Class{"DATATYPE_MISMATCH.UNEXPECTED_RETURN_TYPE", "42K09", parameters{{"sqlExpr", quoted}, {"functionName", name}, {"expectedType", dataType}, {"actualType", dataType}}}
 	ValueOutOfRange                   = &Class{"DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "42K09", parameters{{"sqlExpr", quoted}, {"exprName", plain}, {"valueRange", plain}, {"currentValue", plain}}}
 	DatatypeMissingSize               = &Class{"DATATYPE_MISSING_SIZE", "42K01", parameters{{"type", quoted}}}
 	DataSourceNotFound                = &Class{"DATA_SOURCE_NOT_FOUND", "42K02", parameters{{"provider", plain}}}

@@ -26,8 +26,9 @@ func ArraySetFunctions() []expr.Scalar {
 			Resolve: ordered(same, param.Array, param.Bool.Or(logical.Bool(true))), Kernel: sorted(func(r *expr.Row, a, b int) int {
 				return vector.Compare(r.Elements(0), a, r.Elements(0), b) * int(2*r.Int(1)-1)
 			})},
-		{Usage: "array_sort(array)", Summary: "The array in ascending order, with NULLs last.", Traits: logical.Safe, Nulls: logical.PartsOfFirst,
-			Resolve: ordered(same, param.Array), Kernel: sorted(func(r *expr.Row, a, b int) int {
+		{Usage: "array_sort(array[, (a, b) -> n])", Summary: "The array in ascending order, with NULLs last. With a lambda, a goes before b where n is negative.",
+			Traits: logical.Safe, Nulls: logical.PartsOfFirst, Lambda: twoElements,
+			Resolve: withComparator(ordered(same, param.Array)), Kernel: sorted(func(r *expr.Row, a, b int) int {
 				v := r.Elements(0)
 				if v.IsNull(a) != v.IsNull(b) {
 					a, b = b, a

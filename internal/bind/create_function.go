@@ -97,7 +97,7 @@ func (b *binder) declare(parameter syntax.Parameter) (catalog.Parameter, error) 
 
 // declareResult checks the body of a scalar function, and spells the type of its result.
 func (b *binder) declareResult(create *syntax.CreateFunction, own *scope) (string, error) {
-	body, err := b.expr(create.Body.Expr, own)
+	body, err := b.expr(scalarBody(create.Body.Expr), own)
 	if err != nil {
 		return "", err
 	}

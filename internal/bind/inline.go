@@ -37,7 +37,7 @@ func (b *binder) inlineScalar(call *syntax.Call, f *catalog.Function, s *scope) 
 		if err = b.completeArguments(values, r, call); err != nil {
 			return err
 		}
-		if result, err = b.expr(r.body, own); err == nil {
+		if result, err = b.expr(scalarBody(r.body), own); err == nil {
 			result, err = b.castTo(result, r.results[0], call)
 		}
 		return err
@@ -50,6 +50,18 @@ func (b *binder) inlineScalar(call *syntax.Call, f *catalog.Function, s *scope) 
 		result = logical.Loosened(result, types.Field{Type: result.DataType(), NotNull: true})
 	}
 	return result, b.spendWrittenOut(call, result, nil)
+}
+
+// scalarBody reads SELECT value, with no FROM, as the value alone. A subquery in it can then see the parameters.
+func scalarBody(body syntax.Expr) syntax.Expr {
+	if subquery, ok := body.(*syntax.Subquery); ok {
+		if list, ok := subquery.Query.Root.(*syntax.Project); ok && len(list.Items) == 1 {
+			if _, noFrom := list.Input.(*syntax.OneRow); noFrom {
+				return list.Items[0].Expr
+			}
+		}
+	}
+	return body
 }
 
 // withArguments puts values in place of the parameters of a body.

@@ -49,6 +49,4 @@ func (e *arrowEncoder) write(b *vector.Batch) error {
 	return e.out.Write(record)
 }
 
-func (e *arrowEncoder) flush() error { return nil }
-
 func (e *arrowEncoder) close() error { return e.out.Close() }

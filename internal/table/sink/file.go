@@ -33,11 +33,12 @@ func Create(ctx context.Context, path string, schema []types.Field, o Options) (
 	if err != nil {
 		return nil, err
 	}
+	named.crew = newCrew(o.Workers)
 	f, err := newFile(target, schema, named)
 	if err != nil {
 		return nil, err
 	}
-	return f, nil
+	return newPipe(f, types.Of(schema), named.crew), nil
 }
 
 func newFile(target *storage.Writer, schema []types.Field, o Options) (*file, error) {

@@ -123,8 +123,8 @@ func (o Options) extension() string {
 	case Table, SparkSQL:
 		ending = ".txt"
 	case Parquet:
-		codec, _ := parquetCodecNamed(o.compression())
-		return codec.infix + ending
+		_, infix, _ := parquetCodec(o.compression())
+		return infix + ending
 	}
 	for _, c := range compressionEndings {
 		if c.compression == o.compression() && !o.Format.isBinary() {

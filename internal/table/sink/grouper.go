@@ -3,192 +3,223 @@ package sink
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/exec/spill"
 )
 
 const (
-	// mostHeldBytes bounds the rows that wait to be grouped.
-	mostHeldBytes = 16 << 20
-	// The files that stay open, each with buffers for each column, are at most mostOpenParts with mostOpenLeaves in all.
-	mostOpenParts  = 8
-	mostOpenLeaves = 256
-	// bucketBits is how many bits of a partition's number one pass sorts by.
-	bucketBits = 5
-	buckets    = 1 << bucketBits
+	// The memory of a grouper is within these, whatever the limit is.
+	leastRoom, mostRoom = 24 << 20, 192 << 20
+	// A group that streams to its open file takes at least leastStreamBytes, and there are at most mostStreams.
+	leastStreamBytes = 6 << 20
+	mostStreams      = 24
 )
 
-// grouper writes the rows of each partition, in their order, to one file, in bounded memory. The last column of its
-// batches is the partition's number. A few large partitions stream to open files. The others' rows spill to buckets,
-// and each bucket is then grouped in the same way.
+// grouper writes the rows of each group, in their order, to its files, in bounded memory. It holds rows until they
+// fill a sixth of its room. Then the largest groups get open files, to which their rows stream from then on.
+// The others' rows go to disk as a run that is ordered by group, and the runs are merged at the end.
 type grouper struct {
-	columns      []types.Type
-	leaves       int
-	spill        *spill.Dir
-	newPart      func(number int64) (*series, error)
-	held, picked *vector.Batch
-	heldBytes    int64
-	order        []uint64
-	rows         []int32
-	pass
+	*output
+	account *memory.Account
+	// room is settled at the first rows, when the operators that make them have taken theirs. Streams take from spare.
+	room, spare int64
+
+	held, spilling *heap
+	spiller        job
+	runs           []*run
+	// spilled has the rows of each group that are in runs.
+	spilled []int64
+
+	// streamOf gives a group's position in streams, plus one. Routed has the rows of a piece for each, after those to hold.
+	streams  []*pipe
+	streamOf []uint8
+	routed   [1 + mostStreams][]int32
 }
 
-// pass is the grouping of the input, or of one bucket.
-type pass struct {
-	// shift is how many low bits all its partitions' numbers share.
-	shift   int
-	open    map[int64]*series
-	spilled map[int64]bool
-	buckets [buckets]*spill.File
+func newGrouper(out *output, budget *memory.Budget) *grouper {
+	return &grouper{output: out, account: budget.NewAccount(), held: newHeap(out.numbered), spilling: newHeap(out.numbered)}
 }
 
-func newPass(shift int) pass {
-	return pass{shift: shift, open: map[int64]*series{}, spilled: map[int64]bool{}}
-}
+func numbersOf(b *vector.Batch) []int64 { return b.Cols[len(b.Cols)-1].Ints[:b.Len] }
 
-func newGrouper(data []types.Type, dir *spill.Dir, newPart func(int64) (*series, error)) *grouper {
-	columns := append(slices.Clone(data), types.Int64)
-	return &grouper{
-		columns: columns, leaves: countLeaves(data), spill: dir, newPart: newPart,
-		held: vector.NewBatch(columns), picked: vector.NewBatch(columns), pass: newPass(0),
-	}
-}
+// grown returns s with zeros added up to a length.
+func grown[T any](s []T, length int) []T { return append(s, make([]T, max(0, length-len(s)))...) }
 
 func (g *grouper) add(b *vector.Batch) error {
-	return eachPiece(b, g.leaves, largePieceBytes, func(piece *vector.Batch) error {
-		g.held.Append(piece)
-		if g.heldBytes += piece.Bytes(); g.heldBytes < mostHeldBytes {
-			return nil
+	if g.room == 0 {
+		g.room = min(max(g.account.Allowance()/4*3, leastRoom), mostRoom)
+		g.spare = g.room / 3 * 2
+	}
+	return eachPiece(b, g.held.leaves, largePieceBytes, func(piece *vector.Batch) error {
+		rows, err := g.stream(piece)
+		before := g.held.bytes
+		g.held.add(piece, rows)
+		g.account.Grow(min(g.held.bytes-before, g.room-g.account.Used()))
+		if err != nil || g.held.bytes < g.room/6 {
+			return err
 		}
-		return g.release(false)
+		return g.release()
 	})
 }
 
-// release empties held. In the last release of a pass, a partition that has not spilled is all there.
-func (g *grouper) release(last bool) error {
-	numbers := g.held.Cols[len(g.columns)-1].Ints[:g.held.Len]
-	g.order, g.rows = g.order[:0], g.rows[:0]
-	for row, number := range numbers {
-		g.order = append(g.order, uint64(number)<<32|uint64(row))
+// stream passes rows to the groups that have open files, and returns the others.
+func (g *grouper) stream(piece *vector.Batch) ([]int32, error) {
+	if len(g.streams) == 0 {
+		return vector.AllRows(piece.Len), nil
 	}
-	slices.Sort(g.order)
-	for _, key := range g.order {
-		g.rows = append(g.rows, int32(uint32(key)))
+	for i := range g.routed {
+		g.routed[i] = g.routed[i][:0]
 	}
-	var spilling [buckets][]int32
-	for rest := g.rows; len(rest) > 0; {
-		number, n := numbers[rest[0]], 1
-		for n < len(rest) && numbers[rest[n]] == number {
-			n++
+	for row, number := range numbersOf(piece) {
+		var to uint8
+		if int(number) < len(g.streamOf) {
+			to = g.streamOf[number]
 		}
-		if g.open[number] != nil || !g.spilled[number] && (last || g.deservesFile(n)) {
-			if err := g.write(number, rest[:n], last); err != nil {
-				return err
-			}
-		} else {
-			bucket := &spilling[number>>g.shift%buckets]
-			*bucket, g.spilled[number] = append(*bucket, rest[:n]...), true
-		}
-		rest = rest[n:]
+		g.routed[to] = append(g.routed[to], int32(row))
 	}
-	for bucket, rows := range spilling {
-		if err := g.spillTo(bucket, rows); err != nil {
-			return err
+	for i, stream := range g.streams {
+		if err := stream.add(piece, g.routed[1+i]); err != nil {
+			return nil, err
 		}
 	}
-	g.held.Reset(0)
-	g.heldBytes = 0
-	return nil
+	return g.routed[0], nil
 }
 
-func (g *grouper) deservesFile(rows int) bool {
-	return rows >= g.held.Len/(2*mostOpenParts) && len(g.open) < min(mostOpenParts, 1+mostOpenLeaves/g.leaves)
+// release empties held.
+func (g *grouper) release() error {
+	counts := countGroups(g.held.Batch)
+	g.spilled, g.streamOf = grown(g.spilled, len(counts)), grown(g.streamOf, len(counts))
+	if g.openStreams(counts) {
+		kept := newHeap(g.numbered)
+		err := eachPiece(g.held.Batch, kept.leaves, vector.BatchBytes, func(piece *vector.Batch) error {
+			rows, err := g.stream(piece)
+			kept.add(piece, rows)
+			return err
+		})
+		g.held = kept
+		return err
+	}
+	return g.startRun(counts)
 }
 
-func (g *grouper) write(number int64, rows []int32, last bool) (err error) {
-	part := g.open[number]
-	if part == nil {
-		if part, err = g.newPart(number); err != nil {
-			return err
+// openStreams opens files for the groups with many of the held rows, while there is room, and reports whether it did.
+func (g *grouper) openStreams(counts []int32) bool {
+	var large []int
+	for number, count := range counts {
+		if int(count) > g.held.Len/(2*mostStreams) && g.spilled[number] == 0 {
+			large = append(large, number)
 		}
-		g.open[number] = part
 	}
-	err = g.each(rows, func(b *vector.Batch) error {
-		return part.Write(&vector.Batch{Cols: b.Cols[:len(b.Cols)-1], Len: b.Len})
-	})
+	// An open file has buffers for each leaf, however few its rows are.
+	const openLeafBytes = 16 << 10
+	least := max(leastStreamBytes, int64(g.held.leaves)*openLeafBytes)
+	slices.SortStableFunc(large, func(a, b int) int { return int(counts[b] - counts[a]) })
+	large = large[:min(len(large), mostStreams-len(g.streams), int(g.spare/least))]
+	for i, number := range large {
+		bytes := min(g.spare/int64(len(large)-i), max(least, rowGroupBytes))
+		g.streams = append(g.streams, newPipe(g.newSeries(int32(number), bytes), g.columns(), g.crew))
+		g.streamOf[number], g.spare = uint8(len(g.streams)), g.spare-bytes
+		g.account.Grow(min(bytes, g.room-g.account.Used()))
+	}
+	return len(large) > 0
+}
+
+func (g *grouper) startRun(counts []int32) error {
+	if err := g.spiller.wait(); err != nil {
+		return err
+	}
+	r, err := g.newRun()
 	if err != nil {
 		return err
 	}
-	if !last {
-		return part.flush()
+	for number, count := range counts {
+		g.spilled[number] += int64(count)
 	}
-	delete(g.open, number)
-	return part.Commit()
-}
-
-func (g *grouper) spillTo(bucket int, rows []int32) (err error) {
-	if len(rows) > 0 && g.buckets[bucket] == nil {
-		if g.buckets[bucket], err = g.spill.Create(g.columns, nil); err != nil {
-			return err
-		}
-	}
-	return g.each(rows, func(b *vector.Batch) error { return eachPiece(b, g.leaves, largePieceBytes, g.buckets[bucket].Write) })
-}
-
-// each passes some of the held rows to visit.
-func (g *grouper) each(rows []int32, visit func(*vector.Batch) error) error {
-	for some := range slices.Chunk(rows, vector.BatchRows) {
-		g.picked.Gather(g.held, some)
-		if err := visit(g.picked); err != nil {
-			return err
-		}
-	}
+	g.runs, g.held, g.spilling = append(g.runs, r), g.spilling, g.held
+	g.crew.start(&g.spiller, func() error {
+		defer g.spilling.reset()
+		return orderRows(g.spilling.Batch, counts).each(0, len(counts), r.write)
+	})
 	return nil
 }
 
-// finish ends the pass, and makes one for each of its buckets.
 func (g *grouper) finish() error {
-	if err := g.release(true); err != nil {
+	for _, stream := range g.streams {
+		if err := stream.startCommit(); err != nil {
+			return err
+		}
+	}
+	for _, stream := range g.streams {
+		if err := stream.sending.wait(); err != nil {
+			return err
+		}
+	}
+	g.streams = nil
+	counts := countGroups(g.held.Batch)
+	g.spilled = grown(g.spilled, len(counts))
+	if len(g.runs) == 0 {
+		for number, count := range counts {
+			g.spilled[number] = int64(count)
+		}
+		return g.writeGroups(g.spilled, g.room, orderRows(g.held.Batch, counts).each)
+	}
+	if err := g.startRun(counts); err != nil {
 		return err
 	}
-	for _, part := range g.open {
-		if err := part.Commit(); err != nil {
-			return err
-		}
+	if err := g.spiller.wait(); err != nil {
+		return err
 	}
-	shift, filled := g.shift+bucketBits, g.buckets
-	for _, bucket := range filled {
-		if bucket == nil {
-			continue
-		}
-		g.pass = newPass(shift)
-		if err := g.addBucket(bucket); err != nil {
-			return err
-		}
-		if err := g.finish(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (g *grouper) addBucket(bucket *spill.File) error {
-	var buffer spill.Buffer
-	for block := range bucket.Blocks() {
-		b, err := bucket.ReadBlock(block, &buffer)
-		if err == nil {
-			err = g.add(b)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return bucket.Close()
+	g.held, g.spilling = nil, nil
+	return g.writeRuns(g.runs, g.spilled, g.room)
 }
 
 func (g *grouper) abort() {
-	for _, part := range g.open {
-		part.Abort()
+	_ = g.spiller.wait()
+	for _, stream := range g.streams {
+		stream.Abort()
 	}
+	g.account.Release()
+}
+
+// countGroups returns the rows that b has of each group.
+func countGroups(b *vector.Batch) (counts []int32) {
+	if b.Len > 0 {
+		counts = make([]int32, slices.Max(numbersOf(b))+1)
+	}
+	for _, number := range numbersOf(b) {
+		counts[number]++
+	}
+	return counts
+}
+
+// orderedRows is a batch with its rows in the order of their groups. Those of group n start at starts[n].
+type orderedRows struct {
+	batch        *vector.Batch
+	columns      []types.Type
+	rows, starts []int32
+}
+
+func orderRows(b *vector.Batch, counts []int32) orderedRows {
+	o := orderedRows{batch: b, columns: b.Types(), rows: make([]int32, b.Len), starts: make([]int32, len(counts)+2)}
+	for number, count := range counts {
+		o.starts[number+2] = o.starts[number+1] + count
+	}
+	for row, number := range numbersOf(b) {
+		o.rows[o.starts[number+1]] = int32(row)
+		o.starts[number+1]++
+	}
+	return o
+}
+
+// each is an orderedSource.
+func (o orderedRows) each(from, to int, visit func(*vector.Batch) error) error {
+	picked, last := vector.NewBatch(o.columns), len(o.starts)-1
+	for rows := range slices.Chunk(o.rows[o.starts[min(from, last)]:o.starts[min(to, last)]], vector.BatchRows) {
+		picked.Gather(o.batch, rows)
+		if err := visit(picked); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,96 +1,76 @@
 package sink
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
-	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/compress"
-
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/table/parquet/codec"
+	"github.com/tenon-sql/tenon/internal/table/parquet/encode"
 )
 
-// A row group is held in memory until it ends, and is what one worker reads later.
-const (
-	rowGroupRows  = 128 << 10
-	rowGroupBytes = 32 << 20
-	// dictionaryBytes is the size at which a column gives its dictionary up, as in Spark.
-	dictionaryBytes = 1 << 20
-)
+// rowGroupBytes bounds a row group, which is held in memory, encoded, until it ends.
+const rowGroupBytes = 32 << 20
 
-// parquetFile's any is the library's way to say that the schema is known only at run time.
-type parquetFile = parquet.GenericWriter[any]
+type parquetEncoder struct{ *encode.File }
 
-func newParquetFile(w io.Writer, root parquet.Node, codec compress.Codec) *parquetFile {
-	return parquet.NewGenericWriter[any](w, parquet.NewSchema("spark_schema", root), parquet.Compression(codec),
-		parquet.DataPageVersion(1), parquet.DictionaryMaxBytes(dictionaryBytes), parquet.DataPageStatistics(false))
+func (e parquetEncoder) write(b *vector.Batch) error { return e.Write(b) }
+
+func (e parquetEncoder) close() error { return e.Close() }
+
+func newParquetEncoder(w io.Writer, schema []types.Field, o Options) (_ encoder, err error) {
+	if o.parquet == nil {
+		if o.parquet, err = o.parquetSchema(schema); err != nil {
+			return nil, err
+		}
+	}
+	return parquetEncoder{o.parquet.NewFile(w, int(min(cmp.Or(o.heldBytes, rowGroupBytes), rowGroupBytes)), o.crew.share)}, nil
 }
 
-type parquetEncoder struct {
-	file        *parquetFile
-	columns     *shredder
-	rows, bytes int64 // of the open row group
-}
-
-func newParquetEncoder(w io.Writer, schema []types.Field, compression string) (encoder, error) {
-	root, err := groupNode(schema)
+func (o Options) parquetSchema(schema []types.Field) (*encode.Schema, error) {
+	if err := checkNamesWithin(types.Struct(schema...)); err != nil {
+		return nil, err
+	}
+	compression, _, err := parquetCodec(o.compression())
 	if err != nil {
 		return nil, err
 	}
-	codec, err := parquetCodecNamed(compression)
-	if err != nil {
-		return nil, err
-	}
-	columns := newShredder(schema)
-	if len(columns.leaves) > mostLeavesAtOnce {
-		return newWideEncoder(w, schema, codec.Codec, columns), nil
-	}
-	e := &parquetEncoder{file: newParquetFile(w, root, codec.Codec), columns: columns}
-	for _, entry := range sparkMetadata(schema) {
-		e.file.SetKeyValueMetadata(entry.Key, entry.Value)
-	}
-	return e, nil
+	return encode.NewSchema(schema, encode.Options{Codec: compression, MarksVoid: o.ofTable, Properties: [][2]string{
+		{"org.apache.spark.sql.parquet.row.metadata", sparkType(types.Struct(schema...), o.ofTable)},
+		// Without a version, Spark refuses old dates in case they are in the Julian calendar.
+		{"org.apache.spark.version", "4.1.2"},
+	}})
 }
 
-// parquetCodec is a compression, and what Spark puts in the names of its files.
-type parquetCodec struct {
-	compress.Codec
-	infix string
-}
-
-func parquetCodecNamed(name string) (parquetCodec, error) {
-	switch name {
-	case "", "snappy":
-		return parquetCodec{&parquet.Snappy, ".snappy"}, nil
-	case "zstd":
-		return parquetCodec{&parquet.Zstd, ".zstd"}, nil
-	case "gzip":
-		return parquetCodec{&parquet.Gzip, ".gz"}, nil
-	case "lz4_raw":
-		return parquetCodec{&parquet.Lz4Raw, ".lz4raw"}, nil
-	case "none", "uncompressed":
-		return parquetCodec{&parquet.Uncompressed, ""}, nil
-	}
-	return parquetCodec{}, fmt.Errorf("compression %q is not supported for Parquet: use snappy, zstd, gzip, lz4_raw or none", name)
-}
-
-func (e *parquetEncoder) write(b *vector.Batch) error {
-	for i, col := range b.Cols {
-		if err := e.columns.children[i].write(col, e.file); err != nil {
+func checkNamesWithin(t types.Type) error {
+	for _, f := range t.Fields {
+		if err := checkNamesWithin(f.Type); err != nil {
 			return err
 		}
 	}
-	e.rows, e.bytes = e.rows+int64(b.Len), e.bytes+b.Bytes()
-	if e.rows >= rowGroupRows || e.bytes >= rowGroupBytes {
-		return e.flush()
+	if t.Kind != types.KindStruct {
+		return nil
 	}
-	return nil
+	return checkDistinct(t.Fields)
 }
 
-func (e *parquetEncoder) flush() error {
-	e.rows, e.bytes = 0, 0
-	return e.file.Flush()
+// parquetCodec returns a compression, and what Spark puts in the names of its files.
+func parquetCodec(name string) (_ codec.Codec, infix string, err error) {
+	switch name {
+	case "", "snappy":
+		return codec.Snappy, ".snappy", nil
+	case "zstd":
+		return codec.Zstd, ".zstd", nil
+	case "gzip":
+		return codec.Gzip, ".gz", nil
+	case "lz4_raw":
+		return codec.LZ4Raw, ".lz4raw", nil
+	case "lz4":
+		return codec.LZ4Hadoop, ".lz4hadoop", nil
+	case "none", "uncompressed":
+		return codec.None, "", nil
+	}
+	return 0, "", fmt.Errorf("compression %q is not supported for Parquet: use snappy, zstd, gzip, lz4_raw, lz4 or none", name)
 }
-
-func (e *parquetEncoder) close() error { return e.file.Close() }

@@ -6,17 +6,24 @@ import (
 	"fmt"
 	"math"
 	"path"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/spill"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
+
+// commitsAtOnce is how many files wait for the disk together, which then syncs them in one go.
+const commitsAtOnce = 32
 
 // CreatePart starts a file in a place that readers do not see yet. The name is a path below a table's folder, with
 // slashes, that no other write uses. It is called from one goroutine at a time, but its files are written from several.
@@ -33,10 +40,14 @@ type Parts struct {
 	picker    *picker
 	numbering *numbering
 	spill     *spill.Dir
-	// only is the series of a folder that has no groups, and grouper takes the rows of any other.
-	only     *series
+	// only takes the rows of a folder that has no groups, and grouper those of any other.
+	only     *pipe
 	grouper  arranger
 	numbered *vector.Vector
+
+	creating sync.Mutex
+	ended    atomic.Int64
+	commits  errgroup.Group
 }
 
 // arranger brings the rows of each group together. The last column of its batches is the group's number.
@@ -74,22 +85,35 @@ func newParts(ctx context.Context, create CreatePart, schema []types.Field, l la
 	for i, at := range positions {
 		keys[i] = types.Field{Name: l.partitionBy[i], Type: schema[at].Type}
 	}
+	if o.crew = newCrew(o.Workers); o.Format == Parquet {
+		if o.parquet, err = o.parquetSchema(l.columns); err != nil {
+			return nil, err
+		}
+	}
 	p := &Parts{
 		ctx: ctx, create: create, options: o, job: uuid.NewString(), picker: newPicker(l.columns, schema), spill: spill.NewDir(o.Store.TempDir, nil),
 		numbering: newNumbering(keys, positions, cmp.Or(speller.times.Zone, time.UTC), o.Buckets.Count, hashed), numbered: vector.New(types.Int64),
 	}
-	if len(keys) == 0 && o.Buckets.Count == 0 {
-		p.only = p.newSeries("part-00000-" + p.job + "-")
-		return p, nil
+	p.commits.SetLimit(commitsAtOnce)
+	return p, p.chooseWriter(l.columns)
+}
+
+func (p *Parts) chooseWriter(columns []types.Field) error {
+	o := p.options
+	if len(p.numbering.keys) == 0 && o.Buckets.Count == 0 {
+		only := p.newSeries("part-00000-"+p.job+"-", max(o.Memory.Limit()/2, leastStreamBytes))
+		only.always, p.only = true, newPipe(only, types.Of(columns), o.crew)
+		return nil
 	}
-	newPart := func(number int64) (*series, error) { return p.newSeries(p.prefixOf(int32(number))), nil }
-	_, sorted, err := o.Buckets.find(l.columns)
+	out := &output{ctx: p.ctx, numbered: append(types.Of(columns), types.Int64), crew: o.crew, spill: p.spill}
+	out.newSeries = func(number int32, bytes int64) *series { return p.newSeries(p.prefixOf(number), bytes) }
+	_, sorted, err := o.Buckets.find(columns)
 	if len(sorted) > 0 {
-		p.grouper = newSortedGrouper(ctx, types.Of(l.columns), sorted, o, p.spill, newPart)
+		p.grouper = newSortedGrouper(out, sorted, o)
 	} else {
-		p.grouper = newGrouper(types.Of(l.columns), p.spill, newPart)
+		p.grouper = newGrouper(out, o.Memory)
 	}
-	return p, err
+	return err
 }
 
 // prefixOf returns the name of a group's files, up to their count.
@@ -102,17 +126,34 @@ func (p *Parts) prefixOf(number int32) string {
 	return prefix + "."
 }
 
-func (p *Parts) newSeries(prefix string) *series {
-	return &series{mostRows: cmp.Or(p.options.mostRows, math.MaxInt64), start: func(index int) (*file, error) {
-		if err := p.ctx.Err(); err != nil {
-			return nil, err
-		}
-		target, err := p.create(fmt.Sprintf("%sc%03d%s", prefix, index, p.options.extension()))
+func (p *Parts) newSeries(prefix string, bytes int64) *series {
+	o := p.options
+	o.heldBytes = bytes
+	return &series{mostRows: cmp.Or(o.mostRows, math.MaxInt64), commit: p.commitFile, start: func(index int) (*file, error) {
+		target, err := p.createFile(fmt.Sprintf("%sc%03d%s", prefix, index, o.extension()))
 		if err != nil {
 			return nil, err
 		}
-		return newFile(target, p.picker.columns, p.options)
+		return newFile(target, p.picker.columns, o)
 	}}
+}
+
+func (p *Parts) createFile(name string) (*storage.Writer, error) {
+	p.creating.Lock()
+	defer p.creating.Unlock()
+	if err := p.ctx.Err(); err != nil {
+		return nil, err
+	}
+	return p.create(name)
+}
+
+// commitFile does not wait for the disk once there are many files, and then leaves a failure for Commit to report.
+func (p *Parts) commitFile(w *storage.Writer) error {
+	if p.ended.Add(1) <= commitsAtOnce {
+		return w.Commit()
+	}
+	p.commits.Go(func() error { return exec.Guard(w.Commit) })
+	return nil
 }
 
 // Write implements catalog.Writer.
@@ -139,15 +180,10 @@ func (p *Parts) Write(b *vector.Batch) error {
 // Commit ends the files. As in Spark, a folder without partitions and buckets gets a file even if there are no rows.
 func (p *Parts) Commit() error {
 	defer p.Abort()
-	if p.only == nil {
-		return p.grouper.finish()
+	if p.only != nil {
+		return cmp.Or(p.only.Commit(), p.commits.Wait())
 	}
-	if p.only.files == 0 {
-		if err := p.only.next(); err != nil {
-			return err
-		}
-	}
-	return p.only.Commit()
+	return cmp.Or(p.grouper.finish(), p.commits.Wait())
 }
 
 // Partitions returns the partitions that got rows, in order of appearance. There are none without partition columns.
@@ -165,5 +201,5 @@ func (p *Parts) Abort() {
 	} else {
 		p.grouper.abort()
 	}
-	_ = p.spill.Close()
+	_, _ = p.commits.Wait(), p.spill.Close()
 }

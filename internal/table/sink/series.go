@@ -2,6 +2,7 @@ package sink
 
 import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 // series is the files of one group: one, unless option maxRecordsPerFile ends it.
@@ -10,11 +11,15 @@ type series struct {
 	mostRows int64
 	open     *file
 	files    int
-	rows     int64 // of the open file
+	// always says that there is a file even if there are no rows.
+	always bool
+	// commit takes over a file whose bytes are all written.
+	commit func(*storage.Writer) error
+	rows   int64 // of the open file
 }
 
 func (s *series) next() (err error) {
-	if err := s.Commit(); err != nil {
+	if err := s.end(); err != nil {
 		return err
 	}
 	s.open, err = s.start(s.files)
@@ -42,15 +47,25 @@ func (s *series) Write(b *vector.Batch) error {
 	return nil
 }
 
-func (s *series) flush() error { return s.open.flush() }
-
 func (s *series) Commit() error {
+	if s.always && s.files == 0 {
+		if err := s.next(); err != nil {
+			return err
+		}
+	}
+	return s.end()
+}
+
+func (s *series) end() error {
 	if s.open == nil {
 		return nil
 	}
-	ended := s.open
+	if err := s.open.stream.Commit(); err != nil {
+		return err
+	}
+	ended := s.open.target
 	s.open = nil
-	return ended.Commit()
+	return s.commit(ended)
 }
 
 func (s *series) Abort() {

@@ -20,6 +20,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/format"
+	"github.com/tenon-sql/tenon/internal/table/parquet/encode"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
@@ -46,7 +47,7 @@ type Options struct {
 	Mode catalog.WriteMode
 	// Store holds what Create and CreateFolder write.
 	Store *storage.Store
-	// Workers and Memory are what a folder's writer may use, as in catalog.Write.
+	// Workers and Memory are what the writer of a file or a folder may use, as in catalog.Write.
 	Workers int
 	Memory  *memory.Budget
 
@@ -56,18 +57,21 @@ type Options struct {
 	ofTable bool
 	// mostRows is the most rows in one file of a folder. Zero means no limit.
 	mostRows int64
+	// heldBytes is about the most that a file may hold in memory. Zero means the usual.
+	heldBytes int64
+	crew      crew
+	// parquet, if set, is the schema that the files of a folder share.
+	parquet *encode.Schema
 }
 
 // encoder writes batches in one format.
 type encoder interface {
 	write(b *vector.Batch) error
-	// flush lets go of the rows that are held in memory.
-	flush() error
 	close() error
 }
 
-// binaryBufferBytes gathers the many small writes of the binary formats.
-const binaryBufferBytes = 64 << 10
+// arrowBufferBytes gathers the many small writes of Arrow's library.
+const arrowBufferBytes = 64 << 10
 
 // stream is an encoder with the layers between it and its destination.
 type stream struct {
@@ -99,8 +103,10 @@ func newStream(w io.Writer, schema []types.Field, o Options) (*stream, error) {
 		if o.Terminal {
 			return nil, fmt.Errorf("%s is not text, so it is not written to a terminal: name a file with -o", o.Format)
 		}
-		buffered := bufio.NewWriterSize(w, binaryBufferBytes)
-		w, s.finish, s.pieceBytes = buffered, append(s.finish, buffered.Flush), largePieceBytes
+		if s.pieceBytes = largePieceBytes; o.Format != Parquet {
+			buffered := bufio.NewWriterSize(w, arrowBufferBytes)
+			w, s.finish = buffered, append(s.finish, buffered.Flush)
+		}
 	} else if w, err = s.compress(w, o.compression()); err != nil {
 		return nil, err
 	} else if o.Terminal && len(s.finish) > 0 {
@@ -147,7 +153,7 @@ func newEncoder(w io.Writer, schema []types.Field, o Options) (encoder, error) {
 	case JSON:
 		return newJSONEncoder(w, schema, o)
 	case Parquet:
-		return newParquetEncoder(w, schema, o.compression())
+		return newParquetEncoder(w, schema, o)
 	case Arrow, ArrowStream:
 		return newArrowEncoder(w, schema, o.Format, o.compression())
 	}

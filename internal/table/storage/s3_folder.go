@@ -11,6 +11,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -30,8 +31,10 @@ type remoteStaging struct {
 	ctx     context.Context
 	tempDir string
 	temp    tempFile
-	size    int64
-	whole   []*stagedObject
+	// mutex guards size and whole, as goroutines write files at the same time.
+	mutex sync.Mutex
+	size  int64
+	whole []*stagedObject
 }
 
 // stagedObject is the parts of the temporary file that make up one object.
@@ -78,6 +81,8 @@ func (r *remoteStaging) create(name string) (draft, error) {
 
 func (s *stagedObject) Write(p []byte) (int, error) {
 	r := s.staging
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
 	n, err := r.temp.WriteAt(p, r.size)
 	s.parts, s.size = append(s.parts, io.NewSectionReader(r.temp, r.size, int64(n))), s.size+n
 	r.size += int64(n)
@@ -85,6 +90,8 @@ func (s *stagedObject) Write(p []byte) (int, error) {
 }
 
 func (s *stagedObject) commit() error {
+	s.staging.mutex.Lock()
+	defer s.staging.mutex.Unlock()
 	s.staging.whole = append(s.staging.whole, s)
 	return nil
 }

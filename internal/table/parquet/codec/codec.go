@@ -1,4 +1,4 @@
-// Package codec decompresses Parquet pages.
+// Package codec compresses and decompresses Parquet pages.
 package codec
 
 import (

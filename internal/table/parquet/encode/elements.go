@@ -1,0 +1,115 @@
+package encode
+
+import (
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/table/parquet/meta"
+)
+
+// noRepetition is that of the root.
+const noRepetition meta.Repetition = -1
+
+// The converted types, which are the logical types of old readers.
+const (
+	convertedUTF8    = 0
+	convertedMap     = 1
+	convertedList    = 3
+	convertedDecimal = 5
+	convertedDate    = 6
+	convertedMicros  = 10
+	convertedInt8    = 15
+	convertedInt16   = 16
+)
+
+// The fields of a SchemaElement that annotate it.
+const convertedField, logicalField = 6, 10
+
+func (s *Schema) addGroup(name string, repetition meta.Repetition, children int, meaning meta.Meaning) {
+	t := &s.elements
+	if t.item(); repetition != noRepetition {
+		t.i32(3, int(repetition))
+	}
+	t.binary(4, name)
+	t.i32(5, children)
+	switch meaning {
+	case meta.List:
+		t.annotate(convertedList, meaning)
+	case meta.Map:
+		t.annotate(convertedMap, meaning)
+	}
+	t.end()
+	s.count++
+}
+
+func (s *Schema) addLeaf(name string, repetition meta.Repetition, of types.Type) {
+	t := &s.elements
+	stored, width := storageOf(of)
+	t.item()
+	if t.i32(1, int(stored)); stored == meta.FixedByteArray {
+		t.i32(2, width)
+	}
+	t.i32(3, int(repetition))
+	t.binary(4, name)
+	if of.Kind == types.KindNull && s.options.MarksVoid && repetition == meta.Optional {
+		t.beginLogical(meta.AlwaysNull)
+		t.endLogical()
+	} else {
+		t.annotateLeaf(of)
+	}
+	t.end()
+	s.count++
+}
+
+func (t *thrift) annotateLeaf(of types.Type) {
+	switch of.Kind {
+	case types.KindString:
+		t.annotate(convertedUTF8, meta.String)
+	case types.KindDate:
+		t.annotate(convertedDate, meta.Date)
+	case types.KindInt8:
+		t.annotateInteger(convertedInt8, 8)
+	case types.KindInt16:
+		t.annotateInteger(convertedInt16, 16)
+	case types.KindDecimal:
+		t.i32(convertedField, convertedDecimal)
+		t.i32(7, of.Scale)
+		t.i32(8, of.Precision)
+		t.beginLogical(meta.Decimal)
+		t.i32(1, of.Scale)
+		t.i32(2, of.Precision)
+		t.endLogical()
+	case types.KindTimestamp, types.KindTimestampNTZ:
+		t.i32(convertedField, convertedMicros)
+		t.beginLogical(meta.Timestamp)
+		t.boolean(1, of.Kind == types.KindTimestamp)
+		t.begin(2)
+		t.empty(byte(meta.Micros))
+		t.end()
+		t.endLogical()
+	}
+}
+
+func (t *thrift) annotateInteger(converted int, bits byte) {
+	t.i32(convertedField, converted)
+	t.beginLogical(meta.Integer)
+	t.field(1, thriftByte)
+	t.out = append(t.out, bits)
+	t.boolean(2, true) // signed
+	t.endLogical()
+}
+
+// annotate adds a logical type that has no parameters.
+func (t *thrift) annotate(converted int, meaning meta.Meaning) {
+	t.i32(convertedField, converted)
+	t.beginLogical(meaning)
+	t.endLogical()
+}
+
+func (t *thrift) beginLogical(meaning meta.Meaning) {
+	t.begin(logicalField)
+	t.begin(byte(meaning))
+}
+
+func (t *thrift) endLogical() {
+	t.end()
+	t.end()
+}

@@ -1,0 +1,134 @@
+package encode
+
+import (
+	"bufio"
+	"io"
+
+	"github.com/tenon-sql/tenon/internal/data/vector"
+)
+
+const (
+	// RowGroupRows is large enough that dictionaries cost little more than in Spark's groups of 128 MiB, and small
+	// enough to share a scan, as a group is what one worker reads.
+	RowGroupRows = 512 << 10
+	// leastShared is the fewest values that repay starting other goroutines.
+	leastShared = 32 << 10
+
+	magic       = "PAR1"
+	bufferBytes = 64 << 10
+)
+
+// Share runs tasks 0 to tasks-1, perhaps at the same time, and returns an error of one of them.
+type Share func(tasks int, work func(task int) error) error
+
+// File is a Parquet file under way. Its methods are for one goroutine at a time.
+type File struct {
+	schema     *Schema
+	share      Share
+	groupBytes int
+	columns    []column
+	groupRows  int
+
+	out          *bufio.Writer
+	offset, rows int64
+	groups       []rowGroup
+}
+
+// NewFile starts a file on w. It holds a row group in memory until that takes groupBytes.
+func (s *Schema) NewFile(w io.Writer, groupBytes int, share Share) *File {
+	f, ok := s.idle.Get().(*File)
+	if !ok {
+		f = &File{schema: s, columns: make([]column, len(s.leaves)), out: bufio.NewWriterSize(w, bufferBytes)}
+		for i := range f.columns {
+			f.columns[i].leaf = &s.leaves[i]
+			f.columns[i].reset()
+		}
+	}
+	f.out.Reset(w)
+	f.share, f.groupBytes, f.offset, f.rows = share, groupBytes, 0, 0
+	f.emit([]byte(magic))
+	return f
+}
+
+// emit leaves a failure for Flush to report.
+func (f *File) emit(data []byte) {
+	_, _ = f.out.Write(data)
+	f.offset += int64(len(data))
+}
+
+// each does the work for each top-level column.
+func (f *File) each(rows int, work func(column int) error) error {
+	if rows*len(f.columns) >= leastShared {
+		return f.share(len(f.schema.columns), work)
+	}
+	for i := range f.schema.columns {
+		if err := work(i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Write adds rows whose lists are not shared.
+func (f *File) Write(b *vector.Batch) error {
+	for _, col := range b.Cols {
+		col.Strings() // Two columns may be one vector, which only one goroutine may decode.
+	}
+	if err := f.each(b.Len, func(i int) error { return f.writeColumn(f.schema.columns[i], b.Cols[i]) }); err != nil {
+		return err
+	}
+	held := 0
+	for i := range f.columns {
+		held += f.columns[i].held()
+	}
+	if f.groupRows += b.Len; f.groupRows < RowGroupRows && held < f.groupBytes {
+		return nil
+	}
+	if err := f.endGroup(); err != nil {
+		return err
+	}
+	return f.out.Flush()
+}
+
+func (f *File) endGroup() error {
+	if f.groupRows == 0 {
+		return nil
+	}
+	err := f.each(f.groupRows, func(i int) (err error) {
+		s := scratches.Get().(*scratch)
+		defer scratches.Put(s)
+		for leaf := f.schema.columns[i].firstLeaf; leaf < f.schema.columns[i].endLeaf && err == nil; leaf++ {
+			err = f.columns[leaf].endChunk(f.schema.options.Codec, s)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	f.groups = append(f.groups, f.describeGroup())
+	for i := range f.columns {
+		c := &f.columns[i]
+		f.emit(c.dictionaryPage.data)
+		for j := range c.pages {
+			f.emit(c.pages[j].data)
+		}
+		c.reset()
+	}
+	f.rows, f.groupRows = f.rows+int64(f.groupRows), 0
+	return nil
+}
+
+// Close ends the file, which must not be used again. It does not close the writer.
+func (f *File) Close() error {
+	if err := f.endGroup(); err != nil {
+		return err
+	}
+	if err := f.emitFooter(); err != nil {
+		return err
+	}
+	err := f.out.Flush()
+	f.out.Reset(nil)
+	f.groups, f.share = nil, nil
+	f.schema.idle.Put(f)
+	return err
+}

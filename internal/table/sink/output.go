@@ -1,0 +1,93 @@
+package sink
+
+import (
+	"context"
+
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/exec/spill"
+)
+
+// output is what an arranger writes with.
+type output struct {
+	ctx context.Context
+	// numbered are the files' columns, and then the group's number.
+	numbered []types.Type
+	crew     crew
+	spill    *spill.Dir
+	// newSeries returns the writer of a group, which may hold about so many bytes.
+	newSeries func(number int32, bytes int64) *series
+}
+
+func (o *output) columns() []types.Type { return o.numbered[:len(o.numbered)-1] }
+
+// orderedSource passes the rows of the groups from from up to to, ordered by group. Goroutines may call it at the same time.
+type orderedSource func(from, to int, visit func(*vector.Batch) error) error
+
+// writersIn returns how many groups may be written at once in so much memory.
+func (o *output) writersIn(room int64) int {
+	return max(1, min(cap(o.crew.busy), int(room/rowGroupBytes)))
+}
+
+// writeGroups writes groups that have so many rows each, with half of the room.
+func (o *output) writeGroups(rows []int64, room int64, source orderedSource) error {
+	writers := o.writersIn(room)
+	bounds := splitGroups(rows, writers)
+	var all job
+	limited := newCrew(writers)
+	o.crew.start(&all, func() error {
+		return limited.share(len(bounds)-1, func(task int) error {
+			return o.writeOrdered(room/2/int64(writers), func(visit func(*vector.Batch) error) error {
+				return source(bounds[task], bounds[task+1], visit)
+			})
+		})
+	})
+	return all.wait()
+}
+
+// splitGroups returns the bounds of ranges of groups that take about as long to write, a few for each writer.
+func splitGroups(rows []int64, writers int) []int {
+	// A file takes about as long as fileRows rows, and a write of less than leastRows is not worth sharing.
+	const fileRows, leastRows, tasksEach = 1000, 32_000, 8
+	cost := func(rows int64) int64 { return rows + min(rows, 1)*fileRows }
+	var total, sum int64
+	for _, n := range rows {
+		total += cost(n)
+	}
+	bounds := []int{0}
+	for number, n := range rows {
+		if sum += cost(n); writers > 1 && sum >= max(leastRows, total/int64(tasksEach*writers)) || number == len(rows)-1 {
+			bounds, sum = append(bounds, number+1), 0
+		}
+	}
+	return bounds
+}
+
+// writeOrdered writes rows that come ordered by group, with one file open at a time.
+func (o *output) writeOrdered(bytes int64, each func(visit func(*vector.Batch) error) error) error {
+	open, number, some := new(series), int64(-1), vector.NewBatch(o.columns())
+	defer func() { open.Abort() }()
+	err := each(func(b *vector.Batch) error {
+		numbers := numbersOf(b)
+		for from, to := 0, 0; from < b.Len; from = to {
+			for to < b.Len && numbers[to] == numbers[from] {
+				to++
+			}
+			if numbers[from] != number {
+				if err := open.Commit(); err != nil {
+					return err
+				}
+				number, open = numbers[from], o.newSeries(int32(numbers[from]), bytes)
+			}
+			some.Slice(b, from, to)
+			if err := open.Write(some); err != nil {
+				return err
+			}
+		}
+		return o.ctx.Err()
+	})
+	if err != nil {
+		return err
+	}
+	return open.Commit()
+}

@@ -35,6 +35,7 @@ func (e *Engine) Query(ctx context.Context, script string, args ...any) (array.R
 	go func() {
 		defer close(r.records)
 		r.outcome = e.do(ctx, func(ctx context.Context) error {
+			defer e.session.Storage().Hold()() // as the rows are read after the script has ended
 			result, err := e.lastResult(ctx, script, args)
 			if result == nil {
 				return err

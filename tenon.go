@@ -44,6 +44,9 @@ type Options struct {
 	// Zero means three quarters of the machine's or the container's memory.
 	Memory  int64
 	TempDir string
+	// Warehouse is a folder in which databases, tables, views and functions outlive the engine, and which other engines and
+	// processes may share. If it is empty they last until Close, in TempDir.
+	Warehouse string
 	// Remote is a Spark Connect address such as sc://host:15002. If it is set, statements run there.
 	Remote string
 	// Warn, if set, is told of ignored hints and settings, and of a join that changes its strategy while it runs.
@@ -66,7 +69,7 @@ type Engine struct {
 	running sync.WaitGroup
 }
 
-// Open returns an engine with no tables.
+// Open returns an engine with no tables but those of its warehouse.
 func Open(options Options) (*Engine, error) {
 	if options.Threads < 0 || options.Memory < 0 {
 		return nil, errors.New("the options Threads and Memory cannot be negative")
@@ -78,7 +81,7 @@ func Open(options Options) (*Engine, error) {
 	s, err := session.New(session.Options{
 		Rules: options.Rules, Settings: settings, Threads: options.Threads, TempDir: options.TempDir, Backend: remote.At(options.Remote),
 		Memory: memory.BudgetWithin(cmp.Or(options.Memory, memory.DefaultLimit())),
-		Warn:   options.Warn, Note: options.Warn,
+		Warn:   options.Warn, Note: options.Warn, Warehouse: options.Warehouse,
 	})
 	if err != nil {
 		return nil, public(err)

@@ -1,9 +1,9 @@
 // Package sqldriver is Tenon's driver for database/sql. It registers itself as "tenon".
 //
 // A data source name is a URL query whose keys are the command's flags: data, table, conf, rules, threads,
-// memory, temp-dir and remote. The first three may be repeated, and a repeat of another is an error.
+// memory, temp-dir, warehouse and remote. The first three may be repeated, and a repeat of another is an error.
 //
-//	db, err := sql.Open("tenon", "data=warehouse&table=prices=prices.csv&rules=auto")
+//	db, err := sql.Open("tenon", "data=lake&table=prices=prices.csv&rules=auto")
 //
 // All the connections of one sql.DB share an engine, and so its tables, views and settings.
 // Arguments are bound to ? and :name markers. There are no transactions.
@@ -129,10 +129,14 @@ func setOption(options *tenon.Options, key, text string) (err error) {
 		options.Memory, err = bytesize.Parse(text)
 	case "temp-dir":
 		options.TempDir = text
+	case "warehouse":
+		if options.Warehouse = text; text == "" {
+			err = errors.New("name a folder")
+		}
 	case "remote":
 		options.Remote = text
 	default:
-		return fmt.Errorf("unknown key %q: use data, table, conf, rules, threads, memory, temp-dir or remote", key)
+		return fmt.Errorf("unknown key %q: use data, table, conf, rules, threads, memory, temp-dir, warehouse or remote", key)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", key, err)

@@ -35,6 +35,7 @@ type sessionFlags struct {
 	threads   int
 	memory    int64
 	tempDir   string
+	warehouse string
 	remote    string
 	silent    bool
 }
@@ -52,6 +53,7 @@ func (f *sessionFlags) register(command *cobra.Command) {
 	flags.Var(into(&f.threads, "N", parseThreads), "threads", "workers for a query (default: one for each core)")
 	flags.Var(into(&f.memory, "SIZE", parseMemory), "memory", "memory for the whole process, such as 1GiB (default: 3/4 of the machine's or container's)")
 	flags.StringVar(&f.tempDir, "temp-dir", "", "the `DIR` that queries spill to (default: the system's)")
+	flags.Var(into(&f.warehouse, "DIR", parseWarehouse), "warehouse", "keep databases, tables, views and functions in this folder (default: only until the process ends)")
 	flags.StringVar(&f.remote, "remote", "", "run on the Spark at `sc://HOST:PORT` (default: $SPARK_REMOTE)")
 	flags.BoolVarP(&f.silent, "silent", "S", false, "print no notes and no progress")
 }
@@ -66,6 +68,14 @@ func (f *sessionFlags) checkStdin(scripts ...string) error {
 		return usagef("standard input cannot hold both the SQL and a table")
 	}
 	return nil
+}
+
+// parseWarehouse catches a shell variable that was not set, which would lose every table at the end.
+func parseWarehouse(text string) (string, error) {
+	if text == "" {
+		return "", errors.New("name a folder")
+	}
+	return text, nil
 }
 
 func parseThreads(text string) (int, error) {
@@ -132,7 +142,7 @@ func (a *app) withNewSession(ctx context.Context, command *cobra.Command, f *ses
 
 func (a *app) sessionOptions(command *cobra.Command, f *sessionFlags) (session.Options, error) {
 	options := session.Options{
-		Rules: f.rules, Threads: f.threads, TempDir: f.tempDir, Backend: remote.At(f.remote),
+		Rules: f.rules, Threads: f.threads, TempDir: f.tempDir, Warehouse: f.warehouse, Backend: remote.At(f.remote),
 		Substitute: true, Stdin: a.stdin, Warn: a.console.Warn,
 	}
 	if !f.silent {

@@ -7,40 +7,40 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
-// Function describes what CREATE FUNCTION made. It is all text, which each statement that calls it parses again,
-// so that its JSON means the same to another process. It never changes once a catalog has it.
+// Function describes what CREATE FUNCTION made. It is all text, which each statement that calls it parses again.
+// It never changes once a catalog has it.
 type Function struct {
 	// Name has the database and the function's own. That of a temporary function has one part, as it was written.
-	Name Identifier `json:"name"`
+	Name Identifier
 
 	// A function in Java has only a Class, and perhaps Resources.
-	Class     string     `json:"class,omitempty"`
-	Resources []Resource `json:"resources,omitempty"`
+	Class     string
+	Resources []Resource
 
-	Parameters []Parameter `json:"parameters,omitempty"`
+	Parameters []Parameter
 	// A scalar function Returns a type, and a table function has Columns.
-	Returns string      `json:"returns,omitempty"`
-	Columns []Parameter `json:"columns,omitempty"`
+	Returns string
+	Columns []Parameter
 	// Body is what follows RETURN. Settings has the values that it is read under, as conf.Captured does.
-	Body     string            `json:"body,omitempty"`
-	Settings map[string]string `json:"settings,omitempty"`
-	Comment  string            `json:"comment,omitempty"`
+	Body     string
+	Settings map[string]string
+	Comment  string
 	// ReadsData says that the body read a table when the function was made, or was declared to.
-	ReadsData bool `json:"reads_data,omitempty"`
+	ReadsData bool
 }
 
 // Parameter is a parameter of a function, or a column of its result. Its Type and Default are SQL.
 type Parameter struct {
-	Name    string `json:"name"`
-	Type    string `json:"type"`
-	Default string `json:"default,omitempty"`
-	Comment string `json:"comment,omitempty"`
+	Name    string
+	Type    string
+	Default string
+	Comment string
 }
 
 // Resource is a JAR, a FILE or an ARCHIVE that a function in Java needs. Tenon never opens it.
 type Resource struct {
-	Kind string `json:"kind"`
-	Path string `json:"path"`
+	Kind string
+	Path string
 }
 
 // IsTemporary reports whether f lasts only as long as its session.

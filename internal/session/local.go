@@ -74,9 +74,15 @@ func (st *Statement) command(ctx context.Context) error {
 		if err := st.refuseSettingOfVariable(tree); err != nil {
 			return err
 		}
+		if err := checkChangeable(tree.Key, tree.Pos()); err != nil {
+			return err
+		}
 		st.rememberGaps(tree)
 		return diag.Place(tree.Pos(), st.session.set(Setting{tree.Key, tree.Value}))
 	case *syntax.Reset:
+		if err := checkChangeable(tree.Key, tree.Pos()); err != nil {
+			return err
+		}
 		return st.session.reset(tree.Key)
 	case *syntax.CreateDatabase:
 		return st.createDatabase(ctx, tree)

@@ -36,6 +36,8 @@ type Options struct {
 	// Memory is what the operators of all queries share. Nil means no limit.
 	Memory  *memory.Budget
 	TempDir string
+	// Warehouse is the folder in which tables outlive the session. With none, they are in a temporary one.
+	Warehouse string
 	// Backend makes the new session's backend. With nil, statements run in this process.
 	Backend func(*Session) (Backend, error)
 	// Substitute turns on the replacing of ${name} in statements.
@@ -96,9 +98,11 @@ func New(options Options) (*Session, error) {
 		settings:  settings{Settings: conf.Default()},
 	}
 	s.space = scratch.NewSpace(options.Memory, s.newSpillDir())
-	s.warehouse = warehouse.NewTemporary(warehouse.Options{Store: s.store, Memory: s.scanMemory(), Warn: options.Warn})
 	s.settings.Rules = options.Rules
 	var err error
+	if s.warehouse, err = s.openWarehouse(); err != nil {
+		return nil, err
+	}
 	if options.Backend != nil {
 		if s.backend, err = options.Backend(s); err != nil {
 			return nil, err

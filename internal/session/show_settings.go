@@ -19,6 +19,8 @@ func (st *Statement) showSettings(set *syntax.Set) *Result {
 			rows = append(rows, []string{entry.Key, entry.Value, entry.Meaning})
 		}
 		return st.listing([]string{"key", "value", "meaning"}, rows)
+	case warehouseKey:
+		rows = [][]string{{set.Key, st.session.warehouseSetting()}}
 	case "":
 		for _, key := range slices.Sorted(maps.Keys(st.settings.given)) {
 			rows = append(rows, []string{key, redact(key, st.settings.given[key])})

@@ -54,11 +54,17 @@ func (s *Session) Statements(script string, args ...any) iter.Seq[*Statement] {
 			st.argumentError = cmp.Or(exec.Guard(st.substituteAll), invalid, st.take(&unused))
 			st.typed = st.Source.Text
 			st.SyntaxError = exec.Guard(st.resolve)
-			if !yield(st) {
+			if !s.holdingFiles(func() bool { return yield(st) }) {
 				return
 			}
 		}
 	}
+}
+
+// holdingFiles lets a statement keep its rows while others overwrite or drop its tables.
+func (s *Session) holdingFiles(run func() bool) bool {
+	defer s.store.Hold()()
+	return run()
 }
 
 func (st *Statement) substituteAll() (err error) {

@@ -23,9 +23,11 @@ var draftName = lazyregexp.New(`^\.tenon-[0-9a-f]{8}-`)
 func isDraft(name string) bool { return draftName().MatchString(name) }
 
 // draftPrefix is hidden from readers of the folder. It names the machine, as a lock may not show on another.
-func draftPrefix() string {
+func draftPrefix() string { return ".tenon-" + machineMark() + "-" }
+
+func machineMark() string {
 	host, _ := os.Hostname()
-	return fmt.Sprintf(".tenon-%08x-", crc32.ChecksumIEEE([]byte(host)))
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(host)))
 }
 
 // draftBeside returns an unused name on path's file system.

@@ -1,15 +1,11 @@
 package storage
 
 import (
-	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 )
 
-// Edit is changes to files and folders, in order, that Apply makes all or none of. The zero value is empty.
+// Edit is changes to files and folders, in order, that Site.Change makes all or none of. The zero value is empty.
 type Edit struct{ steps []editStep }
 
 // editStep moves from to to. With no to it deletes, and with no from it makes a folder.
@@ -24,47 +20,50 @@ func (e *Edit) Delete(path string) { e.steps = append(e.steps, editStep{from: pa
 // MakeFolder makes a folder and those above it, unless it is there.
 func (e *Edit) MakeFolder(path string) { e.steps = append(e.steps, editStep{to: path}) }
 
-// Apply makes an edit.
-func (s *Store) Apply(_ context.Context, edit *Edit) (err error) {
-	if s.overlay != nil {
-		s.overlay.apply(edit)
-		return nil
-	}
-	var taken []editStep
-	var trash []string
-	for _, step := range edit.steps {
-		if step.to == "" {
-			if _, err := os.Lstat(step.from); errors.Is(err, fs.ErrNotExist) {
-				continue
+// inRounds groups local steps, as early as their order allows, so that none in a round touches what another does.
+// Whether such a step has been taken can then be told from the disk alone.
+func inRounds(steps []editStep) (rounds [][]editStep) {
+	// at and within count the rounds up to the last that touches a path itself, and anything in it.
+	at, within := map[string]int{}, map[string]int{}
+	for _, step := range steps {
+		var paths []string
+		for _, path := range []string{step.from, step.to} {
+			if path != "" {
+				paths = append(paths, strings.ToLower(path)) // the file system may ignore case
 			}
-			step.to, err = draftBeside(step.from), findVitalFolders().check(step.from)
-			trash = append(trash, step.to)
 		}
-		if err == nil {
-			err = step.take()
-		}
-		if err != nil {
-			for _, back := range slices.Backward(taken) {
-				err = errors.Join(err, editStep{back.to, back.from}.take())
+		round, moves := 0, step.from != ""
+		for _, path := range paths {
+			if moves {
+				round = max(round, within[path])
 			}
-			return failure("change", step.to, err)
+			for above := range upFrom(path) {
+				round = max(round, at[above])
+			}
 		}
-		if step.from != "" {
-			taken = append(taken, step)
+		for _, path := range paths {
+			if moves {
+				at[path] = round + 1
+			}
+			for above := range upFrom(path) {
+				within[above] = max(within[above], round+1)
+			}
 		}
+		if round == len(rounds) {
+			rounds = append(rounds, nil)
+		}
+		rounds[round] = append(rounds[round], step)
 	}
-	for _, path := range trash {
-		_ = os.RemoveAll(path)
-	}
-	return nil
+	return rounds
 }
 
-func (s editStep) take() error {
-	if s.from == "" {
-		return os.MkdirAll(s.to, os.ModePerm)
+// refilled returns the local paths at or below which steps put something.
+func refilled(steps []editStep) map[string]bool {
+	filled := map[string]bool{}
+	for _, step := range steps {
+		for path := step.to; path != "" && !IsRemote(path) && !filled[path]; path = filepath.Dir(path) {
+			filled[path] = true
+		}
 	}
-	if err := os.MkdirAll(filepath.Dir(s.to), os.ModePerm); err != nil {
-		return err
-	}
-	return os.Rename(s.from, s.to)
+	return filled
 }

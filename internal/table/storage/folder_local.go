@@ -131,13 +131,22 @@ func (l *localStaging) create(name string) (draft, error) {
 		return nil, raced(err)
 	}
 	file, err := os.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	return stagedFile{file}, raced(err)
+	return stagedFile{File: file}, raced(err)
 }
 
 // stagedFile is written under its own name, since its whole folder is hidden.
-type stagedFile struct{ *os.File }
+type stagedFile struct {
+	*os.File
+	// fleeting says that the file need not outlast the process.
+	fleeting bool
+}
 
-func (f stagedFile) commit() error { return errors.Join(f.Sync(), f.Close()) }
+func (f stagedFile) commit() error {
+	if f.fleeting {
+		return f.Close()
+	}
+	return errors.Join(f.Sync(), f.Close())
+}
 
 func (f stagedFile) abort() {
 	_ = f.Close()

@@ -35,21 +35,23 @@ type vitalFolders []vitalFolder
 
 // findVitalFolders returns the working folder, the home folder and the parents of both.
 func findVitalFolders() (vital vitalFolders) {
-	add := func(role, path string) {
-		for _, folder := range foldersAround(path) {
-			if info, err := os.Stat(folder); err == nil {
-				vital = append(vital, vitalFolder{role, info})
-			}
-		}
-	}
-	add("the current folder", ".")
+	vital.add("the current folder", ".")
 	if home, err := os.UserHomeDir(); err == nil {
-		add("your home folder", home)
+		vital.add("your home folder", home)
 	}
 	if account, err := user.Current(); err == nil && account.HomeDir != "" {
-		add("your home folder", account.HomeDir)
+		vital.add("your home folder", account.HomeDir)
 	}
 	return vital
+}
+
+// add takes in a folder and those above it.
+func (v *vitalFolders) add(role, path string) {
+	for _, folder := range foldersAround(path) {
+		if info, err := os.Stat(folder); err == nil {
+			*v = append(*v, vitalFolder{role, info})
+		}
+	}
 }
 
 // check goes by a folder's identity, since links, mounts and letter case give it many names.

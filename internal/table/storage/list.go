@@ -29,9 +29,6 @@ func (s *Store) List(ctx context.Context, path string) ([]File, error) {
 	} else if err != nil {
 		return nil, failure("read", path, err)
 	}
-	for i := range files {
-		files[i].store = s
-	}
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return slices.CompactFunc(files, func(a, b File) bool { return a.Path == b.Path }), nil
 }
@@ -40,6 +37,15 @@ func (s *Store) list(ctx context.Context, path string) ([]File, error) {
 	if s.overlay != nil {
 		return s.overlay.list(ctx, path)
 	}
+	edition := s.Edition()
+	files, err := s.find(ctx, path)
+	for i := range files {
+		files[i].store, files[i].edition = s, edition
+	}
+	return files, err
+}
+
+func (s *Store) find(ctx context.Context, path string) ([]File, error) {
 	if err := s.fault(OpList, path); err != nil {
 		return nil, err
 	}

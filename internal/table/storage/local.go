@@ -124,9 +124,13 @@ func localChildren(folder string) ([]Entry, error) {
 
 type disk struct{}
 
+var errGone = fmt.Errorf("it was removed while this statement ran: %w", fs.ErrNotExist)
+
 func (disk) open(_ context.Context, file *File) (content, error) {
-	opened, err := os.Open(file.Path)
-	if err != nil {
+	opened, err := file.store.history.open(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errGone
+	} else if err != nil {
 		return nil, err
 	}
 	c := &diskContent{File: opened, listed: file}

@@ -1,4 +1,4 @@
-//go:build !unix
+//go:build !unix && !windows
 
 package storage
 
@@ -7,4 +7,4 @@ import (
 	"os"
 )
 
-func tryLock(*os.File) error { return errors.ErrUnsupported }
+func tryLockFile(*os.File, bool) error { return errors.ErrUnsupported }

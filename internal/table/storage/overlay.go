@@ -42,6 +42,15 @@ func (s *Store) Overlay() *Store {
 // IsOverlay reports whether the store keeps its changes to itself.
 func (s *Store) IsOverlay() bool { return s.overlay != nil }
 
+// Apply makes an edit in an overlay's eyes.
+func (s *Store) Apply(edit *Edit) { s.overlay.apply(edit) }
+
+// NewStage is Site.NewStage for an overlay.
+func (s *Store) NewStage() (*Stage, error) {
+	folder, err := s.overlay.newFolder()
+	return &Stage{store: s, folder: folder, fleeting: true}, err
+}
+
 // Imagine has an overlay remember rows that belong in a folder, until that is deleted. They move with it.
 func (s *Store) Imagine(folder string, rows *catalog.Unreachable) {
 	s.overlay.mutex.Lock()

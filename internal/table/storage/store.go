@@ -31,6 +31,11 @@ const (
 	OpCreate
 	OpWrite
 	OpCommit
+	OpSync
+	OpRename
+	OpMakeFolder
+	OpRemove
+	OpLock
 )
 
 // Store reaches files by path. The zero value is ready, and its methods may be called from several goroutines.
@@ -47,6 +52,7 @@ type Store struct {
 	spools     map[string]*spool
 	buckets    map[string]*bucket
 	transports []*http.Transport
+	history    history
 }
 
 // Close frees the copies of pipes and the connections. Files that were listed cannot be read afterwards.
@@ -81,6 +87,8 @@ type File struct {
 
 	// version is an object's ETag.
 	version string
+	// edition says which edits have come since, and may have moved the file.
+	edition Edition
 	store   *Store
 	origin  origin
 }

@@ -31,9 +31,7 @@ func (w *Warehouse) changeOverlay(ctx context.Context, edit func(*Change) error)
 		if err := edit(change); err != nil {
 			return err
 		}
-		if err := w.Store().Apply(ctx, &change.Files); err != nil {
-			return err
-		}
+		w.Store().Apply(&change.Files)
 		w.entries.absorb(pending)
 		return nil
 	})

@@ -4,22 +4,20 @@
 package warehouse
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
-	"os"
-	"path/filepath"
 	"sync"
 
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
-// Options say where a warehouse is and how its tables are read.
+// Options say how a warehouse's tables are read.
 type Options struct {
 	Store *storage.Store
 	// Memory and Warn are those of source.Spec.
 	Memory int64
 	Warn   func(message string)
+	// OnFirstUse, if set, is called when a temporary warehouse is first given something to keep.
+	OnFirstUse func()
 }
 
 // Warehouse is a catalog.Catalog that can be changed. Its methods may be called from several goroutines.
@@ -27,78 +25,95 @@ type Warehouse struct {
 	options Options
 	// root is the folder of the default database.
 	root string
+	site *storage.Site
 
-	mutex   sync.RWMutex
-	entries *layer
-	made    bool
-	// beneath is set in an overlay.
+	// A warehouse that lasts has its descriptions in records, and any other in entries.
+	records  *records
+	entries  *layer
+	firstUse sync.Once
+
+	// An overlay has no site, but a warehouse beneath it and a mutex for its entries.
 	beneath *Warehouse
+	mutex   sync.RWMutex
+}
+
+// Open returns the warehouse in a folder, which is not made before something is to be kept in it.
+func Open(folder string, options Options) (*Warehouse, error) {
+	site, err := options.Store.NewSite(folder)
+	if err != nil {
+		return nil, err
+	}
+	return &Warehouse{options: options, root: site.Root(), site: site, records: newRecords(site)}, nil
 }
 
 // NewTemporary returns a warehouse that lasts until Close. It makes no folder before it needs one.
 func NewTemporary(options Options) *Warehouse {
-	root := filepath.Join(cmp.Or(options.Store.TempDir, os.TempDir()), "tenon-warehouse-"+rand.Text())
-	return &Warehouse{options: options, root: storage.Absolute(root), entries: newLayer(nil)}
+	site := options.Store.NewTemporarySite()
+	return &Warehouse{options: options, root: site.Root(), site: site, entries: newLayer(nil)}
 }
 
 // Close frees the warehouse. Nothing may be using it.
-func (w *Warehouse) Close() error {
-	if !w.made {
-		return nil
-	}
-	return os.RemoveAll(w.root)
-}
+func (w *Warehouse) Close() error { return w.site.Close() }
+
+// Root returns the warehouse's folder.
+func (w *Warehouse) Root() string { return w.root }
 
 // Store returns the way to the tables' files.
 func (w *Warehouse) Store() *storage.Store { return w.options.Store }
+
+func (w *Warehouse) shelf() shelf {
+	if w.records != nil {
+		return w.records
+	}
+	return w.entries
+}
 
 // Read shows look what the warehouse holds. Until look returns, no change is made to that or to the tables' files.
 func (w *Warehouse) Read(ctx context.Context, look func(Contents) error) error {
 	if w.beneath != nil {
 		return w.readOverlay(ctx, look)
 	}
-	w.mutex.RLock()
-	defer w.mutex.RUnlock()
-	return look(Contents{w, w.entries})
+	return w.site.Read(ctx, func(made bool) error {
+		if !made { // and so not locked, though another process may be making it
+			return look(Contents{w, newLayer(nil)})
+		}
+		return look(Contents{w, w.shelf()})
+	})
 }
 
 // Change makes all that edit asks for, or after an error none of it. No other reader or writer runs meanwhile,
-// so edit must be brief, check again what was read before, and call neither Read nor Change.
+// so edit must be brief, check again what was read before, and call none of Read, Change and NewStage.
 func (w *Warehouse) Change(ctx context.Context, edit func(*Change) error) error {
 	if w.beneath != nil {
 		return w.changeOverlay(ctx, edit)
 	}
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	pending := newLayer(w.entries)
-	change := &Change{Contents: Contents{w, pending}, pending: pending}
-	if err := edit(change); err != nil {
-		return err
+	kept := false
+	err := w.site.Change(ctx, func() (revision storage.Revision, err error) {
+		pending := newLayer(w.shelf())
+		change := &Change{Contents: Contents{w, pending}, pending: pending}
+		if err := edit(change); err != nil {
+			return revision, err
+		}
+		if revision.Files = &change.Files; w.records != nil {
+			revision.Records, err = w.records.encodeAll(pending)
+		} else {
+			revision.Committed = func() {
+				w.entries.absorb(pending)
+				kept = len(pending.entries) > 0
+			}
+		}
+		return revision, err
+	})
+	if kept && w.options.OnFirstUse != nil {
+		w.firstUse.Do(w.options.OnFirstUse)
 	}
-	if err := w.makeRoot(); err != nil {
-		return err
-	}
-	if err := w.Store().Apply(ctx, &change.Files); err != nil {
-		return err
-	}
-	w.entries.absorb(pending)
-	return nil
+	return err
 }
 
 // NewStage returns a place for new files that a Change is to move below a location.
 func (w *Warehouse) NewStage(ctx context.Context, location string) (*storage.Stage, error) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	if err := w.makeRoot(); err != nil {
-		return nil, err
+	if w.beneath != nil {
+		return w.Store().NewStage()
 	}
-	return w.Store().NewStage(ctx, location)
-}
-
-func (w *Warehouse) makeRoot() (err error) {
-	if !w.made && w.beneath == nil {
-		err = os.Mkdir(w.root, 0o700)
-		w.made = err == nil
-	}
-	return err
+	return w.site.NewStage(ctx, location)
 }

@@ -61,8 +61,8 @@ type binder struct {
 	// storing is the view or function that the statement adds to the warehouse, or nil.
 	storing  *storedObject
 	routines routines
-	// defaults is the inline table of an INSERT, in which DEFAULT is NULL.
-	defaults   *syntax.Values
+	// defaults is set in the query of an INSERT.
+	defaults   *insertDefaults
 	subqueries subqueryTexts
 	wide       wideInput
 	// variableUses has the names that turned out to be variables.

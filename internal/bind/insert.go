@@ -14,112 +14,129 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// Insert binds an INSERT, as a write to the target that into makes of its table.
-func Insert(env Env, insert *syntax.Insert, into func(*catalog.Table) catalog.Target) (*logical.Query, error) {
-	b := newBinder(env)
-	table, err := b.lookup(insert.Table, enclosing{})
-	if err != nil {
-		return nil, err
-	} else if !table.IsLastingTable() || table.Name == nil {
-		return nil, b.errorf(insert.Table, "INSERT into %s is not supported: only a table made by CREATE TABLE "+
-			"takes rows; to write files, use INSERT OVERWRITE DIRECTORY", insert.Table)
-	}
-	mode := catalog.Append
-	if insert.Overwrite {
-		mode = b.overwriteMode(table)
-	}
-	rows, err := b.inserted(insert, table)
-	if err != nil {
+// Insertion is a bound INSERT.
+type Insertion struct {
+	Table *catalog.Table
+	// Static has the values that the PARTITION clause gives.
+	Static catalog.PartitionSpec
+	// Rows have the table's columns.
+	Rows *logical.Query
+}
+
+// Insert binds an INSERT into a table.
+func Insert(env Env, insert *syntax.Insert) (_ *Insertion, err error) {
+	b, in := newBinder(env), &Insertion{}
+	if in.Table, err = b.writableTable(insert); err != nil {
 		return nil, err
 	}
-	return Write(rows, into(table), mode, insert.Pos(), b.settings), nil
+	if in.Static, err = b.staticPartition(in.Table, insert.Partition); err != nil {
+		return nil, err
+	}
+	in.Rows, err = b.inserted(insert, in.Table, in.Static)
+	return in, err
+}
+
+func (b *binder) writableTable(insert *syntax.Insert) (*catalog.Table, error) {
+	const instead = "only a table made by CREATE TABLE takes rows; to write files, use INSERT OVERWRITE DIRECTORY"
+	name := insert.Table
+	table, err := b.lookup(name, enclosing{})
+	switch {
+	case err != nil:
+		return nil, err
+	case table.Kind == catalog.KindView:
+		return nil, b.raise(name, diag.ExpectTableNotView.With("INSERT", diag.Parts(table.Name)), "INSERT into %s is not supported, as it is a view: %s", name, instead)
+	case !table.IsLastingTable() || table.Name == nil:
+		return nil, b.errorf(name, "INSERT into %s is not supported: %s", name, instead)
+	case insert.ReplaceWhere != nil:
+		return nil, b.errorf(insert, "REPLACE WHERE is for V2 tables, and %s is a table of files: use INSERT OVERWRITE with a PARTITION clause", name)
+	}
+	return table, nil
+}
+
+// staticPartition checks the PARTITION clause of an INSERT. Only the first columns may have values.
+func (b *binder) staticPartition(table *catalog.Table, clause *syntax.PartitionSpec) (catalog.PartitionSpec, error) {
+	spec, err := b.partitionSpec(table, clause)
+	if clause == nil || err != nil {
+		return nil, err
+	}
+	if len(clause.Entries) < len(spec) {
+		return nil, b.incompleteSpec(table, clause)
+	}
+	for i := 1; i < len(spec); i++ {
+		if fields := table.PartitionFields(); spec[i-1] == "" && spec[i] != "" {
+			return nil, b.errorf(clause, "the partition column %s has a value, so %s, which comes before it in the table, needs one too", fields[i].Name, fields[i-1].Name)
+		}
+	}
+	return spec, nil
 }
 
 // inserted binds the rows of an INSERT as a query that has the table's columns.
-// A column that the statement leaves out is NULL.
-func (b *binder) inserted(insert *syntax.Insert, table *catalog.Table) (*logical.Query, error) {
-	schema := table.Columns
-	b.defaults = insert.Query.InlineTable()
+// A column that the statement leaves out has its default.
+func (b *binder) inserted(insert *syntax.Insert, table *catalog.Table, static catalog.PartitionSpec) (*logical.Query, error) {
+	values, err := b.staticValues(insert, table, static)
+	if err != nil {
+		return nil, err
+	}
+	targets, err := b.listedTargets(insert, table, values)
+	if err != nil {
+		return nil, err
+	}
+	b.defaults = newInsertDefaults(insert.Query, inOrder(table.Columns, targets))
 	r, err := b.query(insert.Query, enclosing{})
+	if err == nil {
+		targets, err = b.matchedTargets(insert, table, targets, r.names())
+	}
 	if err != nil {
 		return nil, err
-	}
-	targets, err := b.insertTargets(insert, r, schema)
-	if err != nil {
-		return nil, err
-	}
-	items := make([]logical.Item, len(schema))
-	for i, field := range schema {
-		items[i] = logical.Item{Column: logical.NewColumn(field.Name, field.Type.Plain()), Expr: logical.Null(field.Type.Plain())}
 	}
 	for i, target := range targets {
-		if items[target].Expr, err = b.assigned(insert, r.slots[i].column, schema[target]); err != nil {
+		if values[target] != nil {
+			return nil, b.extraColumn(insert, table, table.Columns[target].Name, "has its value in the PARTITION clause")
+		}
+		if values[target], err = b.assigned(insert, table, r.slots[i].column, table.Columns[target]); err != nil {
 			return nil, err
 		}
 	}
-	assigned := &logical.Project{Input: r.node, Items: items}
-	return b.stored(insert.Query, assigned, table)
-}
-
-// assigned casts a value for a column. An overflow is an error even without ANSI mode, unless the policy is the old one.
-func (b *binder) assigned(insert *syntax.Insert, value logical.Expr, column types.Field) (_ logical.Expr, err error) {
-	at, to := insert.Query, column.Type.Plain()
-	if insert.ByName {
-		if value, err = declared.MatchedByName(b.request(at), value, types.Field{Name: column.Name, Type: to}); err != nil {
-			return nil, err
-		}
-	}
-	if b.settings.Assignment == conf.AssignStrict && !value.DataType().SameShape(to) {
-		return nil, b.errorf(at, "under spark.sql.storeAssignmentPolicy=STRICT, an INSERT that casts is not supported: CAST the value for %s to %s", column.Name, to)
-	}
-	casting := *b.settings
-	casting.ANSI = b.settings.Assignment != conf.AssignLegacy
-	if casting.ANSI && !coerce.CanStore(value.DataType(), to) {
-		c := diag.CannotSafelyCast.With(diag.Parts(insert.Table.Parts), column.Name, value.DataType(), to)
-		return nil, b.raise(at, c, "the column %s is %s and cannot take a %s without a CAST", column.Name, column.Type, value.DataType())
-	}
-	return expr.Cast(value, to, b.pos(at), &casting)
-}
-
-// stored holds rows to the lengths and NOT NULL of a table's columns.
-func (b *binder) stored(at placed, rows logical.Node, table *catalog.Table) (*logical.Query, error) {
-	items := logical.PassThrough(rows.Output())
-	names := make([]string, len(items))
+	items := make([]logical.Item, len(values))
 	for i, field := range table.Columns {
-		if names[i] = field.Name; b.settings.CharAsString {
-			field.Type = field.Type.Plain()
-		}
-		value, err := declared.Stored(b.request(at), items[i].Column, field)
-		if err == nil && i >= len(items)-table.PartitionColumns && field.Type.Kind == types.KindString {
-			value, err = b.apply(at, "nullif", value, expr.StringLiteral("")) // a folder's name cannot tell them apart
-		}
-		if err != nil {
-			return nil, err
-		}
-		if value != items[i].Expr {
-			items[i] = logical.Item{Column: items[i].Column.Fresh(), Expr: value}
+		if items[i] = (logical.Item{Column: logical.NewColumn(field.Name, field.Type.Plain()), Expr: values[i]}); values[i] == nil {
+			if items[i].Expr, err = b.defaultOf(insert, field); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return &logical.Query{Root: project(rows, items), Names: names, IgnoredHints: b.ignored}, nil
+	return b.stored(insert.Query, &logical.Project{Input: r.node, Items: items}, table)
 }
 
-// insertTargets returns, for each column of the query, its place in the table.
-func (b *binder) insertTargets(insert *syntax.Insert, r *relation, schema []types.Field) ([]int, error) {
-	known := make([]string, len(schema))
-	targets := make([]int, len(schema))
-	for i, field := range schema {
-		known[i], targets[i] = field.Name, i
-	}
-	listed := insert.Columns
-	if insert.ByName {
-		for _, name := range r.names() {
-			listed = append(listed, syntax.Ident{Place: insert.Query.Place, Name: name})
+// staticValues has, for each of the table's columns, the value that the PARTITION clause gives it, or nil.
+func (b *binder) staticValues(at placed, table *catalog.Table, static catalog.PartitionSpec) (values []logical.Expr, err error) {
+	values = make([]logical.Expr, len(table.Columns))
+	for i, text := range static {
+		switch column := len(values) - len(static) + i; text {
+		case "":
+		case catalog.NullPartition:
+			values[column] = logical.Null(table.Columns[column].Type.Plain())
+		default:
+			if values[column], err = b.partitionTyped(at, expr.StringLiteral(text), table.Columns[column]); err != nil {
+				return nil, err
+			}
 		}
 	}
-	if listed != nil {
-		targets = nil
+	return values, nil
+}
+
+// listedTargets returns the places in the table of the column list, or without one of the columns that have no value yet.
+func (b *binder) listedTargets(insert *syntax.Insert, table *catalog.Table, values []logical.Expr) (targets []int, err error) {
+	if insert.Columns == nil {
+		for i, value := range values {
+			if value == nil {
+				targets = append(targets, i)
+			}
+		}
+		return targets, nil
 	}
-	for _, column := range listed {
+	known := types.Names(table.Columns)
+	for _, column := range insert.Columns {
 		target := b.indexOf(known, column.Name)
 		if target < 0 {
 			nearest := diag.Nearest(column.Name, known)
@@ -130,10 +147,53 @@ func (b *binder) insertTargets(insert *syntax.Insert, r *relation, schema []type
 		}
 		targets = append(targets, target)
 	}
-	if len(targets) != len(r.slots) {
-		table, given := diag.Parts(insert.Table.Parts), r.names()
-		c := pick(len(given) < len(targets), diag.InsertTooNarrow.With(table, known, given), diag.InsertTooWide.With(table, known, given))
-		return nil, b.raise(insert.Query, c, "the insert fills %d columns, but its query has %d", len(targets), len(r.slots))
+	return targets, nil
+}
+
+// matchedTargets returns, for each column of the query, its place in the table.
+func (b *binder) matchedTargets(insert *syntax.Insert, table *catalog.Table, listed []int, given []string) (targets []int, err error) {
+	if len(given) > len(listed) || len(given) < len(listed) && !insert.ByName {
+		name, wanted := diag.Parts(table.Name), types.Names(inOrder(table.Columns, listed))
+		c := pick(len(given) < len(listed), diag.InsertTooNarrow.With(name, wanted, given), diag.InsertTooWide.With(name, wanted, given))
+		return nil, b.raise(insert.Query, c, "the insert fills %d columns, but its query has %d", len(listed), len(given))
+	}
+	if !insert.ByName {
+		return listed, nil
+	}
+	known := types.Names(table.Columns)
+	for _, name := range given {
+		target := b.indexOf(known, name)
+		if target < 0 {
+			return nil, b.extraColumn(insert, table, name, "is not in "+insert.Table.String()+diag.Suggest(name, known))
+		}
+		if slices.Contains(targets, target) {
+			return nil, b.raise(insert.Query, diag.AmbiguousInputColumn.With(diag.Parts(table.Name), known[target]), "the query has two columns named %s", name)
+		}
+		targets = append(targets, target)
 	}
 	return targets, nil
+}
+
+func (b *binder) extraColumn(insert *syntax.Insert, table *catalog.Table, name, why string) error {
+	return b.raise(insert.Query, diag.ExtraColumns.With(diag.Parts(table.Name), name), "the column %s %s", name, why)
+}
+
+// assigned casts a value for a column. An overflow is an error even without ANSI mode, unless the policy is the old one.
+func (b *binder) assigned(insert *syntax.Insert, table *catalog.Table, value logical.Expr, column types.Field) (_ logical.Expr, err error) {
+	at, to := insert.Query, column.Type.Plain()
+	if insert.ByName || insert.Columns != nil {
+		if value, err = declared.MatchedByName(b.request(at), value, types.Field{Name: column.Name, Type: to}); err != nil {
+			return nil, err
+		}
+	}
+	if b.settings.Assignment == conf.AssignStrict && !value.DataType().SameShape(to) {
+		return nil, b.errorf(at, "under spark.sql.storeAssignmentPolicy=STRICT, an INSERT that casts is not supported: CAST the value for %s to %s", column.Name, to)
+	}
+	casting := *b.settings
+	casting.ANSI = b.settings.Assignment != conf.AssignLegacy
+	if casting.ANSI && !coerce.CanStore(value.DataType(), to) {
+		c := diag.CannotSafelyCast.With(diag.Parts(table.Name), column.Name, value.DataType(), to)
+		return nil, b.raise(at, c, "the column %s is %s and cannot take a %s without a CAST", column.Name, column.Type, value.DataType())
+	}
+	return expr.Cast(value, to, b.pos(at), &casting)
 }

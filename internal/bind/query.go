@@ -15,6 +15,9 @@ func (b *binder) query(query *syntax.Query, in enclosing) (*relation, error) {
 	if err := b.spendLevel(query); err != nil {
 		return nil, err
 	}
+	if query.Inserted && (b.defaults == nil || b.defaults.query != query) {
+		b.defaults = newInsertDefaults(query, nil)
+	}
 	return b.rows(query.Root, in)
 }
 
@@ -88,6 +91,8 @@ func (b *binder) operator(node syntax.Node, in enclosing) (*relation, error) {
 		return b.join(node, in)
 	case *syntax.SetOp:
 		return b.setOperation(node, in)
+	case *syntax.Branches:
+		return b.branches(node, in)
 	case *syntax.Sort:
 		return b.sort(node, in)
 	case *syntax.Repartition:

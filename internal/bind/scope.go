@@ -232,6 +232,9 @@ func (b *binder) name(name *syntax.Name, s *scope) (logical.Expr, error) {
 			return b.fields(&logical.Outer{Column: b.use(found.slot)}, found.fields, name)
 		}
 	}
+	if value, err := b.insertedDefault(name, s); value != nil || err != nil {
+		return value, err
+	}
 	if value, err := b.variable(name); value != nil || err != nil {
 		return value, err
 	}

@@ -3,7 +3,6 @@ package bind
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -22,7 +21,7 @@ func (b *binder) values(values *syntax.Values, in enclosing) (*relation, error) 
 			c := diag.InlineRowWidthDiffers.With(len(names), len(row), at)
 			return nil, b.raise(row[0], c, "this row has %d values, but the table has %d columns", len(row), len(names))
 		}
-		return mapAll(row, func(cell syntax.Expr) (logical.Expr, error) { return b.cell(cell, values == b.defaults, s) })
+		return mapAll(row, func(cell syntax.Expr) (logical.Expr, error) { return b.cell(cell, s) })
 	})
 	if err != nil {
 		return nil, err
@@ -58,10 +57,7 @@ func valuesNames(values *syntax.Values) []string {
 	return names
 }
 
-func (b *binder) cell(cell syntax.Expr, inserted bool, s *scope) (logical.Expr, error) {
-	if name, ok := cell.(*syntax.Name); ok && inserted && strings.EqualFold(name.String(), "default") {
-		return logical.Null(types.Null), nil
-	}
+func (b *binder) cell(cell syntax.Expr, s *scope) (logical.Expr, error) {
 	value, err := b.expr(cell, s)
 	if err == nil && !expr.Foldable(value) {
 		return nil, b.raise(cell, diag.InlineValueNotConstant.With(b.columnName(cell)), "VALUES takes only constants; use SELECT for this")

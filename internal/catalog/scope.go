@@ -3,6 +3,8 @@ package catalog
 import (
 	"cmp"
 	"context"
+	"iter"
+	"maps"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
@@ -77,3 +79,6 @@ func (s *Scope) Open(ctx context.Context, table *Table) (snapshot Snapshot, err 
 	}
 	return snapshot, nil
 }
+
+// Opened yields the tables that the statement has opened, in no order.
+func (s *Scope) Opened() iter.Seq[*Table] { return maps.Keys(s.opened) }

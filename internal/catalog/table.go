@@ -62,6 +62,8 @@ type Stored struct {
 	Properties     map[string]string
 	Created        time.Time
 	Analysis       *Analysis
+	// Hive says that the table was made with STORED AS, and not with USING.
+	Hive bool
 	// OrderVaries says that another run of the writes might have left the rows in another order.
 	OrderVaries bool
 }

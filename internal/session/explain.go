@@ -54,6 +54,7 @@ func (st *Statement) ExplainLocally(ctx context.Context, how ExplainOptions) (*E
 		return nil, err
 	}
 	options := explain.Options{Settings: st.Settings(), Script: st.Script, Start: st.Tree().Pos(), EstimateRows: how.EstimateRows}
+	options.Writes = st.writesIn(underExplain(st.Tree()))
 	if how.Analyze {
 		run, err := st.runPlan(ctx, written, plan, true, discard)
 		if err != nil {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -47,9 +48,10 @@ func (st *Statement) guessInstead(ctx context.Context, plan *physical.Plan) erro
 		return catalog.ErrNoRows
 	}
 	var name, folder string
+	afterCommit := func(done func()) { done() }
 	switch target := write.Target.(type) {
 	case warehouse.Target:
-		name, folder = target.Table.Name.String(), target.Table.Location
+		name, folder, afterCommit = cmp.Or(target.Table.Name.String(), target.Table.Location), target.Table.Location, target.AfterCommit
 	case sink.Directory:
 		name, folder = target.Path, target.Path
 	default:
@@ -65,10 +67,12 @@ func (st *Statement) guessInstead(ctx context.Context, plan *physical.Plan) erro
 	}
 	size := guessedBytes(ctx, write.Input)
 	st.noteGuess(name, size)
-	if earlier := st.session.store.Imagined(folder); earlier != nil {
-		size = addSizes(size, earlier.Size)
-	}
-	st.session.store.Imagine(folder, &catalog.Unreachable{Fields: types.Plain(write.Request.Fields), Size: size})
+	afterCommit(func() {
+		if earlier := st.session.store.Imagined(folder); earlier != nil {
+			size = addSizes(size, earlier.Size)
+		}
+		st.session.store.Imagine(folder, &catalog.Unreachable{Fields: types.Plain(write.Request.Fields), Size: size})
+	})
 	return nil
 }
 

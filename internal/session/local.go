@@ -105,7 +105,7 @@ func (st *Statement) command(ctx context.Context) error {
 		return nil
 	case *syntax.CreateTable:
 		return st.createTable(ctx, tree)
-	case *syntax.Insert:
+	case *syntax.Insert, *syntax.MultiInsert:
 		return st.insert(ctx, tree)
 	case *syntax.InsertDirectory:
 		return st.insertDirectory(ctx, tree)

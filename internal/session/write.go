@@ -2,12 +2,19 @@ package session
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/sink"
+	"github.com/tenon-sql/tenon/internal/table/storage"
 	"github.com/tenon-sql/tenon/internal/table/warehouse"
 )
 
@@ -20,27 +27,123 @@ func (st *Statement) write(ctx context.Context, query *logical.Query) error {
 	return result.read(ctx, discard)
 }
 
-func (st *Statement) target(t *catalog.Table) warehouse.Target {
-	return warehouse.Target{Warehouse: st.warehouse(), Table: t, Options: st.withSpelling(sink.Options{})}
+// insert carries out an INSERT into a table, or all the branches of a multi-insert, and commits once.
+func (st *Statement) insert(ctx context.Context, tree syntax.Statement) (err error) {
+	writes, env := st.warehouse().NewWrites(), st.Env(ctx)
+	defer writes.Discard()
+	for _, branch := range syntax.InsertsIn(tree) {
+		switch branch := branch.(type) {
+		case *syntax.Insert:
+			err = st.stageInsert(ctx, env, writes, branch)
+		case *syntax.InsertDirectory:
+			err = st.stageDirectory(ctx, env, writes, branch)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return diag.Place(tree.Pos(), writes.Commit(ctx))
 }
 
-func (st *Statement) insert(ctx context.Context, tree *syntax.Insert) error {
-	query, err := bind.Insert(st.Env(ctx), tree, func(t *catalog.Table) catalog.Target { return st.target(t) })
+func (st *Statement) stageInsert(ctx context.Context, env bind.Env, writes *warehouse.Writes, tree *syntax.Insert) error {
+	bound, err := bind.Insert(env, tree)
 	if err != nil {
 		return err
 	}
-	return st.write(ctx, query)
+	t := bound.Table
+	options := writeOptions(t, tree.Options)
+	in := warehouse.Insertion{Table: t, Static: bound.Static, IfNotExists: tree.IfNotExists, FromItself: readsFolder(env.Catalog, t.Location)}
+	if in.Options, err = sink.TableOptions(t.Format, options, st.Settings(), st.warehouse().Store()); err != nil {
+		return diag.Place(tree.Pos(), err)
+	}
+	mode := catalog.Append
+	if tree.Overwrite {
+		if mode, err = st.overwriteMode(in, options); err != nil {
+			return diag.Place(tree.Pos(), err)
+		}
+	}
+	if _, exists := t.FindPartition(in.Static); exists && in.IfNotExists && len(syntax.InsertsIn(st.Tree())) == 1 {
+		return nil
+	}
+	return st.write(ctx, bind.Write(bound.Rows, writes.Target(in), mode, tree.Pos(), st.Settings()))
+}
+
+// writeOptions returns a table's options, under those of an INSERT's WITH.
+func writeOptions(t *catalog.Table, with []syntax.Option) format.Options {
+	options := format.Options{}
+	if codec, ok := t.Properties["parquet.compression"]; ok && t.Hive {
+		options["parquet.compression"] = codec
+	}
+	maps.Copy(options, t.Options)
+	for _, option := range with {
+		options = options.With(option.Key, option.Value)
+	}
+	return options
+}
+
+// overwriteMode goes by the options, and failing those the setting. Hive's tables know only the dynamic way.
+func (st *Statement) overwriteMode(in warehouse.Insertion, options format.Options) (catalog.WriteMode, error) {
+	dynamic := st.settings.DynamicOverwrite
+	if value, ok := options.Get("partitionOverwriteMode"); ok {
+		value = strings.TrimSpace(value)
+		if dynamic = strings.EqualFold(value, "dynamic"); !dynamic && !strings.EqualFold(value, "static") {
+			return "", fmt.Errorf("option partitionOverwriteMode is %q, which is neither static nor dynamic", value)
+		}
+	}
+	if (dynamic || in.Table.Hive) && in.Table.PartitionColumns > 0 && !in.Static.IsWhole() {
+		return catalog.OverwritePartitions, nil
+	}
+	return catalog.Overwrite, nil
 }
 
 // fromQuery carries out CREATE TABLE AS.
 func (c creation) fromQuery(ctx context.Context) error {
-	query, err := bind.CreateTableAs(c.Env(ctx), c.tree, func(t catalog.Table) catalog.Target {
-		target := c.target(c.placed(t))
-		target.Create = func(change *warehouse.Change) (*catalog.Table, error) { return c.put(change, target.Table) }
-		return target
+	writes, env := c.warehouse().NewWrites(), c.Env(ctx)
+	defer writes.Discard()
+	var invalid error
+	query, err := bind.CreateTableAs(env, c.tree, func(described catalog.Table) catalog.Target {
+		t := c.placed(described)
+		in := warehouse.Insertion{Table: t, Create: func(change *warehouse.Change) (*catalog.Table, error) {
+			if err := c.checkNoChangeIsLost(change.Contents, env.Catalog); err != nil {
+				return nil, err
+			}
+			return c.put(change, t)
+		}}
+		in.Options, invalid = sink.TableOptions(t.Format, writeOptions(t, nil), c.Settings(), c.warehouse().Store())
+		return writes.Target(in)
 	})
 	if err != nil {
 		return err
 	}
-	return c.write(ctx, query)
+	if invalid != nil {
+		return diag.Place(c.tree.Pos(), invalid)
+	}
+	if err := c.write(ctx, query); err != nil {
+		return err
+	}
+	return diag.Place(c.tree.Pos(), writes.Commit(ctx))
+}
+
+// checkNoChangeIsLost fails if the query has read the table that it replaces, and that has changed since.
+func (c creation) checkNoChangeIsLost(contents warehouse.Contents, scope *catalog.Scope) error {
+	for read := range scope.Opened() {
+		if read.ID != "" && slices.Equal(read.Name, c.name) {
+			if now, err := contents.Table(c.name); now == nil || err != nil {
+				return err
+			} else if err := warehouse.CheckUnchanged(read, now); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// readsFolder reports whether a statement has opened a table that is in a folder, or above it.
+func readsFolder(scope *catalog.Scope, folder string) bool {
+	for read := range scope.Opened() {
+		if at := storage.Absolute(read.Location) + "/"; read.Location != "" && (strings.HasPrefix(at, folder+"/") || strings.HasPrefix(folder, at)) {
+			return true
+		}
+	}
+	return false
 }

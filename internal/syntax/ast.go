@@ -157,6 +157,8 @@ func QueryIn(tree Statement) *Query {
 		return tree.Query
 	case *Insert:
 		return tree.Query
+	case *MultiInsert:
+		return tree.Query
 	case *InsertDirectory:
 		return tree.Query
 	case *SetVariables:

@@ -30,6 +30,8 @@ type Query struct {
 	Root Node
 	// Text is set for a query in parentheses, and for that of a SET VAR.
 	Text string
+	// Inserted says that the rows go to a table, so that DEFAULT may stand for a value.
+	Inserted bool
 }
 
 // Definitions returns those of the WITH clause that the query starts with.
@@ -42,10 +44,14 @@ func (q *Query) Definitions() []*CTE {
 
 // InlineTable returns the VALUES that the query consists of, apart from its name, order and limits, or nil.
 func (q *Query) InlineTable() *Values {
-	for node := q.Root; ; {
+	values, _ := UnderArrangement(q.Root).(*Values)
+	return values
+}
+
+// UnderArrangement returns the first node from the top that does more than name, order or limit rows.
+func UnderArrangement(node Node) Node {
+	for {
 		switch n := node.(type) {
-		case *Values:
-			return n
 		case *Alias:
 			node = n.Input
 		case *Repartition:
@@ -59,7 +65,7 @@ func (q *Query) InlineTable() *Values {
 		case *With:
 			node = n.Input
 		default:
-			return nil
+			return node
 		}
 	}
 }

@@ -40,6 +40,8 @@ func (p *parser) startsClause() bool {
 		return true
 	case "GROUP", "ORDER", "SORT", "CLUSTER", "DISTRIBUTE":
 		return next.key == "BY"
+	case "INSERT":
+		return p.seesInsert()
 	case "WINDOW":
 		return next.isName() && p.peek(2).key == "AS"
 	case "LIMIT", "OFFSET", "QUALIFY":

@@ -28,11 +28,7 @@ func (p *parser) statement() Statement {
 	case "EXECUTE":
 		return p.executeImmediate()
 	case "SELECT", "VALUES", "TABLE", "FROM", "(", "WITH", "INSERT":
-		with := p.with()
-		if p.sees("INSERT") {
-			return p.insert(with)
-		}
-		return p.queryAfter(at, with)
+		return p.queryOrInsert()
 	case "USE":
 		return p.use()
 	case "SET":

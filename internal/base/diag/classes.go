@@ -92,6 +92,7 @@ var (
 	ExceedLimitLength            = &Class{"EXCEED_LIMIT_LENGTH", "54006", parameters{{"limit", plain}}}
 	ExceptOverlappingColumns     = &Class{"EXCEPT_OVERLAPPING_COLUMNS", "42702", parameters{{"columns", plain}}}
 	DuplicateArgumentAliases     = &Class{"EXEC_IMMEDIATE_DUPLICATE_ARGUMENT_ALIASES", "42701", parameters{{"aliases", name}}}
+	ExpectTableNotView           = &Class{"EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "42809", parameters{{"operation", plain}, {"viewName", name}}}
 	ExpressionTypeIsNotOrderable = &Class{"EXPRESSION_TYPE_IS_NOT_ORDERABLE", "42822", parameters{{"expr", quoted}, {"exprType", dataType}}}
 
 	FailedFunctionCall   = &Class{"FAILED_FUNCTION_CALL", "38000", parameters{{"funcName", name}}}
@@ -110,8 +111,10 @@ var (
 
 	IllegalDayOfWeek                   = &Class{"ILLEGAL_DAY_OF_WEEK", "22009", parameters{{"string", plain}}}
 	IncompatibleColumnType             = &Class{"INCOMPATIBLE_COLUMN_TYPE", "42825", parameters{{"operator", plain}, {"columnOrdinalNumber", ordinal}, {"tableOrdinalNumber", ordinal}, {"dataType1", dataType}, {"dataType2", dataType}, {"hint", plain}}}
+	AmbiguousInputColumn               = &Class{"INCOMPATIBLE_DATA_FOR_TABLE.AMBIGUOUS_COLUMN_NAME", "KD000", parameters{{"tableName", name}, {"colName", name}}}
 	CannotFindData                     = &Class{"INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_FIND_DATA", "KD000", parameters{{"tableName", name}, {"colName", name}}}
 	CannotSafelyCast                   = &Class{"INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST", "KD000", parameters{{"tableName", name}, {"colName", name}, {"srcType", dataType}, {"targetType", dataType}}}
+	ExtraColumns                       = &Class{"INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_COLUMNS", "KD000", parameters{{"tableName", name}, {"extraColumns", name}}}
 	ExtraStructFields                  = &Class{"INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_STRUCT_FIELDS", "KD000", parameters{{"tableName", name}, {"extraFields", name}, {"colName", name}}}
 	IncompatibleJoinTypes              = &Class{"INCOMPATIBLE_JOIN_TYPES", "42613", parameters{{"joinType1", plain}, {"joinType2", plain}}}
 	IncompleteArray                    = &Class{"INCOMPLETE_TYPE_DEFINITION.ARRAY", "42K01", parameters{{"elementType", plain}}}

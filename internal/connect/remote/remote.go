@@ -74,9 +74,12 @@ func (st statement) run(ctx context.Context) (*session.Result, error) {
 		if bind.Storage(tree.Storage).Location != "" && !tree.Global {
 			return nil, st.createFileView(ctx, tree)
 		}
-	case *syntax.InsertDirectory:
-		if err := st.backend.checkDirectory(ctx, bind.Storage(tree.Storage).Location); err != nil {
-			return nil, diag.Place(tree.Pos(), err)
+	}
+	for _, insert := range syntax.InsertsIn(st.Tree()) {
+		if tree, ok := insert.(*syntax.InsertDirectory); ok {
+			if err := st.backend.checkDirectory(ctx, bind.Storage(tree.Storage).Location); err != nil {
+				return nil, diag.Place(tree.Pos(), err)
+			}
 		}
 	}
 	relation, err := st.submit(ctx, toRun)

@@ -29,6 +29,8 @@ type Options struct {
 	Script string
 	// Start is the statement's position.
 	Start diag.Pos
+	// Writes is that of the Report.
+	Writes []string
 	// EstimateRows asks for Tenon's estimates of rows under Spark's rules too.
 	EstimateRows bool
 	// Metrics returns what a node did, or nil if the run had no use for it. It is nil unless the query has run.
@@ -40,7 +42,7 @@ func New(ctx context.Context, plan *physical.Plan, options Options) *Report {
 	b := &builder{Options: options, sparkSizes: estimate.New(options.Settings), ownSizes: auto.NewEstimator(ctx), joins: []*Join{}}
 	report := &Report{Rules: options.Settings.Rules.String(), Settings: settingsRead(options.Settings.Settings), IgnoredHints: []IgnoredHint{}}
 	report.Place, report.Plan = b.place(options.Start), b.node(plan.Root)
-	report.Joins = b.joins
+	report.Joins, report.Writes = b.joins, options.Writes
 	for _, hint := range Warnings(plan) {
 		report.IgnoredHints = append(report.IgnoredHints, IgnoredHint{Hint: hint.Text, Reason: hint.Reason, Place: b.place(hint.Pos)})
 	}

@@ -13,6 +13,8 @@ type Report struct {
 	Place
 	Rules    string    `json:"rules"`
 	Settings []Setting `json:"settings"`
+	// Writes says what the statement does with the rows, for each table or folder that gets some.
+	Writes []string `json:"writes,omitempty"`
 	// Joins lists the joins before any change at run time, from the top down, those of subqueries included.
 	Joins        []*Join       `json:"joins"`
 	IgnoredHints []IgnoredHint `json:"ignored_hints"`

@@ -17,6 +17,9 @@ import (
 func (r *Report) WriteText(w io.Writer) error {
 	p := &printer{joins: r.Joins}
 	p.heading(r.Rules, r.Settings, len(r.Joins) > 0)
+	for _, write := range r.Writes {
+		p.line("", "Writes: "+write)
+	}
 	p.node(r.Plan, "", "")
 	if len(r.IgnoredHints) > 0 {
 		p.line("", "")

@@ -35,7 +35,7 @@ type Parts struct {
 	ctx     context.Context
 	create  CreatePart
 	options Options
-	// job makes the names of this write's files new.
+	// job makes the names of this write's files new. It starts with the time, so that the files of later writes sort later.
 	job       string
 	picker    *picker
 	numbering *numbering
@@ -91,7 +91,7 @@ func newParts(ctx context.Context, create CreatePart, schema []types.Field, l la
 		}
 	}
 	p := &Parts{
-		ctx: ctx, create: create, options: o, job: uuid.NewString(), picker: newPicker(l.columns, schema), spill: spill.NewDir(o.Store.TempDir, nil),
+		ctx: ctx, create: create, options: o, job: uuid.Must(uuid.NewV7()).String(), picker: newPicker(l.columns, schema), spill: spill.NewDir(o.Store.TempDir, nil),
 		numbering: newNumbering(keys, positions, cmp.Or(speller.times.Zone, time.UTC), o.Buckets.Count, hashed), numbered: vector.New(types.Int64),
 	}
 	p.commits.SetLimit(commitsAtOnce)

@@ -1,11 +1,11 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
-	"net/url"
+	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -13,91 +13,174 @@ import (
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
-// Target is the catalog.Target of a table.
-type Target struct {
-	Warehouse *Warehouse
-	Table     *catalog.Table
-	// Options say how values are spelled.
+// Writes is the writes of one statement. Their files wait in stages until Commit shows them all in one Change.
+// Its methods are for one goroutine at a time.
+type Writes struct {
+	warehouse *Warehouse
+	staged    []*staged
+	after     []func()
+}
+
+// Insertion says where the rows of one write go.
+type Insertion struct {
+	// Table has no Name if it stands for a plain folder.
+	Table *catalog.Table
+	// Options say how the files are written. The table adds its partitions and buckets.
 	Options sink.Options
+	// Static has the partition values that all the rows share. An overwrite reaches no further.
+	Static catalog.PartitionSpec
+	// IfNotExists drops the rows if the table has the Static partition by the commit.
+	IfNotExists bool
+	// FromItself says that the rows were computed from the table's own.
+	FromItself bool
 	// Create is set if the table is yet to be made. It is called first in the change that adds the rows, and returns
 	// the table that it has put, or nil if the rows are no longer wanted.
 	Create func(*Change) (*catalog.Table, error)
 }
 
+// NewWrites starts the writes of a statement. The caller must Discard them.
+func (w *Warehouse) NewWrites() *Writes { return &Writes{warehouse: w} }
+
+// Target returns the way to add a write. Its writer's Commit only ends the files.
+func (ws *Writes) Target(in Insertion) Target { return Target{ws, in} }
+
+// Discard drops the files that have not been committed.
+func (ws *Writes) Discard() {
+	for _, s := range ws.staged {
+		s.discard()
+	}
+}
+
+// Target is the catalog.Target of one of a statement's writes.
+type Target struct {
+	writes *Writes
+	Insertion
+}
+
+// AfterCommit has done called once the statement's rows are in place.
+func (t Target) AfterCommit(done func()) { t.writes.after = append(t.writes.after, done) }
+
+// staged is one write, and the catalog.Writer of its rows.
+type staged struct {
+	*sink.Parts
+	Target
+	ctx   context.Context
+	write catalog.Write
+	// elsewhere has the locations of the partitions that have their own, by the folder that the sink gives them.
+	elsewhere map[string]string
+	// stages has one for each location that gets files, as a rename cannot leave its file system.
+	stages map[string]*storage.Stage
+	// files has the names of the new files by the sink's folder, which is "." without partitions.
+	files map[string][]string
+	ended bool
+}
+
 // Begin implements catalog.Target.
 func (t Target) Begin(ctx context.Context, write catalog.Write) (_ catalog.Writer, err error) {
-	options := t.Options
-	if options.Format, err = sink.ParseFormat(t.Table.Format); err != nil {
-		return nil, err
+	s := &staged{Target: t, ctx: ctx, write: write, elsewhere: map[string]string{}, stages: map[string]*storage.Stage{}, files: map[string][]string{}}
+	o := t.Options
+	o.Store, o.PartitionBy = t.writes.warehouse.Store(), types.Names(t.Table.PartitionFields())
+	if b := t.Table.Buckets; b != nil {
+		o.Buckets = sink.Buckets{Count: b.Count, Columns: b.Columns, SortedBy: b.SortedBy}
 	}
-	options.Store, options.PartitionBy = t.Warehouse.Store(), types.Names(t.Table.PartitionFields())
-	stage, err := t.Warehouse.NewStage(ctx, t.Table.Location)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := sink.CreateFolder(ctx, stage.Path("rows"), write.Fields, options)
-	if err != nil {
-		stage.Discard()
-		return nil, err
-	}
-	return &tableWriter{rows, ctx, t, write, stage}, nil
-}
-
-type tableWriter struct {
-	catalog.Writer
-	ctx    context.Context
-	target Target
-	write  catalog.Write
-	stage  *storage.Stage
-}
-
-func (w *tableWriter) Commit() error {
-	defer w.Abort()
-	if err := w.Writer.Commit(); err != nil {
-		return err
-	}
-	files, err := w.target.Warehouse.Store().List(w.ctx, w.stage.Path("rows"))
-	if err != nil {
-		return err
-	}
-	return w.target.Warehouse.Change(w.ctx, func(c *Change) (err error) {
-		var now *catalog.Table
-		if w.target.Create != nil {
-			now, err = w.target.Create(c)
-		} else {
-			now, err = c.Current(w.target.Table)
-		}
-		if now == nil || err != nil {
-			return err
-		}
-		t := *now
-		t.Partitions, t.OrderVaries = slices.Clone(t.Partitions), t.OrderVaries || w.write.OrderVaries
-		if w.write.Mode == catalog.Overwrite {
-			c.Files.Delete(t.Location)
-			t.Partitions = nil
-		}
-		for _, file := range files {
-			if folder := path.Dir(file.Below); folder != "." {
-				p := catalog.Partition{Folder: folder}
-				for part := range strings.SplitSeq(folder, "/") {
-					_, value, _ := strings.Cut(part, "=")
-					value, _ = url.PathUnescape(value)
-					p.Values = append(p.Values, value)
-				}
-				if at, found := t.FindPartition(p.Values); !found {
-					t.Partitions = slices.Insert(t.Partitions, at, p)
-				} else if w.write.Mode == catalog.OverwritePartitions {
-					c.Files.Delete(t.FolderOf(p))
-				}
+	for _, p := range t.Table.Partitions {
+		if p.Location != "" && t.Static.Matches(p) {
+			if folder, err := sink.PartitionFolder(o.PartitionBy, p.Values); err == nil {
+				s.elsewhere[folder] = p.Location
 			}
-			c.Files.Move(file.Path, t.Location+"/"+file.Below)
 		}
-		c.PutTable(t)
-		return nil
-	})
+	}
+	if t.Table.Kind == catalog.KindExternal {
+		if err := checkWritable(ctx, o.Store, t.Table.Location); err != nil {
+			return nil, err
+		}
+	}
+	if s.Parts, err = sink.NewParts(ctx, s.create, write, o); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
-func (w *tableWriter) Abort() {
-	w.Writer.Abort()
-	w.stage.Discard()
+// checkWritable refuses a location that plain files would not add to: a file, a glob, or a table with a log.
+func checkWritable(ctx context.Context, store *storage.Store, location string) error {
+	isFolder, err := store.IsFolder(ctx, location)
+	if err != nil {
+		return err
+	}
+	if !isFolder {
+		if files, _ := store.List(ctx, location); len(files) > 0 {
+			return fmt.Errorf("cannot write to %s: the location must be a folder, and not a file or a glob", location)
+		}
+	}
+	log, err := store.TableLogAround(ctx, location)
+	if log != nil {
+		return log.Refusal()
+	}
+	return err
+}
+
+func (s *staged) create(name string) (*storage.Writer, error) {
+	folder := path.Dir(name)
+	stage, err := s.stageOf(folder)
+	if err != nil {
+		return nil, err
+	}
+	s.files[folder] = append(s.files[folder], path.Base(name))
+	return stage.Create(name)
+}
+
+func (s *staged) locationOf(folder string) string {
+	return cmp.Or(s.elsewhere[folder], s.Table.Location)
+}
+
+// stageOf returns where the files of one of the sink's folders wait.
+func (s *staged) stageOf(folder string) (stage *storage.Stage, err error) {
+	w, location := s.writes.warehouse, s.locationOf(folder)
+	if stage = s.stages[location]; stage != nil {
+		return stage, nil
+	}
+	if location != s.Table.Location {
+		if err := checkWritable(s.ctx, w.Store(), location); err != nil {
+			return nil, err
+		}
+	}
+	if stage, err = w.NewStage(s.ctx, location); err == nil {
+		s.stages[location] = stage
+	}
+	return stage, err
+}
+
+// Commit implements catalog.Writer.
+func (s *staged) Commit() error {
+	if err := s.Parts.Commit(); err != nil {
+		return err
+	}
+	if _, err := s.stageOf("."); err != nil { // for the successMarker
+		return err
+	}
+	s.ended, s.writes.staged = true, append(s.writes.staged, s)
+	return nil
+}
+
+// Abort implements catalog.Writer.
+func (s *staged) Abort() {
+	if !s.ended {
+		s.Parts.Abort()
+		s.discard()
+	}
+}
+
+func (s *staged) discard() {
+	for _, stage := range s.stages {
+		stage.Discard()
+	}
+}
+
+// partitions returns those that the write leaves the table with: the ones with rows, or the one that it names.
+func (s *staged) partitions() ([]sink.Partition, error) {
+	if written := s.Partitions(); len(written) > 0 || !s.Static.IsWhole() {
+		return slices.SortedFunc(slices.Values(written), func(a, b sink.Partition) int { return slices.Compare(a.Values, b.Values) }), nil
+	}
+	folder, err := sink.PartitionFolder(types.Names(s.Table.PartitionFields()), s.Static)
+	return []sink.Partition{{Values: s.Static, Folder: folder}}, err
 }

@@ -1,0 +1,52 @@
+package session
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/syntax"
+)
+
+// writesIn says what a statement writes to, for a report.
+func (st *Statement) writesIn(tree syntax.Statement) (writes []string) {
+	named := func(name *syntax.Name) string {
+		if id, err := bind.LastingName(name, st.Settings()); err == nil {
+			return id.String()
+		}
+		return catalog.Identifier(name.Parts).String()
+	}
+	if create, ok := tree.(*syntax.CreateTable); ok {
+		return []string{"create the table " + named(create.Name)}
+	}
+	for _, insert := range syntax.InsertsIn(tree) {
+		switch insert := insert.(type) {
+		case *syntax.InsertDirectory:
+			writes = append(writes, "overwrite the folder "+bind.Storage(insert.Storage).Location)
+		case *syntax.Insert:
+			verb := "append to"
+			if insert.Overwrite {
+				verb = "overwrite"
+			}
+			writes = append(writes, verb+" the table "+named(insert.Table)+spellPartition(insert.Partition))
+		}
+	}
+	return writes
+}
+
+func spellPartition(clause *syntax.PartitionSpec) string {
+	if clause == nil {
+		return ""
+	}
+	entries := make([]string, len(clause.Entries))
+	for i, entry := range clause.Entries {
+		entries[i] = entry.Column.Name
+		if literal, ok := entry.Value.(*syntax.Literal); ok {
+			entries[i] += "=" + cmp.Or(literal.Text, "NULL")
+		} else if entry.Value != nil {
+			entries[i] += "=?"
+		}
+	}
+	return ", partition " + strings.Join(entries, "/")
+}

@@ -20,9 +20,10 @@ func (a *app) catalogCommand() *cobra.Command {
 		path  string
 	)
 	command := &cobra.Command{
-		Use:   "catalog [TABLE...]",
+		Use:   "catalog [TABLE | DATABASE]...",
 		Short: "Write tables' columns and sizes to a file, to plan with when the data is out of reach",
 		Example: `  tenon catalog --data examples/shop -o shop.json
+  tenon catalog --warehouse warehouse dw -o dw.json
   tenon catalog --remote sc://spark.example.com:15002 sales.orders sales.customers -o sales.json
   tenon explain --catalog shop.json -f examples/join.sql`,
 	}
@@ -32,7 +33,7 @@ func (a *app) catalogCommand() *cobra.Command {
 			case err != nil:
 				return err
 			case len(tables) == 0:
-				return errors.New("there are no tables: give some with --data, --table or --remote")
+				return errors.New("there are no tables: give some with --data, --table, --warehouse or --remote")
 			case path == "" || path == "-":
 				return catalogfile.Write(a.stdout, tables)
 			default:

@@ -32,7 +32,7 @@ func (a *app) shellCommand() *cobra.Command {
 		return a.withSession(ctx, command, &flags, func(s *session.Session) error {
 			run := func(ctx context.Context, script string) error { return a.runScript(ctx, s, script, &output, true) }
 			if terminal.Is(a.stdin) && terminal.Is(a.stdout) {
-				return (&shell.Shell{Run: run, Names: s, Console: a.console, HistoryFile: historyFile()}).Loop(ctx)
+				return (&shell.Shell{Run: run, Names: session.Completion{Session: s}, Console: a.console, HistoryFile: historyFile()}).Loop(ctx)
 			}
 			script, err := a.readScript(ctx, storage.Stdin)
 			if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tenon-sql/tenon/internal/catalog/catalogfile"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
@@ -78,7 +79,7 @@ func (f *tableFlags) addTables(ctx context.Context, s *session.Session) error {
 		return usagef("--data: %w", err)
 	}
 	for i, t := range f.tables {
-		if slices.ContainsFunc(f.tables[:i], func(other table) bool { return strings.EqualFold(other.name, t.name) }) {
+		if slices.ContainsFunc(f.tables[:i], func(other table) bool { return catalogfile.ParseName(other.name).Equal(catalogfile.ParseName(t.name)) }) {
 			return usagef("--table names %s twice; for a table of several files, give a folder or a glob", t.name)
 		}
 		s.AddFiles(t.name, t.files)

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -57,6 +58,16 @@ func (t *TemporaryFunctions) Remove(name string) bool {
 		}
 	}
 	return false
+}
+
+// CopyFrom replaces all the functions with another set's.
+func (t *TemporaryFunctions) CopyFrom(other *TemporaryFunctions) {
+	other.mutex.Lock()
+	copied := maps.Clone(other.byName)
+	other.mutex.Unlock()
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.byName = copied
 }
 
 // Names lists the names in order, in lower case.

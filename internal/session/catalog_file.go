@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/catalog/catalogfile"
+	"github.com/tenon-sql/tenon/internal/table/warehouse"
 )
 
 // AddCatalog names the tables of a catalog file, which can be planned with but not read.
@@ -20,26 +22,23 @@ func (s *Session) AddCatalog(file io.Reader) error {
 	return err
 }
 
-// CatalogEntries describes the named tables, or with no names all of the session's, or failing those the backend's.
+// emptyStatement stands for one that starts now, in work that no SQL asks for.
+func (s *Session) emptyStatement() *Statement {
+	return &Statement{session: s, settings: s.currentSettings(), variables: s.currentVariables()}
+}
+
+// CatalogEntries describes the named tables, and those of the named databases. With no names it describes all
+// that the session was given or has in its warehouse, or failing those the backend's.
 func (s *Session) CatalogEntries(ctx context.Context, names []string) (tables []catalogfile.Table, err error) {
-	st := &Statement{session: s, settings: s.currentSettings()}
+	st := s.emptyStatement()
 	if err := s.backend.Prepare(ctx, st); err != nil {
 		return nil, err
 	}
-	var wanted []catalog.Identifier
-	for _, text := range names {
-		name := catalog.Identifier{text}
-		if t := s.tables.Find(name, st.Viewpoint()); t == nil || !t.Name.Equal(name) {
-			name = catalogfile.ParseName(text)
-		}
-		wanted = append(wanted, name)
-	}
-	if len(wanted) == 0 {
-		if wanted, err = s.allTables(ctx); err != nil {
-			return nil, err
-		}
-	}
 	scope, seen := st.newScope(), map[catalog.Key]bool{}
+	wanted, err := st.tablesCalled(ctx, scope, names)
+	if err != nil {
+		return nil, err
+	}
 	for _, name := range wanted {
 		if seen[name.Key()] {
 			continue
@@ -54,16 +53,62 @@ func (s *Session) CatalogEntries(ctx context.Context, names []string) (tables []
 	return tables, nil
 }
 
-func (s *Session) allTables(ctx context.Context) (names []catalog.Identifier, err error) {
-	for _, t := range s.tables.Tables() {
-		if t.Kind != catalog.KindView {
+// tablesCalled reads the arguments of CatalogEntries. A table of the warehouse is named with its database.
+func (st *Statement) tablesCalled(ctx context.Context, scope *catalog.Scope, texts []string) (names []catalog.Identifier, err error) {
+	if len(texts) == 0 {
+		if names, err = st.tablesOf(ctx, ""); names == nil && err == nil {
+			return st.session.backend.Tables(ctx)
+		}
+		return names, err
+	}
+	for _, text := range texts {
+		name := catalog.Identifier{text}
+		if t := st.session.tables.Find(name, st.Viewpoint()); t == nil || !t.Name.Equal(name) {
+			name = catalogfile.ParseName(text)
+		}
+		meant := []catalog.Identifier{name}
+		if t, err := scope.Lookup(ctx, name, st.Viewpoint()); t != nil && !t.Temporary && t.Name != nil {
+			meant[0] = t.Name
+		} else if t == nil && err == nil && len(name) == 1 {
+			if inDatabase, err := st.tablesOf(ctx, name[0]); err != nil {
+				return nil, err
+			} else if inDatabase != nil {
+				meant = inDatabase
+			}
+		}
+		names = append(names, meant...)
+	}
+	return names, nil
+}
+
+// tablesOf lists the session's and the warehouse's tables, but not their views, in one database or with none in all.
+func (st *Statement) tablesOf(ctx context.Context, only string) (names []catalog.Identifier, err error) {
+	for _, t := range st.session.tables.Tables() {
+		if t.Kind != catalog.KindView && (only == "" || len(t.Name) == 2 && strings.EqualFold(t.Name[0], only)) {
 			names = append(names, t.Name)
 		}
 	}
-	if len(names) > 0 {
-		return names, nil
-	}
-	return s.backend.Tables(ctx)
+	err = st.warehouse().Read(ctx, func(c warehouse.Contents) error {
+		databases, err := c.Databases()
+		for _, database := range databases {
+			if only != "" && !strings.EqualFold(database, only) {
+				continue
+			}
+			tables, err := c.Tables(database)
+			if err != nil {
+				return err
+			}
+			for _, table := range tables {
+				if t, err := c.Table(catalog.Identifier{database, table}); err != nil {
+					return err
+				} else if t != nil && t.Kind != catalog.KindView {
+					names = append(names, t.Name)
+				}
+			}
+		}
+		return err
+	})
+	return names, err
 }
 
 func openTable(ctx context.Context, scope *catalog.Scope, name catalog.Identifier, from catalog.Viewpoint) (catalog.Snapshot, error) {

@@ -22,8 +22,9 @@ func (s *Session) fork() *fork {
 	own := &Session{options: s.options, store: s.store.Overlay(), space: s.space, functions: s.functions, backend: s.backend}
 	own.warehouse = s.warehouse.Overlay(own.store)
 	s.mutex.Lock()
-	own.initial, own.settings, own.variables = s.initial, s.settings, s.variables
+	own.initial, own.settings, own.variables, own.resources = s.initial, s.settings, s.variables, slices.Clone(s.resources)
 	s.mutex.Unlock()
+	own.routines.CopyFrom(&s.routines)
 	f := &fork{own, s, own.settings, map[*catalog.Table]*catalog.Table{}}
 	for _, t := range s.tables.Tables() {
 		copied := own.rehome(t)

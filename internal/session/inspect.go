@@ -73,17 +73,3 @@ func namePattern(pattern string) *regexp.Regexp {
 	quoted := regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimSpace(pattern), "?"))
 	return regexp.MustCompile("(?is)^(?:" + strings.NewReplacer(`\*`, ".*", `\|`, "|").Replace(quoted) + ")$")
 }
-
-// Columns lists the columns of a table or view, or nothing if it cannot be opened.
-func (s *Session) Columns(ctx context.Context, table string) (names []string) {
-	for st := range s.Statements("TABLE " + syntax.QuoteName(table)) {
-		_ = st.guard(ctx, func() error {
-			query, err := st.bind(ctx, st.Tree())
-			if err == nil {
-				names = query.Names
-			}
-			return err
-		})
-	}
-	return names
-}

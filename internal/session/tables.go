@@ -3,10 +3,8 @@ package session
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/catalog/catalogfile"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -34,24 +32,6 @@ func (s *Session) TableAtPath(format, path string) *catalog.Table {
 		return nil
 	}
 	return s.WithFiles(catalog.Table{Storage: catalog.Storage{Format: format, Location: path}})
-}
-
-// Tables lists the names of tables and views that have one part.
-func (s *Session) Tables() (names []string) {
-	for _, t := range s.tables.Tables() {
-		for _, name := range []catalog.Identifier{t.Name, t.Alias} {
-			if len(name) == 1 {
-				names = append(names, name[0])
-			}
-		}
-	}
-	for _, name := range s.warehouse.Names(context.Background(), bind.Viewpoint(new(s.Settings()))) {
-		if len(name) == 1 {
-			names = append(names, name[0])
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }
 
 // Files says where a table's files are and how to read them.
@@ -91,11 +71,9 @@ func (s *Session) AddFiles(name string, where Files) {
 // given starts the description of a table that a flag or the Go API names. The name dw.stores is that of a table
 // in a database, and the table answers to `dw.stores` too.
 func given(name string) catalog.Table {
-	t := catalog.Table{Name: catalog.Identifier{name}, Temporary: true, Given: true}
-	if parts := catalogfile.ParseName(name); len(parts) > 1 {
-		if qualified := (catalog.Viewpoint{CaseSensitive: true}).Qualify(parts); qualified != nil {
-			t.Name, t.Alias = qualified, t.Name
-		}
+	t := catalog.Table{Name: catalogfile.ParseName(name), Temporary: true, Given: true}
+	if len(t.Name) > 1 {
+		t.Alias = catalog.Identifier{name}
 	}
 	return t
 }
@@ -123,7 +101,7 @@ func (s *Session) addFolder(ctx context.Context, folder string, paths map[catalo
 			continue
 		}
 		paths[name.Key()] = table.Path
-		s.AddFiles(table.Name, Files{Path: table.Path})
+		s.tables.Put(s.WithFiles(catalog.Table{Name: name, Temporary: true, Given: true, Storage: catalog.Storage{Location: table.Path}}))
 	}
 	return err
 }

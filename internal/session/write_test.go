@@ -70,7 +70,7 @@ func TestFailedWritesLeaveNoTrace(t *testing.T) {
 				t.Errorf("%s: got error %v", write, err)
 			}
 			expectNumber(t, s, "SELECT sum(n) FROM t", 7)
-			if tables := s.Tables(); len(tables) != 1 || budget.Used() != held {
+			if tables := (session.Completion{Session: s}).Tables(t.Context()); len(tables) != 1 || budget.Used() != held {
 				t.Errorf("%s: left the tables %v and %d more bytes", write, tables, budget.Used()-held)
 			}
 		}

@@ -17,8 +17,16 @@ var keywords = append(strings.Fields(`ALL AND ANTI ANY AS ASC BY CASE CAST CUBE 
 	PARTITIONED PIVOT PRECEDING RANGE RECURSIVE REPLACE RESET RLIKE ROLLUP ROW ROWS SEMI SET SETS SHOW TABLE TABLES
 	TEMPORARY THEN TIMESTAMP TRUE UNBOUNDED UNPIVOT VIEW WHEN WINDOW`), clauseKeywords...)
 
+// commandKeywords are those of the statements that are not queries.
+const commandKeywords = `ADD ALTER ANALYZE BUCKETS CACHE CASCADE CATALOG CLEAR CLUSTER CLUSTERED COLUMN COLUMNS COMMENT COMPUTE
+	DATABASE DATABASES DBPROPERTIES DECLARE DEFAULT DISTRIBUTE EXECUTE EXTENDED EXTERNAL FUNCTION GLOBAL IDENTIFIER IMMEDIATE
+	JAR LAZY LOCATION MSCK NAMESPACE NAMESPACES PARTITIONS RECOVER REFRESH RENAME REPAIR RETURN RETURNS SCHEMA SCHEMAS
+	SORTED STATISTICS STORED TBLPROPERTIES TO TRUNCATE UNCACHE UNSET USE VAR VARIABLE VIEWS`
+
 // Keywords returns the words of the grammar in order, for completion.
-func Keywords() []string { return slices.Sorted(slices.Values(keywords)) }
+func Keywords() []string {
+	return slices.Compact(slices.Sorted(slices.Values(append(strings.Fields(commandKeywords), keywords...))))
+}
 
 // isSlip reports whether word is keyword with one letter wrong or two swapped.
 func isSlip(word, keyword string) bool {

@@ -137,13 +137,21 @@ func (t table) columnsAndSize() (*catalog.Unreachable, error) {
 }
 
 // ParseName reads a name as the file has it: a database ends at the first dot, unless the whole is in backquotes.
+// The session's catalog may stand before a database, and is dropped.
 func ParseName(text string) catalog.Identifier {
 	if len(text) > 2 {
 		if name := strings.ReplaceAll(text[1:len(text)-1], "``", "`"); syntax.QuoteName(name) == text {
 			return catalog.Identifier{name}
 		}
 	}
-	return strings.SplitN(text, ".", 2)
+	name := strings.SplitN(text, ".", 2)
+	if len(name) == 2 && strings.EqualFold(name[0], catalog.SessionCatalog) && strings.Contains(name[1], ".") {
+		name = strings.SplitN(name[1], ".", 2)
+	}
+	if slices.Contains(name, "") {
+		return catalog.Identifier{text}
+	}
+	return name
 }
 
 func spellName(name catalog.Identifier) string {

@@ -158,12 +158,21 @@ func (o *overlay) probe(ctx context.Context, at place) (presence, error) {
 	if isFolder, err := o.base.IsFolder(ctx, at.shows); isFolder || err != nil {
 		return aFolder, err
 	}
-	var err error
 	if IsRemote(at.shows) {
-		_, err = o.base.list(ctx, at.shows)
-	} else {
-		_, err = os.Stat(at.shows)
+		named, err := o.base.objectAt(ctx, at.shows)
+		if err != nil {
+			return absent, err
+		}
+		switch files, err := named.named(ctx); {
+		case len(files) > 0:
+			return aFile, nil
+		case errors.Is(err, fs.ErrPermission): // how a missing key looks to one who may list only part of the bucket
+			return absent, nil
+		default:
+			return absent, err
+		}
 	}
+	_, err := os.Stat(at.shows)
 	if isAbsent(err) {
 		return absent, nil
 	}

@@ -6,19 +6,40 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// Names is what completion asks of a session.
+// Names is what the prompt and completion ask of a session.
 type Names interface {
-	// Tables lists the tables and views.
-	Tables() []string
+	// Database returns the current one.
+	Database() string
+	// Names lists all but the columns that may follow a qualifier, which may be empty.
+	Names(ctx context.Context, qualifier []string) []string
+	// Tables lists the tables and views that need no qualifier.
+	Tables(ctx context.Context) []string
 	// Columns lists a table's columns, or nothing if it cannot be opened.
-	Columns(ctx context.Context, table string) []string
-	Functions() []string
+	Columns(ctx context.Context, table []string) []string
 }
 
+const namePart = "(?:[\\pL\\pN_]+|`[^`]+`)"
+
+var (
+	part       = lazyregexp.New(namePart)
+	dottedName = lazyregexp.New(namePart + `(?:\.` + namePart + ")*")
+	// endingQualifier is what stands before the word that is being typed.
+	endingQualifier = lazyregexp.New("(?:" + namePart + `\.)+$`)
+)
+
 func breaksWord(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+func partsOf(name string) []string {
+	parts := part().FindAllString(name, -1)
+	for i := range parts {
+		parts[i] = strings.Trim(parts[i], "`")
+	}
+	return parts
+}
 
 // complete splits line around the word that ends at its rune number at, and lists what the word may become.
 // The earlier lines of the statement say which tables are in use.
@@ -32,9 +53,15 @@ func complete(ctx context.Context, names Names, earlier, line string, at int) (h
 	if typed == "" && !strings.HasSuffix(head, ".") {
 		return head, []string{"  "}, tail // a tab that indents, typed or pasted
 	}
-	candidates := columnsInUse(ctx, names, earlier+"\n"+line)
+	var candidates []string
+	if qualifier := partsOf(endingQualifier().FindString(head)); qualifier != nil {
+		candidates = slices.Concat(names.Names(ctx, qualifier), names.Columns(ctx, qualifier))
+	}
+	if candidates == nil { // there is no qualifier, or it is an alias
+		candidates = columnsInUse(ctx, names, earlier+"\n"+line)
+	}
 	if !strings.HasSuffix(head, ".") {
-		candidates = slices.Concat(candidates, names.Tables(), names.Functions(), keywordsLike(typed))
+		candidates = slices.Concat(candidates, names.Names(ctx, nil), keywordsLike(typed))
 	}
 	for _, candidate := range candidates {
 		if strings.HasPrefix(strings.ToLower(candidate), strings.ToLower(typed)) {
@@ -48,14 +75,24 @@ func complete(ctx context.Context, names Names, earlier, line string, at int) (h
 	return head, slices.CompactFunc(words, strings.EqualFold), tail
 }
 
-// columnsInUse lists the columns of the tables that text names, or of all tables if it names none yet.
+// columnsInUse lists the columns of the tables that text names, or if it names none yet, of those that need no qualifier.
 func columnsInUse(ctx context.Context, names Names, text string) (columns []string) {
 	// Opening more tables than this would stall the keyboard.
 	const mostOpened = 32
-	words := strings.FieldsFunc(strings.ToLower(text), breaksWord)
-	tables := slices.DeleteFunc(names.Tables(), func(table string) bool { return !slices.Contains(words, strings.ToLower(table)) })
-	if len(tables) == 0 {
-		tables = names.Tables()
+	var tables [][]string
+	near := names.Tables(ctx)
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(dottedName().FindAllString(text, -1)))) {
+		parts, known := partsOf(name), near
+		last := len(parts) - 1
+		if last > 0 {
+			known = names.Names(ctx, parts[:last])
+		}
+		if slices.ContainsFunc(known, func(table string) bool { return strings.EqualFold(table, parts[last]) }) {
+			tables = append(tables, parts)
+		}
+	}
+	if tables == nil {
+		tables = slices.Collect(slices.Chunk(near, 1))
 	}
 	for _, table := range tables[:min(len(tables), mostOpened)] {
 		columns = append(columns, names.Columns(ctx, table)...)

@@ -9,21 +9,20 @@ import (
 	"os"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/peterh/liner"
 
 	"github.com/tenon-sql/tenon/cmd/tenon/internal/process"
 	"github.com/tenon-sql/tenon/cmd/tenon/internal/terminal"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/table/sink"
 )
 
-const (
-	prompt         = "tenon> "
-	continuePrompt = "     > "
-	help           = `End a statement with ';'. Tab completes a name, and the arrow keys and Ctrl-R recall history.
+const help = `End a statement with ';'. Tab completes a name, and the arrow keys and Ctrl-R recall history.
 Ctrl-C stops a query or drops what is typed. Ctrl-D or quit leaves.
-Try SHOW TABLES; or DESCRIBE t; or EXPLAIN SELECT ...; or SET -v;`
-)
+Try SHOW DATABASES; or SHOW TABLES; or DESCRIBE t; or EXPLAIN SELECT ...; or SET -v;`
 
 // Shell is an interactive loop on the process's standard input and output.
 type Shell struct {
@@ -84,7 +83,11 @@ func command(text string) string {
 
 // read returns lines up to the end of a statement.
 func (s *Shell) read(ctx context.Context) (lines []string, err error) {
-	for text := prompt; ; text = continuePrompt {
+	first := "tenon"
+	if database := s.Names.Database(); !strings.EqualFold(database, catalog.DefaultDatabase) {
+		first += " (" + sink.Harmless(database) + ")"
+	}
+	for text := first + "> "; ; text = strings.Repeat(" ", utf8.RuneCountInString(first)) + "> " {
 		earlier := strings.Join(lines, "\n")
 		s.editor.SetWordCompleter(func(line string, at int) (string, []string, string) {
 			return complete(ctx, s.Names, earlier, line, at)

@@ -1,26 +1,49 @@
 package shell
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tenon-sql/tenon/internal/session"
 )
 
-type tables map[string][]string
-
-func (t tables) Tables() []string                                 { return []string{"orders", "order lines", "prices"} }
-func (t tables) Columns(_ context.Context, table string) []string { return t[table] }
-func (t tables) Functions() []string                              { return []string{"quarter"} }
-
 func TestComplete(t *testing.T) {
-	names := tables{"orders": {"quantity", "größe"}, "prices": {"quote"}}
+	s, err := session.New(session.Options{TempDir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = s.Close() }()
+	const file = `{"version": 1, "tables": [{"name": "far.stores", "bytes": 1, "columns": [{"name": "zip", "type": "int"}]}]}`
+	if err := s.AddCatalog(strings.NewReader(file)); err != nil {
+		t.Fatal(err)
+	}
+	for st := range s.Statements("CREATE TEMP VIEW orders AS SELECT 1 quantity, 2 `größe`; CREATE TEMP VIEW `order lines` AS SELECT 1 k;" +
+		`CREATE TABLE prices (quotation INT); CREATE DATABASE dwh; CREATE TABLE dwh.facts (amount INT, day INT);
+		CREATE FUNCTION dwh.gross(n INT) RETURN n; CREATE FUNCTION netto(n INT) RETURN n; DECLARE run_day = 1;
+		CREATE GLOBAL TEMP VIEW shared AS SELECT 1`) {
+		if err := st.Exec(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	names := session.Completion{Session: s}
 	for _, c := range []struct{ earlier, line, want string }{
 		{"", "sele|", "select"},
 		{"", "SELE|", "SELECT"},
 		{"", "TABLE ORDE|", "`order lines`,ORDER,orders"},
-		{"", "SELECT quo|", "quote"},
-		{"", "SELECT quo| FROM orders", ""},
+		{"", "SELECT quota|", "quotation"},
+		{"", "SELECT quota| FROM orders", ""},
+		{"", "USE dw|", "dwh"},
+		{"", "TABLE DWH.|", "facts,gross"},
+		{"", "TABLE spark_catalog.|", "default,dwh,far,global_temp"},
+		{"", "TABLE spark_catalog.`dwh`.f|", "facts"},
+		{"", "TABLE far.|", "stores"},
+		{"", "TABLE global_temp.|", "shared"},
+		{"", "SELECT dwh.facts.| FROM dwh.facts JOIN orders", "amount,day"},
+		{"", "SELECT f.| FROM dwh.facts f JOIN far.stores", "amount,day,zip"},
+		{"", "SELECT nett|", "netto"},
+		{"", "SELECT run_|", "run_day"},
+		{"", "MSC|", "MSCK"},
 		{"", "SELECT 'é', o.| FROM orders o", "größe,quantity"},
 		{"SELECT * FROM orders", "WHERE grö|", "größe"},
 		{"", "SELECT quar|", "quarter"},

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"strings"
 
@@ -36,7 +35,7 @@ func (f *outputFlags) register(command *cobra.Command) {
 	f.registerFormat(command)
 	flags := command.Flags()
 	f.options = map[string]string{}
-	flags.VarP(into(&f.path, "FILE", nonEmpty), "output", "o", "write the last statement's rows to `FILE`, in the format that its extension names")
+	flags.VarP(into(&f.path, "FILE", nonEmpty), "output", "o", "write the last query's rows to `FILE`, in the format that its extension names")
 	flags.Var(into(&f.mode, "MODE", catalog.ParseWriteMode), "mode",
 		"what to do if -o exists: "+strings.Join(catalog.WriteModes(), ", ")+" (default: replace a file; error for a folder that is not empty)")
 	completeWith(command, "mode", catalog.WriteModes()...)
@@ -87,36 +86,41 @@ func (a *app) queryCommand() *cobra.Command {
 	}
 	output.register(command)
 	a.scriptCommand(command, func(ctx context.Context, s *session.Session, scripts []script) error {
-		return eachScript(scripts, func(one script, last bool) error { return a.runScript(ctx, s, one.text, &output, last) })
+		if output.path == "" {
+			return eachScript(scripts, func(one script, _ bool) error { return a.runScript(ctx, s, one.text, a.printer(&output)) })
+		}
+		saved := a.newSavedOutput(&output, scripts)
+		return saved.finish(ctx, eachScript(scripts, func(one script, _ bool) error { return a.runScript(ctx, s, one.text, saved.take) }))
 	})
 	return command
 }
 
-// runScript prints each statement's rows as it finishes, and stops at the first that fails.
-// Only the last script's last statement goes to -o.
-func (a *app) runScript(ctx context.Context, s *session.Session, script string, output *outputFlags, last bool) error {
+// resultTaker is given each statement that has run, with its rows or nil.
+type resultTaker func(context.Context, *session.Statement, *session.Result) error
+
+// runScript stops at the first statement that fails.
+func (a *app) runScript(ctx context.Context, s *session.Session, script string, take resultTaker) error {
 	defer a.console.StopProgress()
-	saved := false
 	for st := range s.Statements(script) {
 		a.console.StartProgress()
 		result, err := st.Run(ctx)
-		switch {
-		case result == nil:
-		case output.path == "":
-			err = a.print(ctx, result, output.sinkOptions())
-		case st.Last && last:
-			err, saved = result.Save(ctx, output.path, output.sinkOptions()), true
-		default:
-			err = a.print(ctx, result, sink.Options{})
+		if err == nil {
+			err = take(ctx, st, result)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if output.path != "" && last && !saved {
-		return fmt.Errorf("%s was not written: -o takes the rows of the script's last statement, which has none", output.path)
-	}
 	return nil
+}
+
+func (a *app) printer(output *outputFlags) resultTaker {
+	return func(ctx context.Context, _ *session.Statement, result *session.Result) error {
+		if result == nil {
+			return nil
+		}
+		return a.print(ctx, result, output.sinkOptions())
+	}
 }
 
 func (a *app) print(ctx context.Context, result *session.Result, options sink.Options) error {

@@ -30,7 +30,7 @@ func (a *app) shellCommand() *cobra.Command {
 			return err
 		}
 		return a.withSession(ctx, command, &flags, func(s *session.Session) error {
-			run := func(ctx context.Context, script string) error { return a.runScript(ctx, s, script, &output, true) }
+			run := func(ctx context.Context, script string) error { return a.runScript(ctx, s, script, a.printer(&output)) }
 			if terminal.Is(a.stdin) && terminal.Is(a.stdout) {
 				return (&shell.Shell{Run: run, Names: session.Completion{Session: s}, Console: a.console, HistoryFile: historyFile()}).Loop(ctx)
 			}

@@ -84,13 +84,16 @@ func (p *parser) setVariables() Statement {
 		var texts []string
 		at := p.tag()
 		values := list(p, func() SelectItem {
-			set.Names = append(set.Names, p.name())
+			name := p.name()
 			p.expect("=")
-			first, value := p.peek(0), p.expr()
-			if p.err == nil {
-				texts = append(texts, p.text[first.start:p.token(p.at-1).end])
+			first, value := p.peek(0), SelectItem{Expr: p.expr()}
+			text := p.text[first.start:max(first.start, p.token(p.at-1).end)]
+			// Spark names a computed value after its variable, so later ones in the list see it as an alias.
+			if _, isName := value.Expr.(*Name); !isName {
+				value.Aliases, text = []Ident{{Place: name.Place, Name: name.Last()}}, text+" AS "+QuoteName(name.Last())
 			}
-			return SelectItem{Expr: value}
+			set.Names, texts = append(set.Names, name), append(texts, text)
+			return value
 		})
 		set.Query = &Query{Place: at.Place, Root: &Project{Tag: at, Input: &OneRow{Tag: at}, Items: values}}
 		set.Query.Text = "SELECT " + strings.Join(texts, ", ")

@@ -25,7 +25,7 @@ func openRemote(t *testing.T) *tenon.Engine {
 func TestSparkGivesTheSameParameters(t *testing.T) { checkClassified(t, openRemote(t)) }
 
 // ownClasses are for what Spark has no limit on, or no name for.
-var ownClasses = regexp.MustCompile(`LIMIT_LENGTH|SIZE_LIMIT|SEQUENCE_BOUNDARIES|JOIN_HINT|PIVOT_AGGREGATE|DIFF_SIZES`)
+var ownClasses = regexp.MustCompile(`LIMIT_LENGTH|SIZE_LIMIT|SEQUENCE_BOUNDARIES|JOIN_HINT|PARTITIONING_HINT|TIME_WINDOW|PIVOT_AGGREGATE|DIFF_SIZES`)
 
 // namedOtherwise lists the queries whose fault Spark finds at another step of its analysis, and so under another class.
 var namedOtherwise = []string{
@@ -45,7 +45,7 @@ var namedOtherwise = []string{
 // TestSparkGivesTheCorpusItsClasses compares classes up to their subclass, wherever both give one.
 func TestSparkGivesTheCorpusItsClasses(t *testing.T) {
 	// The server may be shared, so nothing is run that outlives a session.
-	ofSession := regexp.MustCompile(`(?i)^(SELECT|WITH|VALUES|SET|RESET|CREATE (OR REPLACE )?TEMP)`)
+	ofSession := regexp.MustCompile(`(?i)^(SELECT|WITH|VALUES|SET|RESET|DECLARE|EXECUTE|DROP TEMP|CREATE (OR REPLACE )?TEMP)`)
 	paths, err := filepath.Glob("testdata/corpus/*.test")
 	must(t, err)
 	compared := 0

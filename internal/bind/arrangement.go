@@ -8,18 +8,27 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// arrangement is a repartition of some rows and then a sort, each with its bound keys. Either may be nil.
+// arrangement is some repartitions of rows and then a sort, each with its bound keys. Either may be absent.
 type arrangement struct {
-	repartition  *syntax.Repartition
-	distribution []logical.Expr
-	sort         *syntax.Sort
-	order        []logical.SortKey
+	partitionings []partitioning
+	sort          *syntax.Sort
+	order         []logical.SortKey
+}
+
+// partitioning is a DISTRIBUTE BY, or a hint that sets partitions.
+type partitioning struct {
+	how     logical.Partitioning
+	count   int64
+	keys    []logical.Expr
+	written []syntax.Expr
 }
 
 // mapKeys replaces each key with what f makes of it.
 func (a *arrangement) mapKeys(f func(key logical.Expr, at placed) logical.Expr) {
-	for i, key := range a.distribution {
-		a.distribution[i] = f(key, a.repartition.Keys[i])
+	for _, step := range a.partitionings {
+		for i, key := range step.keys {
+			step.keys[i] = f(key, step.written[i])
+		}
 	}
 	for i, key := range a.order {
 		// ORDER BY ALL is one key as it is written.
@@ -44,8 +53,8 @@ func (a *arrangement) over(input logical.Node, items []logical.Item) logical.Nod
 		return key
 	})
 	node := project(input, items)
-	if a.repartition != nil {
-		node = &logical.Repartition{Input: node, Keys: a.distribution}
+	for _, step := range a.partitionings {
+		node = &logical.Repartition{Input: node, How: step.how, Keys: step.keys, Partitions: step.count}
 	}
 	if a.sort != nil {
 		var extra extension

@@ -99,7 +99,11 @@ func (b *binder) scalarCall(call *syntax.Call, s *scope) (logical.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.applyPaddedFrom(b.env.Functions, call, call.Name, args)
+	value, err := b.applyPaddedFrom(b.env.Functions, call, call.Name, args)
+	if err != nil {
+		return nil, err
+	}
+	return b.asWindowColumn(value, call, s)
 }
 
 func (b *binder) checkScalarForm(call *syntax.Call) error {

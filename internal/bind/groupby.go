@@ -59,7 +59,7 @@ func (g *groups) add(e logical.Expr, name string) int {
 }
 
 func (b *binder) aggregate(aggregate *syntax.Aggregate, in enclosing) (*relation, error) {
-	k, err := b.selectList(aggregate.Input, aggregate.Items, in)
+	k, err := b.selectList(aggregate.Input, aggregate.Items, aggregate.GroupBy, in)
 	if err != nil {
 		return nil, err
 	}
@@ -237,7 +237,7 @@ func (g *groups) plan(input logical.Node, calls []logical.AggregateCall) logical
 	}
 	// The calls read copies of the input's columns, which no grouping set blanks.
 	copies := map[*logical.Column]*logical.Column{}
-	expand := &logical.Expand{}
+	expand := &logical.Expand{Of: "grouping sets"}
 	var carried []logical.Expr
 	copied := func(e logical.Expr) logical.Expr {
 		return mapColumns(e, func(column *logical.Column) *logical.Column {

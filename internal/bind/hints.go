@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -37,6 +38,9 @@ func (b *binder) hinted(node *syntax.Hinted, in enclosing) (*relation, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r, err = b.repartitionedByHints(r, node.Hints, in); err != nil {
+		return nil, err
+	}
 	whole := b.hintsFor(nil, in.hints)
 	b.ignoreUnmatched(in.hints)
 	if k := r.selection; k != nil {
@@ -47,13 +51,12 @@ func (b *binder) hinted(node *syntax.Hinted, in enclosing) (*relation, error) {
 }
 
 func (b *binder) hintTargets(hint syntax.Hint) ([]hintTarget, error) {
-	if b.settings.IgnoreHints {
-		b.ignoreHint(hint.Name, b.pos(hint), conf.IgnoreHintsKey+" is true")
+	if reason := b.whyIgnored(hint); reason != "" {
+		b.ignoreHint(hint.Name, b.pos(hint), reason)
 		return nil, nil
 	}
-	strategy, known := joinHint(hint.Name)
-	if !known {
-		b.ignoreHint(hint.Name, b.pos(hint), unknownHintReason(hint.Name))
+	strategy, forJoin := joinHint(hint.Name)
+	if !forJoin {
 		return nil, nil
 	}
 	if hint.Args == nil {
@@ -86,18 +89,21 @@ func hintedName(arg syntax.Expr) []string {
 	return nil
 }
 
-// IsPartitioningHint reports whether a hint of that name sets partitions. Spark
-// obeys such a hint, and it means nothing on one machine.
-func IsPartitioningHint(name string) bool {
-	return slices.Contains([]string{"COALESCE", "REPARTITION", "REPARTITION_BY_RANGE", "REBALANCE"}, name)
-}
-
-func unknownHintReason(name string) string {
-	if IsPartitioningHint(name) {
-		return "it sets Spark's partitions, which Tenon does not have"
+// whyIgnored says why Spark would ignore a hint whatever it names, or returns "".
+func (b *binder) whyIgnored(hint syntax.Hint) string {
+	how, forPartitions := partitioningHints[hint.Name]
+	_, forJoin := joinHint(hint.Name)
+	switch {
+	case b.settings.IgnoreHints:
+		return conf.IgnoreHintsKey + " is true"
+	case how == logical.Rebalanced && !b.settings.Adaptive:
+		return "it needs adaptive execution, which is off"
+	case forJoin || forPartitions:
+		return ""
 	}
-	nearest := diag.Nearest(name, []string{"BROADCAST", "MERGE", "SHUFFLE_HASH", "SHUFFLE_REPLICATE_NL"})
-	return "Spark has no such hint; nearest: " + nearest[0]
+	known := slices.AppendSeq([]string{"BROADCAST", "MERGE", "SHUFFLE_HASH", "SHUFFLE_REPLICATE_NL"}, maps.Keys(partitioningHints))
+	slices.Sort(known)
+	return "Spark has no such hint; nearest: " + diag.Nearest(hint.Name, known)[0]
 }
 
 // underHints marks a relation with the hints that name it: with the end of its name, as the query spells that.

@@ -187,6 +187,8 @@ func (n *namer) call(call *syntax.Call) {
 		call = positional
 	}
 	switch pattern := callPatterns[call.Name+"/"+strconv.Itoa(len(call.Args))]; {
+	case n.callsTimeWindow(call):
+		n.write(call.Name)
 	case n.isCountStar(call):
 		n.write("count(1)")
 	case pattern != "":

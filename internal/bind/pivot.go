@@ -182,7 +182,7 @@ func (b *binder) unpivot(clause *syntax.Unpivot, in enclosing) (*relation, error
 	used := logical.NewColumnSet(groups...)
 	kept := slices.DeleteFunc(visible(input.slots), func(s slot) bool { return used[s.column] })
 	b.supply(input)
-	expand := &logical.Expand{Input: input.node}
+	expand := &logical.Expand{Of: "unpivoted rows", Input: input.node}
 	var carried, present []logical.Expr
 	for i, s := range kept {
 		kept[i].column = s.column.Fresh()

@@ -25,7 +25,7 @@ type regrouper struct {
 }
 
 func (b *binder) newRegrouper(k *selection) *regrouper {
-	return &regrouper{binder: b, groups: k.groups, selection: k, input: logical.NewColumnSet(slotColumns(k.input.slots))}
+	return &regrouper{binder: b, groups: k.groups, selection: k, input: logical.NewColumnSet(slotColumns(slices.Concat(k.input.slots, k.in.timeWindow.slots())))}
 }
 
 func (r *regrouper) rewrite(e logical.Expr, at placed) logical.Expr {

@@ -100,6 +100,8 @@ type enclosing struct {
 	// hints has the hints that can name a relation here, or is nil.
 	hints        *hintSet
 	namedWindows []syntax.NamedWindow
+	// timeWindow is set for the expressions of a select list.
+	timeWindow *timeWindow
 }
 
 // scope is what an expression can name and use.
@@ -138,7 +140,9 @@ func (s *scope) inner() enclosing {
 	return enclosing{with: s.with, outer: &outer, defining: s.defining}
 }
 
-func (s *scope) layers() [][]slot { return slices.Concat(s.before, [][]slot{s.input}, s.after) }
+func (s *scope) layers() [][]slot {
+	return slices.Concat(s.before, [][]slot{s.input, s.timeWindow.slots()}, s.after)
+}
 
 // match is a column that the start of a name refers to, and the fields named after it.
 type match struct {

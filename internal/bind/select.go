@@ -69,7 +69,7 @@ func (k *selection) output() []slot {
 func (k *selection) opened() *relation { return &relation{slots: k.output(), selection: k} }
 
 func (b *binder) project(project *syntax.Project, in enclosing) (*relation, error) {
-	k, err := b.selectList(project.Input, project.Items, in)
+	k, err := b.selectList(project.Input, project.Items, nil, in)
 	if err != nil {
 		return nil, err
 	}
@@ -79,12 +79,15 @@ func (b *binder) project(project *syntax.Project, in enclosing) (*relation, erro
 	return k.opened(), err
 }
 
-func (b *binder) selectList(from syntax.Node, list []syntax.SelectItem, in enclosing) (*selection, error) {
+func (b *binder) selectList(from syntax.Node, list []syntax.SelectItem, groupBy *syntax.GroupBy, in enclosing) (*selection, error) {
 	input, err := b.relation(from, in)
 	if err != nil {
 		return nil, err
 	}
 	k := &selection{in: in, input: input, pending: map[*logical.Column]*item{}}
+	if k.in.timeWindow = (&timeWindow{selection: k}); groupBy != nil {
+		b.meetGroupedWindow(groupBy.Elements, k)
+	}
 	s := k.scope("the select list")
 	s.windows, s.after = true, [][]slot{nil}
 	for _, written := range list {

@@ -17,7 +17,7 @@ func (b *binder) close(r *relation) error {
 		return err
 	}
 	node, items := k.finalItems(node)
-	if k.arranged.sort != nil || k.arranged.repartition != nil {
+	if k.arranged.sort != nil || k.arranged.partitionings != nil {
 		node = k.arranged.over(node, items)
 	} else {
 		node = &logical.Project{Input: node, Items: items}
@@ -29,7 +29,10 @@ func (b *binder) close(r *relation) error {
 // computeRows stacks up the nodes under a selection's projection.
 func (b *binder) computeRows(k *selection) (logical.Node, error) {
 	b.supply(k.input)
-	node := k.input.node
+	node, err := b.withTimeWindow(k.input.node, k)
+	if err != nil {
+		return nil, err
+	}
 	switch {
 	case k.groups != nil:
 		if err := b.regroup(k); err != nil {

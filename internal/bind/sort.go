@@ -29,7 +29,6 @@ func (b *binder) sort(sort *syntax.Sort, in enclosing) (*relation, error) {
 	return b.arrange(r, arrangement{sort: sort, order: keys}), nil
 }
 
-// repartition leaves a select list open, since a sort above may add to it.
 func (b *binder) repartition(repartition *syntax.Repartition, in enclosing) (*relation, error) {
 	r, err := b.open(repartition.Input, in)
 	if err != nil || len(repartition.Keys) == 0 {
@@ -40,10 +39,20 @@ func (b *binder) repartition(repartition *syntax.Repartition, in enclosing) (*re
 		return nil, err
 	}
 	if k := r.selection; k != nil {
-		k.arranged.repartition, k.arranged.distribution = repartition, keys
-		return r, b.checkKeyAggregates(k, repartition.Keys[0])
+		if err := b.checkKeyAggregates(k, repartition.Keys[0]); err != nil {
+			return nil, err
+		}
 	}
-	return b.arrange(r, arrangement{repartition: repartition, distribution: keys}), nil
+	return b.repartitioned(r, partitioning{keys: keys, written: repartition.Keys}), nil
+}
+
+// repartitioned leaves a select list open, since a sort above may add to it.
+func (b *binder) repartitioned(r *relation, step partitioning) *relation {
+	if k := r.selection; k != nil {
+		k.arranged.partitionings = append(k.arranged.partitionings, step)
+		return r
+	}
+	return b.arrange(r, arrangement{partitionings: []partitioning{step}})
 }
 
 // arrange applies an arrangement to a relation that has its plan.

@@ -54,7 +54,10 @@ func (b *binder) variable(name *syntax.Name) (logical.Expr, error) {
 	if b.assignedDefaults != nil && isDefault(name) {
 		return b.assignedDefault(name)
 	}
-	for length := min(len(name.Parts), 3); length > 0 && name.Of == 0 && !b.lasting; length-- {
+	if name.Of != 0 || b.lasting && b.viewUse != 0 { // a stored text sees none
+		return nil, nil
+	}
+	for length := min(len(name.Parts), 3); length > 0; length-- {
 		if v := b.env.Variables.Find(name.Parts[:length], b.settings); v != nil {
 			if err := b.checkLasting("VARIABLE", []string{v.Name}, name); err != nil {
 				return nil, err

@@ -213,7 +213,7 @@ func (s *sampler) checkRow(t *testing.T, e logical.Expr, got, want types.Value) 
 
 func TestEveryFunctionOnRandomBatches(t *testing.T) {
 	for i, f := range listed() {
-		if f.Definition.Kind() != logical.ScalarFunction {
+		if f.Definition.Kind() != logical.ScalarFunction || f.Function.Op == logical.TimeWindow || f.Function.Op == logical.SessionWindow {
 			continue
 		}
 		t.Run(f.Name, func(t *testing.T) {

@@ -82,8 +82,10 @@ type AggregateCall struct {
 // IsRank reports whether the call counts rows up to its own, and so depends on no later one.
 func (c AggregateCall) IsRank() bool { return c.Op == RowNumber || c.Op == Rank || c.Op == DenseRank }
 
-// Expand yields each row once for each projection, for grouping sets.
+// Expand yields each row once for each projection, for grouping sets and sliding windows.
 type Expand struct {
+	// Of says which of those the projections are, for reports.
+	Of          string
 	Input       Node
 	Columns     []*Column
 	Projections [][]Expr
@@ -103,14 +105,30 @@ type Sort struct {
 	Local bool
 }
 
-// Repartition asks Spark to put rows with equal keys in one partition.
+// Repartition asks Spark to move rows between partitions.
 // Tenon passes the rows on as they are, and never computes the keys.
 type Repartition struct {
 	Input Node
-	Keys  []Expr
+	How   Partitioning
+	// Without Keys, a shuffle deals the rows out in turn.
+	Keys []Expr
 	// Partitions is their number, or 0 to leave that to the settings.
 	Partitions int64
 }
+
+// Partitioning is the way in which a Repartition moves rows.
+type Partitioning uint8
+
+const (
+	// ByHash puts rows with equal keys in one partition.
+	ByHash Partitioning = iota
+	// ByRange also puts the partitions in the keys' ascending order.
+	ByRange
+	// Rebalanced is ByHash, after which adaptive execution splits large partitions and merges small ones.
+	Rebalanced
+	// Coalesced merges partitions without a shuffle.
+	Coalesced
+)
 
 // NoLimit is the Count of a Limit that only skips rows.
 const NoLimit = -1

@@ -119,7 +119,7 @@ func (p *pruner) expand(n *logical.Expand) logical.Node {
 	if all(n.Columns, p.isUsed) {
 		return n
 	}
-	pruned := &logical.Expand{Input: n.Input, Columns: usedAt(p, n.Columns, n.Columns)}
+	pruned := &logical.Expand{Of: n.Of, Input: n.Input, Columns: usedAt(p, n.Columns, n.Columns)}
 	for _, projection := range n.Projections {
 		pruned.Projections = append(pruned.Projections, usedAt(p, n.Columns, projection))
 	}

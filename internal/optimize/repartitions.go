@@ -14,10 +14,20 @@ func dropRepartitions(o *optimizer, root logical.Node) logical.Node {
 }
 
 // collapseRepartitions keeps the upper of two repartitions, which undoes the work of the lower.
+// As in Spark, a shuffle stays under a COALESCE, and a REBALANCE under any other kind.
 func collapseRepartitions(_ *optimizer, root logical.Node) logical.Node {
 	return up(root, func(n logical.Node) logical.Node {
-		if _, ok := n.(*logical.Repartition); ok {
+		upper, ok := n.(*logical.Repartition)
+		if !ok {
+			return n
+		}
+		switch lower, ok := upper.Input.(*logical.Repartition); {
+		case !ok, lower.How == logical.Rebalanced && upper.How != logical.Rebalanced:
+			return n
+		case upper.How != logical.Coalesced || lower.How == logical.Coalesced:
 			return mapInputs(n, withoutRepartition)
+		case lower.Partitions > 0 && lower.Partitions <= upper.Partitions: // there are no more to merge
+			return lower
 		}
 		return n
 	})

@@ -20,6 +20,7 @@ var (
 	CannotMergeSchemas              = &Class{"CANNOT_MERGE_SCHEMAS", "42KD9", parameters{{"left", dataType}, {"right", dataType}}}
 	CannotModifyConfig              = &Class{"CANNOT_MODIFY_CONFIG", "46110", parameters{{"key", plain}, {"docroot", docRoot}}}
 	CannotModifyStaticConfig        = &Class{"CANNOT_MODIFY_STATIC_CONFIG", "46110", parameters{{"key", plain}}}
+	CannotParseInterval             = &Class{"CANNOT_PARSE_INTERVAL", "22006", parameters{{"intervalString", text}}}
 	CannotParseTimestamp            = &Class{"CANNOT_PARSE_TIMESTAMP", "22007", parameters{{"message", plain}, {"func", name}}}
 	CannotRemoveReservedProperty    = &Class{"CANNOT_REMOVE_RESERVED_PROPERTY", "42000", parameters{{"property", plain}}}
 	CannotResolveDataframeColumn    = &Class{"CANNOT_RESOLVE_DATAFRAME_COLUMN", "42704", parameters{{"name", quoted}}}
@@ -58,6 +59,7 @@ var (
 	NonFoldableInput                  = &Class{"DATATYPE_MISMATCH.NON_FOLDABLE_INPUT", "42K09", parameters{{"sqlExpr", quoted}, {"inputName", name}, {"inputType", dataType}, {"inputExpr", quoted}}}
 	NonStringType                     = &Class{"DATATYPE_MISMATCH.NON_STRING_TYPE", "42K09", parameters{{"sqlExpr", quoted}, {"funcName", name}}}
 	NullType                          = &Class{"DATATYPE_MISMATCH.NULL_TYPE", "42K09", parameters{{"sqlExpr", quoted}, {"functionName", name}}}
+	ParameterConstraintViolation      = &Class{"DATATYPE_MISMATCH.PARAMETER_CONSTRAINT_VIOLATION", "42K09", parameters{{"sqlExpr", quoted}, {"leftExprName", name}, {"leftExprValue", plain}, {"constraint", plain}, {"rightExprName", name}, {"rightExprValue", plain}}}
 	RangeFrameInvalidType             = &Class{"DATATYPE_MISMATCH.RANGE_FRAME_INVALID_TYPE", "42K09", parameters{{"sqlExpr", quoted}, {"orderSpecType", dataType}, {"valueBoundaryType", dataType}}}
 	RangeFrameMultiOrder              = &Class{"DATATYPE_MISMATCH.RANGE_FRAME_MULTI_ORDER", "42K09", parameters{{"sqlExpr", quoted}, {"orderSpec", plain}}}
 	RangeFrameWithoutOrder            = &Class{"DATATYPE_MISMATCH.RANGE_FRAME_WITHOUT_ORDER", "42K09", parameters{{"sqlExpr", quoted}}}
@@ -337,7 +339,9 @@ var (
 	IllegalSequenceBoundaries = &Class{"ILLEGAL_SEQUENCE_BOUNDARIES", "22023", nil}
 	InvalidEmptyLocation      = &Class{"INVALID_EMPTY_LOCATION", "42K05", parameters{{"location", plain}}}
 	InvalidJoinHint           = &Class{"INVALID_JOIN_HINT", "42601", nil}
+	InvalidPartitioningHint   = &Class{"INVALID_PARTITIONING_HINT", "42601", nil}
 	InvalidPivotAggregate     = &Class{"INVALID_PIVOT_AGGREGATE", "42803", nil}
+	InvalidTimeWindow         = &Class{"INVALID_TIME_WINDOW", "42601", nil}
 	MapKeyValueDiffSizes      = &Class{"MAP_KEY_VALUE_DIFF_SIZES", "22023", nil}
 	SchemaAlreadyExists       = &Class{"SCHEMA_ALREADY_EXISTS", "42P06", parameters{{"schemaName", name}}}
 	SchemaNotEmpty            = &Class{"SCHEMA_NOT_EMPTY", "2BP01", parameters{{"schemaName", name}}}

@@ -1,22 +1,18 @@
 package advise
 
 import (
-	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/explain"
 )
 
-// ignoredHints leaves out the hints about partitions, which only Tenon ignores.
 func ignoredHints(plan *physical.Plan) []Finding {
 	var findings []Finding
 	for _, hint := range explain.Warnings(plan) {
-		if !bind.IsPartitioningHint(hint.Text) {
-			findings = append(findings, Finding{
-				Code: "hint-ignored", Level: Warning, Message: "Spark ignores the hint " + hint.Text, Evidence: []string{hint.Reason},
-				Fix: "remove the hint, or make it name a relation that the join can use in that way",
-				pos: hint.Pos, remedy: remedy{drop: hint.Pos},
-			})
-		}
+		findings = append(findings, Finding{
+			Code: "hint-ignored", Level: Warning, Message: "Spark ignores the hint " + hint.Text, Evidence: []string{hint.Reason},
+			Fix: "remove the hint, or make it name a relation that the join can use in that way",
+			pos: hint.Pos, remedy: remedy{drop: hint.Pos},
+		})
 	}
 	return findings
 }

@@ -32,7 +32,7 @@ func describe(n logical.Node) (operator, detail string) {
 	case *logical.Aggregate:
 		return "Aggregate", clauses("", list(n.Calls, describeCall), "by", list(n.Keys, describeItem))
 	case *logical.Expand:
-		return "Expand", fmt.Sprintf("%d grouping sets", len(n.Projections))
+		return "Expand", fmt.Sprintf("%d %s", len(n.Projections), n.Of)
 	case *logical.Sort:
 		if n.Local {
 			return "Sort", list(n.Keys, describeSortKey) + ", in each partition"
@@ -118,7 +118,8 @@ func describeSample(n *logical.Sample) string {
 }
 
 func describeRepartition(n *logical.Repartition) string {
-	text := clauses("by", list(n.Keys, expr.Format))
+	how := [...]string{logical.ByHash: "", logical.ByRange: "in ranges", logical.Rebalanced: "rebalanced", logical.Coalesced: "coalesced"}[n.How]
+	text := clauses("", how, "by", list(n.Keys, expr.Format))
 	if n.Partitions > 0 {
 		return clauses("", text, "into", fmt.Sprint(n.Partitions))
 	}

@@ -123,21 +123,28 @@ func parseCorpus(lines []string) (records []record, err error) {
 }
 
 // run returns the rows that the record's SQL prints.
-func (r record) run(ctx context.Context, s *session.Session) ([]string, error) {
-	var printed strings.Builder
+func (r record) run(ctx context.Context, s *session.Session) (all []string, _ error) {
 	for st := range s.Statements(r.sql) {
-		result, err := st.Run(ctx)
-		if result != nil {
-			var w catalog.Writer
-			if w, err = sink.New(&printed, result.Fields, sink.Options{Format: sink.SparkSQL, Zone: result.Zone}); err == nil {
-				err = result.WriteTo(ctx, nullChecker{w, result.Fields})
-			}
-		}
+		rows, err := rowsOf(ctx, st)
 		if err != nil {
 			return nil, err
 		}
+		all = append(all, rows...)
 	}
-	return r.normal(slices.Collect(strings.Lines(printed.String()))), nil
+	return r.normal(all), nil
+}
+
+// rowsOf runs a statement, and returns the lines that spark-sql would print.
+func rowsOf(ctx context.Context, st *session.Statement) ([]string, error) {
+	var printed strings.Builder
+	result, err := st.Run(ctx)
+	if result != nil {
+		var w catalog.Writer
+		if w, err = sink.New(&printed, result.Fields, sink.Options{Format: sink.SparkSQL, Zone: result.Zone}); err == nil {
+			err = result.WriteTo(ctx, nullChecker{w, result.Fields})
+		}
+	}
+	return slices.Collect(strings.Lines(printed.String())), err
 }
 
 // normal drops the space at the ends of rows, which editors do too, and spells a blank row, which would end the record.

@@ -2,7 +2,6 @@ package tenon_test
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,13 +12,9 @@ import (
 )
 
 func openRemote(t *testing.T) *tenon.Engine {
-	address := os.Getenv("TENON_TEST_REMOTE")
-	if address == "" {
-		t.Skip("needs a Spark Connect server: set TENON_TEST_REMOTE")
-	}
 	// Which fault Spark meets first, and the class of a sum's overflow, depend on how the rows are partitioned.
 	settings := map[string]string{"spark.sql.session.timeZone": "UTC", "spark.sql.leafNodeDefaultParallelism": "1"}
-	return open(t, tenon.Options{Remote: address, Settings: settings})
+	return open(t, tenon.Options{Remote: sparkAddress(t), Settings: settings})
 }
 
 func TestSparkGivesTheSameParameters(t *testing.T) { checkClassified(t, openRemote(t)) }

@@ -10,11 +10,7 @@ import (
 )
 
 func TestSparkReadsLargeTextAsTenonDoes(t *testing.T) {
-	address := os.Getenv("TENON_TEST_REMOTE")
-	if address == "" {
-		t.Skip("needs a Spark Connect server: set TENON_TEST_REMOTE")
-	}
-	remote, folder, filler := open(t, tenon.Options{Remote: address}), t.TempDir(), strings.Repeat("x", 1000)
+	remote, folder, filler := open(t, tenon.Options{Remote: sparkAddress(t)}), t.TempDir(), strings.Repeat("x", 1000)
 	view := func(name, schema, text string) {
 		path := filepath.Join(folder, name)
 		must(t, os.WriteFile(path, []byte(text), 0o600))

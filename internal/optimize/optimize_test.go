@@ -13,6 +13,9 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/reading"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -28,11 +31,33 @@ func bound(t testing.TB, sql string, settings *conf.Settings) *logical.Query {
 	for i, table := range randomsql.Tables {
 		tables.Put((&catalog.Unreachable{Fields: fields, Size: int64(i+1) * 1000}).Named(catalog.Identifier{table.Name}))
 	}
+	days := daily{Unreachable: &catalog.Unreachable{Fields: append(slices.Clip(fields), types.Field{Name: "day", Type: types.Int32})}}
+	tables.Put(&catalog.Table{Name: catalog.Identifier{"daily"}, Source: catalog.Fixed{Snapshot: days}})
 	tree, err := syntax.ParseQuery(sql)
 	must(t, err)
 	query, err := bind.Query(bind.Env{Catalog: catalog.NewScope(&tables, nil, settings), Settings: *settings}, tree)
 	must(t, err)
 	return query
+}
+
+// daily is partitioned by its last column, whose values are 1 to 10. Each partition has 100 bytes.
+type daily struct{ *catalog.Unreachable }
+
+func (daily) PartitionColumns() int { return 1 }
+
+func (daily) Size() catalog.Size { return catalog.Size{Basis: catalog.SizeUnknown} }
+
+func (d daily) Pick(_ context.Context, filters ...reading.Filter) (catalog.Snapshot, error) {
+	days := vector.NewBatch([]types.Type{types.Int32})
+	for ; days.Len < 10; days.Len++ {
+		days.Cols[0].AppendValue(types.IntValue(int64(days.Len + 1)))
+	}
+	predicate, err := filters[0].New()
+	if err != nil {
+		return nil, err
+	}
+	picked, err := predicate.Select(days)
+	return &catalog.Unreachable{Fields: d.Fields, Size: 100 * int64(len(picked))}, err
 }
 
 func must(t testing.TB, err error) {

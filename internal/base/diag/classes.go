@@ -27,8 +27,8 @@ var (
 	CannotResolveStarExpand         = &Class{"CANNOT_RESOLVE_STAR_EXPAND", "42704", parameters{{"targetString", name}, {"columns", name}}}
 	CastInvalidInput                = &Class{"CAST_INVALID_INPUT", "22018", parameters{{"expression", plain}, {"sourceType", dataType}, {"targetType", dataType}}}
 	CastOverflow                    = &Class{"CAST_OVERFLOW", "22003", parameters{{"value", plain}, {"sourceType", dataType}, {"targetType", dataType}}}
-	CatalogNotFound                 = &Class{"CATALOG_NOT_FOUND", "42P08", parameters{{"catalogName", name}}}
 	CastOverflowInTableInsert       = &Class{"CAST_OVERFLOW_IN_TABLE_INSERT", "22003", parameters{{"sourceType", dataType}, {"targetType", dataType}, {"columnName", name}}}
+	CatalogNotFound                 = &Class{"CATALOG_NOT_FOUND", "42P08", parameters{{"catalogName", name}}}
 	CollectionSizeLimitExceeded     = &Class{"COLLECTION_SIZE_LIMIT_EXCEEDED", "54000", parameters{{"numberOfElements", plain}, {"maxRoundedArrayLength", plain}}}
 	ColumnAlreadyExists             = &Class{"COLUMN_ALREADY_EXISTS", "42711", parameters{{"columnName", name}}}
 	ColumnNotDefinedInTable         = &Class{"COLUMN_NOT_DEFINED_IN_TABLE", "42703", parameters{{"colType", plain}, {"colName", name}, {"tableName", name}, {"tableCols", name}}}
@@ -281,8 +281,8 @@ var (
 	TableOrViewAlreadyExists     = &Class{"TABLE_OR_VIEW_ALREADY_EXISTS", "42P07", parameters{{"relationName", name}}}
 	TableOrViewNotFound          = &Class{"TABLE_OR_VIEW_NOT_FOUND", "42P01", parameters{{"relationName", name}}}
 	TaskWriteFailed              = &Class{"TASK_WRITE_FAILED", "58030", parameters{{"path", plain}}}
-	TempViewNameTooManyNameParts = &Class{"TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "428EK", parameters{{"actualName", name}}}
 	TempTableOrViewAlreadyExists = &Class{"TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "42P07", parameters{{"relationName", name}}}
+	TempViewNameTooManyNameParts = &Class{"TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "428EK", parameters{{"actualName", name}}}
 
 	UDTFAliasNumberMismatch          = &Class{"UDTF_ALIAS_NUMBER_MISMATCH", "42802", parameters{{"aliasesSize", plain}, {"aliasesNames", plain}}}
 	UnableToInferSchema              = &Class{"UNABLE_TO_INFER_SCHEMA", "42KD9", parameters{{"format", plain}}}

@@ -65,6 +65,8 @@ type binder struct {
 	defaults   *insertDefaults
 	subqueries subqueryTexts
 	wide       wideInput
+	// bareCalls has the names that turned out to be functions.
+	bareCalls map[*syntax.Name]bool
 	// variableUses has the names that turned out to be variables.
 	variableUses map[*syntax.Name]variableUse
 	// assignedDefaults has, in a SET VAR, the variable for each DEFAULT that is a whole value.
@@ -80,7 +82,7 @@ type binder struct {
 
 func newBinder(env Env) *binder {
 	env.Functions = cmp.Or(env.Functions, builtin.Registry())
-	b := &binder{env: env, subqueries: subqueryTexts{}, sizes: map[*logical.Call]int{}}
+	b := &binder{env: env, subqueries: subqueryTexts{}, bareCalls: map[*syntax.Name]bool{}, sizes: map[*logical.Call]int{}}
 	b.routines = routines{stored: map[[2]string]*catalog.Function{}, parsed: map[*catalog.Function]*routine{}}
 	b.ctx, b.settings = cmp.Or(env.Settings.Context, context.Background()), &b.env.Settings
 	return b

@@ -16,9 +16,11 @@ import (
 func (b *binder) columnName(e syntax.Expr) string {
 	switch e := e.(type) {
 	case *syntax.Name:
-		return e.Last()
+		if !b.bareCalls[e] {
+			return e.Last()
+		}
 	case *syntax.Cast:
-		if name, ok := e.Operand.(*syntax.Name); ok && b.variableUses[name].Variable == nil {
+		if name, ok := e.Operand.(*syntax.Name); ok && b.variableUses[name].Variable == nil && !b.bareCalls[name] {
 			return name.Last()
 		}
 	}

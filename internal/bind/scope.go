@@ -225,8 +225,9 @@ func (b *binder) name(name *syntax.Name, s *scope) (logical.Expr, error) {
 		return nil, err
 	case ok:
 		return b.fields(b.use(found.slot), found.fields, name)
-	case len(name.Parts) == 1 && isBareFunction(name.Last()):
-		return b.apply(name, strings.ToLower(name.Last()))
+	case len(name.Parts) == 1 && bareFunction(name.Last()) != "":
+		b.bareCalls[name] = true
+		return b.apply(name, bareFunction(name.Last()))
 	case len(name.Parts) == 1 && strings.EqualFold(name.Last(), "grouping__id"):
 		return b.grouping(&syntax.Call{Place: name.Place, Name: "grouping_id"}, s)
 	case s.outer != nil:
@@ -245,8 +246,15 @@ func (b *binder) name(name *syntax.Name, s *scope) (logical.Expr, error) {
 	return nil, b.unresolved(name, s)
 }
 
-func isBareFunction(name string) bool {
-	return slices.Contains([]string{"current_date", "current_timestamp", "current_user", "session_user", "user"}, strings.ToLower(name))
+// bareFunction returns the function that a word calls without parentheses, if there is one.
+func bareFunction(word string) string {
+	switch word = strings.ToLower(word); word {
+	case "current_date", "current_timestamp":
+		return word
+	case "current_user", "session_user", "user":
+		return "current_user"
+	}
+	return ""
 }
 
 func (b *binder) fields(e logical.Expr, names []string, at placed) (logical.Expr, error) {

@@ -74,6 +74,9 @@ func (b *binder) variable(name *syntax.Name) (logical.Expr, error) {
 
 // spellName spells a name that has been bound as Spark does within the name of a column.
 func (b *binder) spellName(name *syntax.Name) string {
+	if b.bareCalls[name] {
+		return bareFunction(name.Last()) + "()"
+	}
 	use, ok := b.variableUses[name]
 	if !ok {
 		return name.Last()

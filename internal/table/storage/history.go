@@ -27,28 +27,40 @@ type history struct {
 // pastEdit is where an edit took files.
 type pastEdit struct {
 	// edition is the one that it ended.
-	edition Edition
-	// forward has each round's moves by their source, and backward by their target.
-	forward, backward []map[string]string
-	emptyTrash        func()
+	edition    Edition
+	moves      pastMoves
+	emptyTrash func()
 }
+
+// pastMoves has the moves of some rounds in turn.
+type pastMoves []pastRound
+
+// pastRound has moves by their source, and by their target.
+type pastRound struct{ forward, backward map[string]string }
 
 func newPastEdit(rounds []round, trash []string, store *Store) *pastEdit {
 	e := &pastEdit{}
 	for _, r := range rounds {
-		forward, backward := map[string]string{}, map[string]string{}
+		taken := pastRound{map[string]string{}, map[string]string{}}
 		for _, move := range r.moves {
-			forward[move.from], backward[move.to] = move.to, move.from
+			taken.forward[move.from], taken.backward[move.to] = move.to, move.from
 		}
-		e.forward, e.backward = append(e.forward, forward), append(e.backward, backward)
+		e.moves = append(e.moves, taken)
 	}
 	e.emptyTrash = func() {
 		for _, folder := range trash {
 			// A later step may have moved the folder that the trash is in. What cannot be removed now goes with the desk.
-			_ = store.removeAll(e.follow(folder))
+			_ = store.removeAll(e.moves.follow(folder))
 		}
 	}
 	return e
+}
+
+func movesOf(edits []*pastEdit) (moves pastMoves) {
+	for _, e := range edits {
+		moves = append(moves, e.moves...)
+	}
+	return moves
 }
 
 func moved(path string, moves map[string]string) string {
@@ -60,9 +72,10 @@ func moved(path string, moves map[string]string) string {
 	return path
 }
 
-func (e *pastEdit) follow(path string) string {
-	for _, moves := range e.forward {
-		path = moved(path, moves)
+// follow returns where what was at a path is after the moves.
+func (m pastMoves) follow(path string) string {
+	for _, r := range m {
+		path = moved(path, r.forward)
 	}
 	return path
 }
@@ -131,10 +144,7 @@ func (h *history) open(file *File) (*os.File, error) {
 	h.moving.RLock()
 	edits, path := h.since(file.edition), file.Path
 	if len(edits) > 0 {
-		path = Absolute(path)
-	}
-	for _, e := range edits {
-		path = e.follow(path)
+		path = movesOf(edits).follow(Absolute(path))
 	}
 	opened, err := os.Open(path)
 	h.moving.RUnlock()

@@ -37,6 +37,9 @@ func (s *Store) list(ctx context.Context, path string) ([]File, error) {
 	if s.overlay != nil {
 		return s.overlay.list(ctx, path)
 	}
+	if s.past != nil {
+		return s.past.list(ctx, path)
+	}
 	edition := s.Edition()
 	files, err := s.find(ctx, path)
 	for i := range files {

@@ -48,6 +48,7 @@ type Store struct {
 	Fault func(op Op, path string) error
 
 	overlay    *overlay
+	past       *past
 	mutex      sync.Mutex
 	spools     map[string]*spool
 	buckets    map[string]*bucket

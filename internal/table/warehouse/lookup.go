@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 // Lookup implements catalog.Catalog.
@@ -11,8 +12,10 @@ func (w *Warehouse) Lookup(ctx context.Context, name catalog.Identifier, from ca
 	if name = from.Qualify(name); name == nil || !IsValidName(name[0]) || !IsValidName(name[1]) {
 		return nil, nil
 	}
+	var edition storage.Edition
 	err = w.Read(ctx, func(c Contents) error {
 		table, err = c.Table(name)
+		edition = w.Store().Edition()
 		return err
 	})
 	if table == nil || table.Kind == catalog.KindView {
@@ -20,7 +23,7 @@ func (w *Warehouse) Lookup(ctx context.Context, name catalog.Identifier, from ca
 	}
 	readable := *table
 	if readable.Source == nil {
-		readable.Source = tableSource{w, table}
+		readable.Source = tableSource{w, sighting{table, edition}}
 	}
 	return &readable, err
 }

@@ -2,7 +2,6 @@ package warehouse
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -23,7 +22,7 @@ type partitioned struct {
 
 	mutex sync.Mutex
 	// pinned is the table when it was first listed, and folders its partitions.
-	pinned  *catalog.Table
+	pinned  sighting
 	folders *source.Folders
 	// picks holds the snapshot of each set of partitions, so that equal scans are known to be so.
 	picks []pick
@@ -49,7 +48,7 @@ func (p *partitioned) Pick(ctx context.Context, filters ...reading.Filter) (cata
 	defer p.mutex.Unlock()
 	var rows *listed
 	err := p.warehouse.Read(ctx, func(c Contents) (err error) {
-		if p.pinned == nil {
+		if p.pinned.table == nil {
 			if err := p.pin(c); err != nil {
 				return err
 			}
@@ -68,16 +67,18 @@ func (p *partitioned) Pick(ctx context.Context, filters ...reading.Filter) (cata
 }
 
 func (p *partitioned) pin(c Contents) (err error) {
-	now, err := c.Current(p.table)
+	seen, err := c.sightAgain(p.sighting)
 	if err != nil {
 		return err
 	}
+	now, spec := seen.table, p.spec
+	spec.Store = seen.store(p.warehouse)
 	folders := make([]source.Folder, len(now.Partitions))
 	for i, partition := range now.Partitions {
 		folders[i] = source.Folder{Path: now.FolderOf(partition), Values: partition.Values}
 	}
-	if p.folders, err = source.NewFolders(p.spec, now.PartitionColumns, folders, &p.settings); err == nil {
-		p.pinned = now
+	if p.folders, err = source.NewFolders(spec, now.PartitionColumns, folders, &p.settings); err == nil {
+		p.pinned = seen
 	}
 	return err
 }
@@ -87,17 +88,15 @@ func (p *partitioned) list(ctx context.Context, c Contents, partitions []int32) 
 		return p.picks[at].rows, nil
 	}
 	if !p.folders.AreListed(partitions) {
-		if now, err := c.Current(p.table); err != nil {
+		if err := c.checkListable(p.pinned); err != nil {
 			return nil, err
-		} else if now.Revision != p.pinned.Revision {
-			return nil, fmt.Errorf("the table %s changed while this statement was planned: run it again", p.table.Name)
 		}
 	}
 	files, err := p.folders.Open(ctx, partitions)
 	if err != nil {
 		return nil, err
 	}
-	rows := &listed{files, catalog.Size{Basis: catalog.SizeOfPartitions, Bytes: files.Bytes()}, p.pinned.OrderVaries}
+	rows := &listed{files, catalog.Size{Basis: catalog.SizeOfPartitions, Bytes: files.Bytes()}, p.pinned.table.OrderVaries}
 	p.picks = append(p.picks, pick{partitions, rows})
 	return rows, nil
 }

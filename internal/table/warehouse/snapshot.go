@@ -14,7 +14,7 @@ import (
 // tableSource is the catalog.Source of a warehouse's table.
 type tableSource struct {
 	warehouse *Warehouse
-	table     *catalog.Table
+	sighting
 }
 
 func (s tableSource) Open(ctx context.Context, settings *conf.Settings) (catalog.Snapshot, error) {
@@ -27,12 +27,13 @@ func (s tableSource) Open(ctx context.Context, settings *conf.Settings) (catalog
 	}
 	var rows listed
 	err = s.warehouse.Read(ctx, func(c Contents) error {
-		now, err := c.Current(s.table)
+		seen, err := c.sightAgain(s.sighting)
 		if err != nil {
 			return err
 		}
+		now := seen.table
 		rows.size, rows.orderVaries = sizeOf(now, catalog.SizeOfFiles), now.OrderVaries
-		spec.Path = now.Location
+		spec.Path, spec.Store = now.Location, seen.store(s.warehouse)
 		rows.Table, err = source.OpenDeclared(ctx, spec, settings)
 		return err
 	})

@@ -5,6 +5,7 @@ package warehouse
 
 import (
 	"context"
+	"maps"
 	"sync"
 
 	"github.com/tenon-sql/tenon/internal/table/storage"
@@ -31,6 +32,8 @@ type Warehouse struct {
 	records  *records
 	entries  *layer
 	firstUse sync.Once
+	// own goes by a table's ID, and is guarded by the site's lock.
+	own map[string]ownChanges
 
 	// An overlay has no site, but a warehouse beneath it and a mutex for its entries.
 	beneath *Warehouse
@@ -43,13 +46,13 @@ func Open(folder string, options Options) (*Warehouse, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Warehouse{options: options, root: site.Root(), site: site, records: newRecords(site)}, nil
+	return &Warehouse{options: options, root: site.Root(), site: site, records: newRecords(site), own: map[string]ownChanges{}}, nil
 }
 
 // NewTemporary returns a warehouse that lasts until Close. It makes no folder before it needs one.
 func NewTemporary(options Options) *Warehouse {
 	site := options.Store.NewTemporarySite()
-	return &Warehouse{options: options, root: site.Root(), site: site, entries: newLayer(nil)}
+	return &Warehouse{options: options, root: site.Root(), site: site, entries: newLayer(nil), own: map[string]ownChanges{}}
 }
 
 // Close frees the warehouse. Nothing may be using it.
@@ -94,13 +97,16 @@ func (w *Warehouse) Change(ctx context.Context, edit func(*Change) error) error 
 		if err := edit(change); err != nil {
 			return revision, err
 		}
-		if revision.Files = &change.Files; w.records != nil {
-			revision.Records, err = w.records.encodeAll(pending)
-		} else {
-			revision.Committed = func() {
+		own := w.changesIn(pending)
+		revision.Files, revision.Committed = &change.Files, func() {
+			maps.Copy(w.own, own)
+			if w.entries != nil {
 				w.entries.absorb(pending)
 				kept = len(pending.entries) > 0
 			}
+		}
+		if w.records != nil {
+			revision.Records, err = w.records.encodeAll(pending)
 		}
 		return revision, err
 	})

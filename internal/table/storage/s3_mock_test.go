@@ -111,6 +111,7 @@ func TestMockS3(t *testing.T) {
 	t.Run("modes", func(t *testing.T) { testModes(t, lake+"/modes", m.plant) })
 	t.Run("table logs", func(t *testing.T) { testTableLogs(t, lake+"/logs", m.plant) })
 	t.Run("racing writers", func(t *testing.T) { testRaces(t, lake+"/races") })
+	t.Run("edits", func(t *testing.T) { testEdits(t, lake+"/edits", m.plant) })
 }
 
 func TestS3KeysAreKeptAsTheyAre(t *testing.T) {

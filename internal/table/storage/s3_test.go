@@ -30,6 +30,7 @@ func TestS3(t *testing.T) {
 	t.Run("modes", func(t *testing.T) { testModes(t, lake+"/modes", server.plant) })
 	t.Run("table logs", func(t *testing.T) { testTableLogs(t, lake+"/logs", server.plant) })
 	t.Run("racing writers", func(t *testing.T) { testRaces(t, lake+"/races") })
+	t.Run("edits", func(t *testing.T) { testEdits(t, lake+"/edits", server.plant) })
 	t.Run("a changed object", func(t *testing.T) { testChangedFile(t, lake+"/changed") })
 	t.Run("a long listing", testLongListing)
 	t.Run("a wrong key", testWrongKey)

@@ -1,0 +1,61 @@
+package storage_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// testEdits fails each access of an edit in S3 in turn. The next user of the site must find the old objects or the new.
+func testEdits(t *testing.T, prefix string, plantObject func(*testing.T, string)) {
+	before := []string{"t/k=1/a:t/k=1/a", "t/k=2/b:t/k=2/b"}
+	after := []string{"t/k=1/k=1/two:t/k=1/k=1/two", "t/k=1/one:t/k=1/one", "t/k=3/b:t/k=3/b"}
+	store := newStore(t)
+	for _, crash := range []bool{false, true} {
+		for at := int64(1); ; at++ {
+			root, remote := plantTables(t), fmt.Sprintf("%s/%t-%d", prefix, crash, at)
+			plantObject(t, remote+"/t/k=1/a")
+			plantObject(t, remote+"/t/k=2/b")
+			edit := script{"delete R/k=1", "fill R/k=1", "make R/k=4", "move R/k=2 R/k=3"}
+			for i, line := range edit {
+				edit[i] = strings.ReplaceAll(line, "R", remote+"/t")
+			}
+			fault, reached := failAt(at, crash)
+			_, site := openSite(t, root, fault)
+			err := edit.run(t.Context(), site, root)
+			_ = site.Close()
+			must(t, tidy(t, root, nil))
+			want := before
+			if tree(t, root)["wh/_tenon-metadata/record"] == "new" {
+				want = after
+			} else if err == nil {
+				t.Fatalf("the edit was lost after access %d", at)
+			}
+			if got := listed(t, store, remote, remote); !slices.Equal(got, want) {
+				t.Fatalf("after access %d (crash: %t) gave %v, there is %v, want %v", at, crash, err, got, want)
+			}
+			if !reached() {
+				break
+			}
+		}
+	}
+}
+
+func TestEditsInS3ThatAreRefused(t *testing.T) {
+	m, root := startMockS3(t), plantTables(t)
+	m.plant(t, lake+"/t/a")
+	m.plant(t, lake+"/all/delta/_delta_log/0.json")
+	_, site := openSite(t, root, nil)
+	for line, cause := range map[string]string{
+		"delete " + lake:               "whole bucket",
+		"delete " + lake + "/all":      "Delta",
+		"add " + lake + "/all/delta/x": "Delta",
+		"add " + lake + "/t/a":         "something else has that name",
+	} {
+		expectError(t, script{line}.run(t.Context(), site, root), nil, cause)
+	}
+	if must(t, site.Close()); len(m.changes) > 0 {
+		t.Errorf("the server got %v", m.changes)
+	}
+}

@@ -18,6 +18,12 @@ const (
 	hasHigh
 )
 
+// The ways in which strings are stored.
+const (
+	eachString = iota
+	repeatedStrings
+)
+
 const wordBytes = 8
 
 var order = binary.LittleEndian
@@ -65,14 +71,25 @@ func encodeRows(out []byte, v *vector.Vector, from, to int) []byte {
 }
 
 func encodeStrings(out []byte, v *vector.Vector, from, to int) []byte {
+	const fewestRepeated = 64
+	if to-from >= fewestRepeated {
+		if coded, ok := encodeRepeated(append(out, repeatedStrings), v, from, to); ok {
+			return coded
+		}
+	}
+	out = append(out, eachString)
 	for row := from; row < to; row++ {
 		var s string
 		if !v.IsNull(row) {
 			s = v.StringAt(row)
 		}
-		out = append(binary.AppendUvarint(out, uint64(len(s))), s...)
+		out = appendString(out, s)
 	}
 	return out
+}
+
+func appendString(out []byte, s string) []byte {
+	return append(binary.AppendUvarint(out, uint64(len(s))), s...)
 }
 
 // packInts writes the least value and then each value's distance from it, in as few bytes as the largest needs.
@@ -143,6 +160,13 @@ func decodeRows(in []byte, v *vector.Vector, n int) []byte {
 }
 
 func decodeStrings(in []byte, strs []string) []byte {
+	if in[0] == repeatedStrings {
+		return decodeRepeated(in[1:], strs)
+	}
+	return decodeEach(in[1:], strs)
+}
+
+func decodeEach(in []byte, strs []string) []byte {
 	for i := range strs {
 		length, at := binary.Uvarint(in)
 		end := at + int(length)

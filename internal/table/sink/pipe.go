@@ -26,10 +26,26 @@ func (p *pipe) Write(b *vector.Batch) error {
 
 // add takes some rows of a piece. It passes over columns that the writer lacks.
 func (p *pipe) add(piece *vector.Batch, rows []int32) error {
+	if piece.Len == 1 && len(rows) == 1 && piece.Payload() > largePieceBytes {
+		return p.writeNow(piece)
+	}
 	if p.filling.add(piece, rows); p.filling.bytes < pieceBytes(p.filling.leaves, 1<<20) {
 		return nil
 	}
 	return p.send(func() error { return nil })
+}
+
+// writeNow spares a very long row its copy.
+func (p *pipe) writeNow(piece *vector.Batch) error {
+	row := &vector.Batch{Cols: piece.Cols[:len(p.filling.Cols)], Len: piece.Len}
+	return p.sendAndWait(func() error { return p.to.Write(row) })
+}
+
+func (p *pipe) sendAndWait(then func() error) error {
+	if err := p.send(then); err != nil {
+		return err
+	}
+	return p.sending.wait()
 }
 
 func (p *pipe) send(then func() error) error {
@@ -52,10 +68,7 @@ func (p *pipe) startCommit() error { return p.send(p.to.Commit) }
 
 func (p *pipe) Commit() error {
 	defer p.Abort()
-	if err := p.startCommit(); err != nil {
-		return err
-	}
-	return p.sending.wait()
+	return p.sendAndWait(p.to.Commit)
 }
 
 func (p *pipe) Abort() {

@@ -1,6 +1,7 @@
 package sink
 
 import (
+	"context"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -70,33 +71,21 @@ func (o *output) mergeToRun(runs []*run, groups int) (*run, error) {
 
 // merge is an orderedSource of runs.
 func (o *output) merge(runs []*run, from, to int, visit func(*vector.Batch) error) error {
-	cursors, out := make([]cursor, len(runs)), newHeap(o.numbered)
+	m := merger{ctx: o.ctx, out: vector.NewBatch(o.numbered), some: vector.NewBatch(o.numbered), visit: visit}
+	m.mostRows = min(vector.BatchRows, largePieceBytes/leafBytes/runs[0].leaves)
+	cursors := make([]cursor, len(runs))
 	for i, r := range runs {
 		cursors[i].run = r
 		cursors[i].next, _ = slices.BinarySearch(r.last, int32(from))
 	}
-	flush := func() error {
-		defer out.reset()
-		if err := o.ctx.Err(); err != nil || out.Len == 0 {
-			return err
-		}
-		return visit(out.Batch)
-	}
-	for number := from; number < to; number++ {
-		for i := 0; i < len(cursors); {
-			more, err := cursors[i].take(int64(number), out)
-			if err == nil && out.bytes >= pieceBytes(out.leaves, vector.BatchBytes/2) {
-				err = flush()
-			}
-			if err != nil {
+	for number := int64(from); number < int64(to); number++ {
+		for i := range cursors {
+			if err := m.take(&cursors[i], number); err != nil {
 				return err
 			}
-			if !more {
-				i++
-			}
 		}
 	}
-	return flush()
+	return m.flush()
 }
 
 // cursor is a place in a run.
@@ -109,27 +98,70 @@ type cursor struct {
 	numbers []int64
 }
 
-// take adds the rows that one block has of a group to out, and reports whether the next block may have more.
-func (c *cursor) take(number int64, out *heap) (more bool, err error) {
-	if len(c.numbers) == 0 {
-		if c.next == len(c.first) || int64(c.first[c.next]) > number {
-			return false, nil
+// merger joins the runs' rows in out, whose strings stay in the cursors' blocks.
+type merger struct {
+	ctx       context.Context
+	out, some *vector.Batch
+	mostRows  int
+	visit     func(*vector.Batch) error
+}
+
+// take adds the rows that a run has of a group.
+func (m *merger) take(c *cursor, number int64) error {
+	for {
+		n := 0
+		for n < len(c.numbers) && c.numbers[n] == number {
+			n++
 		}
+		if n > 0 {
+			m.adopt(c.block, c.block.Len-len(c.numbers), n)
+		}
+		if m.out.Len >= m.mostRows {
+			if err := m.flush(); err != nil {
+				return err
+			}
+		}
+		if c.numbers = c.numbers[n:]; len(c.numbers) > 0 {
+			return nil
+		}
+		if c.block != nil {
+			if err := m.leaveBlock(c); err != nil {
+				return err
+			}
+		}
+		if c.next == len(c.first) || int64(c.first[c.next]) > number {
+			return nil
+		}
+		var err error
 		if c.block, err = c.file.ReadBlock(c.next, &c.buffer); err != nil {
-			return false, err
+			return err
 		}
 		skipped, _ := slices.BinarySearch(numbersOf(c.block), number)
 		c.next, c.numbers = c.next+1, numbersOf(c.block)[skipped:]
 	}
-	n := 0
-	for n < len(c.numbers) && c.numbers[n] == number {
-		n++
+}
+
+func (m *merger) adopt(block *vector.Batch, from, rows int) {
+	m.some.Slice(block, from, from+rows)
+	for i, col := range m.out.Cols {
+		col.Adopt(m.some.Cols[i])
 	}
-	if n > 0 {
-		out.add(c.block, vector.AllRows(c.block.Len)[c.block.Len-len(c.numbers):][:n])
+	m.out.Len += rows
+}
+
+// leaveBlock frees a cursor's buffer for its next block.
+func (m *merger) leaveBlock(c *cursor) error {
+	if c.block.Len == 1 {
+		c.buffer = spill.Buffer{} // The row may be very long.
 	}
-	if c.numbers = c.numbers[n:]; len(c.numbers) == 0 && c.block.Len == 1 {
-		c.buffer, c.block = spill.Buffer{}, nil // The row may be very long.
+	c.block = nil
+	return m.flush()
+}
+
+func (m *merger) flush() error {
+	defer m.out.Reset(0)
+	if err := m.ctx.Err(); err != nil || m.out.Len == 0 {
+		return err
 	}
-	return len(c.numbers) == 0, nil
+	return m.visit(m.out)
 }

@@ -180,6 +180,10 @@ func (d *delimitedRows) appendQuotable(dst []byte, s string) []byte {
 	if !d.needsQuotes(s) {
 		return append(dst, s...)
 	}
+	return d.appendQuoted(dst, s)
+}
+
+func (d *delimitedRows) appendQuoted(dst []byte, s string) []byte {
 	dst = append(dst, d.quote)
 	for i := range len(s) {
 		if s[i] == d.quote || s[i] == d.escape {
@@ -191,9 +195,11 @@ func (d *delimitedRows) appendQuotable(dst []byte, s string) []byte {
 }
 
 func (d *delimitedRows) needsQuotes(s string) bool {
-	if d.quoteAll || s == "" || s == d.null || s[0] == ' ' || s[len(s)-1] == ' ' {
-		return true
-	}
+	return d.quoteAll || s == "" || s == d.null || s[0] == ' ' || s[len(s)-1] == ' ' || d.splits(s)
+}
+
+// splits reports whether a reader could take s, if it were bare, for more or less than one field.
+func (d *delimitedRows) splits(s string) bool {
 	for i := range len(s) {
 		if d.forcesQuotes[s[i]] {
 			return true

@@ -139,8 +139,14 @@ func positionsOf(wanted, from []types.Field) (positions []int, ok bool) {
 	for i, f := range from {
 		named[strings.ToLower(f.Name)] = i
 	}
+	for i, f := range from { // An exact match wins.
+		named[f.Name] = i
+	}
 	for _, f := range wanted {
-		at, ok := named[strings.ToLower(f.Name)]
+		at, ok := named[f.Name]
+		if !ok {
+			at, ok = named[strings.ToLower(f.Name)]
+		}
 		if !ok {
 			return nil, false
 		}

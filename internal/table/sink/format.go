@@ -1,6 +1,7 @@
 package sink
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -118,8 +119,11 @@ func (o Options) forPath(path string) (Options, error) {
 func (o Options) extension() string {
 	ending := "." + string(o.Format)
 	switch o.Format {
-	case Excel:
-		ending = ".csv"
+	case CSV, Excel:
+		if ending = ".csv"; o.ofTable {
+			chosen, _ := o.Settings.Get("extension")
+			ending = "." + cmp.Or(chosen, "csv")
+		}
 	case Table, SparkSQL:
 		ending = ".txt"
 	case Parquet:

@@ -20,14 +20,20 @@ type jsonSpeller struct {
 type jsonRows struct {
 	jsonSpeller
 	schema []types.Field
+	// hasDefault marks the columns that a reader would not take for NULL if they were left out.
+	hasDefault []bool
 }
 
 func newJSONEncoder(w io.Writer, schema []types.Field, o Options) (encoder, error) {
-	err := checkDistinct(schema)
+	err := o.checkDistinct(schema)
 	if err != nil {
 		return nil, err
 	}
-	rows := &jsonRows{schema: schema}
+	rows := &jsonRows{schema: schema, hasDefault: make([]bool, len(schema))}
+	for i, f := range schema {
+		_, found := f.Metadata.Text("EXISTS_DEFAULT")
+		rows.hasDefault[i] = found && o.ofTable
+	}
 	if rows.scalarSpeller, err = newScalarSpeller(o); err != nil {
 		return nil, err
 	}
@@ -37,15 +43,15 @@ func newJSONEncoder(w io.Writer, schema []types.Field, o Options) (encoder, erro
 
 func (j *jsonRows) appendRows(dst []byte, b *vector.Batch) []byte {
 	for row := range b.Len {
-		dst = append(j.appendObject(dst, j.schema, b.Cols, row), '\n')
+		dst = append(j.appendObject(dst, j.schema, j.hasDefault, b.Cols, row), '\n')
 	}
 	return dst
 }
 
-func (j *jsonSpeller) appendObject(dst []byte, fields []types.Field, values []*vector.Vector, row int) []byte {
+func (j *jsonSpeller) appendObject(dst []byte, fields []types.Field, always []bool, values []*vector.Vector, row int) []byte {
 	dst = append(dst, '{')
 	for i, v := range values {
-		if !j.skipNulls || !v.IsNull(row) {
+		if !j.skipNulls || !v.IsNull(row) || always != nil && always[i] {
 			dst = append(j.appendValue(append(appendJSONString(dst, fields[i].Name), ':'), v, row), ',')
 		}
 	}
@@ -65,7 +71,7 @@ func (j *jsonSpeller) appendValue(dst []byte, v *vector.Vector, row int) []byte 
 	case v.IsNull(row):
 		return append(dst, "null"...)
 	case kind == types.KindStruct:
-		return j.appendObject(dst, v.Type.Fields, v.Children, row)
+		return j.appendObject(dst, v.Type.Fields, nil, v.Children, row)
 	case kind == types.KindArray:
 		dst = append(dst, '[')
 		for item := int(v.Offsets[row]); item < int(v.Offsets[row+1]); item++ {

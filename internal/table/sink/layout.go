@@ -27,15 +27,23 @@ func (l layout) equal(other layout) bool {
 	return slices.Equal(l.partitionBy, other.partitionBy) && types.Struct(l.columns...).Equal(types.Struct(other.columns...))
 }
 
-// Check returns the error with which a folder's writer would refuse rows of a schema, and writes nothing.
+// Check refuses columns that the files cannot hold or be arranged by. It passes options that are only good for reading.
 func (o Options) Check(schema []types.Field) error {
-	_, err := o.layoutOf(schema)
+	_, err := o.split(schema)
 	return err
 }
 
 // layoutOf returns the layout of a folder of rows. What the format cannot hold is refused now, not when a partition fills.
-func (o Options) layoutOf(schema []types.Field) (l layout, err error) {
-	if err := checkDistinct(schema); err != nil {
+func (o Options) layoutOf(schema []types.Field) (layout, error) {
+	l, err := o.split(schema)
+	if err == nil {
+		_, err = newStream(io.Discard, l.columns, o)
+	}
+	return l, err
+}
+
+func (o Options) split(schema []types.Field) (l layout, err error) {
+	if err := o.checkDistinct(schema); err != nil {
 		return l, err
 	}
 	keys, err := findColumns(schema, o.PartitionBy, "partition")
@@ -59,11 +67,7 @@ func (o Options) layoutOf(schema []types.Field) (l layout, err error) {
 	if _, _, err := o.Buckets.find(l.columns); err != nil {
 		return l, err
 	}
-	if err := o.checkTableColumns(l.columns); err != nil {
-		return l, err
-	}
-	_, err = newStream(io.Discard, l.columns, o)
-	return l, err
+	return l, o.checkTableColumns(l.columns)
 }
 
 func (o Options) checkPartitionColumn(f types.Field) error {
@@ -89,7 +93,10 @@ func (b Buckets) find(columns []types.Field) (hashed, sorted []int, err error) {
 
 func findColumns(schema []types.Field, names []string, verb string) (positions []int, err error) {
 	for _, name := range names {
-		at := slices.IndexFunc(schema, func(f types.Field) bool { return strings.EqualFold(f.Name, name) })
+		at := slices.Index(types.Names(schema), name)
+		if at < 0 {
+			at = slices.IndexFunc(schema, func(f types.Field) bool { return strings.EqualFold(f.Name, name) })
+		}
 		if at < 0 {
 			return nil, fmt.Errorf("cannot %s by %q: the result has no such column", verb, name)
 		}

@@ -30,7 +30,7 @@ func newParquetEncoder(w io.Writer, schema []types.Field, o Options) (_ encoder,
 }
 
 func (o Options) parquetSchema(schema []types.Field) (*encode.Schema, error) {
-	if err := checkNamesWithin(types.Struct(schema...)); err != nil {
+	if err := o.checkNamesWithin(types.Struct(schema...)); err != nil {
 		return nil, err
 	}
 	compression, _, err := parquetCodec(o.compression())
@@ -44,16 +44,16 @@ func (o Options) parquetSchema(schema []types.Field) (*encode.Schema, error) {
 	}})
 }
 
-func checkNamesWithin(t types.Type) error {
+func (o Options) checkNamesWithin(t types.Type) error {
 	for _, f := range t.Fields {
-		if err := checkNamesWithin(f.Type); err != nil {
+		if err := o.checkNamesWithin(f.Type); err != nil {
 			return err
 		}
 	}
 	if t.Kind != types.KindStruct {
 		return nil
 	}
-	return checkDistinct(t.Fields)
+	return o.checkDistinct(t.Fields)
 }
 
 // parquetCodec returns a compression, and what Spark puts in the names of its files.

@@ -74,7 +74,9 @@ func drawValue(t *rapid.T, of types.Type, nullable bool) types.Value {
 
 func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	for name, options := range map[string]map[string]string{
-		"t.parquet": nil, "t.arrow": {"compression": "zstd"}, "t.arrows": nil, "t.json": nil, "t.jsonl.zst": {"ignoreNullFields": "true"},
+		"t.parquet": nil, "lz4.parquet": {"compression": "lz4"}, "gzip.parquet": {"compression": "gzip"},
+		"raw.parquet": {"compression": "lz4_raw"}, "zstd.parquet": {"compression": "zstd"},
+		"t.arrow": {"compression": "zstd"}, "t.arrows": nil, "t.json": nil, "t.jsonl.zst": {"ignoreNullFields": "true"},
 		"wide.parquet": nil, "t.csv": nil, "t.tsv.gz": nil, "spark.csv": {"escape": `\`, "sep": "::", "nullValue": "N/A", "timeZone": "Asia/Kolkata"},
 		"patterns.csv": {"dateFormat": "d MMM, yyyy", "timestampFormat": "dd/MM/yyyy HH:mm:ss.SSSSSS", "quoteAll": "true", "nullValue": "N/A"},
 	} {
@@ -107,7 +109,7 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	}
 }
 
-// widened repeats columns until the library cannot be given them at once. Some are in a list of structs.
+// widened repeats columns until the file is too wide for a page index. Some are in a list of structs.
 func widened(fields []types.Field) (wide []types.Field) {
 	for i := range 42 {
 		wide = append(wide, types.Field{Name: "m" + strconv.Itoa(i), Type: fields[len(fields)-2].Type}, types.Field{Name: "f" + strconv.Itoa(i), Type: fields[i%17].Type})

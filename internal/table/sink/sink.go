@@ -53,8 +53,8 @@ type Options struct {
 
 	// inFile says that the rows are kept, and so must all be there for a reader.
 	inFile bool
-	// ofTable says that the files are a table's, which Spark's defaults must read back as they were written.
-	ofTable bool
+	// ofTable says that the files are a table's, and so are spelled as Spark spells them.
+	ofTable, caseSensitive bool
 	// mostRows is the most rows in one file of a folder. Zero means no limit.
 	mostRows int64
 	// heldBytes is about the most that a file may hold in memory. Zero means the usual.
@@ -94,7 +94,7 @@ func New(w io.Writer, schema []types.Field, o Options) (catalog.Writer, error) {
 
 func newStream(w io.Writer, schema []types.Field, o Options) (*stream, error) {
 	o.Zone = cmp.Or(o.Zone, time.UTC)
-	if err := o.Format.CheckSettings(o.Settings); err != nil {
+	if err := o.checkSettings(); err != nil {
 		return nil, err
 	}
 	s := &stream{leaves: countLeaves(types.Of(schema)), pieceBytes: vector.BatchBytes}
@@ -115,6 +115,13 @@ func newStream(w io.Writer, schema []types.Field, o Options) (*stream, error) {
 	s.encoder, err = newEncoder(w, schema, o)
 	s.encoder = withBinaryStyle(s.encoder, o)
 	return s, err
+}
+
+func (o Options) checkSettings() error {
+	if o.ofTable {
+		return o.checkTableSettings()
+	}
+	return o.Format.CheckSettings(o.Settings)
 }
 
 func (o Options) compression() string {
@@ -149,6 +156,9 @@ func newEncoder(w io.Writer, schema []types.Field, o Options) (encoder, error) {
 	case Table:
 		return newTableEncoder(w, schema, o), nil
 	case CSV, TSV, Excel:
+		if o.ofTable {
+			return newSparkCSVEncoder(w, schema, o)
+		}
 		return newDelimitedEncoder(w, schema, o)
 	case JSON:
 		return newJSONEncoder(w, schema, o)
@@ -180,10 +190,13 @@ func (s *stream) Commit() error {
 func (s *stream) Abort() {}
 
 // checkDistinct refuses two columns with one name, for formats whose readers would lose one of them.
-func checkDistinct(fields []types.Field) error {
+func (o Options) checkDistinct(fields []types.Field) error {
 	seen := make(map[string]bool, len(fields))
 	for _, f := range fields {
-		name := strings.ToLower(f.Name)
+		name := f.Name
+		if !o.caseSensitive {
+			name = strings.ToLower(name)
+		}
 		if seen[name] {
 			return diag.ColumnAlreadyExists.With(f.Name).Errorf("two columns are named `%s`: rename one with AS", f.Name)
 		}

@@ -68,14 +68,16 @@ func (s sparkSQLRows) appendRows(dst []byte, b *vector.Batch) []byte {
 	return dst
 }
 
-// scalarSpeller spells values that have no parts as Spark does in CSV and JSON files, but keeps microseconds.
+// scalarSpeller spells values that have no parts as Spark does in CSV and JSON files, but keeps microseconds unless
+// the file is a table's.
 type scalarSpeller struct {
-	times text.Times
+	times  text.Times
+	millis bool
 }
 
 func newScalarSpeller(o Options) (scalarSpeller, error) {
 	times, err := text.ParseTimes(o.Settings, o.Zone, spell.PatternWriter(o.TimeParser))
-	return scalarSpeller{times}, err
+	return scalarSpeller{times, o.ofTable}, err
 }
 
 func (s *scalarSpeller) appendScalar(dst []byte, v *vector.Vector, row int) []byte {
@@ -85,13 +87,21 @@ func (s *scalarSpeller) appendScalar(dst []byte, v *vector.Vector, row int) []by
 	case kind == types.KindTimestamp && s.times.Timestamp != nil:
 		return s.times.Timestamp.Append(dst, v.Ints[row], s.times.Zone)
 	case kind == types.KindTimestamp:
-		return appendInstant(dst, v.Ints[row], s.times.Zone)
+		return appendInstant(dst, s.kept(v.Ints[row]), s.times.Zone)
 	case kind == types.KindTimestampNTZ && s.times.TimestampNTZ != nil:
 		return s.times.TimestampNTZ.Append(dst, v.Ints[row], time.UTC)
 	case kind == types.KindTimestampNTZ:
-		return appendWallClock(dst, v.Ints[row])
+		return appendWallClock(dst, s.kept(v.Ints[row]))
 	}
 	return spell.AppendCast(dst, v, row, s.times.Zone)
+}
+
+func (s *scalarSpeller) kept(micros int64) int64 {
+	if !s.millis {
+		return micros
+	}
+	_, clock := datetime.Split(micros)
+	return micros - clock%1000
 }
 
 // appendWallClock appends yyyy-MM-ddTHH:mm:ss and three decimals, or six where they are needed.

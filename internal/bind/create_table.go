@@ -1,7 +1,7 @@
 package bind
 
 import (
-	"strings"
+	"maps"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
@@ -12,22 +12,25 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// Storage reads the clauses that say where and how a table is kept.
-func Storage(clauses syntax.Storage) catalog.Storage {
-	where := catalog.Storage{Format: clauses.Format, Location: clauses.Location, Options: map[string]string{}}
-	for _, option := range clauses.Options {
-		if !strings.EqualFold(option.Key, "path") {
-			where.Options[option.Key] = option.Value
-		} else if clauses.Location == "" {
-			where.Location = option.Value
-		}
+// NewTable describes the table of a CREATE TABLE that has no query. It has no columns if its files are to give them.
+func NewTable(env Env, create *syntax.CreateTable) (table catalog.Table, err error) {
+	b := newBinder(env)
+	switch {
+	case create.Like != nil:
+		return b.tableLike(create)
+	case create.Schema == nil && create.Buckets != nil:
+		return table, b.raise(create.Buckets, diag.BucketsWithoutColumns.With(), "a table with buckets must list its columns")
+	case create.Schema == nil && create.PartitionedBy != nil:
+		return table, b.raise(create, diag.PartitionsWithoutColumns.With(), "a table with PARTITIONED BY must list its columns; or leave both to be found")
 	}
-	return where
-}
-
-// NewTable describes the columns and storage of a CREATE TABLE that has no query.
-func NewTable(env Env, create *syntax.CreateTable) (catalog.Table, error) {
-	table, _, err := newBinder(env).newTable(create, create.Schema)
+	var columns []types.Field
+	for i, column := range create.Schema {
+		if column, err = WithDefault(env, column, create.Defaults[i], "CREATE TABLE"); err != nil {
+			return table, err
+		}
+		columns = append(columns, column)
+	}
+	table, _, err = b.newTable(create, columns)
 	return table, err
 }
 
@@ -64,57 +67,52 @@ func TableColumns(query *logical.Query, settings *conf.Settings) []types.Field {
 
 // newTable describes a table with the given columns, and returns where among them each of its own is.
 func (b *binder) newTable(create *syntax.CreateTable, columns []types.Field) (table catalog.Table, order []int, err error) {
-	table = catalog.Table{PartitionColumns: len(create.PartitionedBy), Storage: Storage(create.Storage)}
-	for _, option := range create.Options {
-		if strings.EqualFold(option.Key, overwriteOption) {
-			if _, err := new(conf.Default()).Set("spark.sql.sources."+overwriteOption, option.Value); err != nil {
-				return table, nil, b.locate(option, err)
-			}
+	table.Comment, table.Hive, table.Properties = create.Comment, isHive(create), map[string]string{}
+	for _, property := range create.Properties {
+		if property.Key != catalog.CommentProperty {
+			table.Properties[property.Key] = property.Value
 		}
 	}
-	order, err = b.columnOrder(create, columns)
-	table.Columns = inOrder(columns, order)
+	if table.Storage, err = b.tableStorage(create); err != nil || columns == nil && create.ClusterBy == nil {
+		return table, nil, err
+	}
+	if err := CheckColumns(columns, b.settings); err != nil {
+		return table, nil, b.locate(create, err)
+	}
+	if order, err = b.columnOrder(create, columns); err != nil {
+		return table, nil, err
+	}
+	table.Columns, table.PartitionColumns = inOrder(columns, order), len(create.PartitionedBy)
+	if create.Buckets != nil {
+		table.Buckets, err = b.buckets(create, &table)
+	} else if create.ClusterBy != nil {
+		table.Properties[catalog.ClusteringProperty], err = Clustering(b.env, &table, create.ClusterBy)
+	}
 	return table, order, err
 }
 
-// columnOrder checks a new table's columns, and lists them with those of PARTITIONED BY last, as Spark stores them.
-func (b *binder) columnOrder(create *syntax.CreateTable, fields []types.Field) (order []int, err error) {
-	if len(fields) == 0 {
-		return nil, b.raise(create, diag.UnableToInferSchema.With(""), "a table needs columns, a query or a location")
+// tableLike takes another table's columns, partition columns, buckets and options, and its format unless one is named.
+// Of a view it takes only the columns.
+func (b *binder) tableLike(create *syntax.CreateTable) (catalog.Table, error) {
+	model, err := b.lookup(create.Like, enclosing{})
+	if err != nil {
+		return catalog.Table{}, err
 	}
-	fold := strings.ToLower
-	if b.settings.CaseSensitive {
-		fold = strings.Clone
-	}
-	unplaced := map[string]int{}
-	for i, field := range fields {
-		if _, repeated := unplaced[fold(field.Name)]; repeated {
-			return nil, b.raise(create, diag.ColumnAlreadyExists.With(field.Name), "the table would have two columns named %s", field.Name)
+	if !model.IsLastingTable() || model.Name == nil {
+		r, err := b.query(syntax.QueryOfTable(create.Like), enclosing{})
+		if err != nil {
+			return catalog.Table{}, err
 		}
-		unplaced[fold(field.Name)] = i
+		table, _, err := b.newTable(create, TableColumns(b.result(r), b.settings))
+		return table, err
 	}
-	var partitions []int
-	for _, column := range create.PartitionedBy {
-		i, ok := unplaced[fold(column.Name)]
-		if !ok {
-			c := diag.ColumnNotDefinedInTable.With("partition", column.Name, diag.Parts(create.Name.Parts), types.Names(fields))
-			return nil, b.raise(column, c, "%s is not a column of the table, or is listed twice", column.Name)
-		}
-		partitions = append(partitions, i)
-		delete(unplaced, fold(column.Name))
+	table, _, err := b.newTable(create, nil)
+	table.Columns, table.PartitionColumns, table.Buckets = model.Columns, model.PartitionColumns, model.Buckets
+	if table.Format == "" {
+		table.Format, table.Hive = model.Format, model.Hive
 	}
-	for i, field := range fields {
-		if _, ok := unplaced[fold(field.Name)]; ok {
-			order = append(order, i)
-		}
+	if !table.Hive && !model.Hive {
+		table.Options = maps.Clone(model.Options)
 	}
-	return append(order, partitions...), nil
-}
-
-func inOrder[T any](items []T, order []int) []T {
-	picked := make([]T, len(order))
-	for i, at := range order {
-		picked[i] = items[at]
-	}
-	return picked
+	return table, err
 }

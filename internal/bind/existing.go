@@ -13,7 +13,7 @@ import (
 func ExistingValues(columns []types.Field, settings *conf.Settings) (map[string]types.Value, error) {
 	values := map[string]types.Value{}
 	for _, column := range columns {
-		text, ok := column.Metadata.Text("EXISTS_DEFAULT")
+		text, ok := column.Metadata.Text(types.ExistsDefaultKey)
 		if !ok {
 			continue
 		}

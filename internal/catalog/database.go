@@ -8,3 +8,6 @@ type Database struct {
 	Comment, Owner string
 	Properties     map[string]string
 }
+
+// FolderFor returns the location of a managed table.
+func (d *Database) FolderFor(table string) string { return d.Location + "/" + table }

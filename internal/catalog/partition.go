@@ -24,3 +24,22 @@ type Buckets struct {
 func (t *Table) FindPartition(values []string) (at int, found bool) {
 	return slices.BinarySearchFunc(t.Partitions, values, func(p Partition, values []string) int { return slices.Compare(p.Values, values) })
 }
+
+// AddPartitions gives a copy of a description the partitions that it lacks. Of two with the same values the first counts.
+func (t *Table) AddPartitions(partitions []Partition) {
+	all := slices.Concat(t.Partitions, partitions)
+	slices.SortStableFunc(all, ComparePartitions)
+	t.Partitions = slices.CompactFunc(all, func(a, b Partition) bool { return slices.Equal(a.Values, b.Values) })
+}
+
+// ComparePartitions gives the order of a table's partitions.
+func ComparePartitions(a, b Partition) int { return slices.Compare(a.Values, b.Values) }
+
+// Among returns a test of whether a partition has the values of one in a list.
+func Among(list []Partition) func(Partition) bool {
+	sorted := slices.SortedFunc(slices.Values(list), ComparePartitions)
+	return func(p Partition) bool {
+		_, found := slices.BinarySearchFunc(sorted, p, ComparePartitions)
+		return found
+	}
+}

@@ -21,6 +21,12 @@ func (s PartitionSpec) Matches(p Partition) bool {
 
 // Matching returns the partitions that a spec picks, in order.
 func (t *Table) Matching(spec PartitionSpec) (picked []Partition) {
+	if spec.IsWhole() {
+		if at, found := t.FindPartition(spec); found {
+			return []Partition{t.Partitions[at]}
+		}
+		return nil
+	}
 	for _, p := range t.Partitions {
 		if spec.Matches(p) {
 			picked = append(picked, p)

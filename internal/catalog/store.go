@@ -106,6 +106,20 @@ func (s *Store) Add(t *Table) bool {
 	return free
 }
 
+// Rename gives t another name, and reports false and changes nothing if that is taken.
+func (s *Store) Rename(t *Table, name Identifier) bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	free := s.find(name) == nil
+	if free && s.tables[slotOf(t)] == t {
+		renamed := *t
+		renamed.Name = name
+		delete(s.tables, slotOf(t))
+		s.set(slotOf(&renamed), &renamed)
+	}
+	return free
+}
+
 // Remove drops t, unless another has taken its place.
 func (s *Store) Remove(t *Table) {
 	s.mutex.Lock()

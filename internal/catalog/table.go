@@ -68,6 +68,13 @@ type Stored struct {
 	OrderVaries bool
 }
 
+const (
+	// ClusteringProperty holds the columns of CLUSTER BY as Spark spells them: [["a"],["b","c"]].
+	ClusteringProperty = "clusteringColumns"
+	// CommentProperty is how ALTER names the Comment. It is never among the Properties.
+	CommentProperty = "comment"
+)
+
 // Storage says where a table's files are and how they are read and written.
 type Storage struct {
 	// Format is empty to go by the files themselves.
@@ -94,6 +101,9 @@ func (t *Table) IsLastingTable() bool { return !t.Temporary && t.Kind != KindVie
 
 // PartitionFields returns the columns that PARTITIONED BY named.
 func (t *Table) PartitionFields() []types.Field { return t.Columns[len(t.Columns)-t.PartitionColumns:] }
+
+// DataFields returns the columns that the files hold.
+func (t *Table) DataFields() []types.Field { return t.Columns[:len(t.Columns)-t.PartitionColumns] }
 
 // FolderOf returns where the files of one of the table's partitions are.
 func (t *Table) FolderOf(p Partition) string { return cmp.Or(p.Location, t.Location+"/"+p.Folder) }

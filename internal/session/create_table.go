@@ -3,7 +3,7 @@ package session
 import (
 	"cmp"
 	"context"
-	"slices"
+	"fmt"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
@@ -19,62 +19,128 @@ type creation struct {
 	*Statement
 	tree *syntax.CreateTable
 	name catalog.Identifier
-	// folder is where a managed table goes.
-	folder string
+	kind catalog.Kind
+	// location is absolute.
+	location string
 }
 
-func (st *Statement) createTable(ctx context.Context, tree *syntax.CreateTable) (err error) {
-	c, needed := creation{Statement: st, tree: tree}, false
+func (st *Statement) createTable(ctx context.Context, tree *syntax.CreateTable) error {
+	c, err := st.newCreation(ctx, tree)
+	switch {
+	case c == nil || err != nil:
+	case tree.Query != nil:
+		err = c.fromQuery(ctx)
+	default:
+		err = c.withoutRows(ctx)
+	}
+	return diag.Place(tree.Pos(), err)
+}
+
+// newCreation finds the table's name and place, and what would stop it before any query runs.
+// It returns nil if there is nothing to make.
+func (st *Statement) newCreation(ctx context.Context, tree *syntax.CreateTable) (c *creation, err error) {
+	c = &creation{Statement: st, tree: tree}
 	if c.name, err = st.newName(tree.Name); err != nil {
-		return err
+		return nil, err
 	}
-	if err := checkProvider(tree.Pos(), tree.Format); err != nil {
-		return err
-	}
-	err = st.warehouse().Read(ctx, func(contents warehouse.Contents) error {
-		database, err := st.database(contents, c.name[0], tree.Name.Pos())
-		if err == nil {
-			c.folder = database.Location + "/" + c.name[1]
-			_, needed, err = c.displaced(contents)
+	var database *catalog.Database
+	var old *catalog.Table
+	needed := false
+	err = st.warehouse().Read(ctx, func(contents warehouse.Contents) (err error) {
+		if database, err = st.database(contents, c.name[0], tree.Name.Pos()); err == nil {
+			old, needed, err = c.displaced(contents)
 		}
 		return err
 	})
 	if !needed || err != nil {
-		return err
+		return nil, err
 	}
-	if tree.Query != nil {
-		return c.fromQuery(ctx)
+	where, err := bind.TableStorage(st.Env(ctx), tree)
+	if err == nil && (where.Format != "" || tree.Query != nil) {
+		_, err = warehouse.TableFormat(cmp.Or(where.Format, st.settings.DefaultFormat))
 	}
-	t, err := c.described(ctx)
 	if err != nil {
-		return diag.Place(tree.Pos(), err)
+		return nil, err
 	}
-	return st.warehouse().Change(ctx, func(change *warehouse.Change) error {
-		_, err := c.put(change, c.placed(t))
-		return err
-	})
+	if c.location = database.FolderFor(c.name[1]); where.Location != "" {
+		c.kind = catalog.KindExternal
+		if c.location, err = st.locate(ctx, database.Location, where.Location); err != nil {
+			return nil, err
+		}
+	}
+	return c, cmp.Or(checkExternalProperty(c.kind, tree.Properties), c.checkRoom(ctx, old))
 }
 
-func (c creation) described(ctx context.Context) (catalog.Table, error) {
-	where := bind.Storage(c.tree.Storage)
-	if where.Location == "" || c.tree.Schema != nil {
-		return bind.NewTable(c.Env(ctx), c.tree)
+// checkRoom refuses to mix a query's rows, or those of a managed table, with files that are there already.
+func (c creation) checkRoom(ctx context.Context, old *catalog.Table) error {
+	if c.kind == catalog.KindManaged && warehouse.Frees(old, c.location) {
+		return nil
+	} else if c.kind == catalog.KindManaged {
+		return c.warehouse().CheckVacant(ctx, c.name, c.location)
+	} else if c.tree.Query == nil {
+		return nil
 	}
-	rows, err := c.session.WithFiles(catalog.Table{Storage: where}).Source.Open(ctx, c.Settings())
+	found, err := c.warehouse().Store().OccupancyOf(ctx, c.location)
+	if found == storage.Occupied {
+		return fmt.Errorf("CREATE TABLE AS needs an empty LOCATION, and %s is not: to replace its rows, create the table and then INSERT OVERWRITE", c.location)
+	}
+	return err
+}
+
+// locate returns the place that a LOCATION means. As in Spark, a relative one starts from a folder of the warehouse,
+// but one that is only in the working folder means that.
+func (st *Statement) locate(ctx context.Context, folder, written string) (string, error) {
+	location, err := storage.Locate(folder, written)
+	if err != nil || !storage.IsRelative(written) || written == storage.Stdin {
+		return location, err
+	}
+	if store, here := st.warehouse().Store(), storage.Absolute(written); !store.Has(ctx, location) && store.Has(ctx, here) {
+		st.warnAt(st.Tree().Pos(), fmt.Sprintf("LOCATION '%s' is taken as %s; Spark would look for it in the folder of the table's database", written, here))
+		return here, nil
+	}
+	return location, nil
+}
+
+func (c creation) withoutRows(ctx context.Context) error {
+	described, err := bind.NewTable(c.Env(ctx), c.tree)
 	if err != nil {
-		return catalog.Table{}, err
+		return err
 	}
-	return catalog.Table{Columns: rows.Schema(), Storage: where}, nil
+	if described.Location = c.location; c.kind == catalog.KindExternal {
+		if err := c.warehouse().Survey(ctx, &described, c.Settings()); err != nil {
+			return err
+		}
+	}
+	t := c.placed(described)
+	if t.Columns == nil {
+		return diag.UnableToInferSchema.With(t.Format).Errorf("a table needs columns, a query or a location")
+	}
+	if err := c.check(t); err != nil {
+		return err
+	}
+	err = c.warehouse().Change(ctx, func(change *warehouse.Change) error {
+		_, err := c.put(ctx, change, t)
+		return err
+	})
+	if err == nil && t.PartitionColumns > 0 && c.warehouse().HasPartitionFolders(ctx, t) {
+		c.warnAt(c.tree.Pos(), fmt.Sprintf("as in Spark, %s has no partitions, and so no rows, until MSCK REPAIR TABLE %[1]s adds those in its folder", c.tree.Name))
+	}
+	return err
 }
 
 // placed gives a new table its name, its format and its folder.
 func (c creation) placed(t catalog.Table) *catalog.Table {
-	t.Name, t.Kind, t.Format, t.Created = c.name, catalog.KindManaged, cmp.Or(t.Format, "parquet"), c.settings.Now
-	if t.Location != "" {
-		t.Kind = catalog.KindExternal
-	}
-	t.Location = storage.Absolute(cmp.Or(t.Location, c.folder))
+	t.Name, t.Kind, t.Location, t.Created = c.name, c.kind, c.location, c.settings.Now
+	t.Format = strings.TrimPrefix(cmp.Or(t.Format, c.settings.DefaultFormat), warehouse.FormatPackage)
 	return &t
+}
+
+// check refuses a placed table that could not be read or written.
+func (c creation) check(t *catalog.Table) error {
+	if _, err := warehouse.TableFormat(t.Format); err != nil {
+		return err
+	}
+	return c.warehouse().CheckStorage(t, c.Settings())
 }
 
 // displaced returns the table that the new one replaces, if any, and whether there is anything to make.
@@ -89,7 +155,7 @@ func (c creation) displaced(contents warehouse.Contents) (old *catalog.Table, ne
 }
 
 // put adds the table and returns it, or returns nil if another statement has made it meanwhile and this one allows for that.
-func (c creation) put(change *warehouse.Change, t *catalog.Table) (*catalog.Table, error) {
+func (c creation) put(ctx context.Context, change *warehouse.Change, t *catalog.Table) (*catalog.Table, error) {
 	old, needed, err := c.displaced(change.Contents)
 	if !needed {
 		return nil, err
@@ -97,26 +163,27 @@ func (c creation) put(change *warehouse.Change, t *catalog.Table) (*catalog.Tabl
 	if _, err := c.databaseToFill(change, c.name[0], c.tree.Name.Pos()); err != nil {
 		return nil, err
 	}
-	if old != nil {
-		change.DropTable(old)
+	if err := c.checkRoom(ctx, old); err != nil {
+		return nil, err
 	}
-	if t.Kind == catalog.KindManaged {
-		change.Files.MakeFolder(t.Location)
+	if err := change.CreateTable(ctx, *t, old); err != nil {
+		return nil, err
 	}
-	change.PutTable(*t)
 	return change.Table(c.name)
 }
 
-// plainProviders are the formats of USING and STORED AS whose tables are only their rows.
-var plainProviders = []string{"", "parquet", "orc", "avro", "csv", "json", "xml", "text", "arrow", "hive", "textfile", "sequencefile", "rcfile"}
-
-// checkProvider refuses a format that is unknown, or that has a log.
-func checkProvider(pos diag.Pos, format string) error {
-	switch name := strings.TrimPrefix(format, "org.apache.spark.sql."); {
-	case slices.Contains(plainProviders, name):
-		return nil
-	case slices.Contains([]string{"delta", "iceberg", "hudi", "jdbc"}, name):
-		return diag.At(pos, "a table USING %s is not supported", name)
+// checkExternalProperty refuses Hive's way to make a table external. Its user would count on DROP to keep the files.
+func checkExternalProperty(kind catalog.Kind, properties []syntax.Option) error {
+	for _, property := range properties {
+		if property.Key == "EXTERNAL" && strings.EqualFold(property.Value, "true") != (kind == catalog.KindExternal) {
+			return diag.At(property.Pos(), "the property EXTERNAL is not supported: a table is external if it was created with a LOCATION")
+		}
 	}
-	return diag.DataSourceNotFound.With(format).At(pos, "there is no format named %s", format)
+	return nil
+}
+
+// checkProvider refuses a format that no table can have.
+func checkProvider(pos diag.Pos, format string) error {
+	_, err := warehouse.TableFormat(format)
+	return diag.Place(pos, err)
 }

@@ -22,15 +22,22 @@ func (st *Statement) drop(ctx context.Context, tree *syntax.Drop) error {
 		st.session.tables.Remove(t)
 		return nil
 	case t.IsLastingTable() && tree.View:
-		return diag.WrongCommandForObjectType.With("DROP VIEW", "VIEW", t.Name, "MANAGED", "DROP TABLE").At(tree.Name.Pos(), "%s is a table: use DROP TABLE", tree.Name)
+		return diag.WrongCommandForObjectType.With("DROP VIEW", "VIEW", t.Name.InCatalog().String(), kindName(t), "DROP TABLE").At(tree.Name.Pos(), "%s is a table: use DROP TABLE", tree.Name)
 	case t.Kind == catalog.KindView && !tree.View:
-		return diag.WrongCommandForObjectType.With("DROP TABLE", "EXTERNAL or MANAGED", t.Name, "VIEW", "DROP VIEW").At(tree.Name.Pos(), "%s is a view: use DROP VIEW", tree.Name)
+		return diag.WrongCommandForObjectType.With("DROP TABLE", "EXTERNAL or MANAGED", t.Name.InCatalog().String(), "VIEW", "DROP VIEW").At(tree.Name.Pos(), "%s is a view: use DROP VIEW", tree.Name)
 	}
 	return diag.Place(tree.Pos(), st.warehouse().Change(ctx, func(c *warehouse.Change) error {
 		now, err := c.Current(t)
-		if err == nil {
-			c.DropTable(now)
+		if err != nil {
+			return err
 		}
-		return err
+		return c.DropTable(ctx, now)
 	}))
+}
+
+func kindName(t *catalog.Table) string {
+	if t.Kind == catalog.KindManaged {
+		return "MANAGED"
+	}
+	return "EXTERNAL"
 }

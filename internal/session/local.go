@@ -105,6 +105,12 @@ func (st *Statement) command(ctx context.Context) error {
 		return nil
 	case *syntax.CreateTable:
 		return st.createTable(ctx, tree)
+	case *syntax.AlterTable:
+		return st.alterTable(ctx, tree)
+	case *syntax.RenameTable:
+		return st.renameTable(ctx, tree)
+	case *syntax.SetProperties:
+		return st.setProperties(ctx, tree)
 	case *syntax.Insert, *syntax.MultiInsert:
 		return st.insert(ctx, tree)
 	case *syntax.InsertDirectory:

@@ -107,7 +107,7 @@ func (c creation) fromQuery(ctx context.Context) error {
 			if err := c.checkNoChangeIsLost(change.Contents, env.Catalog); err != nil {
 				return nil, err
 			}
-			return c.put(change, t)
+			return c.put(ctx, change, t)
 		}}
 		in.Options, invalid = sink.TableOptions(t.Format, writeOptions(t, nil), c.Settings(), c.warehouse().Store())
 		return writes.Target(in)

@@ -9,7 +9,7 @@ func (p *parser) create() Statement {
 	if global && !temporary {
 		p.unexpected("TEMPORARY")
 	}
-	p.accept("EXTERNAL")
+	external := p.accept("EXTERNAL")
 	kind := p.objectKind("CREATE", "TABLE", "VIEW")
 	ifNotExists := p.accept("IF", "NOT", "EXISTS")
 	if replace && ifNotExists {
@@ -18,7 +18,11 @@ func (p *parser) create() Statement {
 	name := p.name()
 	switch {
 	case kind == "TABLE":
-		return p.createTable(&CreateTable{Place: at, Name: name, Replace: replace, IfNotExists: ifNotExists})
+		table := p.createTable(&CreateTable{Place: at, Name: name, Replace: replace, IfNotExists: ifNotExists, External: external})
+		if temporary {
+			return p.temporaryTable(table, global)
+		}
+		return table
 	case p.sees("USING") || p.sees("(") && p.token(p.closer[p.at]+1).key == "USING":
 		view := &CreateFileView{Place: at, Name: name, Replace: replace, Global: global}
 		if p.sees("(") {

@@ -163,7 +163,7 @@ func (p *parser) field() types.Field {
 	field.Metadata = p.comment()
 	field.NotNull = p.accept("NOT", "NULL")
 	field.Metadata = cmp.Or(p.comment(), field.Metadata)
-	if p.seesAny("DEFAULT", "GENERATED", "COLLATE", "PRIMARY", "UNIQUE", "CHECK", "REFERENCES", "CONSTRAINT") {
+	if p.seesAny("DEFAULT", "GENERATED", "COLLATE") || p.seesAny(constraintWords...) {
 		p.unsupported(p.peek(0).key + " on a column")
 	}
 	return field

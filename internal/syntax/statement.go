@@ -19,6 +19,8 @@ func (p *parser) statement() Statement {
 		return p.dropVariable()
 	case p.seesDatabaseStatement():
 		return p.databaseStatement()
+	case p.seesTableStatement():
+		return p.tableStatement()
 	case p.seesBlock():
 		p.unsupported("a BEGIN ... END block of SQL scripting")
 	}
@@ -51,8 +53,8 @@ func (p *parser) statement() Statement {
 	case "SHOW":
 		return p.show()
 	case "ALTER", "ANALYZE", "BEGIN", "CACHE", "CALL", "CLEAR", "COMMENT", "COMMIT", "DELETE",
-		"EXPORT", "GRANT", "IMPORT", "LOAD", "LOCK", "MERGE", "MSCK", "REFRESH", "REPAIR",
-		"REPLACE", "REVOKE", "ROLLBACK", "START", "TRUNCATE", "UNCACHE", "UNLOCK", "UPDATE":
+		"EXPORT", "GRANT", "IMPORT", "LOAD", "LOCK", "MERGE", "REFRESH",
+		"REPLACE", "REVOKE", "ROLLBACK", "START", "UNCACHE", "UNLOCK", "UPDATE":
 		p.unsupported("the " + p.peek(0).key + " statement")
 	}
 	p.unexpected("a statement, such as SELECT")

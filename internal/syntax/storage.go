@@ -3,13 +3,16 @@ package syntax
 import (
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
-// Option is one entry of OPTIONS (...).
+// Option is one entry of OPTIONS (...) or TBLPROPERTIES (...).
 type Option struct {
 	Place
 	Key, Value string
+	// Computed stands in for Value where an option of CREATE TABLE is more than a literal.
+	Computed Expr
 }
 
 // Storage is the clauses that say where and how rows are kept.
@@ -21,7 +24,7 @@ type Storage struct {
 	PartitionedBy []Ident
 }
 
-// storage reads USING, OPTIONS and the like, in any order. It returns the
+// storage reads USING, OPTIONS and the like, in any order, for files that are no table's. It returns the
 // partition columns that were declared with a type. value reads an option's string.
 func (p *parser) storage(storage *Storage, value func() string) (declared []types.Field) {
 	for {
@@ -43,7 +46,11 @@ func (p *parser) storage(storage *Storage, value func() string) (declared []type
 			})
 		case p.sees("CLUSTERED", "BY"), p.sees("CLUSTER", "BY"), p.sees("SKEWED", "BY"), p.sees("ROW", "FORMAT"):
 			p.unsupported(p.peek(0).key + " " + p.peek(1).key)
-		case !p.skipDescription():
+		case p.accept("COMMENT"):
+			p.str()
+		case p.accept("TBLPROPERTIES"):
+			p.properties()
+		default:
 			return declared
 		}
 	}
@@ -54,20 +61,77 @@ func (p *parser) options(value func() string) []Option {
 }
 
 func (p *parser) option(value func() string) Option {
-	option := Option{Place: p.here()}
-	if p.peek(0).kind == tokenString {
-		option.Key = p.unquote(p.textOf(p.take()))
-	} else {
-		option.Key = p.name().String()
-	}
+	option := p.optionKey()
 	p.accept("=")
+	option.Value = p.optionValue(value)
+	return option
+}
+
+func (p *parser) optionKey() Option {
+	if at := p.here(); p.peek(0).kind == tokenString {
+		return Option{Place: at, Key: p.unquote(p.textOf(p.take()))}
+	}
+	return Option{Place: p.here(), Key: p.name().String()}
+}
+
+func (p *parser) optionValue(value func() string) string {
 	switch {
 	case p.seesAny("TRUE", "FALSE"):
-		option.Value = strings.ToLower(p.take().key)
+		return strings.ToLower(p.take().key)
 	case p.peek(0).kind == tokenNumber:
-		option.Value = p.textOf(p.take())
-	default:
-		option.Value = value()
+		return p.textOf(p.take())
+	}
+	return value()
+}
+
+// computedOption is option where the value may be any constant expression.
+func (p *parser) computedOption() Option {
+	option := p.optionKey()
+	p.accept("=")
+	literal := p.peek(0).kind == tokenString || p.peek(0).kind == tokenNumber || p.seesAny("TRUE", "FALSE")
+	if next := p.peek(1).key; literal && (next == "," || next == ")") {
+		option.Value = p.optionValue(p.stringValue)
+	} else {
+		option.Computed = p.expr()
 	}
 	return option
+}
+
+// properties reads (key = value, ...), with each key once.
+func (p *parser) properties() []Option {
+	properties, seen := p.options(p.str), map[string]bool{}
+	for _, property := range properties {
+		if seen[property.Key] {
+			p.raise(property.At, diag.DuplicateKey.With(property.Key), "`%s` is given twice", property.Key)
+		}
+		seen[property.Key] = true
+	}
+	return properties
+}
+
+// reservedProperties says for each what to write in its place.
+var reservedProperties = map[string]string{
+	"provider":            "write USING",
+	"location":            "write LOCATION",
+	"owner":               "leave it out",
+	"external":            "write CREATE EXTERNAL TABLE",
+	"is_managed_location": "leave it out",
+}
+
+func (p *parser) refuseReservedProperties(properties []Option) []Option {
+	for _, property := range properties {
+		if advice, ok := reservedProperties[property.Key]; ok {
+			p.raise(property.At, diag.ReservedTableProperty.With(property.Key, advice), "the property %s is reserved: %s", property.Key, advice)
+		}
+	}
+	return properties
+}
+
+// tableLocation reads the path after LOCATION.
+func (p *parser) tableLocation() string {
+	at, path := p.here(), p.str()
+	if path == "" {
+		p.failAt(at.At, "a LOCATION cannot be empty")
+	}
+	return path
 }

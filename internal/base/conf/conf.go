@@ -88,6 +88,7 @@ func Default() Settings {
 	return Settings{
 		Settings:              joinselect.DefaultSettings(),
 		Binding:               defaultBinding,
+		Tables:                defaultTables,
 		Database:              "default",
 		Resolving:             "default",
 		ANSI:                  true,

@@ -1,11 +1,20 @@
 package conf
 
+import "strings"
+
 // Tables holds the settings that say how values enter a table.
 type Tables struct {
 	// CharAsString makes CHAR and VARCHAR plain strings.
 	CharAsString bool
 	Assignment   Assignment
+	// DefaultFormat is that of a table without USING.
+	DefaultFormat string
+	MostBuckets   int64
 }
+
+var defaultTables = Tables{DefaultFormat: "parquet", MostBuckets: 100_000}
+
+func lowerCase(text string) (string, error) { return strings.ToLower(text), nil }
 
 // Assignment says which casts INSERT makes.
 type Assignment uint8
@@ -19,6 +28,8 @@ const (
 
 func (s *Tables) fields() []field {
 	return []field{
+		{"spark.sql.sources.default", "the format of a table without USING", typed(&s.DefaultFormat, defaultTables.DefaultFormat, lowerCase, strings.Clone)},
+		{"spark.sql.sources.bucketing.maxBuckets", "the most buckets that a table may have", count(&s.MostBuckets, defaultTables.MostBuckets)},
 		{"spark.sql.legacy.charVarcharAsString", "CHAR and VARCHAR have no length", flag(&s.CharAsString)},
 		{"spark.sql.storeAssignmentPolicy", "LEGACY lets INSERT make any cast, without errors", oneOf(&s.Assignment, "ANSI", "LEGACY", "STRICT")},
 	}

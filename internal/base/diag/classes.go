@@ -5,6 +5,7 @@ var (
 	NondeterministicAggregate     = &Class{"AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION", "42845", parameters{{"sqlExpr", quoted}}}
 	AllParametersMustBeNamed      = &Class{"ALL_PARAMETERS_MUST_BE_NAMED", "07001", parameters{{"exprs", quoted}}}
 	AllPartitionColumnsNotAllowed = &Class{"ALL_PARTITION_COLUMNS_NOT_ALLOWED", "KD005", nil}
+	AlterColumnClauseTwice        = &Class{"ALTER_TABLE_COLUMN_DESCRIPTOR_DUPLICATE", "42710", parameters{{"type", plain}, {"columnName", plain}, {"optionName", plain}}}
 	AmbiguousAliasInNestedCTE     = &Class{"AMBIGUOUS_ALIAS_IN_NESTED_CTE", "42KD0", parameters{{"name", name}, {"config", quoted}, {"docroot", docRoot}}}
 	AmbiguousColumnReference      = &Class{"AMBIGUOUS_COLUMN_REFERENCE", "42702", parameters{{"name", quoted}}}
 	AmbiguousReference            = &Class{"AMBIGUOUS_REFERENCE", "42704", parameters{{"name", name}, {"referenceNames", names}}}
@@ -14,6 +15,7 @@ var (
 
 	BinaryArithmeticOverflow = &Class{"BINARY_ARITHMETIC_OVERFLOW", "22003", parameters{{"value1", plain}, {"symbol", plain}, {"value2", plain}, {"functionName", plain}}}
 
+	CannotAlterPartitionColumn      = &Class{"CANNOT_ALTER_PARTITION_COLUMN", "428FR", parameters{{"columnName", name}, {"tableName", name}}}
 	CannotDecodeURL                 = &Class{"CANNOT_DECODE_URL", "22546", parameters{{"url", plain}}}
 	CannotLoadFunctionClass         = &Class{"CANNOT_LOAD_FUNCTION_CLASS", "46103", parameters{{"className", plain}, {"functionName", name}}}
 	CannotMergeIncompatibleDataType = &Class{"CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE", "42825", parameters{{"left", dataType}, {"right", dataType}}}
@@ -36,6 +38,7 @@ var (
 	ConflictingDirectoryStructures  = &Class{"CONFLICTING_DIRECTORY_STRUCTURES", "KD009", parameters{{"discoveredBasePaths", plain}}}
 	ConflictingPartitionColumnNames = &Class{"CONFLICTING_PARTITION_COLUMN_NAMES", "KD009", parameters{{"distinctPartColLists", plain}, {"suspiciousPaths", plain}}}
 	ConversionInvalidInput          = &Class{"CONVERSION_INVALID_INPUT", "22018", parameters{{"str", plain}, {"fmt", plain}, {"targetType", dataType}, {"suggestion", name}}}
+	CreateColumnClauseTwice         = &Class{"CREATE_TABLE_COLUMN_DESCRIPTOR_DUPLICATE", "42710", parameters{{"columnName", plain}, {"optionName", plain}}}
 	ViewQueryTooNarrow              = &Class{"CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS", "21S01", parameters{{"viewName", name}, {"viewColumns", name}, {"dataColumns", name}}}
 	ViewQueryTooWide                = &Class{"CREATE_VIEW_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS", "21S01", parameters{{"viewName", name}, {"viewColumns", name}, {"dataColumns", name}}}
 	CyclicFunctionReference         = &Class{"CYCLIC_FUNCTION_REFERENCE", "42887", parameters{{"path", plain}}}
@@ -78,6 +81,7 @@ var (
 	DatetimeOverflow                  = &Class{"DATETIME_OVERFLOW", "22008", parameters{{"operation", plain}}}
 	DecimalPrecisionTooLarge          = &Class{"DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION", "22003", parameters{{"precision", plain}, {"maxPrecision", plain}}}
 	DefaultPlacementInvalid           = &Class{"DEFAULT_PLACEMENT_INVALID", "42608", nil}
+	DefaultUnsupported                = &Class{"DEFAULT_UNSUPPORTED", "42623", parameters{{"statementType", plain}, {"dataSource", plain}}}
 	DistinctWindowFunctionUnsupported = &Class{"DISTINCT_WINDOW_FUNCTION_UNSUPPORTED", "0A000", parameters{{"windowExpr", quoted}}}
 	DivideByZero                      = &Class{"DIVIDE_BY_ZERO", "22012", parameters{{"config", ansiKey}}}
 	DuplicatedCTENames                = &Class{"DUPLICATED_CTE_NAMES", "42602", parameters{{"duplicateNames", name}}}
@@ -94,7 +98,10 @@ var (
 	ExceedLimitLength            = &Class{"EXCEED_LIMIT_LENGTH", "54006", parameters{{"limit", plain}}}
 	ExceptOverlappingColumns     = &Class{"EXCEPT_OVERLAPPING_COLUMNS", "42702", parameters{{"columns", plain}}}
 	DuplicateArgumentAliases     = &Class{"EXEC_IMMEDIATE_DUPLICATE_ARGUMENT_ALIASES", "42701", parameters{{"aliases", name}}}
+	ExpectPermanentView          = &Class{"EXPECT_PERMANENT_VIEW_NOT_TEMP", "42809", parameters{{"operation", plain}, {"viewName", name}}}
 	ExpectTableNotView           = &Class{"EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "42809", parameters{{"operation", plain}, {"viewName", name}}}
+	UseAlterView                 = &Class{"EXPECT_TABLE_NOT_VIEW.USE_ALTER_VIEW", "42809", parameters{{"operation", plain}, {"viewName", name}}}
+	UseAlterTable                = &Class{"EXPECT_VIEW_NOT_TABLE.USE_ALTER_TABLE", "42809", parameters{{"tableName", name}, {"operation", plain}}}
 	ExpressionTypeIsNotOrderable = &Class{"EXPRESSION_TYPE_IS_NOT_ORDERABLE", "42822", parameters{{"expr", quoted}, {"exprType", dataType}}}
 
 	FailedFunctionCall   = &Class{"FAILED_FUNCTION_CALL", "38000", parameters{{"funcName", name}}}
@@ -133,11 +140,13 @@ var (
 	InvalidAggregateFilterNotBoolean   = &Class{"INVALID_AGGREGATE_FILTER.NOT_BOOLEAN", "42903", parameters{{"filterExpr", quoted}}}
 	InvalidArrayIndex                  = &Class{"INVALID_ARRAY_INDEX", "22003", parameters{{"indexValue", plain}, {"arraySize", plain}}}
 	InvalidArrayIndexInElementAt       = &Class{"INVALID_ARRAY_INDEX_IN_ELEMENT_AT", "22003", parameters{{"indexValue", plain}, {"arraySize", plain}}}
+	InvalidBucketCount                 = &Class{"INVALID_BUCKET_COUNT", "22003", parameters{{"bucketingMaxBuckets", plain}, {"numBuckets", plain}}}
 	InvalidConfValue                   = &Class{"INVALID_CONF_VALUE", "22022", parameters{{"confValue", plain}, {"confName", plain}}}
 	InvalidCursorDisconnected          = &Class{"INVALID_CURSOR.DISCONNECTED", "HY109", nil}
 	IllegalPatternLetter               = &Class{"INVALID_DATETIME_PATTERN.ILLEGAL_CHARACTER", "22007", parameters{{"pattern", plain}, {"c", plain}}}
 	InvalidPatternLength               = &Class{"INVALID_DATETIME_PATTERN.LENGTH", "22007", parameters{{"pattern", plain}}}
 	InvalidPattern                     = &Class{"INVALID_DATETIME_PATTERN.WITH_SUGGESTION", "22007", parameters{{"pattern", text}, {"docroot", docRoot}}}
+	DefaultOfWrongType                 = &Class{"INVALID_DEFAULT_VALUE.DATA_TYPE", "42623", parameters{{"statement", plain}, {"colName", name}, {"defaultValue", plain}, {"expectedType", dataType}, {"actualType", dataType}}}
 	DefaultNotConstant                 = &Class{"INVALID_DEFAULT_VALUE.NOT_CONSTANT", "42623", parameters{{"statement", plain}, {"colName", name}, {"defaultValue", plain}}}
 	DefaultHasSubquery                 = &Class{"INVALID_DEFAULT_VALUE.SUBQUERY_EXPRESSION", "42623", parameters{{"statement", plain}, {"colName", name}, {"defaultValue", plain}}}
 	DefaultUnresolved                  = &Class{"INVALID_DEFAULT_VALUE.UNRESOLVED_EXPRESSION", "42623", parameters{{"statement", plain}, {"colName", name}, {"defaultValue", plain}}}
@@ -212,6 +221,7 @@ var (
 	ShowFunctionsInvalidScope          = &Class{"INVALID_SQL_SYNTAX.SHOW_FUNCTIONS_INVALID_SCOPE", "42000", parameters{{"scope", name}}}
 	VariableTypeOrDefaultRequired      = &Class{"INVALID_SQL_SYNTAX.VARIABLE_TYPE_OR_DEFAULT_REQUIRED", "42000", nil}
 	InvalidStatementForExecuteInto     = &Class{"INVALID_STATEMENT_FOR_EXECUTE_INTO", "07501", parameters{{"sqlString", plain}}}
+	InvalidStatementOrClause           = &Class{"INVALID_STATEMENT_OR_CLAUSE", "42601", parameters{{"operation", plain}}}
 	ScalarSubqueryOfManyColumns        = &Class{"INVALID_SUBQUERY_EXPRESSION.SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN", "42823", parameters{{"number", plain}}}
 	InvalidTempObjReference            = &Class{"INVALID_TEMP_OBJ_REFERENCE", "42K0F", parameters{{"obj", plain}, {"objName", name}, {"tempObj", plain}, {"tempObjName", name}}}
 	InvalidTimezone                    = &Class{"INVALID_TIMEZONE", "22009", parameters{{"timeZone", plain}}}
@@ -226,6 +236,7 @@ var (
 
 	JoinConditionIsNotBooleanType = &Class{"JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE", "42K0E", parameters{{"joinCondition", quoted}, {"conditionType", dataType}}}
 
+	LocationAlreadyExists      = &Class{"LOCATION_ALREADY_EXISTS", "42710", parameters{{"identifier", name}, {"location", text}}}
 	MalformedCharacterCoding   = &Class{"MALFORMED_CHARACTER_CODING", "22000", parameters{{"function", name}, {"charset", plain}}}
 	MissingAggregation         = &Class{"MISSING_AGGREGATION", "42803", parameters{{"expression", quoted}, {"expressionAnyValue", quoted}}}
 	MissingGroupBy             = &Class{"MISSING_GROUP_BY", "42803", nil}
@@ -240,9 +251,11 @@ var (
 	StringNotConstant           = &Class{"NOT_A_CONSTANT_STRING.NOT_CONSTANT", "42601", parameters{{"expr", plain}, {"name", plain}}}
 	ConstantStringIsNull        = &Class{"NOT_A_CONSTANT_STRING.NULL", "42601", parameters{{"expr", plain}, {"name", plain}}}
 	ConstantIsNoString          = &Class{"NOT_A_CONSTANT_STRING.WRONG_TYPE", "42601", parameters{{"expr", plain}, {"name", plain}, {"dataType", plain}}}
+	NotAPartitionedTable        = &Class{"NOT_A_PARTITIONED_TABLE", "42809", parameters{{"operation", plain}, {"tableIdentWithDB", name}}}
 	NotAScalarFunction          = &Class{"NOT_A_SCALAR_FUNCTION", "42887", parameters{{"functionName", name}}}
 	NotATableFunction           = &Class{"NOT_A_TABLE_FUNCTION", "42887", parameters{{"functionName", name}}}
 	NotNullAssertViolation      = &Class{"NOT_NULL_ASSERT_VIOLATION", "42000", parameters{{"walkedTypePath", plain}}}
+	NotSupportedChangeColumn    = &Class{"NOT_SUPPORTED_CHANGE_COLUMN", "0A000", parameters{{"table", name}, {"originName", name}, {"originType", dataType}, {"newName", name}, {"newType", dataType}}}
 	NullMapKey                  = &Class{"NULL_MAP_KEY", "2200E", nil}
 	ImmediateTextIsNull         = &Class{"NULL_QUERY_STRING_EXECUTE_IMMEDIATE", "22004", parameters{{"varName", name}}}
 	NumericOutOfSupportedRange  = &Class{"NUMERIC_OUT_OF_SUPPORTED_RANGE", "22003", parameters{{"value", plain}}}
@@ -251,12 +264,13 @@ var (
 
 	OrderByPosOutOfRange = &Class{"ORDER_BY_POS_OUT_OF_RANGE", "42805", parameters{{"index", plain}, {"size", plain}}}
 
-	ParquetTypeIllegal  = &Class{"PARQUET_TYPE_ILLEGAL", "42846", parameters{{"parquetType", plain}}}
-	ParseEmptyStatement = &Class{"PARSE_EMPTY_STATEMENT", "42617", nil}
-	ParseSyntaxError    = &Class{"PARSE_SYNTAX_ERROR", "42601", parameters{{"error", plain}, {"hint", plain}}}
-	PartitionsNotFound  = &Class{"PARTITIONS_NOT_FOUND", "428FT", parameters{{"partitionList", plain}, {"tableName", name}}}
-	PathAlreadyExists   = &Class{"PATH_ALREADY_EXISTS", "42K04", parameters{{"outputPath", plain}}}
-	PathNotFound        = &Class{"PATH_NOT_FOUND", "42K03", parameters{{"path", plain}}}
+	ParquetTypeIllegal     = &Class{"PARQUET_TYPE_ILLEGAL", "42846", parameters{{"parquetType", plain}}}
+	ParseEmptyStatement    = &Class{"PARSE_EMPTY_STATEMENT", "42617", nil}
+	ParseSyntaxError       = &Class{"PARSE_SYNTAX_ERROR", "42601", parameters{{"error", plain}, {"hint", plain}}}
+	PartitionsAlreadyExist = &Class{"PARTITIONS_ALREADY_EXIST", "428FT", parameters{{"partitionList", plain}, {"tableName", name}}}
+	PartitionsNotFound     = &Class{"PARTITIONS_NOT_FOUND", "428FT", parameters{{"partitionList", plain}, {"tableName", name}}}
+	PathAlreadyExists      = &Class{"PATH_ALREADY_EXISTS", "42K04", parameters{{"outputPath", plain}}}
+	PathNotFound           = &Class{"PATH_NOT_FOUND", "42K03", parameters{{"path", plain}}}
 
 	RecursionLevelLimitExceeded = &Class{"RECURSION_LEVEL_LIMIT_EXCEEDED", "42836", parameters{{"levelLimit", plain}}}
 	RecursionRowLimitExceeded   = &Class{"RECURSION_ROW_LIMIT_EXCEEDED", "42836", parameters{{"rowLimit", plain}}}
@@ -273,6 +287,10 @@ var (
 	UngroupedScalarSubquery   = &Class{"SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION", "0A000", parameters{{"sqlExpr", quoted}}}
 	ScalarSubqueryTooManyRows = &Class{"SCALAR_SUBQUERY_TOO_MANY_ROWS", "21000", nil}
 	SchemaNotFound            = &Class{"SCHEMA_NOT_FOUND", "42704", parameters{{"schemaName", name}}}
+	BucketsWithoutColumns     = &Class{"SPECIFY_BUCKETING_IS_NOT_ALLOWED", "42601", nil}
+	ClusterByWithBuckets      = &Class{"SPECIFY_CLUSTER_BY_WITH_BUCKETING_IS_NOT_ALLOWED", "42908", nil}
+	ClusterByWithPartitions   = &Class{"SPECIFY_CLUSTER_BY_WITH_PARTITIONED_BY_IS_NOT_ALLOWED", "42908", nil}
+	PartitionsWithoutColumns  = &Class{"SPECIFY_PARTITION_IS_NOT_ALLOWED", "42601", nil}
 	ScriptInExecuteImmediate  = &Class{"SQL_SCRIPT_IN_EXECUTE_IMMEDIATE", "07501", parameters{{"sqlString", plain}}}
 	StarGroupByPos            = &Class{"STAR_GROUP_BY_POS", "0A000", nil}
 	LimitAndOffsetTooLarge    = &Class{"SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT", "22003", parameters{{"limit", plain}, {"offset", plain}}}
@@ -306,13 +324,18 @@ var (
 	UnsupportedExprForOperator       = &Class{"UNSUPPORTED_EXPR_FOR_OPERATOR", "42K0E", parameters{{"invalidExprSqls", quoted}}}
 	UnsupportedExprForParameter      = &Class{"UNSUPPORTED_EXPR_FOR_PARAMETER", "42K0E", parameters{{"invalidExprSql", quoted}}}
 	UnsupportedExprForWindow         = &Class{"UNSUPPORTED_EXPR_FOR_WINDOW", "42P20", parameters{{"sqlExpr", quoted}}}
+	SerdeOfDatasourceTable           = &Class{"UNSUPPORTED_FEATURE.ALTER_TABLE_SERDE_FOR_DATASOURCE_TABLE", "0A000", parameters{{"tableName", name}}}
 	AliasInGroupBy                   = &Class{"UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_GROUP_BY", "0A000", nil}
 	LateralJoinUsing                 = &Class{"UNSUPPORTED_FEATURE.LATERAL_JOIN_USING", "0A000", nil}
+	MultipleBucketTransforms         = &Class{"UNSUPPORTED_FEATURE.MULTIPLE_BUCKET_TRANSFORMS", "0A000", nil}
 	SetOperationOnMapType            = &Class{"UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE", "0A000", parameters{{"colName", name}, {"dataType", dataType}}}
+	ReservedTableProperty            = &Class{"UNSUPPORTED_FEATURE.SET_TABLE_PROPERTY", "0A000", parameters{{"property", plain}, {"msg", plain}}}
 	SetVariableUsingSet              = &Class{"UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET", "0A000", parameters{{"variableName", name}}}
+	UnsupportedTableOperation        = &Class{"UNSUPPORTED_FEATURE.TABLE_OPERATION", "0A000", parameters{{"tableName", name}, {"operation", plain}}}
 	NestedGenerator                  = &Class{"UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "42K0E", parameters{{"expression", quoted}}}
 	GeneratorOutsideSelect           = &Class{"UNSUPPORTED_GENERATOR.OUTSIDE_SELECT", "42K0E", parameters{{"plan", plain}}}
 	UnsupportedGroupingExpression    = &Class{"UNSUPPORTED_GROUPING_EXPRESSION", "42K0E", nil}
+	UnsupportedPartitionTransform    = &Class{"UNSUPPORTED_PARTITION_TRANSFORM", "0A000", parameters{{"transform", name}}}
 	UnsupportedSQLFunctionUsage      = &Class{"UNSUPPORTED_SQL_UDF_USAGE", "0A000", parameters{{"functionName", name}, {"nodeName", plain}}}
 	NondeterministicLateral          = &Class{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.NON_DETERMINISTIC_LATERAL_SUBQUERIES", "0A000", parameters{{"treeNode", plain}}}
 	UnsupportedTypedLiteral          = &Class{"UNSUPPORTED_TYPED_LITERAL", "0A000", parameters{{"unsupportedType", quoted}, {"supportedTypes", plain}}}

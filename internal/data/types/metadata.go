@@ -12,6 +12,12 @@ type Metadata string
 // CommentKey is the member that holds a column's COMMENT.
 const CommentKey = "comment"
 
+// The members that hold a column's DEFAULT as SQL: for new rows, and for those of files that lack the column.
+const (
+	CurrentDefaultKey = "CURRENT_DEFAULT"
+	ExistsDefaultKey  = "EXISTS_DEFAULT"
+)
+
 // JSONMetadata returns the metadata in a JSON object, and none for any other text.
 func JSONMetadata(text []byte) Metadata {
 	var compact bytes.Buffer
@@ -35,4 +41,22 @@ func (m Metadata) Text(key string) (text string, ok bool) {
 	}
 	err := json.Unmarshal(members[key], &text)
 	return text, err == nil
+}
+
+// With returns the metadata with a member that is a string.
+func (m Metadata) With(key, text string) Metadata {
+	return m.edited(func(members map[string]json.RawMessage) { members[key], _ = json.Marshal(text) })
+}
+
+// Without returns the metadata less a member.
+func (m Metadata) Without(key string) Metadata {
+	return m.edited(func(members map[string]json.RawMessage) { delete(members, key) })
+}
+
+func (m Metadata) edited(edit func(members map[string]json.RawMessage)) Metadata {
+	members := map[string]json.RawMessage{}
+	_ = json.Unmarshal([]byte(m), &members) // it fails only for empty metadata
+	edit(members)
+	text, _ := json.Marshal(members)
+	return JSONMetadata(text)
 }

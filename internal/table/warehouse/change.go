@@ -16,6 +16,9 @@ type Change struct {
 	Files storage.Edit
 
 	pending *layer
+	// claims is read when it is first needed. spared says that one of them has kept a folder from being deleted.
+	claims claims
+	spared bool
 }
 
 // PutDatabase adds a database, or replaces its description.
@@ -38,14 +41,6 @@ func (c *Change) PutTable(t catalog.Table) {
 // RemoveTable removes only a description.
 func (c *Change) RemoveTable(name catalog.Identifier) {
 	c.pending.entries[key{tables, name[0], name[1]}] = entry{}
-}
-
-// DropTable removes a table or a view, with the files of a managed table.
-func (c *Change) DropTable(t *catalog.Table) {
-	c.RemoveTable(t.Name)
-	if t.Kind == catalog.KindManaged {
-		c.Files.Delete(t.Location)
-	}
 }
 
 // PutFunction adds or replaces a function.

@@ -50,7 +50,9 @@ func (c *Change) DropDatabase(ctx context.Context, d *catalog.Database) error {
 		if err != nil {
 			return err
 		}
-		c.DropTable(t)
+		if err := c.DropTable(ctx, t); err != nil {
+			return err
+		}
 		deleted[t.Location] = deleted[t.Location] || t.Kind == catalog.KindManaged
 	}
 	for _, name := range functions {
@@ -58,7 +60,7 @@ func (c *Change) DropDatabase(ctx context.Context, d *catalog.Database) error {
 	}
 	c.RemoveDatabase(d.Name)
 	shared, err := c.isDatabaseFolder(d.Location)
-	if err == nil && !shared && c.warehouse.Store().HoldsOnly(ctx, d.Location, deleted) {
+	if err == nil && !shared && !c.spared && c.warehouse.Store().HoldsOnly(ctx, d.Location, deleted) {
 		c.Files.Delete(d.Location)
 	}
 	return err

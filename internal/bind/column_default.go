@@ -1,0 +1,78 @@
+package bind
+
+import (
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/coerce"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/declared"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/syntax"
+)
+
+// WithDefault checks a DEFAULT and notes it on its column: as written for new rows, and as its present value for
+// files that lack the column. statement names the statement for errors.
+func WithDefault(env Env, column types.Field, written *syntax.Default, statement string) (types.Field, error) {
+	if written == nil {
+		return column, nil
+	}
+	// A table outlasts the session's variables and functions.
+	env.Variables, env.Functions = nil, nil
+	value, err := newBinder(env).checkedDefault(column, written, statement)
+	if err != nil {
+		return column, err
+	}
+	column.Metadata = column.Metadata.With(types.CurrentDefaultKey, written.Text).
+		With(types.ExistsDefaultKey, syntax.Dialect{}.QuoteValue(value.Type, value.Value))
+	return column, nil
+}
+
+func (b *binder) checkedDefault(column types.Field, written *syntax.Default, statement string) (*logical.Literal, error) {
+	at, to := written.Expr, column.Type.Plain().Nullable()
+	bound, err := b.expr(at, enclosing{}.within("DEFAULT", nil))
+	switch {
+	case err != nil:
+		return nil, b.raise(at, diag.DefaultUnresolved.With(statement, column.Name, written.Text),
+			"the DEFAULT of %s must be made of literals and built-in functions: %v", column.Name, diag.Unclassified(err))
+	case logical.HasSubquery(bound):
+		return nil, b.raise(at, diag.DefaultHasSubquery.With(statement, column.Name, written.Text), "the DEFAULT of %s cannot have a subquery", column.Name)
+	case !expr.Foldable(bound):
+		return nil, b.raise(at, diag.DefaultNotConstant.With(statement, column.Name, written.Text), "the DEFAULT of %s is not a constant", column.Name)
+	}
+	given, err := b.fold(bound)
+	if err != nil {
+		return nil, b.locate(at, err)
+	}
+	value := b.defaultAs(at, given, to)
+	if value == nil {
+		c := diag.DefaultOfWrongType.With(statement, column.Name, written.Text, column.Type, given.Type)
+		return nil, b.raise(at, c, "the column %s is %s, and cannot hold its DEFAULT %.60s", column.Name, column.Type, written.Text)
+	} else if b.settings.CharAsString {
+		return value, nil
+	}
+	column.NotNull = false
+	stored, err := declared.Stored(b.request(at), value, column)
+	if err == nil {
+		value, err = b.fold(stored)
+	}
+	return value, b.locate(at, err)
+}
+
+// defaultAs casts a value to a wider type, or to any simple one that can hold it. It returns nil for any other.
+func (b *binder) defaultAs(at placed, value *logical.Literal, to types.Type) *logical.Literal {
+	simple := func(t types.Type) bool { return t.Kind != types.KindBool && t.Kind < types.KindArray }
+	if !coerce.IsUpcast(value.Type, to) && !(simple(value.Type) && simple(to)) {
+		return nil
+	}
+	strict := *b.settings
+	strict.ANSI = true
+	cast, err := expr.Cast(value, to, b.pos(at), &strict)
+	if err != nil {
+		return nil
+	}
+	folded, err := expr.Fold(cast, &strict)
+	if err != nil {
+		return nil
+	}
+	return &logical.Literal{Type: to, Value: folded}
+}

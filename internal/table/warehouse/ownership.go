@@ -1,0 +1,132 @@
+package warehouse
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/table/storage"
+)
+
+// A managed table owns its folder, which was empty when it got it. It owns nothing outside that or behind a link,
+// and no folder inside it that is the location of another table or of a database.
+
+// CheckVacant refuses a folder for a managed table if anything is in it.
+func (w *Warehouse) CheckVacant(ctx context.Context, name catalog.Identifier, folder string) error {
+	found, err := w.Store().OccupancyOf(ctx, folder)
+	if found == storage.Occupied {
+		return diag.LocationAlreadyExists.With(diag.Parts(name.InCatalog()), folder).Errorf(
+			"the table %s would own %s, which is not empty: move that away, or choose another name", name, folder)
+	}
+	return err
+}
+
+// CreateTable adds a table in place of old, which may be nil. A managed one gets its folder.
+func (c *Change) CreateTable(ctx context.Context, t catalog.Table, old *catalog.Table) error {
+	if old != nil {
+		if t.Kind == catalog.KindExternal {
+			if err := c.claim(t); err != nil {
+				return err
+			}
+		}
+		if err := c.DropTable(ctx, old); err != nil {
+			return err
+		}
+	}
+	if t.Kind == catalog.KindManaged {
+		if !Frees(old, t.Location) || c.spared {
+			if err := c.warehouse.CheckVacant(ctx, t.Name, t.Location); err != nil {
+				return err
+			}
+		}
+		c.makeFolder(t.Location)
+	}
+	c.PutTable(t)
+	return nil
+}
+
+// Frees reports whether dropping a table, which may be nil, is to delete a folder.
+func Frees(t *catalog.Table, folder string) bool {
+	return t != nil && t.Kind == catalog.KindManaged && t.Location == folder
+}
+
+// claim keeps the change from deleting the files of a table that it adds.
+func (c *Change) claim(t catalog.Table) error {
+	all, err := c.allClaims()
+	c.claims = append(all, claim{path: storage.Canonical(t.Location), by: "the new table " + t.Name.String()}).sorted()
+	return err
+}
+
+// DropTable removes a table or a view, with the files that it owns.
+func (c *Change) DropTable(ctx context.Context, t *catalog.Table) error {
+	if c.RemoveTable(t.Name); t.Kind != catalog.KindManaged {
+		return nil
+	}
+	return c.discard(ctx, t, t.Location, false)
+}
+
+// Clear deletes a folder whose rows a statement replaces. Another table of the very same folder loses them too.
+func (c *Change) Clear(ctx context.Context, t *catalog.Table, folder string) error {
+	return c.discard(ctx, t, folder, true)
+}
+
+// discard deletes a path of a table's, but for what others claim there.
+func (c *Change) discard(ctx context.Context, t *catalog.Table, path string, evenIfShared bool) error {
+	all, err := c.allClaims()
+	if err != nil {
+		return err
+	}
+	same, inside := all.on(place(path), t.ID)
+	switch {
+	case same != "" && !evenIfShared:
+		c.spared = true
+		c.warn("%s is not deleted, since %s has its files there", path, same)
+		return nil
+	case inside == "":
+		c.Files.Delete(path)
+		return nil
+	}
+	entries, err := c.warehouse.Store().Children(ctx, path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	c.spared = true
+	for _, entry := range entries {
+		err = cmp.Or(err, c.discard(ctx, t, entry.Path, false))
+	}
+	return err
+}
+
+// move renames a folder of a table's. Its new name must be vacant.
+func (c *Change) move(ctx context.Context, t *catalog.Table, from, to string) error {
+	all, err := c.allClaims()
+	if err != nil {
+		return err
+	} else if other := cmp.Or(all.on(place(from), t.ID)); other != "" {
+		return fmt.Errorf("cannot move %s, since %s has its files there", from, other)
+	}
+	found, err := c.warehouse.Store().OccupancyOf(ctx, from)
+	if found == storage.Absent {
+		c.makeFolder(to)
+	} else {
+		c.Files.Delete(to)
+		c.Files.Move(from, to)
+	}
+	return err
+}
+
+func (c *Change) makeFolder(path string) {
+	if !storage.IsRemote(path) {
+		c.Files.MakeFolder(path)
+	}
+}
+
+func (c *Change) warn(format string, args ...any) {
+	if warn := c.warehouse.options.Warn; warn != nil {
+		warn(fmt.Sprintf(format, args...))
+	}
+}

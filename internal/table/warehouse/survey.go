@@ -1,0 +1,137 @@
+package warehouse
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/table/format"
+	"github.com/tenon-sql/tenon/internal/table/sink"
+	"github.com/tenon-sql/tenon/internal/table/source"
+	"github.com/tenon-sql/tenon/internal/table/storage"
+)
+
+// filesOf describes a table's files as a plain folder, whose layout is yet to be found.
+func (w *Warehouse) filesOf(t *catalog.Table) source.Spec {
+	spec := source.Spec{
+		Store: w.Store(), Path: t.Location, Format: t.Format, Options: t.Options, Schema: types.Plain(t.Columns),
+		Memory: w.options.Memory, Warn: w.options.Warn,
+	}
+	if spec.Warn == nil {
+		spec.Warn = func(string) {}
+	}
+	return spec
+}
+
+// Survey completes a new external table from its files: its format, columns and partition columns, where it has none.
+func (w *Warehouse) Survey(ctx context.Context, t *catalog.Table, settings *conf.Settings) (err error) {
+	if t.PartitionColumns > 0 {
+		return source.CheckPath(ctx, w.filesOf(t))
+	}
+	var partitions []types.Field
+	if t.Format, partitions, err = source.Survey(ctx, w.filesOf(t), settings); err != nil {
+		return err
+	}
+	if t.Columns == nil {
+		spec := w.filesOf(t)
+		spec.Warn = nil // Survey has warned of the folders, and CheckStorage will of the options
+		files, err := source.Open(ctx, spec, settings)
+		if diag.Is(err, diag.PathNotFound) {
+			return diag.UnableToInferSchema.With(t.Format).Errorf("the table lists no columns, and there is nothing at %s to find them in", t.Location)
+		} else if err != nil {
+			return err
+		}
+		t.Columns, t.Options = types.Nullable(files.Schema()), files.Resolved().Options
+	}
+	t.Columns, t.PartitionColumns = slices.Clone(t.Columns), len(partitions)
+	for _, column := range partitions {
+		if at := format.IndexOf(t.Columns, column.Name, settings); at >= 0 {
+			column = t.Columns[at]
+			t.Columns = slices.Delete(t.Columns, at, at+1)
+		}
+		if column.Type.Kind == types.KindNull {
+			column.Type = types.String
+		}
+		t.Columns = append(t.Columns, column)
+	}
+	return nil
+}
+
+// CheckStorage refuses a table whose format cannot hold its columns or obey its options. An external table may have
+// options with which it can only be read.
+func (w *Warehouse) CheckStorage(t *catalog.Table, settings *conf.Settings) error {
+	if err := source.CheckOptions(w.filesOf(t)); err != nil {
+		return err
+	}
+	var written format.Options
+	if t.Kind == catalog.KindManaged {
+		written = t.Options
+	}
+	options, err := sink.TableOptions(t.Format, written, settings, w.Store())
+	if err != nil {
+		return err
+	}
+	if options.PartitionBy = types.Names(t.PartitionFields()); t.Buckets != nil {
+		options.Buckets = sink.Buckets(*t.Buckets)
+	}
+	return options.Check(types.Plain(t.Columns))
+}
+
+// RecoverPartitions returns those that a table's folder holds, in order.
+func (w *Warehouse) RecoverPartitions(ctx context.Context, t *catalog.Table, settings *conf.Settings) ([]catalog.Partition, error) {
+	spec := w.filesOf(t)
+	if err := source.CheckPath(ctx, spec); err != nil {
+		return nil, err
+	}
+	return source.RecoverPartitions(ctx, spec, t.PartitionFields(), settings)
+}
+
+// PartitionsWithoutFolders returns those of a table whose folders are gone.
+func (w *Warehouse) PartitionsWithoutFolders(ctx context.Context, t *catalog.Table) (gone []catalog.Partition, err error) {
+	for _, p := range t.Partitions {
+		found, err := w.Store().OccupancyOf(ctx, t.FolderOf(p))
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		} else if found == storage.Absent {
+			gone = append(gone, p)
+		}
+	}
+	return gone, nil
+}
+
+// HasPartitionFolders reports whether a folder that is directly in a table's is named like one of its partitions.
+func (w *Warehouse) HasPartitionFolders(ctx context.Context, t *catalog.Table) bool {
+	entries, _ := w.Store().Children(ctx, t.Location)
+	for _, entry := range entries {
+		if entry.IsFolder && strings.Contains(entry.Name, "=") {
+			return true
+		}
+	}
+	return false
+}
+
+// FormatPackage may come before the name of a format.
+const FormatPackage = "org.apache.spark.sql."
+
+// The formats of USING. Tenon reads and writes the first; Spark has the others too.
+var (
+	tableFormats = []string{"parquet", "csv", "tsv", "json", "jsonl", "ndjson", "arrow", "arrows", "feather", "ipc"}
+	otherFormats = []string{"orc", "avro", "xml", "text", "binaryfile", "hive", "delta", "iceberg", "hudi", "jdbc"}
+)
+
+// TableFormat returns the format that a lower-case name after USING stands for.
+func TableFormat(using string) (string, error) {
+	switch name := strings.TrimPrefix(using, FormatPackage); {
+	case slices.Contains(tableFormats, name):
+		return name, nil
+	case slices.Contains(otherFormats, name):
+		return "", fmt.Errorf("a table USING %s is not supported: the formats are parquet, csv, json and arrow", name)
+	}
+	return "", diag.DataSourceNotFound.With(using).Errorf("there is no format named %s", cmp.Or(using, "''"))
+}

@@ -20,6 +20,8 @@ type Scope struct {
 	stored map[string]*Table
 	paths  map[[2]string]*Table
 	opened map[*Table]Snapshot
+	// written has the sources of the tables that the statement itself has written to.
+	written map[*Table]Source
 }
 
 // mention is a name where it is written.
@@ -33,7 +35,7 @@ type Files func(format, path string) *Table
 
 // NewScope returns a scope that opens tables under a statement's settings. With nil for files, no name is a path.
 func NewScope(catalog Catalog, files Files, settings *conf.Settings) *Scope {
-	return &Scope{catalog, files, settings, map[mention]*Table{}, map[string]*Table{}, map[[2]string]*Table{}, map[*Table]Snapshot{}}
+	return &Scope{catalog, files, settings, map[mention]*Table{}, map[string]*Table{}, map[[2]string]*Table{}, map[*Table]Snapshot{}, map[*Table]Source{}}
 }
 
 // Lookup returns what a name stands for, or nil. As in Spark, a name of two parts that the catalog lacks is
@@ -72,7 +74,7 @@ func (s *Scope) Names(ctx context.Context, from Viewpoint) []Identifier {
 // Open returns the rows that a table, which is not a view, had when the statement first asked.
 func (s *Scope) Open(ctx context.Context, table *Table) (snapshot Snapshot, err error) {
 	if snapshot = s.opened[table]; snapshot == nil {
-		if snapshot, err = table.Source.Open(ctx, s.settings); err != nil {
+		if snapshot, err = cmp.Or(s.written[table], table.Source).Open(ctx, s.settings); err != nil {
 			return nil, err
 		}
 		s.opened[table] = snapshot
@@ -82,3 +84,9 @@ func (s *Scope) Open(ctx context.Context, table *Table) (snapshot Snapshot, err 
 
 // Opened yields the tables that the statement has opened, in no order.
 func (s *Scope) Opened() iter.Seq[*Table] { return maps.Keys(s.opened) }
+
+// Reopen has the rest of the statement read a table from another source.
+func (s *Scope) Reopen(table *Table, source Source) {
+	s.written[table] = source
+	delete(s.opened, table)
+}

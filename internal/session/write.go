@@ -62,10 +62,14 @@ func (st *Statement) stageInsert(ctx context.Context, env bind.Env, writes *ware
 			return diag.Place(tree.Pos(), err)
 		}
 	}
-	if _, exists := t.FindPartition(in.Static); exists && in.IfNotExists && len(syntax.InsertsIn(st.Tree())) == 1 {
+	if _, exists := t.FindPartition(in.Static); exists && in.IfNotExists && writes.IsEmpty() {
 		return nil
 	}
-	return st.write(ctx, bind.Write(bound.Rows, writes.Target(in), mode, tree.Pos(), st.Settings()))
+	if err := st.write(ctx, bind.Write(bound.Rows, writes.Target(in), mode, tree.Pos(), st.Settings())); err != nil {
+		return err
+	}
+	env.Catalog.Reopen(t, writes.Preview(t))
+	return nil
 }
 
 // writeOptions returns a table's options, under those of an INSERT's WITH.

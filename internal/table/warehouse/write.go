@@ -44,6 +44,9 @@ func (w *Warehouse) NewWrites() *Writes { return &Writes{warehouse: w} }
 // Target returns the way to add a write. Its writer's Commit only ends the files.
 func (ws *Writes) Target(in Insertion) Target { return Target{ws, in} }
 
+// IsEmpty reports whether no write has ended yet.
+func (ws *Writes) IsEmpty() bool { return len(ws.staged) == 0 }
+
 // Discard drops the files that have not been committed.
 func (ws *Writes) Discard() {
 	for _, s := range ws.staged {
@@ -183,4 +186,12 @@ func (s *staged) partitions() ([]sink.Partition, error) {
 	}
 	folder, err := sink.PartitionFolder(types.Names(s.Table.PartitionFields()), s.Static)
 	return []sink.Partition{{Values: s.Static, Folder: folder}}, err
+}
+
+// orWholeTable stands the table's own folder in for the partitions of one that has none.
+func (s *staged) orWholeTable(written []sink.Partition) []sink.Partition {
+	if s.Table.PartitionColumns == 0 {
+		return []sink.Partition{{Folder: "."}}
+	}
+	return written
 }

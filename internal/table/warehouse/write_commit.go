@@ -18,7 +18,7 @@ const successMarker = "_SUCCESS"
 
 // Commit shows the rows of all the writes, in their order, or after an error those of none.
 func (ws *Writes) Commit(ctx context.Context) error {
-	if len(ws.staged) == 0 {
+	if ws.IsEmpty() {
 		return nil
 	}
 	err := ws.warehouse.Change(ctx, func(c *Change) error {
@@ -105,6 +105,11 @@ func (s *staged) replacesAll() bool {
 	return s.write.Mode == catalog.Overwrite && (len(s.Static) == 0 || s.Static[0] == "")
 }
 
+// replaces reports whether a partition's old rows go.
+func (s *staged) replaces(p catalog.Partition, isWritten bool) bool {
+	return s.write.Mode == catalog.Overwrite && s.Static.Matches(p) || s.write.Mode == catalog.OverwritePartitions && isWritten
+}
+
 // merged returns the partitions that a table has after the write, and those whose old files go.
 // One that is written again keeps its folder.
 func (s *staged) merged(t *catalog.Table, written []sink.Partition) (after, replaced []catalog.Partition) {
@@ -124,7 +129,7 @@ func (s *staged) merged(t *catalog.Table, written []sink.Partition) (after, repl
 		if isWritten {
 			written = written[1:]
 		}
-		goes := s.write.Mode == catalog.Overwrite && s.Static.Matches(p) || s.write.Mode == catalog.OverwritePartitions && isWritten
+		goes := s.replaces(p, isWritten)
 		if goes {
 			replaced = append(replaced, p)
 		}
@@ -190,10 +195,7 @@ func isInAny(name string, folders map[string]bool) bool {
 }
 
 func (s *staged) moveFiles(c *Change, t *catalog.Table, written []sink.Partition) error {
-	if t.PartitionColumns == 0 {
-		written = []sink.Partition{{Folder: "."}}
-	}
-	for _, p := range written {
+	for _, p := range s.orWholeTable(written) {
 		to, names := t.Location, s.files[p.Folder]
 		if at, found := t.FindPartition(p.Values); found {
 			to = t.FolderOf(t.Partitions[at])

@@ -186,14 +186,26 @@ func (b *binder) assigned(insert *syntax.Insert, table *catalog.Table, value log
 			return nil, err
 		}
 	}
-	if b.settings.Assignment == conf.AssignStrict && !value.DataType().SameShape(to) {
-		return nil, b.errorf(at, "under spark.sql.storeAssignmentPolicy=STRICT, an INSERT that casts is not supported: CAST the value for %s to %s", column.Name, to)
+	from, casting := value.DataType(), *b.settings
+	if !canAssign(b.settings.Assignment, from, to) {
+		c := diag.CannotSafelyCast.With(diag.Parts(table.Name), column.Name, from, to)
+		return nil, b.raise(at, c, "the column %s is %s and cannot take a %s without a CAST", column.Name, column.Type, from)
 	}
-	casting := *b.settings
 	casting.ANSI = b.settings.Assignment != conf.AssignLegacy
-	if casting.ANSI && !coerce.CanStore(value.DataType(), to) {
-		c := diag.CannotSafelyCast.With(diag.Parts(table.Name), column.Name, value.DataType(), to)
-		return nil, b.raise(at, c, "the column %s is %s and cannot take a %s without a CAST", column.Name, column.Type, value.DataType())
+	value, err = expr.Cast(value, to, b.pos(at), &casting)
+	if cast, ok := value.(*logical.Call); ok && casting.ANSI && from.IsNumeric() && to.IsNumeric() && !coerce.AlwaysFits(from, to) {
+		cast.Mode.Into = column.Name
 	}
-	return expr.Cast(value, to, b.pos(at), &casting)
+	return value, err
+}
+
+func canAssign(policy conf.Assignment, from, to types.Type) bool {
+	switch policy {
+	case conf.AssignLegacy:
+		return true
+	case conf.AssignStrict:
+		return from.SameShape(to) || from.Kind == types.KindDate && coerce.IsTimestamp(to) ||
+			from.Kind != types.KindNull && from.Kind != types.KindString && coerce.IsUpcast(from, to)
+	}
+	return coerce.CanStore(from, to)
 }

@@ -110,7 +110,7 @@ func (t *Table) FolderOf(p Partition) string { return cmp.Or(p.Location, t.Locat
 
 // Drop frees the rows that a temporary table holds.
 func (t *Table) Drop() {
-	if owned, ok := t.Source.(Writable); ok {
+	if owned, ok := t.Source.(Owner); ok {
 		owned.Drop()
 	}
 }

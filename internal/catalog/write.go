@@ -34,10 +34,9 @@ type Writer interface {
 	Abort()
 }
 
-// Writable is the Source of a table that owns its rows.
-type Writable interface {
+// Owner is the Source of a table that holds its rows itself.
+type Owner interface {
 	Source
-	Target
-	// Drop frees the rows, and fails the writes that have yet to commit. Snapshots stay readable.
+	// Drop frees the rows. Snapshots stay readable.
 	Drop()
 }

@@ -55,6 +55,9 @@ func (s *Site) Fail(c diag.Condition, format string, args ...any) error {
 	if s.trying {
 		return ErrNull
 	}
+	if column := s.Mode.Into; column != "" {
+		c, format, args = diag.CastOverflowInTableInsert.With(s.TypeOf(0), s.Type, column), "for the column %s, "+format, append([]any{column}, args...)
+	}
 	return c.At(s.Pos, format, args...)
 }
 

@@ -12,6 +12,8 @@ type Mode struct {
 	ANSI bool
 	Zone *time.Location
 	conf.Functions
+	// Into names the column, if the call is an INSERT's cast of a number for one. Its overflow is then another error.
+	Into string
 }
 
 // ModeOf returns the mode of calls that are bound under s.

@@ -28,7 +28,7 @@ func (s *Session) fork() *fork {
 	f := &fork{own, s, own.settings, map[*catalog.Table]*catalog.Table{}}
 	for _, t := range s.tables.Tables() {
 		copied := own.rehome(t)
-		if _, owned := copied.Source.(catalog.Writable); owned {
+		if _, owned := copied.Source.(catalog.Owner); owned {
 			copied.Source = borrowed{t.Source}
 		}
 		f.originals[copied] = t

@@ -10,6 +10,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/table/scratch"
 	"github.com/tenon-sql/tenon/internal/table/source"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
@@ -108,16 +109,8 @@ func (s *Session) addFolder(ctx context.Context, folder string, paths map[catalo
 
 // AddRows copies the rows that read emits into a table.
 func (s *Session) AddRows(ctx context.Context, name string, fields []types.Field, read func(emit func(*vector.Batch) error) error) error {
-	rows := s.space.NewTable(fields, 0)
-	w, err := rows.Begin(ctx, catalog.Write{Fields: fields, Mode: catalog.Append})
+	rows, err := s.space.NewTable(fields, read)
 	if err != nil {
-		return err
-	}
-	defer w.Abort()
-	if err := read(w.Write); err != nil {
-		return err
-	}
-	if err := w.Commit(); err != nil {
 		return err
 	}
 	t := given(name)
@@ -137,6 +130,6 @@ func (s *Session) WithFiles(t catalog.Table) *catalog.Table {
 
 // WithNoRows completes a description, as that of an empty scratch table.
 func (s *Session) WithNoRows(t catalog.Table) *catalog.Table {
-	t.Kind, t.Source = catalog.KindManaged, s.space.NewTable(t.Columns, t.PartitionColumns)
+	t.Kind, t.Source = catalog.KindManaged, scratch.Empty(t.Columns)
 	return &t
 }

@@ -104,22 +104,15 @@ func (t Target) Begin(ctx context.Context, write catalog.Write) (_ catalog.Write
 	return s, nil
 }
 
-// checkWritable refuses a location that plain files would not add to: a file, a glob, or a table with a log.
+// checkWritable refuses a location that is a file or a glob.
 func checkWritable(ctx context.Context, store *storage.Store, location string) error {
-	isFolder, err := store.IsFolder(ctx, location)
-	if err != nil {
+	if isFolder, err := store.IsFolder(ctx, location); isFolder || err != nil {
 		return err
 	}
-	if !isFolder {
-		if files, _ := store.List(ctx, location); len(files) > 0 {
-			return fmt.Errorf("cannot write to %s: the location must be a folder, and not a file or a glob", location)
-		}
+	if files, _ := store.List(ctx, location); len(files) > 0 {
+		return fmt.Errorf("cannot write to %s: the location must be a folder, and not a file or a glob", location)
 	}
-	log, err := store.TableLogAround(ctx, location)
-	if log != nil {
-		return log.Refusal()
-	}
-	return err
+	return nil
 }
 
 func (s *staged) create(name string) (*storage.Writer, error) {

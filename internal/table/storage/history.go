@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"syscall"
 	"sync/atomic"
 )
 
@@ -140,13 +141,16 @@ func (h *history) since(listed Edition) []*pastEdit {
 	return h.edits[at:]
 }
 
+// readFlags has O_NONBLOCK, which does nothing to a regular file, as Go otherwise spends four calls on setting and clearing it.
+const readFlags = os.O_RDONLY | syscall.O_NONBLOCK
+
 func (h *history) open(file *File) (*os.File, error) {
 	h.moving.RLock()
 	edits, path := h.since(file.edition), file.Path
 	if len(edits) > 0 {
 		path = movesOf(edits).follow(Absolute(path))
 	}
-	opened, err := os.Open(path)
+	opened, err := os.OpenFile(path, readFlags, 0)
 	h.moving.RUnlock()
 	// A listing that held no lock may have seen the files of an edit that it counts as later.
 	if errors.Is(err, fs.ErrNotExist) && len(edits) > 0 {

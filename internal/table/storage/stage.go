@@ -25,9 +25,11 @@ func (s *Site) NewStage(ctx context.Context, final string) (*Stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	// This is checked again at the commit, but by then the work has been done.
-	if err := s.store.checkOutsideTables(ctx, final+"/"); err != nil {
-		return nil, failure("write", final, err)
+	// The commit checks this too, but by then the work has been done. Within the site it is not worth each small write's time.
+	if !isWithin(s.root, final) {
+		if err := s.store.checkOutsideTables(ctx, final+"/"); err != nil {
+			return nil, failure("write", final, err)
+		}
 	}
 	s.mutex.Lock()
 	hasDesk := s.desk != nil

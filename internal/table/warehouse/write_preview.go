@@ -14,7 +14,7 @@ import (
 
 // Preview returns a table as the writes so far will leave it. As in Spark, that is what the next branch of a multi-insert reads.
 func (ws *Writes) Preview(t *catalog.Table) catalog.Source {
-	return preview{tableSource{ws.warehouse, t}, slices.DeleteFunc(slices.Clone(ws.staged), func(s *staged) bool { return s.Table.ID != t.ID })}
+	return preview{tableSource{ws.warehouse, sighting{table: t}}, slices.DeleteFunc(slices.Clone(ws.staged), func(s *staged) bool { return s.Table.ID != t.ID })}
 }
 
 type preview struct {

@@ -83,75 +83,27 @@ func (st *Statement) writeNames(names syntax.ComputedNames) (fleeting []diag.Pos
 	return fleeting, nil
 }
 
-// checkNamesLast refuses a lasting view that would keep a name which Spark computes at each use.
+// checkNamesLast refuses a lasting view or function that would keep a name which Spark computes at each use.
 func checkNamesLast(tree syntax.Statement, fleeting []diag.Pos) error {
-	view, ok := tree.(*syntax.CreateView)
-	if !ok || view.Temporary {
-		return nil
-	}
-	for _, at := range fleeting {
-		if at >= view.Query.Pos() {
-			c := diag.InvalidTempObjReference.With("VIEW", diag.Parts(view.Name.Parts), "VARIABLE", "")
-			return c.At(at, "a lasting view cannot keep a name that IDENTIFIER computes from a variable or the clock")
+	var kind string
+	var name *syntax.Name
+	switch tree := tree.(type) {
+	case *syntax.CreateView:
+		if !tree.Temporary {
+			kind, name = "VIEW", tree.Name
+			fleeting = slices.DeleteFunc(fleeting, func(at diag.Pos) bool { return at < tree.Query.Pos() })
+		}
+	case *syntax.CreateFunction:
+		if !tree.Temporary {
+			kind, name = "FUNCTION", tree.Name
+			fleeting = slices.DeleteFunc(fleeting, func(at diag.Pos) bool { return at <= name.Pos() })
 		}
 	}
-	return nil
-}
-
-// writeImmediate replaces an EXECUTE IMMEDIATE with its statement. With INTO, that is a SET VAR.
-func (st *Statement) writeImmediate(execute *syntax.ExecuteImmediate) error {
-	given, err := bind.ExecuteImmediate(st.Env(context.Background()), execute)
-	if err != nil {
-		return err
-	}
-	text, err := st.immediateText(execute, given)
-	if err != nil {
-		return err
-	}
-	inner := syntax.Source{Text: text, Dialect: st.Source.Dialect}
-	if given.Unnamed != nil && slices.ContainsFunc(syntax.Markers(inner), func(m syntax.Marker) bool { return m.Name != "" }) {
-		return diag.AllParametersMustBeNamed.With("").At(given.Unnamed.Pos(), "the text has :name markers, so this argument needs a name, as in USING 1 AS n")
-	}
-	emptyInPath := slices.ContainsFunc(st.emptyVariables, func(at int) bool {
-		return at > 0 && at < len(st.Script) && leavesNameEmpty(st.Script[at-1], strings.ReplaceAll(st.Script[at:at+1], `\`, "'")[0])
-	})
-	whole := func() syntax.Span {
-		return syntax.Span{Start: int(execute.Pos()) - 1, End: st.Source.Offset + len(st.Source.Text)}
-	}
-	st.rewrite([]edit{{whole(), text}})
-	if err := st.writeArguments(parameters{given.Positional, given.Named}, whole().Start); err != nil {
-		return err
-	}
-	inner.Text = st.Script[whole().Start:]
-	if emptyInPath && syntax.WritesDirectory(inner) {
-		return diag.At(execute.Pos(), "a variable is empty in a path here, so a whole folder might be replaced: give it a value")
-	}
-	if execute.Into == nil {
+	if name == nil || len(fleeting) == 0 {
 		return nil
 	}
-	if !syntax.IsQuery(inner) {
-		return diag.InvalidStatementForExecuteInto.With(inner.Text).At(execute.Pos(), "INTO takes the row of a query, and this is no query")
-	}
-	names := make([]string, len(execute.Into))
-	for i, name := range execute.Into {
-		names[i] = syntax.QuoteName(name.Last())
-	}
-	st.rewrite([]edit{{whole(), "SET VAR (" + strings.Join(names, ", ") + ") = (" + inner.Text + ")"}})
-	return nil
-}
-
-// immediateText returns the one statement in the text of an EXECUTE IMMEDIATE, without the comments around it.
-func (st *Statement) immediateText(execute *syntax.ExecuteImmediate, given *bind.Immediate) (string, error) {
-	switch sources, at := syntax.Split(given.Text), execute.Text.Pos(); {
-	case len(sources) == 0:
-		return "", diag.ParseEmptyStatement.With().At(at, "the text for EXECUTE IMMEDIATE holds no statement")
-	case len(sources) > 1:
-		return "", diag.ParseSyntaxError.With("';'", "").At(at, "EXECUTE IMMEDIATE takes one statement, but the text holds %d", len(sources))
-	case syntax.IsBlock(sources[0].Text):
-		return "", diag.ScriptInExecuteImmediate.With(given.Text).At(at, "EXECUTE IMMEDIATE takes no BEGIN ... END block")
-	default:
-		return sources[0].Text, nil
-	}
+	c := diag.InvalidTempObjReference.With(kind, diag.Parts(name.Parts), "VARIABLE", "")
+	return c.At(fleeting[0], "a lasting %s cannot keep a name that IDENTIFIER computes from a variable or the clock", strings.ToLower(kind))
 }
 
 // edit puts a text in place of a span of Script.

@@ -1,6 +1,9 @@
 package syntax
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Source is one statement's text, where it starts in its script, and how it is read.
 type Source struct {
@@ -10,7 +13,7 @@ type Source struct {
 }
 
 // Split cuts a script at each semicolon outside quotes, comments and BEGIN ... END, and drops
-// the pieces that hold only comments. It never fails: a fault is reported when
+// the pieces that hold only comments. As in spark-sql, exit or quit ends it. It never fails: a fault is reported when
 // its statement is parsed, after the earlier statements have run.
 func Split(script string) []Source {
 	sources, _ := split(script)
@@ -34,6 +37,9 @@ func split(script string) (sources []Source, complete bool) {
 		case t.kind == tokenComment:
 		case t.kind == tokenEnd || t.kind == tokenSymbol && script[t.start] == ';' && !blocks.staysOpen():
 			if start >= 0 {
+				if strings.EqualFold(script[start:end], "exit") || strings.EqualFold(script[start:end], "quit") {
+					return sources, true
+				}
 				sources = append(sources, Source{Text: script[start:end], Offset: start})
 			}
 			if t.kind == tokenEnd {

@@ -20,14 +20,20 @@ import (
 type objectChanges struct {
 	// Both go by the object's path. An upload's File is its source.
 	uploads, doomed map[string]File
+	// filled has the paths at or below which there are uploads.
+	filled map[string]bool
 }
 
 func (o *objectChanges) add(files []File, to string) {
 	if o.uploads == nil {
-		o.uploads = map[string]File{}
+		o.uploads, o.filled = map[string]File{}, map[string]bool{}
 	}
 	for _, file := range files {
-		o.uploads[strings.TrimSuffix(to+"/"+file.Below, "/")] = file
+		path := strings.TrimSuffix(to+"/"+file.Below, "/")
+		o.uploads[path] = file
+		for _, folder := range foldersAround(path) {
+			o.filled[folder] = true
+		}
 	}
 }
 
@@ -75,6 +81,9 @@ func (c *commit) deleteObjects(path string) error {
 	if c.objects.doomed == nil {
 		c.objects.doomed = map[string]File{}
 	}
+	if c.objects.filled[path] { // by an earlier step of the edit
+		maps.DeleteFunc(c.objects.uploads, func(to string, _ File) bool { return to == path || strings.HasPrefix(to, path+"/") })
+	}
 	for _, file := range files {
 		if log := TableLogNamed(file.Path); log != nil {
 			return log.Refusal()
@@ -88,8 +97,8 @@ func (c *commit) deleteObjects(path string) error {
 func (c *commit) upload() error {
 	o := &c.objects
 	for path, source := range o.uploads {
-		// An empty marker, such as _SUCCESS, that would be deleted and put back just stays.
-		if old, ok := o.doomed[path]; ok && old.Size == 0 && source.Size == 0 {
+		// A marker that would be deleted and put back just stays.
+		if _, ok := o.doomed[path]; ok && strings.HasSuffix(path, "/"+successMarker) {
 			delete(o.doomed, path)
 			delete(o.uploads, path)
 		} else if isMarker(source.Path) {

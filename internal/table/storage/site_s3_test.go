@@ -17,7 +17,7 @@ func testEdits(t *testing.T, prefix string, plantObject func(*testing.T, string)
 			root, remote := plantTables(t), fmt.Sprintf("%s/%t-%d", prefix, crash, at)
 			plantObject(t, remote+"/t/k=1/a")
 			plantObject(t, remote+"/t/k=2/b")
-			edit := script{"delete R/k=1", "fill R/k=1", "make R/k=4", "move R/k=2 R/k=3"}
+			edit := script{"add R/k=1/lost", "delete R/k=1", "fill R/k=1", "make R/k=4", "move R/k=2 R/k=3"}
 			for i, line := range edit {
 				edit[i] = strings.ReplaceAll(line, "R", remote+"/t")
 			}

@@ -24,6 +24,7 @@ type storedTable struct {
 	Columns          []storedColumn    `json:"columns,omitempty"`
 	View             *storedView       `json:"view,omitempty"`
 	Format           string            `json:"format,omitempty"`
+	Hive             bool              `json:"hive,omitempty"`
 	Options          map[string]string `json:"options,omitempty"`
 	Location         storedPlace       `json:"location,omitzero"`
 	Buckets          *storedBuckets    `json:"buckets,omitempty"`
@@ -64,7 +65,7 @@ func storeTable(t *catalog.Table, site *storage.Site) (*storedTable, error) {
 	s := &storedTable{
 		Kind: kindNames[t.Kind], ID: t.ID, Revision: t.Revision, Created: t.Created.UTC(), Owner: t.Owner, Comment: t.Comment,
 		Properties: t.Properties, Columns: storeColumns(t.Columns), Format: t.Format, Options: t.Options, Location: places.store(t.Location),
-		Analysis: storeAnalysis(t.Analysis), OrderVaries: t.OrderVaries, PartitionColumns: t.PartitionColumns,
+		Analysis: storeAnalysis(t.Analysis), OrderVaries: t.OrderVaries, Hive: t.Hive, PartitionColumns: t.PartitionColumns,
 	}
 	if t.View != nil {
 		s.View = storeView(t.View)
@@ -116,7 +117,7 @@ func (s *storedTable) load(name catalog.Identifier, site *storage.Site) (_ *cata
 	t.Storage = catalog.Storage{Format: s.Format, Options: s.Options}
 	t.Stored = catalog.Stored{
 		ID: s.ID, Revision: s.Revision, Comment: s.Comment, Owner: s.Owner, Properties: s.Properties, Created: s.Created,
-		Analysis: s.Analysis.load(), OrderVaries: s.OrderVaries,
+		Analysis: s.Analysis.load(), OrderVaries: s.OrderVaries, Hive: s.Hive,
 	}
 	if b := s.Buckets; b != nil {
 		t.Buckets = &catalog.Buckets{Count: b.Count, Columns: b.Columns, SortedBy: b.SortedBy}

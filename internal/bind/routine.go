@@ -17,7 +17,6 @@ import (
 
 // Routines finds the functions that CREATE FUNCTION has made. Each method returns nil if there is none.
 type Routines interface {
-	// Temporary prefers, of two with one name, the kind that is wanted.
 	Temporary(name string, yieldsRows bool) *catalog.Function
 	// Stored takes a database and a name, both folded.
 	Stored(ctx context.Context, name catalog.Identifier) (*catalog.Function, error)
@@ -47,18 +46,14 @@ type routines struct {
 }
 
 // findRoutine returns nil if a call names no function, or a built-in one. Those hide stored functions, and temporary
-// ones hide both. It may return a function of the wrong kind, for the error.
+// ones hide both. It may return a stored function of the wrong kind, for the error.
 func (b *binder) findRoutine(call *syntax.Call, yieldsRows bool) (*catalog.Function, error) {
 	if b.env.Routines == nil {
 		return nil, nil
 	}
-	var temporary *catalog.Function
 	if call.Qualifier == nil {
-		// What a stored view calls is settled for good.
-		if temporary = b.env.Routines.Temporary(call.Name, yieldsRows); b.lasting && b.viewUse != 0 {
-			temporary = nil
-		}
-		if temporary != nil && temporary.YieldsRows() == yieldsRows {
+		inStoredView := b.lasting && b.viewUse != 0
+		if temporary := b.env.Routines.Temporary(call.Name, yieldsRows); temporary != nil && !inStoredView {
 			return temporary, b.checkLasting("FUNCTION", temporary.Name, call)
 		}
 		if HasBuiltin(b.env.Functions.Lookup(call.Name), call.Name, yieldsRows) {
@@ -78,9 +73,6 @@ func (b *binder) findRoutine(call *syntax.Call, yieldsRows bool) (*catalog.Funct
 			return nil, b.locate(call, err)
 		}
 		b.routines.stored[key] = stored
-	}
-	if stored == nil {
-		return temporary, nil
 	}
 	return stored, nil
 }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -19,15 +20,16 @@ type functionKey struct {
 	yieldsRows bool
 }
 
-// Find returns the function of a name, or nil. Of two, it returns the one of the kind that is wanted.
+// Find returns the function of a name and a kind, or nil.
 func (t *TemporaryFunctions) Find(name string, yieldsRows bool) *Function {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	name = strings.ToLower(name)
-	if f := t.byName[functionKey{name, yieldsRows}]; f != nil {
-		return f
-	}
-	return t.byName[functionKey{name, !yieldsRows}]
+	return t.byName[functionKey{strings.ToLower(name), yieldsRows}]
+}
+
+// Named returns the function of a name, or the scalar one of two, or nil.
+func (t *TemporaryFunctions) Named(name string) *Function {
+	return cmp.Or(t.Find(name, false), t.Find(name, true))
 }
 
 // Put adds f, unless allow returns an error for the function that it would replace.

@@ -125,7 +125,7 @@ func (st *Statement) dropFunction(ctx context.Context, tree *syntax.DropFunction
 
 // storedFunction finds the function that a statement about stored ones names.
 func (st *Statement) storedFunction(ctx context.Context, name *syntax.Name) (*catalog.Function, error) {
-	if own := name.Last(); len(name.Parts) == 1 && (st.session.isBuiltin(own) || st.session.routines.Find(own, false) != nil) {
+	if own := name.Last(); len(name.Parts) == 1 && (st.session.isBuiltin(own) || st.session.routines.Named(own) != nil) {
 		return nil, diag.At(name.Pos(), "%s is a built-in or temporary function; for a stored one of that name, write its database too", own)
 	}
 	id, err := bind.LastingName(name, st.Settings())

@@ -53,7 +53,7 @@ func (st *Statement) describeFunction(ctx context.Context, tree *syntax.Describe
 	var f *catalog.Function
 	var lines []string
 	if len(tree.Name.Parts) == 1 {
-		f = st.session.routines.Find(name, false)
+		f = st.session.routines.Named(name)
 		if builtin := st.session.functions.Lookup(name); f == nil && builtin != nil {
 			lines = []string{"Function: " + name, "Usage: " + builtin.Usage + " - " + builtin.Summary}
 		}

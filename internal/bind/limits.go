@@ -7,7 +7,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// The limits on a statement once its views and WITH queries are inlined, which
+// The limits on a statement once its views, functions and WITH queries are inlined, which
 // can multiply its size with every line.
 const (
 	MaxRelations   = 20_000
@@ -21,7 +21,7 @@ func (b *binder) spend(at placed, count *int, limit int, what string) error {
 		return err
 	}
 	if *count++; *count > limit {
-		return b.errorf(at, "the statement has more than %d %s once its views and WITH queries are written out", limit, what)
+		return b.errorf(at, "the statement has more than %d %s once its views, functions and WITH queries are written out", limit, what)
 	}
 	return nil
 }

@@ -42,33 +42,19 @@ func (p *puller) newDecorrelator(pos diag.Pos, keepEmptyGroups bool) *decorrelat
 
 func (p *puller) plan(root logical.Node) logical.Node {
 	return logical.RewriteUp(root, func(n logical.Node) logical.Node {
-		drawing := p.projectDraws(n)
-		pulled := logical.MapExprs(drawing, func(e logical.Expr) logical.Expr { return p.subqueriesOf(e, drawing) })
+		pulled := p.node(n)
 		if join, ok := pulled.(*logical.Join); ok && join.Lateral {
-			return p.lateral(join)
-		} else if drawing != n {
-			return narrow(pulled, n.Output())
+			pulled = p.lateral(join)
+		} else if pulled == n {
+			return n
 		}
-		return pulled
-	})
-}
-
-// subqueriesOf decorrelates the subqueries in an expression of n.
-func (p *puller) subqueriesOf(e logical.Expr, n logical.Node) logical.Expr {
-	return logical.RewriteExpr(e, func(part logical.Expr) logical.Expr {
-		if subquery, ok := part.(*logical.Subquery); ok {
-			return p.subquery(subquery, inputColumns(n))
-		}
-		return part
+		return narrow(pulled, n.Output())
 	})
 }
 
 // subquery decorrelates s, which is used by a node whose inputs have the visible columns.
-func (p *puller) subquery(s *logical.Subquery, visible []*logical.Column) logical.Expr {
-	arguments := extracts{}
-	for i, parameter := range s.Parameters {
-		arguments[parameter] = s.Arguments[i]
-	}
+// arguments has the values of its parameters.
+func (p *puller) subquery(s *logical.Subquery, arguments extracts, visible []*logical.Column) logical.Expr {
 	s = logical.Edited(s, func(s *logical.Subquery) { s.Plan, s.Parameters, s.Arguments = p.plan(s.Plan), nil, nil })
 	if value := oneRowValue(s); value != nil {
 		return arguments.restore(resolveOuters(value, visible))
@@ -125,14 +111,6 @@ func resolveOuters(e logical.Expr, visible []*logical.Column) logical.Expr {
 
 func isCorrelated(n logical.Node) bool {
 	return slices.ContainsFunc(logical.Exprs(n), logical.HasOuter) || slices.ContainsFunc(logical.Inputs(n), isCorrelated)
-}
-
-func inputColumns(n logical.Node) []*logical.Column {
-	var columns []*logical.Column
-	for _, input := range logical.Inputs(n) {
-		columns = append(columns, input.Output()...)
-	}
-	return columns
 }
 
 // narrow returns n with just the given columns.

@@ -38,6 +38,16 @@ func TestSuitesAgreeWithDuckDB(t *testing.T) {
 	}
 }
 
+func TestTablesAgreeWithDuckDB(t *testing.T) {
+	b := bench{binary: testBinary, dataRoot: t.TempDir(), workFolder: t.TempDir(), runs: 1}
+	for name, staged := range map[string]func(place, *tenon) ([]query, error){"write": partitionedWrites, "partition": onePartition(100)} {
+		r, err := b.measure(suite{name: name, data: tpch(0.001), staged: staged, setups: []setup{limited}})
+		if err != nil || len(r.Queries) == 0 {
+			t.Errorf("%s: %+v, %v", name, r, err)
+		}
+	}
+}
+
 func TestAgree(t *testing.T) {
 	rows := func(text string) (table [][]string) {
 		for row := range strings.SplitSeq(text, ";") {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,8 +43,13 @@ func (b *bench) measure(s suite) (r result, err error) {
 		return r, err
 	}
 	contenders := []*contender{{duckDB, figures{Engine: duckDBName, Runs: b.runs}}}
+	at := place{folder, filepath.Join(b.workFolder, s.name+"-warehouse"), filepath.Join(b.workFolder, s.name+"-duckdb")}
+	var t *tenon
 	for _, setup := range s.setups {
-		t := &tenon{binary: b.binary, flags: slices.Concat(setup.flags, []string{"--data", folder})}
+		t = &tenon{binary: b.binary, flags: slices.Concat(setup.flags, []string{"--data", folder})}
+		if s.staged != nil {
+			t.flags = append(t.flags, "--warehouse", at.warehouse)
+		}
 		if s.threads > 0 {
 			t.flags = append(t.flags, "--threads", strconv.Itoa(s.threads))
 		}
@@ -74,7 +81,12 @@ func (b *bench) measure(s suite) (r result, err error) {
 			return r, err
 		}
 	}
-	queries, err := s.loadQueries(duckDB)
+	var queries []query
+	if s.staged != nil {
+		queries, err = s.staged(at, t)
+	} else {
+		queries, err = s.loadQueries(duckDB)
+	}
 	if err != nil {
 		return r, err
 	}
@@ -110,12 +122,9 @@ func race(q query, contenders []*contender) error {
 	var want [][]string
 	var progress strings.Builder
 	for i, c := range contenders {
-		sql, best := q.sparkSQL(), math.Inf(1)
-		if i == 0 {
-			sql = q.sql
-		}
+		best := math.Inf(1)
 		for run := range c.Runs {
-			r, err := c.run(sql, run == 0)
+			r, err := q.runOn(c, contenders[0], run == 0)
 			switch {
 			case err != nil:
 				return err
@@ -133,5 +142,34 @@ func race(q query, contenders []*contender) error {
 		fmt.Fprintf(&progress, " | %s %.3f s", c.Engine, best)
 	}
 	log.Printf("%-20s%s", q.name, &progress)
+	if q.after != nil {
+		return q.after()
+	}
 	return nil
+}
+
+// runOn runs a query once. The rows of a write are those that DuckDB then finds in its files.
+func (q query) runOn(c, duckDB *contender, fetch bool) (reply, error) {
+	sql := q.sparkSQL()
+	if c == duckDB {
+		sql = q.sql
+	}
+	if q.written == nil {
+		return c.run(sql, fetch)
+	}
+	for _, folder := range q.written.folders {
+		if err := os.RemoveAll(folder); err != nil {
+			return reply{}, err
+		}
+	}
+	settleDisk()
+	r, err := c.run(sql, false)
+	if err != nil || !fetch {
+		return r, err
+	}
+	if sql = q.written.tenon; c == duckDB {
+		sql = q.written.duckDB
+	}
+	found, err := duckDB.run(sql, true)
+	return reply{Seconds: r.Seconds, Rows: found.Rows}, err
 }

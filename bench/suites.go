@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -18,7 +19,9 @@ type suite struct {
 	data        dataset
 	// queries is a folder of ownQueries, or a benchmark whose queries DuckDB carries.
 	queries string
-	setups  []setup
+	// staged, if set, makes the queries instead, for one setup with a warehouse.
+	staged func(place, *tenon) ([]query, error)
+	setups []setup
 	// threads is zero for all the machine's cores.
 	threads int
 	// spark says that Spark runs it too, if one is installed.
@@ -35,6 +38,7 @@ var (
 	autoRules  = setup{"Tenon, own rules", []string{"--rules", "auto"}}
 	sparkRules = setup{"Tenon, Spark's rules", nil}
 	sortMerge  = setup{"Tenon, no broadcasts", []string{"--conf", "spark.sql.autoBroadcastJoinThreshold=-1"}}
+	limited    = setup{"Tenon, 512 MiB", []string{"--memory", "512MiB"}}
 )
 
 var suites = []suite{
@@ -46,6 +50,8 @@ var suites = []suite{
 	{name: "csv", title: "Join from CSV, SF1", data: tpchCSV(1), queries: "csv", setups: []setup{autoRules, sparkRules}, spark: true},
 	// Spark would compare all 10^12 pairs.
 	{name: "range", title: "Range join", data: ranges(1_000_000), queries: "range", setups: []setup{autoRules, sparkRules}},
+	{name: "write", title: "Partitioned write, SF1", data: tpch(1), staged: partitionedWrites, setups: []setup{limited}},
+	{name: "partition", title: "One partition of 10,000", data: tpch(1), staged: onePartition(10_000), setups: []setup{sparkRules}},
 }
 
 func suiteNames() []string {
@@ -68,10 +74,22 @@ func suitesNamed(list string) ([]suite, error) {
 	return chosen, nil
 }
 
-// query is in DuckDB's dialect, which here differs from Spark's only in how names are quoted.
-type query struct{ name, sql string }
+// query is in DuckDB's dialect. Unless it has a tenonSQL, Spark's differs only in how names are quoted.
+type query struct {
+	name, sql, tenonSQL string
+	// written is set for a statement that makes files.
+	written *written
+	// after, if set, is a further check, once the times are taken.
+	after func() error
+}
 
-func (q query) sparkSQL() string { return strings.ReplaceAll(q.sql, `"`, "`") }
+// written has the folders that are removed before each run, and DuckDB's queries of each engine's files.
+type written struct {
+	folders       []string
+	duckDB, tenon string
+}
+
+func (q query) sparkSQL() string { return cmp.Or(q.tenonSQL, strings.ReplaceAll(q.sql, `"`, "`")) }
 
 func (s suite) loadQueries(duckDB *peer) (queries []query, err error) {
 	files, err := fs.Glob(ownQueries, path.Join("queries", s.queries, "*.sql"))
@@ -83,14 +101,14 @@ func (s suite) loadQueries(duckDB *peer) (queries []query, err error) {
 		if err != nil {
 			return nil, err
 		}
-		queries = append(queries, query{strings.TrimSuffix(path.Base(file), ".sql"), string(sql)})
+		queries = append(queries, query{name: strings.TrimSuffix(path.Base(file), ".sql"), sql: string(sql)})
 	}
 	if len(queries) > 0 {
 		return queries, nil
 	}
 	listed, err := duckDB.run(fmt.Sprintf("SELECT 'q' || query_nr, query FROM %s_queries() ORDER BY query_nr", s.queries), true)
 	for _, row := range listed.Rows {
-		queries = append(queries, query{row[0], strings.TrimRight(row[1], "; \n")})
+		queries = append(queries, query{name: row[0], sql: strings.TrimRight(row[1], "; \n")})
 	}
 	return queries, err
 }

@@ -16,3 +16,6 @@ func peakMemory(state *os.ProcessState) int64 {
 	}
 	return peak << 10
 }
+
+// settleDisk keeps one run from paying for what the last left unwritten.
+func settleDisk() { syscall.Sync() }

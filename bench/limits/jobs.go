@@ -55,6 +55,7 @@ var jobs = []job{
 
 	{name: "long-projected", size: 20_000, want: allLong, sql: longTable + "SELECT sum(octet_length(s)) FROM t"},
 	{name: "long-to-parquet", size: 20_000, sql: longRows, flags: []string{"-o", "out.parquet"}},
+	{name: "long-partitioned", size: 20_000, sql: longTable + "SELECT *, id % 100 AS p FROM t", flags: []string{"-o", "out", "--partition-by", "p"}},
 	{name: "long-to-csv", size: 20_000, sql: longRows, flags: []string{"-o", "out.csv"}},
 	{name: "long-from-parquet", size: 20_000, want: allLong, prepare: longRows, sql: "SELECT sum(octet_length(s)) FROM parquet.`stored.parquet`"},
 	{name: "long-sorted", size: 20_000, sql: longRows + " ORDER BY s", flags: []string{"-o", "out.parquet"}},
@@ -65,6 +66,10 @@ var jobs = []job{
 	{name: "long-scratch", size: 20_000, want: allLong, sql: "CREATE TABLE t AS " + longRows + ";\nSELECT sum(octet_length(s)) FROM t"},
 
 	{name: "threads-sort", size: spillingRows, flags: append([]string{"-o", "out.csv"}, manyThreads...), sql: narrowTable + "SELECT id, s FROM t ORDER BY k"},
+	{name: "threads-partitioned", size: spillingRows, flags: manyThreads, want: same,
+		sql: narrowTable + "CREATE TABLE p USING parquet PARTITIONED BY (p) AS SELECT *, if(id % 2 = 0, id % 8, id % 1000) AS p FROM t;\nSELECT count(s) FROM p"},
+	{name: "threads-buckets", size: spillingRows, flags: manyThreads, want: same,
+		sql: narrowTable + "CREATE TABLE b USING parquet CLUSTERED BY (id) SORTED BY (k) INTO 64 BUCKETS AS SELECT * FROM t;\nSELECT count(s) FROM b"},
 	{name: "threads-join", size: spillingRows, flags: manyThreads, want: same, sql: joinBy("")},
 	{name: "threads-merge-join", size: spillingRows, flags: manyThreads, want: same, sql: joinBy("/*+ MERGE(b) */")},
 	{name: "threads-hash-join", size: spillingRows, flags: manyThreads, want: same, sql: joinBy("/*+ SHUFFLE_HASH(b) */")},
@@ -74,6 +79,8 @@ var jobs = []job{
 
 	{name: "wide-to-parquet", size: 9_000, flags: []string{"-o", "out.parquet"},
 		script: func(n int) string { return "SELECT " + series(n, "id + %d AS c%[1]d", ", ") + " FROM range(1000)" }},
+	{name: "wide-partitioned", size: 9_000, flags: []string{"-o", "out", "--partition-by", "p"},
+		script: func(n int) string { return "SELECT id % 7 AS p, " + series(n, "id + %d AS c%[1]d", ", ") + " FROM range(1000)" }},
 	{name: "wide-json", size: 5_000, want: same, sql: "SELECT count(*) FROM json.`input.json` WHERE hash(*) IS NOT NULL",
 		input: func(n int) string { return series(n, `{"k%d": 1}`, "\n") }},
 	{name: "wide-aggregates", size: 9_000, flags: []string{"-o", "out.csv"},

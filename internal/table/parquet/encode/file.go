@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// RowGroupRows is large enough that dictionaries cost little more than in Spark's groups of 128 MiB, and small
+	// rowGroupRows is large enough that dictionaries cost little more than in Spark's groups of 128 MiB, and small
 	// enough to share a scan, as a group is what one worker reads.
-	RowGroupRows = 512 << 10
+	rowGroupRows = 512 << 10
 	// leastShared is the fewest values that repay starting other goroutines.
 	leastShared = 32 << 10
 
@@ -50,6 +50,9 @@ func (s *Schema) NewFile(w io.Writer, groupBytes int, share Share) *File {
 	return f
 }
 
+// isWide reports whether there are too many leaves to keep buffers and a page index for each from group to group.
+func (f *File) isWide() bool { return len(f.columns) > 128 }
+
 // emit leaves a failure for Flush to report.
 func (f *File) emit(data []byte) {
 	_, _ = f.out.Write(data)
@@ -81,7 +84,7 @@ func (f *File) Write(b *vector.Batch) error {
 	for i := range f.columns {
 		held += f.columns[i].held()
 	}
-	if f.groupRows += b.Len; f.groupRows < RowGroupRows && held < f.groupBytes {
+	if f.groupRows += b.Len; f.groupRows < rowGroupRows && held < f.groupBytes {
 		return nil
 	}
 	if err := f.endGroup(); err != nil {
@@ -98,7 +101,10 @@ func (f *File) endGroup() error {
 		s := scratches.Get().(*scratch)
 		defer scratches.Put(s)
 		for leaf := f.schema.columns[i].firstLeaf; leaf < f.schema.columns[i].endLeaf && err == nil; leaf++ {
-			err = f.columns[leaf].endChunk(f.schema.options.Codec, s)
+			c := &f.columns[leaf]
+			if err = c.endChunk(f.schema.options.Codec, s); f.isWide() {
+				c.dictionary, c.open = dictionary{}, staged{}
+			}
 		}
 		return err
 	})

@@ -9,12 +9,8 @@ import (
 	"github.com/tenon-sql/tenon/internal/table/parquet/meta"
 )
 
-const (
-	// createdBy has the form that Spark needs to trust the statistics of strings.
-	createdBy = "tenon version 1.0.0 (build go)"
-	// mostIndexedLeaves keeps page indexes, which wait in memory for the footer, from files of very many columns.
-	mostIndexedLeaves = 128
-)
+// createdBy has the form that Spark needs to trust the statistics of strings. Its version is this encoder's.
+const createdBy = "tenon version 1.0.0 (build go)"
 
 // rowGroup is the metadata of a finished group. It is kept encoded, which takes a tenth of the memory.
 type rowGroup struct {
@@ -35,7 +31,7 @@ func (f *File) describeGroup() rowGroup {
 	g := rowGroup{rows: int64(f.groupRows), offset: f.offset, ends: make([]int32, 1, 1+parts*len(f.columns))}
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
-	out, indexed := s.body[:0], len(f.columns) <= mostIndexedLeaves
+	out, indexed := s.body[:0], !f.isWide()
 	for i := range f.columns {
 		c, start := &f.columns[i], g.offset+g.storedBytes
 		out = c.appendMetadata(out, start, int(f.schema.options.Codec), &g)

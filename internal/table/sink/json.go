@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"io"
 	"math"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -30,9 +31,12 @@ func newJSONEncoder(w io.Writer, schema []types.Field, o Options) (encoder, erro
 		return nil, err
 	}
 	rows := &jsonRows{schema: schema, hasDefault: make([]bool, len(schema))}
-	for i, f := range schema {
-		_, found := f.Metadata.Text("EXISTS_DEFAULT")
-		rows.hasDefault[i] = found && o.ofTable
+	for _, declared := range o.Declared {
+		if _, found := declared.Metadata.Text(types.ExistsDefaultKey); found {
+			if at := slices.IndexFunc(schema, func(f types.Field) bool { return f.Name == declared.Name }); at >= 0 {
+				rows.hasDefault[at] = true
+			}
+		}
 	}
 	if rows.scalarSpeller, err = newScalarSpeller(o); err != nil {
 		return nil, err

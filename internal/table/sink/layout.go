@@ -107,3 +107,7 @@ func findColumns(schema []types.Field, names []string, verb string) (positions [
 	}
 	return positions, nil
 }
+
+func holdsMap(t types.Type) bool {
+	return t.Kind == types.KindMap || slices.ContainsFunc(types.Of(t.Fields), holdsMap)
+}

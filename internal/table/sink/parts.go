@@ -81,6 +81,11 @@ func newParts(ctx context.Context, create CreatePart, schema []types.Field, l la
 	if err != nil {
 		return nil, err
 	}
+	for _, at := range hashed {
+		if holdsMap(schema[at].Type) {
+			return nil, fmt.Errorf("cannot bucket by %q, of type %s: as in Spark, a map has no hash", schema[at].Name, schema[at].Type)
+		}
+	}
 	keys := make([]types.Field, len(positions))
 	for i, at := range positions {
 		keys[i] = types.Field{Name: l.partitionBy[i], Type: schema[at].Type}

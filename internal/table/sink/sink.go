@@ -43,6 +43,8 @@ type Options struct {
 	PartitionBy []string
 	// Buckets spread the rows of each partition over files.
 	Buckets Buckets
+	// Declared are a table's columns, with their defaults.
+	Declared []types.Field
 	// Mode is empty to replace a file, and to refuse a folder that is not empty.
 	Mode catalog.WriteMode
 	// Store holds what Create and CreateFolder write.

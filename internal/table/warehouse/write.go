@@ -82,6 +82,7 @@ type staged struct {
 func (t Target) Begin(ctx context.Context, write catalog.Write) (_ catalog.Writer, err error) {
 	s := &staged{Target: t, ctx: ctx, write: write, elsewhere: map[string]string{}, stages: map[string]*storage.Stage{}, files: map[string][]string{}}
 	o := t.Options
+	o.Declared = t.Table.Columns
 	o.Store, o.PartitionBy = t.writes.warehouse.Store(), types.Names(t.Table.PartitionFields())
 	if b := t.Table.Buckets; b != nil {
 		o.Buckets = sink.Buckets{Count: b.Count, Columns: b.Columns, SortedBy: b.SortedBy}

@@ -33,6 +33,8 @@ type Env struct {
 	Positional []*logical.Literal
 	Named      map[string]*logical.Literal
 	Variables  Variables
+	// Cache may be nil.
+	Cache Cache
 }
 
 // Query binds a query. Its error is a *diag.Error.
@@ -58,6 +60,10 @@ type binder struct {
 	viewUse diag.Pos
 	// lasting says that the innermost of them is stored, and so sees no temporary view.
 	lasting bool
+	// folder is where the innermost one's relative paths start, or empty for the working folder.
+	folder string
+	// uses lists what the statement has named so far.
+	uses Uses
 	// storing is the view or function that the statement adds to the warehouse, or nil.
 	storing  *storedObject
 	routines routines

@@ -108,6 +108,7 @@ func (b *binder) openRoutine(f *catalog.Function, call *syntax.Call, yieldsRows 
 		return nil, b.raise(call, diag.NotATableFunction.With(name), "%s is a scalar function, so it cannot be called in FROM", f.Name)
 	}
 	b.routines.readsData = b.routines.readsData || f.ReadsData
+	b.uses.Functions = append(b.uses.Functions, f)
 	r, err := b.parsedRoutine(f)
 	if err != nil {
 		return nil, b.errorf(call, "the definition of the function %s cannot be read: %v", f.Name, err)

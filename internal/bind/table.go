@@ -39,9 +39,20 @@ func Table(env Env, name *syntax.Name) (*catalog.Table, error) {
 }
 
 func (b *binder) lookup(name *syntax.Name, in enclosing) (*catalog.Table, error) {
-	table, err := b.env.Catalog.Lookup(b.ctx, name.Parts, b.viewpoint())
-	if table == nil && err == nil {
+	from := b.viewpoint()
+	from.Lasting = from.Lasting && b.viewUse != 0 // what is being stored must not mean another table than a query would
+	table, err := b.env.Catalog.Lookup(b.ctx, name.Parts, from)
+	switch {
+	case err != nil:
+	case table == nil:
 		err = b.noSuchTable(name, in)
+	case table.Temporary && !table.Given:
+		err = b.checkLasting("VIEW", table.Name, name)
+	case b.folder != "" && isRelativeFiles(table):
+		table, err = b.env.Catalog.Lookup(b.ctx, catalog.Identifier{name.Parts[0], b.folder + "/" + table.Location}, from)
+	}
+	if err == nil {
+		b.uses.Tables = append(b.uses.Tables, table)
 	}
 	return table, b.locate(name, err)
 }

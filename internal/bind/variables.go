@@ -62,6 +62,7 @@ func (b *binder) variable(name *syntax.Name) (logical.Expr, error) {
 			if err := b.checkLasting("VARIABLE", []string{v.Name}, name); err != nil {
 				return nil, err
 			}
+			b.uses.Variables = append(b.uses.Variables, v)
 			if b.variableUses == nil {
 				b.variableUses = map[*syntax.Name]variableUse{}
 			}

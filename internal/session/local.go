@@ -92,6 +92,8 @@ func (st *Statement) command(ctx context.Context) error {
 		return st.dropDatabase(ctx, tree)
 	case *syntax.CreateView:
 		return st.createView(ctx, tree)
+	case *syntax.AlterView:
+		return st.alterView(ctx, tree)
 	case *syntax.CreateFileView:
 		return st.createFileView(ctx, tree)
 	case *syntax.CreateFunction:

@@ -151,6 +151,8 @@ func QueryIn(tree Statement) *Query {
 		return tree
 	case *Explain:
 		return QueryIn(tree.Statement)
+	case *AlterView:
+		return tree.Query
 	case *CreateView:
 		return tree.Query
 	case *CreateTable:

@@ -1,6 +1,9 @@
 package syntax
 
 import (
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
@@ -12,9 +15,25 @@ type CreateView struct {
 	Global                          bool
 	Columns                         []Ident
 	Comments                        []types.Metadata // one for each of Columns
-	Query                           *Query
-	// Text is the query as written.
-	Text string
+	Comment                         string
+	Properties                      []Option
+	// Mode is what follows WITH SCHEMA, or empty.
+	Mode string
+	ViewQuery
+}
+
+// ViewQuery is a view's query, with its text as written.
+type ViewQuery struct {
+	Query *Query
+	Text  string
+}
+
+// AlterView is ALTER VIEW with either a query or WITH SCHEMA.
+type AlterView struct {
+	Place
+	Name *Name
+	Mode string
+	ViewQuery
 }
 
 // CreateFileView is CREATE TEMPORARY VIEW name [(schema)] USING format OPTIONS (...).
@@ -27,6 +46,7 @@ type CreateFileView struct {
 	Schema []types.Field
 }
 
+func (*AlterView) statement()      {}
 func (*CreateView) statement()     {}
 func (*CreateFileView) statement() {}
 
@@ -38,8 +58,51 @@ func (p *parser) createView(view *CreateView) Statement {
 			return name
 		})
 	}
-	p.skipDescription()
-	p.expect("AS")
+	for seen := map[string]bool{}; !p.sees("AS") && p.err == nil; {
+		at, clause := p.here().At, p.viewClause(view)
+		if seen[clause] {
+			p.raise(at, diag.DuplicateClauses.With(clause), "%s is given twice", clause)
+		}
+		seen[clause] = true
+	}
+	view.ViewQuery = p.viewQuery()
+	return view
+}
+
+// viewClause reads one of the clauses before AS, and returns its name.
+func (p *parser) viewClause(view *CreateView) string {
+	switch at := p.here().At; {
+	case p.accept("COMMENT"):
+		view.Comment = p.str()
+		return "COMMENT"
+	case p.accept("TBLPROPERTIES"):
+		view.Properties = p.distinctProperties()
+		return "TBLPROPERTIES"
+	case p.accept("WITH", "SCHEMA"):
+		if view.Temporary {
+			p.raise(at, diag.TemporaryViewWithSchemaMode.With(), "a temporary view cannot have WITH SCHEMA")
+		}
+		view.Mode = p.schemaMode()
+		return "WITH SCHEMA"
+	case p.accept("DEFAULT", "COLLATION"):
+		if name := p.ident().Name; !strings.EqualFold(name, "UTF8_BINARY") {
+			p.failAt(at, "the collation %s is not supported", name)
+		}
+		return "DEFAULT COLLATION"
+	}
+	p.unexpected("AS")
+	return ""
+}
+
+func (p *parser) schemaMode() string {
+	if p.accept("TYPE", "EVOLUTION") {
+		return "TYPE EVOLUTION"
+	}
+	return p.expectAny("BINDING", "COMPENSATION", "EVOLUTION")
+}
+
+func (p *parser) viewQuery() (view ViewQuery) {
+	p.accept("AS")
 	first, params := p.peek(0), len(p.parsed.Params)
 	view.Query = p.query()
 	if len(p.parsed.Params) > params {
@@ -49,6 +112,21 @@ func (p *parser) createView(view *CreateView) Statement {
 		view.Text = p.text[first.start:p.token(p.at-1).end]
 	}
 	return view
+}
+
+func (p *parser) alterView() Statement {
+	alter := &AlterView{Place: p.here()}
+	p.expect("ALTER", "VIEW")
+	alter.Name = p.name()
+	if shared := p.alterRelation(alter.Place, alter.Name, true); shared != nil {
+		return shared
+	}
+	if p.accept("WITH", "SCHEMA") {
+		alter.Mode = p.schemaMode()
+	} else {
+		alter.ViewQuery = p.viewQuery()
+	}
+	return alter
 }
 
 // skipDescription reads the clauses that describe an object and change no result.

@@ -21,6 +21,8 @@ func (p *parser) statement() Statement {
 		return p.databaseStatement()
 	case p.seesTableStatement():
 		return p.tableStatement()
+	case p.sees("ALTER", "VIEW"):
+		return p.alterView()
 	case p.seesBlock():
 		p.unsupported("a BEGIN ... END block of SQL scripting")
 	}

@@ -27,6 +27,7 @@ var (
 	CannotRemoveReservedProperty    = &Class{"CANNOT_REMOVE_RESERVED_PROPERTY", "42000", parameters{{"property", plain}}}
 	CannotResolveDataframeColumn    = &Class{"CANNOT_RESOLVE_DATAFRAME_COLUMN", "42704", parameters{{"name", quoted}}}
 	CannotResolveStarExpand         = &Class{"CANNOT_RESOLVE_STAR_EXPAND", "42704", parameters{{"targetString", name}, {"columns", name}}}
+	CannotUpCast                    = &Class{"CANNOT_UP_CAST_DATATYPE", "42846", parameters{{"expression", plain}, {"sourceType", dataType}, {"targetType", dataType}, {"details", plain}}}
 	CastInvalidInput                = &Class{"CAST_INVALID_INPUT", "22018", parameters{{"expression", plain}, {"sourceType", dataType}, {"targetType", dataType}}}
 	CastOverflow                    = &Class{"CAST_OVERFLOW", "22003", parameters{{"value", plain}, {"sourceType", dataType}, {"targetType", dataType}}}
 	CastOverflowInTableInsert       = &Class{"CAST_OVERFLOW_IN_TABLE_INSERT", "22003", parameters{{"sourceType", dataType}, {"targetType", dataType}, {"columnName", name}}}
@@ -102,6 +103,7 @@ var (
 	ExpectTableNotView           = &Class{"EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "42809", parameters{{"operation", plain}, {"viewName", name}}}
 	UseAlterView                 = &Class{"EXPECT_TABLE_NOT_VIEW.USE_ALTER_VIEW", "42809", parameters{{"operation", plain}, {"viewName", name}}}
 	UseAlterTable                = &Class{"EXPECT_VIEW_NOT_TABLE.USE_ALTER_TABLE", "42809", parameters{{"tableName", name}, {"operation", plain}}}
+	ExpectViewNotTable           = &Class{"EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "42809", parameters{{"tableName", name}, {"operation", plain}}}
 	ExpressionTypeIsNotOrderable = &Class{"EXPRESSION_TYPE_IS_NOT_ORDERABLE", "42822", parameters{{"expr", quoted}, {"exprType", dataType}}}
 
 	FailedFunctionCall   = &Class{"FAILED_FUNCTION_CALL", "38000", parameters{{"funcName", name}}}
@@ -359,16 +361,18 @@ var (
 
 // Spark has only a numbered placeholder for each of these, so the names and the states are Tenon's.
 var (
-	IllegalSequenceBoundaries = &Class{"ILLEGAL_SEQUENCE_BOUNDARIES", "22023", nil}
-	InvalidEmptyLocation      = &Class{"INVALID_EMPTY_LOCATION", "42K05", parameters{{"location", plain}}}
-	InvalidJoinHint           = &Class{"INVALID_JOIN_HINT", "42601", nil}
-	InvalidPartitioningHint   = &Class{"INVALID_PARTITIONING_HINT", "42601", nil}
-	InvalidPivotAggregate     = &Class{"INVALID_PIVOT_AGGREGATE", "42803", nil}
-	InvalidTimeWindow         = &Class{"INVALID_TIME_WINDOW", "42601", nil}
-	MapKeyValueDiffSizes      = &Class{"MAP_KEY_VALUE_DIFF_SIZES", "22023", nil}
-	SchemaAlreadyExists       = &Class{"SCHEMA_ALREADY_EXISTS", "42P06", parameters{{"schemaName", name}}}
-	SchemaNotEmpty            = &Class{"SCHEMA_NOT_EMPTY", "2BP01", parameters{{"schemaName", name}}}
-	DropDefaultDatabase       = &Class{"UNSUPPORTED_FEATURE.DROP_DATABASE", "0A000", parameters{{"database", name}}}
-	ReservedDatabaseProperty  = &Class{"UNSUPPORTED_FEATURE.SET_NAMESPACE_PROPERTY", "0A000", parameters{{"property", plain}, {"msg", plain}}}
-	PropertiesAndDBProperties = &Class{"UNSUPPORTED_FEATURE.SET_PROPERTIES_AND_DBPROPERTIES", "0A000", nil}
+	IllegalSequenceBoundaries    = &Class{"ILLEGAL_SEQUENCE_BOUNDARIES", "22023", nil}
+	InvalidEmptyLocation         = &Class{"INVALID_EMPTY_LOCATION", "42K05", parameters{{"location", plain}}}
+	InvalidJoinHint              = &Class{"INVALID_JOIN_HINT", "42601", nil}
+	InvalidPartitioningHint      = &Class{"INVALID_PARTITIONING_HINT", "42601", nil}
+	InvalidPivotAggregate        = &Class{"INVALID_PIVOT_AGGREGATE", "42803", nil}
+	InvalidTimeWindow            = &Class{"INVALID_TIME_WINDOW", "42601", nil}
+	MapKeyValueDiffSizes         = &Class{"MAP_KEY_VALUE_DIFF_SIZES", "22023", nil}
+	SchemaAlreadyExists          = &Class{"SCHEMA_ALREADY_EXISTS", "42P06", parameters{{"schemaName", name}}}
+	SchemaNotEmpty               = &Class{"SCHEMA_NOT_EMPTY", "2BP01", parameters{{"schemaName", name}}}
+	DropDefaultDatabase          = &Class{"UNSUPPORTED_FEATURE.DROP_DATABASE", "0A000", parameters{{"database", name}}}
+	ReservedDatabaseProperty     = &Class{"UNSUPPORTED_FEATURE.SET_NAMESPACE_PROPERTY", "0A000", parameters{{"property", plain}, {"msg", plain}}}
+	PropertiesAndDBProperties    = &Class{"UNSUPPORTED_FEATURE.SET_PROPERTIES_AND_DBPROPERTIES", "0A000", nil}
+	IncompatibleViewSchemaChange = &Class{"INCOMPATIBLE_VIEW_SCHEMA_CHANGE", "51024", parameters{{"viewName", name}, {"colName", plain}, {"expectedNum", plain}, {"actualCols", plain}, {"suggestion", plain}}}
+	TemporaryViewWithSchemaMode  = &Class{"UNSUPPORTED_FEATURE.TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE", "0A000", nil}
 )

@@ -153,7 +153,11 @@ func (st statement) mirror(ctx context.Context) (hasNoRows bool, err error) {
 			}
 			t := &catalog.Table{Name: st.Viewpoint().Fold(tree.Name.Last()), Kind: catalog.KindView, Temporary: true}
 			// Tenon may not support all that the cluster does; that matters only if a prediction needs the view.
-			t.View, t.Fault = bind.NewView(st.Env(ctx), t.Name, tree)
+			if view, err := bind.NewView(st.Env(ctx), t.Name, tree); err == nil {
+				t = view
+			} else {
+				t.Fault = err
+			}
 			st.backend.noteView(t.Name, st.tablesNamed(paths))
 			st.backend.session.Catalog().Put(t)
 		}

@@ -40,7 +40,10 @@ func (s *Site) openDesk() (string, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.desk != nil {
-		return s.desk.folder, nil
+		if isLocalFolder(s.desk.folder) {
+			return s.desk.folder, nil
+		}
+		_ = s.desk.lock.Close() // the warehouse was removed while this process ran
 	}
 	d := &desk{folder: filepath.Join(s.path(desksFolder), rand.Text())}
 	made, err := s.store.makeFolders(d.folder)

@@ -83,7 +83,7 @@ func (s *Site) moveBack(move editStep) (made []string, err error) {
 	case err != nil:
 		return nil, err
 	case !arrived && !stayed && !isStaged(move.from):
-		return nil, fmt.Errorf("there is nothing at %s or at %s: if its disk is not mounted, mount it", move.from, move.to)
+		return nil, fmt.Errorf("there is nothing at %s or at %s: mount its disk, or if it is gone for good make an empty folder at the first", move.from, move.to)
 	case arrived && stayed && deleted && !isSameEntry(move.from, move.to):
 		return nil, fmt.Errorf("%s must be moved back to %s, where another program has put something since: move that away", move.to, move.from)
 	case !arrived || stayed:

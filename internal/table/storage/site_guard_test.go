@@ -165,3 +165,14 @@ func TestAHoldKeepsFilesAsTheyWere(t *testing.T) {
 		must(t, site.Close())
 	}
 }
+
+func TestASiteThatWasRemovedIsMadeAgain(t *testing.T) {
+	root := t.TempDir()
+	_, site := openSite(t, root, nil)
+	must(t, script{"add wh/t/a"}.run(t.Context(), site, root))
+	if os.RemoveAll(site.Root()) != nil {
+		t.Skip("needs to remove an open file")
+	}
+	must(t, script{"add wh/t/a"}.run(t.Context(), site, root))
+	must(t, site.Close())
+}

@@ -32,7 +32,7 @@ func (s *Site) NewStage(ctx context.Context, final string) (*Stage, error) {
 		}
 	}
 	s.mutex.Lock()
-	hasDesk := s.desk != nil
+	hasDesk := s.desk != nil && isLocalFolder(s.desk.folder)
 	s.mutex.Unlock()
 	if !hasDesk {
 		if err := s.exclusively(ctx, func() error { _, err := s.openDesk(); return err }); err != nil {

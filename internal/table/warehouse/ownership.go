@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
+	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
@@ -18,11 +20,28 @@ import (
 // CheckVacant refuses a folder for a managed table if anything is in it.
 func (w *Warehouse) CheckVacant(ctx context.Context, name catalog.Identifier, folder string) error {
 	found, err := w.Store().OccupancyOf(ctx, folder)
+	if found == storage.EmptyFolder && w.isSpelledOtherwise(ctx, folder) {
+		return diag.LocationAlreadyExists.With(diag.Parts(name.InCatalog()), folder).Errorf(
+			"the table %s would own %s, which this file system takes for a folder whose name differs in letter case", name, folder)
+	}
 	if found == storage.Occupied {
 		return diag.LocationAlreadyExists.With(diag.Parts(name.InCatalog()), folder).Errorf(
 			"the table %s would own %s, which is not empty: move that away, or choose another name", name, folder)
 	}
 	return err
+}
+
+// isSpelledOtherwise reports whether a folder is found only because the file system ignores case.
+func (w *Warehouse) isSpelledOtherwise(ctx context.Context, folder string) (otherwise bool) {
+	name := filepath.Base(folder)
+	entries, _ := w.Store().Children(ctx, strings.TrimSuffix(folder, name))
+	for _, entry := range entries {
+		if entry.Name == name {
+			return false
+		}
+		otherwise = otherwise || strings.EqualFold(entry.Name, name)
+	}
+	return otherwise
 }
 
 // CreateTable adds a table in place of old, which may be nil. A managed one gets its folder.

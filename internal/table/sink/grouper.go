@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/memory"
-	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
@@ -51,7 +50,7 @@ func (g *grouper) add(b *vector.Batch) error {
 		g.room = min(max(g.account.Allowance()/4*3, leastRoom), mostRoom)
 		g.spare = g.room / 3 * 2
 	}
-	return eachPiece(b, g.held.leaves, largePieceBytes, func(piece *vector.Batch) error {
+	return eachPiece(b, g.leaves, largePieceBytes, func(piece *vector.Batch) error {
 		rows, err := g.stream(piece)
 		before := g.held.bytes
 		g.held.add(piece, rows)
@@ -92,7 +91,7 @@ func (g *grouper) release() error {
 	g.spilled, g.streamOf = grown(g.spilled, len(counts)), grown(g.streamOf, len(counts))
 	if g.openStreams(counts) {
 		kept := newHeap(g.numbered)
-		err := eachPiece(g.held.Batch, kept.leaves, vector.BatchBytes, func(piece *vector.Batch) error {
+		err := eachPiece(g.held.Batch, g.leaves, vector.BatchBytes, func(piece *vector.Batch) error {
 			rows, err := g.stream(piece)
 			kept.add(piece, rows)
 			return err
@@ -104,7 +103,7 @@ func (g *grouper) release() error {
 }
 
 // openStreams opens files for the groups with many of the held rows, while there is room, and reports whether it did.
-func (g *grouper) openStreams(counts []int32) bool {
+func (g *grouper) openStreams(counts []int64) bool {
 	var large []int
 	for number, count := range counts {
 		if int(count) > g.held.Len/(2*mostStreams) && g.spilled[number] == 0 {
@@ -113,7 +112,7 @@ func (g *grouper) openStreams(counts []int32) bool {
 	}
 	// An open file has buffers for each leaf, however few its rows are.
 	const openLeafBytes = 16 << 10
-	least := max(leastStreamBytes, int64(g.held.leaves)*openLeafBytes)
+	least := max(leastStreamBytes, int64(g.leaves)*openLeafBytes)
 	slices.SortStableFunc(large, func(a, b int) int { return int(counts[b] - counts[a]) })
 	large = large[:min(len(large), mostStreams-len(g.streams), int(g.spare/least))]
 	for i, number := range large {
@@ -125,21 +124,18 @@ func (g *grouper) openStreams(counts []int32) bool {
 	return len(large) > 0
 }
 
-func (g *grouper) startRun(counts []int32) error {
+func (g *grouper) startRun(counts []int64) error {
 	if err := g.spiller.wait(); err != nil {
 		return err
 	}
-	r, err := g.newRun()
-	if err != nil {
-		return err
-	}
+	r := new(run)
 	for number, count := range counts {
-		g.spilled[number] += int64(count)
+		g.spilled[number] += count
 	}
 	g.runs, g.held, g.spilling = append(g.runs, r), g.spilling, g.held
 	g.crew.start(&g.spiller, func() error {
 		defer g.spilling.reset()
-		return orderRows(g.spilling.Batch, counts).each(0, len(counts), r.write)
+		return g.fill(r, counts, g.writersIn(g.room), orderRows(g.spilling.Batch, counts).each)
 	})
 	return nil
 }
@@ -159,10 +155,7 @@ func (g *grouper) finish() error {
 	counts := countGroups(g.held.Batch)
 	g.spilled = grown(g.spilled, len(counts))
 	if len(g.runs) == 0 {
-		for number, count := range counts {
-			g.spilled[number] = int64(count)
-		}
-		return g.writeGroups(g.spilled, g.room, orderRows(g.held.Batch, counts).each)
+		return g.writeGroups(counts, g.room, orderRows(g.held.Batch, counts).each)
 	}
 	if err := g.startRun(counts); err != nil {
 		return err
@@ -180,46 +173,4 @@ func (g *grouper) abort() {
 		stream.Abort()
 	}
 	g.account.Release()
-}
-
-// countGroups returns the rows that b has of each group.
-func countGroups(b *vector.Batch) (counts []int32) {
-	if b.Len > 0 {
-		counts = make([]int32, slices.Max(numbersOf(b))+1)
-	}
-	for _, number := range numbersOf(b) {
-		counts[number]++
-	}
-	return counts
-}
-
-// orderedRows is a batch with its rows in the order of their groups. Those of group n start at starts[n].
-type orderedRows struct {
-	batch        *vector.Batch
-	columns      []types.Type
-	rows, starts []int32
-}
-
-func orderRows(b *vector.Batch, counts []int32) orderedRows {
-	o := orderedRows{batch: b, columns: b.Types(), rows: make([]int32, b.Len), starts: make([]int32, len(counts)+2)}
-	for number, count := range counts {
-		o.starts[number+2] = o.starts[number+1] + count
-	}
-	for row, number := range numbersOf(b) {
-		o.rows[o.starts[number+1]] = int32(row)
-		o.starts[number+1]++
-	}
-	return o
-}
-
-// each is an orderedSource.
-func (o orderedRows) each(from, to int, visit func(*vector.Batch) error) error {
-	picked, last := vector.NewBatch(o.columns), len(o.starts)-1
-	for rows := range slices.Chunk(o.rows[o.starts[min(from, last)]:o.starts[min(to, last)]], vector.BatchRows) {
-		picked.Gather(o.batch, rows)
-		if err := visit(picked); err != nil {
-			return err
-		}
-	}
-	return nil
 }

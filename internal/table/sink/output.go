@@ -13,6 +13,7 @@ type output struct {
 	ctx context.Context
 	// numbered are the files' columns, and then the group's number.
 	numbered []types.Type
+	leaves   int
 	crew     crew
 	spill    *spill.Dir
 	// newSeries returns the writer of a group, which may hold about so many bytes.
@@ -32,7 +33,9 @@ func (o *output) writersIn(room int64) int {
 // writeGroups writes groups that have so many rows each, with half of the room.
 func (o *output) writeGroups(rows []int64, room int64, source orderedSource) error {
 	writers := o.writersIn(room)
-	bounds := splitGroups(rows, writers)
+	// A file takes about as long as fileRows rows. With several ranges each, writers end at about the same time.
+	const fileRows, rangesEach = 1000, 8
+	bounds := splitGroups(rows, writers*rangesEach, fileRows)
 	var all job
 	limited := newCrew(writers)
 	o.crew.start(&all, func() error {
@@ -45,18 +48,18 @@ func (o *output) writeGroups(rows []int64, room int64, source orderedSource) err
 	return all.wait()
 }
 
-// splitGroups returns the bounds of ranges of groups that take about as long to write, a few for each writer.
-func splitGroups(rows []int64, writers int) []int {
-	// A file takes about as long as fileRows rows, and a write of less than leastRows is not worth sharing.
-	const fileRows, leastRows, tasksEach = 1000, 32_000, 8
-	cost := func(rows int64) int64 { return rows + min(rows, 1)*fileRows }
+// splitGroups returns the bounds of up to so many ranges of groups that take about as long, if a group costs its rows and some extra.
+func splitGroups(rows []int64, ranges int, extra int64) []int {
+	// Less is not worth sharing.
+	const leastCost = 32_000
+	cost := func(rows int64) int64 { return rows + min(rows, 1)*extra }
 	var total, sum int64
 	for _, n := range rows {
 		total += cost(n)
 	}
 	bounds := []int{0}
 	for number, n := range rows {
-		if sum += cost(n); writers > 1 && sum >= max(leastRows, total/int64(tasksEach*writers)) || number == len(rows)-1 {
+		if sum += cost(n); sum > max(leastCost, total/int64(ranges)) || number == len(rows)-1 {
 			bounds, sum = append(bounds, number+1), 0
 		}
 	}

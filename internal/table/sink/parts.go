@@ -111,6 +111,7 @@ func (p *Parts) chooseWriter(columns []types.Field) error {
 		return nil
 	}
 	out := &output{ctx: p.ctx, numbered: append(types.Of(columns), types.Int64), crew: o.crew, spill: p.spill}
+	out.leaves = countLeaves(out.numbered)
 	out.newSeries = func(number int32, bytes int64) *series { return p.newSeries(p.prefixOf(number), bytes) }
 	_, sorted, err := o.Buckets.find(columns)
 	if len(sorted) > 0 {

@@ -18,18 +18,20 @@ import (
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/expr/sparkhash"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/sink"
 	"github.com/tenon-sql/tenon/internal/table/source/sourcetest"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
-// tableWrite is a write of a table's files by three workers, with no memory to spare.
+// tableWrite is a write of a table's files by three workers.
 type tableWrite struct {
 	using       string
 	options     format.Options
 	partitionBy []string
 	buckets     sink.Buckets
+	memory      int64
 	fault       func(storage.Op, string) error
 }
 
@@ -37,7 +39,7 @@ var jobID = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 
 // run returns the files' contents by their names, in which ID stands for the write's.
 func (w tableWrite) run(t *testing.T, table sourcetest.Table) (map[string]string, []sink.Partition, error) {
-	settings, store, path, budget := conf.Default(), &storage.Store{Fault: w.fault}, t.TempDir()+"/t", memory.NewBudget(0)
+	settings, store, path, budget := conf.Default(), &storage.Store{Fault: w.fault}, t.TempDir()+"/t", memory.NewBudget(w.memory)
 	o, err := sink.TableOptions(w.using, w.options, &settings, store)
 	if err != nil {
 		return nil, nil, err
@@ -166,6 +168,27 @@ func TestPartitionsKeepTheirOrderThroughManyRuns(t *testing.T) {
 	}
 	if len(written) != partitions || written[1].Folder != "k=7" || !slices.Equal(written[1].Values, []string{"7"}) {
 		t.Errorf("the partitions are %v", written)
+	}
+}
+
+func TestWorkersShareRunsAndFiles(t *testing.T) {
+	const rows, partitions, buckets = 150_000, 20, 4
+	table := sourcetest.Table{Fields: sourcetest.Schema(t, "n INT, s STRING, k INT")}
+	table.Rows = vector.NewBatch(types.Of(table.Fields))
+	table.Rows.Reset(rows)
+	blanks := strings.Repeat(" ", 150)
+	for row := range rows {
+		table.Rows.Cols[0].Ints[row], table.Rows.Cols[1].Strings()[row], table.Rows.Cols[2].Ints[row] = int64(row), blanks, int64(row%partitions)
+	}
+	hashes, want := make([]int64, rows), map[string][]byte{}
+	sparkhash.Murmur3.Rows(table.Rows.Cols[:1], hashes)
+	for row, hash := range hashes {
+		name := fmt.Sprintf("k=%d/part-00000-ID_%05d.c000.csv", row%partitions, hash&(buckets-1))
+		want[name] = fmt.Appendf(want[name], "%d,\"\"\n", row)
+	}
+	got, _, err := tableWrite{using: "csv", partitionBy: []string{"k"}, buckets: sink.Buckets{Count: buckets, Columns: []string{"n"}}, memory: 192 << 20}.run(t, table)
+	if err != nil || !maps.EqualFunc(got, want, func(a string, b []byte) bool { return a == string(b) }) {
+		t.Errorf("got %d files that are not the %d wanted, %v", len(got), len(want), err)
 	}
 }
 

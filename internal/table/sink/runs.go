@@ -1,6 +1,7 @@
 package sink
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -13,31 +14,43 @@ const runBlockBytes = 128 << 10
 
 // run is rows on disk, ordered by group.
 type run struct {
-	file   *spill.File
-	leaves int
-	// Block i has no group below first[i] or above last[i].
-	first, last []int32
+	files  []*spill.File
+	blocks []block
 }
 
-func (o *output) newRun() (*run, error) {
-	file, err := o.spill.Create(o.numbered, nil)
-	return &run{file: file, leaves: countLeaves(o.numbered)}, err
+// block is a part of a run that has no group below first or above last.
+type block struct {
+	file               *spill.File
+	index, first, last int32
 }
 
-func (r *run) write(b *vector.Batch) error {
-	return eachPiece(b, r.leaves, pieceBytes(r.leaves, runBlockBytes), func(piece *vector.Batch) error {
-		err := r.file.Write(piece)
-		for numbers := numbersOf(piece); len(r.first) < r.file.Blocks(); {
-			r.first, r.last = append(r.first, int32(numbers[0])), append(r.last, int32(numbers[piece.Len-1]))
+// fill writes the rows of source, whose groups have so many rows each. Workers write ranges of them to files of their own.
+func (o *output) fill(r *run, rows []int64, writers int, source orderedSource) error {
+	bounds := splitGroups(rows, writers, 0)
+	parts := make([][]block, len(bounds)-1)
+	r.files = make([]*spill.File, len(parts))
+	err := o.crew.share(len(parts), func(i int) (err error) {
+		if r.files[i], err = o.spill.Create(o.numbered, nil); err != nil {
+			return err
 		}
-		return err
+		return source(bounds[i], bounds[i+1], func(b *vector.Batch) error {
+			return eachPiece(b, o.leaves, pieceBytes(o.leaves, runBlockBytes), func(piece *vector.Batch) error {
+				err := r.files[i].Write(piece)
+				for numbers := numbersOf(piece); len(parts[i]) < r.files[i].Blocks(); {
+					parts[i] = append(parts[i], block{r.files[i], int32(len(parts[i])), int32(numbers[0]), int32(numbers[piece.Len-1])})
+				}
+				return err
+			})
+		})
 	})
+	r.blocks = slices.Concat(parts...)
+	return err
 }
 
 // writeRuns writes the groups of runs, in which they have so many rows each. The merges take half of the room.
 func (o *output) writeRuns(runs []*run, rows []int64, room int64) error {
 	// A block is held stored, decompressed and decoded.
-	blockBytes := 5 * pieceBytes(runs[0].leaves, runBlockBytes) / 2
+	blockBytes := 5 * pieceBytes(o.leaves, runBlockBytes) / 2
 	fanIn := max(2, int(room/2/int64(o.writersIn(room))/blockBytes))
 	// Only neighbours are merged, so that rows keep their order.
 	for at := 0; len(runs) > fanIn; at++ {
@@ -45,38 +58,37 @@ func (o *output) writeRuns(runs []*run, rows []int64, room int64) error {
 			at = 0
 		}
 		end := min(len(runs), at+fanIn, at+len(runs)-fanIn+1)
-		merged, err := o.mergeToRun(runs[at:end], len(rows))
+		merged, err := o.mergeToRun(runs[at:end], rows, o.writersIn(room))
 		if err != nil {
 			return err
 		}
 		runs = slices.Replace(runs, at, end, merged)
 	}
-	return o.writeGroups(rows, room, func(from, to int, visit func(*vector.Batch) error) error {
-		return o.merge(runs, from, to, visit)
-	})
+	return o.writeGroups(rows, room, o.merging(runs))
 }
 
-func (o *output) mergeToRun(runs []*run, groups int) (*run, error) {
-	merged, err := o.newRun()
-	if err == nil {
-		err = o.merge(runs, 0, groups, merged.write)
-	}
+func (o *output) mergeToRun(runs []*run, rows []int64, writers int) (*run, error) {
+	merged := new(run)
+	err := o.fill(merged, rows, writers, o.merging(runs))
 	for _, r := range runs {
-		if err == nil {
-			err = r.file.Close()
+		for _, file := range r.files {
+			err = cmp.Or(err, file.Close())
 		}
 	}
 	return merged, err
 }
 
-// merge is an orderedSource of runs.
+func (o *output) merging(runs []*run) orderedSource {
+	return func(from, to int, visit func(*vector.Batch) error) error { return o.merge(runs, from, to, visit) }
+}
+
 func (o *output) merge(runs []*run, from, to int, visit func(*vector.Batch) error) error {
 	m := merger{ctx: o.ctx, out: vector.NewBatch(o.numbered), some: vector.NewBatch(o.numbered), visit: visit}
-	m.mostRows = min(vector.BatchRows, largePieceBytes/leafBytes/runs[0].leaves)
+	m.mostRows = min(vector.BatchRows, largePieceBytes/leafBytes/o.leaves)
 	cursors := make([]cursor, len(runs))
 	for i, r := range runs {
-		cursors[i].run = r
-		cursors[i].next, _ = slices.BinarySearch(r.last, int32(from))
+		start, _ := slices.BinarySearchFunc(r.blocks, int32(from), func(b block, group int32) int { return cmp.Compare(b.last, group) })
+		cursors[i].ahead = r.blocks[start:]
 	}
 	for number := int64(from); number < int64(to); number++ {
 		for i := range cursors {
@@ -90,8 +102,7 @@ func (o *output) merge(runs []*run, from, to int, visit func(*vector.Batch) erro
 
 // cursor is a place in a run.
 type cursor struct {
-	*run
-	next   int // block
+	ahead  []block
 	buffer spill.Buffer
 	block  *vector.Batch
 	// numbers are the groups of the block's rows that are left.
@@ -129,15 +140,15 @@ func (m *merger) take(c *cursor, number int64) error {
 				return err
 			}
 		}
-		if c.next == len(c.first) || int64(c.first[c.next]) > number {
+		if len(c.ahead) == 0 || int64(c.ahead[0].first) > number {
 			return nil
 		}
 		var err error
-		if c.block, err = c.file.ReadBlock(c.next, &c.buffer); err != nil {
+		if c.block, err = c.ahead[0].file.ReadBlock(int(c.ahead[0].index), &c.buffer); err != nil {
 			return err
 		}
 		skipped, _ := slices.BinarySearch(numbersOf(c.block), number)
-		c.next, c.numbers = c.next+1, numbersOf(c.block)[skipped:]
+		c.ahead, c.numbers = c.ahead[1:], numbersOf(c.block)[skipped:]
 	}
 }
 

@@ -3,6 +3,7 @@ package sqldriver_test
 import (
 	"database/sql"
 	"errors"
+	"net/url"
 	"reflect"
 	"strings"
 	"testing"
@@ -125,10 +126,23 @@ func TestConnectorLeavesEngineOpen(t *testing.T) {
 	must(t, engine.Close())
 }
 
+func TestAWarehouseOutlivesItsEngine(t *testing.T) {
+	name := "warehouse=" + url.QueryEscape(t.TempDir())
+	first := open(t, name)
+	_, err := first.Exec("CREATE TABLE t AS SELECT 7 AS n")
+	must(t, err)
+	must(t, first.Close())
+	var n int
+	if must(t, open(t, name).QueryRow("TABLE t").Scan(&n)); n != 7 {
+		t.Errorf("got %d", n)
+	}
+}
+
 func TestBadDataSourceNames(t *testing.T) {
 	for name, want := range map[string]string{
 		"colour=red":                        `unknown key "colour"`,
 		"table=orders.csv":                  "NAME=VALUE",
+		"warehouse=":                        "name a folder",
 		"memory=lots":                       "memory:",
 		"rules=auto&rules=spark-2.4":        "rules is given twice",
 		"table=t=a.csv&table=T=b.csv":       "names t twice",

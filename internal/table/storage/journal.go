@@ -137,11 +137,13 @@ func (r *round) keepWithin(folder string) bool {
 	return len(r.made)+len(r.moves) < before
 }
 
-// touched returns the folders whose entries the round changes.
+// touched returns the folders whose entries the round changes, but for those in stages, which are thrown away.
 func (r round) touched() []string {
 	folders := parentsOf(r.made)
 	for _, move := range r.moves {
-		folders = append(folders, filepath.Dir(move.from), filepath.Dir(move.to))
+		if folders = append(folders, filepath.Dir(move.to)); !isStaged(move.from) {
+			folders = append(folders, filepath.Dir(move.from))
+		}
 	}
 	return folders
 }

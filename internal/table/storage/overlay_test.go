@@ -78,7 +78,7 @@ func testOverlay(t *testing.T, root string) {
 				want.delete(map[catalog.WriteMode]string{catalog.Overwrite: to, catalog.OverwritePartitions: to + "/k=1"}[mode])
 				want[to+"/"+name] = name
 			}
-			must(t, store.Apply(t.Context(), &edit))
+			store.Apply(&edit)
 			for _, pattern := range []string{"", "/{a,b,c}"} {
 				if got := seenIn(t, store, root, pattern); !maps.Equal(got, want) {
 					t.Fatalf("seed %d, step %d: %q shows %v, want %v", seed, step, pattern, got, want)

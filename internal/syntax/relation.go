@@ -167,7 +167,8 @@ func (p *parser) aliased(at Tag, input Node) Node {
 func (p *parser) alias(at Tag, input Node) *Alias {
 	alias := &Alias{Tag: at, Input: input}
 	p.refuseTableClauses()
-	if !p.accept("AS") && (!p.peek(0).isName() || p.startsClause() || p.endsAlias() || p.seesPivot()) {
+	// Spark does not reserve AS, so in AS (columns) it is the name.
+	if !p.sees("AS", "(") && !p.accept("AS") && (!p.peek(0).isName() || p.startsClause() || p.endsAlias() || p.seesPivot()) {
 		return alias
 	}
 	if p.endsAlias() {

@@ -138,6 +138,9 @@ func (a *app) print(ctx context.Context, result *session.Result, options sink.Op
 			return err
 		})
 	}
+	if options.Format == sink.SparkSQL {
+		result = result.AsSparkSQL()
+	}
 	w, err := sink.New(out, result.Fields, options)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"context"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
@@ -22,7 +23,7 @@ func (u Uses) since(earlier Uses) Uses {
 // Cache has the rows of the views that CACHE TABLE has named.
 type Cache interface {
 	// Rows returns what is to be read in place of a view's query, or nil.
-	Rows(view *catalog.Table, query *logical.Query, uses Uses) catalog.Snapshot
+	Rows(ctx context.Context, view *catalog.Table, query *logical.Query, uses Uses) (catalog.Snapshot, error)
 }
 
 // TableToCache binds all the rows of a table or a view, as they are without a cache of its own.
@@ -51,9 +52,9 @@ func (b *binder) useView(view *catalog.Table, at placed) (*relation, error) {
 	if err != nil || b.env.Cache == nil {
 		return r, err
 	}
-	rows := b.env.Cache.Rows(view, &logical.Query{Root: r.node, Names: r.names()}, b.uses.since(before))
-	if rows == nil {
-		return r, nil
+	rows, err := b.env.Cache.Rows(b.ctx, view, &logical.Query{Root: r.node, Names: r.names()}, b.uses.since(before))
+	if rows == nil || err != nil {
+		return r, b.locate(at, err)
 	}
 	cached := scan(view.Name.Last(), rows)
 	for i, s := range cached.slots {

@@ -23,9 +23,9 @@ func (a alteration) spec(ctx context.Context, clause *syntax.PartitionSpec, bind
 	return binder(a.Env(ctx), a.seen, clause)
 }
 
-func (a alteration) spelled(spec catalog.PartitionSpec) string {
+func spelledSpec(t *catalog.Table, spec catalog.PartitionSpec) string {
 	var pairs []string
-	for i, column := range a.seen.PartitionFields() {
+	for i, column := range t.PartitionFields() {
 		if spec[i] != "" {
 			pairs = append(pairs, syntax.QuoteName(column.Name)+" = "+spec[i])
 		}
@@ -33,12 +33,12 @@ func (a alteration) spelled(spec catalog.PartitionSpec) string {
 	return "PARTITION (" + strings.Join(pairs, ", ") + ")"
 }
 
-func (a alteration) noPartition(spec catalog.PartitionSpec) error {
-	return diag.PartitionsNotFound.With(a.spelled(spec), diag.Parts(a.seen.Name)).Errorf("%s has no %s", a.tree.Name, a.spelled(spec))
+func noPartition(t *catalog.Table, spec catalog.PartitionSpec) error {
+	return diag.PartitionsNotFound.With(spelledSpec(t, spec), diag.Parts(t.Name)).Errorf("%s has no %s", t.Name, spelledSpec(t, spec))
 }
 
 func (a alteration) partitionExists(spec catalog.PartitionSpec) error {
-	return diag.PartitionsAlreadyExist.With(a.spelled(spec), diag.Parts(a.seen.Name)).Errorf("%s has a %s already", a.tree.Name, a.spelled(spec))
+	return diag.PartitionsAlreadyExist.With(spelledSpec(a.seen, spec), diag.Parts(a.seen.Name)).Errorf("%s has a %s already", a.tree.Name, spelledSpec(a.seen, spec))
 }
 
 func (a alteration) truncate(ctx context.Context, truncate *syntax.Truncate) (tableEdit, error) {
@@ -47,7 +47,7 @@ func (a alteration) truncate(ctx context.Context, truncate *syntax.Truncate) (ta
 		if t.Kind != catalog.KindManaged {
 			return fmt.Errorf("%s is an external table, so TRUNCATE may not delete its files", a.tree.Name)
 		} else if spec.IsWhole() && t.Matching(spec) == nil {
-			return a.noPartition(spec)
+			return noPartition(a.seen, spec)
 		}
 		t.Analysis, t.OrderVaries = nil, t.OrderVaries && spec != nil
 		return c.Truncate(ctx, t, spec)
@@ -93,7 +93,7 @@ func (a alteration) dropPartitions(ctx context.Context, drop *syntax.DropPartiti
 		for _, spec := range specs {
 			matching := t.Matching(spec)
 			if picked = append(picked, matching...); matching == nil && !drop.IfExists {
-				return a.noPartition(spec)
+				return noPartition(a.seen, spec)
 			}
 		}
 		t.Analysis = nil
@@ -110,7 +110,7 @@ func (a alteration) renamePartition(ctx context.Context, rename *syntax.RenamePa
 	return func(c *warehouse.Change, t *catalog.Table) error {
 		at, found := t.FindPartition(from)
 		if !found {
-			return a.noPartition(from)
+			return noPartition(a.seen, from)
 		} else if _, taken := t.FindPartition(to); taken {
 			return a.partitionExists(to)
 		}
@@ -123,7 +123,7 @@ func (a alteration) setPartitionLocation(ctx context.Context, set *syntax.SetLoc
 	return func(_ *warehouse.Change, t *catalog.Table) (err error) {
 		at, found := t.FindPartition(values)
 		if !found {
-			return a.noPartition(values)
+			return noPartition(a.seen, values)
 		}
 		t.Analysis, t.Partitions = nil, slices.Clone(t.Partitions)
 		t.Partitions[at], err = warehouse.Relocated(t, t.Partitions[at], set.Location)

@@ -54,7 +54,9 @@ func (st *Statement) newView(ctx context.Context, name catalog.Identifier, tree 
 	}
 	view.Comment, view.Created, view.Properties = tree.Comment, st.settings.Now, map[string]string{}
 	for _, property := range tree.Properties {
-		view.Properties[property.Key] = property.Value
+		if property.Key != catalog.CommentProperty {
+			view.Properties[property.Key] = property.Value
+		}
 	}
 	return view, nil
 }
@@ -92,7 +94,7 @@ func (st *Statement) createView(ctx context.Context, tree *syntax.CreateView) er
 }
 
 func notAView(t *catalog.Table, name *syntax.Name, operation string) error {
-	return diag.ExpectViewNotTable.With(diag.Parts(t.Name.InCatalog()), operation).At(name.Pos(), "%s is a table, and %s is for views", name, operation)
+	return diag.ExpectViewNotTable.With(fullName(t), operation).At(name.Pos(), "%s is a table, and %s is for views", name, operation)
 }
 
 func (st *Statement) alterView(ctx context.Context, tree *syntax.AlterView) error {

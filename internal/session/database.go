@@ -66,16 +66,17 @@ func editDatabase(c warehouse.Contents, database *catalog.Database, edit syntax.
 		if err := checkDatabaseProperty(property.Key); err != nil {
 			return diag.Place(property.Pos(), err)
 		}
-		if property.Key == syntax.CommentProperty {
+		if property.Key == catalog.CommentProperty {
 			database.Comment = property.Value
 		} else {
 			properties[property.Key] = property.Value
 		}
 	}
-	for _, key := range edit.Unset {
+	for _, property := range edit.Unset {
+		key := property.Key
 		if err := checkDatabaseProperty(key); err != nil {
 			return err
-		} else if key == syntax.CommentProperty {
+		} else if key == catalog.CommentProperty {
 			return diag.CannotRemoveReservedProperty.With(key).Errorf("remove a comment with COMMENT ON DATABASE %s IS NULL", database.Name)
 		}
 		delete(properties, key)

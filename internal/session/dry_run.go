@@ -89,7 +89,7 @@ func (st *Statement) mayChangeSomething() bool {
 // Prepares reports whether the statement makes a table or a view for those that follow it.
 func (st *Statement) Prepares() bool {
 	switch st.Tree().(type) {
-	case *syntax.CreateView, *syntax.CreateTable, *syntax.Insert, *syntax.MultiInsert:
+	case *syntax.CreateView, *syntax.AlterView, *syntax.Cache, *syntax.CreateTable, *syntax.Insert, *syntax.MultiInsert:
 		return !st.Last
 	}
 	return false

@@ -46,6 +46,8 @@ func (st *Statement) RunLocally(ctx context.Context) (*Result, error) {
 		return st.explainAsRows(ctx, tree)
 	case *syntax.Describe:
 		return st.describe(ctx, tree)
+	case *syntax.DescribeDatabase:
+		return st.describeDatabase(ctx, tree)
 	case *syntax.DescribeFunction:
 		return st.describeFunction(ctx, tree)
 	case *syntax.ShowFunctions:
@@ -59,6 +61,7 @@ func (st *Statement) RunLocally(ctx context.Context) (*Result, error) {
 			return st.showSettings(tree), nil
 		}
 	}
+	defer st.tendCache(ctx)
 	return nil, st.command(ctx)
 }
 
@@ -94,6 +97,14 @@ func (st *Statement) command(ctx context.Context) error {
 		return st.createView(ctx, tree)
 	case *syntax.AlterView:
 		return st.alterView(ctx, tree)
+	case *syntax.Analyze:
+		return st.analyze(ctx, tree)
+	case *syntax.Cache:
+		return st.cacheTable(ctx, tree)
+	case *syntax.Uncache:
+		return st.uncache(ctx, tree)
+	case *syntax.Refresh:
+		return st.refresh(ctx, tree)
 	case *syntax.CreateFileView:
 		return st.createFileView(ctx, tree)
 	case *syntax.CreateFunction:

@@ -31,6 +31,7 @@ func (st *Statement) Env(ctx context.Context) bind.Env {
 		Positional: st.parameters.positional,
 		Named:      st.parameters.named,
 		Variables:  st.variables,
+		Cache:      viewCache{st},
 	}
 }
 

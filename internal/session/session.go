@@ -73,6 +73,9 @@ type Session struct {
 	functions *expr.Registry
 	routines  catalog.TemporaryFunctions
 	backend   Backend
+	cache     cache
+	// forked says that the session is a dry run's.
+	forked bool
 
 	mutex             sync.Mutex
 	initial, settings settings

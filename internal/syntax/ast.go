@@ -110,39 +110,11 @@ type Drop struct {
 	View, IfExists bool
 }
 
-// Describe is DESCRIBE table or DESCRIBE query. A table arrives as the query
-// TABLE name, with Table set too.
-type Describe struct {
-	Place
-	Table *Name
-	Query *Query
-}
-
-// ShowKind says what a Show lists.
-type ShowKind uint8
-
-// The things that SHOW lists.
-const (
-	ShowTables ShowKind = iota
-	ShowViews
-)
-
-// Show is SHOW TABLES or SHOW VIEWS.
-type Show struct {
-	Place
-	Kind ShowKind
-	// Pattern uses * for any text and | between alternatives. It is "*" when
-	// the statement gives none.
-	Pattern string
-}
-
-func (*Query) statement()    {}
-func (*Set) statement()      {}
-func (*Reset) statement()    {}
-func (*Explain) statement()  {}
-func (*Drop) statement()     {}
-func (*Describe) statement() {}
-func (*Show) statement()     {}
+func (*Query) statement()   {}
+func (*Set) statement()     {}
+func (*Reset) statement()   {}
+func (*Explain) statement() {}
+func (*Drop) statement()    {}
 
 // QueryIn returns the query that a statement is or would run, or nil.
 func QueryIn(tree Statement) *Query {
@@ -151,6 +123,10 @@ func QueryIn(tree Statement) *Query {
 		return tree
 	case *Explain:
 		return QueryIn(tree.Statement)
+	case *Cache:
+		if tree.View != nil {
+			return tree.View.Query
+		}
 	case *AlterView:
 		return tree.Query
 	case *CreateView:

@@ -76,7 +76,7 @@ func (p *parser) viewClause(view *CreateView) string {
 		view.Comment = p.str()
 		return "COMMENT"
 	case p.accept("TBLPROPERTIES"):
-		view.Properties = p.distinctProperties()
+		view.Properties = p.properties()
 		return "TBLPROPERTIES"
 	case p.accept("WITH", "SCHEMA"):
 		if view.Temporary {
@@ -127,19 +127,4 @@ func (p *parser) alterView() Statement {
 		alter.ViewQuery = p.viewQuery()
 	}
 	return alter
-}
-
-// skipDescription reads the clauses that describe an object and change no result.
-func (p *parser) skipDescription() bool {
-	start := p.at
-	for {
-		switch {
-		case p.accept("COMMENT"):
-			p.str()
-		case p.accept("TBLPROPERTIES"):
-			p.options(p.str)
-		default:
-			return p.at > start
-		}
-	}
 }

@@ -27,11 +27,8 @@ type DatabaseEdit struct {
 	Location string
 	// Set has the comment too, as a property.
 	Set   []Option
-	Unset []string
+	Unset []Option
 }
-
-// CommentProperty is the key under which a comment may be written as a property.
-const CommentProperty = "comment"
 
 // DropDatabase is DROP DATABASE.
 type DropDatabase struct {
@@ -64,7 +61,7 @@ func (p *parser) databaseStatement() Statement {
 	case "DROP":
 		return &DropDatabase{Place: at, IfExists: p.accept("IF", "EXISTS"), Name: p.name(), Cascade: p.acceptAny("RESTRICT", "CASCADE") == "CASCADE"}
 	}
-	alter, comment := &AlterDatabase{Place: at, Name: p.name()}, Option{Place: at, Key: CommentProperty}
+	alter, comment := &AlterDatabase{Place: at, Name: p.name()}, Option{Place: at, Key: "comment"}
 	if p.expect("IS"); !p.accept("NULL") {
 		comment.Value = p.str()
 	}
@@ -80,12 +77,12 @@ func (p *parser) createDatabase(at Place) Statement {
 		here, clause := p.here(), p.take().key
 		switch clause {
 		case "COMMENT":
-			comment = []Option{{Place: here, Key: CommentProperty, Value: p.str()}}
+			comment = []Option{{Place: here, Key: "comment", Value: p.str()}}
 		case "LOCATION":
-			create.Location = p.databaseLocation()
+			create.Location = p.tableLocation()
 		default:
 			clause = "WITH " + p.expectAny("DBPROPERTIES", "PROPERTIES")
-			create.Set = p.distinctProperties()
+			create.Set = p.properties()
 		}
 		if slices.Contains(seen, clause) {
 			p.raise(here.At, diag.DuplicateClauses.With(clause), "%s is given twice", clause)
@@ -101,40 +98,14 @@ func (p *parser) createDatabase(at Place) Statement {
 func (p *parser) alterDatabase(at Place) Statement {
 	alter := &AlterDatabase{Place: at, Name: p.name()}
 	if p.accept("SET", "LOCATION") {
-		alter.Location = p.databaseLocation()
+		alter.Location = p.tableLocation()
 		return alter
 	}
 	verb := p.expectAny("SET", "UNSET")
 	if p.expectAny("DBPROPERTIES", "PROPERTIES"); verb == "SET" {
-		alter.Set = p.distinctProperties()
+		alter.Set = p.properties()
 	} else {
-		alter.Unset = parenList(p, p.propertyName)
+		alter.Unset = parenList(p, p.optionKey)
 	}
 	return alter
-}
-
-func (p *parser) databaseLocation() string {
-	at, location := p.here().At, p.str()
-	if location == "" {
-		p.raise(at, diag.InvalidEmptyLocation.With(location), "a location cannot be empty")
-	}
-	return location
-}
-
-func (p *parser) distinctProperties() []Option {
-	properties, seen := p.options(p.str), map[string]bool{}
-	for _, property := range properties {
-		if seen[property.Key] {
-			p.raise(property.At, diag.DuplicateKey.With(property.Key), "the property %s is given twice", property.Key)
-		}
-		seen[property.Key] = true
-	}
-	return properties
-}
-
-func (p *parser) propertyName() string {
-	if p.peek(0).kind == tokenString {
-		return p.str()
-	}
-	return p.name().String()
 }

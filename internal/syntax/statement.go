@@ -52,11 +52,19 @@ func (p *parser) statement() Statement {
 		return p.drop()
 	case "DESCRIBE", "DESC":
 		return p.describe()
+	case "ANALYZE":
+		return p.analyze()
+	case "CACHE":
+		return p.cache()
+	case "UNCACHE", "CLEAR":
+		return p.uncache()
+	case "REFRESH":
+		return p.refresh()
 	case "SHOW":
 		return p.show()
-	case "ALTER", "ANALYZE", "BEGIN", "CACHE", "CALL", "CLEAR", "COMMENT", "COMMIT", "DELETE",
-		"EXPORT", "GRANT", "IMPORT", "LOAD", "LOCK", "MERGE", "REFRESH",
-		"REPLACE", "REVOKE", "ROLLBACK", "START", "UNCACHE", "UNLOCK", "UPDATE":
+	case "ALTER", "BEGIN", "CALL", "COMMENT", "COMMIT", "DELETE",
+		"EXPORT", "GRANT", "IMPORT", "LOAD", "LOCK", "MERGE",
+		"REPLACE", "REVOKE", "ROLLBACK", "START", "UNLOCK", "UPDATE":
 		p.unsupported("the " + p.peek(0).key + " statement")
 	}
 	p.unexpected("a statement, such as SELECT")
@@ -116,40 +124,4 @@ func (p *parser) drop() Statement {
 	drop.Name = p.name()
 	p.accept("PURGE")
 	return drop
-}
-
-func (p *parser) describe() Statement {
-	at := p.here()
-	p.take()
-	if p.queryAt(p.at+1) && p.accept("QUERY") || !p.sees("TABLE") && p.queryAt(p.at) {
-		return &Describe{Place: at, Query: p.query()}
-	}
-	for p.peek(1).isName() && p.seesAny("TABLE", "EXTENDED", "FORMATTED") {
-		p.take()
-	}
-	name := p.tableName()
-	query := &Query{Place: at, Root: selectAll(Tag{Place: at}, tableCalled(name))}
-	return &Describe{Place: at, Table: name, Query: query}
-}
-
-func (p *parser) show() Statement {
-	show := &Show{Place: p.here(), Pattern: "*"}
-	p.take()
-	if p.objectKind("SHOW", "TABLES", "VIEWS") == "VIEWS" {
-		show.Kind = ShowViews
-	}
-	if p.seesAny("FROM", "IN") {
-		p.unsupported("naming a database")
-	}
-	if p.accept("LIKE") || p.peek(0).kind == tokenString || p.peek(0).isName() {
-		show.Pattern = p.nameOrString()
-	}
-	return show
-}
-
-func (p *parser) nameOrString() string {
-	if p.peek(0).kind == tokenString {
-		return p.str()
-	}
-	return p.name().String()
 }

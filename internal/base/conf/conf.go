@@ -30,6 +30,7 @@ type Settings struct {
 	Parsing
 	Binding
 	Tables
+	Inspection
 	Functions
 	Output
 
@@ -87,6 +88,7 @@ type Settings struct {
 func Default() Settings {
 	return Settings{
 		Settings:              joinselect.DefaultSettings(),
+		Inspection:            defaultInspection,
 		Binding:               defaultBinding,
 		Tables:                defaultTables,
 		Database:              "default",

@@ -35,6 +35,7 @@ var (
 	CollectionSizeLimitExceeded     = &Class{"COLLECTION_SIZE_LIMIT_EXCEEDED", "54000", parameters{{"numberOfElements", plain}, {"maxRoundedArrayLength", plain}}}
 	ColumnAlreadyExists             = &Class{"COLUMN_ALREADY_EXISTS", "42711", parameters{{"columnName", name}}}
 	ColumnNotDefinedInTable         = &Class{"COLUMN_NOT_DEFINED_IN_TABLE", "42703", parameters{{"colType", plain}, {"colName", name}, {"tableName", name}, {"tableCols", name}}}
+	ColumnNotFound                  = &Class{"COLUMN_NOT_FOUND", "42703", parameters{{"colName", name}, {"caseSensitiveConfig", quoted}}}
 	ComparatorReturnsNull           = &Class{"COMPARATOR_RETURNS_NULL", "22004", parameters{{"firstValue", plain}, {"secondValue", plain}}}
 	ConflictingDirectoryStructures  = &Class{"CONFLICTING_DIRECTORY_STRUCTURES", "KD009", parameters{{"discoveredBasePaths", plain}}}
 	ConflictingPartitionColumnNames = &Class{"CONFLICTING_PARTITION_COLUMN_NAMES", "KD009", parameters{{"distinctPartColLists", plain}, {"suspiciousPaths", plain}}}
@@ -83,6 +84,7 @@ var (
 	DecimalPrecisionTooLarge          = &Class{"DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION", "22003", parameters{{"precision", plain}, {"maxPrecision", plain}}}
 	DefaultPlacementInvalid           = &Class{"DEFAULT_PLACEMENT_INVALID", "42608", nil}
 	DefaultUnsupported                = &Class{"DEFAULT_UNSUPPORTED", "42623", parameters{{"statementType", plain}, {"dataSource", plain}}}
+	DescribeJSONNotExtended           = &Class{"DESCRIBE_JSON_NOT_EXTENDED", "0A000", parameters{{"tableName", plain}}}
 	DistinctWindowFunctionUnsupported = &Class{"DISTINCT_WINDOW_FUNCTION_UNSUPPORTED", "0A000", parameters{{"windowExpr", quoted}}}
 	DivideByZero                      = &Class{"DIVIDE_BY_ZERO", "22012", parameters{{"config", ansiKey}}}
 	DuplicatedCTENames                = &Class{"DUPLICATED_CTE_NAMES", "42602", parameters{{"duplicateNames", name}}}
@@ -111,6 +113,7 @@ var (
 	FailedReadFileNoHint = &Class{"FAILED_READ_FILE.NO_HINT", "KD001", parameters{{"path", plain}}}
 	ParquetTypeMismatch  = &Class{"FAILED_READ_FILE.PARQUET_COLUMN_DATA_TYPE_MISMATCH", "KD001", parameters{{"path", plain}, {"column", plain}, {"expectedType", plain}, {"actualType", plain}}}
 	FieldNotFound        = &Class{"FIELD_NOT_FOUND", "42704", parameters{{"fieldName", name}, {"fields", name}}}
+	ForbiddenOperation   = &Class{"FORBIDDEN_OPERATION", "42809", parameters{{"statement", plain}, {"objectType", plain}, {"objectName", name}}}
 
 	GroupingColumnMismatch     = &Class{"GROUPING_COLUMN_MISMATCH", "42803", parameters{{"grouping", plain}, {"groupingColumns", plain}}}
 	GroupingIDColumnMismatch   = &Class{"GROUPING_ID_COLUMN_MISMATCH", "42803", parameters{{"groupingIdColumn", plain}, {"groupByColumns", plain}}}
@@ -374,5 +377,14 @@ var (
 	ReservedDatabaseProperty     = &Class{"UNSUPPORTED_FEATURE.SET_NAMESPACE_PROPERTY", "0A000", parameters{{"property", plain}, {"msg", plain}}}
 	PropertiesAndDBProperties    = &Class{"UNSUPPORTED_FEATURE.SET_PROPERTIES_AND_DBPROPERTIES", "0A000", nil}
 	IncompatibleViewSchemaChange = &Class{"INCOMPATIBLE_VIEW_SCHEMA_CHANGE", "51024", parameters{{"viewName", name}, {"colName", plain}, {"expectedNum", plain}, {"actualCols", plain}, {"suggestion", plain}}}
+	PartitionSchemaIsEmpty       = &Class{"INVALID_PARTITION_OPERATION.PARTITION_SCHEMA_IS_EMPTY", "42601", parameters{{"name", name}}}
+	AnalyzeUnexpectedNoscan      = &Class{"INVALID_SQL_SYNTAX.ANALYZE_TABLE_UNEXPECTED_NOSCAN", "42000", parameters{{"ctx", plain}}}
+	ShowColumnsConflict          = &Class{"SHOW_COLUMNS_WITH_CONFLICT_NAMESPACE", "42K05", parameters{{"namespaceA", name}, {"namespaceB", name}}}
+	AnalyzeUncachedView          = &Class{"UNSUPPORTED_FEATURE.ANALYZE_UNCACHED_TEMP_VIEW", "0A000", parameters{{"viewName", name}}}
+	AnalyzeColumnType            = &Class{"UNSUPPORTED_FEATURE.ANALYZE_UNSUPPORTED_COLUMN_TYPE", "0A000", parameters{{"columnType", dataType}, {"columnName", name}, {"tableName", name}}}
+	AnalyzeView                  = &Class{"UNSUPPORTED_FEATURE.ANALYZE_VIEW", "0A000", nil}
+	DescribeColumnAsJSON         = &Class{"UNSUPPORTED_FEATURE.DESC_TABLE_COLUMN_JSON", "0A000", nil}
+	DescribeColumnOfPartition    = &Class{"UNSUPPORTED_FEATURE.DESC_TABLE_COLUMN_PARTITION", "0A000", nil}
 	TemporaryViewWithSchemaMode  = &Class{"UNSUPPORTED_FEATURE.TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE", "0A000", nil}
+	SerdeOfDataSourceTable       = &Class{"UNSUPPORTED_SHOW_CREATE_TABLE.ON_DATA_SOURCE_TABLE_WITH_AS_SERDE", "0A000", parameters{{"tableName", name}}}
 )

@@ -21,7 +21,7 @@ func TestSparkScripts(t *testing.T) {
 	if address == "" {
 		t.Skip("needs a Spark Connect server: set TENON_TEST_REMOTE")
 	}
-	runScripts(t, "testdata/spark", "REMOTE="+address, "SESSION="+uuid.NewString())
+	runScripts(t, "testdata/spark", "REMOTE="+address, "SESSION="+uuid.NewString(), "OTHER_SESSION="+uuid.NewString())
 }
 
 // runScripts runs a folder of scripts, each beside a copy of the examples.

@@ -45,6 +45,8 @@ func (b *binder) writableTable(insert *syntax.Insert) (*catalog.Table, error) {
 		return nil, err
 	case table.Kind == catalog.KindView:
 		return nil, b.raise(name, diag.ExpectTableNotView.With("INSERT", diag.Parts(table.Name)), "INSERT into %s is not supported, as it is a view: %s", name, instead)
+	case table.Given:
+		return nil, b.errorf(name, "INSERT into %s is not supported: it %w; to write files, use INSERT OVERWRITE DIRECTORY", name, catalog.ErrGiven)
 	case !table.IsLastingTable() || table.Name == nil:
 		return nil, b.errorf(name, "INSERT into %s is not supported: %s", name, instead)
 	case insert.ReplaceWhere != nil:

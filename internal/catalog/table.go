@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
@@ -48,6 +49,9 @@ type Table struct {
 	// Fault, if it is set, stands in for both, and is the error of a statement that uses the name.
 	Fault error
 }
+
+// ErrGiven is in the refusal of a statement that would change a given table. It follows the table's name.
+var ErrGiven = errors.New("was given from outside SQL, and no statement changes such a table")
 
 // Stored is what a warehouse keeps about a table beyond its columns and storage.
 type Stored struct {

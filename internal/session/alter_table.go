@@ -155,5 +155,5 @@ func fullName(t *catalog.Table) diag.Parts {
 }
 
 func cannotChangeGiven(name *syntax.Name) error {
-	return diag.At(name.Pos(), "%s was given from outside SQL, and no statement changes such a table: make a copy with CREATE TABLE AS", name)
+	return diag.At(name.Pos(), "%s %w: make a copy with CREATE TABLE AS", name, catalog.ErrGiven)
 }

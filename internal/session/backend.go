@@ -31,8 +31,8 @@ type Backend interface {
 type Rehearsal interface {
 	// Session returns the one that the statements belong to.
 	Session() *Session
-	// Before is called before each statement is examined, and reports whether it has dealt with it instead.
-	Before(ctx context.Context, st *Statement) (done bool, err error)
+	// Before is called before each statement is examined.
+	Before(ctx context.Context, st *Statement) error
 	// CarryOut is called afterwards, for a statement that may change something.
 	CarryOut(ctx context.Context, st *Statement) error
 	End(ctx context.Context) error

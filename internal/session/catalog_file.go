@@ -45,10 +45,14 @@ func (s *Session) CatalogEntries(ctx context.Context, names []string) (tables []
 		}
 		seen[name.Key()] = true
 		table, err := openTable(ctx, scope, name, st.Viewpoint())
+		var size int64
+		if err == nil {
+			size, err = sizeToSave(ctx, table)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("table %s: %w", name, err)
 		}
-		tables = append(tables, catalogfile.Table{Name: name, Unreachable: &catalog.Unreachable{Fields: table.Schema(), Size: table.Bytes()}})
+		tables = append(tables, catalogfile.Table{Name: name, Unreachable: &catalog.Unreachable{Fields: table.Schema(), Size: size}})
 	}
 	return tables, nil
 }
@@ -122,6 +126,19 @@ func openTable(ctx context.Context, scope *catalog.Scope, name catalog.Identifie
 	default:
 		return scope.Open(ctx, table)
 	}
+}
+
+// sizeToSave is the size that ANALYZE stored, as Spark plans with that, or else that of all the files.
+func sizeToSave(ctx context.Context, table catalog.Snapshot) (_ int64, err error) {
+	if sized, ok := table.(catalog.Sized); ok && sized.Size().Basis == catalog.SizeAnalyzed {
+		return sized.Size().Bytes, nil
+	}
+	if partitioned, ok := table.(catalog.Partitioned); ok {
+		if table, err = partitioned.Pick(ctx); err != nil {
+			return 0, err
+		}
+	}
+	return table.Bytes(), nil
 }
 
 // SaveCatalog writes a catalog file, which appears whole or not at all.

@@ -46,11 +46,8 @@ func (d *DryRun) EachQuery(ctx context.Context, script string, last bool, visit 
 	readLater, visited := viewsReadLater(script), false
 	for st := range d.rehearsal.Session().Statements(script, args...) {
 		st.Last = st.Last && last
-		var done bool
-		if err := st.guard(ctx, func() (err error) { done, err = d.rehearsal.Before(ctx, st); return err }); err != nil {
+		if err := st.guard(ctx, func() error { return d.rehearsal.Before(ctx, st) }); err != nil {
 			return err
-		} else if done {
-			continue
 		}
 		holdsQuery := syntax.QueryIn(st.Tree()) != nil
 		if st.Parsed == nil || holdsQuery && !readLater[st.Source.Offset] && !st.stagesValues() {

@@ -16,6 +16,8 @@ type fork struct {
 	// atStart has the parent's settings, and originals its table for each of the fork's copies.
 	atStart   settings
 	originals map[*catalog.Table]*catalog.Table
+	// release ends the hold by which listed files outlive what the parent does to them.
+	release func()
 }
 
 func (s *Session) fork() *fork {
@@ -25,7 +27,7 @@ func (s *Session) fork() *fork {
 	own.initial, own.settings, own.variables, own.resources = s.initial, s.settings, s.variables, slices.Clone(s.resources)
 	s.mutex.Unlock()
 	own.routines.CopyFrom(&s.routines)
-	f := &fork{own, s, own.settings, map[*catalog.Table]*catalog.Table{}}
+	f := &fork{own, s, own.settings, map[*catalog.Table]*catalog.Table{}, s.store.Hold()}
 	for _, t := range s.tables.Tables() {
 		copied := own.rehome(t)
 		if _, owned := copied.Source.(catalog.Owner); owned {
@@ -51,6 +53,7 @@ func (s *Session) rehome(t *catalog.Table) *catalog.Table {
 
 // end removes the overlays. It hands on to the parent the changes to settings and to temporary views, and no others.
 func (f *fork) end() (err error) {
+	defer f.release()
 	for key, value := range f.settings.given {
 		if old, had := f.atStart.given[key]; !had || old != value {
 			f.parent.mutex.Lock()
@@ -63,14 +66,15 @@ func (f *fork) end() (err error) {
 			err = errors.Join(err, f.parent.reset(key))
 		}
 	}
-	for copied, original := range f.originals {
-		if !original.Given && !slices.Contains(f.tables.Tables(), copied) {
-			f.parent.tables.Remove(original)
-		}
-	}
 	for _, t := range f.tables.Tables() {
 		if f.originals[t] == nil && !t.Given {
 			f.parent.tables.Put(f.parent.rehome(t))
+		}
+		delete(f.originals, t)
+	}
+	for _, dropped := range f.originals {
+		if !dropped.Given {
+			f.parent.tables.Remove(dropped)
 		}
 	}
 	return errors.Join(err, f.store.Close())

@@ -67,10 +67,19 @@ func (st *Statement) AdoptSettings(values map[string]string) {
 }
 
 // Use makes a database the current one.
-func (s *Session) Use(database string) {
+func (s *Session) Use(database string) { s.ResolveIn(database, database) }
+
+// ResolveIn is Use for a backend whose names of one part may be sought in another catalog.
+func (s *Session) ResolveIn(database, qualifier string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.settings.Database, s.settings.Resolving = database, database
+	s.settings.Database, s.settings.Resolving = database, qualifier
+}
+
+// AdoptDatabase is ResolveIn for the statement too.
+func (st *Statement) AdoptDatabase(database, qualifier string) {
+	st.session.ResolveIn(database, qualifier)
+	st.settings.Database, st.settings.Resolving = database, qualifier
 }
 
 func (s *Session) set(setting Setting) error {

@@ -52,6 +52,8 @@ type Parsed struct {
 	Params []*Param
 	// Tables lists the names of the relations that the statement reads, in the order written.
 	Tables []TableUse
+	// InsertStart is where an INSERT begins, with any WITH and FROM before it.
+	InsertStart diag.Pos
 }
 
 // SelectText is where a SELECT and its hints are written.
@@ -73,6 +75,10 @@ type HintComment struct {
 type TableUse struct {
 	Name *Name
 	Span Span
+	// AliasAt is the offset at which an alias could go, or zero if there is one or can be none.
+	AliasAt int
+	// Definitions names the queries of WITH that can be seen from here.
+	Definitions []string
 }
 
 // Statement is *Query or a command.

@@ -59,6 +59,7 @@ func InsertsIn(tree Statement) []Statement {
 // queryOrInsert reads a statement that may start with WITH.
 func (p *parser) queryOrInsert() Statement {
 	at, with := p.here(), p.with()
+	p.parsed.InsertStart = at.At
 	switch {
 	case p.sees("INSERT"):
 		return p.insert(with, p.query)

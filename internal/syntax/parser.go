@@ -66,6 +66,8 @@ type parser struct {
 	nesting, chain, joins, positionals int
 	// selectLists counts those that are open.
 	selectLists int
+	// definitions names the queries of WITH that are in scope.
+	definitions []string
 }
 
 func newParser(source Source) *parser {

@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 // queryAt reports whether a query starts at the token index. After "((" only
 // what follows the inner ")" tells a query from an expression or a join.
 func (p *parser) queryAt(index int) bool {
@@ -40,7 +42,12 @@ func (p *parser) subquery() *Query {
 
 func (p *parser) query() *Query {
 	defer p.descend()()
-	return p.queryAfter(p.here(), p.with())
+	outer := p.definitions
+	query := p.queryAfter(p.here(), p.with())
+	if len(p.definitions) > len(outer) { // uses in the query share the longer list
+		p.definitions = slices.Clip(outer)
+	}
+	return query
 }
 
 func (p *parser) queryAfter(start Place, with []*CTE) *Query {
@@ -73,7 +80,12 @@ func (p *parser) with() []*CTE {
 			cte.MaxLevels = p.count()
 		}
 		p.accept("AS")
-		cte.Query = p.subquery()
+		if recursive {
+			p.definitions = append(p.definitions, cte.Name.Name)
+		}
+		if cte.Query = p.subquery(); !recursive {
+			p.definitions = append(p.definitions, cte.Name.Name)
+		}
 		return cte
 	})
 }

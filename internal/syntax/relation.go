@@ -124,15 +124,21 @@ func (p *parser) relationPrimary() Node {
 	case p.seesCall():
 		return p.aliased(start, &TableFunction{Tag: start, Call: p.plainCall()})
 	}
+	use, first := len(p.parsed.Tables), p.peek(0)
 	table, sampled := tableCalled(p.tableName()), p.tableSample()
-	return sampled(p.aliased(start, table))
+	end := p.spanSince(first).End
+	named := p.aliased(start, table)
+	if named == Node(table) {
+		p.parsed.Tables[use].AliasAt = end
+	}
+	return sampled(named)
 }
 
 func tableCalled(name *Name) *Table { return &Table{Tag: Tag{Place: name.Place}, Name: name} }
 
 func (p *parser) tableName() *Name {
 	first, name := p.peek(0), p.name()
-	p.parsed.Tables = append(p.parsed.Tables, TableUse{Name: name, Span: p.spanSince(first)})
+	p.parsed.Tables = append(p.parsed.Tables, TableUse{Name: name, Span: p.spanSince(first), Definitions: p.definitions})
 	return name
 }
 

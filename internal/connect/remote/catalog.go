@@ -13,16 +13,16 @@ import (
 
 // clusterCatalog is a cluster's own tables during one statement. It gives their columns and sizes, which is enough to plan with.
 type clusterCatalog struct {
-	client *cluster.Client
+	*backend
 	// listed holds the tables of the databases that are named as formats are.
 	listed map[string][]string
 }
 
-func newClusterCatalog(client *cluster.Client) *clusterCatalog {
-	return &clusterCatalog{client, map[string][]string{}}
+func newClusterCatalog(b *backend) *clusterCatalog {
+	return &clusterCatalog{b, map[string][]string{}}
 }
 
-func (b *backend) Catalog(*session.Statement) catalog.Catalog { return newClusterCatalog(b.client) }
+func (b *backend) Catalog(*session.Statement) catalog.Catalog { return newClusterCatalog(b) }
 
 func (b *backend) Tables(ctx context.Context) (names []catalog.Identifier, err error) {
 	listed, err := b.client.Tables(ctx)
@@ -33,17 +33,33 @@ func (b *backend) Tables(ctx context.Context) (names []catalog.Identifier, err e
 }
 
 // Lookup implements catalog.Catalog.
-func (c *clusterCatalog) Lookup(ctx context.Context, name catalog.Identifier, _ catalog.Viewpoint) (*catalog.Table, error) {
+func (c *clusterCatalog) Lookup(ctx context.Context, name catalog.Identifier, from catalog.Viewpoint) (*catalog.Table, error) {
 	if isPath, err := c.leavesAsPath(ctx, name); isPath || err != nil {
 		return nil, err
 	}
-	table, err := c.client.Table(name...).Describe(ctx)
+	asked := name
+	if len(name) == 1 && c.isElsewhere(from) {
+		if temporary, err := c.hasTemporaryView(ctx, name[0], from); err != nil {
+			return nil, err
+		} else if !temporary {
+			asked = inFull(name[0], from)
+		}
+	}
+	table, err := c.client.Table(asked...).Describe(ctx)
 	if cluster.IsNoSuchName(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
+	if qualified := from.Qualify(name); qualified != nil { // so that a column may be named with its table's database
+		name = qualified
+	}
 	return table.Named(name), nil
+}
+
+func (b *backend) hasTemporaryView(ctx context.Context, name string, from catalog.Viewpoint) (bool, error) {
+	views, err := b.client.TemporaryViews(ctx)
+	return slices.Contains(from.Fold(views...), from.Fold(name)[0]), err
 }
 
 // Names implements catalog.Catalog. A suggestion is not worth a call to the cluster.

@@ -25,13 +25,21 @@ func (b *backend) Explain(ctx context.Context, written *session.Statement, how s
 	if err := st.connect(ctx); err != nil {
 		return nil, err
 	}
-	query, err := st.WithText(st.queryText())
-	if err != nil || !query.IsQuery() {
-		return nil, errors.New("the query of this statement cannot be explained on its own: run EXPLAIN with tenon query")
-	}
-	relation, err := statement{query, b}.submit(ctx, toPlan)
-	if err != nil {
-		return nil, err
+	var printed []string
+	for _, text := range st.queryTexts() {
+		query, err := st.WithText(text)
+		if err != nil || !query.IsQuery() {
+			return nil, errors.New("the query of this statement cannot be explained on its own: run EXPLAIN with tenon query")
+		}
+		relation, err := statement{query, b}.submit(ctx, toPlan)
+		if err != nil {
+			return nil, err
+		}
+		plan, err := relation.PrintedPlan(ctx)
+		if err != nil {
+			return nil, err
+		}
+		printed = append(printed, plan)
 	}
 	e := &session.Explanation{}
 	if predicted, err := st.ExplainLocally(ctx, session.ExplainOptions{}); err == nil {
@@ -39,28 +47,33 @@ func (b *backend) Explain(ctx context.Context, written *session.Statement, how s
 	} else if ctx.Err() == nil {
 		b.session.Warn("Tenon has no prediction for this query: " + err.Error())
 	}
-	printed, err := relation.PrintedPlan(ctx)
-	e.Cluster = sparkplan.Compare(printed, e.Root)
-	return e, err
+	e.Cluster = sparkplan.Compare(strings.Join(printed, ""), e.Root)
+	return e, ctx.Err()
 }
 
-// queryText returns the query that the statement holds and ends with, under any WITH that comes before INSERT.
-func (st statement) queryText() string {
+// queryTexts returns the query that the statement holds, or that of each of its INSERTs under the WITH and the FROM that they share.
+func (st statement) queryTexts() (texts []string) {
 	tree := st.Tree()
 	for explained, ok := tree.(*syntax.Explain); ok; explained, ok = tree.(*syntax.Explain) {
 		tree = explained.Statement
 	}
-	query := syntax.QueryIn(tree)
-	if _, assigns := tree.(*syntax.SetVariables); assigns {
-		return query.Text
-	}
 	from := func(pos diag.Pos) string { return st.Source.Text[int(pos)-1-st.Source.Offset:] }
-	if len(query.Definitions()) == 0 || query.Definitions()[0].Name.Pos() > query.Pos() {
-		return from(query.Pos())
+	inserts := syntax.InsertsIn(tree)
+	if set, assigns := tree.(*syntax.SetVariables); assigns {
+		return []string{set.Query.Text}
+	} else if inserts == nil {
+		return []string{from(syntax.QueryIn(tree).Pos())}
 	}
-	with := "WITH "
-	if query.Definitions()[0].Recursive {
-		with += "RECURSIVE "
+	shared := strings.TrimSuffix(from(st.Parsed.InsertStart), from(inserts[0].Pos()))
+	for i, insert := range inserts {
+		own := from(syntax.QueryIn(insert).Pos())
+		if i+1 < len(inserts) {
+			own = strings.TrimSuffix(own, from(inserts[i+1].Pos()))
+		}
+		if _, err := st.WithText(shared + own); err != nil { // it has a WITH of its own
+			own = "(" + own + "\n)"
+		}
+		texts = append(texts, shared+own)
 	}
-	return with + strings.TrimSuffix(from(query.Definitions()[0].Name.Pos()), from(tree.Pos())) + "(" + from(query.Pos()) + "\n)"
+	return texts
 }

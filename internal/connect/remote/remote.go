@@ -3,9 +3,9 @@ package remote
 
 import (
 	"context"
-	"errors"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
@@ -23,13 +23,15 @@ type backend struct {
 	session *session.Session
 	client  *cluster.Client
 
+	current atomic.Pointer[namespace]
+
 	mutex     sync.Mutex
 	connected bool
 	// sent holds what the cluster has been given under each name.
-	sent map[catalog.Key]shipment
+	sent map[string]shipment
 	// paths holds the table for each format.`path` that has been named, and beneath the tables that each view reads.
 	paths   map[string]*catalog.Table
-	beneath map[catalog.Key][]*catalog.Table
+	beneath map[string][]*catalog.Table
 }
 
 // At returns the session option for the cluster at a Spark Connect address, and for no address that of a local session.
@@ -42,10 +44,12 @@ func At(address string) func(*session.Session) (session.Backend, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &backend{
+		b := &backend{
 			session: s, client: client,
-			sent: map[catalog.Key]shipment{}, paths: map[string]*catalog.Table{}, beneath: map[catalog.Key][]*catalog.Table{},
-		}, nil
+			sent: map[string]shipment{}, paths: map[string]*catalog.Table{}, beneath: map[string][]*catalog.Table{},
+		}
+		b.current.Store(&namespace{catalog.DefaultDatabase, catalog.DefaultDatabase})
+		return b, nil
 	}
 }
 
@@ -73,6 +77,10 @@ func (st statement) run(ctx context.Context) (*session.Result, error) {
 	case *syntax.CreateFileView:
 		if bind.Storage(tree.Storage).Location != "" && !tree.Global {
 			return nil, st.createFileView(ctx, tree)
+		}
+	case *syntax.Drop:
+		if t := st.unknownThere(tree.Name.Parts); t != nil {
+			return nil, st.dropView(ctx, t)
 		}
 	}
 	for _, insert := range syntax.InsertsIn(st.Tree()) {
@@ -125,49 +133,4 @@ func (st statement) submit(ctx context.Context, why purpose) (*cluster.Relation,
 func (st statement) runHere(ctx context.Context) error {
 	_, err := st.RunLocally(ctx)
 	return err
-}
-
-// mirror repeats in the session what the statement did to the cluster's settings or temporary views.
-func (st statement) mirror(ctx context.Context) (hasNoRows bool, err error) {
-	switch tree := st.Tree().(type) {
-	case *syntax.Set:
-		if !tree.HasValue {
-			return false, nil
-		}
-		st.backend.client.CancelLoan(tree.Key)
-		return true, st.runHere(ctx)
-	case *syntax.DeclareVariables:
-		return true, st.mirrorVariables(ctx, tree.Names)
-	case *syntax.SetVariables:
-		return true, st.mirrorVariables(ctx, tree.Names)
-	case *syntax.DropVariable:
-		st.AdoptVariable(tree.Name, nil)
-		return true, nil
-	case *syntax.Reset:
-		return true, errors.Join(st.runHere(ctx), st.exchangeSettings(ctx))
-	case *syntax.CreateView:
-		if tree.Temporary && !tree.Global {
-			paths, err := st.pathUses(ctx)
-			if err != nil {
-				return false, err
-			}
-			t := &catalog.Table{Name: st.Viewpoint().Fold(tree.Name.Last()), Kind: catalog.KindView, Temporary: true}
-			// Tenon may not support all that the cluster does; that matters only if a prediction needs the view.
-			if view, err := bind.NewView(st.Env(ctx), t.Name, tree); err == nil {
-				t = view
-			} else {
-				t.Fault = err
-			}
-			st.backend.noteView(t.Name, st.tablesNamed(paths))
-			st.backend.session.Catalog().Put(t)
-		}
-	case *syntax.Drop:
-		if len(tree.Name.Parts) == 1 {
-			if t := st.backend.session.Catalog().Find(tree.Name.Parts, st.Viewpoint()); t != nil {
-				st.backend.session.Catalog().Remove(t)
-			}
-			return true, nil
-		}
-	}
-	return false, nil
 }

@@ -59,8 +59,10 @@ func (st statement) exchangeSettings(ctx context.Context) error {
 		}
 	}
 	values, err := client.Get(ctx, keys)
-	st.AdoptSettings(values)
-	return err
+	if st.AdoptSettings(values); err != nil {
+		return err
+	}
+	return st.adoptDatabase(ctx)
 }
 
 // staysHere reports whether a setting is about variables, which are replaced here, where positions are known.

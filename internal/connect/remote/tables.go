@@ -51,23 +51,23 @@ func (st statement) shipTables(ctx context.Context, why purpose) (string, error)
 	if err != nil {
 		return "", err
 	}
-	text := st.Typed()
-	if len(paths) > 0 { // their places are in the resolved text
-		text = st.Source.Text
+	rewrites, err := st.renameTables()
+	if err != nil {
+		return "", err
 	}
-	for _, use := range slices.Backward(paths) {
+	for _, use := range paths {
 		t := st.backend.viewOfPath(use.Name.Parts)
 		if err := st.ship(ctx, t, why); err != nil {
 			return "", diag.Place(use.Name.Pos(), err)
 		}
-		text = text[:use.Span.Start-st.Source.Offset] + t.Name.String() + text[use.Span.End-st.Source.Offset:]
+		rewrites = append(rewrites, rewrite{use.Span, t.Name.String()})
 	}
 	for _, t := range st.tablesUsed(paths) {
 		if err := st.ship(ctx, t, why); err != nil {
 			return "", fmt.Errorf("table %s: %w", t.Name, err)
 		}
 	}
-	return text, nil
+	return st.rewritten(rewrites), nil
 }
 
 // tablesUsed lists the tables that the statement needs sent, those under the views that it names included.
@@ -97,7 +97,13 @@ func (st statement) tablesUsed(paths []syntax.TableUse) (used []*catalog.Table) 
 }
 
 func (st statement) tablesNamed(paths []syntax.TableUse) []*catalog.Table {
-	named := slices.DeleteFunc(st.backend.session.Catalog().Tables(), func(t *catalog.Table) bool { return !st.uses(t.Name) })
+	tables := st.backend.session.Catalog()
+	named := slices.DeleteFunc(tables.Tables(), func(t *catalog.Table) bool { return !st.mentions(viewName(t)) })
+	for _, use := range st.tableUses() {
+		if t := tables.Find(use.Name.Parts, st.Viewpoint()); t != nil {
+			named = append(named, t)
+		}
+	}
 	for _, use := range paths {
 		named = append(named, st.backend.viewOfPath(use.Name.Parts))
 	}
@@ -106,11 +112,14 @@ func (st statement) tablesNamed(paths []syntax.TableUse) []*catalog.Table {
 
 // pathUses lists the statement's uses of format.`path` that a view can take the place of.
 func (st statement) pathUses(ctx context.Context) (paths []syntax.TableUse, err error) {
-	if view, ok := st.Tree().(*syntax.CreateView); st.Parsed == nil || ok && !view.Temporary {
-		return nil, nil // a lasting view may not use a temporary one
+	if st.keepsItsQuery() {
+		return nil, nil
 	}
-	onCluster := newClusterCatalog(st.backend.client)
-	for _, use := range st.Parsed.Tables {
+	onCluster := newClusterCatalog(st.backend)
+	for _, use := range st.tableUses() {
+		if st.unknownThere(use.Name.Parts) != nil {
+			continue
+		}
 		if isPath, err := onCluster.leavesAsPath(ctx, use.Name.Parts); err != nil {
 			return nil, err
 		} else if isPath {
@@ -136,53 +145,55 @@ func (b *backend) viewOfPath(name catalog.Identifier) *catalog.Table {
 func (b *backend) noteView(name catalog.Identifier, reads []*catalog.Table) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	b.beneath[name.Key()] = reads
+	b.beneath[name.String()] = reads
 }
 
 func (b *backend) under(view catalog.Identifier) []*catalog.Table {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	return b.beneath[view.Key()]
+	return b.beneath[view.String()]
 }
 
-// has reports whether the cluster has been sent a table of this name.
-func (b *backend) has(name catalog.Identifier) bool {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	return b.sent[name.Key()].table != nil
+// sentAs returns the key in sent of a view's name.
+func (st statement) sentAs(view string) string { return st.Viewpoint().Fold(view)[0] }
+
+// isSent reports whether the cluster has been sent a table of this one's name.
+func (st statement) isSent(t *catalog.Table) bool {
+	st.backend.mutex.Lock()
+	defer st.backend.mutex.Unlock()
+	return st.backend.sent[st.sentAs(viewName(t))].table != nil
 }
 
 func (b *backend) undefine(ctx context.Context, name string) error {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	delete(b.sent, catalog.Identifier{name}.Key())
+	delete(b.sent, name)
+	delete(b.sent, strings.ToLower(name))
 	return b.client.Undefine(ctx, name)
 }
 
 // dropView drops a temporary view here and on the cluster.
-func (b *backend) dropView(ctx context.Context, t *catalog.Table) error {
-	if t.Kind == catalog.KindView || b.has(t.Name) {
-		if err := b.undefine(ctx, t.Name.Last()); err != nil {
+func (st statement) dropView(ctx context.Context, t *catalog.Table) error {
+	if t.Kind == catalog.KindView || st.isSent(t) {
+		if err := st.backend.undefine(ctx, viewName(t)); err != nil {
 			return err
 		}
 	}
-	b.session.Catalog().Remove(t)
+	st.backend.session.Catalog().Remove(t)
 	return nil
 }
 
-// uses reports whether the statement may refer to a table. Outside a query, any word that spells its name counts.
-func (st statement) uses(id catalog.Identifier) bool {
+// mentions reports whether a statement that is no query may refer to a view. Any word that spells its name counts.
+func (st statement) mentions(view string) bool {
 	switch st.Tree().(type) {
-	case *syntax.Query:
-		return slices.ContainsFunc(st.Parsed.Tables, func(use syntax.TableUse) bool { return id.Equal(use.Name.Parts) })
 	case *syntax.Show:
 		return true
-	case *syntax.Set, *syntax.ShowFunctions:
+	case *syntax.Query, *syntax.Set, *syntax.ShowFunctions:
 		return false
 	}
-	text, name := strings.ToLower(st.Source.Text), strings.ToLower(id.Last())
+	text, name := strings.ToLower(st.Source.Text), strings.ToLower(view)
 	words := strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return len(id) == 1 && (slices.Contains(words, name) || strings.Contains(text, syntax.QuoteName(name)))
+	return slices.Contains(words, name) || strings.Contains(text, syntax.QuoteName(name))
 }
 
 // ship makes a table a temporary view on the cluster, unless the cluster has it as it is now.
@@ -199,15 +210,15 @@ func (st statement) ship(ctx context.Context, t *catalog.Table, why purpose) (er
 	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if sent := b.sent[t.Name.Key()]; sent.table == t && sent.rows == now.rows && sent.purpose >= now.purpose {
+	if sent := b.sent[st.sentAs(viewName(t))]; sent.table == t && sent.rows == now.rows && sent.purpose >= now.purpose {
 		return nil
 	}
 	rows, err := st.onCluster(ctx, now)
 	if err == nil {
-		err = rows.Define(ctx, t.Name.Last())
+		err = rows.Define(ctx, viewName(t))
 	}
 	if err == nil {
-		b.sent[t.Name.Key()] = now
+		b.sent[st.sentAs(viewName(t))] = now
 	}
 	return err
 }

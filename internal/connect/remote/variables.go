@@ -3,7 +3,6 @@ package remote
 import (
 	"context"
 
-	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/connect/cluster"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -36,12 +35,4 @@ func (st statement) readVariable(ctx context.Context, name *syntax.Name) (value 
 		return nil
 	})
 	return value
-}
-
-// changeVariables is a dry run's DECLARE, SET VAR or DROP TEMPORARY VARIABLE.
-func (d *dryRun) changeVariables(ctx context.Context, st statement) error {
-	if d.backend.client.Joined() {
-		return diag.At(st.Tree().Pos(), "this would change the variables of the joined session, so only tenon query runs it")
-	}
-	return st.Exec(ctx)
 }

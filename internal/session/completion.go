@@ -81,7 +81,7 @@ func (c Completion) databases(ctx context.Context) (names []string) {
 
 // Columns lists those of a table or view. It takes no name for a path.
 func (c Completion) Columns(ctx context.Context, table []string) (names []string) {
-	for st := range c.Session.Statements("TABLE " + catalog.Identifier(table).String()) {
+	for st := range c.Session.Statements("EXPLAIN TABLE " + catalog.Identifier(table).String()) {
 		_ = st.guard(ctx, func() error {
 			t, err := st.catalogs().Lookup(ctx, table, st.Viewpoint())
 			if t == nil {

@@ -131,7 +131,9 @@ func (t Table) details() (d details) {
 		d.text("Provider", t.Format)
 	}
 	d = append(d, t.buckets()...)
-	d.text("Comment", t.Comment)
+	if !t.Temporary {
+		d.text("Comment", t.Comment)
+	}
 	d = append(d, t.view()...)
 	d.entries("Table Properties", Entries(t.Properties, t.settings))
 	if a := t.Analysis; a != nil {

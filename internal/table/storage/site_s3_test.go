@@ -2,9 +2,12 @@ package storage_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tenon-sql/tenon"
 )
 
 // testEdits fails each access of an edit in S3 in turn. The next user of the site must find the old objects or the new.
@@ -57,5 +60,30 @@ func TestEditsInS3ThatAreRefused(t *testing.T) {
 	}
 	if must(t, site.Close()); len(m.changes) > 0 {
 		t.Errorf("the server got %v", m.changes)
+	}
+}
+
+func TestTablesInS3(t *testing.T) {
+	m := startMockS3(t)
+	engine, err := tenon.Open(tenon.Options{Warehouse: t.TempDir()})
+	must(t, err)
+	defer func() { must(t, engine.Close()) }()
+	for _, step := range []struct {
+		script string
+		sum    int
+	}{
+		{"CREATE TABLE t (a INT, p INT) USING parquet PARTITIONED BY (p) LOCATION 'R/external'; INSERT INTO t VALUES (1, 1), (2, 2)", 3},
+		{"INSERT OVERWRITE t PARTITION (p = 1) VALUES (10); INSERT INTO t VALUES (20, 2)", 32},
+		{"INSERT OVERWRITE t VALUES (5, 2), (6, 3)", 11},
+		{"FROM range(1) INSERT INTO t SELECT 100, 2 INSERT OVERWRITE t PARTITION (p = 2) SELECT 1", 7},
+		{"CREATE DATABASE d LOCATION 'R/d'; CREATE TABLE d.u USING csv PARTITIONED BY (p) AS TABLE t; DROP TABLE t; USE d; ALTER TABLE u RENAME TO t", 7},
+		{"ALTER TABLE t PARTITION (p = 2) RENAME TO PARTITION (p = 9); TRUNCATE TABLE t PARTITION (p = 3)", 1},
+	} {
+		must(t, engine.Exec(t.Context(), strings.ReplaceAll(step.script, "'R/", "'"+lake+"/")))
+		must(t, engine.Exec(t.Context(), "SELECT assert_true(sum(a) = ?) FROM t", step.sum))
+	}
+	must(t, engine.Exec(t.Context(), "DROP DATABASE d CASCADE"))
+	if left := listed(t, newStore(t), lake, lake+"/external"); len(left) != 2 || len(m.objects) != 3 {
+		t.Errorf("only the external table's two files and its marker must be left: %v", slices.Collect(maps.Keys(m.objects)))
 	}
 }

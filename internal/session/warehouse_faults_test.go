@@ -67,7 +67,7 @@ func stateOf(t *testing.T, root string, hidden bool) string {
 	check(t, err)
 	defer func() { check(t, s.Close()) }()
 	var state []string
-	for _, query := range []string{"TABLE d.t", "TABLE d.u", "TABLE d.v", "TABLE d.new", "TABLE e", "SELECT d.f()", "USE d"} {
+	for _, query := range []string{"SHOW DATABASES", "TABLE d.t", "SHOW PARTITIONS d.t", "TABLE d.u", "TABLE d.v", "TABLE d.new", "TABLE e", "SELECT d.f()"} {
 		rows, err := rowsOf(t.Context(), s, query)
 		if slices.Sort(rows); err != nil && !strings.Contains(err.Error(), "NOT_FOUND") && !strings.Contains(err.Error(), "UNRESOLVED_ROUTINE") {
 			t.Fatalf("%s: %v", query, err)

@@ -94,6 +94,8 @@ func (s *Site) lockOutOthers(ctx context.Context, exclusive bool) (*os.File, err
 	lock, err := os.OpenFile(s.path(formatFile), flags, 0)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, Damaged(s.path(formatFile), errors.New("it is missing"))
+	} else if err != nil && exclusive {
+		return nil, failure("change the warehouse", s.root, err)
 	} else if err != nil {
 		return nil, failure("open", s.path(formatFile), err)
 	}

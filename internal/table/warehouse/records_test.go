@@ -61,6 +61,9 @@ func fill(t *testing.T, v reflect.Value, count *int) {
 	case *types.Metadata:
 		*value = types.TextMetadata(map[string]string{"comment": fmt.Sprint("<é\"", *count)})
 		return
+	case *catalog.SchemaMode:
+		*value = catalog.SchemaEvolution
+		return
 	case *types.Type:
 		*value = types.Int32
 		return

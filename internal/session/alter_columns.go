@@ -33,7 +33,7 @@ func (a alteration) addColumns(ctx context.Context, add *syntax.AddColumns) (_ t
 		if err := bind.CheckColumns(t.Columns, a.Settings()); err != nil {
 			return err
 		}
-		return a.warehouse().CheckStorage(t, a.Settings())
+		return a.warehouse().CheckStorage(ctx, t, a.Settings())
 	}, nil
 }
 

@@ -77,7 +77,7 @@ func (a alteration) edit(ctx context.Context) (tableEdit, error) {
 	case *syntax.AlterColumn:
 		return a.alterColumn(ctx, action)
 	case *syntax.SetSerde:
-		return a.setSerde(action)
+		return a.setSerde(ctx, action)
 	case *syntax.SetComment:
 		return propertiesEdit([]syntax.Option{{Key: catalog.CommentProperty, Value: action.Text}}, nil), nil
 	case *syntax.ClusterBy:
@@ -119,7 +119,7 @@ func (a alteration) setLocation(ctx context.Context, set *syntax.SetLocation) (t
 }
 
 // setSerde changes a table's OPTIONS, which are what Hive calls its SerDe's properties.
-func (a alteration) setSerde(set *syntax.SetSerde) (tableEdit, error) {
+func (a alteration) setSerde(ctx context.Context, set *syntax.SetSerde) (tableEdit, error) {
 	switch {
 	case set.Partition != nil:
 		return nil, fmt.Errorf("a SerDe or its properties for one partition are not supported")
@@ -139,7 +139,7 @@ func (a alteration) setSerde(set *syntax.SetSerde) (tableEdit, error) {
 			maps.DeleteFunc(t.Options, func(key, _ string) bool { return strings.EqualFold(key, option.Key) })
 			t.Options[option.Key] = option.Value
 		}
-		return a.warehouse().CheckStorage(t, a.Settings())
+		return a.warehouse().CheckStorage(ctx, t, a.Settings())
 	}, nil
 }
 

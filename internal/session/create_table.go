@@ -115,7 +115,7 @@ func (c creation) withoutRows(ctx context.Context) error {
 	if t.Columns == nil {
 		return diag.UnableToInferSchema.With(t.Format).Errorf("a table needs columns, a query or a location")
 	}
-	if err := c.check(t); err != nil {
+	if err := c.check(ctx, t); err != nil {
 		return err
 	}
 	err = c.warehouse().Change(ctx, func(change *warehouse.Change) error {
@@ -136,11 +136,11 @@ func (c creation) placed(t catalog.Table) *catalog.Table {
 }
 
 // check refuses a placed table that could not be read or written.
-func (c creation) check(t *catalog.Table) error {
+func (c creation) check(ctx context.Context, t *catalog.Table) error {
 	if _, err := warehouse.TableFormat(t.Format); err != nil {
 		return err
 	}
-	return c.warehouse().CheckStorage(t, c.Settings())
+	return c.warehouse().CheckStorage(ctx, t, c.Settings())
 }
 
 // displaced returns the table that the new one replaces, if any, and whether there is anything to make.

@@ -113,7 +113,9 @@ func (c creation) fromQuery(ctx context.Context) error {
 			}
 			return c.put(ctx, change, t)
 		}}
-		in.Options, invalid = sink.TableOptions(t.Format, writeOptions(t, nil), c.Settings(), c.warehouse().Store())
+		if invalid = c.check(ctx, t); invalid == nil {
+			in.Options, invalid = sink.TableOptions(t.Format, writeOptions(t, nil), c.Settings(), c.warehouse().Store())
+		}
 		return writes.Target(in)
 	})
 	if err != nil {

@@ -34,7 +34,7 @@ var fileOptions = format.Known{
 		"path", optionGlobFilter, optionRecursive, optionBasePath, optionAnyPartitions, optionModifiedAfter, optionModifiedBefore,
 		optionIgnoreMissing, optionZone,
 	},
-	Harmless: []string{"compression", "maxRecordsPerFile", "partitionOverwriteMode"},
+	Harmless: []string{"compression", "maxRecordsPerFile", "partitionOverwriteMode", "serialization.format"},
 	Fixed: map[string][]string{
 		"ignoreCorruptFiles": {"false"}, "paths": nil, "versionAsOf": nil, "timestampAsOf": nil,
 	},

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
@@ -40,11 +41,8 @@ func CheckPath(ctx context.Context, spec Spec) error {
 	return refuseLogs(ctx, spec.Store, spec.Path, nil)
 }
 
-// CheckOptions refuses options that the spec's format cannot be read with, and warns of unknown ones.
-func CheckOptions(spec Spec) error {
-	r, err := readerNamed(spec.Format)
-	if err != nil {
-		return err
-	}
-	return fileOptions.And(r.options).Check(spec.Options, r.name, spec.Warn)
+// CheckOptions refuses options that files of the spec's format and schema cannot be read with, and warns of unknown ones.
+func CheckOptions(ctx context.Context, spec Spec, settings *conf.Settings) error {
+	_, err := New(ctx, spec, &Manifest{Partitions: &vector.Batch{}}, settings)
+	return err
 }

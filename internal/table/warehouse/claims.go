@@ -36,7 +36,7 @@ func (cs claims) on(folder, except string) (same, inside string) {
 	for c := range cs.from(folder) {
 		if c.path != folder {
 			break
-		} else if c.table != except {
+		} else if c.table == "" || c.table != except {
 			same = c.by
 		}
 	}
@@ -44,7 +44,7 @@ func (cs claims) on(folder, except string) (same, inside string) {
 	for c := range cs.from(below) {
 		if !strings.HasPrefix(c.path, below) {
 			break
-		} else if c.table != except {
+		} else if c.table == "" || c.table != except {
 			return same, c.by
 		}
 	}

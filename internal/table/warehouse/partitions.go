@@ -130,6 +130,6 @@ func ownedFolders(t *catalog.Table, picks func(catalog.Partition) bool) func(cat
 	return func(p catalog.Partition) bool {
 		path := root + "/" + p.Folder
 		behindLink := strings.Contains(p.Folder, "/") && place(path) != path
-		return p.Location == "" && !behindLink && cmp.Or(others.on(path, t.ID)) == ""
+		return p.Location == "" && !behindLink && cmp.Or(others.on(path, "")) == ""
 	}
 }

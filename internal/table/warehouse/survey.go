@@ -65,10 +65,7 @@ func (w *Warehouse) Survey(ctx context.Context, t *catalog.Table, settings *conf
 
 // CheckStorage refuses a table whose format cannot hold its columns or obey its options. An external table may have
 // options with which it can only be read.
-func (w *Warehouse) CheckStorage(t *catalog.Table, settings *conf.Settings) error {
-	if err := source.CheckOptions(w.filesOf(t)); err != nil {
-		return err
-	}
+func (w *Warehouse) CheckStorage(ctx context.Context, t *catalog.Table, settings *conf.Settings) error {
 	var written format.Options
 	if t.Kind == catalog.KindManaged {
 		written = t.Options
@@ -80,7 +77,12 @@ func (w *Warehouse) CheckStorage(t *catalog.Table, settings *conf.Settings) erro
 	if options.PartitionBy = types.Names(t.PartitionFields()); t.Buckets != nil {
 		options.Buckets = sink.Buckets(*t.Buckets)
 	}
-	return options.Check(types.Plain(t.Columns))
+	if err := options.Check(types.Plain(t.Columns)); err != nil {
+		return err
+	}
+	spec := w.filesOf(t)
+	spec.Schema, spec.Declared = types.Plain(t.DataFields()), &format.Declared{}
+	return source.CheckOptions(ctx, spec, settings)
 }
 
 // RecoverPartitions returns those that a table's folder holds, in order.

@@ -33,6 +33,12 @@ func (o Options) Check(schema []types.Field) error {
 	return err
 }
 
+// CheckWriting is Check that also refuses options with which nothing can be written.
+func (o Options) CheckWriting(schema []types.Field) error {
+	_, err := o.layoutOf(schema)
+	return err
+}
+
 // layoutOf returns the layout of a folder of rows. What the format cannot hold is refused now, not when a partition fills.
 func (o Options) layoutOf(schema []types.Field) (layout, error) {
 	l, err := o.split(schema)

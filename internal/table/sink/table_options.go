@@ -56,6 +56,8 @@ var unwritable = [...]struct {
 	{"pretty", JSON, []string{"false"}},
 	{"lineSep", JSON, []string{"\n"}},
 	{"charToEscapeQuoteEscaping", CSV, nil},
+	{"decimalSeparator", CSV, []string{"."}},
+	{"skipRows", CSV, []string{"0"}},
 }
 
 var csvExtension = lazyregexp.New(`^\pL{3}$`)

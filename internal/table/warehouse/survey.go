@@ -66,18 +66,18 @@ func (w *Warehouse) Survey(ctx context.Context, t *catalog.Table, settings *conf
 // CheckStorage refuses a table whose format cannot hold its columns or obey its options. An external table may have
 // options with which it can only be read.
 func (w *Warehouse) CheckStorage(ctx context.Context, t *catalog.Table, settings *conf.Settings) error {
-	var written format.Options
-	if t.Kind == catalog.KindManaged {
-		written = t.Options
-	}
-	options, err := sink.TableOptions(t.Format, written, settings, w.Store())
+	options, err := sink.TableOptions(t.Format, t.Options, settings, w.Store())
 	if err != nil {
 		return err
 	}
 	if options.PartitionBy = types.Names(t.PartitionFields()); t.Buckets != nil {
 		options.Buckets = sink.Buckets(*t.Buckets)
 	}
-	if err := options.Check(types.Plain(t.Columns)); err != nil {
+	check := options.Check
+	if t.Kind == catalog.KindManaged {
+		check = options.CheckWriting
+	}
+	if err := check(types.Plain(t.Columns)); err != nil {
 		return err
 	}
 	spec := w.filesOf(t)

@@ -83,10 +83,10 @@ func (st *Statement) mayChangeSomething() bool {
 	return true
 }
 
-// Prepares reports whether the statement makes a table or a view for those that follow it.
+// Prepares reports whether the statement makes a table, a view or a value for those that follow it.
 func (st *Statement) Prepares() bool {
 	switch st.Tree().(type) {
-	case *syntax.CreateView, *syntax.AlterView, *syntax.Cache, *syntax.CreateTable, *syntax.Insert, *syntax.MultiInsert:
+	case *syntax.CreateView, *syntax.AlterView, *syntax.Cache, *syntax.CreateTable, *syntax.Insert, *syntax.MultiInsert, *syntax.SetVariables:
 		return !st.Last
 	}
 	return false
@@ -108,16 +108,18 @@ func viewsReadLater(script string) map[int]bool {
 		}
 		if view, ok := parsed.Statement.(*syntax.CreateView); ok {
 			name := catalog.Identifier(view.Name.Parts).Key()
+			if view.Global {
+				name = catalog.Identifier{catalog.GlobalDatabase, view.Name.Last()}.Key()
+			}
 			offsets[source.Offset] = read[name]
 			delete(read, name)
 		}
-		query := syntax.QueryIn(parsed.Statement)
-		if query == nil {
+		if syntax.QueryIn(parsed.Statement) == nil {
 			continue
 		}
 		for _, use := range parsed.Tables {
 			name := catalog.Identifier(use.Name.Parts).Key()
-			if !slices.ContainsFunc(query.Definitions(), func(cte *syntax.CTE) bool { return catalog.Identifier{cte.Name.Name}.Key() == name }) {
+			if !slices.ContainsFunc(use.Definitions, func(defined string) bool { return catalog.Identifier{defined}.Key() == name }) {
 				read[name] = true
 			}
 		}

@@ -27,10 +27,23 @@ func (localRehearsal) CarryOut(ctx context.Context, st *Statement) error {
 			return err
 		}
 		st.NoteNotCarriedOut("its table was given from outside SQL")
-	default:
+	case err != nil:
 		return err
+	default:
+		st.forgetTruncatedGuess(ctx)
 	}
 	return nil
+}
+
+// forgetTruncatedGuess is for a TRUNCATE that empties each partition's folder, and keeps the table's, where a guess is.
+func (st *Statement) forgetTruncatedGuess(ctx context.Context) {
+	if alter, ok := st.Tree().(*syntax.AlterTable); ok {
+		if truncate, ok := alter.Action.(*syntax.Truncate); ok && truncate.Partition == nil {
+			if t, _ := st.findTable(ctx, alter.Name); t != nil {
+				st.session.store.Imagine(t.Location, nil)
+			}
+		}
+	}
 }
 
 // guessInsertIntoGiven changes the size of a catalog file's table, if the statement is an INSERT into one.

@@ -102,6 +102,13 @@ func (d *dryRun) CarryOut(ctx context.Context, written *session.Statement) error
 		if d.ownsView(st, tree.Name) {
 			return st.Exec(ctx)
 		}
+	case *syntax.Cache: // the cache is shared by all the cluster's sessions
+		if view := tree.View; view != nil {
+			st.NoteHere("nothing is cached, so later statements are planned with the query in the place of " + view.Name.String())
+			return d.defineView(ctx, st, view.Name.Last(), nil, st.queryTexts()[0])
+		}
+	case *syntax.Show, *syntax.ShowFunctions, *syntax.Describe, *syntax.DescribeDatabase, *syntax.DescribeFunction, *syntax.ListResources:
+		return nil
 	case *syntax.CreateTable:
 		return d.createTable(ctx, st, tree)
 	case *syntax.Drop:
@@ -164,6 +171,10 @@ func (d *dryRun) claimViews(ctx context.Context, st statement) error {
 	switch tree := st.Tree().(type) {
 	case *syntax.CreateView:
 		if tree.Temporary && !tree.Global && !st.Last {
+			defined = tree.Name
+		}
+	case *syntax.Cache:
+		if tree.View != nil && !st.Last {
 			defined = tree.Name
 		}
 	case *syntax.CreateFileView:

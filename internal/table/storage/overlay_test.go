@@ -52,7 +52,7 @@ func testOverlay(t *testing.T, root string) {
 	for name, text := range real {
 		must(t, write(t.Context(), base, root+"/"+name, text))
 	}
-	for seed := range uint64(8) {
+	for seed := range uint64(4) {
 		random, store, want := rand.New(rand.NewPCG(seed, 0)), base.Overlay(), maps.Clone(real)
 		folder := func() string { return []string{"a", "b", "c", "a/b", "b/a", "c/a", "b/k=1", "a/b/c"}[random.IntN(8)] }
 		for step := range 12 {

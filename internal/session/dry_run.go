@@ -106,7 +106,11 @@ func viewsReadLater(script string) map[int]bool {
 		if exec.Guard(func() (err error) { parsed, err = syntax.Parse(source); return err }) != nil {
 			continue
 		}
-		if view, ok := parsed.Statement.(*syntax.CreateView); ok {
+		view, _ := parsed.Statement.(*syntax.CreateView)
+		if cache, ok := parsed.Statement.(*syntax.Cache); ok {
+			view = cache.View
+		}
+		if view != nil {
 			name := catalog.Identifier(view.Name.Parts).Key()
 			if view.Global {
 				name = catalog.Identifier{catalog.GlobalDatabase, view.Name.Last()}.Key()

@@ -6,8 +6,8 @@ import (
 	"os"
 	"slices"
 	"sync"
-	"syscall"
 	"sync/atomic"
+	"syscall"
 )
 
 // Edition counts the edits that a Store's sites have made.

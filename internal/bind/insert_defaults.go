@@ -74,7 +74,7 @@ func (b *binder) insertedDefault(name *syntax.Name, s *scope) (logical.Expr, err
 
 // defaultOf returns what a column gets from an INSERT that has no value for it.
 func (b *binder) defaultOf(at placed, column types.Field) (logical.Expr, error) {
-	text, ok := column.Metadata.Text("CURRENT_DEFAULT")
+	text, ok := column.Metadata.Text(types.CurrentDefaultKey)
 	if !ok {
 		return logical.Null(column.Type.Plain()), nil
 	}
@@ -88,5 +88,7 @@ func (b *binder) defaultOf(at placed, column types.Field) (logical.Expr, error) 
 	if err != nil {
 		return nil, b.errorf(at, "in the default of the column %s: %w", column.Name, err)
 	}
-	return expr.Cast(value, column.Type.Plain(), b.pos(at), b.settings)
+	strict := *b.settings
+	strict.ANSI = true
+	return expr.Cast(value, column.Type.Plain(), b.pos(at), &strict)
 }

@@ -62,7 +62,7 @@ func (st *Statement) directoryOf(tree *syntax.InsertDirectory) (target sink.Dire
 	if options, err = options.WithMode(st.settings.DynamicOverwrite, catalog.Overwrite); err != nil {
 		return target, err
 	}
-	return sink.Directory{Path: where.Location, Options: st.withSpelling(options)}, nil
+	return sink.Directory{Path: where.Location, Options: st.withSpelling(options)}, st.warehouse().CheckOutput(where.Location, options.Mode)
 }
 
 // checkDirectory refuses a statement that leaves in doubt what it replaces, here or on a cluster.

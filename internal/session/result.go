@@ -73,6 +73,9 @@ func (r *Result) Save(ctx context.Context, path string, options sink.Options) er
 			return err
 		}
 	}
+	if err := session.warehouse.CheckOutput(path, options.Mode); err != nil {
+		return err
+	}
 	w, err := sink.Create(ctx, path, r.Fields, options)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -118,16 +119,13 @@ func (c creation) fromQuery(ctx context.Context) error {
 		}
 		return writes.Target(in)
 	})
-	if err != nil {
+	if err := cmp.Or(err, invalid); err != nil {
 		return err
-	}
-	if invalid != nil {
-		return diag.Place(c.tree.Pos(), invalid)
 	}
 	if err := c.write(ctx, query); err != nil {
 		return err
 	}
-	return diag.Place(c.tree.Pos(), writes.Commit(ctx))
+	return writes.Commit(ctx)
 }
 
 // checkNoChangeIsLost fails if the query has read the table that it replaces, and that has changed since.

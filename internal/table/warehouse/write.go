@@ -85,7 +85,7 @@ func (t Target) Begin(ctx context.Context, write catalog.Write) (_ catalog.Write
 	o.Declared = t.Table.Columns
 	o.Store, o.PartitionBy = t.writes.warehouse.Store(), types.Names(t.Table.PartitionFields())
 	if b := t.Table.Buckets; b != nil {
-		o.Buckets = sink.Buckets{Count: b.Count, Columns: b.Columns, SortedBy: b.SortedBy}
+		o.Buckets = sink.Buckets(*b)
 	}
 	for _, p := range t.Table.Partitions {
 		if p.Location != "" && t.Static.Matches(p) {

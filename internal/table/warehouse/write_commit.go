@@ -174,12 +174,11 @@ func (s *staged) clearReplaced(c *Change, t *catalog.Table, replaced []catalog.P
 		}
 	}
 	for _, folder := range folders {
-		if log, err := s.writes.warehouse.Store().TableLogBelow(s.ctx, folder); log != nil {
-			return log.Refusal()
-		} else if err != nil {
+		if t.Name == nil {
+			c.Files.Delete(folder)
+		} else if err := c.Clear(s.ctx, t, folder); err != nil {
 			return err
 		}
-		c.Files.Delete(folder)
 	}
 	return nil
 }
@@ -201,7 +200,7 @@ func (s *staged) moveFiles(c *Change, t *catalog.Table, written []sink.Partition
 			to = t.FolderOf(t.Partitions[at])
 		}
 		if len(names) == 0 {
-			c.Files.MakeFolder(to)
+			c.makeFolder(to)
 			continue
 		}
 		stage := s.stages[s.locationOf(p.Folder)]
@@ -224,12 +223,10 @@ func (s *staged) moveFiles(c *Change, t *catalog.Table, written []sink.Partition
 // mark leaves the successMarker in a folder.
 func (s *staged) mark(c *Change, folder string) error {
 	marker := folder + "/" + successMarker
-	if !s.replacesAll() {
-		if found, _ := s.writes.warehouse.Store().List(s.ctx, marker); len(found) > 0 && s.Create == nil {
-			return nil
-		}
-		c.Files.Delete(marker)
+	if !s.replacesAll() && s.Create == nil && s.writes.warehouse.Store().Has(s.ctx, marker) {
+		return nil
 	}
+	c.Files.Delete(marker)
 	stage := s.stages[s.Table.Location]
 	file, err := stage.Create(successMarker)
 	if err != nil {

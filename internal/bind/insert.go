@@ -183,7 +183,7 @@ func (b *binder) extraColumn(insert *syntax.Insert, table *catalog.Table, name, 
 // assigned casts a value for a column. An overflow is an error even without ANSI mode, unless the policy is the old one.
 func (b *binder) assigned(insert *syntax.Insert, table *catalog.Table, value logical.Expr, column types.Field) (_ logical.Expr, err error) {
 	at, to := insert.Query, column.Type.Plain()
-	if insert.ByName || insert.Columns != nil {
+	if insert.ByName {
 		if value, err = declared.MatchedByName(b.request(at), value, types.Field{Name: column.Name, Type: to}); err != nil {
 			return nil, err
 		}

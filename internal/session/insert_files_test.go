@@ -103,6 +103,13 @@ func TestADirectoryBranchCommitsWithTheTables(t *testing.T) {
 	s.fails("FROM t INSERT OVERWRITE t SELECT n WHERE n > 0 INSERT INTO t SELECT n", "put that branch last")
 }
 
+// Spark's second branch fails here, on a listing that is out of date.
+func TestABranchReadsThePartitionsThatAnEarlierOneReplaced(t *testing.T) {
+	newScene(t, session.Options{}, nil).gives(`CREATE TABLE t PARTITIONED BY (k) AS VALUES (1, 1), (10, 2) AS v(n, k); CREATE TABLE u (n INT);
+		FROM t INSERT OVERWRITE t WITH (partitionOverwriteMode 'dynamic') SELECT 2, k WHERE k = 1 INSERT INTO u SELECT n;
+		SELECT sum(n) FROM u`, 12)
+}
+
 func TestAWriteMeetsWhatCameBetween(t *testing.T) {
 	for _, c := range []struct {
 		write, between, fault string

@@ -20,8 +20,8 @@ type Scope struct {
 	stored map[string]*Table
 	paths  map[[2]string]*Table
 	opened map[*Table]Snapshot
-	// written has the sources of the tables that the statement itself has written to.
-	written map[*Table]Source
+	// barred has the error for each table that the rest of the statement may not open.
+	barred map[*Table]error
 }
 
 // mention is a name where it is written.
@@ -35,7 +35,7 @@ type Files func(format, path string) *Table
 
 // NewScope returns a scope that opens tables under a statement's settings. With nil for files, no name is a path.
 func NewScope(catalog Catalog, files Files, settings *conf.Settings) *Scope {
-	return &Scope{catalog, files, settings, map[mention]*Table{}, map[string]*Table{}, map[[2]string]*Table{}, map[*Table]Snapshot{}, map[*Table]Source{}}
+	return &Scope{catalog, files, settings, map[mention]*Table{}, map[string]*Table{}, map[[2]string]*Table{}, map[*Table]Snapshot{}, map[*Table]error{}}
 }
 
 // Lookup returns what a name stands for, or nil. As in Spark, a name of two parts that the catalog lacks is
@@ -73,8 +73,11 @@ func (s *Scope) Names(ctx context.Context, from Viewpoint) []Identifier {
 
 // Open returns the rows that a table, which is not a view, had when the statement first asked.
 func (s *Scope) Open(ctx context.Context, table *Table) (snapshot Snapshot, err error) {
+	if err := s.barred[table]; err != nil {
+		return nil, err
+	}
 	if snapshot = s.opened[table]; snapshot == nil {
-		if snapshot, err = cmp.Or(s.written[table], table.Source).Open(ctx, s.settings); err != nil {
+		if snapshot, err = table.Source.Open(ctx, s.settings); err != nil {
 			return nil, err
 		}
 		s.opened[table] = snapshot
@@ -85,8 +88,5 @@ func (s *Scope) Open(ctx context.Context, table *Table) (snapshot Snapshot, err 
 // Opened yields the tables that the statement has opened, in no order.
 func (s *Scope) Opened() iter.Seq[*Table] { return maps.Keys(s.opened) }
 
-// Reopen has the rest of the statement read a table from another source.
-func (s *Scope) Reopen(table *Table, source Source) {
-	s.written[table] = source
-	delete(s.opened, table)
-}
+// Bar makes Open fail for a table from now on.
+func (s *Scope) Bar(table *Table, why error) { s.barred[table] = why }

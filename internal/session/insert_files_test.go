@@ -100,14 +100,15 @@ func TestADirectoryBranchCommitsWithTheTables(t *testing.T) {
 	s.fails("CREATE TABLE t (n BIGINT); "+branches+"1 DIV id", "DIVIDE_BY_ZERO")
 	s.has("out/old.csv", 1)
 	s.gives(branches+"id; SELECT (SELECT sum(n) FROM t) + sum(n) FROM csv.`$/out`", 6)
-	s.fails("FROM t INSERT OVERWRITE t SELECT n WHERE n > 0 INSERT INTO t SELECT n", "put that branch last")
 }
 
-// Spark's second branch fails here, on a listing that is out of date.
-func TestABranchReadsThePartitionsThatAnEarlierOneReplaced(t *testing.T) {
-	newScene(t, session.Options{}, nil).gives(`CREATE TABLE t PARTITIONED BY (k) AS VALUES (1, 1), (10, 2) AS v(n, k); CREATE TABLE u (n INT);
-		FROM t INSERT OVERWRITE t WITH (partitionOverwriteMode 'dynamic') SELECT 2, k WHERE k = 1 INSERT INTO u SELECT n;
-		SELECT sum(n) FROM u`, 12)
+func TestABranchReadsTablesAsTheStatementFoundThem(t *testing.T) {
+	s := newScene(t, session.Options{}, nil)
+	s.gives(`CREATE TABLE t PARTITIONED BY (k) AS VALUES (1, 1), (10, 2) AS v(n, k); CREATE TABLE u (n INT);
+		FROM t INSERT OVERWRITE t PARTITION (k = 1) SELECT 2 WHERE k = 1 INSERT INTO u SELECT n;
+		SELECT sum(n) FROM u`, 11)
+	s.gives("FROM u INSERT OVERWRITE u SELECT n WHERE n = 1 INSERT INTO t SELECT n, 3 WHERE n > 1; SELECT sum(n) FROM t", 22)
+	s.fails("FROM u INSERT INTO u SELECT n INSERT INTO t SELECT n, 4", "put that branch last")
 }
 
 func TestAWriteMeetsWhatCameBetween(t *testing.T) {

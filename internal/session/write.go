@@ -69,7 +69,11 @@ func (st *Statement) stageInsert(ctx context.Context, env bind.Env, writes *ware
 	if err := st.write(ctx, bind.Write(bound.Rows, writes.Target(in), mode, tree.Pos(), st.Settings())); err != nil {
 		return err
 	}
-	env.Catalog.Reopen(t, writes.Preview(t))
+	// Spark lists the table anew for some plans of a later branch, and not for others. It refuses a static overwrite from itself.
+	if mode != catalog.Overwrite || !in.FromItself {
+		env.Catalog.Bar(t, fmt.Errorf("an earlier branch writes to %s, and whether Spark would read those rows here depends on its plan: "+
+			"put that branch last, or make two statements", t.Name))
+	}
 	return nil
 }
 

@@ -79,7 +79,8 @@ func (a *app) queryCommand() *cobra.Command {
 		Use:   "query [SQL | -f FILE | -f -]",
 		Short: "Run a script of statements separated by ';'",
 		Example: `  tenon query -t o=orders.parquet -t c=customers.csv 'SELECT * FROM o JOIN c USING (customer_id)'
-  tenon query --data warehouse -f report.sql --hivevar day=2025-01-31 -o report.parquet
+  tenon query --data lake -f report.sql --hivevar day=2025-01-31 -o report.parquet
+  tenon query --data examples/shop --warehouse dw -f examples/daily-load.sql
   tenon query -t 'p=prices.txt,format=csv,sep=;' --format json 'TABLE p'
   tenon query --remote sc://spark.example.com:15002 'SELECT count(*) FROM sales'`,
 		PreRunE: output.check,

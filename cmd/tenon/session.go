@@ -52,8 +52,8 @@ func (f *sessionFlags) register(command *cobra.Command) {
 	flags.StringArrayVarP(&f.initFiles, "init", "i", nil, "run the script in `FILE` first and print nothing of it; may be repeated")
 	flags.Var(into(&f.threads, "N", parseThreads), "threads", "workers for a query (default: one for each core)")
 	flags.Var(into(&f.memory, "SIZE", parseMemory), "memory", "memory for the whole process, such as 1GiB (default: 3/4 of the machine's or container's)")
-	flags.StringVar(&f.tempDir, "temp-dir", "", "the `DIR` that queries spill to (default: the system's)")
-	flags.Var(into(&f.warehouse, "DIR", parseWarehouse), "warehouse", "keep databases, tables, views and functions in this folder (default: only until the process ends)")
+	flags.StringVar(&f.tempDir, "temp-dir", "", "the `DIR` for spilled rows and temporary tables (default: the system's)")
+	flags.Var(into(&f.warehouse, "DIR", parseWarehouse), "warehouse", "keep databases, tables, views and functions in `DIR` (default: only until the process ends)")
 	flags.StringVar(&f.remote, "remote", "", "run on the Spark at `sc://HOST:PORT` (default: $SPARK_REMOTE)")
 	flags.BoolVarP(&f.silent, "silent", "S", false, "print no notes and no progress")
 }

@@ -96,12 +96,11 @@ func SetVariables(env Env, set *syntax.SetVariables) ([]*Variable, *logical.Quer
 		c := diag.AssignmentArityMismatch.With(len(targets), len(r.slots))
 		return nil, nil, b.raise(set.Query, c, "%d variables are assigned, but the query has %d columns", len(targets), len(r.slots))
 	}
-	strict := *b.settings
-	strict.ANSI = true // as in Spark, a bad value is an error in either mode
+	strict := b.inANSIMode()
 	items := make([]logical.Item, len(targets))
 	for i, v := range targets {
 		items[i].Column = logical.NewColumn(v.Name, v.Value.Type)
-		if items[i].Expr, err = expr.Cast(r.slots[i].column, v.Value.Type, b.pos(set.Names[i]), &strict); err != nil {
+		if items[i].Expr, err = expr.Cast(r.slots[i].column, v.Value.Type, b.pos(set.Names[i]), strict); err != nil {
 			return nil, nil, b.locate(set.Names[i], err)
 		}
 	}

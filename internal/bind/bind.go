@@ -138,6 +138,13 @@ func identNames(idents []syntax.Ident) []string {
 	return names
 }
 
+// inANSIMode returns the settings for a cast whose bad value is an error in either mode.
+func (b *binder) inANSIMode() *conf.Settings {
+	strict := *b.settings
+	strict.ANSI = true
+	return &strict
+}
+
 // mapAll applies f to each element, and stops at the first error.
 func mapAll[T, R any](list []T, f func(T) (R, error)) ([]R, error) {
 	results := make([]R, len(list))

@@ -1,6 +1,9 @@
 package bind
 
 import (
+	"fmt"
+
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -12,7 +15,7 @@ import (
 
 // WithDefault checks a DEFAULT and notes it on its column: as written for new rows, and as its present value for
 // files that lack the column. statement names the statement for errors.
-func WithDefault(env Env, column types.Field, written *syntax.Default, statement string) (types.Field, error) {
+func WithDefault(env Env, column types.Field, written *syntax.Written, statement string) (types.Field, error) {
 	if written == nil {
 		return column, nil
 	}
@@ -27,7 +30,7 @@ func WithDefault(env Env, column types.Field, written *syntax.Default, statement
 	return column, nil
 }
 
-func (b *binder) checkedDefault(column types.Field, written *syntax.Default, statement string) (*logical.Literal, error) {
+func (b *binder) checkedDefault(column types.Field, written *syntax.Written, statement string) (*logical.Literal, error) {
 	at, to := written.Expr, column.Type.Plain().Nullable()
 	bound, err := b.expr(at, enclosing{}.within("DEFAULT", nil))
 	switch {
@@ -64,15 +67,70 @@ func (b *binder) defaultAs(at placed, value *logical.Literal, to types.Type) *lo
 	if !coerce.IsUpcast(value.Type, to) && !(simple(value.Type) && simple(to)) {
 		return nil
 	}
-	strict := *b.settings
-	strict.ANSI = true
-	cast, err := expr.Cast(value, to, b.pos(at), &strict)
+	strict := b.inANSIMode()
+	cast, err := expr.Cast(value, to, b.pos(at), strict)
 	if err != nil {
 		return nil
 	}
-	folded, err := expr.Fold(cast, &strict)
+	folded, err := expr.Fold(cast, strict)
 	if err != nil {
 		return nil
 	}
 	return &logical.Literal{Type: to, Value: folded}
+}
+
+// defaultOf returns what a column gets from an INSERT that has no value for it.
+func (b *binder) defaultOf(at placed, column types.Field) (logical.Expr, error) {
+	text, ok := column.Metadata.Text(types.CurrentDefaultKey)
+	if !ok {
+		return logical.Null(column.Type.Plain()), nil
+	}
+	alone := newBinder(Env{Settings: *b.settings})
+	alone.viewUse = b.pos(at)
+	written, err := syntax.DialectOf(b.settings).ParseExpr(text)
+	var value logical.Expr
+	if err == nil {
+		value, err = alone.expr(written, enclosing{}.within("a default", nil))
+	}
+	if err != nil {
+		return nil, b.errorf(at, "in the default of the column %s: %w", column.Name, err)
+	}
+	return expr.Cast(value, column.Type.Plain(), b.pos(at), b.inANSIMode())
+}
+
+// ExistingValues returns, by the names of the columns that have one, the value of rows that were written without them.
+func ExistingValues(columns []types.Field, settings *conf.Settings) (map[string]types.Value, error) {
+	values := map[string]types.Value{}
+	for _, column := range columns {
+		text, ok := column.Metadata.Text(types.ExistsDefaultKey)
+		if !ok {
+			continue
+		}
+		value, err := newBinder(Env{Settings: *settings}).storedConstant(text, column.Type.Plain())
+		if err != nil {
+			return nil, fmt.Errorf("the default of the column %s, %.60q: %s", column.Name, text, err.Error())
+		}
+		values[column.Name] = value
+	}
+	return values, nil
+}
+
+func (b *binder) storedConstant(text string, to types.Type) (types.Value, error) {
+	tree, err := syntax.Dialect{}.ParseExpr(text)
+	if err != nil {
+		return types.Value{}, err
+	}
+	written, err := b.constant(tree, "a default")
+	if err != nil {
+		return types.Value{}, err
+	}
+	cast, err := expr.Cast(written, to, 0, b.settings)
+	if err != nil {
+		return types.Value{}, err
+	}
+	literal, err := b.fold(cast)
+	if err != nil {
+		return types.Value{}, err
+	}
+	return literal.Value, nil
 }

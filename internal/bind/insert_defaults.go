@@ -3,7 +3,6 @@ package bind
 import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -70,25 +69,4 @@ func (b *binder) insertedDefault(name *syntax.Name, s *scope) (logical.Expr, err
 		return logical.Null(types.Null), nil
 	}
 	return b.defaultOf(name, d.columns[place])
-}
-
-// defaultOf returns what a column gets from an INSERT that has no value for it.
-func (b *binder) defaultOf(at placed, column types.Field) (logical.Expr, error) {
-	text, ok := column.Metadata.Text(types.CurrentDefaultKey)
-	if !ok {
-		return logical.Null(column.Type.Plain()), nil
-	}
-	alone := newBinder(Env{Settings: *b.settings})
-	alone.viewUse = b.pos(at)
-	written, err := syntax.DialectOf(b.settings).ParseExpr(text)
-	var value logical.Expr
-	if err == nil {
-		value, err = alone.expr(written, enclosing{}.within("a default", nil))
-	}
-	if err != nil {
-		return nil, b.errorf(at, "in the default of the column %s: %w", column.Name, err)
-	}
-	strict := *b.settings
-	strict.ANSI = true
-	return expr.Cast(value, column.Type.Plain(), b.pos(at), &strict)
 }

@@ -61,8 +61,7 @@ func (b *binder) originalColumns(r *relation, view *catalog.Table, at placed) (*
 
 // originalTypes casts the columns whose types have changed since the view was made.
 func (b *binder) originalTypes(r *relation, view *catalog.Table, at placed) (*relation, error) {
-	strict := *b.settings
-	strict.ANSI = true
+	strict := b.inANSIMode()
 	items, slots := logical.PassThrough(slotColumns(r.slots)), slices.Clone(r.slots)
 	for i, s := range r.slots {
 		from, to := s.column.Type, view.Columns[i].Type.Plain()
@@ -76,7 +75,7 @@ func (b *binder) originalTypes(r *relation, view *catalog.Table, at placed) (*re
 			return nil, b.raise(at, diag.CannotUpCast.With(s.name, from, to, ""),
 				"the column %s was %s and is now %s, which WITH SCHEMA BINDING does not allow; create the view again", s.name, to, from)
 		}
-		cast, err := expr.Cast(s.column, to, b.pos(at), &strict)
+		cast, err := expr.Cast(s.column, to, b.pos(at), strict)
 		if err != nil {
 			return nil, b.locate(at, err)
 		}

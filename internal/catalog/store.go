@@ -66,6 +66,11 @@ func (s *Store) Tables() []*Table {
 	return slices.SortedFunc(maps.Values(s.tables), func(a, b *Table) int { return slices.CompareFunc(a.Name, b.Name, strings.Compare) })
 }
 
+// TablesIn lists those whose names put them in a database: given tables, or the global temporary views.
+func (s *Store) TablesIn(database string) []*Table {
+	return slices.DeleteFunc(s.Tables(), func(t *Table) bool { return len(t.Name) != 2 || !strings.EqualFold(t.Name[0], database) })
+}
+
 // Names implements Catalog.
 func (s *Store) Names(context.Context, Viewpoint) (names []Identifier) {
 	for _, t := range s.Tables() {

@@ -98,14 +98,12 @@ func (st *Statement) tablesOf(ctx context.Context, only string) (names []catalog
 			if only != "" && !strings.EqualFold(database, only) {
 				continue
 			}
-			tables, err := c.Tables(database)
+			tables, err := c.Descriptions(database)
 			if err != nil {
 				return err
 			}
-			for _, table := range tables {
-				if t, err := c.Table(catalog.Identifier{database, table}); err != nil {
-					return err
-				} else if t != nil && t.Kind != catalog.KindView {
+			for _, t := range tables {
+				if t.Kind != catalog.KindView {
 					names = append(names, t.Name)
 				}
 			}

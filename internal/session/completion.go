@@ -48,10 +48,8 @@ func (c Completion) Tables(ctx context.Context) []string {
 
 func (c Completion) tablesIn(ctx context.Context, database string) []string {
 	names := c.stored(ctx, database, warehouse.Contents.Tables)
-	for _, t := range c.Session.tables.Tables() {
-		if len(t.Name) == 2 && t.Name[:1].Equal(catalog.Identifier{database}) {
-			names = append(names, t.Name[1])
-		}
+	for _, t := range c.Session.tables.TablesIn(database) {
+		names = append(names, t.Name[1])
 	}
 	return names
 }

@@ -130,7 +130,5 @@ func (st *Statement) dropDatabase(ctx context.Context, tree *syntax.DropDatabase
 
 // givenIn lists the given tables whose names put them in a database.
 func (st *Statement) givenIn(database string) []*catalog.Table {
-	return slices.DeleteFunc(st.session.tables.Tables(), func(t *catalog.Table) bool {
-		return !t.Given || len(t.Name) != 2 || !t.Name[:1].Equal(catalog.Identifier{database})
-	})
+	return slices.DeleteFunc(st.session.tables.TablesIn(database), func(t *catalog.Table) bool { return !t.Given })
 }

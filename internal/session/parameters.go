@@ -85,7 +85,7 @@ func (st *Statement) take(unused *parameters) error {
 	return nil
 }
 
-func (p parameters) any() bool { return len(p.positional)+len(p.named) > 0 }
+func (p parameters) given() bool { return len(p.positional)+len(p.named) > 0 }
 
 // writeArguments replaces each marker from an offset on with its value. As in Spark, a marker may then stand for any literal,
 // such as a partition's value, a comment or a piece of a name.

@@ -21,7 +21,7 @@ func (st *Statement) resolve() error {
 	var fleeting []diag.Pos
 	for immediates := 0; ; {
 		parsed, err := syntax.Parse(st.Source)
-		if err != nil && immediates == 0 && st.parameters.any() && st.tryArgumentsAsText() {
+		if err != nil && immediates == 0 && st.parameters.given() && st.tryArgumentsAsText() {
 			continue
 		}
 		if names, ok := errors.AsType[syntax.ComputedNames](err); ok {

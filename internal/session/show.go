@@ -81,8 +81,8 @@ func (st *Statement) tablesIn(ctx context.Context, database *syntax.Name, tree s
 		return nil, err
 	}
 	wanted, given := namePattern(pattern), map[catalog.Key]bool{}
-	for _, t := range st.session.tables.Tables() {
-		if len(t.Name) == 2 && strings.EqualFold(t.Name[0], name) && wanted.MatchString(t.Name[1]) {
+	for _, t := range st.session.tables.TablesIn(name) {
+		if wanted.MatchString(t.Name[1]) {
 			tables, given[t.Name.Key()] = append(tables, t), true
 		}
 	}

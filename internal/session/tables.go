@@ -128,7 +128,7 @@ func (s *Session) WithFiles(t catalog.Table) *catalog.Table {
 	return s.allowForGuesses(&t)
 }
 
-// WithNoRows completes a description, as that of an empty scratch table.
+// WithNoRows completes a description, as that of an empty table.
 func (s *Session) WithNoRows(t catalog.Table) *catalog.Table {
 	t.Kind, t.Source = catalog.KindManaged, scratch.Empty(t.Columns)
 	return &t

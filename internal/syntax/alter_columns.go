@@ -17,7 +17,7 @@ type AlterColumn struct {
 	Column      *Name
 	Type        *types.Type
 	Comment     *string
-	Default     *Default
+	Default     *Written
 	DropDefault bool
 }
 

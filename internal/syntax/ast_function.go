@@ -38,12 +38,6 @@ type Parameter struct {
 	Comment string
 }
 
-// Written is an expression with its text, which ParseFunctionBody reads again.
-type Written struct {
-	Expr Expr
-	Text string
-}
-
 // NamedArgument is name => value, among the arguments of a Call.
 type NamedArgument struct {
 	Ident

@@ -5,18 +5,11 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
-// Default is a column's DEFAULT.
-type Default struct {
-	Expr Expr
-	// Text is the expression as written.
-	Text string
-}
-
 // Column is one that CREATE TABLE or ALTER TABLE declares.
 type Column struct {
 	Place
 	types.Field
-	Default *Default
+	Default *Written
 }
 
 var constraintWords = []string{"PRIMARY", "UNIQUE", "CHECK", "REFERENCES", "CONSTRAINT"}
@@ -52,17 +45,7 @@ func (p *parser) columnAfter(name Ident, table *Name, repeated func(clause strin
 	}
 }
 
-func (p *parser) columnDefault() *Default {
-	first, params := p.peek(0), len(p.parsed.Params)
-	value := &Default{Expr: p.expr()}
-	if len(p.parsed.Params) > params {
-		p.failAt(p.parsed.Params[params].At, "a parameter in a column's DEFAULT is not supported")
-	}
-	if p.err == nil {
-		value.Text = p.text[first.start:p.token(p.at-1).end]
-	}
-	return value
-}
+func (p *parser) columnDefault() *Written { return p.writtenExpr("a column's DEFAULT", p.expr) }
 
 // seesTableConstraint tells a constraint from a column that is named like one.
 func (p *parser) seesTableConstraint() bool {

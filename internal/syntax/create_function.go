@@ -66,7 +66,7 @@ func (p *parser) sqlFunction(create *CreateFunction) {
 		}
 		seen[kind] = true
 	}
-	create.Body = p.written(p.functionBody)
+	create.Body = p.writtenExpr("a function's definition", p.functionBody)
 }
 
 func (p *parser) parameter(takesDefault bool) Parameter {
@@ -76,7 +76,7 @@ func (p *parser) parameter(takesDefault bool) Parameter {
 		case !commented && p.accept("COMMENT"):
 			parameter.Comment, commented = p.str(), true
 		case takesDefault && parameter.Default == nil && p.accept("DEFAULT"):
-			parameter.Default = p.written(p.expr)
+			parameter.Default = p.writtenExpr("a function's definition", p.expr)
 		case p.accept("NOT", "NULL"):
 			p.raise(at.At, diag.NotNullParameter.With(parameter.Name), "a function's parameters and columns cannot be NOT NULL")
 		case takesDefault && p.accept("GENERATED"):
@@ -137,17 +137,4 @@ func (p *parser) functionBody() Expr {
 	query := p.query()
 	query.Text = p.text[start:p.peek(0).start]
 	return &Subquery{Place: at, Query: query}
-}
-
-// written reads a part of a function that is kept as text, where a parameter marker would have no value.
-func (p *parser) written(read func() Expr) *Written {
-	first, markers := p.peek(0), len(p.parsed.Params)
-	w := &Written{Expr: read()}
-	if len(p.parsed.Params) > markers {
-		p.failAt(p.parsed.Params[markers].At, "a parameter marker in a function's definition is not supported")
-	}
-	if p.err == nil {
-		w.Text = p.text[first.start:p.token(p.at-1).end]
-	}
-	return w
 }

@@ -15,7 +15,7 @@ type CreateTable struct {
 	Replace, IfNotExists, External bool
 	// Schema ends with the columns that PARTITIONED BY gave a type. Defaults goes by a column's position in it.
 	Schema   []types.Field
-	Defaults map[int]*Default
+	Defaults map[int]*Written
 	Like     *Name
 	Query    *Query
 
@@ -83,7 +83,7 @@ func (p *parser) tableColumn(table *CreateTable) Ident {
 	column := p.columnAfter(name, table.Name, func(clause string) diag.Condition { return diag.CreateColumnClauseTwice.With(name.Name, clause) })
 	if column.Default != nil {
 		if table.Defaults == nil {
-			table.Defaults = map[int]*Default{}
+			table.Defaults = map[int]*Written{}
 		}
 		table.Defaults[len(table.Schema)] = column.Default
 	}

@@ -103,14 +103,7 @@ func (p *parser) schemaMode() string {
 
 func (p *parser) viewQuery() (view ViewQuery) {
 	p.accept("AS")
-	first, params := p.peek(0), len(p.parsed.Params)
-	view.Query = p.query()
-	if len(p.parsed.Params) > params {
-		p.failAt(p.parsed.Params[params].At, "a parameter in a view's query is not supported")
-	}
-	if p.err == nil {
-		view.Text = p.text[first.start:p.token(p.at-1).end]
-	}
+	view.Text = p.writtenText("a view's query", func() { view.Query = p.query() })
 	return view
 }
 

@@ -131,7 +131,7 @@ func (p *parser) refuseReservedProperties(properties []Option) []Option {
 func (p *parser) tableLocation() string {
 	at, path := p.here(), p.str()
 	if path == "" {
-		p.failAt(at.At, "a LOCATION cannot be empty")
+		p.raise(at.At, diag.InvalidEmptyLocation.With(path), "a LOCATION cannot be empty")
 	}
 	return path
 }

@@ -1,4 +1,4 @@
-// Package scratch holds the rows that a program gives to a session.
+// Package scratch holds rows that are in no file: those that a program gives to a session, and those of cached views.
 package scratch
 
 import (

@@ -7,14 +7,9 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
-
-// Buckets is CLUSTERED BY (Columns) SORTED BY (SortedBy) INTO Count BUCKETS. The zero value is no buckets.
-type Buckets struct {
-	Count             int
-	Columns, SortedBy []string
-}
 
 // layout is what the files of a folder must share to be read as one table.
 type layout struct {
@@ -70,7 +65,7 @@ func (o Options) split(schema []types.Field) (l layout, err error) {
 	if len(l.columns) == 0 && len(keys) > 0 {
 		return l, diag.AllPartitionColumnsNotAllowed.With().Errorf("cannot partition by every column: the files would hold none")
 	}
-	if _, _, err := o.Buckets.find(l.columns); err != nil {
+	if _, _, err := findBuckets(o.Buckets, l.columns); err != nil {
 		return l, err
 	}
 	return l, o.checkTableColumns(l.columns)
@@ -85,8 +80,8 @@ func (o Options) checkPartitionColumn(f types.Field) error {
 	return checkPartitionName(f.Name)
 }
 
-// find returns the positions of the columns to hash and to sort by.
-func (b Buckets) find(columns []types.Field) (hashed, sorted []int, err error) {
+// findBuckets returns the positions of the columns to hash and to sort by.
+func findBuckets(b catalog.Buckets, columns []types.Field) (hashed, sorted []int, err error) {
 	if b.Count < 0 || (b.Count == 0) != (len(b.Columns) == 0) {
 		return nil, nil, fmt.Errorf("cannot make %d buckets by %d columns", b.Count, len(b.Columns))
 	}

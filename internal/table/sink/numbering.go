@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/grouping"
@@ -22,7 +23,7 @@ type numbering struct {
 	// distinct numbers the values of the keys. Several may be one partition, as NULL and an empty string are.
 	distinct    *grouping.Table
 	partitionOf []int32
-	partitions  []Partition
+	partitions  []catalog.Partition
 	byFolder    map[string]int32
 
 	buckets int
@@ -108,12 +109,12 @@ func (n *numbering) findPartitions(b *vector.Batch) error {
 func (n *numbering) partitionAt(b *vector.Batch, row int) (int32, error) {
 	values := make([]string, len(n.keys))
 	for i, at := range n.keyPositions {
-		values[i] = PartitionValue(b.Cols[at], row, n.zone)
+		values[i] = partitionValue(b.Cols[at], row, n.zone)
 	}
 	folder, err := PartitionFolder(types.Names(n.keys), values)
 	if err == nil && !n.has(folder) {
 		n.byFolder[folder] = int32(len(n.partitions))
-		n.partitions = append(n.partitions, Partition{slices.Clip(values), folder})
+		n.partitions = append(n.partitions, catalog.Partition{Values: slices.Clip(values), Folder: folder})
 	}
 	return n.byFolder[folder], err
 }

@@ -6,33 +6,23 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
-// NullPartition is Hive's spelling of a partition value that is NULL or an empty string.
-const NullPartition = "__HIVE_DEFAULT_PARTITION__"
-
 // longestName is the most bytes that common file systems take in one name.
 const longestName = 255
 
-// Partition is a folder of a table that got rows.
-type Partition struct {
-	// Values are those of the partition columns, as PartitionValue spells them.
-	Values []string
-	// Folder is as PartitionFolder spells it. It is empty if there are no partition columns.
-	Folder string
-}
-
-// PartitionValue spells a row of a partition column as Spark's catalog does.
-func PartitionValue(v *vector.Vector, row int, zone *time.Location) string {
+// partitionValue spells a row of a partition column as Spark's catalog does.
+func partitionValue(v *vector.Vector, row int, zone *time.Location) string {
 	if v.IsNull(row) {
-		return NullPartition
+		return catalog.NullPartition
 	}
 	if text := spell.AppendCast(nil, v, row, zone); len(text) > 0 {
 		return string(text)
 	}
-	return NullPartition
+	return catalog.NullPartition
 }
 
 // PartitionFolder returns the path of a partition below its table's folder, such as day=2025-03-01/shop=a%2Fb.
@@ -49,7 +39,7 @@ func PartitionFolder(columns, values []string) (string, error) {
 		start := len(path)
 		path = append(appendPathEscaped(path, column), '=')
 		if values[i] == "" {
-			path = append(path, NullPartition...)
+			path = append(path, catalog.NullPartition...)
 		}
 		if path = appendPathEscaped(path, values[i]); len(path)-start > longestName {
 			return "", fmt.Errorf("the value %.40q... of partition column `%.40s` makes a folder name of %d bytes, and the most is %d",

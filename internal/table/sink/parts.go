@@ -77,7 +77,7 @@ func newParts(ctx context.Context, create CreatePart, schema []types.Field, l la
 	if err != nil {
 		return nil, err
 	}
-	hashed, _, err := o.Buckets.find(schema)
+	hashed, _, err := findBuckets(o.Buckets, schema)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +113,7 @@ func (p *Parts) chooseWriter(columns []types.Field) error {
 	out := &output{ctx: p.ctx, numbered: append(types.Of(columns), types.Int64), crew: o.crew, spill: p.spill}
 	out.leaves = countLeaves(out.numbered)
 	out.newSeries = func(number int32, bytes int64) *series { return p.newSeries(p.prefixOf(number), bytes) }
-	_, sorted, err := o.Buckets.find(columns)
+	_, sorted, err := findBuckets(o.Buckets, columns)
 	if len(sorted) > 0 {
 		p.grouper = newSortedGrouper(out, sorted, o)
 	} else {
@@ -193,7 +193,7 @@ func (p *Parts) Commit() error {
 }
 
 // Partitions returns the partitions that got rows, in order of appearance. There are none without partition columns.
-func (p *Parts) Partitions() []Partition {
+func (p *Parts) Partitions() []catalog.Partition {
 	if len(p.numbering.keys) == 0 {
 		return nil
 	}

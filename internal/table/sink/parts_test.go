@@ -30,7 +30,7 @@ type tableWrite struct {
 	using       string
 	options     format.Options
 	partitionBy []string
-	buckets     sink.Buckets
+	buckets     catalog.Buckets
 	memory      int64
 	fault       func(storage.Op, string) error
 }
@@ -38,7 +38,7 @@ type tableWrite struct {
 var jobID = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 
 // run returns the files' contents by their names, in which ID stands for the write's.
-func (w tableWrite) run(t *testing.T, table sourcetest.Table) (map[string]string, []sink.Partition, error) {
+func (w tableWrite) run(t *testing.T, table sourcetest.Table) (map[string]string, []catalog.Partition, error) {
 	settings, store, path, budget := conf.Default(), &storage.Store{Fault: w.fault}, t.TempDir()+"/t", memory.NewBudget(w.memory)
 	o, err := sink.TableOptions(w.using, w.options, &settings, store)
 	if err != nil {
@@ -91,18 +91,18 @@ func TestATablesFilesAreSparks(t *testing.T) {
 		want  map[string]string
 	}{
 		"buckets": {
-			tableWrite{using: "json", options: format.Options{"maxRecordsPerFile": "1"}, buckets: sink.Buckets{Count: 2, Columns: []string{"ID"}}},
+			tableWrite{using: "json", options: format.Options{"maxRecordsPerFile": "1"}, buckets: catalog.Buckets{Count: 2, Columns: []string{"ID"}}},
 			tableOf(t, "id BIGINT", ints(0, 1, 2)...),
 			map[string]string{"part-00000-ID_00000.c000.json": `{"id":2}` + "\n", "part-00000-ID_00001.c000.json": `{"id":0}` + "\n", "part-00000-ID_00001.c001.json": `{"id":1}` + "\n"},
 		},
 		"sorted": {
-			tableWrite{using: "csv", partitionBy: []string{"p"}, buckets: sink.Buckets{Count: 3, Columns: []string{"x"}, SortedBy: []string{"s"}}},
+			tableWrite{using: "csv", partitionBy: []string{"p"}, buckets: catalog.Buckets{Count: 3, Columns: []string{"x"}, SortedBy: []string{"s"}}},
 			tableOf(t, "x INT, s STRING, p STRING", types.IntValue(1), str("b"), str("a/b"), types.IntValue(2), str("c"), str(""),
 				types.IntValue(1), types.NullValue, str("a/b"), types.IntValue(2), str("a"), types.NullValue),
 			map[string]string{"p=a%2Fb/part-00000-ID_00001.c000.csv": "1,\n1,b\n", "p=__HIVE_DEFAULT_PARTITION__/part-00000-ID_00000.c000.csv": "2,a\n2,c\n"},
 		},
 		"no rows":            {tableWrite{using: "csv"}, tableOf(t, "id INT"), map[string]string{plain + ".csv": ""}},
-		"no rows in buckets": {tableWrite{using: "csv", buckets: sink.Buckets{Count: 2, Columns: []string{"id"}}}, tableOf(t, "id INT"), nil},
+		"no rows in buckets": {tableWrite{using: "csv", buckets: catalog.Buckets{Count: 2, Columns: []string{"id"}}}, tableOf(t, "id INT"), nil},
 		"quoting": {
 			tableWrite{using: "csv", options: format.Options{"inferSchema": "true"}}, texts,
 			map[string]string{plain + ".csv": strings.Join([]string{`""`, `pad`, `"a\"b"`, `a\b`, `"a,b\\"`, `"#c"`, `"\\\"x"`, ""}, "\n")},
@@ -186,7 +186,7 @@ func TestWorkersShareRunsAndFiles(t *testing.T) {
 		name := fmt.Sprintf("k=%d/part-00000-ID_%05d.c000.csv", row%partitions, hash&(buckets-1))
 		want[name] = fmt.Appendf(want[name], "%d,\"\"\n", row)
 	}
-	got, _, err := tableWrite{using: "csv", partitionBy: []string{"k"}, buckets: sink.Buckets{Count: buckets, Columns: []string{"n"}}, memory: 192 << 20}.run(t, table)
+	got, _, err := tableWrite{using: "csv", partitionBy: []string{"k"}, buckets: catalog.Buckets{Count: buckets, Columns: []string{"n"}}, memory: 192 << 20}.run(t, table)
 	if err != nil || !maps.EqualFunc(got, want, func(a string, b []byte) bool { return a == string(b) }) {
 		t.Errorf("got %d files that are not the %d wanted, %v", len(got), len(want), err)
 	}

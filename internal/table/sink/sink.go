@@ -41,8 +41,8 @@ type Options struct {
 	Settings format.Options
 	// PartitionBy names the columns that become key=value folders.
 	PartitionBy []string
-	// Buckets spread the rows of each partition over files.
-	Buckets Buckets
+	// Buckets spread the rows of each partition over files. The zero value is no buckets.
+	Buckets catalog.Buckets
 	// Declared are a table's columns, with their defaults.
 	Declared []types.Field
 	// Mode is empty to replace a file, and to refuse a folder that is not empty.

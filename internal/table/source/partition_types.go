@@ -6,12 +6,10 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
-
-// nullPartition is the folder value that stands for NULL.
-const nullPartition = "__HIVE_DEFAULT_PARTITION__"
 
 // The spellings that Spark takes for a type when it infers one. They are stricter than its casts.
 var (
@@ -25,7 +23,7 @@ var (
 func inferPartitionType(texts []string, settings *conf.Settings) types.Type {
 	common := types.Null
 	for _, text := range texts {
-		if text != nullPartition {
+		if text != catalog.NullPartition {
 			common = widerPartitionType(common, narrowestType(text, settings))
 		}
 	}
@@ -100,7 +98,7 @@ func widerPartitionType(a, b types.Type) types.Type {
 
 // partitionValue reads a folder's value as a type.
 func partitionValue(text string, t types.Type, settings *conf.Settings) (types.Value, bool) {
-	if text == nullPartition {
+	if text == catalog.NullPartition {
 		return types.NullValue, true
 	}
 	switch t.Kind {

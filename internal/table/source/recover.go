@@ -90,7 +90,5 @@ func catalogSpelling(text string, t types.Type, settings *conf.Settings) (string
 	case t.Fit == types.Padded && !settings.CharAsString:
 		return value.Str + strings.Repeat(" ", max(0, t.Precision-utf8.RuneCountInString(value.Str))), true
 	}
-	one := vector.New(t.Plain())
-	one.AppendValue(value)
-	return string(spell.AppendCast(nil, one, 0, settings.Zone)), true
+	return string(spell.AppendCast(nil, vector.Of(t.Plain(), value), 0, settings.Zone)), true
 }

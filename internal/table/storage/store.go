@@ -1,4 +1,5 @@
-// Package storage lists, reads and writes files on disk, on standard input and in S3.
+// Package storage lists, reads and writes files on disk, on standard input and in S3. A Site commits edits of several files whole,
+// and an overlay makes them only in its own eyes.
 package storage
 
 import (

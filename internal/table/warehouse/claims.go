@@ -78,12 +78,9 @@ func (c Contents) appendClaims(all claims, database string) (claims, error) {
 	} else if d != nil {
 		all = append(all, claim{path: storage.Canonical(d.Location) + "/", by: "the database " + database})
 	}
-	names, err := c.Tables(database)
-	for _, name := range names {
-		t, err := c.Table(catalog.Identifier{database, name})
-		if err != nil {
-			return nil, err
-		} else if t == nil || t.Kind == catalog.KindView {
+	tables, err := c.Descriptions(database)
+	for _, t := range tables {
+		if t.Kind == catalog.KindView {
 			continue
 		}
 		by := "the table " + t.Name.String()

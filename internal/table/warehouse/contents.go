@@ -43,6 +43,20 @@ func (c Contents) Table(name catalog.Identifier) (*catalog.Table, error) {
 // Tables lists the names of a database's tables and views in order.
 func (c Contents) Tables(database string) ([]string, error) { return c.shelf.names(tables, database) }
 
+// Descriptions returns a database's tables and views in order.
+func (c Contents) Descriptions(database string) (described []*catalog.Table, err error) {
+	names, err := c.Tables(database)
+	for _, name := range names {
+		t, err := c.Table(catalog.Identifier{database, name})
+		if err != nil {
+			return nil, err
+		} else if t != nil {
+			described = append(described, t)
+		}
+	}
+	return described, err
+}
+
 // Function returns a stored function.
 func (c Contents) Function(name catalog.Identifier) (*catalog.Function, error) {
 	found, err := c.shelf.get(key{functions, name[0], name[1]})

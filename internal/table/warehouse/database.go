@@ -39,17 +39,13 @@ func (c Contents) IsEmptyDatabase(name string) (bool, error) {
 // DropDatabase removes a database with all that it has. Of files it deletes only those of the managed tables,
 // and then the database's folder if that leaves it empty.
 func (c *Change) DropDatabase(ctx context.Context, d *catalog.Database) error {
-	tables, err := c.Tables(d.Name)
+	tables, err := c.Descriptions(d.Name)
 	functions, other := c.Functions(d.Name)
 	if err := cmp.Or(err, other); err != nil {
 		return err
 	}
 	deleted := map[string]bool{}
-	for _, name := range tables {
-		t, err := c.Table(catalog.Identifier{d.Name, name})
-		if err != nil {
-			return err
-		}
+	for _, t := range tables {
 		if err := c.DropTable(ctx, t); err != nil {
 			return err
 		}

@@ -71,7 +71,7 @@ func (w *Warehouse) CheckStorage(ctx context.Context, t *catalog.Table, settings
 		return err
 	}
 	if options.PartitionBy = types.Names(t.PartitionFields()); t.Buckets != nil {
-		options.Buckets = sink.Buckets(*t.Buckets)
+		options.Buckets = *t.Buckets
 	}
 	check := options.Check
 	if t.Kind == catalog.KindManaged {

@@ -85,7 +85,7 @@ func (t Target) Begin(ctx context.Context, write catalog.Write) (_ catalog.Write
 	o.Declared = t.Table.Columns
 	o.Store, o.PartitionBy = t.writes.warehouse.Store(), types.Names(t.Table.PartitionFields())
 	if b := t.Table.Buckets; b != nil {
-		o.Buckets = sink.Buckets(*b)
+		o.Buckets = *b
 	}
 	for _, p := range t.Table.Partitions {
 		if p.Location != "" && t.Static.Matches(p) {
@@ -174,18 +174,18 @@ func (s *staged) discard() {
 }
 
 // partitions returns those that the write leaves the table with: the ones with rows, or the one that it names.
-func (s *staged) partitions() ([]sink.Partition, error) {
+func (s *staged) partitions() ([]catalog.Partition, error) {
 	if written := s.Partitions(); len(written) > 0 || !s.Static.IsWhole() {
-		return slices.SortedFunc(slices.Values(written), func(a, b sink.Partition) int { return slices.Compare(a.Values, b.Values) }), nil
+		return slices.SortedFunc(slices.Values(written), catalog.ComparePartitions), nil
 	}
 	folder, err := sink.PartitionFolder(types.Names(s.Table.PartitionFields()), s.Static)
-	return []sink.Partition{{Values: s.Static, Folder: folder}}, err
+	return []catalog.Partition{{Values: s.Static, Folder: folder}}, err
 }
 
 // orWholeTable stands the table's own folder in for the partitions of one that has none.
-func (s *staged) orWholeTable(written []sink.Partition) []sink.Partition {
+func (s *staged) orWholeTable(written []catalog.Partition) []catalog.Partition {
 	if s.Table.PartitionColumns == 0 {
-		return []sink.Partition{{Folder: "."}}
+		return []catalog.Partition{{Folder: "."}}
 	}
 	return written
 }

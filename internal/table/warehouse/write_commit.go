@@ -112,7 +112,7 @@ func (s *staged) replaces(p catalog.Partition, isWritten bool) bool {
 
 // merged returns the partitions that a table has after the write, and those whose old files go.
 // One that is written again keeps its folder.
-func (s *staged) merged(t *catalog.Table, written []sink.Partition) (after, replaced []catalog.Partition) {
+func (s *staged) merged(t *catalog.Table, written []catalog.Partition) (after, replaced []catalog.Partition) {
 	after = make([]catalog.Partition, 0, len(t.Partitions)+len(written))
 	for old := t.Partitions; len(old)+len(written) > 0; {
 		order := len(written) - len(old)
@@ -193,7 +193,7 @@ func isInAny(name string, folders map[string]bool) bool {
 	return false
 }
 
-func (s *staged) moveFiles(c *Change, t *catalog.Table, written []sink.Partition) error {
+func (s *staged) moveFiles(c *Change, t *catalog.Table, written []catalog.Partition) error {
 	for _, p := range s.orWholeTable(written) {
 		to, names := t.Location, s.files[p.Folder]
 		if at, found := t.FindPartition(p.Values); found {

@@ -1,5 +1,7 @@
 package conf
 
+import "time"
+
 // zoneKey's default depends on the machine.
 const zoneKey = "spark.sql.session.timeZone"
 
@@ -7,7 +9,7 @@ const zoneKey = "spark.sql.session.timeZone"
 type Captured struct {
 	// Database is the one in which names of one part are sought.
 	Database string
-	// Values holds the time zone, and the settings that are not at their defaults.
+	// Values holds the time zone if it has a name, and the settings that are not at their defaults.
 	Values map[string]string
 }
 
@@ -17,6 +19,12 @@ func (s *Settings) Capture() Captured {
 	for _, entry := range s.List() {
 		if entry.Changed || entry.Key == zoneKey {
 			c.Values[entry.Key] = entry.Value
+		}
+	}
+	if s.Zone == time.Local { // which Go may call just "Local"
+		delete(c.Values, zoneKey)
+		if id, named := LocalZoneID(); named {
+			c.Values[zoneKey] = id
 		}
 	}
 	return c

@@ -23,7 +23,7 @@ func (a *app) catalogCommand() *cobra.Command {
 		Use:   "catalog [TABLE | DATABASE]...",
 		Short: "Write tables' columns and sizes to a file, to plan with when the data is out of reach",
 		Example: `  tenon catalog --data examples/shop -o shop.json
-  tenon catalog --warehouse warehouse dw -o dw.json
+  tenon catalog --warehouse wh dw -o dw.json
   tenon catalog --remote sc://spark.example.com:15002 sales.orders sales.customers -o sales.json
   tenon explain --catalog shop.json -f examples/join.sql`,
 	}

@@ -70,6 +70,8 @@ type Stored struct {
 	Hive bool
 	// OrderVaries says that another run of the writes might have left the rows in another order.
 	OrderVaries bool
+	// LocationGuessed says that a relative LOCATION was taken for files in the working folder, which Spark would not touch.
+	LocationGuessed bool
 }
 
 const (

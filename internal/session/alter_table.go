@@ -111,9 +111,11 @@ func (a alteration) setLocation(ctx context.Context, set *syntax.SetLocation) (t
 	if err != nil {
 		return nil, err
 	}
-	location, err := a.locate(ctx, database.Location, set.Location)
+	location, guessed, err := a.locate(ctx, database.Location, set.Location)
 	return func(c *warehouse.Change, t *catalog.Table) error {
-		t.Analysis = nil
+		// The partitions stay where they are, and so does the doubt about their folders.
+		stays := t.LocationGuessed && len(t.Partitions) > 0 && location != t.Location
+		t.Analysis, t.LocationGuessed = nil, guessed || stays
 		return c.SetLocation(ctx, t, location)
 	}, err
 }

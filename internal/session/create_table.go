@@ -22,6 +22,7 @@ type creation struct {
 	kind catalog.Kind
 	// location is absolute.
 	location string
+	guessed  bool
 }
 
 func (st *Statement) createTable(ctx context.Context, tree *syntax.CreateTable) error {
@@ -64,7 +65,7 @@ func (st *Statement) newCreation(ctx context.Context, tree *syntax.CreateTable) 
 	}
 	if c.location = database.FolderFor(c.name[1]); where.Location != "" {
 		c.kind = catalog.KindExternal
-		if c.location, err = st.locate(ctx, database.Location, where.Location); err != nil {
+		if c.location, c.guessed, err = st.locate(ctx, database.Location, where.Location); err != nil {
 			return nil, err
 		}
 	}
@@ -85,20 +86,6 @@ func (c creation) checkRoom(ctx context.Context, old *catalog.Table) error {
 		return fmt.Errorf("CREATE TABLE AS needs an empty LOCATION, and %s is not: to replace its rows, create the table and then INSERT OVERWRITE", c.location)
 	}
 	return err
-}
-
-// locate returns the place that a LOCATION means. As in Spark, a relative one starts from a folder of the warehouse,
-// but one that is only in the working folder means that.
-func (st *Statement) locate(ctx context.Context, folder, written string) (string, error) {
-	location, err := storage.Locate(folder, written)
-	if err != nil || !storage.IsRelative(written) || written == storage.Stdin {
-		return location, err
-	}
-	if store, here := st.warehouse().Store(), storage.Absolute(written); !store.Has(ctx, location) && store.Has(ctx, here) {
-		st.warnAt(st.Tree().Pos(), fmt.Sprintf("LOCATION '%s' is taken as %s; Spark would look for it in the folder of the table's database", written, here))
-		return here, nil
-	}
-	return location, nil
 }
 
 func (c creation) withoutRows(ctx context.Context) error {
@@ -131,6 +118,7 @@ func (c creation) withoutRows(ctx context.Context) error {
 // placed gives a new table its name, its format and its folder.
 func (c creation) placed(t catalog.Table) *catalog.Table {
 	t.Name, t.Kind, t.Location, t.Created = c.name, c.kind, c.location, c.settings.Now
+	t.LocationGuessed = c.guessed
 	t.Format = strings.TrimPrefix(cmp.Or(t.Format, c.settings.DefaultFormat), warehouse.FormatPackage)
 	return &t
 }

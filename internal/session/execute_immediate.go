@@ -35,7 +35,7 @@ func (st *Statement) writeImmediate(execute *syntax.ExecuteImmediate) error {
 		return err
 	}
 	inner.Text = st.Script[whole().Start:]
-	if emptyInPath && syntax.WritesDirectory(inner) {
+	if emptyInPath && syntax.NamesFolder(inner) {
 		return diag.At(execute.Pos(), "a variable is empty in a path here, so a whole folder might be replaced: give it a value")
 	}
 	if execute.Into == nil {

@@ -86,9 +86,3 @@ func (st *Statement) checkDirectory(tree *syntax.InsertDirectory) error {
 	}
 	return nil
 }
-
-// leavesNameEmpty reports whether the characters around a variable make it a whole name in a quoted path.
-func leavesNameEmpty(before, after byte) bool {
-	const bounds = `/'"`
-	return (before == '/' || after == '/') && strings.IndexByte(bounds, before) >= 0 && strings.IndexByte(bounds, after) >= 0
-}

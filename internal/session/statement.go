@@ -114,6 +114,9 @@ func (st *Statement) guard(ctx context.Context, step func() error) error {
 // Run carries out a command, or plans a query. It returns the rows, yet to be read, or nil if the statement has none.
 func (st *Statement) Run(ctx context.Context) (result *Result, err error) {
 	err = st.guard(ctx, func() (err error) {
+		if err := st.checkLocations(); err != nil {
+			return err
+		}
 		for _, insert := range syntax.InsertsIn(st.Tree()) {
 			if tree, ok := insert.(*syntax.InsertDirectory); ok {
 				if err := st.checkDirectory(tree); err != nil {

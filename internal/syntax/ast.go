@@ -52,6 +52,8 @@ type Parsed struct {
 	Params []*Param
 	// Tables lists the names of the relations that the statement reads, in the order written.
 	Tables []TableUse
+	// Locations lists where the paths of tables, partitions and databases are written.
+	Locations []Span
 	// InsertStart is where an INSERT begins, with any WITH and FROM before it.
 	InsertStart diag.Pos
 }

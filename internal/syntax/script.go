@@ -74,10 +74,11 @@ func IsQuery(source Source) bool {
 	return false
 }
 
-// WritesDirectory reports whether a statement has the words OVERWRITE [LOCAL] DIRECTORY.
-func WritesDirectory(source Source) bool {
+// NamesFolder reports whether a statement has the words OVERWRITE [LOCAL] DIRECTORY, a LOCATION or OPTIONS.
+func NamesFolder(source Source) bool {
 	for p := newParser(source); p.peek(0).kind != tokenEnd; p.take() {
-		if p.sees("OVERWRITE", "DIRECTORY") || p.sees("OVERWRITE", "LOCAL", "DIRECTORY") {
+		if p.sees("OVERWRITE", "DIRECTORY") || p.sees("OVERWRITE", "LOCAL", "DIRECTORY") ||
+			p.sees("LOCATION") && p.peek(1).kind == tokenString || p.sees("OPTIONS", "(") {
 			return true
 		}
 	}

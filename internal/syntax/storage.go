@@ -88,11 +88,15 @@ func (p *parser) optionValue(value func() string) string {
 func (p *parser) computedOption() Option {
 	option := p.optionKey()
 	p.accept("=")
+	first := p.peek(0)
 	literal := p.peek(0).kind == tokenString || p.peek(0).kind == tokenNumber || p.seesAny("TRUE", "FALSE")
 	if next := p.peek(1).key; literal && (next == "," || next == ")") {
 		option.Value = p.optionValue(p.stringValue)
 	} else {
 		option.Computed = p.expr()
+	}
+	if strings.EqualFold(option.Key, "path") {
+		p.parsed.Locations = append(p.parsed.Locations, p.spanSince(first))
 	}
 	return option
 }
@@ -129,9 +133,10 @@ func (p *parser) refuseReservedProperties(properties []Option) []Option {
 
 // tableLocation reads the path after LOCATION.
 func (p *parser) tableLocation() string {
-	at, path := p.here(), p.str()
+	first, at, path := p.peek(0), p.here(), p.str()
 	if path == "" {
 		p.raise(at.At, diag.InvalidEmptyLocation.With(path), "a LOCATION cannot be empty")
 	}
+	p.parsed.Locations = append(p.parsed.Locations, p.spanSince(first))
 	return path
 }

@@ -45,6 +45,13 @@ func findVitalFolders() (vital vitalFolders) {
 	return vital
 }
 
+// CheckRemovable refuses a folder that is or holds the working folder, the home folder or a warehouse.
+func CheckRemovable(folder, warehouse string) error {
+	vital := findVitalFolders()
+	vital.add("the warehouse", warehouse)
+	return failure("remove", folder, vital.check(folder))
+}
+
 // add takes in a folder and those above it.
 func (v *vitalFolders) add(role, path string) {
 	for _, folder := range foldersAround(path) {

@@ -85,23 +85,34 @@ func (c *Change) DropTable(ctx context.Context, t *catalog.Table) error {
 	if c.RemoveTable(t.Name); t.Kind != catalog.KindManaged {
 		return nil
 	}
-	return c.discard(ctx, t, t.Location, false)
+	return c.discard(ctx, t, t.Location, nil)
 }
 
-// Clear deletes a folder whose rows a statement replaces. Another table of the very same folder loses them too.
-func (c *Change) Clear(ctx context.Context, t *catalog.Table, folder string) error {
-	return c.discard(ctx, t, folder, true)
+// Clear deletes a folder whose rows a statement replaces, among them those of some partitions' folders inside it.
+// Another table of those very folders, or of a file in them, loses its rows too, as they would otherwise stay in this one.
+func (c *Change) Clear(ctx context.Context, t *catalog.Table, folder string, partitions ...string) error {
+	replaced := map[string]bool{folder: true}
+	for _, path := range partitions {
+		for ; len(path) > len(folder); path = path[:strings.LastIndexAny(path, `/\`)] {
+			replaced[path] = true
+		}
+	}
+	return c.discard(ctx, t, folder, replaced)
 }
 
-// discard deletes a path of a table's, but for what others claim there.
-func (c *Change) discard(ctx context.Context, t *catalog.Table, path string, evenIfShared bool) error {
+// discard deletes a path of a table's, but for what others claim there outside the replaced folders.
+func (c *Change) discard(ctx context.Context, t *catalog.Table, path string, replaced map[string]bool) error {
 	all, err := c.allClaims()
 	if err != nil {
 		return err
 	}
-	same, inside := all.on(place(path), t.ID)
+	at := place(path)
+	if replaced[path] {
+		at = storage.Canonical(path) // a link is emptied
+	}
+	same, inside := all.on(at, t.ID)
 	switch {
-	case same != "" && !evenIfShared:
+	case same != "" && !replaced[path]:
 		c.spared = true
 		c.warn("%s is not deleted, since %s has its files there", path, same)
 		return nil
@@ -109,13 +120,21 @@ func (c *Change) discard(ctx context.Context, t *catalog.Table, path string, eve
 		c.Files.Delete(path)
 		return nil
 	}
+	// The commit's guard will see only the entries.
+	if err := storage.CheckRemovable(path, c.warehouse.root); err != nil {
+		return err
+	}
 	entries, err := c.warehouse.Store().Children(ctx, path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	c.spared = true
 	for _, entry := range entries {
-		err = cmp.Or(err, c.discard(ctx, t, entry.Path, false))
+		if replaced[path] && !entry.IsFolder {
+			c.Files.Delete(entry.Path)
+		} else {
+			err = cmp.Or(err, c.discard(ctx, t, entry.Path, replaced))
+		}
 	}
 	return err
 }

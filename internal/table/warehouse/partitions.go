@@ -44,7 +44,7 @@ func (c *Change) DropPartitions(ctx context.Context, t *catalog.Table, picks fun
 	t.Partitions = slices.DeleteFunc(slices.Clone(all), picks)
 	for _, p := range all {
 		if t.Kind == catalog.KindManaged && picks(p) && owned(p) {
-			if err := c.discard(ctx, t, t.FolderOf(p), false); err != nil {
+			if err := c.discard(ctx, t, t.FolderOf(p), nil); err != nil {
 				return err
 			}
 		}

@@ -27,6 +27,7 @@ type storedTable struct {
 	Hive             bool              `json:"hive,omitempty"`
 	Options          map[string]string `json:"options,omitempty"`
 	Location         storedPlace       `json:"location,omitzero"`
+	LocationGuessed  bool              `json:"location_guessed,omitempty"`
 	Buckets          *storedBuckets    `json:"buckets,omitempty"`
 	Analysis         *storedAnalysis   `json:"analysis,omitempty"`
 	OrderVaries      bool              `json:"order_varies,omitempty"`
@@ -66,6 +67,7 @@ func storeTable(t *catalog.Table, site *storage.Site) (*storedTable, error) {
 		Kind: kindNames[t.Kind], ID: t.ID, Revision: t.Revision, Created: t.Created.UTC(), Owner: t.Owner, Comment: t.Comment,
 		Properties: t.Properties, Columns: storeColumns(t.Columns), Format: t.Format, Options: t.Options, Location: places.store(t.Location),
 		Analysis: storeAnalysis(t.Analysis), OrderVaries: t.OrderVaries, Hive: t.Hive, PartitionColumns: t.PartitionColumns,
+		LocationGuessed: t.LocationGuessed,
 	}
 	if t.View != nil {
 		s.View = storeView(t.View)
@@ -117,7 +119,7 @@ func (s *storedTable) load(name catalog.Identifier, site *storage.Site) (_ *cata
 	t.Storage = catalog.Storage{Format: s.Format, Options: s.Options}
 	t.Stored = catalog.Stored{
 		ID: s.ID, Revision: s.Revision, Comment: s.Comment, Owner: s.Owner, Properties: s.Properties, Created: s.Created,
-		Analysis: s.Analysis.load(), OrderVaries: s.OrderVaries, Hive: s.Hive,
+		Analysis: s.Analysis.load(), OrderVaries: s.OrderVaries, Hive: s.Hive, LocationGuessed: s.LocationGuessed,
 	}
 	if b := s.Buckets; b != nil {
 		t.Buckets = &catalog.Buckets{Count: b.Count, Columns: b.Columns, SortedBy: b.SortedBy}

@@ -61,6 +61,15 @@ func (w *Warehouse) Close() error { return w.site.Close() }
 // Root returns the warehouse's folder.
 func (w *Warehouse) Root() string { return w.root }
 
+// IsFleeting reports whether what is at an absolute path goes at Close.
+func (w *Warehouse) IsFleeting(path string) bool {
+	if w.beneath != nil || w.records != nil {
+		return false
+	}
+	_, inside := w.site.Inside(path)
+	return inside
+}
+
 // Store returns the way to the tables' files.
 func (w *Warehouse) Store() *storage.Store { return w.options.Store }
 

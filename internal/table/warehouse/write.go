@@ -94,6 +94,10 @@ func (t Target) Begin(ctx context.Context, write catalog.Write) (_ catalog.Write
 			}
 		}
 	}
+	if t.Table.LocationGuessed && write.Mode != catalog.Append {
+		return nil, fmt.Errorf("an overwrite would delete the files in %s, which the relative LOCATION of %s does not mean in Spark: give the table an absolute one",
+			t.Table.Location, t.Table.Name)
+	}
 	if t.Table.Kind == catalog.KindExternal {
 		if err := checkWritable(ctx, o.Store, t.Table.Location); err != nil {
 			return nil, err

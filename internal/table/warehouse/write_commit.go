@@ -161,36 +161,41 @@ func (s *staged) clearReplaced(c *Change, t *catalog.Table, replaced []catalog.P
 	if len(folders) == 0 {
 		return nil
 	}
-	doomed := map[string]bool{}
+	// doomed has each outermost folder, with the others that are in it.
+	doomed := map[string][]string{}
 	folders = slices.DeleteFunc(folders, func(folder string) bool {
-		covered := isInAny(folder, doomed)
-		doomed[folder] = true
+		outer, covered := enclosing(folder, doomed)
+		if covered {
+			doomed[outer] = append(doomed[outer], folder)
+		} else {
+			doomed[folder] = nil
+		}
 		return covered
 	})
 	for _, p := range t.Partitions {
 		_, goes := slices.BinarySearchFunc(replaced, p, func(a, b catalog.Partition) int { return slices.Compare(a.Values, b.Values) })
-		if !goes && isInAny(t.FolderOf(p), doomed) {
+		if _, covered := enclosing(t.FolderOf(p), doomed); covered && !goes {
 			return fmt.Errorf("the overwrite would also delete %s, which holds another partition of %s", t.FolderOf(p), t.Name)
 		}
 	}
 	for _, folder := range folders {
 		if t.Name == nil {
 			c.Files.Delete(folder)
-		} else if err := c.Clear(s.ctx, t, folder); err != nil {
+		} else if err := c.Clear(s.ctx, t, folder, doomed[folder]...); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// isInAny reports whether a path is one of some folders, or below one.
-func isInAny(name string, folders map[string]bool) bool {
+// enclosing returns the one of some folders that a path is, or is below.
+func enclosing(name string, folders map[string][]string) (folder string, found bool) {
 	for end := len(name); end > 0; end = strings.LastIndexAny(name[:end], `/\`) {
-		if folders[name[:end]] {
-			return true
+		if _, found := folders[name[:end]]; found {
+			return name[:end], true
 		}
 	}
-	return false
+	return "", false
 }
 
 func (s *staged) moveFiles(c *Change, t *catalog.Table, written []catalog.Partition) error {

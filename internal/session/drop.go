@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/report/describe"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/warehouse"
 )
@@ -22,7 +23,7 @@ func (st *Statement) drop(ctx context.Context, tree *syntax.Drop) error {
 		st.session.tables.Remove(t)
 		return nil
 	case t.IsLastingTable() && tree.View:
-		return diag.WrongCommandForObjectType.With("DROP VIEW", "VIEW", t.Name.InCatalog().String(), kindName(t), "DROP TABLE").At(tree.Name.Pos(), "%s is a table: use DROP TABLE", tree.Name)
+		return diag.WrongCommandForObjectType.With("DROP VIEW", "VIEW", t.Name.InCatalog().String(), describe.Of(t, st.Settings()).TypeName(), "DROP TABLE").At(tree.Name.Pos(), "%s is a table: use DROP TABLE", tree.Name)
 	case t.Kind == catalog.KindView && !tree.View:
 		return diag.WrongCommandForObjectType.With("DROP TABLE", "EXTERNAL or MANAGED", t.Name.InCatalog().String(), "VIEW", "DROP VIEW").At(tree.Name.Pos(), "%s is a view: use DROP VIEW", tree.Name)
 	}
@@ -33,11 +34,4 @@ func (st *Statement) drop(ctx context.Context, tree *syntax.Drop) error {
 		}
 		return c.DropTable(ctx, now)
 	}))
-}
-
-func kindName(t *catalog.Table) string {
-	if t.Kind == catalog.KindManaged {
-		return "MANAGED"
-	}
-	return "EXTERNAL"
 }

@@ -103,7 +103,7 @@ func checkNamesLast(tree syntax.Statement, fleeting []diag.Pos) error {
 		return nil
 	}
 	c := diag.InvalidTempObjReference.With(kind, diag.Parts(name.Parts), "VARIABLE", "")
-	return c.At(fleeting[0], "a lasting %s cannot keep a name that IDENTIFIER computes from a variable or the clock", strings.ToLower(kind))
+	return c.At(fleeting[0], "a stored %s cannot keep a name that IDENTIFIER computes from a variable or the clock", strings.ToLower(kind))
 }
 
 // edit puts a text in place of a span of Script.

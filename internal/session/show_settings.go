@@ -3,8 +3,8 @@ package session
 import (
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/tenon-sql/tenon/internal/report/describe"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -23,24 +23,14 @@ func (st *Statement) showSettings(set *syntax.Set) *Result {
 		rows = [][]string{{set.Key, st.session.warehouseSetting()}}
 	case "":
 		for _, key := range slices.Sorted(maps.Keys(st.settings.given)) {
-			rows = append(rows, []string{key, redact(key, st.settings.given[key])})
+			rows = append(rows, []string{key, describe.Setting(key, st.settings.given[key])})
 		}
 	default:
 		value, ok := st.settings.value(set.Key)
 		if !ok {
 			value = undefined
 		}
-		rows = [][]string{{set.Key, redact(set.Key, value)}}
+		rows = [][]string{{set.Key, describe.Setting(set.Key, value)}}
 	}
 	return st.listing([]string{"key", "value"}, rows)
-}
-
-// redact hides the value of a key that names a secret, as Spark's SET does.
-func redact(key, value string) string {
-	for _, word := range []string{"secret", "password", "token", "access.key", "accesskey"} {
-		if strings.Contains(strings.ToLower(key), word) {
-			return "*********(redacted)"
-		}
-	}
-	return value
 }

@@ -17,8 +17,8 @@ type CreateFunction struct {
 	// A Body that is a query arrives as a Subquery.
 	Body    *Written
 	Comment string
-	// Determinism is empty, DETERMINISTIC or NOT DETERMINISTIC, and DataAccess is empty, ContainsSQL or ReadsSQLData.
-	Determinism, DataAccess string
+	// DataAccess is empty, ContainsSQL or ReadsSQLData.
+	DataAccess string
 
 	Class     string
 	Resources []Resource

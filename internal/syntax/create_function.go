@@ -103,11 +103,7 @@ func (p *parser) characteristic(create *CreateFunction) string {
 			p.failAt(language.At, "a function in the language %s is not supported", language.Name)
 		}
 		return "LANGUAGE"
-	case p.accept("DETERMINISTIC"):
-		create.Determinism = "DETERMINISTIC"
-		return "DETERMINISTIC"
-	case p.accept("NOT", "DETERMINISTIC"):
-		create.Determinism = "NOT DETERMINISTIC"
+	case p.accept("DETERMINISTIC"), p.accept("NOT", "DETERMINISTIC"): // the body decides
 		return "DETERMINISTIC"
 	case p.accept("CONTAINS", "SQL"):
 		create.DataAccess = ContainsSQL

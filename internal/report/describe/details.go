@@ -6,14 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
-	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -65,21 +62,6 @@ func (d *details) entries(label string, entries []Entry) {
 // Entry is a property or an option.
 type Entry struct{ Key, Value string }
 
-var secret = lazyregexp.New(`(?i)secret|password|token|access[.]?key`)
-
-// Entries orders properties or options by key, and hides the values of those that look secret.
-func Entries(all map[string]string, settings *conf.Settings) (entries []Entry) {
-	redacted := regexp.MustCompile(settings.RedactedOptions) // SET has checked it
-	for _, key := range slices.Sorted(maps.Keys(all)) {
-		e := Entry{key, all[key]}
-		if secret().MatchString(key) || secret().MatchString(e.Value) || redacted.MatchString(key) || redacted.MatchString(e.Value) {
-			e.Value = "*********(redacted)"
-		}
-		entries = append(entries, e)
-	}
-	return entries
-}
-
 // AllProperties lists what SHOW TBLPROPERTIES does, which has the options too.
 func (t Table) AllProperties() []Entry {
 	all := map[string]string{}
@@ -124,7 +106,7 @@ func (t Table) details() (d details) {
 		d.text("Last Access", "UNKNOWN")
 		d.text("Created By", "Tenon")
 	}
-	d.text("Type", t.typeName())
+	d.text("Type", t.TypeName())
 	if t.Hive {
 		d.text("Provider", "hive")
 	} else {
@@ -150,7 +132,8 @@ func (t Table) details() (d details) {
 	return d
 }
 
-func (t Table) typeName() string {
+// TypeName returns Spark's word for the kind of table.
+func (t Table) TypeName() string {
 	switch {
 	case t.Kind == catalog.KindView, t.Temporary && !t.Given:
 		return "VIEW"

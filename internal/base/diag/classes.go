@@ -104,8 +104,8 @@ var (
 	ExpectPermanentView          = &Class{"EXPECT_PERMANENT_VIEW_NOT_TEMP", "42809", parameters{{"operation", plain}, {"viewName", name}}}
 	ExpectTableNotView           = &Class{"EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "42809", parameters{{"operation", plain}, {"viewName", name}}}
 	UseAlterView                 = &Class{"EXPECT_TABLE_NOT_VIEW.USE_ALTER_VIEW", "42809", parameters{{"operation", plain}, {"viewName", name}}}
-	UseAlterTable                = &Class{"EXPECT_VIEW_NOT_TABLE.USE_ALTER_TABLE", "42809", parameters{{"tableName", name}, {"operation", plain}}}
 	ExpectViewNotTable           = &Class{"EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "42809", parameters{{"tableName", name}, {"operation", plain}}}
+	UseAlterTable                = &Class{"EXPECT_VIEW_NOT_TABLE.USE_ALTER_TABLE", "42809", parameters{{"tableName", name}, {"operation", plain}}}
 	ExpressionTypeIsNotOrderable = &Class{"EXPRESSION_TYPE_IS_NOT_ORDERABLE", "42822", parameters{{"expr", quoted}, {"exprType", dataType}}}
 
 	FailedFunctionCall   = &Class{"FAILED_FUNCTION_CALL", "38000", parameters{{"funcName", name}}}
@@ -124,6 +124,7 @@ var (
 	IdentifierTooManyNameParts = &Class{"IDENTIFIER_TOO_MANY_NAME_PARTS", "42601", parameters{{"identifier", name}, {"limit", plain}}}
 
 	IllegalDayOfWeek                   = &Class{"ILLEGAL_DAY_OF_WEEK", "22009", parameters{{"string", plain}}}
+	IllegalSequenceBoundaries          = &Class{"ILLEGAL_SEQUENCE_BOUNDARIES", "22023", nil}
 	IncompatibleColumnType             = &Class{"INCOMPATIBLE_COLUMN_TYPE", "42825", parameters{{"operator", plain}, {"columnOrdinalNumber", ordinal}, {"tableOrdinalNumber", ordinal}, {"dataType1", dataType}, {"dataType2", dataType}, {"hint", plain}}}
 	AmbiguousInputColumn               = &Class{"INCOMPATIBLE_DATA_FOR_TABLE.AMBIGUOUS_COLUMN_NAME", "KD000", parameters{{"tableName", name}, {"colName", name}}}
 	CannotFindData                     = &Class{"INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_FIND_DATA", "KD000", parameters{{"tableName", name}, {"colName", name}}}
@@ -131,6 +132,7 @@ var (
 	ExtraColumns                       = &Class{"INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_COLUMNS", "KD000", parameters{{"tableName", name}, {"extraColumns", name}}}
 	ExtraStructFields                  = &Class{"INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_STRUCT_FIELDS", "KD000", parameters{{"tableName", name}, {"extraFields", name}, {"colName", name}}}
 	IncompatibleJoinTypes              = &Class{"INCOMPATIBLE_JOIN_TYPES", "42613", parameters{{"joinType1", plain}, {"joinType2", plain}}}
+	IncompatibleViewSchemaChange       = &Class{"INCOMPATIBLE_VIEW_SCHEMA_CHANGE", "51024", parameters{{"viewName", name}, {"colName", plain}, {"expectedNum", plain}, {"actualCols", plain}, {"suggestion", plain}}}
 	IncompleteArray                    = &Class{"INCOMPLETE_TYPE_DEFINITION.ARRAY", "42K01", parameters{{"elementType", plain}}}
 	IncompleteMap                      = &Class{"INCOMPLETE_TYPE_DEFINITION.MAP", "42K01", nil}
 	IncompleteStruct                   = &Class{"INCOMPLETE_TYPE_DEFINITION.STRUCT", "42K01", nil}
@@ -155,6 +157,7 @@ var (
 	DefaultNotConstant                 = &Class{"INVALID_DEFAULT_VALUE.NOT_CONSTANT", "42623", parameters{{"statement", plain}, {"colName", name}, {"defaultValue", plain}}}
 	DefaultHasSubquery                 = &Class{"INVALID_DEFAULT_VALUE.SUBQUERY_EXPRESSION", "42623", parameters{{"statement", plain}, {"colName", name}, {"defaultValue", plain}}}
 	DefaultUnresolved                  = &Class{"INVALID_DEFAULT_VALUE.UNRESOLVED_EXPRESSION", "42623", parameters{{"statement", plain}, {"colName", name}, {"defaultValue", plain}}}
+	InvalidEmptyLocation               = &Class{"INVALID_EMPTY_LOCATION", "42K05", parameters{{"location", plain}}}
 	InvalidEsc                         = &Class{"INVALID_ESC", "42604", parameters{{"invalidEscape", text}}}
 	InvalidEscapeChar                  = &Class{"INVALID_ESCAPE_CHAR", "42604", parameters{{"sqlExpr", quoted}}}
 	ImmediateTextIsNoString            = &Class{"INVALID_EXPR_TYPE_FOR_QUERY_EXECUTE_IMMEDIATE", "42K09", parameters{{"exprType", dataType}}}
@@ -181,6 +184,7 @@ var (
 	DayTimeIntervalUnmatched           = &Class{"INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING_WITH_NOTICE", "22006", parameters{{"input", plain}, {"intervalStr", plain}, {"supportedFormat", plain}, {"typeName", plain}}}
 	IntervalUnsupportedRange           = &Class{"INVALID_INTERVAL_FORMAT.UNSUPPORTED_FROM_TO_EXPRESSION", "22006", parameters{{"input", plain}, {"from", plain}, {"to", plain}}}
 	IntervalWithTimeOnDate             = &Class{"INVALID_INTERVAL_WITH_MICROSECONDS_ADDITION", "22006", nil}
+	InvalidJoinHint                    = &Class{"INVALID_JOIN_HINT", "42601", nil}
 	LambdaDuplicateNames               = &Class{"INVALID_LAMBDA_FUNCTION_CALL.DUPLICATE_ARG_NAMES", "42K0D", parameters{{"args", name}, {"caseSensitiveConfig", quoted}}}
 	LambdaOutsideFunction              = &Class{"INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION", "42K0D", parameters{{"class", plain}}}
 	LambdaArityMismatch                = &Class{"INVALID_LAMBDA_FUNCTION_CALL.NUM_ARGS_MISMATCH", "42K0D", parameters{{"expectedNumArgs", plain}, {"actualNumArgs", plain}}}
@@ -202,8 +206,11 @@ var (
 	InvalidRegex                       = &Class{"INVALID_PARAMETER_VALUE.PATTERN", "22023", parameters{{"parameter", name}, {"functionName", name}, {"value", plain}}}
 	InvalidRegexGroup                  = &Class{"INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX", "22023", parameters{{"parameter", name}, {"functionName", name}, {"groupCount", plain}, {"groupIndex", plain}}}
 	InvalidStart                       = &Class{"INVALID_PARAMETER_VALUE.START", "22023", parameters{{"parameter", name}, {"functionName", name}}}
+	InvalidPartitioningHint            = &Class{"INVALID_PARTITIONING_HINT", "42601", nil}
 	InvalidPartitionColumnDataType     = &Class{"INVALID_PARTITION_COLUMN_DATA_TYPE", "0A000", parameters{{"type", dataType}}}
+	PartitionSchemaIsEmpty             = &Class{"INVALID_PARTITION_OPERATION.PARTITION_SCHEMA_IS_EMPTY", "42601", parameters{{"name", name}}}
 	InvalidPartitionValue              = &Class{"INVALID_PARTITION_VALUE", "42846", parameters{{"value", plain}, {"dataType", dataType}, {"columnName", name}}}
+	InvalidPivotAggregate              = &Class{"INVALID_PIVOT_AGGREGATE", "42803", nil}
 	MixedQueryParameters               = &Class{"INVALID_QUERY_MIXED_QUERY_PARAMETERS", "42613", nil}
 	InvalidRecursiveCTE                = &Class{"INVALID_RECURSIVE_CTE", "42836", nil}
 	MisplacedRecursiveReference        = &Class{"INVALID_RECURSIVE_REFERENCE.PLACE", "42836", nil}
@@ -211,6 +218,7 @@ var (
 	InvalidSchemaOrRelationName        = &Class{"INVALID_SCHEMA_OR_RELATION_NAME", "42602", parameters{{"name", plain}}}
 	InvalidSetSyntax                   = &Class{"INVALID_SET_SYNTAX", "42000", nil}
 	InvalidSQLFunctionDataAccess       = &Class{"INVALID_SQL_FUNCTION_DATA_ACCESS", "42K0E", nil}
+	AnalyzeUnexpectedNoscan            = &Class{"INVALID_SQL_SYNTAX.ANALYZE_TABLE_UNEXPECTED_NOSCAN", "42000", parameters{{"ctx", plain}}}
 	ParameterWithConstraint            = &Class{"INVALID_SQL_SYNTAX.CREATE_FUNC_WITH_COLUMN_CONSTRAINTS", "42000", nil}
 	GeneratedParameter                 = &Class{"INVALID_SQL_SYNTAX.CREATE_FUNC_WITH_GENERATED_COLUMNS_AS_PARAMETERS", "42000", nil}
 	RoutineReplacedIfNotExists         = &Class{"INVALID_SQL_SYNTAX.CREATE_ROUTINE_WITH_IF_NOT_EXISTS_AND_REPLACE", "42000", nil}
@@ -230,54 +238,57 @@ var (
 	ScalarSubqueryOfManyColumns        = &Class{"INVALID_SUBQUERY_EXPRESSION.SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN", "42823", parameters{{"number", plain}}}
 	InvalidTempObjReference            = &Class{"INVALID_TEMP_OBJ_REFERENCE", "42K0F", parameters{{"obj", plain}, {"objName", name}, {"tempObj", plain}, {"tempObjName", name}}}
 	InvalidTimezone                    = &Class{"INVALID_TIMEZONE", "22009", parameters{{"timeZone", plain}}}
-	InvalidTypedLiteral                = &Class{"INVALID_TYPED_LITERAL", "42604", parameters{{"valueType", dataType}, {"value", text}}}
-	InvalidURL                         = &Class{"INVALID_URL", "22P02", parameters{{"url", plain}}}
-	InvalidUsageOfStarOrRegex          = &Class{"INVALID_USAGE_OF_STAR_OR_REGEX", "42000", parameters{{"elem", plain}, {"prettyName", plain}}}
-	InvalidWhereCondition              = &Class{"INVALID_WHERE_CONDITION", "42903", parameters{{"condition", quoted}, {"expressionList", quoted}}}
-	WithinGroupDistinct                = &Class{"INVALID_WITHIN_GROUP_EXPRESSION.DISTINCT_UNSUPPORTED", "42K0K", parameters{{"funcName", name}}}
-	WithinGroupMismatch                = &Class{"INVALID_WITHIN_GROUP_EXPRESSION.MISMATCH_WITH_DISTINCT_INPUT", "42K0K", parameters{{"funcName", name}, {"funcArg", quoted}, {"orderingExpr", quoted}}}
-	WithinGroupMissing                 = &Class{"INVALID_WITHIN_GROUP_EXPRESSION.WITHIN_GROUP_MISSING", "42K0K", parameters{{"funcName", name}}}
-	WithinGroupWrongCount              = &Class{"INVALID_WITHIN_GROUP_EXPRESSION.WRONG_NUM_ORDERINGS", "42K0K", parameters{{"funcName", name}, {"expectedNum", plain}, {"actualNum", plain}}}
 
+	InvalidTimeWindow = &Class{"INVALID_TIME_WINDOW", "42601", nil}
+
+	InvalidTypedLiteral       = &Class{"INVALID_TYPED_LITERAL", "42604", parameters{{"valueType", dataType}, {"value", text}}}
+	InvalidURL                = &Class{"INVALID_URL", "22P02", parameters{{"url", plain}}}
+	InvalidUsageOfStarOrRegex = &Class{"INVALID_USAGE_OF_STAR_OR_REGEX", "42000", parameters{{"elem", plain}, {"prettyName", plain}}}
+	InvalidWhereCondition     = &Class{"INVALID_WHERE_CONDITION", "42903", parameters{{"condition", quoted}, {"expressionList", quoted}}}
+	WithinGroupDistinct       = &Class{"INVALID_WITHIN_GROUP_EXPRESSION.DISTINCT_UNSUPPORTED", "42K0K", parameters{{"funcName", name}}}
+	WithinGroupMismatch       = &Class{"INVALID_WITHIN_GROUP_EXPRESSION.MISMATCH_WITH_DISTINCT_INPUT", "42K0K", parameters{{"funcName", name}, {"funcArg", quoted}, {"orderingExpr", quoted}}}
+
+	WithinGroupMissing            = &Class{"INVALID_WITHIN_GROUP_EXPRESSION.WITHIN_GROUP_MISSING", "42K0K", parameters{{"funcName", name}}}
+	WithinGroupWrongCount         = &Class{"INVALID_WITHIN_GROUP_EXPRESSION.WRONG_NUM_ORDERINGS", "42K0K", parameters{{"funcName", name}, {"expectedNum", plain}, {"actualNum", plain}}}
 	JoinConditionIsNotBooleanType = &Class{"JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE", "42K0E", parameters{{"joinCondition", quoted}, {"conditionType", dataType}}}
+	LocationAlreadyExists         = &Class{"LOCATION_ALREADY_EXISTS", "42710", parameters{{"identifier", name}, {"location", text}}}
+	MalformedCharacterCoding      = &Class{"MALFORMED_CHARACTER_CODING", "22000", parameters{{"function", name}, {"charset", plain}}}
+	MapKeyValueDiffSizes          = &Class{"MAP_KEY_VALUE_DIFF_SIZES", "22023", nil}
+	MissingAggregation            = &Class{"MISSING_AGGREGATION", "42803", parameters{{"expression", quoted}, {"expressionAnyValue", quoted}}}
+	MissingGroupBy                = &Class{"MISSING_GROUP_BY", "42803", nil}
+	MissingWindowSpecification    = &Class{"MISSING_WINDOW_SPECIFICATION", "42P20", parameters{{"windowName", plain}, {"docroot", docRoot}}}
+	MultiAliasWithoutGenerator    = &Class{"MULTI_ALIAS_WITHOUT_GENERATOR", "42K0E", parameters{{"names", plain}, {"expr", quoted}}}
+	NamedParametersNotSupported   = &Class{"NAMED_PARAMETERS_NOT_SUPPORTED", "4274K", parameters{{"functionName", name}}}
+	NamedParametersDisabled       = &Class{"NAMED_PARAMETER_SUPPORT_DISABLED", "0A000", parameters{{"functionName", name}, {"argument", name}}}
+	NegativeFrequency             = &Class{"NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "22003", parameters{{"frequencyExpression", quoted}, {"negativeValue", plain}}}
+	NestedAggregateFunction       = &Class{"NESTED_AGGREGATE_FUNCTION", "42607", nil}
+	NonFoldableArgument           = &Class{"NON_FOLDABLE_ARGUMENT", "42K08", parameters{{"funcName", name}, {"paramName", name}, {"paramType", dataType}}}
+	StringNotConstant             = &Class{"NOT_A_CONSTANT_STRING.NOT_CONSTANT", "42601", parameters{{"expr", plain}, {"name", plain}}}
+	ConstantStringIsNull          = &Class{"NOT_A_CONSTANT_STRING.NULL", "42601", parameters{{"expr", plain}, {"name", plain}}}
+	ConstantIsNoString            = &Class{"NOT_A_CONSTANT_STRING.WRONG_TYPE", "42601", parameters{{"expr", plain}, {"name", plain}, {"dataType", plain}}}
 
-	LocationAlreadyExists      = &Class{"LOCATION_ALREADY_EXISTS", "42710", parameters{{"identifier", name}, {"location", text}}}
-	MalformedCharacterCoding   = &Class{"MALFORMED_CHARACTER_CODING", "22000", parameters{{"function", name}, {"charset", plain}}}
-	MissingAggregation         = &Class{"MISSING_AGGREGATION", "42803", parameters{{"expression", quoted}, {"expressionAnyValue", quoted}}}
-	MissingGroupBy             = &Class{"MISSING_GROUP_BY", "42803", nil}
-	MissingWindowSpecification = &Class{"MISSING_WINDOW_SPECIFICATION", "42P20", parameters{{"windowName", plain}, {"docroot", docRoot}}}
-	MultiAliasWithoutGenerator = &Class{"MULTI_ALIAS_WITHOUT_GENERATOR", "42K0E", parameters{{"names", plain}, {"expr", quoted}}}
+	NotAPartitionedTable = &Class{"NOT_A_PARTITIONED_TABLE", "42809", parameters{{"operation", plain}, {"tableIdentWithDB", name}}}
 
-	NamedParametersNotSupported = &Class{"NAMED_PARAMETERS_NOT_SUPPORTED", "4274K", parameters{{"functionName", name}}}
-	NamedParametersDisabled     = &Class{"NAMED_PARAMETER_SUPPORT_DISABLED", "0A000", parameters{{"functionName", name}, {"argument", name}}}
-	NegativeFrequency           = &Class{"NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "22003", parameters{{"frequencyExpression", quoted}, {"negativeValue", plain}}}
-	NestedAggregateFunction     = &Class{"NESTED_AGGREGATE_FUNCTION", "42607", nil}
-	NonFoldableArgument         = &Class{"NON_FOLDABLE_ARGUMENT", "42K08", parameters{{"funcName", name}, {"paramName", name}, {"paramType", dataType}}}
-	StringNotConstant           = &Class{"NOT_A_CONSTANT_STRING.NOT_CONSTANT", "42601", parameters{{"expr", plain}, {"name", plain}}}
-	ConstantStringIsNull        = &Class{"NOT_A_CONSTANT_STRING.NULL", "42601", parameters{{"expr", plain}, {"name", plain}}}
-	ConstantIsNoString          = &Class{"NOT_A_CONSTANT_STRING.WRONG_TYPE", "42601", parameters{{"expr", plain}, {"name", plain}, {"dataType", plain}}}
-	NotAPartitionedTable        = &Class{"NOT_A_PARTITIONED_TABLE", "42809", parameters{{"operation", plain}, {"tableIdentWithDB", name}}}
-	NotAScalarFunction          = &Class{"NOT_A_SCALAR_FUNCTION", "42887", parameters{{"functionName", name}}}
-	NotATableFunction           = &Class{"NOT_A_TABLE_FUNCTION", "42887", parameters{{"functionName", name}}}
-	NotNullAssertViolation      = &Class{"NOT_NULL_ASSERT_VIOLATION", "42000", parameters{{"walkedTypePath", plain}}}
-	NotSupportedChangeColumn    = &Class{"NOT_SUPPORTED_CHANGE_COLUMN", "0A000", parameters{{"table", name}, {"originName", name}, {"originType", dataType}, {"newName", name}, {"newType", dataType}}}
-	NullMapKey                  = &Class{"NULL_MAP_KEY", "2200E", nil}
-	ImmediateTextIsNull         = &Class{"NULL_QUERY_STRING_EXECUTE_IMMEDIATE", "22004", parameters{{"varName", name}}}
-	NumericOutOfSupportedRange  = &Class{"NUMERIC_OUT_OF_SUPPORTED_RANGE", "22003", parameters{{"value", plain}}}
+	NotAScalarFunction         = &Class{"NOT_A_SCALAR_FUNCTION", "42887", parameters{{"functionName", name}}}
+	NotATableFunction          = &Class{"NOT_A_TABLE_FUNCTION", "42887", parameters{{"functionName", name}}}
+	NotNullAssertViolation     = &Class{"NOT_NULL_ASSERT_VIOLATION", "42000", parameters{{"walkedTypePath", plain}}}
+	NotSupportedChangeColumn   = &Class{"NOT_SUPPORTED_CHANGE_COLUMN", "0A000", parameters{{"table", name}, {"originName", name}, {"originType", dataType}, {"newName", name}, {"newType", dataType}}}
+	NullMapKey                 = &Class{"NULL_MAP_KEY", "2200E", nil}
+	ImmediateTextIsNull        = &Class{"NULL_QUERY_STRING_EXECUTE_IMMEDIATE", "22004", parameters{{"varName", name}}}
+	NumericOutOfSupportedRange = &Class{"NUMERIC_OUT_OF_SUPPORTED_RANGE", "22003", parameters{{"value", plain}}}
+
 	NumericValueOutOfRange      = &Class{"NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "22003", parameters{{"value", plain}, {"precision", plain}, {"scale", plain}, {"config", ansiKey}}}
 	NumColumnsMismatch          = &Class{"NUM_COLUMNS_MISMATCH", "42826", parameters{{"operator", plain}, {"firstNumColumns", plain}, {"invalidOrdinalNum", ordinal}, {"invalidNumColumns", plain}}}
-
-	OrderByPosOutOfRange = &Class{"ORDER_BY_POS_OUT_OF_RANGE", "42805", parameters{{"index", plain}, {"size", plain}}}
-
-	ParquetTypeIllegal     = &Class{"PARQUET_TYPE_ILLEGAL", "42846", parameters{{"parquetType", plain}}}
-	ParseEmptyStatement    = &Class{"PARSE_EMPTY_STATEMENT", "42617", nil}
-	ParseSyntaxError       = &Class{"PARSE_SYNTAX_ERROR", "42601", parameters{{"error", plain}, {"hint", plain}}}
-	PartitionsAlreadyExist = &Class{"PARTITIONS_ALREADY_EXIST", "428FT", parameters{{"partitionList", plain}, {"tableName", name}}}
-	PartitionsNotFound     = &Class{"PARTITIONS_NOT_FOUND", "428FT", parameters{{"partitionList", plain}, {"tableName", name}}}
-	PathAlreadyExists      = &Class{"PATH_ALREADY_EXISTS", "42K04", parameters{{"outputPath", plain}}}
-	PathNotFound           = &Class{"PATH_NOT_FOUND", "42K03", parameters{{"path", plain}}}
-
+	OrderByPosOutOfRange        = &Class{"ORDER_BY_POS_OUT_OF_RANGE", "42805", parameters{{"index", plain}, {"size", plain}}}
+	ParquetTypeIllegal          = &Class{"PARQUET_TYPE_ILLEGAL", "42846", parameters{{"parquetType", plain}}}
+	ParseEmptyStatement         = &Class{"PARSE_EMPTY_STATEMENT", "42617", nil}
+	ParseSyntaxError            = &Class{"PARSE_SYNTAX_ERROR", "42601", parameters{{"error", plain}, {"hint", plain}}}
+	PartitionsAlreadyExist      = &Class{"PARTITIONS_ALREADY_EXIST", "428FT", parameters{{"partitionList", plain}, {"tableName", name}}}
+	PartitionsNotFound          = &Class{"PARTITIONS_NOT_FOUND", "428FT", parameters{{"partitionList", plain}, {"tableName", name}}}
+	PathAlreadyExists           = &Class{"PATH_ALREADY_EXISTS", "42K04", parameters{{"outputPath", plain}}}
+	PathNotFound                = &Class{"PATH_NOT_FOUND", "42K03", parameters{{"path", plain}}}
 	RecursionLevelLimitExceeded = &Class{"RECURSION_LEVEL_LIMIT_EXCEEDED", "42836", parameters{{"levelLimit", plain}}}
+
 	RecursionRowLimitExceeded   = &Class{"RECURSION_ROW_LIMIT_EXCEEDED", "42836", parameters{{"rowLimit", plain}}}
 	RecursiveCTEInLegacyMode    = &Class{"RECURSIVE_CTE_IN_LEGACY_MODE", "42836", nil}
 	RecursiveView               = &Class{"RECURSIVE_VIEW", "42K0H", parameters{{"viewIdent", name}, {"newPath", plain}}}
@@ -288,25 +299,27 @@ var (
 	RoutineAlreadyExists        = &Class{"ROUTINE_ALREADY_EXISTS", "42723", parameters{{"routineName", name}, {"newRoutineType", plain}, {"existingRoutineType", plain}}}
 	RoutineNotFound             = &Class{"ROUTINE_NOT_FOUND", "42883", parameters{{"routineName", name}}}
 	RowSubqueryTooManyRows      = &Class{"ROW_SUBQUERY_TOO_MANY_ROWS", "21000", nil}
+	UngroupedScalarSubquery     = &Class{"SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION", "0A000", parameters{{"sqlExpr", quoted}}}
 
-	UngroupedScalarSubquery   = &Class{"SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION", "0A000", parameters{{"sqlExpr", quoted}}}
 	ScalarSubqueryTooManyRows = &Class{"SCALAR_SUBQUERY_TOO_MANY_ROWS", "21000", nil}
+	SchemaAlreadyExists       = &Class{"SCHEMA_ALREADY_EXISTS", "42P06", parameters{{"schemaName", name}}}
+	SchemaNotEmpty            = &Class{"SCHEMA_NOT_EMPTY", "2BP01", parameters{{"schemaName", name}}}
 	SchemaNotFound            = &Class{"SCHEMA_NOT_FOUND", "42704", parameters{{"schemaName", name}}}
-	BucketsWithoutColumns     = &Class{"SPECIFY_BUCKETING_IS_NOT_ALLOWED", "42601", nil}
-	ClusterByWithBuckets      = &Class{"SPECIFY_CLUSTER_BY_WITH_BUCKETING_IS_NOT_ALLOWED", "42908", nil}
-	ClusterByWithPartitions   = &Class{"SPECIFY_CLUSTER_BY_WITH_PARTITIONED_BY_IS_NOT_ALLOWED", "42908", nil}
-	PartitionsWithoutColumns  = &Class{"SPECIFY_PARTITION_IS_NOT_ALLOWED", "42601", nil}
-	ScriptInExecuteImmediate  = &Class{"SQL_SCRIPT_IN_EXECUTE_IMMEDIATE", "07501", parameters{{"sqlString", plain}}}
-	StarGroupByPos            = &Class{"STAR_GROUP_BY_POS", "0A000", nil}
-	LimitAndOffsetTooLarge    = &Class{"SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT", "22003", parameters{{"limit", plain}, {"offset", plain}}}
-	BangEqualsNot             = &Class{"SYNTAX_DISCONTINUED.BANG_EQUALS_NOT", "42601", parameters{{"clause", plain}}}
+	ShowColumnsConflict       = &Class{"SHOW_COLUMNS_WITH_CONFLICT_NAMESPACE", "42K05", parameters{{"namespaceA", name}, {"namespaceB", name}}}
 
-	TableOrViewAlreadyExists     = &Class{"TABLE_OR_VIEW_ALREADY_EXISTS", "42P07", parameters{{"relationName", name}}}
-	TableOrViewNotFound          = &Class{"TABLE_OR_VIEW_NOT_FOUND", "42P01", parameters{{"relationName", name}}}
-	TaskWriteFailed              = &Class{"TASK_WRITE_FAILED", "58030", parameters{{"path", plain}}}
-	TempTableOrViewAlreadyExists = &Class{"TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "42P07", parameters{{"relationName", name}}}
-	TempViewNameTooManyNameParts = &Class{"TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "428EK", parameters{{"actualName", name}}}
-
+	BucketsWithoutColumns            = &Class{"SPECIFY_BUCKETING_IS_NOT_ALLOWED", "42601", nil}
+	ClusterByWithBuckets             = &Class{"SPECIFY_CLUSTER_BY_WITH_BUCKETING_IS_NOT_ALLOWED", "42908", nil}
+	ClusterByWithPartitions          = &Class{"SPECIFY_CLUSTER_BY_WITH_PARTITIONED_BY_IS_NOT_ALLOWED", "42908", nil}
+	PartitionsWithoutColumns         = &Class{"SPECIFY_PARTITION_IS_NOT_ALLOWED", "42601", nil}
+	ScriptInExecuteImmediate         = &Class{"SQL_SCRIPT_IN_EXECUTE_IMMEDIATE", "07501", parameters{{"sqlString", plain}}}
+	StarGroupByPos                   = &Class{"STAR_GROUP_BY_POS", "0A000", nil}
+	LimitAndOffsetTooLarge           = &Class{"SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT", "22003", parameters{{"limit", plain}, {"offset", plain}}}
+	BangEqualsNot                    = &Class{"SYNTAX_DISCONTINUED.BANG_EQUALS_NOT", "42601", parameters{{"clause", plain}}}
+	TableOrViewAlreadyExists         = &Class{"TABLE_OR_VIEW_ALREADY_EXISTS", "42P07", parameters{{"relationName", name}}}
+	TableOrViewNotFound              = &Class{"TABLE_OR_VIEW_NOT_FOUND", "42P01", parameters{{"relationName", name}}}
+	TaskWriteFailed                  = &Class{"TASK_WRITE_FAILED", "58030", parameters{{"path", plain}}}
+	TempTableOrViewAlreadyExists     = &Class{"TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "42P07", parameters{{"relationName", name}}}
+	TempViewNameTooManyNameParts     = &Class{"TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "428EK", parameters{{"actualName", name}}}
 	UDTFAliasNumberMismatch          = &Class{"UDTF_ALIAS_NUMBER_MISMATCH", "42802", parameters{{"aliasesSize", plain}, {"aliasesNames", plain}}}
 	UnableToInferSchema              = &Class{"UNABLE_TO_INFER_SCHEMA", "42KD9", parameters{{"format", plain}}}
 	UnboundSQLParameter              = &Class{"UNBOUND_SQL_PARAMETER", "42P02", parameters{{"name", plain}}}
@@ -330,61 +343,48 @@ var (
 	UnsupportedExprForParameter      = &Class{"UNSUPPORTED_EXPR_FOR_PARAMETER", "42K0E", parameters{{"invalidExprSql", quoted}}}
 	UnsupportedExprForWindow         = &Class{"UNSUPPORTED_EXPR_FOR_WINDOW", "42P20", parameters{{"sqlExpr", quoted}}}
 	SerdeOfDatasourceTable           = &Class{"UNSUPPORTED_FEATURE.ALTER_TABLE_SERDE_FOR_DATASOURCE_TABLE", "0A000", parameters{{"tableName", name}}}
+	AnalyzeUncachedView              = &Class{"UNSUPPORTED_FEATURE.ANALYZE_UNCACHED_TEMP_VIEW", "0A000", parameters{{"viewName", name}}}
+	AnalyzeColumnType                = &Class{"UNSUPPORTED_FEATURE.ANALYZE_UNSUPPORTED_COLUMN_TYPE", "0A000", parameters{{"columnType", dataType}, {"columnName", name}, {"tableName", name}}}
+	AnalyzeView                      = &Class{"UNSUPPORTED_FEATURE.ANALYZE_VIEW", "0A000", nil}
+	DescribeColumnAsJSON             = &Class{"UNSUPPORTED_FEATURE.DESC_TABLE_COLUMN_JSON", "0A000", nil}
+	DescribeColumnOfPartition        = &Class{"UNSUPPORTED_FEATURE.DESC_TABLE_COLUMN_PARTITION", "0A000", nil}
+	DropDefaultDatabase              = &Class{"UNSUPPORTED_FEATURE.DROP_DATABASE", "0A000", parameters{{"database", name}}}
 	AliasInGroupBy                   = &Class{"UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_GROUP_BY", "0A000", nil}
 	LateralJoinUsing                 = &Class{"UNSUPPORTED_FEATURE.LATERAL_JOIN_USING", "0A000", nil}
 	MultipleBucketTransforms         = &Class{"UNSUPPORTED_FEATURE.MULTIPLE_BUCKET_TRANSFORMS", "0A000", nil}
+	ReservedDatabaseProperty         = &Class{"UNSUPPORTED_FEATURE.SET_NAMESPACE_PROPERTY", "0A000", parameters{{"property", plain}, {"msg", plain}}}
 	SetOperationOnMapType            = &Class{"UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE", "0A000", parameters{{"colName", name}, {"dataType", dataType}}}
-	ReservedTableProperty            = &Class{"UNSUPPORTED_FEATURE.SET_TABLE_PROPERTY", "0A000", parameters{{"property", plain}, {"msg", plain}}}
-	SetVariableUsingSet              = &Class{"UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET", "0A000", parameters{{"variableName", name}}}
-	UnsupportedTableOperation        = &Class{"UNSUPPORTED_FEATURE.TABLE_OPERATION", "0A000", parameters{{"tableName", name}, {"operation", plain}}}
-	NestedGenerator                  = &Class{"UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "42K0E", parameters{{"expression", quoted}}}
-	GeneratorOutsideSelect           = &Class{"UNSUPPORTED_GENERATOR.OUTSIDE_SELECT", "42K0E", parameters{{"plan", plain}}}
-	UnsupportedGroupingExpression    = &Class{"UNSUPPORTED_GROUPING_EXPRESSION", "42K0E", nil}
-	UnsupportedPartitionTransform    = &Class{"UNSUPPORTED_PARTITION_TRANSFORM", "0A000", parameters{{"transform", name}}}
-	UnsupportedSQLFunctionUsage      = &Class{"UNSUPPORTED_SQL_UDF_USAGE", "0A000", parameters{{"functionName", name}, {"nodeName", plain}}}
-	NondeterministicLateral          = &Class{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.NON_DETERMINISTIC_LATERAL_SUBQUERIES", "0A000", parameters{{"treeNode", plain}}}
-	UnsupportedTypedLiteral          = &Class{"UNSUPPORTED_TYPED_LITERAL", "0A000", parameters{{"unsupportedType", quoted}, {"supportedTypes", plain}}}
-	ComplexFunctionInBody            = &Class{"USER_DEFINED_FUNCTIONS.CANNOT_CONTAIN_COMPLEX_FUNCTIONS", "42601", parameters{{"queryText", plain}}}
-	CannotReplaceWithSQLFunction     = &Class{"USER_DEFINED_FUNCTIONS.CANNOT_REPLACE_NON_SQL_UDF_WITH_SQL_UDF", "42601", parameters{{"name", plain}}}
-	InvalidParameterDefault          = &Class{"USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_EXPRESSION", "42601", parameters{{"functionName", name}, {"parameterName", name}}}
-	MisplacedParameterDefault        = &Class{"USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_PARAMETER_POSITION", "42601", parameters{{"functionName", name}, {"parameterName", name}, {"nextParameterName", name}}}
-	NotNullParameter                 = &Class{"USER_DEFINED_FUNCTIONS.NOT_NULL_ON_FUNCTION_PARAMETERS", "42601", parameters{{"input", plain}}}
-	ReturnColumnCountMismatch        = &Class{"USER_DEFINED_FUNCTIONS.RETURN_COLUMN_COUNT_MISMATCH", "42601", parameters{{"outputSize", plain}, {"returnParamSize", plain}, {"name", plain}}}
-	TableFunctionBodyNotQuery        = &Class{"USER_DEFINED_FUNCTIONS.SQL_TABLE_UDF_BODY_MUST_BE_A_QUERY", "42601", parameters{{"name", plain}}}
-	TableFunctionColumnsUnnamed      = &Class{"USER_DEFINED_FUNCTIONS.SQL_TABLE_UDF_MISSING_COLUMN_NAMES", "42601", parameters{{"functionName", name}}}
-	UserRaisedException              = &Class{"USER_RAISED_EXCEPTION", "P0001", parameters{{"errorMessage", plain}}}
-	VariableAlreadyExists            = &Class{"VARIABLE_ALREADY_EXISTS", "42723", parameters{{"variableName", name}}}
-	VariableNotFound                 = &Class{"VARIABLE_NOT_FOUND", "42883", parameters{{"variableName", name}}}
+	PropertiesAndDBProperties        = &Class{"UNSUPPORTED_FEATURE.SET_PROPERTIES_AND_DBPROPERTIES", "0A000", nil}
 
-	WindowFunctionWithoutOverClause = &Class{"WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "42601", parameters{{"funcName", quoted}}}
-	WrongCommandForObjectType       = &Class{"WRONG_COMMAND_FOR_OBJECT_TYPE", "42809", parameters{{"operation", plain}, {"requiredType", plain}, {"objectName", plain}, {"foundType", plain}, {"alternative", plain}}}
-	WrongNumArgs                    = &Class{"WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "42605", parameters{{"functionName", name}, {"expectedNum", plain}, {"actualNum", plain}, {"docroot", docRoot}}}
-	WrongNumArgsUnlessLegacy        = &Class{"WRONG_NUM_ARGS.WITH_SUGGESTION", "42605", parameters{{"functionName", name}, {"expectedNum", plain}, {"actualNum", plain}, {"legacyNum", plain}, {"legacyConfKey", quoted}, {"legacyConfValue", quoted}}}
+	ReservedTableProperty       = &Class{"UNSUPPORTED_FEATURE.SET_TABLE_PROPERTY", "0A000", parameters{{"property", plain}, {"msg", plain}}}
+	SetVariableUsingSet         = &Class{"UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET", "0A000", parameters{{"variableName", name}}}
+	UnsupportedTableOperation   = &Class{"UNSUPPORTED_FEATURE.TABLE_OPERATION", "0A000", parameters{{"tableName", name}, {"operation", plain}}}
+	TemporaryViewWithSchemaMode = &Class{"UNSUPPORTED_FEATURE.TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE", "0A000", nil}
 )
 
 // Spark has only a numbered placeholder for each of these, so the names and the states are Tenon's.
 var (
-	IllegalSequenceBoundaries    = &Class{"ILLEGAL_SEQUENCE_BOUNDARIES", "22023", nil}
-	InvalidEmptyLocation         = &Class{"INVALID_EMPTY_LOCATION", "42K05", parameters{{"location", plain}}}
-	InvalidJoinHint              = &Class{"INVALID_JOIN_HINT", "42601", nil}
-	InvalidPartitioningHint      = &Class{"INVALID_PARTITIONING_HINT", "42601", nil}
-	InvalidPivotAggregate        = &Class{"INVALID_PIVOT_AGGREGATE", "42803", nil}
-	InvalidTimeWindow            = &Class{"INVALID_TIME_WINDOW", "42601", nil}
-	MapKeyValueDiffSizes         = &Class{"MAP_KEY_VALUE_DIFF_SIZES", "22023", nil}
-	SchemaAlreadyExists          = &Class{"SCHEMA_ALREADY_EXISTS", "42P06", parameters{{"schemaName", name}}}
-	SchemaNotEmpty               = &Class{"SCHEMA_NOT_EMPTY", "2BP01", parameters{{"schemaName", name}}}
-	DropDefaultDatabase          = &Class{"UNSUPPORTED_FEATURE.DROP_DATABASE", "0A000", parameters{{"database", name}}}
-	ReservedDatabaseProperty     = &Class{"UNSUPPORTED_FEATURE.SET_NAMESPACE_PROPERTY", "0A000", parameters{{"property", plain}, {"msg", plain}}}
-	PropertiesAndDBProperties    = &Class{"UNSUPPORTED_FEATURE.SET_PROPERTIES_AND_DBPROPERTIES", "0A000", nil}
-	IncompatibleViewSchemaChange = &Class{"INCOMPATIBLE_VIEW_SCHEMA_CHANGE", "51024", parameters{{"viewName", name}, {"colName", plain}, {"expectedNum", plain}, {"actualCols", plain}, {"suggestion", plain}}}
-	PartitionSchemaIsEmpty       = &Class{"INVALID_PARTITION_OPERATION.PARTITION_SCHEMA_IS_EMPTY", "42601", parameters{{"name", name}}}
-	AnalyzeUnexpectedNoscan      = &Class{"INVALID_SQL_SYNTAX.ANALYZE_TABLE_UNEXPECTED_NOSCAN", "42000", parameters{{"ctx", plain}}}
-	ShowColumnsConflict          = &Class{"SHOW_COLUMNS_WITH_CONFLICT_NAMESPACE", "42K05", parameters{{"namespaceA", name}, {"namespaceB", name}}}
-	AnalyzeUncachedView          = &Class{"UNSUPPORTED_FEATURE.ANALYZE_UNCACHED_TEMP_VIEW", "0A000", parameters{{"viewName", name}}}
-	AnalyzeColumnType            = &Class{"UNSUPPORTED_FEATURE.ANALYZE_UNSUPPORTED_COLUMN_TYPE", "0A000", parameters{{"columnType", dataType}, {"columnName", name}, {"tableName", name}}}
-	AnalyzeView                  = &Class{"UNSUPPORTED_FEATURE.ANALYZE_VIEW", "0A000", nil}
-	DescribeColumnAsJSON         = &Class{"UNSUPPORTED_FEATURE.DESC_TABLE_COLUMN_JSON", "0A000", nil}
-	DescribeColumnOfPartition    = &Class{"UNSUPPORTED_FEATURE.DESC_TABLE_COLUMN_PARTITION", "0A000", nil}
-	TemporaryViewWithSchemaMode  = &Class{"UNSUPPORTED_FEATURE.TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE", "0A000", nil}
-	SerdeOfDataSourceTable       = &Class{"UNSUPPORTED_SHOW_CREATE_TABLE.ON_DATA_SOURCE_TABLE_WITH_AS_SERDE", "0A000", parameters{{"tableName", name}}}
+	NestedGenerator                 = &Class{"UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "42K0E", parameters{{"expression", quoted}}}
+	GeneratorOutsideSelect          = &Class{"UNSUPPORTED_GENERATOR.OUTSIDE_SELECT", "42K0E", parameters{{"plan", plain}}}
+	UnsupportedGroupingExpression   = &Class{"UNSUPPORTED_GROUPING_EXPRESSION", "42K0E", nil}
+	UnsupportedPartitionTransform   = &Class{"UNSUPPORTED_PARTITION_TRANSFORM", "0A000", parameters{{"transform", name}}}
+	SerdeOfDataSourceTable          = &Class{"UNSUPPORTED_SHOW_CREATE_TABLE.ON_DATA_SOURCE_TABLE_WITH_AS_SERDE", "0A000", parameters{{"tableName", name}}}
+	UnsupportedSQLFunctionUsage     = &Class{"UNSUPPORTED_SQL_UDF_USAGE", "0A000", parameters{{"functionName", name}, {"nodeName", plain}}}
+	NondeterministicLateral         = &Class{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.NON_DETERMINISTIC_LATERAL_SUBQUERIES", "0A000", parameters{{"treeNode", plain}}}
+	UnsupportedTypedLiteral         = &Class{"UNSUPPORTED_TYPED_LITERAL", "0A000", parameters{{"unsupportedType", quoted}, {"supportedTypes", plain}}}
+	ComplexFunctionInBody           = &Class{"USER_DEFINED_FUNCTIONS.CANNOT_CONTAIN_COMPLEX_FUNCTIONS", "42601", parameters{{"queryText", plain}}}
+	CannotReplaceWithSQLFunction    = &Class{"USER_DEFINED_FUNCTIONS.CANNOT_REPLACE_NON_SQL_UDF_WITH_SQL_UDF", "42601", parameters{{"name", plain}}}
+	InvalidParameterDefault         = &Class{"USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_EXPRESSION", "42601", parameters{{"functionName", name}, {"parameterName", name}}}
+	MisplacedParameterDefault       = &Class{"USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_PARAMETER_POSITION", "42601", parameters{{"functionName", name}, {"parameterName", name}, {"nextParameterName", name}}}
+	NotNullParameter                = &Class{"USER_DEFINED_FUNCTIONS.NOT_NULL_ON_FUNCTION_PARAMETERS", "42601", parameters{{"input", plain}}}
+	ReturnColumnCountMismatch       = &Class{"USER_DEFINED_FUNCTIONS.RETURN_COLUMN_COUNT_MISMATCH", "42601", parameters{{"outputSize", plain}, {"returnParamSize", plain}, {"name", plain}}}
+	TableFunctionBodyNotQuery       = &Class{"USER_DEFINED_FUNCTIONS.SQL_TABLE_UDF_BODY_MUST_BE_A_QUERY", "42601", parameters{{"name", plain}}}
+	TableFunctionColumnsUnnamed     = &Class{"USER_DEFINED_FUNCTIONS.SQL_TABLE_UDF_MISSING_COLUMN_NAMES", "42601", parameters{{"functionName", name}}}
+	UserRaisedException             = &Class{"USER_RAISED_EXCEPTION", "P0001", parameters{{"errorMessage", plain}}}
+	VariableAlreadyExists           = &Class{"VARIABLE_ALREADY_EXISTS", "42723", parameters{{"variableName", name}}}
+	VariableNotFound                = &Class{"VARIABLE_NOT_FOUND", "42883", parameters{{"variableName", name}}}
+	WindowFunctionWithoutOverClause = &Class{"WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "42601", parameters{{"funcName", quoted}}}
+	WrongCommandForObjectType       = &Class{"WRONG_COMMAND_FOR_OBJECT_TYPE", "42809", parameters{{"operation", plain}, {"requiredType", plain}, {"objectName", plain}, {"foundType", plain}, {"alternative", plain}}}
+	WrongNumArgs                    = &Class{"WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "42605", parameters{{"functionName", name}, {"expectedNum", plain}, {"actualNum", plain}, {"docroot", docRoot}}}
+	WrongNumArgsUnlessLegacy        = &Class{"WRONG_NUM_ARGS.WITH_SUGGESTION", "42605", parameters{{"functionName", name}, {"expectedNum", plain}, {"actualNum", plain}, {"legacyNum", plain}, {"legacyConfKey", quoted}, {"legacyConfValue", quoted}}}
 )

@@ -14,7 +14,12 @@ type local struct{}
 
 func (local) Prepare(context.Context, *Statement) error { return nil }
 
-func (local) Run(ctx context.Context, st *Statement) (*Result, error) { return st.RunLocally(ctx) }
+func (local) Run(ctx context.Context, st *Statement) (*Result, error) {
+	if s := st.session; !s.forked {
+		s.firstRun.Do(func() { s.store.UndoAbandoned(context.WithoutCancel(ctx)) })
+	}
+	return st.RunLocally(ctx)
+}
 
 func (local) Explain(ctx context.Context, st *Statement, how ExplainOptions) (*Explanation, error) {
 	return st.ExplainLocally(ctx, how)

@@ -75,7 +75,8 @@ type Session struct {
 	backend   Backend
 	cache     cache
 	// forked says that the session is a dry run's.
-	forked bool
+	forked   bool
+	firstRun sync.Once
 
 	mutex             sync.Mutex
 	initial, settings settings

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,18 +14,26 @@ import (
 // allTurns is what a writer takes. A reader takes one.
 const allTurns = 1 << 30
 
-// Read calls look while no edit is under way, in any process. Made is false if the site has no folder yet,
-// and then no records. Read changes nothing, unless it must first undo the edit of a process that was killed.
-func (s *Site) Read(ctx context.Context, look func(made bool) error) error {
-	interrupted := false
-	err := s.locked(ctx, false, func(made bool) (err error) {
-		if made {
-			if interrupted, err = s.isInterrupted(); interrupted || err != nil {
-				return err
-			}
+// errInterrupted is the refusal of Peek.
+var errInterrupted = errors.New("a statement on the warehouse was cut short, and explain and advise change nothing: run any query on it first, which undoes that statement")
+
+// Peek calls look while no edit is under way, in any process. Made is false if the site has no folder yet,
+// and then no records. Peek changes nothing, and so fails if a process was killed in the middle of an edit.
+func (s *Site) Peek(ctx context.Context, look func(made bool) error) error {
+	return s.locked(ctx, false, func(made bool) error {
+		if !made {
+			return look(false)
+		} else if interrupted, err := s.isInterrupted(); interrupted || err != nil {
+			return cmp.Or(err, errInterrupted)
 		}
-		return look(made)
+		return look(true)
 	})
+}
+
+// Read is Peek, but first undoes the edit of a process that was killed.
+func (s *Site) Read(ctx context.Context, look func(made bool) error) error {
+	err := s.Peek(ctx, look)
+	interrupted := errors.Is(err, errInterrupted)
 	if !interrupted {
 		return err
 	}

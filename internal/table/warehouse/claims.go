@@ -15,6 +15,8 @@ type claim struct {
 	path string
 	// table is the claimant's ID, and by its name for messages.
 	table, by string
+	// owns says that it is the folder of a managed table.
+	owns bool
 }
 
 // claims are ordered by path.
@@ -84,10 +86,10 @@ func (c Contents) appendClaims(all claims, database string) (claims, error) {
 			continue
 		}
 		by := "the table " + t.Name.String()
-		all = append(all, claim{storage.Canonical(t.Location), t.ID, by})
+		all = append(all, claim{storage.Canonical(t.Location), t.ID, by, t.Kind == catalog.KindManaged})
 		for _, p := range t.Partitions {
 			if p.Location != "" {
-				all = append(all, claim{storage.Canonical(p.Location), t.ID, by})
+				all = append(all, claim{storage.Canonical(p.Location), t.ID, by, false})
 			}
 		}
 	}

@@ -31,6 +31,24 @@ func (w *Warehouse) CheckVacant(ctx context.Context, name catalog.Identifier, fo
 	return err
 }
 
+// checkUnowned refuses a folder for a managed table if it is that of another, which has no rows yet.
+func (c *Change) checkUnowned(ctx context.Context, t *catalog.Table, folder string) error {
+	// A managed table's folder is there from the start, so most statements need not read the claims.
+	if found, err := c.warehouse.Store().OccupancyOf(ctx, folder); found != storage.EmptyFolder || err != nil {
+		return err
+	}
+	all, err := c.allClaims()
+	path := storage.Canonical(folder)
+	for other := range all.from(path) {
+		if other.path != path {
+			break
+		} else if other.owns && other.table != t.ID {
+			return diag.LocationAlreadyExists.With(diag.Parts(t.Name.InCatalog()), folder).Errorf("the table %s would own %s, which belongs to %s", t.Name, folder, other.by)
+		}
+	}
+	return err
+}
+
 // isSpelledOtherwise reports whether a folder is found only because the file system ignores case.
 func (w *Warehouse) isSpelledOtherwise(ctx context.Context, folder string) (otherwise bool) {
 	name := filepath.Base(folder)
@@ -59,6 +77,11 @@ func (c *Change) CreateTable(ctx context.Context, t catalog.Table, old *catalog.
 	if t.Kind == catalog.KindManaged {
 		if !Frees(old, t.Location) || c.spared {
 			if err := c.warehouse.CheckVacant(ctx, t.Name, t.Location); err != nil {
+				return err
+			}
+		}
+		if !Frees(old, t.Location) {
+			if err := c.checkUnowned(ctx, &t, t.Location); err != nil {
 				return err
 			}
 		}

@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"slices"
@@ -13,7 +14,7 @@ import (
 // Rename gives a table or a view a name that is free. A managed table moves to folder, with the partitions in it.
 func (c *Change) Rename(ctx context.Context, t catalog.Table, name catalog.Identifier, folder string) error {
 	if t.Kind == catalog.KindManaged && t.Location != folder {
-		if err := c.warehouse.CheckVacant(ctx, name, folder); err != nil {
+		if err := cmp.Or(c.warehouse.CheckVacant(ctx, name, folder), c.checkUnowned(ctx, &t, folder)); err != nil {
 			return err
 		}
 		if err := c.move(ctx, &t, t.Location, folder); err != nil {
@@ -46,7 +47,7 @@ func (c *Change) SetLocation(ctx context.Context, t *catalog.Table, location str
 		t.Kind = catalog.KindExternal
 		c.warn("%s holds files, so %s is now an external table: DROP TABLE will keep them", location, t.Name)
 	}
-	return err
+	return cmp.Or(err, c.checkUnowned(ctx, t, location))
 }
 
 // Relocated returns a partition with the LOCATION that was written. A relative one starts from the table's.

@@ -85,12 +85,17 @@ func (w *Warehouse) Read(ctx context.Context, look func(Contents) error) error {
 	if w.beneath != nil {
 		return w.readOverlay(ctx, look)
 	}
-	return w.site.Read(ctx, func(made bool) error {
+	return w.site.Read(ctx, w.showing(look))
+}
+
+// showing adapts look to the site's Read and Peek.
+func (w *Warehouse) showing(look func(Contents) error) func(made bool) error {
+	return func(made bool) error {
 		if !made { // and so not locked, though another process may be making it
 			return look(Contents{w, newLayer(nil)})
 		}
 		return look(Contents{w, w.shelf()})
-	})
+	}
 }
 
 // Change makes all that edit asks for, or after an error none of it. No other reader or writer runs meanwhile,

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
@@ -29,7 +30,9 @@ func (st *Statement) drop(ctx context.Context, tree *syntax.Drop) error {
 	}
 	return diag.Place(tree.Pos(), st.warehouse().Change(ctx, func(c *warehouse.Change) error {
 		now, err := c.Current(t)
-		if err != nil {
+		if tree.IfExists && errors.Is(err, warehouse.ErrGone) {
+			return nil
+		} else if err != nil {
 			return err
 		}
 		return c.DropTable(ctx, now)

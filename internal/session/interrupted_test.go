@@ -9,6 +9,8 @@ import (
 	"syscall"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
@@ -54,4 +56,18 @@ func TestOnlyARealRunUndoesAStatementThatWasCutShort(t *testing.T) {
 		}
 		check(t, s.Close())
 	}
+}
+
+func TestDropIfExistsMayLoseARace(t *testing.T) {
+	s, err := session.New(session.Options{TempDir: t.TempDir()})
+	check(t, err)
+	defer func() { check(t, s.Close()) }()
+	var group errgroup.Group
+	for range 4 {
+		group.Go(func() error {
+			_, err := rowsOf(t.Context(), s, strings.Repeat("CREATE TABLE IF NOT EXISTS t (k INT); DROP TABLE IF EXISTS t;", 20))
+			return err
+		})
+	}
+	check(t, group.Wait())
 }

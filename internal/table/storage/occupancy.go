@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -24,6 +25,8 @@ const (
 // OccupancyOf looks at a path.
 func (s *Store) OccupancyOf(ctx context.Context, path string) (Occupancy, error) {
 	entries, err := s.children(ctx, path)
+	// The files that are bound for a link or a mount point wait inside it.
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return strings.HasPrefix(e.Name, stagePrefix) })
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return Absent, nil

@@ -3,6 +3,7 @@ package warehouse
 import (
 	"cmp"
 	"crypto/rand"
+	"errors"
 	"fmt"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
@@ -53,11 +54,14 @@ func (c *Change) RemoveFunction(name catalog.Identifier) {
 	c.pending.entries[key{functions, name[0], name[1]}] = entry{}
 }
 
+// ErrGone is in the failure of Current. It follows the table's name.
+var ErrGone = errors.New("was dropped, renamed or replaced while this statement ran")
+
 // Current returns the present description of a table that was looked up earlier. It fails if the table has gone.
 func (c Contents) Current(seen *catalog.Table) (*catalog.Table, error) {
 	now, err := c.Table(seen.Name)
 	if err == nil && (now == nil || now.ID != seen.ID) {
-		err = fmt.Errorf("the table %s was dropped, renamed or replaced while this statement ran", seen.Name)
+		err = fmt.Errorf("the table %s %w", seen.Name, ErrGone)
 	}
 	return now, err
 }

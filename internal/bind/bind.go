@@ -81,6 +81,8 @@ type binder struct {
 	inputs []*lineage
 	// missing lists the dropped columns that expressions have named, until supply brings them back.
 	missing []*logical.Column
+	// fileColumnsAt says where the catalog.FileColumns start in each table that has been given them.
+	fileColumnsAt map[catalog.Snapshot]int
 
 	relations, expressions, depth int
 	sizes                         map[*logical.Call]int

@@ -80,6 +80,9 @@ func (b *binder) call(call *syntax.Call, s *scope) (logical.Expr, error) {
 			return nil, b.raise(call, c, "%s is not supported here: it must be a whole item of the select list, or in FROM", call.Name)
 		}
 	}
+	if call.Unqualified() == inputFileName {
+		return b.inputFile(call, s)
+	}
 	if !isGrouping(call.Unqualified()) {
 		name, known := call.FullName(), append(b.env.Functions.Callable(), b.routineNames()...)
 		c := pick(s.clause == functionBody, diag.RoutineNotFound.With(diag.Parts(name.Parts)), diag.UnresolvedRoutine.With(diag.Parts(name.Parts)))

@@ -42,7 +42,8 @@ func NewFunction(env Env, name catalog.Identifier, create *syntax.CreateFunction
 		return nil, b.raise(create.Body.Expr, diag.InvalidSQLFunctionDataAccess.With(), "the function says CONTAINS SQL, but reads a table or a view; write READS SQL DATA")
 	}
 	f.ReadsData = b.routines.readsData || create.DataAccess == syntax.ReadsSQLData
-	return f, nil
+	f.Folder, err = b.folderToStore()
+	return f, err
 }
 
 func (b *binder) declareParameters(f *catalog.Function, parameters []syntax.Parameter) ([]catalog.Parameter, error) {

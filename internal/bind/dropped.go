@@ -36,7 +36,7 @@ func (k *selection) dropped() *dropped {
 
 func (r *relation) scopeWithDropped(clause string, in enclosing) *scope {
 	s := in.within(clause, r.slots)
-	s.dropped = r.dropped
+	s.dropped, s.rows = r.dropped, r
 	return s
 }
 

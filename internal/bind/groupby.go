@@ -180,6 +180,7 @@ func (b *binder) groupKey(e syntax.Expr, g *groups, k *selection) (int, error) {
 		return b.addKey(item.value, item.name, e, g, k)
 	}
 	s := k.in.within("GROUP BY", k.input.slots)
+	s.rows = k.input
 	if b.settings.GroupByAliases {
 		for _, alias := range k.output() { // of two with one name, the first counts
 			s.after = append(s.after, []slot{alias})

@@ -80,7 +80,7 @@ func (b *binder) findRoutine(call *syntax.Call, yieldsRows bool) (*catalog.Funct
 // HasBuiltin reports whether a name, with its entry in the registry or nil, is that of a built-in function of one kind.
 func HasBuiltin(entry *expr.Entry, name string, yieldsRows bool) bool {
 	if entry == nil {
-		return !yieldsRows && isGrouping(name)
+		return !yieldsRows && (isGrouping(name) || name == inputFileName)
 	}
 	kind := entry.Definition.Kind()
 	return kind == logical.GeneratorFunction || yieldsRows == (kind == logical.TableFunction)
@@ -167,14 +167,14 @@ func (b *binder) inside(r *routine, call *syntax.Call, bind func() error) error 
 		path := strings.Join(names, " -> ")
 		return b.raise(call, diag.CyclicFunctionReference.With(path), "the function %s would call itself: %s", r.Name, path)
 	}
-	outerUse, outerSettings := b.viewUse, b.settings
+	outerUse, outerSettings, outerFolder := b.viewUse, b.settings, b.folder
 	b.routines.calling, b.viewUse, b.settings = append(calling, r.Function), b.pos(call), r.settings.InStatementOf(outerSettings)
-	b.settings.Resolving = outerSettings.Resolving
+	b.settings.Resolving, b.folder = outerSettings.Resolving, r.Folder
 	err := b.spendLevel(call)
 	if err == nil {
 		err = bind()
 	}
-	b.routines.calling, b.viewUse, b.settings, b.depth = calling, outerUse, outerSettings, b.depth-1
+	b.routines.calling, b.viewUse, b.settings, b.folder, b.depth = calling, outerUse, outerSettings, outerFolder, b.depth-1
 	if err != nil && outerUse == 0 {
 		return b.errorf(call, "in the function %s: %w", r.Name, err)
 	}

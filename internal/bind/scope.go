@@ -102,6 +102,8 @@ type enclosing struct {
 	namedWindows []syntax.NamedWindow
 	// timeWindow is set for the expressions of a select list.
 	timeWindow *timeWindow
+	// rows is the input of a select list or a filter, to which its expressions may add the columns of a row's file.
+	rows *relation
 }
 
 // scope is what an expression can name and use.
@@ -236,6 +238,9 @@ func (b *binder) name(name *syntax.Name, s *scope) (logical.Expr, error) {
 		} else if ok {
 			return b.fields(&logical.Outer{Column: b.use(found.slot)}, found.fields, name)
 		}
+	}
+	if value, err := b.fileMetadata(name, s); value != nil || err != nil {
+		return value, err
 	}
 	if value, err := b.insertedDefault(name, s); value != nil || err != nil {
 		return value, err

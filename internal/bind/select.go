@@ -54,7 +54,7 @@ func (i *item) isStar() bool {
 
 func (k *selection) scope(clause string) *scope {
 	s := k.in.within(clause, k.input.slots)
-	s.selection = k
+	s.selection, s.rows = k, k.input
 	return s
 }
 

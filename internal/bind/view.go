@@ -38,10 +38,16 @@ func NewView(env Env, name catalog.Identifier, create *syntax.CreateView) (*cata
 	for i, name := range create.Columns {
 		table.Columns[i].Name, table.Columns[i].Metadata = name.Name, cmp.Or(create.Comments[i], table.Columns[i].Metadata)
 	}
-	if b.lasting && slices.ContainsFunc(b.uses.Tables, isRelativeFiles) {
-		view.Folder, err = filepath.Abs(".")
-	}
+	view.Folder, err = b.folderToStore()
 	return table, b.locate(create, err)
+}
+
+// folderToStore returns the working folder if what is being stored has a path that starts there.
+func (b *binder) folderToStore() (string, error) {
+	if b.storing == nil || !slices.ContainsFunc(b.uses.Tables, isRelativeFiles) {
+		return "", nil
+	}
+	return filepath.Abs(".")
 }
 
 func schemaMode(create *syntax.CreateView) catalog.SchemaMode {

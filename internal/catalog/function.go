@@ -25,6 +25,8 @@ type Function struct {
 	Body     string
 	Settings map[string]string
 	Comment  string
+	// Folder is where the relative paths in a stored function's body start. It is empty if there are none.
+	Folder string
 	// ReadsData says that the body read a table when the function was made, or was declared to.
 	ReadsData bool
 }

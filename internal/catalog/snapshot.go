@@ -35,6 +35,20 @@ type Partitioned interface {
 	Pick(ctx context.Context, filters ...reading.Filter) (Snapshot, error)
 }
 
+// Filed is a table that can tell which file each row is in.
+type Filed interface {
+	Snapshot
+	// WithFileColumns returns the table with the FileColumns too, and the position of the first of those.
+	// They come before the partition columns.
+	WithFileColumns() (table Snapshot, first int)
+}
+
+// FileColumns describe a row's file. All but the first, which is what input_file_name gives, are fields of Spark's _metadata.
+var FileColumns = []types.Field{
+	{Name: "input_file_name", Type: types.String}, {Name: "file_path", Type: types.String}, {Name: "file_name", Type: types.String},
+	{Name: "file_size", Type: types.Int64}, {Name: "file_modification_time", Type: types.Timestamp},
+}
+
 // Sized is a table in a catalog, whose size Spark may take from elsewhere than its files.
 type Sized interface {
 	Snapshot

@@ -35,7 +35,7 @@ func (st *Statement) resolve() error {
 		}
 		execute, ok := underExplain(parsed.Statement).(*syntax.ExecuteImmediate)
 		if !ok {
-			if err = checkNamesLast(parsed.Statement, fleeting); err == nil {
+			if err = st.checkNamesLast(parsed.Statement, fleeting); err == nil {
 				st.Parsed = parsed
 			}
 			return err
@@ -84,12 +84,17 @@ func (st *Statement) writeNames(names syntax.ComputedNames) (fleeting []diag.Pos
 }
 
 // checkNamesLast refuses a lasting view or function that would keep a name which Spark computes at each use.
-func checkNamesLast(tree syntax.Statement, fleeting []diag.Pos) error {
+func (st *Statement) checkNamesLast(tree syntax.Statement, fleeting []diag.Pos) error {
 	var kind string
 	var name *syntax.Name
 	switch tree := tree.(type) {
 	case *syntax.CreateView:
 		if !tree.Temporary {
+			kind, name = "VIEW", tree.Name
+			fleeting = slices.DeleteFunc(fleeting, func(at diag.Pos) bool { return at < tree.Query.Pos() })
+		}
+	case *syntax.AlterView:
+		if tree.Query != nil && st.session.tables.Find(tree.Name.Parts, st.Viewpoint()) == nil {
 			kind, name = "VIEW", tree.Name
 			fleeting = slices.DeleteFunc(fleeting, func(at diag.Pos) bool { return at < tree.Query.Pos() })
 		}

@@ -28,6 +28,11 @@ func RandomFunctions() []expr.Scalar {
 		{Usage: "rand([seed])", Aliases: "random", Summary: "A number from 0 up to 1. With a seed, the rows get in turn what Spark draws for one partition.",
 			Resolve: seeded, Kernel: draws((*generator).uniform), Traits: traits | logical.TakesSeed},
 		{Usage: "randn([seed])", Summary: "A number from the standard normal distribution.", Resolve: seeded, Kernel: draws((*generator).normal), Traits: traits | logical.TakesSeed},
+		{Usage: "monotonically_increasing_id()", Summary: "0, 1, 2 and so on: what Spark gives the rows of one partition.", Traits: traits | logical.TakesSeed, Kernel: counts,
+			// The constant stands for a seed, so that one worker sees all the rows in turn.
+			Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
+				return r.CallOf(r.Function, types.Int64, logical.Int(types.Int64, 0))
+			})},
 		{Usage: "uuid()", Summary: "A random UUID.", Resolve: expr.Returns(types.String), Traits: traits,
 			Kernel: expr.Strs(func(*expr.Row) (string, error) { return uuid.NewString(), nil })},
 	}
@@ -43,6 +48,15 @@ func draws(next func(*generator) float64) expr.Builder {
 		s.Draws((*expr.RandomState)(g))
 		return expr.Floats(func(*expr.Row) (float64, error) { return next(g), nil })(s)
 	}
+}
+
+func counts(s *expr.Site) expr.Kernel {
+	var state expr.RandomState
+	s.Draws(&state)
+	return expr.Ints(func(*expr.Row) (int64, error) {
+		state.Bits++
+		return int64(state.Bits - 1), nil
+	})(s)
 }
 
 // generator is Spark's xorshift generator.

@@ -15,6 +15,7 @@ type storedFunction struct {
 	Body       string            `json:"body,omitempty"`
 	Settings   map[string]string `json:"settings,omitempty"`
 	Comment    string            `json:"comment,omitempty"`
+	Folder     string            `json:"folder,omitempty"`
 	ReadsData  bool              `json:"reads_data,omitempty"`
 }
 
@@ -35,7 +36,7 @@ func storeFunction(f *catalog.Function) storedFunction {
 	return storedFunction{
 		Class: f.Class, Resources: convert(f.Resources, func(r catalog.Resource) storedResource { return storedResource(r) }),
 		Parameters: convert(f.Parameters, parameter), Returns: f.Returns, Columns: convert(f.Columns, parameter),
-		Body: f.Body, Settings: f.Settings, Comment: f.Comment, ReadsData: f.ReadsData,
+		Body: f.Body, Settings: f.Settings, Comment: f.Comment, Folder: f.Folder, ReadsData: f.ReadsData,
 	}
 }
 
@@ -47,6 +48,6 @@ func (s storedFunction) load(name catalog.Identifier) (*catalog.Function, error)
 	return &catalog.Function{
 		Name: name, Class: s.Class, Resources: convert(s.Resources, func(r storedResource) catalog.Resource { return catalog.Resource(r) }),
 		Parameters: convert(s.Parameters, parameter), Returns: s.Returns, Columns: convert(s.Columns, parameter),
-		Body: s.Body, Settings: s.Settings, Comment: s.Comment, ReadsData: s.ReadsData,
+		Body: s.Body, Settings: s.Settings, Comment: s.Comment, Folder: s.Folder, ReadsData: s.ReadsData,
 	}, nil
 }

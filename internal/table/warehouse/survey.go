@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
@@ -30,24 +31,35 @@ func (w *Warehouse) filesOf(t *catalog.Table) source.Spec {
 }
 
 // Survey completes a new external table from its files: its format, columns and partition columns, where it has none.
+// One that says USING csv has Spark's defaults: commas, no header, and only strings.
 func (w *Warehouse) Survey(ctx context.Context, t *catalog.Table, settings *conf.Settings) (err error) {
 	if t.PartitionColumns > 0 {
 		return source.CheckPath(ctx, w.filesOf(t))
 	}
 	var partitions []types.Field
+	namesCSV := t.Format == "csv"
 	if t.Format, partitions, err = source.Survey(ctx, w.filesOf(t), settings); err != nil {
 		return err
 	}
 	if t.Columns == nil {
 		spec := w.filesOf(t)
 		spec.Warn = nil // Survey has warned of the folders, and CheckStorage will of the options
+		infers := true
+		if namesCSV {
+			if infers, err = format.Options(t.Options).Bool("inferSchema", false); err != nil {
+				return err
+			}
+			spec.Declared, spec.Options = &format.Declared{}, format.Options(t.Options).With("inferSchema", strconv.FormatBool(infers))
+		}
 		files, err := source.Open(ctx, spec, settings)
 		if diag.Is(err, diag.PathNotFound) {
 			return diag.UnableToInferSchema.With(t.Format).Errorf("the table lists no columns, and there is nothing at %s to find them in", t.Location)
 		} else if err != nil {
 			return err
 		}
-		t.Columns, t.Options = types.Nullable(files.Schema()), files.Resolved().Options
+		if t.Columns = types.Nullable(files.Schema()); infers {
+			t.Options = files.Resolved().Options
+		}
 	}
 	t.Columns, t.PartitionColumns = slices.Clone(t.Columns), len(partitions)
 	for _, column := range partitions {

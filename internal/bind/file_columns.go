@@ -102,6 +102,10 @@ func (b *binder) withFileColumn(node logical.Node, want fileRequest) (_ logical.
 			return node, column
 		}
 		return &logical.Project{Input: input, Items: slices.Concat(node.Items, logical.PassThrough([]*logical.Column{column}))}, column
+	case *logical.Shared: // this use of a WITH becomes a copy, which must have the same rows as the others
+		if input, column := b.withFileColumn(node.Input, want); column != nil && !drawsRandomly(input) {
+			return input, column
+		}
 	case *logical.Join:
 		joined := logical.MapInputs(node, func(input logical.Node) logical.Node {
 			if slices.Contains(input.Output(), want.beside) {
@@ -112,6 +116,14 @@ func (b *binder) withFileColumn(node logical.Node, want fileRequest) (_ logical.
 		return joined, column
 	}
 	return node, nil
+}
+
+func drawsRandomly(root logical.Node) (random bool) {
+	logical.Visit(root, func(n logical.Node) {
+		_, isSample := n.(*logical.Sample)
+		random = random || isSample || slices.ContainsFunc(logical.Exprs(n), logical.DrawsAfresh)
+	})
+	return random
 }
 
 func (b *binder) scanWithFileColumn(scan *logical.Scan, field int) (logical.Node, *logical.Column) {

@@ -2,6 +2,7 @@ package bind
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -118,14 +119,14 @@ func (b *binder) openRoutine(f *catalog.Function, call *syntax.Call, yieldsRows 
 
 func (b *binder) parsedRoutine(f *catalog.Function) (r *routine, err error) {
 	if r = b.routines.parsed[f]; r == nil {
-		if r, err = parseRoutine(f); err == nil {
+		if r, err = b.parseRoutine(f); err == nil {
 			b.routines.parsed[f] = r
 		}
 	}
 	return r, err
 }
 
-func parseRoutine(f *catalog.Function) (r *routine, err error) {
+func (b *binder) parseRoutine(f *catalog.Function) (r *routine, err error) {
 	r = &routine{Function: f}
 	if r.settings, err = (conf.Captured{Values: f.Settings}).Settings(); err != nil {
 		return nil, err
@@ -146,11 +147,32 @@ func parseRoutine(f *catalog.Function) (r *routine, err error) {
 	if r.results, err = mapAll(results, func(p catalog.Parameter) (types.Type, error) { return syntax.ParseType(p.Type) }); err != nil {
 		return nil, err
 	}
-	r.body, err = dialect.ParseFunctionBody(f.Body)
+	r.body, err = b.parseBody(dialect, f.Body)
 	if _, isQuery := r.body.(*syntax.Subquery); err == nil && f.YieldsRows() && !isQuery {
 		err = fmt.Errorf("its body, %.60q, is not a query", f.Body)
 	}
 	return r, err
+}
+
+// parseBody computes the names that a temporary function's IDENTIFIER clauses stand for now.
+func (b *binder) parseBody(dialect syntax.Dialect, text string) (syntax.Expr, error) {
+	for {
+		body, err := dialect.ParseFunctionBody(text)
+		names, ok := errors.AsType[syntax.ComputedNames](err)
+		if !ok {
+			return body, err
+		}
+		for _, name := range slices.Backward(names) {
+			computed, err := IdentifierText(b.env, name.Argument)
+			if err == nil {
+				computed, err = dialect.Respell(computed)
+			}
+			if err != nil {
+				return nil, err
+			}
+			text = text[:name.Span.Start] + " " + computed + " " + text[name.Span.End:]
+		}
+	}
 }
 
 // inside runs bind under a function's own settings, with the call standing for every position in its text.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -39,11 +40,16 @@ func (st *Statement) cacheTable(ctx context.Context, tree *syntax.Cache) (err er
 	switch {
 	case tree.Lazy || t.Kind != catalog.KindView || !st.computesViews():
 	case isRandom(query):
-		err = st.RunBound(ctx, query, discard)
+		if !st.session.forked {
+			err = st.RunBound(ctx, query, discard)
+		}
 	case entry.rows != nil:
 		return nil
 	default:
 		entry, err = st.computed(ctx, t, query, uses)
+		if st.session.forked && errors.Is(err, catalog.ErrNoRows) {
+			entry, err = &cached{table: t, uses: uses}, nil // later statements are planned with the view's query
+		}
 	}
 	if err == nil && st.session.cache.find(t) != entry {
 		st.session.cache.put(entry)
@@ -60,10 +66,11 @@ func isRandom(query *logical.Query) (random bool) {
 }
 
 // computesViews reports whether the statement reads rows, and so is worth filling the cache for.
+// A dry run fills it only where Spark learns the size of the rows before it plans their next use.
 func (st *Statement) computesViews() bool {
 	switch tree := st.Tree().(type) {
 	case *syntax.Cache:
-		return !tree.Lazy && !st.session.forked
+		return !tree.Lazy
 	case *syntax.Query, *syntax.SetVariables, *syntax.CreateTable:
 		return !st.session.forked
 	}

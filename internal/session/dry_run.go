@@ -108,7 +108,9 @@ func viewsReadLater(script string) map[int]bool {
 		}
 		view, _ := parsed.Statement.(*syntax.CreateView)
 		if cache, ok := parsed.Statement.(*syntax.Cache); ok {
-			view = cache.View
+			if view = cache.View; !cache.Lazy { // its query runs here, and later statements read the rows
+				delete(read, catalog.Identifier(cache.Name.Parts).Key())
+			}
 		}
 		if view != nil {
 			name := catalog.Identifier(view.Name.Parts).Key()

@@ -54,6 +54,7 @@ func (s *Session) rehome(t *catalog.Table) *catalog.Table {
 // end removes the overlays. It hands on to the parent the changes to settings and to temporary views, and no others.
 func (f *fork) end() (err error) {
 	defer f.release()
+	f.cache.remove(func(*cached) bool { return true })
 	for key, value := range f.settings.given {
 		if old, had := f.atStart.given[key]; !had || old != value {
 			f.parent.mutex.Lock()

@@ -19,12 +19,18 @@ const mostImmediates = 32
 // or stores a statement then meets no IDENTIFIER of an expression and no EXECUTE IMMEDIATE.
 func (st *Statement) resolve() error {
 	var fleeting []diag.Pos
+	// written is the text before its names were computed, which took the rewrites after the first so many.
+	var written string
+	var rewrites int
 	for immediates := 0; ; {
 		parsed, err := syntax.Parse(st.Source)
 		if err != nil && immediates == 0 && st.parameters.given() && st.tryArgumentsAsText() {
 			continue
 		}
 		if names, ok := errors.AsType[syntax.ComputedNames](err); ok {
+			if written == "" {
+				written, rewrites = st.Source.Text, len(st.replacements)
+			}
 			more, err := st.writeNames(names)
 			if fleeting = append(fleeting, more...); err != nil {
 				return err
@@ -35,6 +41,9 @@ func (st *Statement) resolve() error {
 		}
 		execute, ok := underExplain(parsed.Statement).(*syntax.ExecuteImmediate)
 		if !ok {
+			if create, ok := parsed.Statement.(*syntax.CreateFunction); ok && create.Temporary && create.Body != nil && fleeting != nil {
+				create.Body.Text = st.endBefore(create.Body.Text, written, st.replacements[rewrites:])
+			}
 			if err = st.checkNamesLast(parsed.Statement, fleeting); err == nil {
 				st.Parsed = parsed
 			}
@@ -43,10 +52,28 @@ func (st *Statement) resolve() error {
 		if immediates++; immediates > mostImmediates {
 			return diag.At(execute.Pos(), "EXECUTE IMMEDIATE is nested more than %d levels deep", mostImmediates)
 		}
-		if fleeting, err = nil, st.writeImmediate(execute); err != nil {
+		if fleeting, written, err = nil, "", st.writeImmediate(execute); err != nil {
 			return err
 		}
 	}
+}
+
+// endBefore returns what the end of the statement was in an earlier text, which some rewrites have changed since.
+// A temporary function keeps its body so, as each call computes its names anew.
+func (st *Statement) endBefore(end, earlier string, rewrites [][]replacement) string {
+	at := st.Source.Offset + strings.LastIndex(st.Source.Text, end)
+	for _, rewrite := range slices.Backward(rewrites) {
+		shift := 0
+		for _, r := range rewrite {
+			if r.End <= at {
+				shift += r.typedLength - (r.End - r.Start)
+			} else if r.Start < at {
+				shift += r.Start - at
+			}
+		}
+		at += shift
+	}
+	return strings.TrimSpace(earlier[at-st.Source.Offset:])
 }
 
 func underExplain(tree syntax.Statement) syntax.Statement {

@@ -35,17 +35,19 @@ func draftBeside(path string) string {
 	return filepath.Join(filepath.Dir(path), draftPrefix()+rand.Text())
 }
 
-// removeAbandonedBeside removes the drafts that killed processes left in path's folder. It is only tidying, so failure is ignored.
-func removeAbandonedBeside(path string) {
+// removeAbandonedBeside removes the drafts that killed processes left in path's folder.
+func removeAbandonedBeside(path string) { removeUnlocked(filepath.Dir(path), draftPrefix()) }
+
+// removeUnlocked removes the entries with a prefix that no process holds. It is only tidying, so failure is ignored.
+func removeUnlocked(folder, prefix string) {
 	// A draft that is younger may be about to be locked.
 	const settled = 2 * time.Second
-	entries, _ := os.ReadDir(filepath.Dir(path))
-	prefix := draftPrefix()
+	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), prefix) || !entry.IsDir() && !entry.Type().IsRegular() {
 			continue
 		}
-		draft, err := os.Open(filepath.Join(filepath.Dir(path), entry.Name()))
+		draft, err := os.Open(filepath.Join(folder, entry.Name()))
 		if err != nil {
 			continue
 		}

@@ -40,3 +40,23 @@ func TestAWriteRemovesOnlyAbandonedDrafts(t *testing.T) {
 		t.Errorf("the folder holds %v", entries)
 	}
 }
+
+func TestAnOverlayRemovesOnlyThoseOfKilledProcesses(t *testing.T) {
+	store := &Store{TempDir: t.TempDir()}
+	live, killed, next := store.Overlay(), store.Overlay(), store.Overlay()
+	for _, overlay := range []*Store{live, killed, next} {
+		_, err := overlay.NewStage()
+		if err := errors.Join(err, os.Chtimes(overlay.overlay.scratch, time.Time{}, time.Now().Add(-time.Minute))); err != nil {
+			t.Fatal(err)
+		}
+		if overlay == killed {
+			_ = killed.overlay.lock.Close()
+		}
+	}
+	if isLocalFolder(killed.overlay.scratch) || !isLocalFolder(live.overlay.scratch) {
+		t.Error("the wrong folders went")
+	}
+	if err := errors.Join(live.Close(), next.Close()); err != nil {
+		t.Fatal(err)
+	}
+}

@@ -17,8 +17,9 @@ type overlay struct {
 
 	mutex sync.RWMutex
 	root  mount
-	// scratch is the temporary folder, once it is made.
+	// scratch is the temporary folder, once it is made. Its lock tells it from that of a killed process.
 	scratch string
+	lock    *os.File
 }
 
 // mount is a path that has changed, or that leads to one.
@@ -156,21 +157,29 @@ func (o *overlay) apply(edit *Edit) {
 	}
 }
 
+func overlayPrefix() string { return "tenon-overlay-" + machineMark() + "-" }
+
 // newFolder makes a real folder that lasts as long as the overlay.
 func (o *overlay) newFolder() (_ string, err error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	if o.scratch == "" {
-		if o.scratch, err = os.MkdirTemp(o.base.TempDir, "tenon-overlay-"); err != nil {
+		removeUnlocked(o.base.tempDir(), overlayPrefix())
+		if o.scratch, err = os.MkdirTemp(o.base.tempDir(), overlayPrefix()); err != nil {
 			return "", errors.Join(errors.New("cannot make a temporary folder"), err)
 		}
+		if o.lock, err = os.Open(o.scratch); err != nil {
+			return "", err
+		}
+		_ = tryLock(o.lock) // where nothing can be locked, nothing is removed
 	}
-	return os.MkdirTemp(Absolute(o.scratch), "")
+	return os.MkdirTemp(o.scratch, "")
 }
 
 func (o *overlay) close() error {
 	if o == nil || o.scratch == "" {
 		return nil
 	}
+	_ = o.lock.Close()
 	return os.RemoveAll(o.scratch)
 }

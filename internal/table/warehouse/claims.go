@@ -13,7 +13,7 @@ import (
 type claim struct {
 	// path is canonical. A database's ends in a slash, and so counts as inside its folder.
 	path string
-	// table is the claimant's ID, and by its name for messages.
+	// table is the claimant's name, as a copied description repeats an ID. By is for messages.
 	table, by string
 	// owns says that it is the folder of a managed table.
 	owns bool
@@ -86,10 +86,10 @@ func (c Contents) appendClaims(all claims, database string) (claims, error) {
 			continue
 		}
 		by := "the table " + t.Name.String()
-		all = append(all, claim{storage.Canonical(t.Location), t.ID, by, t.Kind == catalog.KindManaged})
+		all = append(all, claim{storage.Canonical(t.Location), t.Name.String(), by, t.Kind == catalog.KindManaged})
 		for _, p := range t.Partitions {
 			if p.Location != "" {
-				all = append(all, claim{storage.Canonical(p.Location), t.ID, by, false})
+				all = append(all, claim{storage.Canonical(p.Location), t.Name.String(), by, false})
 			}
 		}
 	}

@@ -42,7 +42,7 @@ func (c *Change) checkUnowned(ctx context.Context, t *catalog.Table, folder stri
 	for other := range all.from(path) {
 		if other.path != path {
 			break
-		} else if other.owns && other.table != t.ID {
+		} else if other.owns && other.table != t.Name.String() {
 			return diag.LocationAlreadyExists.With(diag.Parts(t.Name.InCatalog()), folder).Errorf("the table %s would own %s, which belongs to %s", t.Name, folder, other.by)
 		}
 	}
@@ -133,7 +133,7 @@ func (c *Change) discard(ctx context.Context, t *catalog.Table, path string, rep
 	if replaced[path] {
 		at = storage.Canonical(path) // a link is emptied
 	}
-	same, inside := all.on(at, t.ID)
+	same, inside := all.on(at, t.Name.String())
 	switch {
 	case same != "" && !replaced[path]:
 		c.spared = true
@@ -167,7 +167,7 @@ func (c *Change) move(ctx context.Context, t *catalog.Table, from, to string) er
 	all, err := c.allClaims()
 	if err != nil {
 		return err
-	} else if other := cmp.Or(all.on(place(from), t.ID)); other != "" {
+	} else if other := cmp.Or(all.on(place(from), t.Name.String())); other != "" {
 		return fmt.Errorf("cannot move %s, since %s has its files there", from, other)
 	}
 	found, err := c.warehouse.Store().OccupancyOf(ctx, from)

@@ -51,7 +51,12 @@ func (st *Statement) stageInsert(ctx context.Context, env bind.Env, writes *ware
 	if err != nil {
 		return err
 	}
-	t := bound.Table
+	t, err := st.warehouse().AsLaidOut(ctx, bound.Table, st.Settings())
+	if err != nil {
+		return diag.Place(tree.Pos(), err)
+	} else if t != bound.Table {
+		bound.Static = make(catalog.PartitionSpec, t.PartitionColumns)
+	}
 	options := writeOptions(t, tree.Options)
 	in := warehouse.Insertion{Table: t, Static: bound.Static, IfNotExists: tree.IfNotExists, FromItself: readsFolder(env.Catalog, t.Location)}
 	if in.Options, err = sink.TableOptions(t.Format, options, st.Settings(), st.warehouse().Store()); err != nil {
@@ -71,7 +76,7 @@ func (st *Statement) stageInsert(ctx context.Context, env bind.Env, writes *ware
 	}
 	// Spark lists the table anew for some plans of a later branch, and not for others. It refuses a static overwrite from itself.
 	if mode != catalog.Overwrite || !in.FromItself {
-		env.Catalog.Bar(t, fmt.Errorf("an earlier branch writes to %s, and whether Spark would read those rows here depends on its plan: "+
+		env.Catalog.Bar(bound.Table, fmt.Errorf("an earlier branch writes to %s, and whether Spark would read those rows here depends on its plan: "+
 			"put that branch last, or make two statements", t.Name))
 	}
 	return nil

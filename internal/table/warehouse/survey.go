@@ -42,6 +42,7 @@ func (w *Warehouse) Survey(ctx context.Context, t *catalog.Table, settings *conf
 		return err
 	}
 	if t.Columns == nil {
+		t.PartitionColumns = len(partitions) // Spark tracks no partitions for a table that lists its columns
 		spec := w.filesOf(t)
 		spec.Warn = nil // Survey has warned of the folders, and CheckStorage will of the options
 		infers := true
@@ -61,7 +62,7 @@ func (w *Warehouse) Survey(ctx context.Context, t *catalog.Table, settings *conf
 			t.Options = files.Resolved().Options
 		}
 	}
-	t.Columns, t.PartitionColumns = slices.Clone(t.Columns), len(partitions)
+	t.Columns = slices.Clone(t.Columns)
 	for _, column := range partitions {
 		if at := format.IndexOf(t.Columns, column.Name, settings); at >= 0 {
 			column = t.Columns[at]
@@ -73,6 +74,27 @@ func (w *Warehouse) Survey(ctx context.Context, t *catalog.Table, settings *conf
 		t.Columns = append(t.Columns, column)
 	}
 	return nil
+}
+
+// AsLaidOut returns the table as a write must see it. One that tracks no partitions may still be over their folders,
+// and is then written in them.
+func (w *Warehouse) AsLaidOut(ctx context.Context, t *catalog.Table, settings *conf.Settings) (*catalog.Table, error) {
+	if t.Kind != catalog.KindExternal || t.PartitionColumns > 0 || !w.HasPartitionFolders(ctx, t) {
+		return t, nil
+	}
+	_, found, err := source.Survey(ctx, w.filesOf(t), settings)
+	if err != nil {
+		return nil, err
+	}
+	for i, column := range found {
+		if at := format.IndexOf(t.Columns, column.Name, settings); at < 0 || at != len(t.Columns)-len(found)+i {
+			return nil, fmt.Errorf("the folders in %s are partitioned by %s, which are not the last columns of %s: create the table again",
+				t.Location, strings.Join(types.Names(found), ", "), t.Name)
+		}
+	}
+	laidOut := *t
+	laidOut.PartitionColumns = len(found)
+	return &laidOut, nil
 }
 
 // CheckStorage refuses a table whose format cannot hold its columns or obey its options. An external table may have

@@ -87,7 +87,7 @@ func (s *staged) publish(c *Change) (err error) {
 	}
 	t := *now
 	after, replaced := s.merged(now, written)
-	t.Partitions = after
+	t.Partitions, t.PartitionColumns = after, s.Table.PartitionColumns
 	if err := s.clearReplaced(c, &t, replaced); err != nil {
 		return err
 	}
@@ -96,6 +96,9 @@ func (s *staged) publish(c *Change) (err error) {
 	}
 	if t.Name != nil {
 		t.Analysis, t.OrderVaries = nil, s.write.OrderVaries || t.OrderVaries && !s.replacesAll()
+		if now.PartitionColumns == 0 { // its folders are found at each use
+			t.Partitions, t.PartitionColumns = nil, 0
+		}
 		c.PutTable(t)
 	}
 	return s.mark(c, t.Location)

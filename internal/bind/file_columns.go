@@ -47,15 +47,15 @@ func readsNoTable(node logical.Node) bool {
 
 // fileMetadata binds [table.]_metadata.field. It returns nil if the name is not that, or there are no files.
 func (b *binder) fileMetadata(name *syntax.Name, s *scope) (logical.Expr, error) {
-	at := slices.IndexFunc(name.Parts, func(part string) bool { return b.sameName(part, "_metadata") })
+	at := slices.IndexFunc(name.Parts, func(part string) bool { return b.sameName(part, catalog.FileMetadata) })
 	if at < 0 || s.rows == nil {
 		return nil, nil
 	}
 	fields := types.Names(catalog.FileColumns)
-	want := fileRequest{field: slices.IndexFunc(fields, func(field string) bool { return b.sameName(field, name.Last()) })}
+	want := fileRequest{field: slices.IndexFunc(fields, func(field string) bool { return b.sameName(field, strings.Join(name.Parts[at:], ".")) })}
 	if want.field <= 0 || at != len(name.Parts)-2 {
 		return nil, b.raise(name, diag.UnresolvedColumnOfNone.With(diag.Parts(name.Parts)),
-			"there is no column %s; of Spark's _metadata, only the fields %s are supported", name, strings.Join(fields[1:], ", "))
+			"there is no column %s; of Spark's _metadata, only %s are supported", name, strings.Join(fields[1:], ", "))
 	}
 	if at > 0 {
 		i := slices.IndexFunc(s.rows.slots, func(own slot) bool { return b.answersTo(own.table, name.Parts[:at]) })

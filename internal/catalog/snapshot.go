@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -45,8 +46,19 @@ type Filed interface {
 
 // FileColumns describe a row's file. All but the first, which is what input_file_name gives, are fields of Spark's _metadata.
 var FileColumns = []types.Field{
-	{Name: "input_file_name", Type: types.String}, {Name: "file_path", Type: types.String}, {Name: "file_name", Type: types.String},
-	{Name: "file_size", Type: types.Int64}, {Name: "file_modification_time", Type: types.Timestamp},
+	{Name: "input_file_name()", Type: types.String, NotNull: true},
+	{Name: FileMetadata + ".file_path", Type: types.String, NotNull: true},
+	{Name: FileMetadata + ".file_name", Type: types.String, NotNull: true},
+	{Name: FileMetadata + ".file_size", Type: types.Int64, NotNull: true},
+	{Name: FileMetadata + ".file_modification_time", Type: types.Timestamp, NotNull: true},
+}
+
+// FileMetadata is the name of Spark's hidden column that describes a row's file.
+const FileMetadata = "_metadata"
+
+// IsFileColumn reports whether a field of a snapshot is one of the FileColumns.
+func IsFileColumn(field types.Field) bool {
+	return field.NotNull && slices.ContainsFunc(FileColumns, func(f types.Field) bool { return f.Name == field.Name })
 }
 
 // Sized is a table in a catalog, whose size Spark may take from elsewhere than its files.

@@ -3,6 +3,7 @@ package derive
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
@@ -27,7 +28,7 @@ func (s *scope) output(i int) types.Field {
 func (u *Nullability) definedAt(at place, enclosing *scope) types.Field {
 	if scan, ok := at.node.(*logical.Scan); ok {
 		field := scan.Table.Schema()[at.index]
-		field.Type, field.NotNull = scan.Columns[at.index].Type, false
+		field.Type, field.NotNull = scan.Columns[at.index].Type, catalog.IsFileColumn(field)
 		return field
 	}
 	field, known := u.defined[at]

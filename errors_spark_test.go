@@ -19,8 +19,8 @@ func openRemote(t *testing.T) *tenon.Engine {
 
 func TestSparkGivesTheSameParameters(t *testing.T) { checkClassified(t, openRemote(t)) }
 
-// ownClasses are for what Spark has no limit on, or no name for.
-var ownClasses = regexp.MustCompile(`LIMIT_LENGTH|SIZE_LIMIT|SEQUENCE_BOUNDARIES|JOIN_HINT|PARTITIONING_HINT|TIME_WINDOW|PIVOT_AGGREGATE|DIFF_SIZES`)
+// ownClasses are for what Spark has no limit on, or no name for, and for a call of Java, which Spark would run.
+var ownClasses = regexp.MustCompile(`LIMIT_LENGTH|SIZE_LIMIT|SEQUENCE_BOUNDARIES|JOIN_HINT|PARTITIONING_HINT|TIME_WINDOW|PIVOT_AGGREGATE|DIFF_SIZES|LOAD_FUNCTION_CLASS`)
 
 // namedOtherwise lists the queries whose fault Spark finds at another step of its analysis, and so under another class.
 var namedOtherwise = []string{

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -111,10 +110,7 @@ var (
 )
 
 func TestSparkInfersTheSameNullability(t *testing.T) {
-	address := os.Getenv("TENON_TEST_REMOTE")
-	if address == "" {
-		t.Skip("needs a Spark Connect server: set TENON_TEST_REMOTE")
-	}
+	address := sparkAddress(t)
 	paths, err := filepath.Glob("testdata/corpus/*.test")
 	must(t, err)
 	var compared, refused atomic.Int64
@@ -134,7 +130,7 @@ func TestSparkInfersTheSameNullability(t *testing.T) {
 	}
 }
 
-// compareSchemas counts the queries of a file that Spark analysed, and those that it could not. It runs none, and no INSERT.
+// compareSchemas counts the queries of a file that Spark analysed, and those that it could not. Spark runs none, and no INSERT.
 func compareSchemas(t *testing.T, address, path string) (compared, refused int64) {
 	ctx, local, spark := t.Context(), mode{}.open(t), sparkWithOwnDatabase(t, address)
 	_, records := readCorpus(t, path)
@@ -142,6 +138,7 @@ func compareSchemas(t *testing.T, address, path string) (compared, refused int64
 		for st := range local.Statements(r.sql) {
 			text := st.Source.Text
 			if isInsert.MatchString(text) {
+				must(t, st.Exec(ctx)) // later statements may need its partitions
 				continue
 			}
 			relation, refusal := spark.Run(ctx, cluster.Statement{Text: text})

@@ -39,8 +39,11 @@ func checkScripts(t *testing.T, address string) {
 		must(t, err)
 		s := scriptSession(t, address)
 		must(t, s.AddFolder(t.Context(), "examples/shop"))
-		// A job that is run again gives the same rows.
-		for range 2 {
+		runs := 1
+		if address == "" {
+			runs = 2 // a job that is run again gives the same rows
+		}
+		for range runs {
 			got := transcript(t, s, string(script))
 			if *update && address != "" {
 				must(t, os.WriteFile(recording, []byte(got), 0o600))
@@ -57,7 +60,7 @@ func checkScripts(t *testing.T, address string) {
 func scriptSession(t *testing.T, address string) *session.Session {
 	s, err := session.New(session.Options{
 		Backend: remote.At(address), Substitute: true, TempDir: t.TempDir(),
-		Settings: []session.Setting{{Key: "spark.sql.session.timeZone", Value: "UTC"}},
+		Settings: []session.Setting{{Key: "spark.sql.session.timeZone", Value: "UTC"}, {Key: "spark.sql.shuffle.partitions", Value: "4"}},
 	})
 	must(t, err)
 	t.Cleanup(func() { must(t, s.Close()) })

@@ -108,7 +108,7 @@ var spillingQueries = map[string]string{
 	"aggregate":     "SELECT count(*) FROM range(600) GROUP BY id % 300",
 	"window":        "SELECT sum(id) OVER (PARTITION BY id % 3 ORDER BY id) FROM range(600)",
 	"recursion":     "WITH RECURSIVE r(n) AS (SELECT id FROM range(200) UNION ALL SELECT n + 200 FROM r WHERE n < 400) TABLE r",
-	"cached view": "CACHE TABLE t AS SELECT * FROM range(600); TABLE t",
+	"cached view":   "CACHE TABLE t AS SELECT * FROM range(600); TABLE t",
 }
 
 func TestSpillFaultsEndInErrors(t *testing.T) {

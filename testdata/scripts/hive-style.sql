@@ -62,6 +62,7 @@ create global temporary view top2 as select uid from user_rank where rk <= 2;
 cache table top_log as select l.* from log l left semi join global_temp.top2 t on l.uid = t.uid;
 select count(*), current_database() from top_log;
 uncache table top_log;
+drop view top_log;
 show tblproperties log ('retention');
 show columns in user_rank;
 

@@ -27,6 +27,8 @@ type layout struct {
 	trailingSeparator bool
 	// padsRows takes a short row for one from before a column was added to its table, though the mode is FAILFAST.
 	padsRows bool
+	// assumesNoHeader says that Spark's default, and not the user, makes the first line a row.
+	assumesNoHeader bool
 
 	trimLeft, trimRight bool
 	// null is the text that means NULL, in quotes or not, and empty is what a pair of quotes means.
@@ -68,7 +70,8 @@ func Open(ctx context.Context, in format.Input) (format.Table, error) {
 	l := &layout{Config: config, fields: in.Schema, width: len(in.Schema)}
 	if in.Declared != nil {
 		_, hasMode := in.Options.Get("mode")
-		in.Options, l.padsRows = withSparkDefaults(in.Options), !hasMode
+		_, hasHeader := in.Options.Get("header")
+		in.Options, l.padsRows, l.assumesNoHeader = withSparkDefaults(in.Options), !hasMode, !hasHeader
 	}
 	for _, f := range in.Schema {
 		if len(f.Type.Fields) > 0 {

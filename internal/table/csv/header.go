@@ -29,6 +29,9 @@ func (s *sniffer) chooseHeader() (err error) {
 	default:
 		s.header, err = s.guessHeader()
 	}
+	if s.assumesNoHeader && len(s.records) > 0 && s.namesInSchema() > 0 {
+		s.warn(s.records[0], "this looks like a header, but as in Spark it is a row unless the table has OPTIONS (header true)")
+	}
 	if s.header && len(s.records) > 0 {
 		for _, cell := range s.records[0].cells {
 			s.names = append(s.names, strings.Clone(cell))

@@ -67,7 +67,9 @@ func TestExplainSeesWhatARunWouldAndChangesNothing(t *testing.T) {
 	}
 	root, temp := t.TempDir(), t.TempDir()
 	inRoot := strings.NewReplacer("ROOT", filepath.ToSlash(root)).Replace
-	join := func(rows string) string { return inRoot("SELECT * FROM (SELECT * FROM " + rows + ") LEFT JOIN range(1) USING (id)") }
+	join := func(rows string) string {
+		return inRoot("SELECT * FROM (SELECT * FROM " + rows + ") LEFT JOIN range(1) USING (id)")
+	}
 	options := tenon.Options{Warehouse: filepath.Join(root, "warehouse"), TempDir: temp, Threads: 1}
 	engine := open(t, options)
 	_, err := engine.Explain(t.Context(), inRoot(setUp))

@@ -64,7 +64,7 @@ func (b *binder) checkedDefault(column types.Field, written *syntax.Written, sta
 // defaultAs casts a value to a wider type, or to any simple one that can hold it. It returns nil for any other.
 func (b *binder) defaultAs(at placed, value *logical.Literal, to types.Type) *logical.Literal {
 	simple := func(t types.Type) bool { return t.Kind != types.KindBool && t.Kind < types.KindArray }
-	if !coerce.IsUpcast(value.Type, to) && !(simple(value.Type) && simple(to)) {
+	if !coerce.IsUpcast(value.Type, to) && (!simple(value.Type) || !simple(to)) {
 		return nil
 	}
 	strict := b.inANSIMode()

@@ -62,7 +62,7 @@ func (b *binder) asWindowColumn(e logical.Expr, at placed, s *scope) (logical.Ex
 	if !ok || !isTimeWindow(call.Function) {
 		return e, nil
 	}
-	w, name := s.timeWindow, call.Function.Name
+	w, name := s.timeWindow, call.Name
 	if w == nil {
 		return nil, b.errorf(at, "%s is not supported in %s: compute it in the select list of a subquery", name, s.clause)
 	}

@@ -14,7 +14,7 @@ import (
 // statement is the lines of a CREATE.
 type statement struct{ strings.Builder }
 
-func (s *statement) line(format string, args ...any) { fmt.Fprintf(s, format+"\n", args...) }
+func (s *statement) line(format string, args ...any) { fmt.Fprintf(&s.Builder, format+"\n", args...) }
 
 // block writes a clause with an item on each line, unless there are none.
 func (s *statement) block(clause string, items []string) {

@@ -25,8 +25,6 @@ type layout struct {
 	width int
 	// trailingSeparator allows one more field in a row, if it is empty.
 	trailingSeparator bool
-	// padsRows takes a short row for one from before a column was added to its table, though the mode is FAILFAST.
-	padsRows bool
 	// assumesNoHeader says that Spark's default, and not the user, makes the first line a row.
 	assumesNoHeader bool
 
@@ -69,9 +67,8 @@ func Open(ctx context.Context, in format.Input) (format.Table, error) {
 	}
 	l := &layout{Config: config, fields: in.Schema, width: len(in.Schema)}
 	if in.Declared != nil {
-		_, hasMode := in.Options.Get("mode")
 		_, hasHeader := in.Options.Get("header")
-		in.Options, l.padsRows, l.assumesNoHeader = withSparkDefaults(in.Options), !hasMode, !hasHeader
+		in.Options, l.assumesNoHeader = withSparkDefaults(in.Options), !hasHeader
 	}
 	for _, f := range in.Schema {
 		if len(f.Type.Fields) > 0 {

@@ -70,12 +70,15 @@ func (r *rowReader) mend(first int, fault error) (keep bool, err error) {
 	case errors.Is(fault, errOpenQuote), fault != nil && l.Mode == text.FailFast:
 		return false, r.chunk.Errorf(offset, "%w; option escape says how a quote is written inside quotes, "+
 			"and an empty option quote makes quotes plain text", fault)
-	case l.Mode == text.FailFast && (fields > l.width || !l.padsRows):
+	case l.Mode == text.FailFast:
 		return false, r.chunk.Errorf(offset, "split at %q, the row's number of fields is %d but the table's is %d; "+
 			"correct the row, or set option sep, skipRows or mode (PERMISSIVE pads or cuts such rows)", l.separator, fields, l.width)
 	}
 	if l.Mode == text.DropMalformed {
 		return false, nil
+	}
+	if fault != nil || fields > l.width { // a short row may be from before a column was added
+		l.Excuse(r.chunk, offset)
 	}
 	r.short = append(r.short, shortRow{first / (l.width + 1), fields})
 	for ; fields < l.width; fields++ {

@@ -143,6 +143,7 @@ func (d *decoder) gather() error {
 				return err
 			}
 			d.stranger = stranger
+			d.table.config.Excuse(d.chunk, d.start)
 			if d.top.truncate(len(d.starts)); d.mode == text.DropMalformed {
 				continue
 			}

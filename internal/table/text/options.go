@@ -3,6 +3,7 @@ package text
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
@@ -73,8 +74,26 @@ type Config struct {
 	// Inferred says that the types did not come from the user.
 	Inferred bool
 	Declared *format.Declared
+	// excuse is set if Spark's default, and not the user, chose Permissive.
+	excuse *excuse
 	// Zoneless infers TIMESTAMP_NTZ for times without a zone, and LegacyTimes infers no dates.
 	Zoneless, LegacyTimes bool
+}
+
+// excuse tells the user of the first fault that a table passes over.
+type excuse struct {
+	once sync.Once
+	warn func(message string)
+}
+
+// Excuse is called for a row or a value that is malformed and is kept.
+func (c *Config) Excuse(chunk *Chunk, offset int) {
+	if e := c.excuse; e != nil {
+		e.once.Do(func() {
+			e.warn(chunk.Place(offset) + ": this row does not fit its table, so as in Spark what cannot be read is NULL; " +
+				"OPTIONS (mode 'FAILFAST') makes that an error, and 'PERMISSIVE' ends this warning")
+		})
+	}
 }
 
 // Known sorts the options that all text formats have.
@@ -95,6 +114,9 @@ func Configure(in format.Input) (Config, Files, error) {
 	var err error
 	if c.Mode, err = parseMode(in.Options); err != nil {
 		return c, files, err
+	}
+	if _, given := in.Options.Get("mode"); !given && in.Declared != nil {
+		c.Mode, c.excuse = Permissive, &excuse{warn: in.Warn}
 	}
 	c.Zoneless, c.LegacyTimes = in.Settings.ZonelessTimestamps, in.Settings.TimeParser == conf.Legacy
 	if c.Times, err = ParseTimes(in.Options, in.Settings.Zone, spell.PatternReader(in.Settings.TimeParser, c.Inferred)); err != nil {

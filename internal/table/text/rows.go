@@ -42,6 +42,8 @@ func (r *Rows) Misfit(c *Chunk, offset, row int, column types.Field, value strin
 		return c.Errorf(offset, "%s in column %q is not of type %s; %s", Quote(value), column.Name, column.Type, advice(column.Type))
 	case r.config.Mode == DropMalformed:
 		r.dropped = append(r.dropped, int32(row))
+	default:
+		r.config.Excuse(c, offset)
 	}
 	return nil
 }

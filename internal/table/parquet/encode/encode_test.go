@@ -18,6 +18,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/parquet/codec"
+	"github.com/tenon-sql/tenon/internal/table/parquet/meta"
 )
 
 func must[T any](value T, err error) T {
@@ -57,7 +58,8 @@ func written(of types.Type, rows int, value func(row int) types.Value) *parquet.
 
 func TestPagesHoldTheValuesWithinTheirBounds(t *testing.T) {
 	const rows = 50_000
-	coded, plain, both := []format.Encoding{format.PlainDictionary}, []format.Encoding{format.Plain}, []format.Encoding{format.PlainDictionary, format.Plain}
+	const dictionary = format.Encoding(meta.PlainDictionary) // as Spark writes it
+	coded, plain, both := []format.Encoding{dictionary}, []format.Encoding{format.Plain}, []format.Encoding{dictionary, format.Plain}
 	for name, test := range map[string]struct {
 		of        types.Type
 		value     func(row int) types.Value
@@ -93,7 +95,7 @@ func TestPagesHoldTheValuesWithinTheirBounds(t *testing.T) {
 				t.Errorf("%s: the index is wrong about page %d", name, i)
 			}
 			for _, v := range values {
-				if want := test.value(row); v.IsNull() != want.Null || !want.Null && !(holds(v, want) && within(v, least, greatest) && within(v, index.MinValue(i), index.MaxValue(i))) {
+				if want := test.value(row); v.IsNull() != want.Null || !want.Null && (!holds(v, want) || !within(v, least, greatest) || !within(v, index.MinValue(i), index.MaxValue(i))) {
 					t.Fatalf("%s: row %d is %v, in a page from %v to %v", name, row, v, index.MinValue(i), index.MaxValue(i))
 				}
 				row++

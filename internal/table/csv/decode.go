@@ -122,6 +122,14 @@ func (l *layout) bare(field string, memory *vector.Vector) string {
 	return field
 }
 
+// spaced is bare with the spaces that no option drops.
+func (l *layout) spaced(field string, memory *vector.Vector) string {
+	if value, present := l.value(field, memory); present {
+		return value
+	}
+	return ""
+}
+
 // synonym is how a file spells a value, and how a parser does.
 type synonym struct{ written, usual string }
 
@@ -203,13 +211,20 @@ func (d *decoder) fillStrings(v *vector.Vector, column int) {
 
 func (d *decoder) fillParsed(v *vector.Vector, column int, parser *text.Parser) error {
 	respell := d.layout.notFinite != nil && v.Type.IsFloating()
+	// Spark passes over the spaces around only a float or a time.
+	minded := parser.AsSpark && (v.Type.IsIntegral() || v.Type.Kind == types.KindDecimal || v.Type.Kind == types.KindBool)
 	for row, index := 0, d.index(column); row < v.Len; row, index = row+1, index+d.layout.width+1 {
-		value := d.layout.bare(d.field(index), v)
+		var value string
+		if minded {
+			value = d.layout.spaced(d.field(index), v)
+		} else {
+			value = d.layout.bare(d.field(index), v)
+		}
 		if value != "" {
 			if respell {
 				value = d.layout.usualFloat(value)
 			}
-			if parser.Set(v, row, value) {
+			if (!minded || trim(value) == value) && parser.Set(v, row, value) {
 				continue
 			}
 			if err := d.rows.Misfit(d.chunk, int(d.starts[index]), row, d.layout.fields[column], value); err != nil {

@@ -304,6 +304,8 @@ func (d *decoder) setScalar(n *node, v *vector.Vector, row int, value string) bo
 		return quoted && err == nil
 	case quoted && (value == "" || n.parser.Strict && !text.IsNotFinite(value)):
 		return false
+	case quoted && n.parser.AsSpark:
+		return setQuotedAsSpark(n, v, row, value)
 	case !quoted && kind == types.KindTimestamp:
 		seconds, ok := spell.ParseInt(value)
 		v.Ints[row] = seconds * datetime.Second

@@ -151,5 +151,5 @@ func parseMode(options format.Options) (Mode, error) {
 
 // Parser returns a parser for values of a kind.
 func (c *Config) Parser(kind types.Kind) Parser {
-	return Parser{Zone: c.Zone, Pattern: c.Pattern(kind), Strict: c.Inferred}
+	return Parser{Zone: c.Zone, Pattern: c.Pattern(kind), Strict: c.Inferred, AsSpark: c.Declared != nil && c.Mode != FailFast}
 }

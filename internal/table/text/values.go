@@ -2,6 +2,7 @@ package text
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +22,8 @@ type Parser struct {
 	DecimalMark byte
 	// Strict refuses a value that inference would not have given this type, because reading it would change it.
 	Strict bool
+	// AsSpark reads just what Spark does, where a value that is not read becomes NULL and so decides the rows.
+	AsSpark bool
 
 	plain []byte
 }
@@ -28,6 +31,9 @@ type Parser struct {
 // Set reads s, which is trimmed and not empty, into a row of v. It reports false if s is not of v's type.
 func (p *Parser) Set(v *vector.Vector, row int, s string) (ok bool) {
 	kind := v.Type.Kind
+	if p.AsSpark && p.sparkRefuses(kind, s) {
+		return false
+	}
 	if p.DecimalMark != 0 && kind >= types.KindInt8 && kind <= types.KindDecimal {
 		if s, ok = p.PlainNumber(s); !ok {
 			return false
@@ -56,6 +62,18 @@ func (p *Parser) Set(v *vector.Vector, row int, s string) (ok bool) {
 		v.Ints[row], ok = spell.ParseInterval(s, v.Type)
 	}
 	return ok
+}
+
+// sparkRefuses reports whether s is among the spellings that only Tenon reads.
+func (p *Parser) sparkRefuses(kind types.Kind, s string) bool {
+	switch kind {
+	case types.KindFloat32, types.KindFloat64:
+		word := strings.TrimLeft(s, "+-")
+		return word != "" && word[0] > '9' && word != "NaN" && word != "Infinity" && s != "Inf" && s != "-Inf"
+	case types.KindTimestampNTZ:
+		return p.Pattern == nil && spell.HasZone(s)
+	}
+	return false
 }
 
 // PlainNumber returns s with a point and without groups, until the next call.
@@ -110,9 +128,14 @@ func (p *Parser) setDecimal(v *vector.Vector, row int, s string) bool {
 	}
 	unscaled, err := spell.ParseDecimal(s, v.Type.Precision, v.Type.Scale)
 	if err != nil && p.DecimalMark == 0 && strings.Contains(s, ",") {
-		// Spark drops every comma, and so reads 1,5 as 15. Only those between groups of three digits go here.
-		var grouped bool
-		if p.plain, grouped = AppendPlainNumber(p.plain[:0], s, '.'); grouped {
+		// Spark drops every comma, and so reads 1,5 as 15. Otherwise only those between groups of three digits go.
+		grouped := p.AsSpark
+		if p.AsSpark {
+			p.plain = slices.DeleteFunc(append(p.plain[:0], s...), func(c byte) bool { return c == ',' })
+		} else {
+			p.plain, grouped = AppendPlainNumber(p.plain[:0], s, '.')
+		}
+		if grouped {
 			unscaled, err = spell.ParseDecimal(vector.View(p.plain), v.Type.Precision, v.Type.Scale)
 		}
 	}

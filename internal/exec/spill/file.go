@@ -18,8 +18,11 @@ import (
 // ErrDamaged reports that a block read back is not the one that was written.
 var ErrDamaged = errors.New("the data is damaged: its checksum does not match")
 
-// File is a list of batches on disk, in compressed blocks.
+// File is a list of batches on disk, in blocks.
 type File struct {
+	// Plain, if it is set before the first Write, leaves the blocks uncompressed.
+	Plain bool
+
 	dir     *Dir
 	columns []types.Type
 	spilled *atomic.Int64
@@ -61,11 +64,14 @@ func (f *File) writeBlock(b *vector.Batch) error {
 	scratch := writeBuffers.Get().(*Buffer)
 	defer writeBuffers.Put(scratch)
 	scratch.raw = encodeBatch(scratch.raw[:0], b)
-	if s2.MaxEncodedLen(len(scratch.raw)) < 0 {
-		return f.dir.describe("write", s2.ErrTooLarge)
+	data := scratch.raw
+	if !f.Plain {
+		if s2.MaxEncodedLen(len(data)) < 0 {
+			return f.dir.describe("write", s2.ErrTooLarge)
+		}
+		scratch.compressed = s2.Encode(scratch.compressed[:cap(scratch.compressed)], data)
+		data = scratch.compressed
 	}
-	scratch.compressed = s2.Encode(scratch.compressed[:cap(scratch.compressed)], scratch.raw)
-	data := scratch.compressed
 
 	handle, offset, err := f.dir.allocate(len(data))
 	if err != nil {
@@ -149,15 +155,21 @@ func (f *File) load(i int, into *Buffer) error {
 	if closed {
 		return ErrClosed
 	}
-	into.compressed = memory.Resize(into.compressed, blocks[i].bytes)
-	if n, err := handle.ReadAt(into.compressed, blocks[i].offset); n < blocks[i].bytes {
+	stored := &into.compressed
+	if f.Plain {
+		stored = &into.raw
+	}
+	*stored = memory.Resize(*stored, blocks[i].bytes)
+	if n, err := handle.ReadAt(*stored, blocks[i].offset); n < blocks[i].bytes {
 		return err
 	}
-	if xxh3.Hash(into.compressed) != blocks[i].checksum {
+	if xxh3.Hash(*stored) != blocks[i].checksum {
 		return ErrDamaged
 	}
 	var err error
-	into.raw, err = s2.Decode(into.raw[:cap(into.raw)], into.compressed)
+	if !f.Plain {
+		into.raw, err = s2.Decode(into.raw[:cap(into.raw)], into.compressed)
+	}
 	return err
 }
 

@@ -33,6 +33,7 @@ func (o *output) fill(r *run, rows []int64, writers int, source orderedSource) e
 		if r.files[i], err = o.spill.Create(o.numbered, nil); err != nil {
 			return err
 		}
+		r.files[i].Plain = true // in the benchmark "write", compression took a tenth of the time
 		return source(bounds[i], bounds[i+1], func(b *vector.Batch) error {
 			return eachPiece(b, o.leaves, pieceBytes(o.leaves, runBlockBytes), func(piece *vector.Batch) error {
 				err := r.files[i].Write(piece)
@@ -125,10 +126,7 @@ func (m *merger) take(c *cursor, number int64) error {
 			n++
 		}
 		if n > 0 {
-			m.adopt(c.block, c.block.Len-len(c.numbers), n)
-		}
-		if m.out.Len >= m.mostRows {
-			if err := m.flush(); err != nil {
+			if err := m.pass(c.block, c.block.Len-len(c.numbers), n); err != nil {
 				return err
 			}
 		}
@@ -152,12 +150,22 @@ func (m *merger) take(c *cursor, number int64) error {
 	}
 }
 
-func (m *merger) adopt(block *vector.Batch, from, rows int) {
-	m.some.Slice(block, from, from+rows)
+// pass hands on some rows of a block, and joins them with others if they are few.
+func (m *merger) pass(block *vector.Batch, from, rows int) error {
+	const worthAVisit = 256
+	if m.some.Slice(block, from, from+rows); rows >= worthAVisit {
+		if err := m.flush(); err != nil {
+			return err
+		}
+		return m.visit(m.some)
+	}
 	for i, col := range m.out.Cols {
 		col.Adopt(m.some.Cols[i])
 	}
-	m.out.Len += rows
+	if m.out.Len += rows; m.out.Len >= m.mostRows {
+		return m.flush()
+	}
+	return nil
 }
 
 // leaveBlock frees a cursor's buffer for its next block.

@@ -85,15 +85,32 @@ func (c Contents) appendClaims(all claims, database string) (claims, error) {
 		if t.Kind == catalog.KindView {
 			continue
 		}
-		by := "the table " + t.Name.String()
-		all = append(all, claim{storage.Canonical(t.Location), t.Name.String(), by, t.Kind == catalog.KindManaged})
+		name := t.Name.String()
+		by := "the table " + name
+		all = append(all, claim{c.warehouse.canonicalFolder(t), name, by, t.Kind == catalog.KindManaged})
 		for _, p := range t.Partitions {
 			if p.Location != "" {
-				all = append(all, claim{storage.Canonical(p.Location), t.Name.String(), by, false})
+				all = append(all, claim{storage.Canonical(p.Location), name, by, false})
 			}
 		}
 	}
 	return all, err
+}
+
+// canonicalFolder follows the links to a managed table's folder only once, since each deletion asks about every table.
+// It is called within a Change.
+func (w *Warehouse) canonicalFolder(t *catalog.Table) string {
+	if t.Kind != catalog.KindManaged {
+		return storage.Canonical(t.Location)
+	}
+	at := [2]string{t.ID, t.Location}
+	if w.managedFolders == nil {
+		w.managedFolders = map[[2]string]string{}
+	}
+	if w.managedFolders[at] == "" {
+		w.managedFolders[at] = storage.Canonical(t.Location)
+	}
+	return w.managedFolders[at]
 }
 
 // place returns the canonical path of what deleting or moving a path acts on, which for a link is the link.

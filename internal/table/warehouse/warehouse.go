@@ -38,6 +38,8 @@ type Warehouse struct {
 	// An overlay has no site, but a warehouse beneath it and a mutex for its entries.
 	beneath *Warehouse
 	mutex   sync.RWMutex
+	// managedFolders has the canonical paths of tables, by their IDs and locations.
+	managedFolders map[[2]string]string
 }
 
 // Open returns the warehouse in a folder, which is not made before something is to be kept in it.

@@ -5,14 +5,40 @@ import (
 	"math"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-// Step optimises the step of an optimised recursion again, for a last level of the given size.
+// Step optimises the step of an optimised recursion again, for a last level of the given size and depth, which is 0 for the anchor.
 // It is past preparation, so what is still shared stays so, and its cross joins have been allowed.
-func Step(ctx context.Context, n *logical.Recursion, bytes, rows int64, settings *conf.Settings) (*Result, error) {
+func Step(ctx context.Context, n *logical.Recursion, bytes, rows, depth int64, settings *conf.Settings) (*Result, error) {
 	settings = logical.Edited(settings, func(s *conf.Settings) { s.CrossJoins = true })
-	return newOptimizer(ctx, settings).query(&logical.Query{Root: n.StepOver(bytes, rows)}, nil)
+	return newOptimizer(ctx, settings).query(&logical.Query{Root: shiftSeeds(n.StepOver(bytes, rows), depth)}, nil)
+}
+
+// shiftSeeds adds to the seed of each random function, as Spark does so that each level draws other values.
+func shiftSeeds(root logical.Node, by int64) logical.Node {
+	shift := func(e logical.Expr) logical.Expr {
+		switch e := e.(type) {
+		case *logical.Subquery:
+			if plan := shiftSeeds(e.Plan, by); plan != e.Plan {
+				return logical.Edited(e, func(s *logical.Subquery) { s.Plan = plan })
+			}
+		case *logical.Call:
+			if e.Is(logical.TakesSeed) && len(e.Args) == 1 {
+				written := e.Args[0].(*logical.Literal)
+				seed := written.Value.Int + by
+				if written.Type.Kind != types.KindInt64 {
+					seed = int64(int32(seed))
+				}
+				return logical.Edited(e, func(c *logical.Call) { c.Args = []logical.Expr{logical.Int(types.Int64, seed)} })
+			}
+		}
+		return e
+	}
+	return logical.RewriteUp(root, func(n logical.Node) logical.Node {
+		return logical.MapExprs(n, func(e logical.Expr) logical.Expr { return logical.RewriteExpr(e, shift) })
+	})
 }
 
 // recursion optimises the anchor, and then the step for its first run, on a level of the anchor's estimated size.

@@ -92,3 +92,6 @@ func (l *Level) Close() error {
 	}
 	return l.file.Close()
 }
+
+// Depth counts the levels before this one.
+func (l *Level) Depth() int64 { return int64(l.depth) }

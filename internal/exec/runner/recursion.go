@@ -21,7 +21,7 @@ func (r *run) loop(n *physical.Recursion, anchor stream.Rows, metrics *exec.Metr
 	node := n.LogicalRecursion()
 	step := func(last *recursion.Level) (exec.Operator, error) {
 		bytes, rows := last.Size()
-		optimized, err := optimize.Step(r.q.Context, node, bytes, rows, r.q.Settings)
+		optimized, err := optimize.Step(r.q.Context, node, bytes, rows, last.Depth(), r.q.Settings)
 		if err != nil {
 			return nil, err
 		}

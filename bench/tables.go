@@ -49,20 +49,20 @@ func onePartition(partitions int) func(place, *tenon) ([]query, error) {
 		_, err := builder.run(fmt.Sprintf("CREATE TABLE parted USING parquet PARTITIONED BY (part) AS "+
 			"SELECT *, CAST(o_custkey %% %d AS INT) AS part FROM orders", partitions), false)
 		folder, chosen := filepath.Join(p.warehouse, "parted"), partitions/2
-		sql := func(table string, part int) string {
-			return fmt.Sprintf("SELECT count(*), sum(o_totalprice) FROM %s WHERE part = %d", table, part)
+		sql := func(table, comparison string) string {
+			return fmt.Sprintf("SELECT count(*), sum(o_totalprice) FROM %s WHERE part %s %d", table, comparison, chosen)
 		}
 		return []query{{
-			name: "one-partition", sql: sql(partitionedFiles(folder), chosen), tenonSQL: sql("parted", chosen),
+			name: "one-partition", sql: sql(partitionedFiles(folder), "="), tenonSQL: sql("parted", "="),
 			after: func() error {
-				return opensOnly(&builder, folder, fmt.Sprint("part=", chosen), sql("parted", chosen), sql("parted", chosen+1))
+				return opensOnly(&builder, folder, fmt.Sprint("part=", chosen), sql("parted", "="), sql("parted", "<>"))
 			},
 		}}, err
 	}
 }
 
 // opensOnly makes a link to itself of every partition's folder but one, so that any look at it fails. The query
-// must still give its rows, and one that is about another partition must fail.
+// must still give its rows, and one that is about the others must fail.
 func opensOnly(t *tenon, table, partition, sql, otherSQL string) error {
 	want, err := t.run(sql, true)
 	if err != nil {

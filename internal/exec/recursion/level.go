@@ -94,4 +94,4 @@ func (l *Level) Close() error {
 }
 
 // Depth counts the levels before this one.
-func (l *Level) Depth() int64 { return int64(l.depth) }
+func (l *Level) Depth() int64 { return l.depth }

@@ -37,7 +37,7 @@ func (all results) publish(docs string) error {
 	}
 	var p page
 	p.WriteString(before + figuresStart)
-	fmt.Fprintf(&p, "\n## Time\n\n![Each query's time in Tenon over its time in DuckDB](%s)\n", chartFile)
+	fmt.Fprintf(&p.Builder, "\n## Time\n\n![Each query's time in Tenon over its time in DuckDB](%s)\n", chartFile)
 	p.times(all)
 	p.conditions(all)
 	p.losses(all)
@@ -95,7 +95,7 @@ func (p *page) conditions(all results) {
 	distinct := func(list []string) string {
 		return strings.Join(slices.Compact(slices.Sorted(slices.Values(list))), " and ")
 	}
-	fmt.Fprintf(p, "\nMeasured on %s, beside %s.\n", distinct(machines), distinct(peers))
+	fmt.Fprintf(&p.Builder, "\nMeasured on %s, beside %s.\n", distinct(machines), distinct(peers))
 }
 
 func setupOf(f figures) string { return strings.TrimPrefix(f.Engine, "Tenon, ") }

@@ -80,7 +80,9 @@ var jobs = []job{
 	{name: "wide-to-parquet", size: 9_000, flags: []string{"-o", "out.parquet"},
 		script: func(n int) string { return "SELECT " + series(n, "id + %d AS c%[1]d", ", ") + " FROM range(1000)" }},
 	{name: "wide-partitioned", size: 9_000, flags: []string{"-o", "out", "--partition-by", "p"},
-		script: func(n int) string { return "SELECT id % 7 AS p, " + series(n, "id + %d AS c%[1]d", ", ") + " FROM range(1000)" }},
+		script: func(n int) string {
+			return "SELECT id % 7 AS p, " + series(n, "id + %d AS c%[1]d", ", ") + " FROM range(1000)"
+		}},
 	{name: "wide-json", size: 5_000, want: same, sql: "SELECT count(*) FROM json.`input.json` WHERE hash(*) IS NOT NULL",
 		input: func(n int) string { return series(n, `{"k%d": 1}`, "\n") }},
 	{name: "wide-aggregates", size: 9_000, flags: []string{"-o", "out.csv"},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -19,15 +20,19 @@ func WithDefault(env Env, column types.Field, written *syntax.Written, statement
 	if written == nil {
 		return column, nil
 	}
-	// A table outlasts the session's variables and functions.
-	env.Variables, env.Functions = nil, nil
-	value, err := newBinder(env).checkedDefault(column, written, statement)
+	value, err := defaultBinder(env.Settings).checkedDefault(column, written, statement)
 	if err != nil {
 		return column, err
 	}
 	column.Metadata = column.Metadata.With(types.CurrentDefaultKey, written.Text).
 		With(types.ExistsDefaultKey, syntax.Dialect{}.QuoteValue(value.Type, value.Value))
 	return column, nil
+}
+
+// defaultBinder sees nothing of the session, which a table outlasts: as in Spark, not even its current database.
+func defaultBinder(settings conf.Settings) *binder {
+	settings.Database = catalog.DefaultDatabase
+	return newBinder(Env{Settings: settings})
 }
 
 func (b *binder) checkedDefault(column types.Field, written *syntax.Written, statement string) (*logical.Literal, error) {
@@ -85,7 +90,7 @@ func (b *binder) defaultOf(at placed, column types.Field) (logical.Expr, error) 
 	if !ok {
 		return logical.Null(column.Type.Plain()), nil
 	}
-	alone := newBinder(Env{Settings: *b.settings})
+	alone := defaultBinder(*b.settings)
 	alone.viewUse = b.pos(at)
 	written, err := syntax.DialectOf(b.settings).ParseExpr(text)
 	var value logical.Expr

@@ -71,6 +71,15 @@ type Sized interface {
 type Size struct {
 	Basis SizeBasis
 	Bytes int64
+	// Analysis is that of the whole table, even after its partitions are picked, or nil.
+	Analysis *Analysis
+}
+
+// Bucketed is a table in a catalog, whose rows may be spread over buckets.
+type Bucketed interface {
+	Snapshot
+	// Buckets returns nil for a table that has none.
+	Buckets() *Buckets
 }
 
 // SizeBasis says where a size comes from.

@@ -18,6 +18,8 @@ import (
 // Result is an optimised query.
 type Result struct {
 	*logical.Query
+	// AsSpark is the root before the changes that only save Tenon work. It has the same joins, and all of Spark's filters.
+	AsSpark logical.Node
 	// Estimates are Tenon's own. They remember what the auto rules have learnt of the tables.
 	Estimates *auto.Estimator
 }
@@ -74,19 +76,20 @@ func (o *optimizer) query(q *logical.Query, first []rule) (*Result, error) {
 	}
 	o.volatile = isVolatile(q.Root)
 	root := o.once(q.Root, first)
-	root = o.once(o.level(root), conclusion)
+	asSpark := o.level(root)
+	root = o.once(asSpark, conclusion)
 	if o.err != nil {
 		return nil, o.err
 	}
 	optimized := &logical.Query{Root: root, Names: q.Names, IgnoredHints: slices.Concat(q.IgnoredHints, o.lostHints(root))}
-	return &Result{optimized, o.estimates}, nil
+	return &Result{optimized, asSpark, o.estimates}, nil
 }
 
 // write optimises the rows of a write as a query's, whose columns and order the rules keep. So no rule meets a Write.
 func (o *optimizer) write(q *logical.Query, write *logical.Write, first []rule) (*Result, error) {
 	result, err := o.query(&logical.Query{Root: write.Input, IgnoredHints: q.IgnoredHints}, first)
 	if err == nil {
-		result.Root = logical.WithInput(write, result.Root)
+		result.Root, result.AsSpark = logical.WithInput(write, result.Root), logical.WithInput(write, result.AsSpark)
 	}
 	return result, err
 }

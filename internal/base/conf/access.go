@@ -79,10 +79,18 @@ func count(place *int64, initial int64) access {
 }
 
 func factor(place *float64, initial float64) access {
+	return fraction(place, initial, "above 0", func(x float64) bool { return x > 0 })
+}
+
+func share(place *float64, initial float64) access {
+	return fraction(place, initial, "of 0 or more", func(x float64) bool { return x >= 0 })
+}
+
+func fraction(place *float64, initial float64, bounds string, within func(float64) bool) access {
 	parse := func(text string) (float64, error) {
 		x, err := strconv.ParseFloat(text, 64)
-		if err != nil || !(x > 0) || math.IsInf(x, 0) {
-			return 0, fmt.Errorf("%q is not a number above 0", text)
+		if err != nil || !within(x) || math.IsInf(x, 0) {
+			return 0, fmt.Errorf("%q is not a number %s", text, bounds)
 		}
 		return x, nil
 	}

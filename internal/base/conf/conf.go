@@ -33,6 +33,8 @@ type Settings struct {
 	Inspection
 	Functions
 	Output
+	Shuffles
+	Costs
 
 	ANSI          bool
 	Zone          *time.Location
@@ -91,6 +93,8 @@ func Default() Settings {
 		Inspection:            defaultInspection,
 		Binding:               defaultBinding,
 		Tables:                defaultTables,
+		Shuffles:              defaultShuffles,
+		Costs:                 defaultCosts,
 		Database:              "default",
 		Resolving:             "default",
 		ANSI:                  true,

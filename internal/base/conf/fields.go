@@ -16,7 +16,8 @@ type field struct {
 
 // fields lists every setting that Tenon obeys.
 func (s *Settings) fields() []field {
-	return slices.Concat(s.generalFields(), s.Parsing.fields(), s.Binding.fields(), s.Functions.fields(), s.Output.fields(), s.Tables.fields(), s.Inspection.fields())
+	return slices.Concat(s.generalFields(), s.Parsing.fields(), s.Binding.fields(), s.Functions.fields(), s.Output.fields(), s.Tables.fields(), s.Inspection.fields(),
+		s.shuffleFields(), s.Costs.fields())
 }
 
 func (s *Settings) generalFields() []field {

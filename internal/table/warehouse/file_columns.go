@@ -13,7 +13,7 @@ import (
 // WithFileColumns implements catalog.Filed.
 func (l *listed) WithFileColumns() (catalog.Snapshot, int) {
 	files, first := l.PartitionedByFile()
-	return &listed{files, l.size, l.orderVaries}, first
+	return &listed{files, l.size, l.described}, first
 }
 
 // WithFileColumns implements catalog.Filed. It lists nothing yet.

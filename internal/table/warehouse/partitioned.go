@@ -96,13 +96,16 @@ func (p *partitioned) list(ctx context.Context, c Contents, partitions []int32) 
 	if err != nil {
 		return nil, err
 	}
-	rows := &listed{files, catalog.Size{Basis: catalog.SizeOfPartitions, Bytes: files.Bytes()}, p.pinned.table.OrderVaries}
+	rows := &listed{files, catalog.Size{Basis: catalog.SizeOfPartitions, Bytes: files.Bytes(), Analysis: p.table.Analysis}, p.pinned.table}
 	p.picks = append(p.picks, pick{partitions, rows})
 	return rows, nil
 }
 
 // Size implements catalog.Sized.
 func (p *partitioned) Size() catalog.Size { return sizeOf(p.table, catalog.SizeUnknown) }
+
+// Buckets implements catalog.Bucketed.
+func (p *partitioned) Buckets() *catalog.Buckets { return p.table.Buckets }
 
 // OrderVaries implements catalog.Computed.
 func (p *partitioned) OrderVaries() bool { return p.table.OrderVaries }

@@ -32,7 +32,7 @@ func (s tableSource) Open(ctx context.Context, settings *conf.Settings) (catalog
 			return err
 		}
 		now := seen.table
-		rows.size, rows.orderVaries = sizeOf(now, catalog.SizeOfFiles), now.OrderVaries
+		rows.size, rows.described = sizeOf(now, catalog.SizeOfFiles), now
 		spec.Path, spec.Store = now.Location, seen.store(s.warehouse)
 		rows.Table, err = source.OpenDeclared(ctx, spec, settings)
 		return err
@@ -52,7 +52,7 @@ func (s tableSource) spec(settings *conf.Settings) (source.Spec, error) {
 // sizeOf returns the analysed size of a table, if it has one.
 func sizeOf(t *catalog.Table, otherwise catalog.SizeBasis) catalog.Size {
 	if t.Analysis != nil {
-		return catalog.Size{Basis: catalog.SizeAnalyzed, Bytes: t.Analysis.Bytes}
+		return catalog.Size{Basis: catalog.SizeAnalyzed, Bytes: t.Analysis.Bytes, Analysis: t.Analysis}
 	}
 	return catalog.Size{Basis: otherwise}
 }
@@ -60,12 +60,15 @@ func sizeOf(t *catalog.Table, otherwise catalog.SizeBasis) catalog.Size {
 // listed is the snapshot of files that have been listed: a table's, or those of some of its partitions.
 type listed struct {
 	*source.Table
-	size        catalog.Size
-	orderVaries bool
+	size      catalog.Size
+	described *catalog.Table
 }
 
 // Size implements catalog.Sized.
 func (l *listed) Size() catalog.Size { return l.size }
 
 // OrderVaries implements catalog.Computed.
-func (l *listed) OrderVaries() bool { return l.orderVaries }
+func (l *listed) OrderVaries() bool { return l.described.OrderVaries }
+
+// Buckets implements catalog.Bucketed.
+func (l *listed) Buckets() *catalog.Buckets { return l.described.Buckets }

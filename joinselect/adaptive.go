@@ -19,7 +19,7 @@ type Measurement struct {
 // or both inputs is known; a nil Measurement leaves that side at its estimate. It reports whether the
 // strategy or the build side changes, and returns the planned decision if not.
 //
-// Only the Spark41 rules re-plan, and only with Settings.Adaptive.
+// Only the Spark41 and Spark35 rules re-plan, and only with Settings.Adaptive.
 func Reconsider(planned Decision, facts Facts, settings Settings, left, right *Measurement) (Decision, bool) {
 	shuffled := planned.Strategy == SortMergeJoin || planned.Strategy == ShuffledHashJoin
 	if settings.Rules == Auto || !features.Of(settings.Rules).Adaptive || !settings.Adaptive || !shuffled {

@@ -146,11 +146,13 @@ const (
 	Spark24
 	// Auto obeys hints as Spark41 does, and otherwise chooses for the shortest run on one machine.
 	Auto
+	// Spark35 chooses as Spark 3.5 does.
+	Spark35
 )
 
-var rulesNames = []string{"spark-4.1", "spark-2.4", "auto"}
+var rulesNames = []string{"spark-4.1", "spark-2.4", "auto", "spark-3.5"}
 
-// String returns "spark-4.1", "spark-2.4" or "auto".
+// String returns "spark-4.1", "spark-3.5", "spark-2.4" or "auto".
 func (r Rules) String() string { return nameOf(rulesNames, r) }
 
 // ParseRules is the inverse of [Rules.String].
@@ -160,7 +162,7 @@ func ParseRules(text string) (Rules, error) {
 			return Rules(i), nil
 		}
 	}
-	return 0, fmt.Errorf("unknown rules %q: use spark-4.1, spark-2.4 or auto", text)
+	return 0, fmt.Errorf("unknown rules %q: use spark-4.1, spark-3.5, spark-2.4 or auto", text)
 }
 
 func nameOf[T ~uint8](names []string, value T) string {

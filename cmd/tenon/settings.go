@@ -20,8 +20,8 @@ type settingFlags struct {
 
 func (f *settingFlags) register(command *cobra.Command) {
 	flags := command.Flags()
-	flags.Var(into(&f.rules, "RULES", joinselect.ParseRules), "rules", "plan as spark-4.1 (the default) or spark-2.4 does, or for speed with auto")
-	completeWith(command, "rules", "spark-4.1", "spark-2.4", "auto")
+	flags.Var(into(&f.rules, "RULES", joinselect.ParseRules), "rules", "plan as spark-4.1 (the default), spark-3.5 or spark-2.4 does, or for speed with auto")
+	completeWith(command, "rules", "spark-4.1", "spark-3.5", "spark-2.4", "auto")
 	flags.VarP(eachInto(&f.conf, "KEY=VALUE", parsePair), "conf", "c", "a Spark setting; may be repeated")
 	flags.StringArrayVar(&f.propertiesFiles, "properties-file", nil, "a `FILE` of Spark settings, like spark-defaults.conf; may be repeated")
 }

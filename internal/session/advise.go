@@ -19,7 +19,7 @@ import (
 // The advice's edits count into the script as it was typed, before its variables were replaced.
 func (st *Statement) Advise(ctx context.Context) (advice *advise.Advice, report *explain.Report, err error) {
 	if st.Settings().Rules == conf.Auto {
-		return nil, nil, errors.New("advice is about Spark's plan: use the rules spark-4.1 or spark-2.4")
+		return nil, nil, errors.New("advice is about Spark's plan: use the rules spark-4.1, spark-3.5 or spark-2.4")
 	}
 	err = st.guard(ctx, func() error {
 		written, plan, err := st.plans(ctx, forReport)

@@ -19,6 +19,7 @@ type Rules = joinselect.Rules
 // The rule sets.
 const (
 	Spark41 = joinselect.Spark41
+	Spark35 = joinselect.Spark35
 	Spark24 = joinselect.Spark24
 	Auto    = joinselect.Auto
 )

@@ -39,6 +39,9 @@ type Set struct {
 	// Estimates.
 	ProjectUnderLimit bool // a limit counts its rows at the width of the projection above it
 	SumUniqueKeyJoins bool // a join on a unique key is as large as the sum of its sides, and not their product
+
+	// Shuffles.
+	UnionKeepsPartitioning bool // a union of inputs that are partitioned alike is partitioned as they are
 }
 
 // Of returns the features of a rule set. The auto rules build on the newest version's rewrites.
@@ -49,12 +52,12 @@ func Of[Rules fmt.Stringer](rules Rules) *Set {
 	return &spark41
 }
 
-var byRules = map[string]*Set{"spark-2.4": &spark24, "spark-4.1": &spark41}
+var byRules = map[string]*Set{"spark-2.4": &spark24, "spark-3.5": &spark35, "spark-4.1": &spark41}
 
 var spark24 = Set{Version: "Spark 2.4"}
 
-var spark41 = Set{
-	Version: "Spark 4.1",
+var spark35 = Set{
+	Version: "Spark 3.5",
 
 	StrategyHints:                   true,
 	HashEitherOuterSide:             true,
@@ -85,3 +88,12 @@ var spark41 = Set{
 	ProjectUnderLimit: true,
 	SumUniqueKeyJoins: true,
 }
+
+// spark41 has all that Spark 3.5 has.
+var spark41 = func() Set {
+	s := spark35
+	s.Version = "Spark 4.1"
+
+	s.UnionKeepsPartitioning = true
+	return s
+}()

@@ -20,10 +20,11 @@ func (u Uses) since(earlier Uses) Uses {
 	return Uses{slices.Clip(u.Tables[len(earlier.Tables):]), slices.Clip(u.Functions[len(earlier.Functions):]), slices.Clip(u.Variables[len(earlier.Variables):])}
 }
 
-// Cache has the rows of the views that CACHE TABLE has named.
+// Cache has the tables and views that CACHE TABLE has named.
 type Cache interface {
-	// Rows returns what is to be read in place of a view's query, or nil.
-	Rows(ctx context.Context, view *catalog.Table, query *logical.Query, uses Uses) (catalog.Snapshot, error)
+	// Find takes the query of all the rows of a table or a view. It returns nil unless they are cached,
+	// and for a view also what is to be read in place of the query.
+	Find(ctx context.Context, table *catalog.Table, query *logical.Query, uses Uses) (*logical.Cached, catalog.Snapshot, error)
 }
 
 // TableToCache binds all the rows of a table or a view, as they are without a cache of its own.
@@ -32,33 +33,62 @@ func TableToCache(env Env, name *syntax.Name) (table *catalog.Table, query *logi
 	if table, err = b.lookup(name, enclosing{}); err != nil {
 		return nil, nil, uses, err
 	}
-	var r *relation
 	before := b.uses
-	if table.Kind == catalog.KindView {
-		r, err = b.inlineView(table, name)
-	} else {
-		r, err = b.rowsOf(table, name)
-	}
+	r, err := b.uncachedRows(table, name)
 	if err != nil {
 		return nil, nil, uses, err
 	}
 	return table, b.result(r), b.uses.since(before), nil
 }
 
-// useView binds a view's query even if its rows are cached, since that shows whether they still are its rows.
-func (b *binder) useView(view *catalog.Table, at placed) (*relation, error) {
+// rowsOf binds a view's query even if its rows are cached, since that shows whether they still are its rows.
+func (b *binder) rowsOf(table *catalog.Table, name *syntax.Name) (*relation, error) {
 	before := b.uses
-	r, err := b.inlineView(view, at)
-	if err != nil || b.env.Cache == nil {
+	r, err := b.uncachedRows(table, name)
+	if err == nil && b.env.Cache != nil {
+		r, err = b.throughCache(table, r, b.uses.since(before))
+	}
+	if err != nil || table.Kind == catalog.KindView {
+		return r, b.locate(name, err)
+	}
+	return b.asDeclared(name, r, table.Columns)
+}
+
+func (b *binder) throughCache(table *catalog.Table, r *relation, uses Uses) (*relation, error) {
+	cached, rows, err := b.env.Cache.Find(b.ctx, table, &logical.Query{Root: r.node, Names: r.names()}, uses)
+	if cached == nil || err != nil {
 		return r, err
 	}
-	rows, err := b.env.Cache.Rows(b.ctx, view, &logical.Query{Root: r.node, Names: r.names()}, b.uses.since(before))
-	if rows == nil || err != nil {
-		return r, b.locate(at, err)
+	if rows == nil {
+		return relationOf(logical.Edited(r.node.(*logical.Scan), func(s *logical.Scan) { s.Cached = cached })), nil
 	}
-	cached := scan(view.Name.Last(), rows)
-	for i, s := range cached.slots {
+	kept := scan(table.Name.Last(), rows)
+	kept.node.(*logical.Scan).Cached = cached
+	for i, s := range kept.slots {
 		s.column.Declared = r.slots[i].column.Declared
 	}
-	return cached, nil
+	_, hints := WithoutOuterHints(r.node)
+	for _, hint := range hints {
+		kept.node = &logical.Hinted{Input: kept.node, Hint: hint}
+	}
+	return kept, nil
+}
+
+// WithoutOuterHints takes from a plan the hints that no join in it gets, innermost first. Those of a cached query hold for each use of it.
+func WithoutOuterHints(n logical.Node) (_ logical.Node, hints []logical.JoinHint) {
+	switch n := n.(type) {
+	case *logical.Hinted:
+		input, hints := WithoutOuterHints(n.Input)
+		return input, append(hints, n.Hint)
+	case *logical.SetOperation:
+		return logical.Edited(n, func(op *logical.SetOperation) { op.Left, hints = WithoutOuterHints(op.Left) }), hints
+	case *logical.Shared:
+		return n, nil
+	}
+	inputs := logical.Inputs(n)
+	if len(inputs) != 1 {
+		return n, nil
+	}
+	input, hints := WithoutOuterHints(inputs[0])
+	return logical.WithInput(n, input), hints
 }

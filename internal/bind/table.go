@@ -74,15 +74,16 @@ func (b *binder) table(name *syntax.Name, in enclosing) (r *relation, own qualif
 	return r, qualifierOf(table, name.Last()), err
 }
 
-func (b *binder) rowsOf(table *catalog.Table, name *syntax.Name) (*relation, error) {
+// uncachedRows returns a view's query, or a bare scan of a table.
+func (b *binder) uncachedRows(table *catalog.Table, name *syntax.Name) (*relation, error) {
 	if table.Kind == catalog.KindView {
-		return b.useView(table, name)
+		return b.inlineView(table, name)
 	}
 	rows, err := b.env.Catalog.Open(b.ctx, table)
 	if err != nil {
 		return nil, b.locate(name, err)
 	}
-	return b.asDeclared(name, scan(name.Last(), rows), table.Columns)
+	return scan(name.Last(), rows), nil
 }
 
 func (b *binder) noSuchTable(name *syntax.Name, in enclosing) error {

@@ -67,12 +67,23 @@ type Sized interface {
 	Size() Size
 }
 
-// Size is what Spark takes a table's size for. Bytes is set only if it is analysed or that of some partitions.
+// Size is what Spark takes a table's size for. Bytes is set unless it is that of the files, or unknown.
 type Size struct {
 	Basis SizeBasis
 	Bytes int64
 	// Analysis is that of the whole table, even after its partitions are picked, or nil.
 	Analysis *Analysis
+	// Picked and Partitions count, for SizeOfPartitions, those that pass and all that the table has.
+	Picked, Partitions int
+	// Growth is how much more than an analysed size the files hold now. It is zero unless they have been listed.
+	Growth int64
+}
+
+// CacheSize is what Spark's cache counts for a table or a view.
+type CacheSize struct {
+	Bytes, Rows int64
+	// Measured counts the rows that were read to tell. The figures are exact if that is all of them, and a guess if it is none.
+	Measured int64
 }
 
 // Bucketed is a table in a catalog, whose rows may be spread over buckets.
@@ -93,6 +104,8 @@ const (
 	SizeOfPartitions
 	// SizeUnknown is that of a partitioned table that has been neither analysed nor filtered.
 	SizeUnknown
+	// SizeInMemory is that of rows which are in no file.
+	SizeInMemory
 )
 
 // Statistics describes one column. It guides plans and must never decide a result.

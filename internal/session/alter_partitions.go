@@ -66,6 +66,7 @@ func (a alteration) addPartitions(ctx context.Context, add *syntax.AddPartitions
 		}
 	}
 	return func(c *warehouse.Change, t *catalog.Table) (err error) {
+		var located []catalog.Partition
 		for i, p := range partitions {
 			if _, found := t.FindPartition(p.Values); found && !add.IfNotExists {
 				return a.partitionExists(p.Values)
@@ -74,9 +75,12 @@ func (a alteration) addPartitions(ctx context.Context, add *syntax.AddPartitions
 				if partitions[i], err = warehouse.Relocated(t, p, written); err != nil {
 					return err
 				}
+				located = append(located, partitions[i])
 			}
 		}
-		t.Analysis = nil
+		if t.Analysis, err = a.sizeWithPartitions(ctx, t, located); err != nil {
+			return err
+		}
 		return c.AddPartitions(ctx, t, partitions)
 	}, nil
 }

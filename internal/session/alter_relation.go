@@ -42,7 +42,10 @@ func (st *Statement) setProperties(ctx context.Context, tree *syntax.SetProperti
 	if err := checkExternalProperty(t.Kind, tree.Set); err != nil {
 		return err
 	}
-	return diag.Place(tree.Pos(), st.editTable(ctx, t, propertiesEdit(tree.Set, tree.Unset)))
+	if err = st.editTable(ctx, t, propertiesEdit(tree.Set, tree.Unset)); err == nil {
+		st.session.cache.outlast(t)
+	}
+	return diag.Place(tree.Pos(), err)
 }
 
 func propertiesEdit(set, unset []syntax.Option) tableEdit {
@@ -61,7 +64,7 @@ func propertiesEdit(set, unset []syntax.Option) tableEdit {
 	}
 }
 
-func (st *Statement) renameTable(ctx context.Context, tree *syntax.RenameTable) error {
+func (st *Statement) renameTable(ctx context.Context, tree *syntax.RenameTable) (err error) {
 	t, err := st.alteredRelation(ctx, tree.Name, tree.View)
 	if err != nil {
 		return err
@@ -72,6 +75,11 @@ func (st *Statement) renameTable(ctx context.Context, tree *syntax.RenameTable) 
 		return diag.At(tree.To.Pos(), "RENAME TO cannot move %s to another database: write only its new name", tree.Name)
 	}
 	name := append(database[:len(database):len(database)], to.Last())
+	defer func() {
+		if err == nil {
+			st.recacheAs(ctx, t, name)
+		}
+	}()
 	if t.Temporary {
 		if !st.session.tables.Rename(t, name) {
 			return diag.TableOrViewAlreadyExists.With(diag.Parts(name)).At(tree.To.Pos(), "%s exists already", name)

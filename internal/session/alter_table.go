@@ -40,7 +40,18 @@ func (st *Statement) alterTable(ctx context.Context, tree *syntax.AlterTable) er
 	if err == nil {
 		err = st.editTable(ctx, t, edit)
 	}
-	return diag.Place(tree.Pos(), err)
+	if err != nil {
+		return diag.Place(tree.Pos(), err)
+	}
+	switch tree.Action.(type) {
+	case *syntax.Truncate, *syntax.AddPartitions, *syntax.DropPartitions, *syntax.SetLocation:
+		st.restoreSize(ctx, t.Name)
+	case *syntax.AddColumns:
+		st.session.cache.forget(t)
+	case *syntax.SetComment, *syntax.ClusterBy:
+		st.session.cache.outlast(t)
+	}
+	return nil
 }
 
 func (st *Statement) editTable(ctx context.Context, seen *catalog.Table, edit tableEdit) error {

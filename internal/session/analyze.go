@@ -76,7 +76,7 @@ func (st *Statement) analyzeTables(ctx context.Context, tree *syntax.Analyze) er
 }
 
 func (st *Statement) putAnalyzed(ctx context.Context, tables ...catalog.Table) error {
-	return st.warehouse().Change(ctx, func(c *warehouse.Change) error {
+	err := st.warehouse().Change(ctx, func(c *warehouse.Change) error {
 		for _, t := range tables {
 			now, err := c.Current(&t)
 			if err == nil {
@@ -89,6 +89,12 @@ func (st *Statement) putAnalyzed(ctx context.Context, tables ...catalog.Table) e
 		}
 		return nil
 	})
+	if err == nil {
+		for _, t := range tables {
+			st.session.cache.outlast(&t)
+		}
+	}
+	return err
 }
 
 func (st *Statement) analyzeTable(ctx context.Context, t *catalog.Table, noScan bool) error {

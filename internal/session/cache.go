@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -8,7 +9,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/table/scratch"
+	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 // cache records what CACHE TABLE has named. The zero value is empty.
@@ -22,8 +23,8 @@ type cached struct {
 	table *catalog.Table
 	// uses is what a view's rows were made from.
 	uses bind.Uses
-	// rows is nil for a table, which is read from its files, and for a view that has yet to be computed.
-	rows *scratch.Table
+	// content is nil from a refresh until the next use, and for a view that Spark never finds in its cache.
+	content *content
 }
 
 func (c *cache) find(t *catalog.Table) *cached {
@@ -52,7 +53,9 @@ func (c *cache) put(entry *cached) {
 		c.entries = map[string]*cached{}
 	}
 	key := cacheKey(entry.table)
-	c.entries[key].free()
+	if old := c.entries[key]; old != nil {
+		old.content.free()
+	}
 	c.entries[key] = entry
 }
 
@@ -68,10 +71,16 @@ func (c *cache) remove(match func(*cached) bool) {
 	defer c.mutex.Unlock()
 	for key, entry := range c.entries {
 		if match(entry) {
-			entry.free()
+			entry.content.free()
 			delete(c.entries, key)
 		}
 	}
+}
+
+// forget, as in Spark, also removes what was made from a table or a stored view, but not from a temporary one.
+func (c *cache) forget(t *catalog.Table) {
+	isIt := func(other *catalog.Table) bool { return sameTable(t, other) }
+	c.remove(func(e *cached) bool { return isIt(e.table) || (!t.Temporary || t.Given) && e.reads(isIt) })
 }
 
 // refresh has the views that read a matching table, or are one, computed again at their next use.
@@ -80,16 +89,40 @@ func (c *cache) refresh(match func(*catalog.Table) bool) {
 	defer c.mutex.Unlock()
 	for key, entry := range c.entries {
 		if entry.reads(match) {
-			entry.free()
+			entry.content.free()
 			c.entries[key] = &cached{table: entry.table, uses: entry.uses}
 		}
 	}
 }
 
-func (e *cached) free() {
-	if e != nil && e.rows != nil {
-		e.rows.Drop()
+// outlast keeps what was made from a table current through a change that leaves its rows alone, and gives it the next revision.
+func (c *cache) outlast(changed *catalog.Table) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for key, entry := range c.entries {
+		c.entries[key] = entry.withTables(entry.content, func(t *catalog.Table) *catalog.Table {
+			if t.ID != changed.ID || t.Revision != changed.Revision {
+				return t
+			}
+			return logical.Edited(t, func(t *catalog.Table) { t.Revision++ })
+		})
 	}
+}
+
+// borrow starts a dry run's cache as another is. The dry run has copies of the temporary tables.
+func (c *cache) borrow(from *cache, copies map[*catalog.Table]*catalog.Table) {
+	for _, entry := range from.all() {
+		c.put(entry.withTables(entry.content.lent(), func(t *catalog.Table) *catalog.Table { return cmp.Or(copies[t], t) }))
+	}
+}
+
+func (e *cached) withTables(content *content, replace func(*catalog.Table) *catalog.Table) *cached {
+	uses := e.uses
+	uses.Tables = make([]*catalog.Table, len(e.uses.Tables))
+	for i, t := range e.uses.Tables {
+		uses.Tables[i] = replace(t)
+	}
+	return &cached{replace(e.table), uses, content}
 }
 
 func (e *cached) reads(match func(*catalog.Table) bool) bool {
@@ -102,10 +135,10 @@ func (e *cached) sameQuery(now bind.Uses) bool {
 		slices.EqualFunc(e.uses.Functions, now.Functions, func(a, b *catalog.Function) bool { return reflect.DeepEqual(a, b) })
 }
 
-// isCurrent reports whether the view has rows, and no statement has since changed it or a table below it.
+// isCurrent reports whether the entry has content, and no statement has since changed it or a table below it.
 func (e *cached) isCurrent(view *catalog.Table, now bind.Uses) bool {
 	sameRevision := func(a, b *catalog.Table) bool { return a.Revision == b.Revision }
-	return e.rows != nil && sameRevision(e.table, view) && slices.EqualFunc(e.uses.Tables, now.Tables, sameRevision)
+	return e.content != nil && sameRevision(e.table, view) && slices.EqualFunc(e.uses.Tables, now.Tables, sameRevision)
 }
 
 // sameTable reports whether two descriptions are of one table, or of one view with one query.

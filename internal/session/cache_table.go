@@ -2,18 +2,13 @@ package session
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
@@ -33,80 +28,104 @@ func (st *Statement) cacheTable(ctx context.Context, tree *syntax.Cache) (err er
 	if err != nil {
 		return err
 	}
-	entry := st.session.cache.find(t)
-	if entry == nil || !entry.sameQuery(uses) || !entry.isCurrent(t, uses) {
-		entry = &cached{table: t, uses: uses}
+	cache := &st.session.cache
+	entry := cache.find(t)
+	isNew := entry == nil || !entry.sameQuery(uses)
+	if isNew {
+		cache.put(&cached{table: t, uses: uses})
 	}
-	switch {
-	case tree.Lazy || t.Kind != catalog.KindView || !st.computesViews():
-	case isRandom(query):
-		if !st.session.forked {
-			err = st.RunBound(ctx, query, discard)
-		}
-	case entry.rows != nil:
-		return nil
-	default:
-		entry, err = st.computed(ctx, t, query, uses)
-		if st.session.forked && errors.Is(err, catalog.ErrNoRows) {
-			entry, err = &cached{table: t, uses: uses}, nil // later statements are planned with the view's query
-		}
+	found, _, err := st.newCacheView().Find(ctx, t, query, uses)
+	if found == nil && err == nil && !tree.Lazy && !st.session.forked {
+		err = st.RunBound(ctx, query, discard)
 	}
-	if err == nil && st.session.cache.find(t) != entry {
-		st.session.cache.put(entry)
+	if err != nil && isNew {
+		cache.remove(func(e *cached) bool { return sameTable(e.table, t) })
 	}
 	return diag.Place(tree.Pos(), err)
 }
 
-// isRandom reports whether a query draws values anew for each use. Spark then never finds it in its cache.
-func isRandom(query *logical.Query) (random bool) {
+// drawsAnew reports whether a query gets a new seed at each use. Spark then never finds it in its cache.
+func drawsAnew(query *logical.Query) (random bool) {
+	unseeded := func(e logical.Expr) bool {
+		call, ok := e.(*logical.Call)
+		return ok && call.Is(logical.Random) && (!call.Is(logical.TakesSeed) || len(call.Args) == 0)
+	}
 	logical.Visit(query.Root, func(n logical.Node) {
-		random = random || slices.ContainsFunc(logical.Exprs(n), func(e logical.Expr) bool { return !expr.Deterministic(e) })
+		sample, isSample := n.(*logical.Sample)
+		random = random || isSample && sample.Seed == nil ||
+			slices.ContainsFunc(logical.Exprs(n), func(e logical.Expr) bool { return logical.ContainsExpr(e, unseeded) })
 	})
 	return random
 }
 
-// computesViews reports whether the statement reads rows, and so is worth filling the cache for.
-// A dry run fills it only where Spark learns the size of the rows before it plans their next use.
-func (st *Statement) computesViews() bool {
+// readsRows reports whether Spark would run the queries that the statement binds, and so fill the caches that they use.
+func (st *Statement) readsRows() bool {
 	switch tree := st.Tree().(type) {
 	case *syntax.Cache:
 		return !tree.Lazy
-	case *syntax.Query, *syntax.SetVariables, *syntax.CreateTable:
-		return !st.session.forked
+	case *syntax.Explain:
+		return tree.Mode == "ANALYZE"
+	case *syntax.CreateTable:
+		return tree.Query != nil
+	case *syntax.Query, *syntax.SetVariables, *syntax.Analyze:
+		return true
 	}
-	return len(syntax.InsertsIn(st.Tree())) > 0 && !st.session.forked
+	return len(syntax.InsertsIn(st.Tree())) > 0
 }
 
-// computed runs a view's query, and keeps its rows.
-func (st *Statement) computed(ctx context.Context, view *catalog.Table, query *logical.Query, uses bind.Uses) (*cached, error) {
-	rows, err := st.session.space.NewTable(types.Nullable(derive.Fields(query, st.Settings())), func(emit func(*vector.Batch) error) error {
-		return st.RunBound(ctx, query, emit)
-	})
-	return &cached{view, uses, rows}, err
+// computesViews reports whether the rows of cached views are sure to be needed. In a dry run that is only where they are asked for by name.
+func (st *Statement) computesViews() bool {
+	_, caches := st.Tree().(*syntax.Cache)
+	return st.readsRows() && (caches || !st.session.forked)
 }
 
-// viewCache is the bind.Cache of one statement.
-type viewCache struct{ *Statement }
+// cacheView is the bind.Cache of one statement. All its uses of a view get one snapshot.
+type cacheView struct {
+	*Statement
+	found map[*content]foundView
+}
 
-func (c viewCache) Rows(ctx context.Context, view *catalog.Table, query *logical.Query, uses bind.Uses) (_ catalog.Snapshot, err error) {
-	cache := &c.session.cache
-	entry := cache.find(view)
-	if entry == nil || !entry.sameQuery(uses) {
-		return nil, nil
+type foundView struct {
+	cached *logical.Cached
+	rows   catalog.Snapshot
+}
+
+func (st *Statement) newCacheView() cacheView { return cacheView{st, map[*content]foundView{}} }
+
+func (c cacheView) Find(ctx context.Context, t *catalog.Table, query *logical.Query, uses bind.Uses) (_ *logical.Cached, _ catalog.Snapshot, err error) {
+	entry := c.session.cache.find(t)
+	if entry == nil || !entry.sameQuery(uses) || drawsAnew(query) {
+		return nil, nil, nil
 	}
-	if !entry.isCurrent(view, uses) {
-		if !c.computesViews() || isRandom(query) {
-			return nil, nil
+	if !entry.isCurrent(t, uses) {
+		entry = &cached{table: t, uses: uses}
+		if entry.content, err = c.newContent(ctx, t, query); err != nil {
+			return nil, nil, err
 		}
-		if entry, err = c.computed(ctx, view, query, uses); err != nil {
-			return nil, err
-		}
-		cache.put(entry)
+		c.session.cache.put(entry)
 	}
-	return entry.rows, nil
+	if t.Kind != catalog.KindView {
+		return entry.content.useTable(ctx, c.Statement, query.Root.(*logical.Scan).Table), nil, nil
+	}
+	view, seen := c.found[entry.content]
+	if !seen {
+		if view.cached, view.rows, err = entry.content.useView(ctx, c.Statement, query); err != nil {
+			return nil, nil, err
+		}
+		c.found[entry.content] = view
+	}
+	return view.cached, view.rows, nil
 }
 
-// uncache, as in Spark, also forgets what was made from a table or a stored view, but not from a temporary one.
+// recacheAs follows the rename of a table or a view, which stays cached, to be filled at its next use.
+func (st *Statement) recacheAs(ctx context.Context, old *catalog.Table, name catalog.Identifier) {
+	if entry := st.session.cache.find(old); entry != nil {
+		if t, _ := st.catalogs().Lookup(ctx, name, st.Viewpoint()); t != nil {
+			st.session.cache.put(&cached{table: t, uses: entry.uses})
+		}
+	}
+}
+
 func (st *Statement) uncache(ctx context.Context, tree *syntax.Uncache) error {
 	if tree.Name == nil {
 		st.session.cache.remove(func(*cached) bool { return true })
@@ -118,8 +137,7 @@ func (st *Statement) uncache(ctx context.Context, tree *syntax.Uncache) error {
 	} else if err != nil {
 		return err
 	}
-	isNamed := func(other *catalog.Table) bool { return sameTable(t, other) }
-	st.session.cache.remove(func(e *cached) bool { return isNamed(e.table) || (!t.Temporary || t.Given) && e.reads(isNamed) })
+	st.session.cache.forget(t)
 	return nil
 }
 

@@ -108,9 +108,8 @@ func viewsReadLater(script string) map[int]bool {
 		}
 		view, _ := parsed.Statement.(*syntax.CreateView)
 		if cache, ok := parsed.Statement.(*syntax.Cache); ok {
-			if view = cache.View; !cache.Lazy { // its query runs here, and later statements read the rows
-				delete(read, catalog.Identifier(cache.Name.Parts).Key())
-			}
+			view = cache.View
+			delete(read, catalog.Identifier(cache.Name.Parts).Key()) // its query is planned here, and later statements read the rows
 		}
 		if view != nil {
 			name := catalog.Identifier(view.Name.Parts).Key()

@@ -28,14 +28,16 @@ func (s *Session) fork() *fork {
 	s.mutex.Unlock()
 	own.routines.CopyFrom(&s.routines)
 	f := &fork{own, s, own.settings, map[*catalog.Table]*catalog.Table{}, s.store.Hold()}
+	copies := map[*catalog.Table]*catalog.Table{}
 	for _, t := range s.tables.Tables() {
 		copied := own.rehome(t)
 		if _, owned := copied.Source.(catalog.Owner); owned {
 			copied.Source = borrowed{t.Source}
 		}
-		f.originals[copied] = t
+		f.originals[copied], copies[t] = t, copied
 		own.tables.Put(copied)
 	}
+	own.cache.borrow(&s.cache, copies)
 	return f
 }
 

@@ -31,7 +31,7 @@ func (st *Statement) Env(ctx context.Context) bind.Env {
 		Positional: st.parameters.positional,
 		Named:      st.parameters.named,
 		Variables:  st.variables,
-		Cache:      viewCache{st},
+		Cache:      st.newCacheView(),
 	}
 }
 
@@ -77,7 +77,11 @@ func (st *Statement) bind(ctx context.Context, tree syntax.Statement) (*logical.
 	if query == nil {
 		return nil, diag.At(tree.Pos(), "this statement holds no query, so it has no plan")
 	}
-	return bind.Query(st.Env(ctx), query)
+	bound, err := bind.Query(st.Env(ctx), query)
+	if _, caches := tree.(*syntax.Cache); caches && err == nil {
+		bound.Root, _ = bind.WithoutOuterHints(bound.Root)
+	}
+	return bound, err
 }
 
 func (st *Statement) query(ctx context.Context, tree *syntax.Query) (*Result, error) {

@@ -36,6 +36,8 @@ type Statement struct {
 	settings       settings
 	variables      bind.Variables
 	parameters     parameters
+	// original is this statement, or the one that it is a copy of.
+	original *Statement
 	// rehearsed says that a dry run is carrying the statement out, which is worth only so much work.
 	rehearsed bool
 	// argumentError is about a parameter or a variable, and stops the statement on a cluster too.
@@ -50,7 +52,7 @@ func (s *Session) Statements(script string, args ...any) iter.Seq[*Statement] {
 		sources := syntax.Split(script)
 		for i, source := range sources {
 			st := &Statement{Script: script, Source: source, Last: i == len(sources)-1, session: s, settings: s.currentSettings()}
-			st.variables, st.Source.Dialect = s.currentVariables(), syntax.DialectOf(st.Settings())
+			st.original, st.variables, st.Source.Dialect = st, s.currentVariables(), syntax.DialectOf(st.Settings())
 			st.argumentError = cmp.Or(exec.Guard(st.substituteAll), invalid, st.take(&unused))
 			st.typed = st.Source.Text
 			st.SyntaxError = exec.Guard(st.resolve)

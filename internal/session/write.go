@@ -71,9 +71,11 @@ func (st *Statement) stageInsert(ctx context.Context, env bind.Env, writes *ware
 	if _, exists := t.FindPartition(in.Static); exists && in.IfNotExists && writes.IsEmpty() {
 		return nil
 	}
-	if err := st.write(ctx, bind.Write(bound.Rows, writes.Target(in), mode, tree.Pos(), st.Settings())); err != nil {
+	target := writes.Target(in)
+	if err := st.write(ctx, bind.Write(bound.Rows, target, mode, tree.Pos(), st.Settings())); err != nil {
 		return err
 	}
+	target.AfterCommit(func() { st.restoreSize(ctx, t.Name) })
 	// Spark lists the table anew for some plans of a later branch, and not for others. It refuses a static overwrite from itself.
 	if mode != catalog.Overwrite || !in.FromItself {
 		env.Catalog.Bar(bound.Table, fmt.Errorf("an earlier branch writes to %s, and whether Spark would read those rows here depends on its plan: "+
@@ -134,7 +136,10 @@ func (c creation) fromQuery(ctx context.Context) error {
 	if err := c.write(ctx, query); err != nil {
 		return err
 	}
-	return writes.Commit(ctx)
+	if err = writes.Commit(ctx); err == nil {
+		c.restoreSize(ctx, c.name)
+	}
+	return err
 }
 
 // checkNoChangeIsLost fails if the query has read the table that it replaces, and that has changed since.

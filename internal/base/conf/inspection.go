@@ -12,6 +12,8 @@ const HistogramsKey = "spark.sql.statistics.histogram.enabled"
 // Inspection holds the settings of ANALYZE, DESCRIBE and SHOW.
 type Inspection struct {
 	Histograms, AnalyzePartitions bool
+	// UpdateSizes stores a table's size after each statement that changes its files.
+	UpdateSizes bool
 	// DistinctError is the relative error of a stored distinct count.
 	DistinctError float64
 	// RedactedOptions is a valid regular expression.
@@ -25,6 +27,7 @@ func (s *Inspection) fields() []field {
 	return []field{
 		{HistogramsKey, "must be false for ANALYZE ... FOR COLUMNS", flag(&s.Histograms)},
 		{"spark.sql.statistics.updatePartitionStatsInAnalyzeTable.enabled", "ANALYZE TABLE analyses each partition too", flag(&s.AnalyzePartitions)},
+		{"spark.sql.statistics.size.autoUpdate.enabled", "a statement that changes a table's files stores its size", flag(&s.UpdateSizes)},
 		{"spark.sql.statistics.ndv.maxError", "relative error of the distinct counts that ANALYZE stores", factor(&s.DistinctError, d.DistinctError)},
 		{"spark.sql.redaction.options.regex", "DESCRIBE and SHOW hide the options and properties that match", typed(&s.RedactedOptions, d.RedactedOptions, validPattern, strings.Clone)},
 	}

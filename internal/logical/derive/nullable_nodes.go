@@ -28,7 +28,7 @@ func (s *scope) output(i int) types.Field {
 func (u *Nullability) definedAt(at place, enclosing *scope) types.Field {
 	if scan, ok := at.node.(*logical.Scan); ok {
 		field := scan.Table.Schema()[at.index]
-		field.Type, field.NotNull = scan.Columns[at.index].Type, catalog.IsFileColumn(field)
+		field.Type, field.NotNull = scan.Columns[at.index].Type, catalog.IsFileColumn(field) || scan.Cached != nil && scan.Cached.Fields[at.index].NotNull
 		return field
 	}
 	field, known := u.defined[at]

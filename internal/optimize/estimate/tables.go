@@ -1,27 +1,64 @@
 package estimate
 
 import (
+	"math"
 	"math/big"
 
+	"github.com/tenon-sql/tenon/internal/base/bytesize"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 func (e *Estimator) scan(n *logical.Scan) Size {
+	if n.Cached != nil {
+		return cachedSize(n)
+	}
 	if table, ok := n.Table.(catalog.Sized); ok {
-		switch size := table.Size(); size.Basis {
+		size := table.Size()
+		given := Size{Bytes: big.NewInt(size.Bytes)}
+		switch size.Basis {
 		case catalog.SizeAnalyzed:
-			return Size{Bytes: big.NewInt(size.Bytes)}.because("the analysed size of %s", n.Name)
+			if size.Growth != 0 {
+				return given.because("the size that the catalog stores for %s, whose files now hold %s", n.Name, bytesize.Format(size.Bytes+size.Growth))
+			}
+			return given.because("the size that the catalog stores for %s", n.Name)
 		case catalog.SizeOfPartitions:
-			return Size{Bytes: big.NewInt(size.Bytes)}.because("the files in the partitions of %s that the filter picks", n.Name)
+			return given.because("the files in %d of %d partitions of %s", size.Picked, size.Partitions, n.Name)
 		case catalog.SizeUnknown:
-			return Size{Bytes: big.NewInt(e.settings.DefaultSize)}.because("Spark's default, as %s is partitioned and neither analysed nor filtered by partition", n.Name)
+			return e.withCompressionFactor(e.settings.DefaultSize, "Spark's default for %s (partitioned, and neither analysed nor filtered by partition)", n.Name)
+		case catalog.SizeInMemory:
+			return given.because("the rows of %s in memory", n.Name)
 		}
 	}
-	bytes, factor := n.Table.Bytes(), e.settings.FileCompressionFactor
+	return e.withCompressionFactor(n.Table.Bytes(), "the files of %s", n.Name)
+}
+
+// withCompressionFactor scales a size that is not from a table's statistics. The product stays within 64 bits, as in Spark.
+func (e *Estimator) withCompressionFactor(bytes int64, format, name string) Size {
+	factor := e.settings.FileCompressionFactor
 	if factor == 1 {
-		return Size{Bytes: big.NewInt(bytes)}.because("the files of %s", n.Name)
+		return Size{Bytes: big.NewInt(bytes)}.because(format, name)
 	}
-	scaled, _ := new(big.Float).Mul(big.NewFloat(float64(bytes)), big.NewFloat(factor)).Int(nil)
-	return Size{Bytes: scaled}.because("the files of %s × compression factor %g", n.Name, factor)
+	size := Size{Bytes: big.NewInt(math.MaxInt64)}
+	if scaled := float64(bytes) * factor; scaled < math.MaxInt64 {
+		size.Bytes.SetInt64(int64(scaled))
+	}
+	return size.because(format+" × compression factor %g", name, factor)
+}
+
+func cachedSize(n *logical.Scan) Size {
+	if n.Cached.Size == nil {
+		size := New(n.Cached.Settings).Of(n.Cached.Query.Root)
+		size.From = nil
+		return size.because("Spark's estimate for %s, as no earlier statement has filled its cache", n.Name)
+	}
+	held := n.Cached.Size()
+	size := Size{Bytes: big.NewInt(held.Bytes), rows: held.Rows, rowsKnown: true}
+	switch held.Measured {
+	case held.Rows:
+		return size.because("the cached rows of %s", n.Name)
+	case 0:
+		return size.because("a guess at the cached rows of %s, which are out of reach", n.Name)
+	}
+	return size.because("the cached rows of %s, going by the first %d", n.Name, held.Measured)
 }

@@ -38,7 +38,7 @@ func (e *Estimator) readWidth(n logical.Node, readers []logical.Expr) int64 {
 	case *logical.Generate:
 		return generatedWidth(n, readers)
 	case *logical.Scan:
-		if e.settings.Features().PruneNestedFields {
+		if e.settings.Features().PruneNestedFields && n.Cached == nil {
 			return scannedWidth(n, readers)
 		}
 	}

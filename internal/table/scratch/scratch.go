@@ -91,6 +91,9 @@ func (t *Table) Schema() []types.Field { return t.fields }
 // Bytes implements catalog.Snapshot, with the size in memory.
 func (t *Table) Bytes() int64 { return t.bytes }
 
+// Size implements catalog.Sized.
+func (t *Table) Size() catalog.Size { return catalog.Size{Basis: catalog.SizeInMemory, Bytes: t.bytes} }
+
 // Rows implements catalog.Snapshot.
 func (t *Table) Rows(context.Context) (int64, error) { return t.rows, nil }
 

@@ -96,7 +96,11 @@ func (p *partitioned) list(ctx context.Context, c Contents, partitions []int32) 
 	if err != nil {
 		return nil, err
 	}
-	rows := &listed{files, catalog.Size{Basis: catalog.SizeOfPartitions, Bytes: files.Bytes(), Analysis: p.table.Analysis}, p.pinned.table}
+	size := catalog.Size{
+		Basis: catalog.SizeOfPartitions, Bytes: files.Bytes(), Analysis: p.table.Analysis,
+		Picked: len(partitions), Partitions: len(p.pinned.table.Partitions),
+	}
+	rows := &listed{files, size, p.pinned.table}
 	p.picks = append(p.picks, pick{partitions, rows})
 	return rows, nil
 }

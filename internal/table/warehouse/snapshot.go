@@ -34,7 +34,9 @@ func (s tableSource) Open(ctx context.Context, settings *conf.Settings) (catalog
 		now := seen.table
 		rows.size, rows.described = sizeOf(now, catalog.SizeOfFiles), now
 		spec.Path, spec.Store = now.Location, seen.store(s.warehouse)
-		rows.Table, err = source.OpenDeclared(ctx, spec, settings)
+		if rows.Table, err = source.OpenDeclared(ctx, spec, settings); err == nil && now.Analysis != nil {
+			rows.size.Growth = rows.Bytes() - now.Analysis.Bytes
+		}
 		return err
 	})
 	return &rows, err

@@ -93,6 +93,13 @@ type Bucketed interface {
 	Buckets() *Buckets
 }
 
+// BucketFiles is a bucketed table whose files are known.
+type BucketFiles interface {
+	Bucketed
+	// HasOneFileToABucket reports whether no bucket has more, over all partitions, so that sorted files make sorted buckets.
+	HasOneFileToABucket() bool
+}
+
 // SizeBasis says where a size comes from.
 type SizeBasis uint8
 

@@ -52,6 +52,7 @@ const (
 
 	IgnoresDuplicates // Spark takes it that repeating a row leaves the result as it is
 	IgnoresOrder      // the order of the rows makes no difference
+	Collects          // Spark keeps the values, or a sketch of them, in an object for each group
 	Totals            // it adds values up: the order matters only for floats, and all else may overflow
 )
 

@@ -95,6 +95,10 @@ func (s *simplifier) step(call *logical.Call) logical.Expr {
 		return s.simplifyCoalesce(call)
 	case logical.GetField, logical.Subscript, logical.Get:
 		return s.simplifyExtraction(call)
+	case logical.Add:
+		return s.withoutIdentity(call, 0)
+	case logical.Multiply:
+		return s.withoutIdentity(call, 1)
 	case logical.Cast:
 		if call.Args[0].DataType().Equal(call.Type) {
 			return call.Args[0]
@@ -102,6 +106,17 @@ func (s *simplifier) step(call *logical.Call) logical.Expr {
 	}
 	if isComparison(call.Op) {
 		return s.simplifyComparison(call)
+	}
+	return call
+}
+
+// withoutIdentity drops an integer operand that changes nothing, so that a key keeps its buckets.
+func (s *simplifier) withoutIdentity(call *logical.Call, identity int64) logical.Expr {
+	for i, arg := range call.Args {
+		literal, ok := arg.(*logical.Literal)
+		if other := call.Args[1-i]; ok && s.features.DropIdentityOperands && call.Type.IsIntegral() && literal.Value.Int == identity && other.DataType().Equal(call.Type) {
+			return other
+		}
 	}
 	return call
 }

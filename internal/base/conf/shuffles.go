@@ -13,6 +13,8 @@ type Shuffles struct {
 	MostBucketRatio int64
 	// AllKeysToJoin and AllKeysToGroup are false if rows that are partitioned by some of the keys need no shuffle.
 	AllKeysToJoin, AllKeysToGroup bool
+	// SinglePartitionBytes is the estimate up to which a join leaves sides in one partition.
+	SinglePartitionBytes int64
 	// UnionKeepsPartitioning holds where all the inputs are partitioned alike.
 	UnionKeepsPartitioning bool
 	// InitialPartitions, unless it is zero, replaces ShufflePartitions where adaptive execution merges small partitions.
@@ -25,7 +27,8 @@ type Shuffles struct {
 }
 
 var defaultShuffles = Shuffles{
-	Bucketing: true, MostBucketRatio: 4, AllKeysToJoin: true, UnionKeepsPartitioning: true, CoalescePartitions: true, LeastFilledShare: 0.2,
+	Bucketing: true, MostBucketRatio: 4, AllKeysToJoin: true, SinglePartitionBytes: 128 << 20,
+	UnionKeepsPartitioning: true, CoalescePartitions: true, LeastFilledShare: 0.2,
 }
 
 func (s *Settings) shuffleFields() []field {
@@ -37,6 +40,7 @@ func (s *Settings) shuffleFields() []field {
 		{"spark.sql.bucketing.coalesceBucketsInJoin.maxBucketRatio", "the most buckets that are merged into one", count(&s.MostBucketRatio, d.MostBucketRatio)},
 		{"spark.sql.requireAllClusterKeysForCoPartition", "a join shuffles a side that is partitioned by only some of its keys", boolean(&s.AllKeysToJoin, d.AllKeysToJoin)},
 		{"spark.sql.requireAllClusterKeysForDistribution", "so do aggregates and windows", flag(&s.AllKeysToGroup)},
+		{"spark.sql.maxSinglePartitionBytes", "largest estimate that a join leaves in one partition", size(&s.SinglePartitionBytes, d.SinglePartitionBytes)},
 		{"spark.sql.unionOutputPartitioning", "a union of inputs that are partitioned alike stays so", boolean(&s.UnionKeepsPartitioning, d.UnionKeepsPartitioning)},
 		{"spark.sql.adaptive.coalescePartitions.enabled", "whether Spark merges small partitions", boolean(&s.CoalescePartitions, d.CoalescePartitions)},
 		{"spark.sql.adaptive.coalescePartitions.initialPartitionNum", "partitions of a shuffle before they are merged", s.initialPartitions()},

@@ -34,6 +34,7 @@ type Set struct {
 	SettleSelfComparisons      bool // x = x is true where x is not NULL
 	UnwrapWideningCasts        bool // a constant is narrowed, in place of widening the column that it is compared with
 	CaseAsLogic                bool // a CASE that yields TRUE or FALSE is its condition
+	DropIdentityOperands       bool // x + 0 and x * 1 are x, for integers
 	PushIntoBranches           bool // an operator on a CASE of constants moves inside it
 
 	// Estimates.
@@ -41,7 +42,10 @@ type Set struct {
 	SumUniqueKeyJoins bool // a join on a unique key is as large as the sum of its sides, and not their product
 
 	// Shuffles.
-	UnionKeepsPartitioning bool // a union of inputs that are partitioned alike is partitioned as they are
+	PartitionThroughAliases bool // rows are known to be partitioned by a key under its new name, or by one that a broadcast join equates with it
+	PairAnyPartitionings    bool // a join can use buckets of any number, merged or by some of its keys, and shuffles the other side to match
+	TrustSortedBuckets      bool // sorted buckets of one file each spare a sort, whatever the settings
+	UnionKeepsPartitioning  bool // a union of inputs that are partitioned alike is partitioned as they are
 }
 
 // Of returns the features of a rule set. The auto rules build on the newest version's rewrites.
@@ -54,7 +58,7 @@ func Of[Rules fmt.Stringer](rules Rules) *Set {
 
 var byRules = map[string]*Set{"spark-2.4": &spark24, "spark-3.5": &spark35, "spark-4.1": &spark41}
 
-var spark24 = Set{Version: "Spark 2.4"}
+var spark24 = Set{Version: "Spark 2.4", TrustSortedBuckets: true}
 
 var spark35 = Set{
 	Version: "Spark 3.5",
@@ -87,6 +91,9 @@ var spark35 = Set{
 
 	ProjectUnderLimit: true,
 	SumUniqueKeyJoins: true,
+
+	PartitionThroughAliases: true,
+	PairAnyPartitionings:    true,
 }
 
 // spark41 has all that Spark 3.5 has.
@@ -94,6 +101,7 @@ var spark41 = func() Set {
 	s := spark35
 	s.Version = "Spark 4.1"
 
+	s.DropIdentityOperands = true
 	s.UnionKeepsPartitioning = true
 	return s
 }()

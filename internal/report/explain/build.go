@@ -40,6 +40,7 @@ type Options struct {
 // New reports a plan.
 func New(ctx context.Context, plan *physical.Plan, options Options) *Report {
 	b := &builder{Options: options, sparkSizes: estimate.New(options.Settings), ownSizes: auto.NewEstimator(ctx), joins: []*Join{}}
+	b.exchanges = plan.Exchanges(options.Settings)
 	report := &Report{Rules: options.Settings.Rules.String(), Settings: settingsRead(options.Settings.Settings), IgnoredHints: []IgnoredHint{}}
 	report.Place, report.Plan = b.place(options.Start), b.node(plan.Root)
 	report.Joins, report.Writes = b.joins, options.Writes
@@ -96,6 +97,7 @@ type builder struct {
 	Options
 	sparkSizes *estimate.Estimator
 	ownSizes   *auto.Estimator
+	exchanges  physical.Exchanges
 	joins      []*Join
 }
 
@@ -137,7 +139,7 @@ func (b *builder) node(n physical.Node) *Node {
 
 // described starts the report of a node with its words and its estimates.
 func (b *builder) described(n logical.Node) *Node {
-	node := &Node{}
+	node := &Node{Moves: newMoves(b.exchanges[n])}
 	node.Operator, node.Detail = describe(n)
 	if b.Settings.Rules == conf.Auto {
 		node.EstimatedBytes, _ = big.NewFloat(min(b.ownSizes.Bytes(n), math.MaxFloat64)).Int(nil)
@@ -201,6 +203,9 @@ func (b *builder) join(j *physical.Join) *Join {
 	report, source := newJoin(j.Facts, j.Decision), j.LogicalJoin()
 	report.From, report.Place, report.Notes = source.Origin.Construct, b.place(source.Origin.Pos), slices.Clone(source.Origin.Notes)
 	report.LeftDerivation, report.RightDerivation = b.derivation(source.Left, report.LeftBytes), b.derivation(source.Right, report.RightBytes)
+	if o := b.exchanges[source]; o != nil {
+		report.LeftShuffled, report.RightShuffled = new(o.Inputs[0].Last() != nil), new(o.Inputs[1].Last() != nil)
+	}
 	if j.Condition != nil {
 		report.Condition = expr.Format(j.Condition)
 	}

@@ -49,6 +49,8 @@ type Node struct {
 	// EstimatedRows is always Tenon's, as Spark has none. It is given under the auto rules and with Actual.
 	EstimatedRows *float64 `json:"estimated_rows,omitempty"`
 	Actual        *Actual  `json:"actual,omitempty"`
+	// Moves has one for each input, if Spark shuffles, sorts or broadcasts any, or would but for how the rows come.
+	Moves []Move `json:"moves,omitempty"`
 	// Join is the index in Report.Joins, if the operator is a join.
 	Join       *int    `json:"join,omitempty"`
 	Inputs     []*Node `json:"inputs,omitempty"`
@@ -95,6 +97,9 @@ type Join struct {
 	LeftBytes   *big.Int `json:"left_bytes"`
 	RightBytes  *big.Int `json:"right_bytes"`
 	Checks      []Check  `json:"checks"`
+	// LeftShuffled and RightShuffled say that Spark puts a shuffle right under the join or its sort. They are nil under the auto rules.
+	LeftShuffled  *bool `json:"left_shuffled,omitempty"`
+	RightShuffled *bool `json:"right_shuffled,omitempty"`
 
 	Condition string `json:"condition,omitempty"`
 	// The derivations lead to each side's size, one step after another.

@@ -84,6 +84,7 @@ func (p *printer) node(n *Node, branch, indent string) {
 	if n.Join != nil {
 		p.join(p.joins[*n.Join], margin)
 	}
+	p.moves(n.Moves, margin)
 	if n.Actual != nil {
 		p.actual(n.Actual, margin)
 	}
@@ -147,6 +148,15 @@ func (p *printer) join(j *Join, margin string) {
 			verdict = "yes"
 		}
 		p.field(margin, verdict, check.Rule+": "+check.Reason)
+	}
+}
+
+func (p *printer) moves(moves []Move, margin string) {
+	if len(moves) == 1 {
+		p.field(margin, "input", shortened(moves[0].String()))
+	} else if len(moves) == 2 && !moves[0].Broadcast && !moves[1].Broadcast { // the title tells of a broadcast
+		p.field(margin, "left", moves[0].String())
+		p.field(margin, "right", moves[1].String())
 	}
 }
 

@@ -108,9 +108,6 @@ func (p *partitioned) list(ctx context.Context, c Contents, partitions []int32) 
 // Size implements catalog.Sized.
 func (p *partitioned) Size() catalog.Size { return sizeOf(p.table, catalog.SizeUnknown) }
 
-// Buckets implements catalog.Bucketed.
-func (p *partitioned) Buckets() *catalog.Buckets { return p.table.Buckets }
-
 // OrderVaries implements catalog.Computed.
 func (p *partitioned) OrderVaries() bool { return p.table.OrderVaries }
 

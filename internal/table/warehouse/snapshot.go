@@ -71,6 +71,3 @@ func (l *listed) Size() catalog.Size { return l.size }
 
 // OrderVaries implements catalog.Computed.
 func (l *listed) OrderVaries() bool { return l.described.OrderVaries }
-
-// Buckets implements catalog.Bucketed.
-func (l *listed) Buckets() *catalog.Buckets { return l.described.Buckets }

@@ -29,6 +29,8 @@ func (s *selection) buildSmallSide(rule string, strategy Strategy, mayBuild func
 			return false, s.sized(side) + " has no valid size"
 		case size.Cmp(limit) > 0:
 			return false, s.sized(side) + " is over the threshold of " + bytesize.FormatBig(limit)
+		case strategy == BroadcastHashJoin && s.demotion(side) != "":
+			return false, s.demotion(side)
 		}
 		return true, s.sized(side) + " is within the threshold of " + bytesize.FormatBig(limit)
 	}

@@ -54,6 +54,8 @@ type Settings struct {
 	LocalMapThreshold int64
 	// AdvisoryPartitionBytes is spark.sql.adaptive.advisoryPartitionSizeInBytes.
 	AdvisoryPartitionBytes int64
+	// NonEmptyPartitionRatio is spark.sql.adaptive.nonEmptyPartitionRatioForBroadcastJoin.
+	NonEmptyPartitionRatio float64
 }
 
 // DefaultSettings returns Spark 4.1's defaults.
@@ -66,6 +68,7 @@ func DefaultSettings() Settings {
 		OptimizeNullAwareAnti:  true,
 		Adaptive:               true,
 		AdvisoryPartitionBytes: 64 << 20,
+		NonEmptyPartitionRatio: 0.2,
 	}
 }
 

@@ -20,19 +20,17 @@ type Shuffles struct {
 	// InitialPartitions, unless it is zero, replaces ShufflePartitions where adaptive execution merges small partitions.
 	InitialPartitions  int64
 	CoalescePartitions bool
-	// LeastFilledShare is the share of a shuffle's partitions that must hold rows for it to be broadcast.
-	LeastFilledShare float64
 	// ForceSkewJoin splits skewed partitions even if that costs another shuffle.
 	ForceSkewJoin bool
 }
 
 var defaultShuffles = Shuffles{
 	Bucketing: true, MostBucketRatio: 4, AllKeysToJoin: true, SinglePartitionBytes: 128 << 20,
-	UnionKeepsPartitioning: true, CoalescePartitions: true, LeastFilledShare: 0.2,
+	UnionKeepsPartitioning: true, CoalescePartitions: true,
 }
 
 func (s *Settings) shuffleFields() []field {
-	d := defaultShuffles
+	d := Default()
 	return []field{
 		{"spark.sql.sources.bucketing.enabled", "buckets may spare a shuffle", boolean(&s.Bucketing, d.Bucketing)},
 		{"spark.sql.legacy.bucketedTableScan.outputOrdering", "sorted buckets of one file each may spare a sort", flag(&s.SortedBuckets)},
@@ -44,7 +42,7 @@ func (s *Settings) shuffleFields() []field {
 		{"spark.sql.unionOutputPartitioning", "a union of inputs that are partitioned alike stays so", boolean(&s.UnionKeepsPartitioning, d.UnionKeepsPartitioning)},
 		{"spark.sql.adaptive.coalescePartitions.enabled", "whether Spark merges small partitions", boolean(&s.CoalescePartitions, d.CoalescePartitions)},
 		{"spark.sql.adaptive.coalescePartitions.initialPartitionNum", "partitions of a shuffle before they are merged", s.initialPartitions()},
-		{"spark.sql.adaptive.nonEmptyPartitionRatioForBroadcastJoin", "share of partitions with rows under which a side is not broadcast", share(&s.LeastFilledShare, d.LeastFilledShare)},
+		{"spark.sql.adaptive.nonEmptyPartitionRatioForBroadcastJoin", "share of partitions with rows under which a side is not broadcast", share(&s.NonEmptyPartitionRatio, d.NonEmptyPartitionRatio)},
 		{"spark.sql.adaptive.forceOptimizeSkewedJoin", "split skewed partitions even if that costs a shuffle", flag(&s.ForceSkewJoin)},
 	}
 }

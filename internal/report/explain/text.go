@@ -11,11 +11,12 @@ import (
 	"unicode"
 
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
+	"github.com/tenon-sql/tenon/internal/base/conf"
 )
 
 // WriteText prints the plan as a tree, with each join's sizes and checks under it.
 func (r *Report) WriteText(w io.Writer) error {
-	p := &printer{joins: r.Joins}
+	p := &printer{joins: r.Joins, sparks: r.Rules != conf.Auto.String()}
 	p.heading(r.Rules, r.Settings, len(r.Joins) > 0)
 	for _, write := range r.Writes {
 		p.line("", "Writes: "+write)
@@ -44,6 +45,8 @@ func (d *Decision) WriteText(w io.Writer) error {
 type printer struct {
 	text  strings.Builder
 	joins []*Join
+	// sparks says that the sizes are Spark's estimates.
+	sparks bool
 }
 
 // line escapes what could drive a terminal, as names and literals come from the user's files and SQL.
@@ -80,7 +83,7 @@ func (p *printer) node(n *Node, branch, indent string) {
 	if n.Join != nil {
 		title = p.joins[*n.Join].title()
 	}
-	p.line(branch, title+"  ["+estimated(n)+"]")
+	p.line(branch, title+"  ["+p.estimated(n)+"]")
 	if n.Join != nil {
 		p.join(p.joins[*n.Join], margin)
 	}
@@ -100,8 +103,17 @@ func (p *printer) node(n *Node, branch, indent string) {
 	}
 }
 
-func estimated(n *Node) string {
-	text := bytesize.FormatBig(n.EstimatedBytes)
+// size says whose estimate a terabyte or more is, lest the product of two small tables read as a fault of Tenon's.
+func (p *printer) size(bytes *big.Int) string {
+	const terabyteBits = 40
+	if p.sparks && bytes.BitLen() > terabyteBits {
+		return bytesize.FormatBig(bytes) + " by Spark's estimate"
+	}
+	return bytesize.FormatBig(bytes)
+}
+
+func (p *printer) estimated(n *Node) string {
+	text := p.size(n.EstimatedBytes)
 	if n.EstimatedRows != nil {
 		text = "estimated " + countRows(*n.EstimatedRows) + ", " + text
 	}
@@ -140,8 +152,8 @@ func (p *printer) join(j *Join, margin string) {
 	for _, note := range j.Notes {
 		p.field(margin, "note", shortened(note))
 	}
-	p.field(margin, "left", derived(j.LeftBytes, j.LeftDerivation))
-	p.field(margin, "right", derived(j.RightBytes, j.RightDerivation))
+	p.field(margin, "left", p.derived(j.LeftBytes, j.LeftDerivation))
+	p.field(margin, "right", p.derived(j.RightBytes, j.RightDerivation))
 	for _, check := range j.Checks {
 		verdict := "no"
 		if check.Passed {
@@ -160,11 +172,11 @@ func (p *printer) moves(moves []Move, margin string) {
 	}
 }
 
-func derived(bytes *big.Int, steps []Step) string {
+func (p *printer) derived(bytes *big.Int, steps []Step) string {
 	if bytes == nil {
 		return "unknown"
 	}
-	text := bytesize.FormatBig(bytes)
+	text := p.size(bytes)
 	for i, step := range steps {
 		switch {
 		case i > 0:

@@ -35,6 +35,7 @@ type Settings struct {
 	Functions
 	Output
 	Shuffles
+	ShuffleFiles
 	Costs
 
 	ANSI          bool

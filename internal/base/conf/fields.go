@@ -17,7 +17,7 @@ type field struct {
 // fields lists every setting that Tenon obeys.
 func (s *Settings) fields() []field {
 	return slices.Concat(s.generalFields(), s.Parsing.fields(), s.Binding.fields(), s.Functions.fields(), s.Output.fields(), s.Tables.fields(), s.Inspection.fields(),
-		s.shuffleFields(), s.Costs.fields())
+		s.shuffleFields(), s.Costs.fields(), s.ShuffleFiles.fields())
 }
 
 func (s *Settings) generalFields() []field {

@@ -2,9 +2,12 @@ package shufflesize
 
 import (
 	"math/bits"
+	"sync"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 // Spark's UnsafeRow is made of words: a bit for each field that is NULL, a word for each field, and then the values
@@ -35,6 +38,24 @@ func slotBytes(t types.Type) int {
 	}
 	return word
 }
+
+// RowBytes returns an expression for the size, in Spark's memory, of a row of the columns.
+func RowBytes(columns []*logical.Column) logical.Expr {
+	call := &logical.Call{Function: rowBytes(), Type: types.Int64}
+	for _, column := range columns {
+		call.Args = append(call.Args, column)
+	}
+	return call
+}
+
+var rowBytes = sync.OnceValue(func() *logical.Function {
+	return expr.Scalar{Name: "row_bytes", Traits: logical.TakesNulls | logical.NeverNull | logical.Safe,
+		Kernel: expr.Always(func(out *vector.Vector, args []*vector.Vector, n int) error {
+			out.Reset(n)
+			rowSizes(args, out.Ints)
+			return nil
+		})}.Function()
+})
 
 // rowSizes writes the size of each row of cols into sizes.
 func rowSizes(cols []*vector.Vector, sizes []int64) {

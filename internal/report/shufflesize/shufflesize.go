@@ -28,8 +28,12 @@ func Measurer(settings *conf.Settings, run func(root logical.Node, emit func(*ve
 		if stage.Partitions > MostPartitions {
 			return nil, ErrTooManyPartitions
 		}
+		codec, err := newCodec(settings.ShuffleFiles)
+		if err != nil {
+			return nil, err
+		}
 		items := logical.PassThrough(stage.Rows.Output())
-		s := &shuffle{columns: len(items), sampler: sampler{codec: newLZ4(), partitions: make([]partition, max(stage.Partitions, 1))}}
+		s := &shuffle{columns: len(items), sampler: sampler{codec: codec, partitions: make([]partition, max(stage.Partitions, 1))}}
 		for _, key := range stage.Keys {
 			items = append(items, logical.Item{Column: logical.NewColumn("key", key.DataType()), Expr: key})
 		}

@@ -5,10 +5,10 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/report/shufflesize"
 )
 
 // census is a plan that groups both sides of a join together by its keys. One row for each key tells
@@ -24,7 +24,7 @@ type census struct {
 }
 
 type censusSide struct {
-	rows, textBytes int
+	rows, bytes int
 	// least and greatest hold, for each key that is a risky cast, the extremes of the values that were cast.
 	least, greatest []int
 }
@@ -48,7 +48,7 @@ func newCensus(join *physical.Join, settings *conf.Settings) (*census, error) {
 	}
 	for i, side := range bothSides {
 		input, s := onSide(side, join.LogicalJoin().Left, join.LogicalJoin().Right), &c.sides[i]
-		s.rows, s.textBytes = b.total(logical.Sum, i, logical.Int(types.Int64, 1)), b.total(logical.Sum, i, b.textBytes(input.Output()))
+		s.rows, s.bytes = b.total(logical.Sum, i, logical.Int(types.Int64, 1)), b.total(logical.Sum, i, shufflesize.RowBytes(input.Output()))
 		for _, key := range join.Keys {
 			e := onSide(side, key.Left, key.Right)
 			var original logical.Expr
@@ -99,50 +99,10 @@ func (b *censusBuilder) total(op logical.Op, side int, e logical.Expr) int {
 }
 
 func (b *censusBuilder) call(name string, args ...logical.Expr) logical.Expr {
-	return b.orNull(builtin.Registry().Resolve(name, args, 0, b.settings))
-}
-
-func (b *censusBuilder) orNull(e logical.Expr, err error) logical.Expr {
+	e, err := builtin.Registry().Resolve(name, args, 0, b.settings)
 	if err != nil {
 		b.err = errors.Join(b.err, err)
 		return logical.Null(types.Null)
 	}
 	return e
-}
-
-// textBytes adds up the lengths of a row's values that have no fixed size. A nested value counts as its text.
-func (b *censusBuilder) textBytes(columns []*logical.Column) logical.Expr {
-	var sum logical.Expr
-	for _, column := range columns {
-		value := logical.Expr(column)
-		if !variesInSize(column) {
-			continue
-		} else if column.Type.Layout() != types.LayoutBytes {
-			value = b.orNull(expr.Cast(column, types.String, 0, b.settings))
-		}
-		length := b.call("coalesce", b.call("octet_length", value), logical.Int(types.Int64, 0))
-		if sum == nil {
-			sum = length
-		} else {
-			sum = b.call("+", sum, length)
-		}
-	}
-	return sum
-}
-
-func variesInSize(column *logical.Column) bool { return column.Type.Layout() > types.LayoutFloat }
-
-// fixedRowBytes is the size of a row in Spark's memory, apart from its textBytes:
-// a bit and a word for each column, room for any wide decimal, and on average half a word of padding after a string.
-func fixedRowBytes(columns []*logical.Column) int64 {
-	const word = 8
-	bytes := int64(word * ((len(columns)+63)/64 + len(columns)))
-	for _, column := range columns {
-		if column.Type.IsWide() {
-			bytes += 2 * word
-		} else if variesInSize(column) {
-			bytes += word / 2
-		}
-	}
-	return bytes
 }

@@ -61,12 +61,10 @@ type tally struct {
 	measurement
 	census   *census
 	settings *conf.Settings
-	rowBytes [2]int64
 }
 
 func newTally(c *census, settings *conf.Settings) *tally {
 	t := &tally{census: c, settings: settings}
-	t.rowBytes = [2]int64{fixedRowBytes(c.join.LogicalJoin().Left.Output()), fixedRowBytes(c.join.LogicalJoin().Right.Output())}
 	for i, side := range t.sides() {
 		side.partitions, side.merged, side.dropsNulls = map[int64]int64{}, make([]mergedValues, len(c.join.Keys)), dropsNullKeys(c.join, bothSides[i], settings)
 	}
@@ -110,7 +108,7 @@ func (t *tally) addSide(i int, b *vector.Batch, row int, matchable bool) (rows i
 			return rows
 		}
 	}
-	bytes := rows*t.rowBytes[i] + totalAt(b, columns.textBytes, row)
+	bytes := totalAt(b, columns.bytes, row)
 	side.Rows, side.Bytes, side.distinctKeys = side.Rows+rows, side.Bytes+bytes, side.distinctKeys+1
 	if t.census.hash == absent {
 		return rows

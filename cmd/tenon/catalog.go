@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -16,12 +14,13 @@ import (
 
 func (a *app) catalogCommand() *cobra.Command {
 	var (
-		flags sessionFlags
-		path  string
+		flags    sessionFlags
+		path     string
+		noBounds bool
 	)
 	command := &cobra.Command{
 		Use:   "catalog [TABLE | DATABASE]...",
-		Short: "Write tables' columns and sizes to a file, to plan with when the data is out of reach",
+		Short: "Write tables' columns, sizes, partitions, buckets and statistics to a file, to plan without the data",
 		Example: `  tenon catalog --data examples/shop -o shop.json
   tenon catalog --warehouse wh dw -o dw.json
   tenon catalog --remote sc://spark.example.com:15002 sales.orders sales.customers -o sales.json
@@ -29,55 +28,61 @@ func (a *app) catalogCommand() *cobra.Command {
 	}
 	command.RunE = a.work(func(ctx context.Context, names []string) error {
 		return a.withSession(ctx, command, &flags, func(s *session.Session) error {
-			switch tables, err := s.CatalogEntries(ctx, names); {
-			case err != nil:
+			tables, err := s.CatalogEntries(ctx, names)
+			if err != nil {
 				return err
-			case len(tables) == 0:
+			} else if len(tables) == 0 {
 				return errors.New("there are no tables: give some with --data, --table, --warehouse or --remote")
-			case path == "" || path == "-":
-				return catalogfile.Write(a.stdout, tables)
-			default:
-				return s.SaveCatalog(ctx, path, tables)
 			}
+			if without := catalogfile.WithoutBounds(tables); without != nil && noBounds {
+				tables = without
+			} else if without != nil {
+				s.Note("the file holds the least and the greatest value of analysed columns; --no-bounds leaves them out")
+			}
+			if path == "" || path == "-" {
+				return catalogfile.Write(a.stdout, tables)
+			}
+			return s.SaveCatalog(ctx, path, tables)
 		})
 	}, os.Interrupt)
 	flags.register(command)
 	command.Flags().VarP(into(&path, "FILE", nonEmpty), "output", "o", "write to `FILE` (default: standard output)")
+	command.Flags().BoolVar(&noBounds, "no-bounds", false, "leave out each analysed column's least and greatest value, which are values from its rows")
 	return command
 }
 
 // addCatalogs refuses two files that describe one table.
 func addCatalogs(s *session.Session, paths []string) error {
-	described := map[catalog.Key]string{}
+	type entry struct {
+		table *catalog.Table
+		path  string
+	}
+	described := map[catalog.Key]entry{}
 	for _, path := range paths {
-		tables, err := addCatalog(s, path)
-		if err != nil {
+		if err := addCatalog(s, path); err != nil {
 			return err
 		}
-		for _, table := range tables {
-			name := table.Name.Key()
-			if other, taken := described[name]; taken && other != path {
-				return usagef("--catalog: both %s and %s describe the table %s", other, path, table.Name)
+		for _, table := range s.Catalog().Tables() {
+			earlier, taken := described[table.Name.Key()]
+			if earlier.table == table {
+				continue
+			} else if taken && earlier.path != path {
+				return usagef("--catalog: both %s and %s describe the table %s", earlier.path, path, table.Name)
 			}
-			described[name] = path
+			described[table.Name.Key()] = entry{table, path}
 		}
 	}
 	return nil
 }
 
-func addCatalog(s *session.Session, path string) ([]catalogfile.Table, error) {
+func addCatalog(s *session.Session, path string) error {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, usagef("--catalog: %w", err)
+		return usagef("--catalog: %w", err)
 	}
 	defer func() { _ = file.Close() }()
-	var text bytes.Buffer
-	tables, err := catalogfile.Read(io.TeeReader(file, &text))
-	if err == nil {
-		err = s.AddCatalog(&text)
+	if err := s.AddCatalog(file); err != nil {
+		return usagef("%s: %w", path, err)
 	}
-	if err != nil {
-		return nil, usagef("%s: %w", path, err)
-	}
-	return tables, nil
+	return nil
 }

@@ -13,7 +13,7 @@ type growing struct{ size int64 }
 
 func (g *growing) Open(context.Context, *conf.Settings) (catalog.Snapshot, error) {
 	g.size++
-	return &catalog.Unreachable{Size: g.size}, nil
+	return &catalog.Unreachable{FileBytes: g.size}, nil
 }
 
 func TestScopeFindsATableOnceAndFilesLast(t *testing.T) {

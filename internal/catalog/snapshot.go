@@ -36,6 +36,13 @@ type Partitioned interface {
 	Pick(ctx context.Context, filters ...reading.Filter) (Snapshot, error)
 }
 
+// Weighed is a partitioned table that can list its files.
+type Weighed interface {
+	Partitioned
+	// Parts returns each partition with the size of its files.
+	Parts(ctx context.Context) ([]Part, error)
+}
+
 // Filed is a table that can tell which file each row is in.
 type Filed interface {
 	Snapshot
@@ -77,6 +84,10 @@ type Size struct {
 	Picked, Partitions int
 	// Growth is how much more than an analysed size the files hold now. It is zero unless they have been listed.
 	Growth int64
+	// Unlisted says that the partitions are not known, and so not counted.
+	Unlisted bool
+	// Caveat, unless it is empty, says why Spark will find another size. It is a phrase such as "an estimate, as ...".
+	Caveat string
 }
 
 // CacheSize is what Spark's cache counts for a table or a view.
@@ -113,6 +124,8 @@ const (
 	SizeUnknown
 	// SizeInMemory is that of rows which are in no file.
 	SizeInMemory
+	// SizeOnCluster is a cluster's own estimate.
+	SizeOnCluster
 )
 
 // Statistics describes one column. It guides plans and must never decide a result.
@@ -120,5 +133,6 @@ type Statistics struct {
 	Min, Max types.Value // NULL if unknown
 	Nulls    int64
 	Distinct int64 // 0 if unknown
+	Length   int64 // the average of a string or a binary, or 0 if unknown
 	Sorted   bool  // the rows seem to be stored in ascending order
 }

@@ -20,7 +20,7 @@ const (
 	KindExternal
 	// KindView has the rows of a query.
 	KindView
-	// KindUnreachable has only columns and a size: it is in a catalog file, or on a cluster.
+	// KindUnreachable has only a description and sizes: it is in a catalog file, or on a cluster.
 	KindUnreachable
 )
 

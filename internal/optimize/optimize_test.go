@@ -7,15 +7,14 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -29,10 +28,9 @@ func bound(t testing.TB, sql string, settings *conf.Settings) *logical.Query {
 	must(t, err)
 	var tables catalog.Store
 	for i, table := range randomsql.Tables {
-		tables.Put((&catalog.Unreachable{Fields: fields, Size: int64(i+1) * 1000}).Named(catalog.Identifier{table.Name}))
+		tables.Put((&catalog.Unreachable{Name: catalog.Identifier{table.Name}, Columns: fields, FileBytes: int64(i+1) * 1000}).Described())
 	}
-	days := daily{Unreachable: &catalog.Unreachable{Fields: append(slices.Clip(fields), types.Field{Name: "day", Type: types.Int32})}}
-	tables.Put(&catalog.Table{Name: catalog.Identifier{"daily"}, Source: catalog.Fixed{Snapshot: days}})
+	tables.Put(daily(fields).Described())
 	tree, err := syntax.ParseQuery(sql)
 	must(t, err)
 	query, err := bind.Query(bind.Env{Catalog: catalog.NewScope(&tables, nil, settings), Settings: *settings}, tree)
@@ -41,23 +39,12 @@ func bound(t testing.TB, sql string, settings *conf.Settings) *logical.Query {
 }
 
 // daily is partitioned by its last column, whose values are 1 to 10. Each partition has 100 bytes.
-type daily struct{ *catalog.Unreachable }
-
-func (daily) PartitionColumns() int { return 1 }
-
-func (daily) Size() catalog.Size { return catalog.Size{Basis: catalog.SizeUnknown} }
-
-func (d daily) Pick(_ context.Context, filters ...reading.Filter) (catalog.Snapshot, error) {
-	days := vector.NewBatch([]types.Type{types.Int32})
-	for ; days.Len < 10; days.Len++ {
-		days.Cols[0].AppendValue(types.IntValue(int64(days.Len + 1)))
+func daily(fields []types.Field) *catalog.Unreachable {
+	t := &catalog.Unreachable{Name: catalog.Identifier{"daily"}, Columns: append(slices.Clip(fields), types.Field{Name: "day", Type: types.Int32}), PartitionedBy: 1}
+	for day := range 10 {
+		t.Parts, t.FileBytes = append(t.Parts, catalog.Part{Values: []string{strconv.Itoa(day + 1)}, Bytes: 100}), t.FileBytes+100
 	}
-	predicate, err := filters[0].New()
-	if err != nil {
-		return nil, err
-	}
-	picked, err := predicate.Select(days)
-	return &catalog.Unreachable{Fields: d.Fields, Size: 100 * int64(len(picked))}, err
+	return t
 }
 
 func must(t testing.TB, err error) {

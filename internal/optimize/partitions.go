@@ -8,6 +8,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
+	"github.com/tenon-sql/tenon/internal/optimize/auto"
 )
 
 // prunePartitions narrows the scan of a catalog's table to the partitions that the filter above it can pass.
@@ -49,6 +50,7 @@ func (o *optimizer) isOnlyOf(e logical.Expr, columns []*logical.Column) bool {
 func (o *optimizer) filterOf(condition logical.Expr, scan *logical.Scan) reading.Filter {
 	columns := logical.ColumnsIn(condition)
 	filter := reading.Filter{New: func() (reading.Predicate, error) { return expr.CompilePredicate(condition, columns, o.settings) }}
+	filter.Share = func() float64 { return auto.NewEstimator(o.ctx).Share(condition, scan) }
 	for _, column := range columns {
 		filter.Columns = append(filter.Columns, slices.Index(scan.Columns, column))
 	}

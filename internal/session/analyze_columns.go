@@ -6,14 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"strings"
-	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -33,8 +30,8 @@ func (st *Statement) analyzeColumns(ctx context.Context, t *catalog.Table, tree 
 	}
 	items := []string{"count(*)"}
 	for _, field := range fields {
-		if typicalLength(field.Type) == 0 {
-			return diag.AnalyzeColumnType.With(field.Type, field.Name, fullName(t)).Errorf("the column %s cannot be analysed, as it is of the type %s", field.Name, field.Type)
+		if catalog.TypicalLength(field.Type) == 0 {
+			return cannotAnalyze(t, field)
 		}
 		rest := "min(%[1]s), max(%[1]s)"
 		if field.Type.Layout() == types.LayoutBytes {
@@ -60,36 +57,20 @@ func (st *Statement) analyzeColumns(ctx context.Context, t *catalog.Table, tree 
 	return nil
 }
 
+func cannotAnalyze(t *catalog.Table, field types.Field) error {
+	return diag.AnalyzeColumnType.With(field.Type, field.Name, fullName(t)).Errorf("the column %s cannot be analysed, as it is of the type %s", field.Name, field.Type)
+}
+
 // columnAnalysis takes a column's count, its distinct count, and its bounds or else its average and greatest length.
 func columnAnalysis(t types.Type, rows int64, measured []types.Value) catalog.ColumnAnalysis {
 	count, low, high := measured[0].Int, measured[2], measured[3]
-	c := catalog.ColumnAnalysis{Nulls: rows - count, Distinct: min(measured[1].Int, count), AverageLength: typicalLength(t), MaxLength: typicalLength(t)}
+	c := catalog.ColumnAnalysis{Nulls: rows - count, Distinct: min(measured[1].Int, count), AverageLength: catalog.TypicalLength(t), MaxLength: catalog.TypicalLength(t)}
 	switch {
 	case count == 0:
 	case t.Layout() == types.LayoutBytes:
 		c.AverageLength, c.MaxLength = low.Int, high.Int
 	default:
-		c.Min, c.Max = new(storedBound(t, low)), new(storedBound(t, high))
+		c.Min, c.Max = new(catalog.StoredBound(t, low)), new(catalog.StoredBound(t, high))
 	}
 	return c
-}
-
-func storedBound(t types.Type, value types.Value) string {
-	if t.Kind == types.KindTimestamp || t.Kind == types.KindTimestampNTZ {
-		return time.UnixMicro(value.Int).UTC().Format(catalog.AnalysisTime)
-	}
-	return string(spell.AppendCast(nil, vector.Of(t, value), 0, time.UTC))
-}
-
-var typicalLengths = map[types.Kind]int64{
-	types.KindBool: 1, types.KindInt8: 1, types.KindInt16: 2, types.KindInt32: 4, types.KindInt64: 8, types.KindFloat32: 4, types.KindFloat64: 8,
-	types.KindDecimal: 8, types.KindDate: 4, types.KindTimestamp: 8, types.KindTimestampNTZ: 8, types.KindString: 20, types.KindBinary: 100,
-}
-
-// typicalLength returns the bytes that Spark assumes for a value, or 0 if it does not analyse the type.
-func typicalLength(t types.Type) int64 {
-	if t.Kind == types.KindDecimal && t.IsWide() {
-		return 16
-	}
-	return typicalLengths[t.Kind]
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
+	"github.com/tenon-sql/tenon/internal/optimize/staged"
 	"github.com/tenon-sql/tenon/internal/table/cachesize"
 	"github.com/tenon-sql/tenon/internal/table/scratch"
 )
@@ -46,8 +47,8 @@ func (st *Statement) newContent(ctx context.Context, t *catalog.Table, query *lo
 	fields, root := derive.Fields(query, st.Settings()), plan.Optimized.Root
 	c := &content{planned: logical.Cached{Query: &logical.Query{Root: withoutCachedRows(root), Names: query.Names}, Settings: st.Settings(), Fields: fields}}
 	if t.Kind == catalog.KindView && st.session.forked && !canRun(ctx, plan.Root) {
-		c.standIn = &catalog.Unreachable{Fields: types.Plain(types.Nullable(fields)), Size: guessedBytes(ctx, root)}
-		c.size = new(cachesize.Guess(fields, auto.NewEstimator(ctx).Rows(root)))
+		c.standIn = staged.Table(ctx, root, staged.Layout{Columns: types.Nullable(fields)}, st.Settings())
+		c.standIn.Name, c.size = t.Name, new(cachesize.Guess(fields, float64(c.standIn.Guess.Rows)))
 	}
 	return c, nil
 }
@@ -57,7 +58,9 @@ func withoutCachedRows(root logical.Node) logical.Node {
 	return logical.RewriteUp(root, func(n logical.Node) logical.Node {
 		if scan, ok := n.(*logical.Scan); ok && scan.Cached != nil {
 			if rows, ok := scan.Table.(*scratch.Table); ok {
-				return logical.Edited(scan, func(s *logical.Scan) { s.Table = &catalog.Unreachable{Fields: rows.Schema(), Size: rows.Bytes()} })
+				return logical.Edited(scan, func(s *logical.Scan) {
+					s.Table = &catalog.Unreachable{Name: catalog.Identifier{s.Name}, Columns: rows.Schema(), FileBytes: rows.Bytes()}
+				})
 			}
 		}
 		return logical.MapExprs(n, func(e logical.Expr) logical.Expr {

@@ -10,14 +10,15 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/catalog/catalogfile"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/warehouse"
 )
 
 // AddCatalog names the tables of a catalog file, which can be planned with but not read.
 func (s *Session) AddCatalog(file io.Reader) error {
-	tables, err := catalogfile.Read(file)
+	tables, err := catalogfile.Read(file, s.Warn)
 	for _, table := range tables {
-		s.tables.Put(table.Described())
+		s.tables.Put(catalogfile.Described(table))
 	}
 	return err
 }
@@ -29,7 +30,7 @@ func (s *Session) emptyStatement() *Statement {
 
 // CatalogEntries describes the named tables, and those of the named databases. With no names it describes all
 // that the session was given or has in its warehouse, or failing those the backend's.
-func (s *Session) CatalogEntries(ctx context.Context, names []string) (tables []catalogfile.Table, err error) {
+func (s *Session) CatalogEntries(ctx context.Context, names []string) (tables []*catalog.Unreachable, err error) {
 	st := s.emptyStatement()
 	if err := s.backend.Prepare(ctx, st); err != nil {
 		return nil, err
@@ -44,15 +45,11 @@ func (s *Session) CatalogEntries(ctx context.Context, names []string) (tables []
 			continue
 		}
 		seen[name.Key()] = true
-		table, err := openTable(ctx, scope, name, st.Viewpoint())
-		var size int64
-		if err == nil {
-			size, err = sizeToSave(ctx, table)
-		}
+		entry, err := st.catalogEntry(ctx, scope, name)
 		if err != nil {
 			return nil, fmt.Errorf("table %s: %w", name, err)
 		}
-		tables = append(tables, catalogfile.Table{Name: name, Unreachable: &catalog.Unreachable{Fields: table.Schema(), Size: size}})
+		entry.Name, tables = name, append(tables, entry)
 	}
 	return tables, nil
 }
@@ -113,34 +110,56 @@ func (st *Statement) tablesOf(ctx context.Context, only string) (names []catalog
 	return names, err
 }
 
-func openTable(ctx context.Context, scope *catalog.Scope, name catalog.Identifier, from catalog.Viewpoint) (catalog.Snapshot, error) {
-	switch table, err := scope.Lookup(ctx, name, from); {
+func (st *Statement) catalogEntry(ctx context.Context, scope *catalog.Scope, name catalog.Identifier) (*catalog.Unreachable, error) {
+	from := st.Viewpoint()
+	table, err := scope.Lookup(ctx, name, from)
+	switch {
 	case err != nil:
 		return nil, err
 	case table == nil:
 		return nil, diag.TableOrViewNotFound.With(diag.Parts(name)).Errorf("there is no such table%s", diag.Suggest(name.String(), catalog.Spellings(scope.Names(ctx, from))))
 	case table.Kind == catalog.KindView:
 		return nil, errors.New("it is a view, which has no size: name its tables")
-	default:
-		return scope.Open(ctx, table)
 	}
+	if surveyor, ok := table.Source.(catalog.Surveyor); ok {
+		return surveyor.Survey(ctx, st.Settings())
+	}
+	rows, err := scope.Open(ctx, table)
+	if err != nil {
+		return nil, err
+	} else if described, ok := rows.(*catalog.Unreachable); ok {
+		return described, nil
+	}
+	return outline(ctx, table, rows)
 }
 
-// sizeToSave is the size that ANALYZE stored, as Spark plans with that, or else that of all the files.
-func sizeToSave(ctx context.Context, table catalog.Snapshot) (_ int64, err error) {
-	if sized, ok := table.(catalog.Sized); ok && sized.Size().Basis == catalog.SizeAnalyzed {
-		return sized.Size().Bytes, nil
+// outline describes a table that has rows as one that has none.
+func outline(ctx context.Context, t *catalog.Table, rows catalog.Snapshot) (_ *catalog.Unreachable, err error) {
+	described := &catalog.Unreachable{Name: t.Name, Columns: types.Plain(rows.Schema())}
+	if t.ID != "" {
+		described.Columns, described.PartitionedBy, described.Bucketing, described.Analysis = t.Columns, t.PartitionColumns, t.Buckets, t.Analysis
 	}
-	if partitioned, ok := table.(catalog.Partitioned); ok {
-		if table, err = partitioned.Pick(ctx); err != nil {
-			return 0, err
+	if described.Parts, err = partsOf(ctx, rows); err != nil {
+		return nil, err
+	}
+	described.FileBytes = rows.Bytes()
+	if _, known := described.KnownRows(); !known {
+		if count, err := rows.Rows(ctx); err == nil { // Spark plans a table whose files are broken
+			described.Guess = &catalog.Guess{Rows: count}
 		}
 	}
-	return table.Bytes(), nil
+	return described, ctx.Err()
+}
+
+func partsOf(ctx context.Context, rows catalog.Snapshot) ([]catalog.Part, error) {
+	if table, ok := rows.(catalog.Weighed); ok {
+		return table.Parts(ctx)
+	}
+	return nil, nil
 }
 
 // SaveCatalog writes a catalog file, which appears whole or not at all.
-func (s *Session) SaveCatalog(ctx context.Context, path string, tables []catalogfile.Table) error {
+func (s *Session) SaveCatalog(ctx context.Context, path string, tables []*catalog.Unreachable) error {
 	file, err := s.store.Create(ctx, path)
 	if err != nil {
 		return err

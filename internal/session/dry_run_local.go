@@ -19,59 +19,32 @@ func (r localRehearsal) End(context.Context) error { return r.fork.end() }
 
 func (localRehearsal) CarryOut(ctx context.Context, st *Statement) error {
 	st.rehearsed = true
-	switch err := st.Exec(ctx); {
-	case errors.Is(err, catalog.ErrNoRows):
-		st.NoteNotCarriedOut("its rows are out of reach or too many to make")
-	case errors.Is(err, catalog.ErrGiven):
-		if guessed, err := st.guessInsertIntoGiven(ctx); guessed || err != nil {
-			return err
-		}
-		st.NoteNotCarriedOut("its table was given from outside SQL")
-	case err != nil:
+	if err := st.adoptTargets(ctx); err != nil {
 		return err
+	}
+	switch err := st.rehearse(ctx); {
+	case errors.Is(err, errTooManyRows):
+		st.NoteNotCarriedOut(errTooManyRows.Error())
+	case errors.Is(err, catalog.ErrNoRows):
+		missing, _ := errors.AsType[catalog.NoRowsError](err)
+		st.NoteNotCarriedOut("the rows of " + missing.Table + " are out of reach")
+	case errors.Is(err, catalog.ErrGiven):
+		st.NoteNotCarriedOut("its table was given from outside SQL")
 	default:
-		st.forgetTruncatedGuess(ctx)
+		return err
 	}
 	return nil
 }
 
-// forgetTruncatedGuess is for a TRUNCATE that empties each partition's folder, and keeps the table's, where a guess is.
-func (st *Statement) forgetTruncatedGuess(ctx context.Context) {
-	if alter, ok := st.Tree().(*syntax.AlterTable); ok {
-		if truncate, ok := alter.Action.(*syntax.Truncate); ok && truncate.Partition == nil {
-			if t, _ := st.findTable(ctx, alter.Name); t != nil {
-				st.session.store.Imagine(t.Location, nil)
-			}
+// rehearse runs a statement, or its counterpart for rows that were only guessed at.
+func (st *Statement) rehearse(ctx context.Context) error {
+	switch tree := st.Tree().(type) {
+	case *syntax.AlterTable:
+		if t, _ := st.findTable(ctx, tree.Name); st.session.isGuessed(t) && t.PartitionColumns > 0 {
+			return alteration{st, tree, t}.rehearse(ctx)
 		}
+	case *syntax.Analyze:
+		return st.rehearseAnalyze(ctx, tree)
 	}
-}
-
-// guessInsertIntoGiven changes the size of a catalog file's table, if the statement is an INSERT into one.
-func (st *Statement) guessInsertIntoGiven(ctx context.Context) (guessed bool, err error) {
-	insert, ok := st.Tree().(*syntax.Insert)
-	if !ok || st.stagesValues() {
-		return false, nil
-	}
-	t, err := st.table(ctx, insert.Table)
-	if err != nil || t.Kind != catalog.KindUnreachable {
-		return false, err
-	}
-	old, err := t.Source.Open(ctx, st.Settings())
-	if err != nil {
-		return false, err
-	}
-	plan, err := st.Plan(ctx)
-	if err != nil {
-		return false, err
-	}
-	rows := &catalog.Unreachable{Fields: old.Schema(), Size: guessedBytes(ctx, plan.Optimized.Root)}
-	st.noteGuess(t.Name.String(), rows.Size)
-	// The file does not say which partitions there are, so an overwrite of some keeps the old size too.
-	if !insert.Overwrite || insert.Partition != nil {
-		rows.Size = addSizes(rows.Size, old.Bytes())
-	}
-	grown := *t
-	grown.Source = catalog.Fixed{Snapshot: rows}
-	st.session.tables.Put(&grown)
-	return true, nil
+	return st.Exec(ctx)
 }

@@ -22,7 +22,7 @@ type fork struct {
 
 func (s *Session) fork() *fork {
 	own := &Session{options: s.options, store: s.store.Overlay(), space: s.space, functions: s.functions, backend: s.backend, forked: true}
-	own.warehouse = s.warehouse.Overlay(own.store)
+	own.warehouse, own.adopted = s.warehouse.Overlay(own.store), map[catalog.Key]catalog.Identifier{}
 	s.mutex.Lock()
 	own.initial, own.settings, own.variables, own.resources = s.initial, s.settings, s.variables, slices.Clone(s.resources)
 	s.mutex.Unlock()

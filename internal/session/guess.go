@@ -3,59 +3,83 @@ package session
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"math"
 
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
-	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
+	"github.com/tenon-sql/tenon/internal/optimize/staged"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/advise"
 	"github.com/tenon-sql/tenon/internal/table/sink"
-	"github.com/tenon-sql/tenon/internal/table/storage"
 	"github.com/tenon-sql/tenon/internal/table/warehouse"
 )
 
+var errTooManyRows = errors.New("its rows are too many to make only for a report")
+
+// obstacle returns why a dry run should not run a plan, or nil.
+func (st *Statement) obstacle(ctx context.Context, plan *physical.Plan) error {
+	write, writes := plan.Optimized.Root.(*logical.Write)
+	if err := whyNotRun(ctx, plan.Root); err != nil || !writes {
+		return err
+	}
+	if auto.NewEstimator(ctx).Rows(write.Input) > advise.MostProducedPairs {
+		return errTooManyRows
+	}
+	// Real rows cannot stand beside those that were guessed at.
+	if target, ok := write.Target.(warehouse.Target); ok && target.Create == nil && !target.ReplacesAll(write.Request.Mode) {
+		if guessed := st.session.store.Imagined(target.Table.Location); guessed != nil {
+			return guessed.NoRows()
+		}
+	}
+	return nil
+}
+
 // canRun reports whether a plan's tables have rows here, and its joins seem small enough to run only for a report.
-func canRun(ctx context.Context, root physical.Node) bool {
-	sizes, can := auto.NewEstimator(ctx), true
+func canRun(ctx context.Context, root physical.Node) bool { return whyNotRun(ctx, root) == nil }
+
+func whyNotRun(ctx context.Context, root physical.Node) (noRows error) {
+	var tooMany error
+	sizes := auto.NewEstimator(ctx)
 	physical.Visit(root, func(n physical.Node) {
 		switch n := n.(type) {
 		case *physical.Scan:
-			_, unreachable := n.Table().(*catalog.Unreachable)
-			can = can && !unreachable
+			if unreachable, ok := n.Table().(*catalog.Unreachable); ok && noRows == nil {
+				noRows = unreachable.NoRows()
+			}
 		case *physical.Join:
 			join := n.LogicalJoin()
 			pairs := sizes.Rows(join)
 			if len(n.Keys) == 0 {
 				pairs = sizes.Rows(join.Left) * sizes.Rows(join.Right)
 			}
-			can = can && pairs <= advise.MostProducedPairs
+			if pairs > advise.MostProducedPairs {
+				tooMany = errTooManyRows
+			}
 		}
 	})
-	return can
+	return cmp.Or(noRows, tooMany)
 }
 
-// guessInstead stands in for the run of a plan that a dry run cannot afford. A write is made with no rows,
-// so that it has all its other effects, and the overlay is told how large they might have been.
-func (st *Statement) guessInstead(ctx context.Context, plan *physical.Plan) error {
+// guessInstead stands in for the run of a plan that has an obstacle. A write is made with no rows,
+// so that it has all its other effects, and the overlay is told what the table might then have held.
+func (st *Statement) guessInstead(ctx context.Context, plan *physical.Plan, obstacle error) error {
 	write, ok := plan.Optimized.Root.(*logical.Write)
 	if !ok {
-		return catalog.ErrNoRows
+		return obstacle
 	}
-	var name, folder string
+	var in warehouse.Insertion
 	afterCommit := func(done func()) { done() }
 	switch target := write.Target.(type) {
 	case warehouse.Target:
-		name, folder, afterCommit = cmp.Or(target.Table.Name.String(), target.Table.Location), target.Table.Location, target.AfterCommit
+		in, afterCommit = target.Insertion, target.AfterCommit
 	case sink.Directory:
-		name, folder = target.Path, target.Path
+		in.Table, in.Options = &catalog.Table{Storage: catalog.Storage{Location: target.Path}}, target.Options
 	default:
-		return catalog.ErrNoRows
+		return obstacle
 	}
 	writer, err := write.Target.Begin(ctx, write.Request)
 	if err == nil {
@@ -65,70 +89,46 @@ func (st *Statement) guessInstead(ctx context.Context, plan *physical.Plan) erro
 	if err != nil {
 		return diag.Place(write.Pos, err)
 	}
-	size := guessedBytes(ctx, write.Input)
-	st.noteGuess(name, size)
+	t := in.Table
+	layout := staged.Layout{Columns: write.Request.Fields, PartitionedBy: t.PartitionColumns, Format: cmp.Or(t.Format, string(in.Options.Format))}
+	rows := staged.Table(ctx, write.Input, layout, st.Settings())
+	rows.Name = nameOrPath(t)
+	st.NoteHere(fmt.Sprintf("the rows for %s are out of reach or too many to make, so later statements take them for %s",
+		cmp.Or(t.Name.String(), t.Location), bytesize.Format(rows.FileBytes)))
 	afterCommit(func() {
-		if earlier := st.session.store.Imagined(folder); earlier != nil {
-			size = addSizes(size, earlier.Size)
+		if earlier := st.contentsAfterCommit(ctx, t); earlier != nil {
+			rows = earlier.With(rows, write.Request.Mode, in.Static)
 		}
-		st.session.store.Imagine(folder, &catalog.Unreachable{Fields: types.Plain(write.Request.Fields), Size: size})
+		st.session.store.Imagine(t.Location, rows)
 	})
 	return nil
 }
 
-func (st *Statement) noteGuess(name string, size int64) {
-	st.NoteHere(fmt.Sprintf("the rows for %s are out of reach or too many to make, so later statements take them for %s", name, bytesize.Format(size)))
-}
-
-func guessedBytes(ctx context.Context, rows logical.Node) int64 {
-	return int64(min(auto.NewEstimator(ctx).Bytes(rows), 1<<62))
-}
-
-func addSizes(a, b int64) int64 { return a + min(b, math.MaxInt64-a) }
-
-// imaginable is the Source of a folder in a dry run. If rows that were only guessed at belong there, it has just a size.
-type imaginable struct {
-	catalog.Source
-	store   *storage.Store
-	folder  string
-	columns []types.Field
-}
-
-// allowForGuesses returns the table, or in a dry run a copy whose size counts the rows that were guessed at.
-func (s *Session) allowForGuesses(t *catalog.Table) *catalog.Table {
-	if t == nil || t.Source == nil || !s.store.IsOverlay() {
-		return t
+// contentsAfterCommit describes the rows that a write of none has left in a table, or returns nil if there are none.
+func (st *Statement) contentsAfterCommit(ctx context.Context, written *catalog.Table) *catalog.Unreachable {
+	if written.Name == nil { // a folder is always replaced whole
+		return nil
 	}
-	copied := *t
-	copied.Source = imaginable{t.Source, s.store, t.Location, t.Columns}
-	return &copied
+	t, _ := st.session.backend.Catalog(st).Lookup(ctx, written.Name, st.Viewpoint())
+	if t == nil {
+		return nil
+	}
+	rows, err := t.Source.Open(ctx, st.Settings())
+	if err != nil {
+		return nil
+	}
+	contents, guessed := rows.(*catalog.Unreachable)
+	if !guessed {
+		if contents, _ = outline(ctx, t, rows); contents == nil || contents.Guess != nil && contents.Guess.Rows == 0 {
+			return nil
+		}
+	}
+	return contents.PartitionedAs(written.PartitionColumns)
 }
 
-func (s imaginable) Open(ctx context.Context, settings *conf.Settings) (catalog.Snapshot, error) {
-	imagined := s.store.Imagined(s.folder)
-	if imagined == nil {
-		return s.Source.Open(ctx, settings)
+func nameOrPath(t *catalog.Table) catalog.Identifier {
+	if t.Name == nil {
+		return catalog.Identifier{t.Location}
 	}
-	rows := *imagined
-	if s.columns != nil {
-		rows.Fields = types.Plain(s.columns)
-	}
-	if made, err := s.Source.Open(ctx, settings); err == nil { // an empty folder may fail to open
-		rows.Size = addSizes(rows.Size, made.Bytes())
-	}
-	return &rows, nil
-}
-
-// guessingCatalog is a warehouse in a dry run.
-type guessingCatalog struct {
-	catalog.Catalog
-	session *Session
-}
-
-func (c guessingCatalog) Lookup(ctx context.Context, name catalog.Identifier, from catalog.Viewpoint) (*catalog.Table, error) {
-	t, err := c.Catalog.Lookup(ctx, name, from)
-	if t != nil && t.Source != nil && c.session.store.Imagined(t.Location) != nil {
-		t = c.session.allowForGuesses(t)
-	}
-	return t, err
+	return t.Name
 }

@@ -148,8 +148,10 @@ func (st *Statement) planAsIs(ctx context.Context, root logical.Node) (*physical
 }
 
 func (st *Statement) execute(ctx context.Context, plan *physical.Plan, profile *runner.Profile, emit func(*vector.Batch) error) error {
-	if st.rehearsed && !canRun(ctx, plan.Root) {
-		return st.guessInstead(ctx, plan)
+	if st.rehearsed {
+		if obstacle := st.obstacle(ctx, plan); obstacle != nil {
+			return st.guessInstead(ctx, plan, obstacle)
+		}
 	}
 	return st.withQuery(ctx, func(q *exec.Query) error { return runner.Run(q, plan, profile, emit) })
 }

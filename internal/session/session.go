@@ -77,6 +77,8 @@ type Session struct {
 	// forked says that the session is a dry run's.
 	forked   bool
 	firstRun sync.Once
+	// adopted has the names in a dry run's warehouse of the given tables that it has moved there.
+	adopted map[catalog.Key]catalog.Identifier
 
 	mutex             sync.Mutex
 	initial, settings settings
@@ -128,6 +130,9 @@ func (s *Session) Close() error {
 
 // Storage returns the session's way to files.
 func (s *Session) Storage() *storage.Store { return s.store }
+
+// Note tells the user what they should know.
+func (s *Session) Note(message string) { s.options.Note(message) }
 
 // Warn tells the user what they should change.
 func (s *Session) Warn(message string) { s.options.Warn(message) }

@@ -113,5 +113,5 @@ func (r *Relation) Describe(ctx context.Context) (*catalog.Unreachable, error) {
 	if err != nil {
 		bytes = math.MaxInt64 // Spark's mark for a size that it does not know
 	}
-	return &catalog.Unreachable{Fields: types.Plain(fields), Size: bytes}, nil
+	return &catalog.Unreachable{Columns: types.Plain(fields), FileBytes: bytes, OnCluster: true}, nil
 }

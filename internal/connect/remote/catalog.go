@@ -54,7 +54,8 @@ func (c *clusterCatalog) Lookup(ctx context.Context, name catalog.Identifier, fr
 	if qualified := from.Qualify(name); qualified != nil { // so that a column may be named with its table's database
 		name = qualified
 	}
-	return table.Named(name), nil
+	table.Name = name
+	return table.Described(), nil
 }
 
 func (b *backend) hasTemporaryView(ctx context.Context, name string, from catalog.Viewpoint) (bool, error) {

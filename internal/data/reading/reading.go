@@ -29,6 +29,8 @@ type Filter struct {
 	Exact bool
 	// Optional says that the result is the same without the filter. One that passes most rows should be dropped.
 	Optional bool
+	// Share, if it is set, guesses from statistics what share of the rows pass.
+	Share func() float64
 }
 
 // Bound says that a column is not NULL and lies from Min to Max, both included. A NULL end is open.

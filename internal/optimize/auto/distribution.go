@@ -196,7 +196,7 @@ func (e *Estimator) joinedColumn(j *logical.Join, column *logical.Column) distri
 	matchedValues := s.distinct
 	for _, part := range logical.Conjuncts(j.Condition) {
 		if own, theirs, ok := equatedSides(part, side, other); ok {
-			key := keyPair{e.distributionOf(own, side), e.distributionOf(theirs, other)}
+			key := e.keyPair(e.distributionOf(own, side), e.distributionOf(theirs, other))
 			share := key.right.distinct / key.values()
 			if kept = min(kept, share); own == column {
 				matchedValues = s.distinct * share

@@ -15,6 +15,8 @@ type Estimator struct {
 	tables  tableFacts
 	rows    map[logical.Node]float64
 	columns map[nodeColumn]distribution
+
+	assumesForeignKeys bool
 }
 
 type nodeColumn struct {
@@ -141,7 +143,7 @@ func (e *Estimator) joinRows(j *logical.Join) float64 {
 	residual := 1.0
 	for _, part := range logical.Conjuncts(j.Condition) {
 		if l, r, ok := equatedSides(part, j.Left, j.Right); ok {
-			keys = append(keys, keyPair{e.distributionOf(l, j.Left), e.distributionOf(r, j.Right)})
+			keys = append(keys, e.keyPair(e.distributionOf(l, j.Left), e.distributionOf(r, j.Right)))
 		} else {
 			residual *= e.pairShare(part, j.Left, j.Right)
 		}

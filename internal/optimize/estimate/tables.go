@@ -13,6 +13,14 @@ func (e *Estimator) scan(n *logical.Scan) Size {
 	if n.Cached != nil {
 		return cachedSize(n)
 	}
+	size := e.stored(n)
+	if table, ok := n.Table.(catalog.Sized); ok && table.Size().Caveat != "" {
+		return size.because("%s (%s)", size.How(), table.Size().Caveat)
+	}
+	return size
+}
+
+func (e *Estimator) stored(n *logical.Scan) Size {
 	if table, ok := n.Table.(catalog.Sized); ok {
 		size := table.Size()
 		given := Size{Bytes: big.NewInt(size.Bytes)}
@@ -23,9 +31,14 @@ func (e *Estimator) scan(n *logical.Scan) Size {
 			}
 			return given.because("the size that the catalog stores for %s", n.Name)
 		case catalog.SizeOfPartitions:
+			if size.Unlisted {
+				return given.because("the files in the partitions of %s that the filter picks", n.Name)
+			}
 			return given.because("the files in %d of %d partitions of %s", size.Picked, size.Partitions, n.Name)
 		case catalog.SizeUnknown:
 			return e.withCompressionFactor(e.settings.DefaultSize, "Spark's default for %s (partitioned, and neither analysed nor filtered by partition)", n.Name)
+		case catalog.SizeOnCluster:
+			return given.because("the cluster's estimate for %s", n.Name)
 		case catalog.SizeInMemory:
 			return given.because("the rows of %s in memory", n.Name)
 		}

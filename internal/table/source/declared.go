@@ -78,7 +78,7 @@ func NewFolders(spec Spec, partitionColumns int, folders []Folder, settings *con
 // Passing returns the positions of the partitions that pass filters on the partition columns.
 func (f *Folders) Passing(filters []reading.Filter) ([]int32, error) {
 	first := len(f.spec.Schema) - len(f.fields)
-	return passing(filters, f.values, func(column int) int { return column - first })
+	return reading.Passing(filters, f.values, func(column int) int { return column - first })
 }
 
 // AreListed reports whether Open would list nothing for some partitions.

@@ -7,7 +7,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
@@ -98,38 +97,11 @@ func widerPartitionType(a, b types.Type) types.Type {
 
 // partitionValue reads a folder's value as a type.
 func partitionValue(text string, t types.Type, settings *conf.Settings) (types.Value, bool) {
-	if text == catalog.NullPartition {
-		return types.NullValue, true
-	}
 	switch t.Kind {
-	case types.KindString:
-		return types.Value{Str: unescape(text)}, true
 	case types.KindBinary:
-		return types.Value{Str: unescapeWith(text, appendByte)}, true
-	case types.KindBool:
-		b, ok := spell.ParseBool(text)
-		return types.BoolValue(b), ok
-	case types.KindInt8, types.KindInt16, types.KindInt32, types.KindInt64:
-		n, err := strconv.ParseInt(text, 10, 8<<(t.Kind-types.KindInt8))
-		return types.IntValue(n), err == nil
-	case types.KindFloat32, types.KindFloat64:
-		f, ok := spell.ParseFloat(text, 32<<(t.Kind-types.KindFloat32))
-		return types.Value{Float: f}, ok
-	case types.KindDecimal:
-		n, err := spell.ParseDecimal(text, t.Precision, t.Scale)
-		return types.DecimalValue(n), err == nil
-	case types.KindDate:
-		days, ok := spell.ParseDate(text)
-		return types.IntValue(days), ok
-	case types.KindTimestamp:
-		micros, ok := spell.ParseTimestamp(unescape(text), settings.Zone)
-		return types.IntValue(micros), ok
-	case types.KindTimestampNTZ:
-		micros, ok := spell.ParseTimestampNTZ(unescape(text))
-		return types.IntValue(micros), ok
-	case types.KindYearMonth, types.KindDayTime:
-		n, ok := spell.ParseInterval(unescape(text), t)
-		return types.IntValue(n), ok
+		text = unescapeWith(text, appendByte)
+	case types.KindString, types.KindTimestamp, types.KindTimestampNTZ, types.KindYearMonth, types.KindDayTime:
+		text = unescape(text)
 	}
-	return types.Value{}, false
+	return catalog.ParseValue(text, t, settings.Zone)
 }

@@ -145,3 +145,17 @@ func (p *partitioned) Scan(ctx context.Context, request reading.Request) (readin
 	}
 	return rows.Scan(ctx, request)
 }
+
+// Parts implements catalog.Weighed.
+func (p *partitioned) Parts(ctx context.Context) ([]catalog.Part, error) {
+	rows, err := p.Pick(ctx)
+	if err != nil {
+		return nil, err
+	}
+	all := rows.(*listed)
+	parts := make([]catalog.Part, len(all.described.Partitions))
+	for i, bytes := range all.BytesByPartition() {
+		parts[i] = catalog.Part{Values: all.described.Partitions[i].Values, Bytes: bytes}
+	}
+	return parts, nil
+}

@@ -104,8 +104,11 @@ func (s *staged) publish(c *Change) (err error) {
 	return s.mark(c, t.Location)
 }
 
-func (s *staged) replacesAll() bool {
-	return s.write.Mode == catalog.Overwrite && (len(s.Static) == 0 || s.Static[0] == "")
+func (s *staged) replacesAll() bool { return s.ReplacesAll(s.write.Mode) }
+
+// ReplacesAll reports whether a write in a mode leaves none of the table's old rows.
+func (in Insertion) ReplacesAll(mode catalog.WriteMode) bool {
+	return mode == catalog.Overwrite && (len(in.Static) == 0 || in.Static[0] == "")
 }
 
 // replaces reports whether a partition's old rows go.

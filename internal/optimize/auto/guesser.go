@@ -1,0 +1,47 @@
+package auto
+
+import (
+	"context"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// NewGuesser returns an estimator for rows that will not be made. Since no run corrects it, it does not take
+// a key without statistics for unique on both sides of a join, but for the key of the smaller table.
+func NewGuesser(ctx context.Context) *Estimator {
+	e := NewEstimator(ctx)
+	e.assumesForeignKeys = true
+	return e
+}
+
+func (e *Estimator) keyPair(left, right distribution) keyPair {
+	if e.assumesForeignKeys {
+		left, right = left.referringTo(right), right.referringTo(left)
+	}
+	return keyPair{left, right}
+}
+
+func (s distribution) referringTo(other distribution) distribution {
+	if s.guessed && other.sourceRows > 1 && other.sourceRows < s.sourceRows {
+		s.distinct, s.domain = min(s.distinct, other.sourceRows), min(s.domain, other.sourceRows)
+	}
+	return s
+}
+
+// Values is the estimate for one column of a node.
+type Values struct {
+	Distinct, NullShare float64
+	// Guessed says that no statistics back Distinct.
+	Guessed bool
+}
+
+// Values estimates a column of a node's output.
+func (e *Estimator) Values(n logical.Node, column *logical.Column) Values {
+	s := e.column(n, column)
+	return Values{s.distinct, s.nullShare, s.guessed}
+}
+
+// Share estimates how many of a node's rows meet a condition, from 0 to 1.
+func (e *Estimator) Share(condition logical.Expr, n logical.Node) float64 {
+	return e.share(condition, n)
+}

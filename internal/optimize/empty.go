@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/joinselect"
@@ -8,24 +9,31 @@ import (
 
 // propagateEmptiness removes what is known to yield no rows, and the joins that depend on it.
 func propagateEmptiness(o *optimizer, root logical.Node) logical.Node {
-	return up(root, func(n logical.Node) logical.Node {
-		switch n := n.(type) {
-		case *logical.Scan, *logical.Shared:
-			return n
-		case *logical.Union:
-			return withoutEmptyInputs(n)
-		case *logical.Join:
-			return o.joinWithEmptySide(n)
-		case *logical.Aggregate:
-			if len(n.Keys) == 0 {
-				return n
-			}
-		}
-		if inputs := logical.Inputs(n); len(inputs) == 1 && isEmpty(inputs[0]) {
-			return emptied(n)
-		}
+	return up(root, o.settleEmptyInputs)
+}
+
+// WithoutEmptyInputs is what a node becomes given those of its inputs that are empty lists of rows. It may be the node itself.
+func WithoutEmptyInputs(n logical.Node, settings *conf.Settings) logical.Node {
+	return (&optimizer{settings: settings, features: settings.Features()}).settleEmptyInputs(n)
+}
+
+func (o *optimizer) settleEmptyInputs(n logical.Node) logical.Node {
+	switch n := n.(type) {
+	case *logical.Scan, *logical.Shared:
 		return n
-	})
+	case *logical.Union:
+		return withoutEmptyInputs(n)
+	case *logical.Join:
+		return o.joinWithEmptySide(n)
+	case *logical.Aggregate:
+		if len(n.Keys) == 0 {
+			return n
+		}
+	}
+	if inputs := logical.Inputs(n); len(inputs) == 1 && isEmpty(inputs[0]) {
+		return emptied(n)
+	}
+	return n
 }
 
 func isEmpty(n logical.Node) bool {

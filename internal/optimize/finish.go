@@ -16,7 +16,10 @@ func finishForExecution(o *optimizer, root logical.Node) logical.Node {
 	}
 	var finish func(logical.Node) logical.Node
 	finish = memoized(func(level logical.Node) logical.Node {
-		level = o.once(o.dropNullChecks(level, nil), []rule{collapseProjects, removeNoops, blankUnusedFields})
+		if !o.keepsNullChecks {
+			level = o.dropNullChecks(level, nil)
+		}
+		level = o.once(level, []rule{collapseProjects, removeNoops, blankUnusedFields})
 		return up(level, func(n logical.Node) logical.Node {
 			switch n.(type) {
 			case *logical.Shared, *logical.Recursion:

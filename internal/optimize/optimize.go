@@ -18,8 +18,6 @@ import (
 // Result is an optimised query.
 type Result struct {
 	*logical.Query
-	// AsSpark is the root before the changes that only save Tenon work. It has the same joins, and all of Spark's filters.
-	AsSpark logical.Node
 	// Estimates are Tenon's own. They remember what the auto rules have learnt of the tables.
 	Estimates *auto.Estimator
 }
@@ -27,6 +25,13 @@ type Result struct {
 // Plan optimises a query.
 func Plan(ctx context.Context, q *logical.Query, settings *conf.Settings) (*Result, error) {
 	return newOptimizer(ctx, settings).query(q, preparation)
+}
+
+// PlanAsSpark is Plan with the NULL checks that Tenon can do without, so that each step has the rows that it has in Spark.
+func PlanAsSpark(ctx context.Context, q *logical.Query, settings *conf.Settings) (*Result, error) {
+	o := newOptimizer(ctx, settings)
+	o.keepsNullChecks = true
+	return o.query(q, preparation)
 }
 
 // optimizer holds what the rules share while they work on one query.
@@ -37,12 +42,13 @@ type optimizer struct {
 	// err is the first failure. No rule runs after it.
 	err error
 
-	sizes       *estimate.Estimator
-	estimates   *auto.Estimator
-	ids         exprIDs
-	simplified  map[*logical.Call]bool
-	constraints map[logical.Node]*predicateSet
-	nullChecks  map[*logical.Column]logical.Expr
+	sizes           *estimate.Estimator
+	estimates       *auto.Estimator
+	ids             exprIDs
+	simplified      map[*logical.Call]bool
+	constraints     map[logical.Node]*predicateSet
+	nullChecks      map[*logical.Column]logical.Expr
+	keepsNullChecks bool
 	// volatile says that the query takes a sample or calls a non-deterministic function somewhere.
 	volatile bool
 	// These count the semi and anti joins, and the computing projections, that were made for the inputs of unions.
@@ -76,20 +82,19 @@ func (o *optimizer) query(q *logical.Query, first []rule) (*Result, error) {
 	}
 	o.volatile = isVolatile(q.Root)
 	root := o.once(q.Root, first)
-	asSpark := o.level(root)
-	root = o.once(asSpark, conclusion)
+	root = o.once(o.level(root), conclusion)
 	if o.err != nil {
 		return nil, o.err
 	}
 	optimized := &logical.Query{Root: root, Names: q.Names, IgnoredHints: slices.Concat(q.IgnoredHints, o.lostHints(root))}
-	return &Result{optimized, asSpark, o.estimates}, nil
+	return &Result{optimized, o.estimates}, nil
 }
 
 // write optimises the rows of a write as a query's, whose columns and order the rules keep. So no rule meets a Write.
 func (o *optimizer) write(q *logical.Query, write *logical.Write, first []rule) (*Result, error) {
 	result, err := o.query(&logical.Query{Root: write.Input, IgnoredHints: q.IgnoredHints}, first)
 	if err == nil {
-		result.Root, result.AsSpark = logical.WithInput(write, result.Root), logical.WithInput(write, result.AsSpark)
+		result.Root = logical.WithInput(write, result.Root)
 	}
 	return result, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/explain"
@@ -61,6 +62,11 @@ func (st *Statement) ExplainLocally(ctx context.Context, how ExplainOptions) (*E
 			return nil, err
 		}
 		plan, options.Settings, options.Metrics = run.plan, run.statement.Settings(), run.profile.Of
+		if st.Settings().Rules != conf.Auto {
+			if options.Outcomes, err = st.predictFinal(ctx, written, plan); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return &Explanation{Root: plan.Root, Report: explain.New(ctx, plan, options)}, nil
 }

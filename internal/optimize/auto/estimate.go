@@ -60,6 +60,11 @@ func (e *Estimator) SortedByKey(j *logical.Join) bool {
 	return keys == 1 && sorted
 }
 
+// IsSorted reports whether a node's rows seem to come in the order of an expression.
+func (e *Estimator) IsSorted(x logical.Expr, n logical.Node) bool {
+	return e.distributionOf(x, n).sorted
+}
+
 func clampRows(rows float64) float64 { return min(max(rows, 1), mostRows) }
 
 // elementsPerRow is the guessed length of an array that is exploded.

@@ -48,6 +48,9 @@ func New(settings *conf.Settings) *Estimator {
 	return &Estimator{settings: settings, sizes: map[logical.Node]Size{}}
 }
 
+// Assume gives a node a size that is known by other means.
+func (e *Estimator) Assume(n logical.Node, size Size) { e.sizes[n] = size }
+
 // Of returns the estimate for n.
 func (e *Estimator) Of(n logical.Node) Size {
 	size, seen := e.sizes[n]

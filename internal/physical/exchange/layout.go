@@ -155,11 +155,15 @@ func (l Layout) respelled(respell func(synonyms) synonyms) Layout {
 	return l
 }
 
-// projected returns the layout in terms of the columns that items compute.
 func (p *Planner) projected(l Layout, items []logical.Item) Layout {
 	if !p.features().PartitionThroughAliases {
-		return l
+		items = slices.DeleteFunc(slices.Clone(items), func(item logical.Item) bool { return item.Expr != logical.Expr(item.Column) })
 	}
+	return l.After(items)
+}
+
+// After returns the layout in terms of the columns that items compute.
+func (l Layout) After(items []logical.Item) Layout {
 	l = l.respelled(func(key synonyms) synonyms { return key.after(items) })
 	if slices.ContainsFunc(l.partitionings, Partitioning.isUsable) {
 		l.partitionings = slices.DeleteFunc(l.partitionings, func(p Partitioning) bool { return !p.isUsable() })

@@ -19,6 +19,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
 	"github.com/tenon-sql/tenon/internal/optimize/estimate"
 	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/physical/adaptive"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
@@ -35,6 +36,8 @@ type Options struct {
 	EstimateRows bool
 	// Metrics returns what a node did, or nil if the run had no use for it. It is nil unless the query has run.
 	Metrics func(physical.Node) *exec.Metrics
+	// Outcomes are nil unless Spark's adaptive execution has been predicted.
+	Outcomes map[*logical.Join]*adaptive.Outcome
 }
 
 // New reports a plan.
@@ -44,6 +47,9 @@ func New(ctx context.Context, plan *physical.Plan, options Options) *Report {
 	report := &Report{Rules: options.Settings.Rules.String(), Settings: settingsRead(options.Settings.Settings), IgnoredHints: []IgnoredHint{}}
 	report.Place, report.Plan = b.place(options.Start), b.node(plan.Root)
 	report.Joins, report.Writes = b.joins, options.Writes
+	if options.Outcomes != nil {
+		report.SparkFinal = finalJoins(b.joins)
+	}
 	for _, hint := range Warnings(plan) {
 		report.IgnoredHints = append(report.IgnoredHints, IgnoredHint{Hint: hint.Text, Reason: hint.Reason, Place: b.place(hint.Pos)})
 	}
@@ -205,6 +211,9 @@ func (b *builder) join(j *physical.Join) *Join {
 	report.LeftDerivation, report.RightDerivation = b.derivation(source.Left, report.LeftBytes), b.derivation(source.Right, report.RightBytes)
 	if o := b.exchanges[source]; o != nil {
 		report.LeftShuffled, report.RightShuffled = new(o.Inputs[0].Last() != nil), new(o.Inputs[1].Last() != nil)
+	}
+	if outcome := b.Outcomes[source]; outcome != nil {
+		report.Adaptive = newAdaptation(j.Type, outcome)
 	}
 	if j.Condition != nil {
 		report.Condition = expr.Format(j.Condition)

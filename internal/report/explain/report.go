@@ -16,7 +16,9 @@ type Report struct {
 	// Writes says what the statement does with the rows, for each table or folder that gets some.
 	Writes []string `json:"writes,omitempty"`
 	// Joins lists the joins before any change at run time, from the top down, those of subqueries included.
-	Joins        []*Join       `json:"joins"`
+	Joins []*Join `json:"joins"`
+	// SparkFinal lists the joins that Spark would end with. It is nil unless the query has run under Spark's rules.
+	SparkFinal   *[]FinalJoin  `json:"spark_final,omitempty"`
 	IgnoredHints []IgnoredHint `json:"ignored_hints"`
 	Plan         *Node         `json:"plan"`
 }
@@ -110,6 +112,8 @@ type Join struct {
 	Place
 	// Notes tell how rewrites changed the join, and what Tenon does beyond its strategy.
 	Notes []string `json:"notes,omitempty"`
+	// Adaptive is set along with Report.SparkFinal.
+	Adaptive *Adaptation `json:"adaptive,omitempty"`
 }
 
 // Check is one step of join selection.

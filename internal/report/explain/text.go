@@ -88,6 +88,11 @@ func (p *printer) node(n *Node, branch, indent string) {
 		p.join(p.joins[*n.Join], margin)
 	}
 	p.moves(n.Moves, margin)
+	if n.Join != nil && p.joins[*n.Join].Adaptive != nil {
+		for _, line := range p.joins[*n.Join].Adaptive.Lines() {
+			p.field(margin, line[0], line[1])
+		}
+	}
 	if n.Actual != nil {
 		p.actual(n.Actual, margin)
 	}

@@ -62,19 +62,24 @@ func (b *binder) throughCache(table *catalog.Table, r *relation, uses Uses) (*re
 	if rows == nil {
 		return relationOf(logical.Edited(r.node.(*logical.Scan), func(s *logical.Scan) { s.Cached = cached })), nil
 	}
-	kept := scan(table.Name.Last(), rows)
-	kept.node.(*logical.Scan).Cached = cached
-	for i, s := range kept.slots {
-		s.column.Declared = r.slots[i].column.Declared
+	kept := scan(table.Name.Last(), table, rows)
+	kept.Cached = cached
+	for i, column := range kept.Columns {
+		column.Declared = r.slots[i].column.Declared
 	}
-	_, hints := WithoutOuterHints(r.node)
-	for _, hint := range hints {
-		kept.node = &logical.Hinted{Input: kept.node, Hint: hint}
-	}
-	return kept, nil
+	return relationOf(UnderHintsOf(r.node, kept)), nil
 }
 
-// WithoutOuterHints takes from a plan the hints that no join in it gets, innermost first. Those of a cached query hold for each use of it.
+// UnderHintsOf gives the scan that stands for a cached query the hints that reach the top of that.
+func UnderHintsOf(query, scan logical.Node) logical.Node {
+	_, hints := WithoutOuterHints(query)
+	for _, hint := range hints {
+		scan = &logical.Hinted{Input: scan, Hint: hint}
+	}
+	return scan
+}
+
+// WithoutOuterHints takes from a plan the hints that no join in it gets, innermost first.
 func WithoutOuterHints(n logical.Node) (_ logical.Node, hints []logical.JoinHint) {
 	switch n := n.(type) {
 	case *logical.Hinted:

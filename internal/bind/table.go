@@ -83,7 +83,7 @@ func (b *binder) uncachedRows(table *catalog.Table, name *syntax.Name) (*relatio
 	if err != nil {
 		return nil, b.locate(name, err)
 	}
-	return scan(name.Last(), rows), nil
+	return relationOf(scan(name.Last(), table, rows)), nil
 }
 
 func (b *binder) noSuchTable(name *syntax.Name, in enclosing) error {
@@ -102,10 +102,10 @@ func (b *binder) noSuchTable(name *syntax.Name, in enclosing) error {
 	return b.raise(name, missing, "there is no table or view %s%s", id, diag.Suggest(id.String(), candidates))
 }
 
-func scan(name string, table catalog.Snapshot) *relation {
-	node := &logical.Scan{Name: name, Table: table}
-	for _, field := range table.Schema() {
+func scan(name string, table *catalog.Table, rows catalog.Snapshot) *logical.Scan {
+	node := &logical.Scan{Name: name, Of: table, Table: rows}
+	for _, field := range rows.Schema() {
 		node.Columns = append(node.Columns, logical.NewColumn(field.Name, field.Type.Nullable()))
 	}
-	return relationOf(node)
+	return node
 }

@@ -16,7 +16,9 @@ type Scan struct {
 	Name    string
 	Table   catalog.Snapshot
 	Columns []*Column // one for each field of the table
-	Cached  *Cached   // nil unless CACHE TABLE has named it
+	// Of is the table or view whose columns these are, all and only, or nil.
+	Of     *catalog.Table
+	Cached *Cached // nil unless CACHE TABLE has named it
 }
 
 // Values is a list of rows: Spark's LocalRelation. With no rows it is the empty relation.

@@ -23,8 +23,18 @@ type cached struct {
 	table *catalog.Table
 	// uses is what a view's rows were made from.
 	uses bind.Uses
+	// written is a view's query as it was bound when it was cached, and nil for a table.
+	written logical.Node
 	// content is nil from a refresh until the next use, and for a view that Spark never finds in its cache.
 	content *content
+}
+
+func newCached(t *catalog.Table, query *logical.Query, uses bind.Uses) *cached {
+	entry := &cached{table: t, uses: uses}
+	if t.Kind == catalog.KindView {
+		entry.written = withoutCachedRows(query.Root)
+	}
+	return entry
 }
 
 func (c *cache) find(t *catalog.Table) *cached {
@@ -90,22 +100,26 @@ func (c *cache) refresh(match func(*catalog.Table) bool) {
 	for key, entry := range c.entries {
 		if entry.reads(match) {
 			entry.content.free()
-			c.entries[key] = &cached{table: entry.table, uses: entry.uses}
+			c.entries[key] = &cached{table: entry.table, uses: entry.uses, written: entry.written}
 		}
 	}
 }
 
 // outlast keeps what was made from a table current through a change that leaves its rows alone, and gives it the next revision.
 func (c *cache) outlast(changed *catalog.Table) {
+	isChanged := func(t *catalog.Table) bool { return t.ID == changed.ID && t.Revision == changed.Revision }
+	revised := func(t *catalog.Table) *catalog.Table {
+		if !isChanged(t) {
+			return t
+		}
+		return logical.Edited(t, func(t *catalog.Table) { t.Revision++ })
+	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	for key, entry := range c.entries {
-		c.entries[key] = entry.withTables(entry.content, func(t *catalog.Table) *catalog.Table {
-			if t.ID != changed.ID || t.Revision != changed.Revision {
-				return t
-			}
-			return logical.Edited(t, func(t *catalog.Table) { t.Revision++ })
-		})
+		if entry.reads(isChanged) {
+			c.entries[key] = entry.withTables(entry.content, revised)
+		}
 	}
 }
 
@@ -117,12 +131,20 @@ func (c *cache) borrow(from *cache, copies map[*catalog.Table]*catalog.Table) {
 }
 
 func (e *cached) withTables(content *content, replace func(*catalog.Table) *catalog.Table) *cached {
-	uses := e.uses
-	uses.Tables = make([]*catalog.Table, len(e.uses.Tables))
+	other := &cached{table: replace(e.table), uses: e.uses, content: content}
+	other.uses.Tables = make([]*catalog.Table, len(e.uses.Tables))
 	for i, t := range e.uses.Tables {
-		uses.Tables[i] = replace(t)
+		other.uses.Tables[i] = replace(t)
 	}
-	return &cached{replace(e.table), uses, content}
+	if e.written != nil {
+		other.written = rewriteEverywhere(e.written, func(n logical.Node) logical.Node {
+			if scan, ok := n.(*logical.Scan); ok && scan.Of != nil {
+				return logical.Edited(scan, func(s *logical.Scan) { s.Of = replace(s.Of) })
+			}
+			return n
+		})
+	}
+	return other
 }
 
 func (e *cached) reads(match func(*catalog.Table) bool) bool {

@@ -55,7 +55,7 @@ func (st *Statement) newContent(ctx context.Context, t *catalog.Table, query *lo
 
 // withoutCachedRows lets the rows of other cached views be freed while a plan that read them is kept.
 func withoutCachedRows(root logical.Node) logical.Node {
-	return logical.RewriteUp(root, func(n logical.Node) logical.Node {
+	return rewriteEverywhere(root, func(n logical.Node) logical.Node {
 		if scan, ok := n.(*logical.Scan); ok && scan.Cached != nil {
 			if rows, ok := scan.Table.(*scratch.Table); ok {
 				return logical.Edited(scan, func(s *logical.Scan) {
@@ -63,14 +63,7 @@ func withoutCachedRows(root logical.Node) logical.Node {
 				})
 			}
 		}
-		return logical.MapExprs(n, func(e logical.Expr) logical.Expr {
-			return logical.RewriteExpr(e, func(part logical.Expr) logical.Expr {
-				if subquery, ok := part.(*logical.Subquery); ok {
-					return logical.Edited(subquery, func(s *logical.Subquery) { s.Plan = withoutCachedRows(s.Plan) })
-				}
-				return part
-			})
-		})
+		return n
 	})
 }
 
@@ -89,9 +82,9 @@ func (c *content) use(st *Statement, size func() catalog.CacheSize) *logical.Cac
 
 // useTable leaves a table's rows to be measured if a join asks for their size.
 func (c *content) useTable(ctx context.Context, st *Statement, table catalog.Snapshot) *logical.Cached {
-	most := int64(mostMeasuredInRun)
-	if st.session.forked {
-		most = mostMeasuredInDryRun
+	most := int64(mostMeasuredInDryRun)
+	if !st.session.forked { // the plan of a cached view may ask after this statement has ended
+		most, ctx = mostMeasuredInRun, context.WithoutCancel(ctx)
 	}
 	return c.use(st, func() catalog.CacheSize {
 		if _, size := c.held(); size != nil {

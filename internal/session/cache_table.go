@@ -30,9 +30,9 @@ func (st *Statement) cacheTable(ctx context.Context, tree *syntax.Cache) (err er
 	}
 	cache := &st.session.cache
 	entry := cache.find(t)
-	isNew := entry == nil || !entry.sameQuery(uses)
+	isNew := !tree.Nowhere && (entry == nil || !entry.sameQuery(uses))
 	if isNew {
-		cache.put(&cached{table: t, uses: uses})
+		cache.put(newCached(t, query, uses))
 	}
 	found, _, err := st.newCacheView().Find(ctx, t, query, uses)
 	if found == nil && err == nil && !tree.Lazy && !st.session.forked {
@@ -98,8 +98,8 @@ func (c cacheView) Find(ctx context.Context, t *catalog.Table, query *logical.Qu
 		return nil, nil, nil
 	}
 	if !entry.isCurrent(t, uses) {
-		entry = &cached{table: t, uses: uses}
-		if entry.content, err = c.newContent(ctx, t, query); err != nil {
+		entry = newCached(t, query, uses)
+		if entry.content, err = c.toFill(t).newContent(ctx, t, query); err != nil {
 			return nil, nil, err
 		}
 		c.session.cache.put(entry)
@@ -109,7 +109,7 @@ func (c cacheView) Find(ctx context.Context, t *catalog.Table, query *logical.Qu
 	}
 	view, seen := c.found[entry.content]
 	if !seen {
-		if view.cached, view.rows, err = entry.content.useView(ctx, c.Statement, query); err != nil {
+		if view.cached, view.rows, err = entry.content.useView(ctx, c.toFill(t), query); err != nil {
 			return nil, nil, err
 		}
 		c.found[entry.content] = view
@@ -121,7 +121,7 @@ func (c cacheView) Find(ctx context.Context, t *catalog.Table, query *logical.Qu
 func (st *Statement) recacheAs(ctx context.Context, old *catalog.Table, name catalog.Identifier) {
 	if entry := st.session.cache.find(old); entry != nil {
 		if t, _ := st.catalogs().Lookup(ctx, name, st.Viewpoint()); t != nil {
-			st.session.cache.put(&cached{table: t, uses: entry.uses})
+			st.session.cache.put(&cached{table: t, uses: entry.uses, written: entry.written})
 		}
 	}
 }

@@ -52,6 +52,10 @@ const (
 
 // plan optimises a query and chooses how it runs.
 func (st *Statement) plan(ctx context.Context, written *logical.Query, use planUse) (*physical.Plan, error) {
+	written, err := st.withCachedQueries(ctx, written)
+	if err != nil {
+		return nil, err
+	}
 	settings := st.settingsUnder(ctx)
 	optimized, err := optimize.Plan(ctx, written, settings)
 	if err != nil {

@@ -38,6 +38,8 @@ type Statement struct {
 	parameters     parameters
 	// original is this statement, or the one that it is a copy of.
 	original *Statement
+	// filling has the keys of the cached views whose rows are being made, outermost first.
+	filling []string
 	// rehearsed says that a dry run is carrying the statement out, which is worth only so much work.
 	rehearsed bool
 	// argumentError is about a parameter or a variable, and stops the statement on a cluster too.

@@ -12,6 +12,8 @@ type Cache struct {
 	Place
 	Name *Name
 	Lazy bool
+	// Nowhere says that the storage level is NONE, so that nothing is kept.
+	Nowhere bool
 	// View is the temporary view that AS query makes, or nil.
 	View *CreateView
 }
@@ -56,7 +58,10 @@ func (p *parser) cache() Statement {
 	p.expect("TABLE")
 	if cache.Name = p.name(); p.accept("OPTIONS") {
 		for _, option := range p.properties() {
-			if strings.EqualFold(option.Key, "storageLevel") && !slices.Contains(storageLevels, strings.ToUpper(option.Value)) {
+			if !strings.EqualFold(option.Key, "storageLevel") {
+				continue
+			}
+			if cache.Nowhere = strings.EqualFold(option.Value, "NONE"); !slices.Contains(storageLevels, strings.ToUpper(option.Value)) {
 				p.failAt(option.At, "%q is not a storage level, as MEMORY_AND_DISK is", option.Value)
 			}
 		}

@@ -65,6 +65,8 @@ type Query struct {
 	// Names are the names of the result's columns, which rewrites do not keep in the columns themselves.
 	Names        []string
 	IgnoredHints []IgnoredHint
+	// Unpredicted, unless it is nil, says why the plan may not be Spark's. It gives the right rows, but no report may show it.
+	Unpredicted error
 }
 
 // DiscardsUnmatched reports, for each side, whether a row without a match has no part in the join's result.

@@ -19,6 +19,15 @@ type Scan struct {
 	// Of is the table or view whose columns these are, all and only, or nil.
 	Of     *catalog.Table
 	Cached *Cached // nil unless CACHE TABLE has named it
+	// Pruned is nil unless Table holds just the partitions that a filter picked.
+	Pruned *Pruning
+}
+
+// Pruning is the filter that picked a scan's partitions. It only serves estimates, so no rewrite looks into it.
+type Pruning struct {
+	Condition Expr
+	// Columns are those that the scan had at the time.
+	Columns []*Column
 }
 
 // Values is a list of rows: Spark's LocalRelation. With no rows it is the empty relation.

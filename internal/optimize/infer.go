@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -52,12 +53,18 @@ func (o *optimizer) inferForSides(j *logical.Join) logical.Node {
 	known := o.closure(slices.Concat(o.constraintsOf(j.Left).list, o.constraintsOf(j.Right).list, logical.Conjuncts(j.Condition)))
 	left, right := j.Left, j.Right
 	if toLeft {
-		left = filtered(left, o.newTo(left, known)...)
+		left = filtered(left, nullChecksLast(o.newTo(left, known))...)
 	}
 	if toRight {
-		right = filtered(right, o.newTo(right, known)...)
+		right = filtered(right, nullChecksLast(o.newTo(right, known))...)
 	}
 	return withSides(j, left, right)
+}
+
+// nullChecksLast is Spark's order, which shows in its cost-based estimates. A condition that may fail stays behind the checks.
+func nullChecksLast(conditions []logical.Expr) []logical.Expr {
+	first, rest := partition(conditions, func(e logical.Expr) bool { return !isNotNullCheck(e) && !expr.CanFail(e) })
+	return append(first, rest...)
 }
 
 // newTo picks the constraints that n's rows could be tested for, and are not yet known to meet.

@@ -25,3 +25,12 @@ func keeping[T any](list []T, test func(T) bool) []T {
 	kept, _ := partition(list, test)
 	return kept
 }
+
+// picked returns the elements at some positions, in the order of those.
+func picked[T any](list []T, positions []int) []T {
+	elements := make([]T, len(positions))
+	for i, position := range positions {
+		elements[i] = list[position]
+	}
+	return elements
+}

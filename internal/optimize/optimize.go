@@ -6,6 +6,7 @@ package optimize
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
@@ -41,6 +42,8 @@ type optimizer struct {
 	features *features.Set
 	// err is the first failure. No rule runs after it.
 	err error
+	// unpredicted is that of the optimised query.
+	unpredicted error
 
 	sizes           *estimate.Estimator
 	estimates       *auto.Estimator
@@ -67,12 +70,14 @@ func newOptimizer(ctx context.Context, settings *conf.Settings) *optimizer {
 		ctx:         ctx,
 		settings:    settings,
 		features:    settings.Features(),
-		sizes:       estimate.New(settings),
+		sizes:       estimate.NewEarly(settings),
 		estimates:   auto.NewEstimator(ctx),
 		ids:         newExprIDs(logical.ModeOf(settings)),
 		simplified:  map[*logical.Call]bool{},
 		constraints: map[logical.Node]*predicateSet{},
 		nullChecks:  map[*logical.Column]logical.Expr{},
+		// Cost-based estimates count the NULLs that a check drops.
+		keepsNullChecks: settings.CostBased && settings.Rules != conf.Auto,
 	}
 }
 
@@ -80,13 +85,17 @@ func (o *optimizer) query(q *logical.Query, first []rule) (*Result, error) {
 	if write, ok := q.Root.(*logical.Write); ok {
 		return o.write(q, write, first)
 	}
+	if o.settings.ReadsAnalysis() && !o.features.CostBased {
+		o.unpredicted = fmt.Errorf("the cost-based optimiser of %s is not predicted: use newer rules, "+
+			"or turn off spark.sql.cbo.enabled and spark.sql.cbo.planStats.enabled", o.features.Version)
+	}
 	o.volatile = isVolatile(q.Root)
 	root := o.once(q.Root, first)
 	root = o.once(o.level(root), conclusion)
 	if o.err != nil {
 		return nil, o.err
 	}
-	optimized := &logical.Query{Root: root, Names: q.Names, IgnoredHints: slices.Concat(q.IgnoredHints, o.lostHints(root))}
+	optimized := &logical.Query{Root: root, Names: q.Names, IgnoredHints: slices.Concat(q.IgnoredHints, o.lostHints(root)), Unpredicted: o.unpredicted}
 	return &Result{optimized, o.estimates}, nil
 }
 

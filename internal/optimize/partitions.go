@@ -34,6 +34,7 @@ func prunePartitions(o *optimizer, root logical.Node) logical.Node {
 		}
 		return o.attempt(n, func(logical.Node) (_ logical.Node, err error) {
 			pruned := *scan
+			pruned.Pruned = &logical.Pruning{Condition: condition, Columns: scan.Columns}
 			pruned.Table, err = table.Pick(o.ctx, o.filterOf(condition, scan))
 			return logical.WithInput(filter, &pruned), err
 		})

@@ -77,11 +77,11 @@ func (c *joinChain) collect(n logical.Node, above *logical.Join, visit func(logi
 }
 
 // inputsOf lists, for each condition, the inputs that it uses.
-func (c *joinChain) inputsOf() [][]int {
-	uses := make([][]int, len(c.conditions))
-	for k, condition := range c.conditions {
+func inputsOf(conditions []logical.Expr, inputs []logical.Node) [][]int {
+	uses := make([][]int, len(conditions))
+	for k, condition := range conditions {
 		logical.Uses(condition, func(column *logical.Column) bool {
-			i := slices.IndexFunc(c.inputs, func(input logical.Node) bool { return logical.Yields(input, column) })
+			i := slices.IndexFunc(inputs, func(input logical.Node) bool { return logical.Yields(input, column) })
 			if i >= 0 && !slices.Contains(uses[k], i) {
 				uses[k] = append(uses[k], i)
 			}
@@ -93,7 +93,7 @@ func (c *joinChain) inputsOf() [][]int {
 
 // order starts with the first input, and goes on with the first that a condition connects to those before it.
 func (c *joinChain) order() []int {
-	uses := c.inputsOf()
+	uses := inputsOf(c.conditions, c.inputs)
 	joined := make([]bool, len(c.inputs))
 	var order []int
 	for range c.inputs {
@@ -125,7 +125,7 @@ func (c *joinChain) build(order []int) logical.Node {
 	// A condition goes to the first join that has all of its inputs.
 	conditions := make([][]logical.Expr, len(order))
 	var above []logical.Expr
-	for k, inputs := range c.inputsOf() {
+	for k, inputs := range inputsOf(c.conditions, c.inputs) {
 		step := 1
 		for _, i := range inputs {
 			step = max(step, slices.Index(order, i))

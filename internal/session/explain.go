@@ -23,10 +23,13 @@ func (st *Statement) plans(ctx context.Context, use planUse) (written *logical.Q
 		if err := st.session.backend.Prepare(ctx, st); err != nil {
 			return err
 		}
-		if written, err = st.bind(ctx, st.Tree()); err == nil {
-			plan, err = st.plan(ctx, written, use)
+		if written, err = st.bind(ctx, st.Tree()); err != nil {
+			return err
 		}
-		return err
+		if plan, err = st.plan(ctx, written, use); err != nil {
+			return err
+		}
+		return plan.Optimized.Unpredicted
 	})
 	return written, plan, err
 }

@@ -16,8 +16,7 @@ func TestUnobeyedSettings(t *testing.T) {
 		{key: "spark.sql.parquet.outputTimestampType", value: "TIMESTAMP_MICROS"},
 		{key: "spark.sql.parquet.outputTimestampType", value: "TIMESTAMP_MILLIS", refusal: "only INT96 or TIMESTAMP_MICROS is"},
 		{key: "spark.hadoop.fs.s3a.endpoint", value: "http://127.0.0.1:9000", refusal: "leave it unset"},
-		{key: "spark.sql.cbo.enabled", value: "false"},
-		{key: "spark.sql.cbo.enabled", value: "true", warning: "out of account"},
+		{key: "spark.sql.optimizer.excludedRules", value: "ReorderJoin", warning: "out of account"},
 		{key: "spark.sql.ansi.enable", value: "false", warning: "did you mean spark.sql.ansi.enabled?"},
 	} {
 		warning, err := CheckUnobeyed(c.key, c.value)

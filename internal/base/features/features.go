@@ -40,6 +40,7 @@ type Set struct {
 	// Estimates.
 	ProjectUnderLimit bool // a limit counts its rows at the width of the projection above it
 	SumUniqueKeyJoins bool // a join on a unique key is as large as the sum of its sides, and not their product
+	CostBased         bool // the cost-based optimiser is the one that Tenon predicts
 
 	// Shuffles.
 	PartitionThroughAliases bool // rows are known to be partitioned by a key under its new name, or by one that a broadcast join equates with it
@@ -91,6 +92,7 @@ var spark35 = Set{
 
 	ProjectUnderLimit: true,
 	SumUniqueKeyJoins: true,
+	CostBased:         true,
 
 	PartitionThroughAliases: true,
 	PairAnyPartitionings:    true,

@@ -1,10 +1,11 @@
 // Package estimate gives each node of a plan the size that Spark would, and says how it was derived.
 //
-// These are the estimates that Spark makes without table statistics. They start from file sizes
-// and nominal row widths, and no filter lowers them.
+// By default the estimates start from file sizes and nominal row widths, and no filter lowers them. Under the cost-based
+// optimiser they follow the statistics of rows and columns, and each node that lacks those falls back to the default.
 package estimate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
@@ -13,19 +14,18 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
-	"github.com/tenon-sql/tenon/joinselect"
 )
 
 // Size is the estimate for one node.
 type Size struct {
-	Bytes *big.Int
+	// Bytes and Rows are read-only. Rows is nil unless Spark has a count.
+	Bytes, Rows *big.Int
 	// From is the node whose estimate this one was worked out from, if there is just one.
 	From logical.Node
 
-	rows      int64
-	rowsKnown bool
-	format    string
-	args      []any
+	columns statistics
+	format  string
+	args    []any
 }
 
 // How tells how the estimate follows from that of From or of the node's inputs, such as "× 12/68 for row width".
@@ -41,11 +41,20 @@ func (s Size) because(format string, args ...any) Size {
 type Estimator struct {
 	settings *conf.Settings
 	sizes    map[logical.Node]Size
+	// early says that floating-point join keys are still bare columns. Spark's last rewrite wraps them in a function.
+	early bool
 }
 
 // New returns an estimator for Spark 2.4 if the settings have those rules, and otherwise for Spark 4.1.
 func New(settings *conf.Settings) *Estimator {
 	return &Estimator{settings: settings, sizes: map[logical.Node]Size{}}
+}
+
+// NewEarly returns an estimator for plans that are still being rewritten.
+func NewEarly(settings *conf.Settings) *Estimator {
+	e := New(settings)
+	e.early = true
+	return e
 }
 
 // Assume gives a node a size that is known by other means.
@@ -64,17 +73,17 @@ func (e *Estimator) Of(n logical.Node) Size {
 func (e *Estimator) compute(n logical.Node) Size {
 	switch n := n.(type) {
 	case *logical.Scan:
-		return e.scan(n)
+		return e.table(n)
 	case *logical.Values:
 		return ofRows(int64(len(n.Rows)), RowWidth(n.Columns))
 	case *logical.Range:
-		return ofRows(derive.RangeRows(n), typeWidth(n.Column.Type))
+		return numbers(n)
 	case *logical.OneRow:
 		return Size{Bytes: big.NewInt(1)}.because("a SELECT without FROM counts as one byte")
 	case *logical.Project:
 		return e.project(n)
 	case *logical.Filter:
-		return Size{Bytes: atLeastOne(e.Of(n.Input).Bytes), From: n.Input}.because("a filter changes nothing")
+		return e.filter(n)
 	case *logical.Sample:
 		return sampled(e.sameAs(n.Input), n.Fraction)
 	case *logical.Recursion:
@@ -82,13 +91,13 @@ func (e *Estimator) compute(n logical.Node) Size {
 	case *logical.LastLevel:
 		return Size{Bytes: big.NewInt(n.Bytes)}.because("the anchor of %s", n.Name)
 	case *logical.Aggregate:
-		return e.aggregate(n, RowWidth(n.Output()))
+		return e.aggregate(n, logical.PassThrough(n.Output()))
 	case *logical.Expand:
 		return times(e.rescale(n.Input, RowWidth(n.Columns)), len(n.Projections), "grouping sets")
 	case *logical.Window:
 		return e.rescale(n.Input, RowWidth(n.Output()))
 	case *logical.Generate:
-		return Size{Bytes: atLeastOne(e.Of(n.Input).Bytes), From: n.Input}.because("generating rows changes nothing")
+		return e.generate(n)
 	case *logical.Limit:
 		return e.limit(n)
 	case *logical.Union:
@@ -99,6 +108,17 @@ func (e *Estimator) compute(n logical.Node) Size {
 	return e.sameAs(logical.Inputs(n)[0])
 }
 
+// isCounted reports whether the node above one of this size is estimated by rows, and not by bytes alone.
+func (e *Estimator) isCounted(size Size) bool { return e.settings.CostBased && size.Rows != nil }
+
+// uncounted ends the explanation of an estimate by bytes, if one by rows was asked for.
+func (e *Estimator) uncounted() string {
+	if e.settings.CostBased {
+		return " for want of a row count"
+	}
+	return ""
+}
+
 func (e *Estimator) sameAs(input logical.Node) Size {
 	size := e.Of(input)
 	size.From = input
@@ -106,31 +126,41 @@ func (e *Estimator) sameAs(input logical.Node) Size {
 }
 
 func ofRows(rows, width int64) Size {
-	bytes := big.NewInt(rows)
-	size := Size{Bytes: bytes.Mul(bytes, big.NewInt(width)), rows: rows, rowsKnown: true}
-	if rows == 1 {
-		return size.because("one row of %d bytes", width)
-	}
-	return size.because("%d rows of %d bytes", rows, width)
+	count := big.NewInt(rows)
+	return Size{Bytes: product(count, big.NewInt(width)), Rows: count}.because("%v of %d bytes", rowCount{count}, width)
 }
 
 func (e *Estimator) project(n *logical.Project) Size {
 	width := RowWidth(n.Output())
 	switch input := n.Input.(type) {
 	case *logical.Aggregate:
-		// These two are one node in Spark, with one rounding.
-		return e.aggregate(input, width)
+		return e.aggregate(input, n.Items)
 	case *logical.Limit:
 		// Spark moves a projection under a limit, which then counts the narrower rows.
-		if size := e.Of(input); size.rowsKnown && size.rows > 0 && e.settings.Features().ProjectUnderLimit {
-			return ofRows(size.rows, width).because("a limit of %d rows of %d bytes", size.rows, width)
+		if size := e.Of(input); size.Rows != nil && size.Rows.Sign() > 0 && e.settings.Features().ProjectUnderLimit {
+			return limitOf(size.Rows, width)
 		}
+	}
+	if input := e.Of(n.Input); e.isCounted(input) {
+		return e.countedProject(n, input)
 	}
 	source, readers := sourceOf(n)
 	if sample, ok := source.(*logical.Sample); ok {
 		return e.projectSample(n, sample, readers)
 	}
 	return e.rescaleFrom(n.Input, e.readWidth(source, readers), width)
+}
+
+func (e *Estimator) countedProject(n *logical.Project, input Size) Size {
+	if sample, ok := n.Input.(*logical.Sample); ok && slices.Equal(n.Items, logical.PassThrough(n.Output())) {
+		// Spark drops columns before it takes a sample.
+		return e.Of(logical.WithInput(sample, logical.WithInput(n, sample.Input)))
+	}
+	size := counted(input.Rows, n.Output(), input.columns.through(n.Items, input.Rows), "the columns that are used make ").from(n.Input)
+	if size.Bytes.Cmp(input.Bytes) == 0 {
+		return size.because("")
+	}
+	return size
 }
 
 func (e *Estimator) rescale(input logical.Node, width int64) Size {
@@ -158,100 +188,37 @@ func times(size Size, n int, what string) Size {
 	return size.because("%s, × %d %s", size.How(), n, what)
 }
 
-func (e *Estimator) aggregate(n *logical.Aggregate, width int64) Size {
-	if len(n.Keys) == 0 {
-		return ofRows(1, width)
-	}
-	size := e.rescale(n.Input, width)
-	if copies := copiesForDistinctCalls(n.Calls); copies > 1 {
-		return times(size, copies, "copies of each row for DISTINCT aggregates")
-	}
-	if size.format == "" {
-		return size.because("grouping changes nothing")
-	}
-	return size.because("%s, grouping itself changing nothing", size.How())
-}
-
-// copiesForDistinctCalls counts the times that Spark repeats each row to run several DISTINCT aggregates:
-// once for each list of arguments, and once for all the other aggregates.
-func copiesForDistinctCalls(calls []logical.AggregateCall) int {
-	var lists [][]logical.Expr
-	var known logical.Lookalikes
-	plain, filtered := 0, false
-	for _, call := range calls {
-		sameList := func(i int) bool { return slices.EqualFunc(lists[i], call.Args, logical.SameExpr) }
-		switch {
-		case !call.Distinct:
-			plain = 1
-		case known.Place(len(lists), sameList, call.Args...) == len(lists):
-			lists = append(lists, call.Args)
-		}
-		filtered = filtered || call.Distinct && call.Filter != nil
-	}
-	if len(lists) > 1 || filtered {
-		return len(lists) + plain
-	}
-	return 1
-}
-
 func (e *Estimator) limit(n *logical.Limit) Size {
 	if n.Local {
-		return e.sameAs(n.Input)
+		size := e.sameAs(n.Input)
+		size.columns = nil
+		return size
 	}
-	input, rows := e.Of(n.Input), int64(derive.Unbounded)
-	if input.rowsKnown || n.Offset > 0 {
+	input, rows := e.Of(n.Input), big.NewInt(derive.Unbounded)
+	if input.Rows != nil || n.Offset > 0 {
 		// Spark takes an unknown number of rows for none when it skips some.
-		rows = max(input.rows-n.Offset, 0)
+		rows = greater(sum(cmp.Or(input.Rows, zero), big.NewInt(-n.Offset)), zero)
 	}
+	width := input.columns.width(n.Output())
 	if n.Count != logical.NoLimit {
-		rows = min(rows, n.Count)
+		rows, width = lesser(rows, big.NewInt(n.Count)), RowWidth(n.Output())
 	}
-	width := RowWidth(n.Output())
-	size := ofRows(rows, width)
-	size.Bytes = atLeastOne(size.Bytes)
-	if n.Offset > 0 && !input.rowsKnown {
-		return size.because("Spark assumes that no row is left after an OFFSET")
+	if n.Offset > 0 && input.Rows == nil {
+		return limitOf(rows, width).because("Spark assumes that no row is left after an OFFSET")
 	}
-	return size.because("a limit of %d rows of %d bytes", rows, width)
+	return limitOf(rows, width)
 }
 
-func (e *Estimator) union(n *logical.Union) Size {
-	sum := new(big.Int)
-	for _, input := range n.Inputs {
-		sum.Add(sum, e.Of(input).Bytes)
-	}
-	return Size{Bytes: sum}.because("the sum of a union's %d inputs", len(n.Inputs))
+func limitOf(rows *big.Int, width int64) Size {
+	return Size{Bytes: atLeastOne(product(rows, big.NewInt(width))), Rows: rows}.because("a limit of %d rows of %d bytes", rows, width)
 }
 
-func (e *Estimator) join(j *logical.Join) Size {
-	if j.Type == joinselect.LeftSemi || j.Type == joinselect.LeftAnti {
-		return e.sameAs(j.Left).because("a semi or anti join changes nothing")
+// generate takes each row to yield one.
+func (e *Estimator) generate(n *logical.Generate) Size {
+	input := e.Of(n.Input)
+	size := Size{Bytes: atLeastOne(input.Bytes), From: n.Input}
+	if e.isCounted(input) {
+		size.Rows = atLeastOne(input.Rows)
 	}
-	left, right := e.Of(j.Left).Bytes, e.Of(j.Right).Bytes
-	if !e.joinAddsSizes(j) {
-		return Size{Bytes: new(big.Int).Mul(atLeastOne(left), atLeastOne(right))}.because("the product of a join's two sides")
-	}
-	sum := new(big.Int)
-	for _, side := range []*big.Int{left, right} {
-		if side.BitLen() > 1 {
-			sum.Add(sum, side)
-		}
-	}
-	return Size{Bytes: sum}.because("the sum of a join's two sides, as one has unique keys")
-}
-
-func (e *Estimator) joinAddsSizes(j *logical.Join) bool {
-	switch j.Type {
-	case joinselect.Inner, joinselect.LeftOuter, joinselect.RightOuter, joinselect.FullOuter:
-		return e.settings.Features().SumUniqueKeyJoins &&
-			(derive.JoinsOnUniqueKey(j, joinselect.Right) || derive.JoinsOnUniqueKey(j, joinselect.Left))
-	}
-	return false
-}
-
-func atLeastOne(bytes *big.Int) *big.Int {
-	if bytes.Sign() == 0 {
-		return big.NewInt(1)
-	}
-	return bytes
+	return size.because("generating rows changes nothing")
 }

@@ -1,25 +1,15 @@
 package estimate
 
 import (
-	"math/big"
-	"strconv"
-
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 func sampled(input Size, fraction float64) Size {
-	input.Bytes, input.rows = atLeastOne(shareOf(input.Bytes, fraction)), shareOf(big.NewInt(input.rows), fraction).Int64()
-	return input.because("× %g for a sample", fraction)
-}
-
-// shareOf rounds up. Like Spark it takes the fraction as it is printed, so that 0.1 is a tenth exactly.
-func shareOf(n *big.Int, fraction float64) *big.Int {
-	share, _ := new(big.Rat).SetString(strconv.FormatFloat(fraction, 'g', -1, 64))
-	product := new(big.Int).Mul(n, share.Num())
-	if _, rest := product.QuoRem(product, share.Denom(), new(big.Int)); rest.Sign() > 0 {
-		product.Add(product, big.NewInt(1))
+	input.Bytes, input.columns = atLeastOne(shareOf(input.Bytes, fraction)), nil
+	if input.Rows != nil {
+		input.Rows = shareOf(input.Rows, fraction)
 	}
-	return product
+	return input.because("× %g for a sample", fraction)
 }
 
 // projectSample rounds as Spark does, which drops the columns that readers do not use before it takes the sample.

@@ -60,13 +60,16 @@ func (e *Estimator) withCompressionFactor(bytes int64, format, name string) Size
 }
 
 func cachedSize(n *logical.Scan) Size {
+	var size Size
+	if root := n.Cached.Query.Root; n.Cached.Size == nil || n.Cached.Settings.ReadsAnalysis() {
+		size = New(n.Cached.Settings).Of(root)
+		size.From, size.columns = nil, size.columns.through(byPosition(n.Columns, root.Output()), size.Rows)
+	}
 	if n.Cached.Size == nil {
-		size := New(n.Cached.Settings).Of(n.Cached.Query.Root)
-		size.From = nil
 		return size.because("Spark's estimate for %s, as no earlier statement has filled its cache", n.Name)
 	}
 	held := n.Cached.Size()
-	size := Size{Bytes: big.NewInt(held.Bytes), rows: held.Rows, rowsKnown: true}
+	size.Bytes, size.Rows = big.NewInt(held.Bytes), big.NewInt(held.Rows)
 	switch held.Measured {
 	case held.Rows:
 		return size.because("the cached rows of %s", n.Name)

@@ -13,6 +13,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/physical/exchange"
 	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -68,7 +69,7 @@ type Place struct {
 
 // checks lists what is asked of each join.
 var checks = []func(*subject) []Finding{
-	notInNull, keyCasts, nestedLoop, rowExplosion, underestimatedBroadcast, missedBroadcast, skew, nullKeys,
+	notInNull, keyCasts, nestedLoop, rowExplosion, underestimatedBroadcast, missedBroadcast, unusedBuckets, skew, nullKeys,
 }
 
 // subject is one join under examination.
@@ -77,6 +78,8 @@ type subject struct {
 	settings *conf.Settings
 	script   string
 	written  logical.Node
+	// moves is what Spark does to the inputs in its first plan.
+	moves *exchange.Operator
 	// measured is nil if the rows are out of reach.
 	measured *measurement
 }
@@ -89,8 +92,9 @@ func Examine(q *Query) (*Advice, error) {
 		return nil, err
 	}
 	advice := &Advice{Place: q.place(0), Joins: []Join{}, Notes: notes, Findings: ignoredHints(q.Plan)}
+	exchanges := q.Plan.Exchanges(q.Settings)
 	for i, join := range joins {
-		s := &subject{Join: join, settings: q.Settings, script: q.Script, written: q.Written.Root, measured: measured[join]}
+		s := &subject{Join: join, settings: q.Settings, script: q.Script, written: q.Written.Root, moves: exchanges[join.LogicalJoin()], measured: measured[join]}
 		entry := Join{Place: q.place(join.LogicalJoin().Origin.Pos), Planned: strategyOf(join)}
 		if s.measured != nil {
 			entry.Left, entry.Right = &s.measured.left.Side, &s.measured.right.Side

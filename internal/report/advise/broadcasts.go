@@ -90,7 +90,8 @@ func (s *subject) unbroadcast(side joinselect.Side) (string, remedy) {
 }
 
 func missedBroadcast(s *subject) []Finding {
-	if s.measured == nil || !s.shuffles() || obeyedHint(s.Join) != nil {
+	shuffled := s.shuffled()
+	if s.measured == nil || len(shuffled) == 0 || obeyedHint(s.Join) != nil {
 		return nil
 	}
 	facts := s.Facts
@@ -101,9 +102,13 @@ func missedBroadcast(s *subject) []Finding {
 	}
 	side := informed.Build
 	small, other := s.actual(side), s.actual(side.Other())
+	moved := "both sides"
+	if len(shuffled) == 1 {
+		moved = fmt.Sprintf("the %s side", shuffled[0])
+	}
 	f := Finding{
 		Code: "broadcast-missed", Level: Warning,
-		Message: fmt.Sprintf("%s is small enough to broadcast, but Spark plans to shuffle both sides", s.name(side)),
+		Message: fmt.Sprintf("%s is small enough to broadcast, but Spark plans to shuffle %s", s.name(side), moved),
 		Evidence: []string{
 			fmt.Sprintf("Spark estimates it at %s, over the threshold of %s", bytesize.FormatBig(s.estimate(side)), bytesize.Format(s.settings.BroadcastThreshold)),
 			fmt.Sprintf("it is %s; the other side is %s", small.Side, other.Side),
@@ -114,7 +119,7 @@ func missedBroadcast(s *subject) []Finding {
 	}
 	if s.becomesBroadcast() {
 		f.Level = Info
-		f.Evidence = append(f.Evidence, "adaptive execution would catch it, after writing both sides' shuffle files")
+		f.Evidence = append(f.Evidence, "adaptive execution would catch it, after writing the shuffle's files")
 	} else {
 		f.Evidence = append(f.Evidence, "adaptive execution would not catch it under these rules and settings")
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/physical/exchange"
 	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/joinselect"
 )
@@ -96,8 +97,18 @@ func (s *subject) uses(strategies ...joinselect.Strategy) bool {
 	return slices.Contains(strategies, s.Decision.Strategy)
 }
 
-func (s *subject) shuffles() bool {
+// isPartitioned reports whether each key goes to one task, by a shuffle or by the way that the rows already lie.
+func (s *subject) isPartitioned() bool {
 	return s.uses(joinselect.SortMergeJoin, joinselect.ShuffledHashJoin)
+}
+
+func (s *subject) move(side joinselect.Side) *exchange.Input {
+	return onSide(side, s.moves.Inputs[0], s.moves.Inputs[1])
+}
+
+// shuffled returns the sides that are shuffled for the join's sake.
+func (s *subject) shuffled() []joinselect.Side {
+	return slices.DeleteFunc(slices.Clone(bothSides), func(side joinselect.Side) bool { return len(s.move(side).Shuffles) == 0 })
 }
 
 // obeyedHint returns the hint that decided the join, or nil.

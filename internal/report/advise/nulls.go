@@ -23,8 +23,10 @@ func nullKeys(s *subject) []Finding {
 		all, level, fate := m.Rows, Info, "they come out unmatched"
 		if m.dropsNulls {
 			all, fate = all+m.nullRows, "Spark drops them before the join, without a word"
-		} else if s.shuffles() {
+		} else if slices.Contains(s.shuffled(), side) {
 			level, fate = Warning, "Spark still shuffles them, all to one task"
+		} else if s.isPartitioned() {
+			level, fate = Warning, "they need no shuffle here, but all lie in one task's partition"
 		}
 		if m.nullRows > 0 && float64(m.nullRows) >= notableNullShare*float64(all) && !s.userDropsNulls(side) {
 			findings = append(findings, Finding{

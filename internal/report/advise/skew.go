@@ -16,7 +16,7 @@ const (
 )
 
 func skew(s *subject) []Finding {
-	if s.measured == nil || !s.shuffles() {
+	if s.measured == nil || !s.isPartitioned() {
 		return nil
 	}
 	var findings []Finding

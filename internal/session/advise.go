@@ -10,6 +10,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/physical/adaptive"
 	"github.com/tenon-sql/tenon/internal/report/advise"
 	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -29,7 +30,8 @@ func (st *Statement) Advise(ctx context.Context) (advice *advise.Advice, report 
 		report = explain.New(ctx, plan, explain.Options{Settings: st.Settings(), Script: st.Script, EstimateRows: true})
 		advice, err = advise.Examine(&advise.Query{
 			Script: st.Script, Parsed: st.Parsed, Settings: st.Settings(), Written: written, Plan: plan,
-			Replan: func(text string) (*physical.Plan, error) { return st.replan(ctx, text) },
+			AsSpark: func() (adaptive.Query, error) { return st.adaptiveQuery(ctx, written) },
+			Replan:  func(text string) (*physical.Plan, error) { return st.replan(ctx, text) },
 			Editable: func(span syntax.Span) bool {
 				_, typed := st.typedSpan(span)
 				return typed

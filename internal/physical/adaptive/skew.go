@@ -77,7 +77,7 @@ func (c *course) skewOf(t joinselect.JoinType, sides [2]*stage, side int) Skew {
 		return Skew{}
 	}
 	sizes := slices.Sorted(slices.Values(own.output.Partitions))
-	skew := Skew{Largest: sizes[len(sizes)-1], Median: max((sizes[(len(sizes)-1)/2]+sizes[len(sizes)/2])/2, 1)}
+	skew := Skew{Largest: sizes[len(sizes)-1], Median: max(own.output.Median(), 1)}
 	usual := int64(c.Settings.SkewFactor * float64(skew.Median))
 	within, _ := slices.BinarySearch(sizes, max(c.Settings.SkewThreshold, usual)+1)
 	skew.Partitions = len(sizes) - within

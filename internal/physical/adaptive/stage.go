@@ -1,7 +1,11 @@
 // Package adaptive predicts the joins that Spark ends with, by planning again after each shuffle as it does.
 package adaptive
 
-import "github.com/tenon-sql/tenon/internal/logical"
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/logical"
+)
 
 // Stage is a shuffle whose output is to be measured.
 type Stage struct {
@@ -20,6 +24,12 @@ type Output struct {
 	// Partitions has the compressed size of each, as the map tasks report it. Skew, merging and a switch
 	// to a shuffled hash join are decided by these. Just a partition with no rows has the size 0.
 	Partitions []int64
+}
+
+// Median returns the size of the middle partition, or the mean of the two in the middle.
+func (o *Output) Median() int64 {
+	sizes := slices.Sorted(slices.Values(o.Partitions))
+	return (sizes[(len(sizes)-1)/2] + sizes[len(sizes)/2]) / 2
 }
 
 // Measure runs a stage.

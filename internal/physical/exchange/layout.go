@@ -89,6 +89,12 @@ func single(cause string) Partitioning { return Partitioning{Scheme: Single, Cou
 // Layout returns that of rows that have just been shuffled.
 func (p Partitioning) Layout() Layout { return Layout{partitionings: []Partitioning{p}} }
 
+// Partitions returns their number, or 0 if that is not known.
+func (l Layout) Partitions() int64 {
+	has, _ := l.find(Partitioning.isUsable)
+	return has.Count
+}
+
 // Unpartitioned returns a layout that promises nothing, for a reason such as "its partitions are split".
 func Unpartitioned(reason string) Layout { return Layout{lost: reason} }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/physical/adaptive"
 	"github.com/tenon-sql/tenon/internal/physical/exchange"
 	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -27,6 +28,8 @@ type Query struct {
 	// Written is the plan before any rewrite.
 	Written *logical.Query
 	Plan    *physical.Plan
+	// AsSpark gives the plan from which adaptive execution is predicted.
+	AsSpark func() (adaptive.Query, error)
 	// Replan plans another text in the statement's place.
 	Replan func(text string) (*physical.Plan, error)
 	// Editable reports whether a span of Script is the user's own text, and not a variable's value.
@@ -79,7 +82,8 @@ type subject struct {
 	script   string
 	written  logical.Node
 	// moves is what Spark does to the inputs in its first plan.
-	moves *exchange.Operator
+	moves    *exchange.Operator
+	forecast *forecast
 	// measured is nil if the rows are out of reach.
 	measured *measurement
 }
@@ -92,9 +96,12 @@ func Examine(q *Query) (*Advice, error) {
 		return nil, err
 	}
 	advice := &Advice{Place: q.place(0), Joins: []Join{}, Notes: notes, Findings: ignoredHints(q.Plan)}
-	exchanges := q.Plan.Exchanges(q.Settings)
+	exchanges, forecast := q.Plan.Exchanges(q.Settings), newForecast(q, joins, measured)
 	for i, join := range joins {
-		s := &subject{Join: join, settings: q.Settings, script: q.Script, written: q.Written.Root, moves: exchanges[join.LogicalJoin()], measured: measured[join]}
+		s := &subject{
+			Join: join, settings: q.Settings, script: q.Script, written: q.Written.Root,
+			moves: exchanges[join.LogicalJoin()], forecast: forecast, measured: measured[join],
+		}
 		entry := Join{Place: q.place(join.LogicalJoin().Origin.Pos), Planned: strategyOf(join)}
 		if s.measured != nil {
 			entry.Left, entry.Right = &s.measured.left.Side, &s.measured.right.Side
@@ -106,6 +113,9 @@ func Examine(q *Query) (*Advice, error) {
 				advice.Findings = append(advice.Findings, finding)
 			}
 		}
+	}
+	if forecast.err != nil {
+		return nil, forecast.err
 	}
 	fixer := newFixer(q, joins)
 	fixer.fix(advice.Findings)

@@ -3,6 +3,7 @@ package advise
 import (
 	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -117,18 +118,19 @@ func missedBroadcast(s *subject) []Finding {
 		Fix:     "name it in a BROADCAST hint; if it is a join itself, first make it a subquery with an alias",
 		remedy:  remedy{add: joinselect.Broadcast, side: side},
 	}
-	if s.becomesBroadcast() {
-		f.Level = Info
-		f.Evidence = append(f.Evidence, "adaptive execution would catch it, after writing the shuffle's files")
-	} else {
-		f.Evidence = append(f.Evidence, "adaptive execution would not catch it under these rules and settings")
+	verdict, outcome := "adaptive execution would not catch it", s.forecast.outcomeOf(s.Join)
+	switch {
+	case outcome.Gone:
+		f.Level, verdict = Info, "adaptive execution would drop the join, as "+outcome.Reason
+	case outcome.Final.Strategy == joinselect.BroadcastHashJoin:
+		f.Level, verdict = Info, "adaptive execution would catch it, once the shuffle has begun"
+	case outcome.Reason != "":
+		verdict += ": " + outcome.Reason
+	case !s.settings.IsAdaptive():
+		verdict += " under these rules and settings"
+	case len(outcome.Doubts) == 0:
+		verdict += ", as no shuffle ends in time to show its size"
 	}
+	f.Evidence = slices.Concat(f.Evidence, []string{verdict}, outcome.Doubts)
 	return []Finding{f}
-}
-
-// becomesBroadcast reports whether adaptive execution turns the join into a broadcast.
-func (s *subject) becomesBroadcast() bool {
-	revised, changed := joinselect.Reconsider(s.Decision, s.Facts, s.settings.Settings,
-		&joinselect.Measurement{Bytes: s.measured.left.Bytes}, &joinselect.Measurement{Bytes: s.measured.right.Bytes})
-	return changed && revised.Strategy == joinselect.BroadcastHashJoin
 }

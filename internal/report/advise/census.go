@@ -17,7 +17,6 @@ type census struct {
 	join *physical.Join
 	plan logical.Node
 	// The plan's first columns are the keys. The other fields are positions of columns, or absent.
-	hash  int
 	sides [2]censusSide
 	// poison counts the rows of a NOT IN's subquery that are NULL throughout.
 	poison int
@@ -40,11 +39,10 @@ type censusBuilder struct {
 }
 
 func newCensus(join *physical.Join, settings *conf.Settings) (*census, error) {
-	c, b := &census{join: join, hash: absent, poison: absent}, &censusBuilder{settings: settings}
-	var keys []logical.Expr
+	c, b := &census{join: join, poison: absent}, &censusBuilder{settings: settings}
 	for _, key := range join.Keys {
 		column := b.column(key.Left, key.Right)
-		b.grouped.Keys, keys = append(b.grouped.Keys, logical.Item{Column: column, Expr: column}), append(keys, column)
+		b.grouped.Keys = append(b.grouped.Keys, logical.Item{Column: column, Expr: column})
 	}
 	for i, side := range bothSides {
 		input, s := onSide(side, join.LogicalJoin().Left, join.LogicalJoin().Right), &c.sides[i]
@@ -64,12 +62,7 @@ func newCensus(join *physical.Join, settings *conf.Settings) (*census, error) {
 	for i, input := range logical.Inputs(join.Logical()) {
 		b.union.Inputs = append(b.union.Inputs, &logical.Project{Input: input, Items: b.items[i]})
 	}
-	b.grouped.Input = &b.union
-	items := logical.PassThrough(b.grouped.Output())
-	if len(keys) > 0 {
-		c.hash, items = len(items), append(items, logical.Item{Column: logical.NewColumn("hash", types.Int32), Expr: b.call("hash", keys...)})
-	}
-	c.plan = &logical.Project{Input: &b.grouped, Items: items}
+	b.grouped.Input, c.plan = &b.union, &b.grouped
 	return c, b.err
 }
 

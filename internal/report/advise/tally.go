@@ -43,8 +43,6 @@ type sideMeasurement struct {
 	// nullRows have a NULL key and so no match. They count in Rows only if Spark takes them into the join.
 	nullRows   int64
 	dropsNulls bool
-	// partitions holds the bytes of each shuffle partition that has any.
-	partitions map[int64]int64
 	merged     []mergedValues // for each key
 }
 
@@ -59,14 +57,13 @@ const hotKeysKept = 5
 // tally reads a census.
 type tally struct {
 	measurement
-	census   *census
-	settings *conf.Settings
+	census *census
 }
 
 func newTally(c *census, settings *conf.Settings) *tally {
-	t := &tally{census: c, settings: settings}
+	t := &tally{census: c}
 	for i, side := range t.sides() {
-		side.partitions, side.merged, side.dropsNulls = map[int64]int64{}, make([]mergedValues, len(c.join.Keys)), dropsNullKeys(c.join, bothSides[i], settings)
+		side.merged, side.dropsNulls = make([]mergedValues, len(c.join.Keys)), dropsNullKeys(c.join, bothSides[i], settings)
 	}
 	return t
 }
@@ -110,11 +107,9 @@ func (t *tally) addSide(i int, b *vector.Batch, row int, matchable bool) (rows i
 	}
 	bytes := totalAt(b, columns.bytes, row)
 	side.Rows, side.Bytes, side.distinctKeys = side.Rows+rows, side.Bytes+bytes, side.distinctKeys+1
-	if t.census.hash == absent {
+	if len(t.census.join.Keys) == 0 {
 		return rows
 	}
-	partitions := t.settings.ShufflePartitions
-	side.partitions[(b.Cols[t.census.hash].Ints[row]%partitions+partitions)%partitions] += bytes
 	if rows > 1 && (len(side.HotKeys) < hotKeysKept || rows > side.HotKeys[hotKeysKept-1].Rows) {
 		side.HotKeys = append(side.HotKeys, HotKey{Key: t.keyAt(b, row), Rows: rows})
 		slices.SortFunc(side.HotKeys, func(a, b HotKey) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.Key, b.Key)) })
@@ -165,17 +160,4 @@ func (t *tally) finish() *measurement {
 		}
 	}
 	return &t.measurement
-}
-
-// partitionSizes returns the largest and the median of all the side's shuffle partitions, the empty ones included.
-func (s *sideMeasurement) partitionSizes(partitions int64) (largest, median int64) {
-	sizes := make([]int64, 0, len(s.partitions))
-	for _, size := range s.partitions {
-		sizes, largest = append(sizes, size), max(largest, size)
-	}
-	slices.Sort(sizes)
-	if middle := partitions/2 - (partitions - int64(len(sizes))); middle >= 0 {
-		median = sizes[middle]
-	}
-	return largest, median
 }

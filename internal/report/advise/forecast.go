@@ -1,0 +1,106 @@
+package advise
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/physical/adaptive"
+	"github.com/tenon-sql/tenon/internal/report/shufflesize"
+	"github.com/tenon-sql/tenon/joinselect"
+)
+
+// forecast asks what adaptive execution makes of a query's joins. That runs the query's stages,
+// so it waits until a finding depends on the answer.
+type forecast struct {
+	q          *Query
+	recursions map[physical.Node]*physical.Recursion
+	// barred has the places of the joins that are not to be run.
+	barred   map[diag.Pos]bool
+	asSpark  func() adaptive.Query
+	outcomes func() map[*logical.Join]*adaptive.Outcome
+	err      error
+}
+
+var errBarred = errors.New("that would mean running a join that is too large or that fails")
+
+func newForecast(q *Query, joins []*physical.Join, measured map[*physical.Join]*measurement) *forecast {
+	f := &forecast{q: q, recursions: recursionsRead(q.Plan.Root), barred: map[diag.Pos]bool{}}
+	for _, join := range joins {
+		if !measured[join].affordable(join) {
+			f.barred[join.LogicalJoin().Origin.Pos] = true
+		}
+	}
+	f.asSpark = sync.OnceValue(func() (query adaptive.Query) {
+		query, f.err = q.AsSpark()
+		return query
+	})
+	f.outcomes = sync.OnceValue(func() map[*logical.Join]*adaptive.Outcome {
+		return f.predict(f.asSpark().Root, nil, q.Plan.Optimized.Root)
+	})
+	return f
+}
+
+// predict follows Spark through root, and returns the outcomes of the joins under own, which is Tenon's plan for the same rows.
+func (f *forecast) predict(root logical.Node, in *physical.Recursion, own logical.Node) map[*logical.Join]*adaptive.Outcome {
+	query := f.asSpark()
+	if f.err != nil {
+		return nil
+	}
+	query.Root, query.Measure = root, f.measurer(in)
+	return adaptive.Predict(query).For(own)
+}
+
+func (f *forecast) measurer(in *physical.Recursion) adaptive.Measure {
+	return shufflesize.Measurer(f.q.Settings, func(root logical.Node, emit func(*vector.Batch) error) (err error) {
+		logical.Visit(root, func(n logical.Node) {
+			if join, ok := n.(*logical.Join); ok && f.barred[join.Origin.Pos] {
+				err = errBarred
+			}
+		})
+		if err != nil {
+			return err
+		}
+		return f.q.Run(root, in, emit)
+	})
+}
+
+func (f *forecast) outcomeOf(join *physical.Join) *adaptive.Outcome {
+	var outcome *adaptive.Outcome
+	own, in := join.LogicalJoin(), f.recursions[join]
+	if f.q.Settings.IsAdaptive() && in == nil {
+		outcome = f.outcomes()[own]
+	} else if f.q.Settings.IsAdaptive() { // Each level of a recursion is a query of its own.
+		outcome = f.predict(own, in, own)[own]
+	}
+	if outcome == nil {
+		return &adaptive.Outcome{First: join.Decision, Final: join.Decision}
+	}
+	return outcome
+}
+
+// partitionsOf returns a side's rows as the join's tasks get them.
+func (s *subject) partitionsOf(side joinselect.Side, outcome *adaptive.Outcome) (*adaptive.Output, error) {
+	if output := sideOf(outcome, side).Output; output != nil {
+		return output, nil
+	}
+	stage := adaptive.Stage{Rows: s.input(side), Partitions: s.partitions()}
+	var matchable []logical.Expr
+	for _, key := range s.Keys {
+		e := onSide(side, key.Left, key.Right)
+		if stage.Keys = append(stage.Keys, e); !key.NullSafe && s.actual(side).dropsNulls {
+			matchable = append(matchable, logical.Test(logical.IsNotNull, e))
+		}
+	}
+	if len(matchable) > 0 {
+		stage.Rows = &logical.Filter{Input: stage.Rows, Condition: logical.AllOf(matchable...)}
+	}
+	return s.forecast.measurer(s.forecast.recursions[s.Join])(stage)
+}
+
+func sideOf(outcome *adaptive.Outcome, side joinselect.Side) adaptive.Side {
+	return onSide(side, outcome.Sides[0], outcome.Sides[1])
+}

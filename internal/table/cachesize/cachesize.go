@@ -44,6 +44,14 @@ func columnBytes(v *vector.Vector, rows int) (bytes int64) {
 	if width > 0 && v.Nulls == nil {
 		return width * int64(rows)
 	}
+	if v.Type.Layout() == types.LayoutBytes { // a NULL costs as much as an empty string
+		for row := range rows {
+			if !v.IsNull(row) {
+				bytes += int64(len(v.StringAt(row)))
+			}
+		}
+		return bytes + lengthBytes*int64(rows)
+	}
 	for row := range rows {
 		switch {
 		case v.IsNull(row):

@@ -65,6 +65,9 @@ func cachedSize(n *logical.Scan) Size {
 		size = New(n.Cached.Settings).Of(root)
 		size.From, size.columns = nil, size.columns.through(byPosition(n.Columns, root.Output()), size.Rows)
 	}
+	if n.Of.Kind == catalog.KindView { // each use has new columns, for which Spark finds no statistics
+		size.columns = nil
+	}
 	if n.Cached.Size == nil {
 		return size.because("Spark's estimate for %s, as no earlier statement has filled its cache", n.Name)
 	}

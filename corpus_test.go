@@ -48,6 +48,7 @@ var (
 	modes     = []mode{
 		{name: "default"},
 		{name: "one-thread", threads: 1},
+		{name: "spark-3.5", rules: conf.Spark35},
 		{name: "spark-2.4", rules: conf.Spark24},
 		{name: "auto", rules: conf.Auto},
 		{name: "auto-tiny", rules: conf.Auto, hostile: tiny},

@@ -153,6 +153,9 @@ func (b *binder) between(e *syntax.Between, s *scope) (logical.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !b.settings.Features().ShareBetweenOperand && logical.HasSubquery(operand) && expr.Repeatable(operand) {
+		again = e.Operand
+	}
 	if literal, ok := operand.(*logical.Literal); ok && literal.Type.Kind == types.KindDecimal {
 		// Spark compares the bounds with a reference to the operand, and so casts them as it would beside a column.
 		operand = logical.Loosened(literal, types.Field{Type: literal.Type, NotNull: true})

@@ -112,7 +112,9 @@ type Subquery struct {
 	ManyRows bool
 	// Hint is the hint on Plan, once it is lifted out for the join that the subquery will become.
 	Hint []JoinHint
-	Pos  diag.Pos
+	// Notes are for that join too.
+	Notes []string
+	Pos   diag.Pos
 }
 
 // DataType implements Expr.

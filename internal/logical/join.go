@@ -16,6 +16,8 @@ type Join struct {
 	Exists      *Column
 	// Lateral says that Right uses Left's columns through Outer. The optimiser replaces such a join.
 	Lateral bool
+	// StandsIn says that Spark does the work of this existence join without one, so that it adds nothing to an estimate.
+	StandsIn bool
 	// The hints on each side, the one that wins first.
 	LeftHints, RightHints []JoinHint
 	Origin                Origin

@@ -15,18 +15,18 @@ func propagateEqualities(o *optimizer, root logical.Node) logical.Node {
 	}
 	return up(root, func(n logical.Node) logical.Node {
 		if f, ok := n.(*logical.Filter); ok {
-			return logical.MapExprs(f, withPinnedColumns)
+			return logical.MapExprs(f, o.withPinnedColumns)
 		}
 		return n
 	})
 }
 
 // withPinnedColumns takes a condition that only has to tell true from the rest.
-func withPinnedColumns(condition logical.Expr) logical.Expr {
+func (o *optimizer) withPinnedColumns(condition logical.Expr) logical.Expr {
 	call, _ := condition.(*logical.Call)
 	switch {
 	case call != nil && call.Op == logical.Or:
-		return logical.MapOperands(call, withPinnedColumns)
+		return logical.MapOperands(call, o.withPinnedColumns)
 	case call == nil || call.Op != logical.And:
 		return condition
 	}
@@ -35,14 +35,16 @@ func withPinnedColumns(condition logical.Expr) logical.Expr {
 	call = mapChain(call, func(conjunct logical.Expr) logical.Expr {
 		if item, ok := pinnedColumn(conjunct); ok && logical.ItemFor(known, item.Column) == nil {
 			known, pins = append(known, item), append(pins, conjunct)
+		} else if ok && !o.features.PinInAllComparisons {
+			pins = append(pins, conjunct)
 		}
-		return withPinnedColumns(conjunct)
+		return o.withPinnedColumns(conjunct)
 	})
 	return mapChain(call, func(conjunct logical.Expr) logical.Expr {
 		if len(known) == 0 || slices.Contains(pins, conjunct) {
 			return conjunct
 		}
-		return inlineInComparisons(conjunct, known)
+		return o.inlineInComparisons(conjunct, known)
 	})
 }
 
@@ -62,12 +64,15 @@ func pinnedColumn(e logical.Expr) (logical.Item, bool) {
 	return logical.Item{}, false
 }
 
-func inlineInComparisons(e logical.Expr, known []logical.Item) logical.Expr {
-	switch call, ok := e.(*logical.Call); {
-	case !ok || logical.HasSubquery(call) && !isComparison(call.Op):
+func (o *optimizer) inlineInComparisons(e logical.Expr, known []logical.Item) logical.Expr {
+	switch e := e.(type) {
+	case *logical.Call:
+		if e.Op == logical.Equal || e.Op == logical.NullSafe || isComparison(e.Op) && o.features.PinInAllComparisons {
+			return inline(e, known)
+		}
+	case *logical.Subquery: // its correlated conditions count too
+	default:
 		return e
-	case isComparison(call.Op):
-		return inline(call, known)
 	}
-	return logical.MapOperands(e, func(operand logical.Expr) logical.Expr { return inlineInComparisons(operand, known) })
+	return logical.MapOperands(e, func(operand logical.Expr) logical.Expr { return o.inlineInComparisons(operand, known) })
 }

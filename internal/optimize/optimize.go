@@ -11,6 +11,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/features"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
 	"github.com/tenon-sql/tenon/internal/optimize/estimate"
@@ -89,7 +90,7 @@ func (o *optimizer) query(q *logical.Query, first []rule) (*Result, error) {
 		o.unpredicted = fmt.Errorf("the cost-based optimiser of %s is not predicted: use newer rules, "+
 			"or turn off spark.sql.cbo.enabled and spark.sql.cbo.planStats.enabled", o.features.Version)
 	}
-	o.volatile = isVolatile(q.Root)
+	o.volatile = expr.Volatile(q.Root)
 	root := o.once(q.Root, first)
 	root = o.once(o.level(root), conclusion)
 	if o.err != nil {

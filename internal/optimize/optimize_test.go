@@ -81,7 +81,7 @@ func TestRandomPlansStayValid(t *testing.T) {
 	for seed := range uint64(150) {
 		sql, values := randomsql.Query(seed)
 		settings := conf.Default()
-		settings.Rules = []conf.Rules{conf.Spark41, conf.Spark24, conf.Auto}[seed%3]
+		settings.Rules = []conf.Rules{conf.Spark41, conf.Spark24, conf.Auto, conf.Spark35}[seed%4]
 		for key, value := range values {
 			_, err := settings.Set(key, value)
 			must(t, err)

@@ -16,7 +16,7 @@ func limitRankedRows(o *optimizer, root logical.Node) logical.Node {
 			return n
 		}
 		w, ok := f.Input.(*logical.Window)
-		if !ok || len(w.PartitionBy) > 0 || len(w.OrderBy) == 0 || !all(w.Calls, logical.WindowCall.IsRank) || !o.deterministicNode(w) {
+		if !ok || o.hasPartitions(w) || len(w.OrderBy) == 0 || !all(w.Calls, logical.WindowCall.IsRank) || !o.deterministicNode(w) {
 			return n
 		}
 		count := int64(derive.Unbounded)
@@ -30,6 +30,10 @@ func limitRankedRows(o *optimizer, root logical.Node) logical.Node {
 		}
 		return logical.WithInput(f, logical.WithInput(w, &logical.Limit{Input: &logical.Sort{Input: w.Input, Keys: w.OrderBy}, Count: count}))
 	})
+}
+
+func (o *optimizer) hasPartitions(w *logical.Window) bool {
+	return len(w.PartitionBy) > 0 && (!o.features.DropConstantPartitions || !all(w.PartitionBy, isConstant))
 }
 
 // greatestKept returns an upper bound that the condition sets on an integer column.

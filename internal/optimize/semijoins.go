@@ -3,6 +3,7 @@ package optimize
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/joinselect"
@@ -27,7 +28,9 @@ func pushSemiJoins(o *optimizer, root logical.Node) logical.Node {
 func (o *optimizer) wouldBroadcast(j *logical.Join) bool {
 	keys, _ := derive.SplitCondition(j)
 	left, right := joinselect.Input{Bytes: o.sizes.Of(j.Left).Bytes}, joinselect.Input{Bytes: o.sizes.Of(j.Right).Bytes}
-	return joinselect.Decide(derive.JoinFacts(j, keys, left, right), o.settings.Settings).Strategy == joinselect.BroadcastHashJoin
+	facts := derive.JoinFacts(j, keys, left, right)
+	facts.HasKeys = facts.HasKeys || !o.features.KeepLoopsAboveAggregates
+	return joinselect.Decide(facts, o.settings.Settings).Strategy == joinselect.BroadcastHashJoin
 }
 
 // pushSemiJoin moves j under its left input, or returns nil if it cannot.
@@ -117,7 +120,7 @@ func pushSemiJoinThroughJoin(j, below *logical.Join) logical.Node {
 func (o *optimizer) pushSemiJoinIntoUnion(j *logical.Join, union *logical.Union) logical.Node {
 	// Each copy may hold more such joins, so their number could double with every level of a query.
 	const maxCopies = 200
-	if o.volatile && isVolatile(j.Right) || o.semiJoinCopies > maxCopies || derive.TooLargeToCopy(j.Right) {
+	if o.volatile && expr.Volatile(j.Right) || o.semiJoinCopies > maxCopies || derive.TooLargeToCopy(j.Right) {
 		return nil
 	}
 	o.semiJoinCopies += len(union.Inputs)

@@ -36,11 +36,23 @@ type Set struct {
 	CaseAsLogic                bool // a CASE that yields TRUE or FALSE is its condition
 	DropIdentityOperands       bool // x + 0 and x * 1 are x, for integers
 	PushIntoBranches           bool // an operator on a CASE of constants moves inside it
+	PinInAllComparisons        bool // x = 1 settles x < 2 and x = 2 beside it, and not only x = y
+	KeepLoopsAboveAggregates   bool // a semi or anti join needs keys, and not just a small side, to move under an aggregate
+	DropConstantPartitions     bool // a window partitioned by constants has no partitions
+
+	// Subqueries.
+	SingleJoins                bool // a correlated scalar subquery need not be an aggregate, as its join checks that it has one row
+	CorrelateAnywhere          bool // outer columns may be used in a join's condition, and under a limit or a window
+	DomainsForExistsAndIn      bool // these may be correlated in all the ways that a scalar subquery may
+	RestoreEmptyGroups         bool // a subquery's aggregate is joined to the outer values, for its row where nothing matches
+	JoinSubqueriesInConditions bool // an EXISTS or IN that stays in a join's condition becomes a join itself
+	ShareBetweenOperand        bool // a subquery before BETWEEN is joined once, and not for each bound
 
 	// Estimates.
-	ProjectUnderLimit bool // a limit counts its rows at the width of the projection above it
-	SumUniqueKeyJoins bool // a join on a unique key is as large as the sum of its sides, and not their product
-	CostBased         bool // the cost-based optimiser is the one that Tenon predicts
+	ProjectUnderLimit  bool // a limit counts its rows at the width of the projection above it
+	SumUniqueKeyJoins  bool // a join on a unique key is as large as the sum of its sides, and not their product
+	CostBased          bool // the cost-based optimiser is the one that Tenon predicts
+	ProjectUnderOffset bool // a projection moves under an OFFSET, and so hides from it how many rows there are
 
 	// Shuffles.
 	PartitionThroughAliases bool // rows are known to be partitioned by a key under its new name, or by one that a broadcast join equates with it
@@ -75,7 +87,6 @@ var spark35 = Set{
 	PushSemiJoins:              true,
 	PushImpliedPredicates:      true,
 	InferThroughCasts:          true,
-	FindNullSafeKeys:           true,
 	SettleConstantJoins:        true,
 	RemoveUnusedOuterSides:     true,
 	RemoveAggregates:           true,
@@ -83,7 +94,6 @@ var spark35 = Set{
 	SimplifyOneRowDistinct:     true,
 	LimitRankedRows:            true,
 	UncorrelatedExistsAsScalar: true,
-	FoldEmptySubqueries:        true,
 	PruneNestedFields:          true,
 	SettleSelfComparisons:      true,
 	UnwrapWideningCasts:        true,
@@ -104,6 +114,21 @@ var spark41 = func() Set {
 	s.Version = "Spark 4.1"
 
 	s.DropIdentityOperands = true
+	s.FindNullSafeKeys = true
+	s.FoldEmptySubqueries = true
+	s.PinInAllComparisons = true
+	s.KeepLoopsAboveAggregates = true
+	s.DropConstantPartitions = true
+
+	s.SingleJoins = true
+	s.CorrelateAnywhere = true
+	s.DomainsForExistsAndIn = true
+	s.RestoreEmptyGroups = true
+	s.JoinSubqueriesInConditions = true
+	s.ShareBetweenOperand = true
+
+	s.ProjectUnderOffset = true
+
 	s.UnionKeepsPartitioning = true
 	return s
 }()

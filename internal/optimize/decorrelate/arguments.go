@@ -20,7 +20,13 @@ type nodePuller struct {
 func (p *puller) node(n logical.Node) logical.Node {
 	join, isJoin := n.(*logical.Join)
 	x := nodePuller{puller: p, inputs: logical.Inputs(n), lateral: isJoin && join.Lateral}
-	pulled, next := logical.MapExprs(n, x.expr), -1
+	at := asValue
+	if _, isFilter := n.(*logical.Filter); isFilter {
+		at = asFilter
+	} else if isJoin {
+		at = inJoinCondition
+	}
+	pulled, next := logical.MapExprs(n, func(e logical.Expr) logical.Expr { return x.expr(e, at) }), -1
 	if pulled == n {
 		return n
 	}
@@ -34,11 +40,15 @@ func (p *puller) node(n logical.Node) logical.Node {
 	return logical.MapInputs(pulled, func(logical.Node) logical.Node { next++; return x.inputs[next] })
 }
 
-func (x *nodePuller) expr(e logical.Expr) logical.Expr {
+func (x *nodePuller) expr(e logical.Expr, at use) logical.Expr {
 	if call, ok := logical.AsCall(e, logical.Draw); ok {
 		return x.draw(call)
 	}
-	e = logical.MapOperands(e, x.expr)
+	inside := at
+	if call, ok := e.(*logical.Call); at == asFilter && (!ok || call.Op != logical.And && call.Op != logical.Or) {
+		inside = asValue
+	}
+	e = logical.MapOperands(e, func(operand logical.Expr) logical.Expr { return x.expr(operand, inside) })
 	s, ok := e.(*logical.Subquery)
 	if !ok {
 		return e
@@ -51,7 +61,7 @@ func (x *nodePuller) expr(e logical.Expr) logical.Expr {
 	for _, input := range x.inputs {
 		visible = append(visible, input.Output()...)
 	}
-	return x.subquery(s, arguments, visible)
+	return x.subquery(s, at, arguments, visible)
 }
 
 func (x *nodePuller) draw(call *logical.Call) logical.Expr {
@@ -60,7 +70,7 @@ func (x *nodePuller) draw(call *logical.Call) logical.Expr {
 		x.draws = map[int64]logical.Expr{}
 	}
 	if x.draws[id] == nil {
-		x.draws[id] = x.project("argument", x.expr(call.Args[0]))
+		x.draws[id] = x.project("argument", x.expr(call.Args[0], asValue))
 	}
 	return x.draws[id]
 }

@@ -108,7 +108,7 @@ func joinTo(input logical.Node, s *logical.Subquery, joinType joinselect.JoinTyp
 		Left: input, Right: fillDomains(plan, s.Domain, input), Type: joinType,
 		Condition:  logical.Substitute(logical.AllOf(s.Conditions...), renamed),
 		RightHints: s.Hint,
-		Origin:     logical.Origin{Pos: s.Pos, Construct: construct},
+		Origin:     logical.Origin{Pos: s.Pos, Construct: construct, Notes: s.Notes},
 	}
 }
 

@@ -28,14 +28,7 @@ func (p *puller) valueWithoutRows(plan logical.Node) (value logical.Expr, mustRe
 	if logical.HasOuter(value) || logical.ContainsExpr(value, isSubquery) || !expr.Deterministic(value) {
 		return nil, true
 	}
-	empty := map[*logical.Column]logical.Expr{}
-	for _, key := range aggregate.Keys {
-		empty[key.Column] = logical.Null(key.Column.Type)
-	}
-	for _, call := range aggregate.Calls {
-		empty[call.Column] = resultWithoutRows(call)
-	}
-	value = logical.Substitute(value, empty)
+	value = logical.Substitute(value, emptyGroup(aggregate))
 	folded, err := expr.Fold(value, p.settings)
 	switch {
 	case err != nil:
@@ -45,6 +38,18 @@ func (p *puller) valueWithoutRows(plan logical.Node) (value logical.Expr, mustRe
 		return nil, false
 	}
 	return &logical.Literal{Type: value.DataType(), Value: folded}, false
+}
+
+// emptyGroup returns the values of an aggregate's columns for no input.
+func emptyGroup(aggregate *logical.Aggregate) map[*logical.Column]logical.Expr {
+	empty := map[*logical.Column]logical.Expr{}
+	for _, key := range aggregate.Keys {
+		empty[key.Column] = logical.Null(key.Column.Type)
+	}
+	for _, call := range aggregate.Calls {
+		empty[call.Column] = resultWithoutRows(call)
+	}
+	return empty
 }
 
 // hasCorrelatedTotal reports whether n holds an aggregate without keys that depends on the outer row.

@@ -18,6 +18,8 @@ type decorrelator struct {
 	keepEmptyGroups bool
 	// narrowDomains departs from Spark for speed: see split.
 	narrowDomains bool
+	// liftOverDistinct lets any predicate leave a DISTINCT, where the subquery's duplicates do not count.
+	liftOverDistinct bool
 	// domain lists the outer values that the plan's domains read.
 	domain []logical.Expr
 	// movedLimit is the last limit that was moved below a projection.

@@ -12,7 +12,10 @@ import (
 // The nodes here look at several rows at once. Each is made to treat the rows of one outer value apart.
 
 func (d *decorrelator) aggregate(n *logical.Aggregate, needed []*logical.Column, r restriction) freed {
-	f := d.through(n, needed, max(r, equalitiesOnly))
+	if !d.liftOverDistinct || !isDistinct(n) {
+		r = max(r, equalitiesOnly)
+	}
+	f := d.through(n, needed, r)
 	grouped := logical.Edited(f.plan.(*logical.Aggregate), func(a *logical.Aggregate) {
 		a.Keys = slices.Concat(a.Keys, f.missingFrom(a))
 	})
@@ -21,6 +24,11 @@ func (d *decorrelator) aggregate(n *logical.Aggregate, needed []*logical.Column,
 	}
 	f.plan = grouped
 	return f
+}
+
+// isDistinct reports whether n only drops duplicates of whole rows.
+func isDistinct(n *logical.Aggregate) bool {
+	return len(n.Calls) == 0 && len(n.Keys) > 0 && len(without(n.Input.Output(), logical.ColumnsIn(logical.Exprs(n)...))) == 0
 }
 
 func (d *decorrelator) window(n *logical.Window, needed []*logical.Column, r restriction) freed {

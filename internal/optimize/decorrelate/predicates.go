@@ -3,6 +3,7 @@ package decorrelate
 import (
 	"cmp"
 
+	"github.com/tenon-sql/tenon/internal/base/features"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/joinselect"
@@ -10,10 +11,17 @@ import (
 
 // RewritePredicates turns the EXISTS and IN subqueries of one query level into joins: semi and anti joins
 // where they are terms of a filter, and existence joins elsewhere. As in Spark, the latter are never NULL.
-func RewritePredicates(root logical.Node) (logical.Node, error) {
+func RewritePredicates(root logical.Node, version *features.Set) (logical.Node, error) {
 	a := &attacher{claims: isPredicateSubquery, attach: attachExistence}
 	// In a condition that stays on a join, Spark rewrites the IN apart from its NOT, so NULLs there match nothing.
-	inJoins := &attacher{claims: func(e logical.Expr) bool { return isSubquery(e) && isPredicateSubquery(e) }, attach: attachExistence}
+	inJoins := &attacher{claims: func(e logical.Expr) bool { return isSubquery(e) && isPredicateSubquery(e) }}
+	inJoins.attach = func(input logical.Node, e logical.Expr) (logical.Node, logical.Expr) {
+		plan, exists := attachExistence(input, e)
+		if !version.JoinSubqueriesInConditions {
+			markAsStandIn(plan.(*logical.Join), version)
+		}
+		return plan, exists
+	}
 	root = logical.RewriteUp(root, func(n logical.Node) logical.Node {
 		if where, ok := n.(*logical.Filter); ok && a.occursIn(where.Condition) {
 			return filterByJoins(a, where)
@@ -24,6 +32,14 @@ func RewritePredicates(root logical.Node) (logical.Node, error) {
 		return a.node(n)
 	})
 	return root, cmp.Or(a.err, inJoins.err)
+}
+
+// markAsStandIn takes the join for an IN that the version tests in place. Tenon keeps the join, since that can spill.
+func markAsStandIn(j *logical.Join, version *features.Set) {
+	j.StandsIn = true
+	if len(j.Origin.Notes) == 0 {
+		j.Origin.Notes = []string{version.Version + " has no such join: it collects the subquery's values, and tests them in the condition of the join above"}
+	}
 }
 
 func filterByJoins(a *attacher, where *logical.Filter) logical.Node {

@@ -12,12 +12,13 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/base/features"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 // PullUp removes every Outer from a plan and its subqueries, and makes lateral joins plain ones.
 func PullUp(n logical.Node, settings *conf.Settings) (logical.Node, error) {
-	p := &puller{settings: settings}
+	p := &puller{settings: settings, features: settings.Features()}
 	n = p.plan(n)
 	return n, p.err
 }
@@ -29,9 +30,20 @@ func (f *failure) unsupported(pos diag.Pos, what string) {
 	f.err = cmp.Or(f.err, diag.At(pos, "%s is not supported", what))
 }
 
+// use is the place of a subquery in the query around it.
+type use uint8
+
+const (
+	asValue use = iota
+	// asFilter is a filter's condition, or a term of its ANDs and ORs. There NULL has the effect of false.
+	asFilter
+	inJoinCondition
+)
+
 type puller struct {
 	failure
 	settings *conf.Settings
+	features *features.Set
 	// drawn lists the columns that hold random arguments of SQL functions.
 	drawn []*logical.Column
 }
@@ -54,7 +66,7 @@ func (p *puller) plan(root logical.Node) logical.Node {
 
 // subquery decorrelates s, which is used by a node whose inputs have the visible columns.
 // arguments has the values of its parameters.
-func (p *puller) subquery(s *logical.Subquery, arguments extracts, visible []*logical.Column) logical.Expr {
+func (p *puller) subquery(s *logical.Subquery, at use, arguments extracts, visible []*logical.Column) logical.Expr {
 	s = logical.Edited(s, func(s *logical.Subquery) { s.Plan, s.Parameters, s.Arguments = p.plan(s.Plan), nil, nil })
 	if value := oneRowValue(s); value != nil {
 		return arguments.restore(resolveOuters(value, visible))
@@ -63,10 +75,19 @@ func (p *puller) subquery(s *logical.Subquery, arguments extracts, visible []*lo
 		return s
 	}
 	d := p.newDecorrelator(s.Pos, !p.settings.LegacyExistsCount)
-	if s.Kind == logical.ScalarSubquery {
-		s.ManyRows = !yieldsOneRow(s.Plan)
+	s.ManyRows = s.Kind == logical.ScalarSubquery && !yieldsOneRow(s.Plan)
+	refusal := p.refusal(s, at)
+	switch {
+	case !p.features.RestoreEmptyGroups && p.emptyGroupIsIdle(s, at):
+		d.keepEmptyGroups = false
+	case s.Kind == logical.ScalarSubquery:
+		if !p.features.RestoreEmptyGroups {
+			s.Plan = havingAsCase(s.Plan)
+		}
 		s.Default, d.keepEmptyGroups = p.valueWithoutRows(s.Plan)
 	}
+	d.liftOverDistinct = s.Kind != logical.ScalarSubquery && !p.features.DomainsForExistsAndIn && refusal == ""
+	s.Notes = p.departures(refusal, d.keepEmptyGroups && hasCorrelatedTotal(s.Plan))
 	plan, taken := extractFromMaps(s.Plan)
 	free := d.free(plan, nil, unrestricted)
 	s.Plan, s.Conditions, s.Domain = free.originalsFirst(s.Plan), free.conditions, d.domain
@@ -83,6 +104,7 @@ func (p *puller) lateral(j *logical.Join) logical.Node {
 	}
 	visible := j.Left.Output()
 	d := p.newDecorrelator(j.Origin.Pos, true)
+	notes := p.departures(p.refusedCorrelation(j.Right, true, false), false)
 	plan, taken := extractFromMaps(j.Right)
 	free := d.free(plan, nil, unrestricted)
 	for i, value := range d.domain {
@@ -94,6 +116,7 @@ func (p *puller) lateral(j *logical.Join) logical.Node {
 		j.Right = fillDomains(free.plan, d.domain, withoutUnusedFactors(j.Left, logical.ColumnsIn(d.domain...)))
 		j.Condition = logical.AllOf(j.Condition, resolveOuters(taken.restore(logical.AllOf(free.conditions...)), visible))
 		j.Origin.Construct = cmp.Or(j.Origin.Construct, "LATERAL")
+		j.Origin.Notes = slices.Concat(j.Origin.Notes, notes)
 	})
 	return narrow(joined, j.Output())
 }

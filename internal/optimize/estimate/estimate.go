@@ -132,6 +132,9 @@ func ofRows(rows, width int64) Size {
 
 func (e *Estimator) project(n *logical.Project) Size {
 	width := RowWidth(n.Output())
+	if size, ok := e.projectOffset(n, width); ok {
+		return size
+	}
 	switch input := n.Input.(type) {
 	case *logical.Aggregate:
 		return e.aggregate(input, n.Items)

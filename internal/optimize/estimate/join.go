@@ -12,6 +12,9 @@ import (
 )
 
 func (e *Estimator) join(j *logical.Join) Size {
+	if j.StandsIn {
+		return e.sameAs(j.Left).because("Spark has no join for this subquery")
+	}
 	left := e.Of(j.Left)
 	if j.Type == joinselect.LeftSemi || j.Type == joinselect.LeftAnti {
 		if e.isCounted(left) {

@@ -116,7 +116,7 @@ func writeTables(t *testing.T) (folder string) {
 }
 
 func openEngines(t *testing.T, folder string) (engines []*session.Session) {
-	for _, rules := range []conf.Rules{conf.Spark41, conf.Spark24, conf.Auto} {
+	for _, rules := range []conf.Rules{conf.Spark41, conf.Spark35, conf.Spark24, conf.Auto} {
 		engines = append(engines, open(t, folder, session.Options{Rules: rules}))
 	}
 	return engines

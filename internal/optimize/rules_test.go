@@ -1,4 +1,4 @@
-package optimize
+package optimize_test
 
 import (
 	"flag"
@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/optimize"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/explain"
 	"github.com/tenon-sql/tenon/joinselect"
@@ -40,7 +41,7 @@ func TestRules(t *testing.T) {
 	rules, claims := listedRules(t), map[string]bool{}
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
-		must(t, err)
+		optimize.Must(t, err)
 		records := strings.Split(strings.TrimSpace(strings.ReplaceAll(string(text), "\r\n", "\n")), "\n\n")
 		for i, record := range records {
 			given, want, _ := strings.Cut(record, "\n----\n")
@@ -62,7 +63,7 @@ func TestRules(t *testing.T) {
 			}
 		}
 		if *update {
-			must(t, os.WriteFile(path, []byte(strings.Join(records, "\n\n")+"\n"), 0o600))
+			optimize.Must(t, os.WriteFile(path, []byte(strings.Join(records, "\n\n")+"\n"), 0o600))
 		}
 	}
 	for _, name := range rules {
@@ -76,7 +77,7 @@ func TestRules(t *testing.T) {
 // that rules.go names, bar those that run the others, and the functions in a list of rules in any other file.
 func listedRules(t *testing.T) []string {
 	paths, err := filepath.Glob("*.go")
-	must(t, err)
+	optimize.Must(t, err)
 	var named []string
 	addNames := func(n ast.Node) bool {
 		if id, ok := n.(*ast.Ident); ok {
@@ -90,7 +91,7 @@ func listedRules(t *testing.T) []string {
 			continue
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
-		must(t, err)
+		optimize.Must(t, err)
 		if path == "rules.go" {
 			ast.Inspect(file, addNames)
 		}
@@ -136,9 +137,9 @@ func outcome(t *testing.T, sql string, options []string) (text string, fired map
 		} else {
 			settings.Rules, err = joinselect.ParseRules(option)
 		}
-		must(t, err)
+		optimize.Must(t, err)
 	}
-	optimized, fired, err := validated(t, sql, &settings)
+	optimized, fired, err := optimize.Validated(t, sql, &settings)
 	if err != nil {
 		for name, refusal := range refusals {
 			fired[name] = strings.Contains(err.Error(), refusal)
@@ -146,7 +147,7 @@ func outcome(t *testing.T, sql string, options []string) (text string, fired map
 		return "error: " + err.Error(), fired
 	}
 	plan, err := physical.New(optimized.Query, &settings, optimized.Estimates)
-	must(t, err)
+	optimize.Must(t, err)
 	report := explain.New(t.Context(), plan, explain.Options{Settings: &settings})
 	lines := spellPlan(report, report.Plan, "")
 	for _, hint := range report.IgnoredHints {

@@ -2,6 +2,7 @@ package shufflesize
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -26,6 +27,16 @@ func isReserved(t types.Type) bool { return t.IsWide() || t.Kind == types.KindCa
 
 func fitsInSlot(t types.Type) bool { return t.Layout() <= types.LayoutFloat && !t.IsWide() }
 
+func varies(field types.Type) bool { return !fitsInSlot(field) && !isReserved(field) }
+
+// fieldBytes is what a field takes whatever its value.
+func fieldBytes(t types.Type) int {
+	if isReserved(t) {
+		return word + reservedBytes
+	}
+	return word
+}
+
 // slotBytes is the size of an array's slot, and the part of a field's word that is used.
 func slotBytes(t types.Type) int {
 	switch t.Kind {
@@ -40,19 +51,23 @@ func slotBytes(t types.Type) int {
 }
 
 // RowBytes returns an expression for the size, in Spark's memory, of a row of the columns.
+// It uses only those whose size varies, so that the others need not be read.
 func RowBytes(columns []*logical.Column) logical.Expr {
-	call := &logical.Call{Function: rowBytes(), Type: types.Int64}
+	fixed, varying := nullBitsBytes(len(columns)), []logical.Expr{}
 	for _, column := range columns {
-		call.Args = append(call.Args, column)
+		if fixed += fieldBytes(column.Type); varies(column.Type) {
+			varying = append(varying, column)
+		}
 	}
-	return call
+	return &logical.Call{Function: rowBytes(), Type: types.Int64, Args: slices.Insert(varying, 0, logical.Expr(logical.Int(types.Int64, int64(fixed))))}
 }
 
 var rowBytes = sync.OnceValue(func() *logical.Function {
 	return expr.Scalar{Name: "row_bytes", Traits: logical.TakesNulls | logical.NeverNull | logical.Safe,
 		Kernel: expr.Always(func(out *vector.Vector, args []*vector.Vector, n int) error {
 			out.Reset(n)
-			rowSizes(args, out.Ints)
+			copy(out.Ints, args[0].Ints)
+			addVaryingBytes(args[1:], out.Ints)
 			return nil
 		})}.Function()
 })
@@ -63,8 +78,12 @@ func rowSizes(cols []*vector.Vector, sizes []int64) {
 	for row := range sizes {
 		sizes[row] = fixed
 	}
+	addVaryingBytes(cols, sizes)
+}
+
+func addVaryingBytes(cols []*vector.Vector, sizes []int64) {
 	for _, col := range cols {
-		if fitsInSlot(col.Type) || isReserved(col.Type) {
+		if !varies(col.Type) {
 			continue
 		}
 		for row := range sizes {
@@ -75,11 +94,9 @@ func rowSizes(cols []*vector.Vector, sizes []int64) {
 
 // fixedBytes is the part of a row's size that its types decide.
 func fixedBytes(fields []*vector.Vector) int {
-	bytes := nullBitsBytes(len(fields)) + word*len(fields)
+	bytes := nullBitsBytes(len(fields))
 	for _, field := range fields {
-		if isReserved(field.Type) {
-			bytes += reservedBytes
-		}
+		bytes += fieldBytes(field.Type)
 	}
 	return bytes
 }
@@ -101,7 +118,7 @@ func valueBytes(v *vector.Vector, row int) int {
 	case types.KindStruct:
 		bytes := fixedBytes(v.Children)
 		for _, field := range v.Children {
-			if !fitsInSlot(field.Type) && !isReserved(field.Type) {
+			if varies(field.Type) {
 				bytes += valueBytes(field, row)
 			}
 		}

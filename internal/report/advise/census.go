@@ -23,7 +23,8 @@ type census struct {
 }
 
 type censusSide struct {
-	rows, bytes int
+	rows, varyingBytes int
+	fixedRowBytes      int64
 	// least and greatest hold, for each key that is a risky cast, the extremes of the values that were cast.
 	least, greatest []int
 }
@@ -46,7 +47,8 @@ func newCensus(join *physical.Join, settings *conf.Settings) (*census, error) {
 	}
 	for i, side := range bothSides {
 		input, s := onSide(side, join.LogicalJoin().Left, join.LogicalJoin().Right), &c.sides[i]
-		s.rows, s.bytes = b.total(logical.Sum, i, logical.Int(types.Int64, 1)), b.total(logical.Sum, i, shufflesize.RowBytes(input.Output()))
+		fixed, varying := shufflesize.RowBytes(input.Output())
+		s.fixedRowBytes, s.rows, s.varyingBytes = fixed, b.total(logical.Sum, i, logical.Int(types.Int64, 1)), b.total(logical.Sum, i, varying)
 		for _, key := range join.Keys {
 			e := onSide(side, key.Left, key.Right)
 			var original logical.Expr

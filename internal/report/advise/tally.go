@@ -105,7 +105,7 @@ func (t *tally) addSide(i int, b *vector.Batch, row int, matchable bool) (rows i
 			return rows
 		}
 	}
-	bytes := totalAt(b, columns.bytes, row)
+	bytes := rows*columns.fixedRowBytes + totalAt(b, columns.varyingBytes, row)
 	side.Rows, side.Bytes, side.distinctKeys = side.Rows+rows, side.Bytes+bytes, side.distinctKeys+1
 	if len(t.census.join.Keys) == 0 {
 		return rows

@@ -2,7 +2,6 @@ package shufflesize
 
 import (
 	"math/bits"
-	"slices"
 	"sync"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -50,24 +49,24 @@ func slotBytes(t types.Type) int {
 	return word
 }
 
-// RowBytes returns an expression for the size, in Spark's memory, of a row of the columns.
-// It uses only those whose size varies, so that the others need not be read.
-func RowBytes(columns []*logical.Column) logical.Expr {
-	fixed, varying := nullBitsBytes(len(columns)), []logical.Expr{}
+// RowBytes returns the size, in Spark's memory, of a row of the columns: a part that their types decide, and an expression
+// for the rest. That is nil if no size varies, and otherwise uses no column whose size does not.
+func RowBytes(columns []*logical.Column) (fixed int64, varying logical.Expr) {
+	bytes, call := nullBitsBytes(len(columns)), &logical.Call{Function: varyingBytes(), Type: types.Int64}
 	for _, column := range columns {
-		if fixed += fieldBytes(column.Type); varies(column.Type) {
-			varying = append(varying, column)
+		if bytes += fieldBytes(column.Type); varies(column.Type) {
+			call.Args, varying = append(call.Args, column), call
 		}
 	}
-	return &logical.Call{Function: rowBytes(), Type: types.Int64, Args: slices.Insert(varying, 0, logical.Expr(logical.Int(types.Int64, int64(fixed))))}
+	return int64(bytes), varying
 }
 
-var rowBytes = sync.OnceValue(func() *logical.Function {
-	return expr.Scalar{Name: "row_bytes", Traits: logical.TakesNulls | logical.NeverNull | logical.Safe,
+var varyingBytes = sync.OnceValue(func() *logical.Function {
+	return expr.Scalar{Name: "varying_bytes", Traits: logical.TakesNulls | logical.NeverNull | logical.Safe,
 		Kernel: expr.Always(func(out *vector.Vector, args []*vector.Vector, n int) error {
 			out.Reset(n)
-			copy(out.Ints, args[0].Ints)
-			addVaryingBytes(args[1:], out.Ints)
+			clear(out.Ints)
+			addVaryingBytes(args, out.Ints)
 			return nil
 		})}.Function()
 })

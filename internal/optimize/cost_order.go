@@ -81,7 +81,7 @@ func (o *optimizer) cheapestOrder(n logical.Node) logical.Node {
 	tree := o.treeOf(n)
 	count := len(tree.inputs)
 	uncounted := func(input logical.Node) bool { return o.sizes.Of(input).Rows == nil }
-	if count < 3 || int64(count) > o.settings.MostReordered || slices.ContainsFunc(tree.inputs, uncounted) {
+	if count < 3 || o.unpredicted != nil || int64(count) > o.settings.MostReordered || slices.ContainsFunc(tree.inputs, uncounted) {
 		return n
 	}
 	cheapest, finished := searchOrders(o, tree)

@@ -31,7 +31,7 @@ func (e *Estimator) table(n *logical.Scan) Size {
 	}
 	// Spark does not add up the partitions' rows. It estimates their filter on the whole table, and later does so again.
 	picked := newSieve(rows, analysed(analysis, n.Pruned.Columns), true)
-	left, columns := picked.apply(n.Pruned.Condition)
+	left, columns := picked.apply(e.asSparkSpells(n.Pruned.Condition))
 	return counted(left, n.Columns, columns.through(byPosition(n.Columns, n.Pruned.Columns), left),
 		"the analysis of %s gives %v, and picking partitions (%v) leaves ", n.Name, rowCount{rows}, picked.terms)
 }

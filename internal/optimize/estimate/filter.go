@@ -17,7 +17,7 @@ func (e *Estimator) filter(n *logical.Filter) Size {
 		return Size{Bytes: atLeastOne(input.Bytes), From: n.Input}.because("a filter changes nothing%s", e.uncounted())
 	}
 	s := newSieve(input.Rows, input.columns, len(logical.Inputs(n.Input)) == 0)
-	rows, columns := s.apply(n.Condition)
+	rows, columns := s.apply(e.asSparkSpells(n.Condition))
 	return counted(rows, n.Output(), columns, "a filter (%v) leaves ", s.terms).from(n.Input)
 }
 

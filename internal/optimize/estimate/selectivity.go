@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/tenon-sql/tenon/internal/logical"
 )
@@ -20,9 +19,6 @@ const (
 // test estimates a test of a bare column, whose values are taken to be spread evenly between its bounds.
 func (s *sieve) test(call *logical.Call) guess {
 	op, args := call.Op, call.Args
-	if matchesOneString(call) {
-		op = logical.Equal
-	}
 	if mirrored := logical.Mirrored(op); mirrored != logical.NoOp {
 		if _, ok := args[0].(*logical.Literal); ok {
 			op, args = mirrored, []logical.Expr{args[1], args[0]}
@@ -53,15 +49,6 @@ func (s *sieve) test(call *logical.Call) guess {
 		return s.beyond(column, op, asDouble(other))
 	}
 	return lacking(noRule)
-}
-
-// matchesOneString recognises a LIKE that Spark rewrites as an equality.
-func matchesOneString(call *logical.Call) bool {
-	if call.Op != logical.Like {
-		return false
-	}
-	pattern, ok := call.Args[1].(*logical.Literal)
-	return ok && !strings.ContainsAny(pattern.Value.Str, `%_\`)
 }
 
 func (s *sieve) nullTest(column *logical.Column, op logical.Op) guess {

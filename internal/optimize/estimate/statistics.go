@@ -41,7 +41,7 @@ func asDouble(l *logical.Literal) float64 {
 	case types.KindFloat64:
 		return l.Value.Float
 	case types.KindDecimal:
-		return decimal.Float(l.Value.Decimal(), int(l.Type.Scale))
+		return decimal.Float(l.Value.Decimal(), l.Type.Scale)
 	}
 	return float64(l.Value.Int)
 }

@@ -93,6 +93,7 @@ func TestDecide(t *testing.T) {
 		{"inner 500 1000 hash factor2", "ShuffledHashJoin left", ""},
 		{"inner 500 1000 hash factor2 spark-2.4", "SortMergeJoin none", ""},
 		{"full 200 9000 hash", "ShuffledHashJoin left", ""},
+		{"left 200 9000 hash spark-3.5", "ShuffledHashJoin left", ""},
 		{"full 200 9000 hash spark-2.4", "SortMergeJoin none", ""},
 		{"inner 200 9000 unorderable", "ShuffledHashJoin right", "cannot be ordered"},
 		{"inner 200 9000 unorderable hash spark-2.4", "ShuffledHashJoin right", "cannot be ordered"},
@@ -159,7 +160,7 @@ func TestEveryDecisionAccountsForItselfAndItsHints(t *testing.T) {
 		facts := Facts{Type: JoinType(upTo(8)), Left: input(), Right: input(), HasKeys: upTo(1) == 0,
 			UnorderableKeys: upTo(3) == 3, UnhashableKeys: upTo(3) == 3, NullAwareAnti: upTo(3) == 3}
 		settings := DefaultSettings()
-		settings.Rules, settings.BroadcastThreshold, settings.PreferSortMerge = Rules(upTo(2)), int64(upTo(255))-1, upTo(1) == 0
+		settings.Rules, settings.BroadcastThreshold, settings.PreferSortMerge = Rules(upTo(3)), int64(upTo(255))-1, upTo(1) == 0
 
 		s := newSelection(facts, settings)
 		d := s.run()

@@ -5,7 +5,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize/estimate"
 	"github.com/tenon-sql/tenon/internal/physical/exchange"
-	"github.com/tenon-sql/tenon/joinselect"
 )
 
 // Exchanges has, for the Logical of each node, what Spark does to its inputs first. It is nil under the auto rules.
@@ -16,16 +15,13 @@ func (p *Plan) Exchanges(settings *conf.Settings) Exchanges {
 	if settings.Rules == conf.Auto {
 		return nil
 	}
-	decisions, levels := map[*logical.Join]joinselect.Decision{}, []logical.Node{p.Optimized.Root}
+	levels := []logical.Node{p.Optimized.Root}
 	Visit(p.Root, func(n Node) {
-		if j, ok := n.(*Join); ok {
-			decisions[j.LogicalJoin()] = j.Decision
-		}
 		for _, subquery := range n.Subqueries() {
 			levels = append(levels, subquery.Expr.Plan)
 		}
 	})
-	planner := exchange.Planner{Settings: settings, Sizes: estimate.New(settings), Decide: func(j *logical.Join) joinselect.Decision { return decisions[j] }}
+	planner := exchange.Planner{Settings: settings, Sizes: estimate.New(settings)}
 	operators := Exchanges{}
 	for _, root := range levels {
 		if operators[root] == nil {

@@ -28,9 +28,11 @@ func (st *Statement) Advise(ctx context.Context) (advice *advise.Advice, report 
 			return err
 		}
 		report = explain.New(ctx, plan, explain.Options{Settings: st.Settings(), Script: st.Script, EstimateRows: true})
+		var held heldRows
+		defer held.drop()
 		advice, err = advise.Examine(&advise.Query{
 			Script: st.Script, Parsed: st.Parsed, Settings: st.Settings(), Written: written, Plan: plan,
-			AsSpark: func() (adaptive.Query, error) { return st.adaptiveQuery(ctx, written) },
+			AsSpark: func() (adaptive.Query, error) { return st.adaptiveQuery(ctx, written, &held) },
 			Replan:  func(text string) (*physical.Plan, error) { return st.replan(ctx, text) },
 			Editable: func(span syntax.Span) bool {
 				_, typed := st.typedSpan(span)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 )
 
 // aggregate sizes n together with the items that are computed from it. They are one node in Spark, with one rounding.
@@ -75,21 +76,11 @@ func withComputedKeys(n *logical.Aggregate) logical.Node {
 // copiesForDistinctCalls counts the times that Spark repeats each row to run several DISTINCT aggregates:
 // once for each list of arguments, and once for all the other aggregates.
 func copiesForDistinctCalls(calls []logical.AggregateCall) int {
-	var lists [][]logical.Expr
-	var known logical.Lookalikes
-	plain, filtered := 0, false
-	for _, call := range calls {
-		sameList := func(i int) bool { return slices.EqualFunc(lists[i], call.Args, logical.SameExpr) }
-		switch {
-		case !call.Distinct:
-			plain = 1
-		case known.Place(len(lists), sameList, call.Args...) == len(lists):
-			lists = append(lists, call.Args)
-		}
-		filtered = filtered || call.Distinct && call.Filter != nil
+	lists, copies := derive.DistinctLists(calls)
+	if !copies {
+		return 1
+	} else if slices.ContainsFunc(calls, func(call logical.AggregateCall) bool { return !call.Distinct }) {
+		return len(lists) + 1
 	}
-	if len(lists) > 1 || filtered {
-		return len(lists) + plain
-	}
-	return 1
+	return len(lists)
 }

@@ -68,17 +68,13 @@ func follow(root logical.Node, m *meter, assumed assumptions) map[*logical.Join]
 	return c.outcomes
 }
 
-// start begins the stages that are ready, broadcasts first.
+// start begins the stages that are ready, in the order in which they are likeliest to get the cores.
 func (c *course) start(current *plan) {
 	before := len(c.running)
 	c.startUnder(current.top, current, false)
-	isShuffle := func(s *stage) int {
-		if s.shuffle == nil {
-			return 0
-		}
-		return 1
+	if c.Settings.Features().RacingStages != c.otherOrder {
+		slices.Reverse(c.running[before:])
 	}
-	slices.SortStableFunc(c.running[before:], func(a, b *stage) int { return isShuffle(a) - isShuffle(b) })
 }
 
 // startUnder reports whether all the stages under an operator have ended.
@@ -118,7 +114,7 @@ func (c *course) begin(o *exchange.Operator, in *exchange.Input, current *plan, 
 
 func (c *course) endNext() {
 	next := 0
-	if c.lastFirst {
+	if c.laterFirst {
 		next = len(c.running) - 1
 	}
 	s := c.running[next]

@@ -47,7 +47,7 @@ func (m *meter) repeats(groups *logical.Aggregate, input logical.Node, count int
 	if tasks == 1 || count == 0 || slices.ContainsFunc(groups.Keys, inOrder) {
 		return 1, nil
 	}
-	all, err := m.read(input, "count", Stage{Rows: &logical.Project{Input: input}, Partitions: 1})
+	all, err := m.read(input, "count", func(rows logical.Node) Stage { return Stage{Rows: &logical.Project{Input: rows}, Partitions: 1} })
 	if err != nil {
 		return 0, err
 	}

@@ -1,6 +1,7 @@
 package adaptive
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -11,6 +12,7 @@ import (
 type meter struct {
 	Query
 	readings map[subject]reading
+	held     map[logical.Node]logical.Node
 }
 
 // subject is a node's rows, and what is done with them in words.
@@ -24,15 +26,42 @@ type reading struct {
 	fault  error
 }
 
-func newMeter(q Query) *meter { return &meter{Query: q, readings: map[subject]reading{}} }
+func newMeter(q Query) *meter {
+	return &meter{Query: q, readings: map[subject]reading{}, held: map[logical.Node]logical.Node{}}
+}
 
-func (m *meter) read(input logical.Node, how string, s Stage) (*Output, error) {
+func (m *meter) read(input logical.Node, how string, stageOf func(rows logical.Node) Stage) (*Output, error) {
 	r, seen := m.readings[subject{input, how}]
 	if !seen {
-		r.output, r.fault = m.Measure(s)
+		var rows logical.Node
+		if rows, r.fault = m.rowsOf(input); r.fault == nil {
+			r.output, r.fault = m.Measure(stageOf(rows))
+		}
 		m.readings[subject{input, how}] = r
 	}
 	return r.output, r.fault
+}
+
+// mostJoinsRerun keeps the work on a long chain of joins from growing with the square of its length.
+const mostJoinsRerun = 8
+
+// rowsOf returns a plan of a node's rows. Running a few joins again is faster than keeping their rows, which no run-time filter could skip.
+func (m *meter) rowsOf(n logical.Node) (rows logical.Node, err error) {
+	joins := 0
+	var shorten func(logical.Node) logical.Node
+	shorten = func(n logical.Node) logical.Node {
+		if held := m.held[n]; held != nil {
+			return held
+		} else if _, ok := n.(*logical.Join); ok {
+			joins++
+		}
+		return logical.MapInputs(n, shorten)
+	}
+	if rows = shorten(n); joins >= mostJoinsRerun {
+		rows, err = m.Hold(rows)
+		m.held[n] = rows
+	}
+	return rows, err
 }
 
 // outputOf returns what Spark learns of a stage. Of one whose size decides nothing, it only tells whether there are rows.
@@ -41,14 +70,17 @@ func (m *meter) outputOf(s *stage, assumed assumptions) (*Output, error) {
 		return &Output{Rows: 1, Bytes: bufferRowBytes(s.shuffle.Groups), Partitions: []int64{1}}, nil
 	}
 	if s.shuffle == nil || !s.feedsJoin {
-		return m.read(s.input, "first", Stage{Rows: &logical.Limit{Input: &logical.Project{Input: s.input}, Count: 1}, Partitions: 1})
+		return m.read(s.input, "first", func(rows logical.Node) Stage {
+			return Stage{Rows: &logical.Limit{Input: &logical.Project{Input: rows}, Count: 1}, Partitions: 1}
+		})
 	}
-	measured, scale := Stage{Rows: s.input, Keys: s.shuffle.Keys(), Partitions: s.shuffle.Count}, assumed.scale
-	how := s.shuffle.String()
-	if s.shuffle.Groups != nil {
-		measured.Rows, how = withBuffers(s.shuffle.Groups, s.input), "grouped "+how
-	}
-	output, err := m.read(s.input, how, measured)
+	scale := assumed.scale
+	output, err := m.read(s.input, fmt.Sprint(s.shuffle.Groups != nil, s.shuffle), func(rows logical.Node) Stage {
+		if s.shuffle.Groups != nil {
+			rows = withBuffers(s.shuffle.Groups, rows)
+		}
+		return Stage{Rows: rows, Keys: s.shuffle.Keys(), Partitions: s.shuffle.Count}
+	})
 	if err == nil && s.shuffle.Groups != nil {
 		var repeats float64
 		repeats, err = m.repeats(s.shuffle.Groups, s.input, output.Rows, assumed.manyTasks)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/optimize"
 	"github.com/tenon-sql/tenon/internal/optimize/estimate"
 	"github.com/tenon-sql/tenon/internal/physical/exchange"
@@ -42,7 +41,7 @@ type plan struct {
 // keep returns the plan with the same choices, and the stages as they are now.
 func (c *course) keep(earlier *plan) *plan {
 	p := c.remainder(earlier.choices)
-	c.arrange(p, func(j *logical.Join) joinselect.Decision { return p.decisions[p.own(j)] })
+	c.arrange(p, p.decided)
 	return p
 }
 
@@ -53,11 +52,11 @@ func (c *course) replan(current *plan) *plan {
 		fresh.heeded[s] = s.ended
 	}
 	p := c.remainder(fresh)
-	c.arrange(p, func(j *logical.Join) joinselect.Decision {
+	c.arrange(p, func(j *logical.Join, facts joinselect.Facts) joinselect.Decision {
 		if sides := p.sides[p.own(j)]; sides[0].isBroadcast() || sides[1].isBroadcast() {
 			p.decisions[p.own(j)] = current.decisions[p.own(j)]
 		} else {
-			p.decisions[p.own(j)] = c.decide(j, p)
+			p.decisions[p.own(j)] = joinselect.DecideMeasured(facts, c.Settings.Settings, sides[0].measurement(), sides[1].measurement())
 		}
 		return p.decisions[p.own(j)]
 	})
@@ -69,15 +68,12 @@ func (s *stage) isBroadcast() bool { return s != nil && s.shuffle == nil }
 
 func (p *plan) own(j *logical.Join) *logical.Join { return p.origins[j].(*logical.Join) }
 
-func (c *course) decide(j *logical.Join, p *plan) joinselect.Decision {
-	keys, _ := derive.SplitCondition(j)
-	facts := derive.JoinFacts(j, keys, joinselect.Input{Bytes: p.sizes.Of(j.Left).Bytes}, joinselect.Input{Bytes: p.sizes.Of(j.Right).Bytes})
-	sides := p.sides[p.own(j)]
-	return joinselect.DecideMeasured(facts, c.Settings.Settings, sides[0].measurement(), sides[1].measurement())
+func (p *plan) decided(j *logical.Join, _ joinselect.Facts) joinselect.Decision {
+	return p.decisions[p.own(j)]
 }
 
 // arrange works out the plan's exchanges.
-func (c *course) arrange(p *plan, decide func(*logical.Join) joinselect.Decision) {
+func (c *course) arrange(p *plan, decide func(*logical.Join, joinselect.Facts) joinselect.Decision) {
 	known := maps.Clone(p.layouts)
 	for n, origin := range p.origins {
 		if j, ok := origin.(*logical.Join); ok && p.leaves[n] == nil && (p.skews[j][0].IsSplit() || p.skews[j][1].IsSplit()) {
@@ -151,9 +147,9 @@ func (c *course) leaf(n logical.Node, s *stage, p *plan) logical.Node {
 	if project, ok := n.(*logical.Project); ok && c.stages[n] != s {
 		p.layouts[leaf] = s.layout.After(project.Items)
 	}
-	known := size{Bytes: s.estimate.Bytes}
+	known := size{Bytes: s.estimate.Bytes, Rows: s.estimate.Rows}
 	if s.output != nil && s.shuffle != nil {
-		known = size{Bytes: big.NewInt(s.output.Bytes)}
+		known = size{Bytes: big.NewInt(s.output.Bytes), Rows: big.NewInt(s.output.Rows)}
 	} else if s.output != nil && known.Bytes.Cmp(big.NewInt(leastBroadcastBytes)) < 0 {
 		known.Bytes = big.NewInt(leastBroadcastBytes)
 	}

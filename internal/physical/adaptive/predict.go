@@ -2,6 +2,7 @@ package adaptive
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -47,6 +48,8 @@ type Query struct {
 	Settings *conf.Settings
 	// Measure runs only stages that may bear on a join, and none twice. One that fails leaves a doubt.
 	Measure Measure
+	// Hold runs a node, and returns one that yields its rows again without running it.
+	Hold func(logical.Node) (logical.Node, error)
 	// Statistics tell whether rows are stored in the order of a key.
 	Statistics *auto.Estimator
 }
@@ -58,8 +61,8 @@ const margin = 0.1
 type assumptions struct {
 	when  string
 	scale float64
-	// lastFirst has the stage that started last end first. Otherwise they end in turn, as they do on one core.
-	lastFirst bool
+	// otherOrder reverses stages that are ready together. They end in turn, as on one core, unless laterFirst has each overtake the rest.
+	otherOrder, laterFirst bool
 	// manyTasks takes each partial aggregate to save as little as it could.
 	manyTasks bool
 }
@@ -69,7 +72,8 @@ var (
 	alternatives = []assumptions{
 		{when: "too near a threshold to call: with a tenth fewer bytes", scale: 1 - margin},
 		{when: "too near a threshold to call: with a tenth more bytes", scale: 1 + margin},
-		{when: "if the stages end in another order", scale: 1, lastFirst: true},
+		{when: "if the stages end in another order", scale: 1, otherOrder: true},
+		{when: "if the stages end in another order", scale: 1, otherOrder: true, laterFirst: true},
 		{when: "if more tasks share an aggregate under it", scale: 1, manyTasks: true},
 	}
 )
@@ -95,8 +99,8 @@ func (m *meter) predictLevel(root logical.Node, outcomes map[*logical.Join]*Outc
 	for _, otherwise := range alternatives {
 		for j, other := range follow(root, m, otherwise) {
 			outcome := expected[j]
-			doubt := otherwise.when + ", " + differences(outcome, other)
-			if differences(outcome, other) != "" {
+			difference := differences(outcome, other)
+			if doubt := otherwise.when + ", " + difference; difference != "" && !slices.Contains(outcome.Doubts, doubt) {
 				outcome.Doubts = append(outcome.Doubts, doubt)
 			}
 		}

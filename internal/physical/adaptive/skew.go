@@ -47,7 +47,7 @@ func (c *course) splitSkewedPartitions(p *plan) {
 		return
 	}
 	whole := p.top
-	c.arrange(p, func(j *logical.Join) joinselect.Decision { return p.decisions[p.own(j)] })
+	c.arrange(p, p.decided)
 	if p.top.CountShuffles() <= whole.CountShuffles() || c.Settings.ForceSkewJoin {
 		return
 	}
@@ -78,7 +78,8 @@ func (c *course) skewOf(t joinselect.JoinType, sides [2]*stage, side int) Skew {
 	}
 	sizes := slices.Sorted(slices.Values(own.output.Partitions))
 	skew := Skew{Largest: sizes[len(sizes)-1], Median: max(own.output.Median(), 1)}
-	usual := int64(c.Settings.SkewFactor * float64(skew.Median))
+	// More or fewer bytes may be in just the largest partitions, so the median is not scaled.
+	usual := int64(c.Settings.SkewFactor * float64(skew.Median) / c.scale)
 	within, _ := slices.BinarySearch(sizes, max(c.Settings.SkewThreshold, usual)+1)
 	skew.Partitions = len(sizes) - within
 	switch {

@@ -18,8 +18,13 @@ func index(side joinselect.Side) int {
 }
 
 func (p *Planner) join(o *Operator, n *logical.Join) Layout {
-	o.Decision = p.Decide(n)
 	keys, _ := derive.SplitCondition(n)
+	facts := derive.JoinFacts(n, keys, joinselect.Input{Bytes: p.Sizes.Of(n.Left).Bytes}, joinselect.Input{Bytes: p.Sizes.Of(n.Right).Bytes})
+	if p.Decide == nil {
+		o.Decision = joinselect.Decide(facts, p.Settings.Settings)
+	} else {
+		o.Decision = p.Decide(n, facts)
+	}
 	switch o.Decision.Strategy {
 	case joinselect.CartesianProduct:
 		return Unpartitioned("a cartesian product keeps no partitioning")
@@ -66,7 +71,7 @@ func counterparts(key synonyms, ours, theirs []term) (equal []term) {
 }
 
 func (p *Planner) shuffledJoin(o *Operator, n *logical.Join, keys [2][]term) Layout {
-	pair := p.pair(o, keys)
+	pair := p.pair(o, n, keys)
 	layouts := pair.apply(o.Inputs)
 	if o.Decision.Strategy == joinselect.SortMergeJoin {
 		for i, in := range o.Inputs {

@@ -38,8 +38,11 @@ type Partitioning struct {
 	// spelled names the keys as they were when the rows were spread, and cause is what spread them, such as "t is bucketed".
 	spelled, cause string
 	// sorted gives the directions of ByRange.
-	sorted  []orderKey
-	buckets bool
+	sorted []orderKey
+	// buckets is the table whose buckets the partitions are, or nil.
+	buckets *logical.Scan
+	// untilChecked says that Spark loses track of it if the keys are checked for NULL.
+	untilChecked bool
 }
 
 // Keys returns the expressions that a shuffle spreads rows by.

@@ -27,10 +27,15 @@ type pairing struct {
 	kept [2]*Partitioning
 }
 
-func (p *Planner) pair(o *Operator, keys [2][]term) pairing {
+func (p *Planner) pair(o *Operator, n *logical.Join, keys [2][]term) pairing {
 	start := pairing{settings: p.Settings, decision: o.Decision, keys: keys}
+	var discards [2]bool
+	discards[left], discards[right] = n.DiscardsUnmatched()
 	for i, in := range o.Inputs {
 		start.given[i], start.asked[i] = in.From.Output, in.Last() != nil
+		if discards[i] && p.Settings.ConstraintPropagation {
+			start.given[i] = start.given[i].checked()
+		}
 		if has, ok := start.given[i].only(); ok && has.Scheme == Single {
 			start.small[i] = p.Sizes.Of(in.From.Logical).Bytes.Cmp(big.NewInt(p.Settings.SinglePartitionBytes)) <= 0
 		}
@@ -169,7 +174,7 @@ func positionsOf(has Partitioning, keys []term) (positions []int) {
 func (s *pairing) coalesceBuckets() {
 	var counts [2]int64
 	for i, given := range s.given {
-		has, ok := given.find(func(has Partitioning) bool { return has.buckets && positionsOf(has, s.keys[i]) != nil })
+		has, ok := given.find(func(has Partitioning) bool { return has.buckets != nil && positionsOf(has, s.keys[i]) != nil })
 		if !ok || given.table == nil || !s.settings.CoalesceBuckets {
 			return
 		}

@@ -79,7 +79,8 @@ func (o *Operator) CountShuffles() (count int) {
 type Planner struct {
 	Settings *conf.Settings
 	Sizes    *estimate.Estimator
-	Decide   func(*logical.Join) joinselect.Decision
+	// Decide, unless it is nil, takes the place of joinselect.Decide.
+	Decide func(*logical.Join, joinselect.Facts) joinselect.Decision
 	// Known has the layouts that do not follow from the plan: those of stages that have run, and of joins whose partitions are split.
 	Known map[logical.Node]Layout
 

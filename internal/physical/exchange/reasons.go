@@ -3,6 +3,7 @@ package exchange
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -95,9 +96,14 @@ func (s pairing) remedy(side int, settled pairing) string {
 	case !every(keys, func(key term) bool { return key.form == bare && isColumnOf(key.Expr, table) }):
 		return ""
 	case settled.moved[1-side] == nil:
-		return fmt.Sprintf("bucket %s by %s into %d buckets", table.Name, settled.moved[side].spelled, settled.moved[side].Count)
+		return fmt.Sprintf("bucket %s by %s into %d buckets", table.Name, columnNames(*settled.moved[side]), settled.moved[side].Count)
 	}
-	return fmt.Sprintf("bucket %s by %s", table.Name, spell(keys))
+	return fmt.Sprintf("bucket %s by %s", table.Name, columnNames(*settled.moved[side]))
+}
+
+// columnNames lists keys that are columns, as CLUSTERED BY would.
+func columnNames(p Partitioning) string {
+	return "(" + strings.Join(mapped(p.Keys(), func(key logical.Expr) string { return key.(*logical.Column).Name }), ", ") + ")"
 }
 
 func isCastBucketKey(key term, l Layout) bool {

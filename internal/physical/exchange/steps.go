@@ -154,27 +154,3 @@ func (p *Planner) repartition(in *Input, n *logical.Repartition) Layout {
 	in.Shuffles, in.Reason = []Shuffle{{Partitioning: to, Asked: true}}, "the query asks for it"
 	return to.Layout()
 }
-
-func (p *Planner) union(inputs []*Input, n *logical.Union) Layout {
-	lost := Unpartitioned("the inputs of its union are not partitioned alike")
-	if !p.features().UnionKeepsPartitioning || !p.Settings.UnionKeepsPartitioning {
-		return Unpartitioned("a union keeps no partitioning")
-	}
-	var first Partitioning
-	for i, in := range inputs {
-		items := logical.PassThrough(n.Columns)
-		for k, column := range in.From.Logical.Output() {
-			items[k].Expr = column
-		}
-		has, ok := p.projected(in.From.Output, items).only()
-		if i == 0 {
-			first = has
-		}
-		sameKeys := slices.EqualFunc(has.keys, first.keys, func(a, b synonyms) bool { return a.has(b[0]) })
-		if !ok || has.Scheme != ByHash && has.Scheme != Single || has.Scheme != first.Scheme || has.Count != first.Count || !sameKeys {
-			return lost
-		}
-	}
-	first.cause, first.buckets = "each input of its union is partitioned", false
-	return first.Layout()
-}

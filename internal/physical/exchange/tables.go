@@ -6,9 +6,13 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/optimize/estimate"
 )
 
 func (p *Planner) scan(n *logical.Scan) Layout {
+	if n.Cached != nil {
+		return cached(n)
+	}
 	layout, buckets := Layout{table: n}, bucketsOf(n)
 	if buckets == nil {
 		return layout
@@ -18,12 +22,37 @@ func (p *Planner) scan(n *logical.Scan) Layout {
 		return layout
 	}
 	partitioning := hashed(columnTerms(n, buckets.Columns), int64(buckets.Count), n.Name+" is bucketed")
-	partitioning.buckets = true
+	partitioning.buckets = n
 	layout.partitionings = []Partitioning{partitioning}
 	if (p.Settings.SortedBuckets || p.features().TrustSortedBuckets) && hasOneFileToABucket(n) {
 		layout.order = mapped(columnTerms(n, buckets.SortedBy), ascending)
 	}
 	return layout
+}
+
+// cached is the layout of the query that fills a cache. Under adaptive execution Spark knows it only once that has run.
+func cached(n *logical.Scan) Layout {
+	settings, root := n.Cached.Settings, n.Cached.Query.Root
+	if settings.IsAdaptive() && n.Cached.Size == nil && hasExchanges(root) {
+		return Unpartitioned("the cache of " + n.Name + " is not filled yet")
+	}
+	layout := Planner{Settings: settings, Sizes: estimate.New(settings)}.Plan(root).Output.After(byPosition(n.Columns, root.Output()))
+	layout.table = nil
+	layout.partitionings = mapped(layout.partitionings, func(has Partitioning) Partitioning {
+		has.cause, has.buckets, has.untilChecked = n.Name+" is cached, partitioned", nil, false
+		return has
+	})
+	return layout
+}
+
+func hasExchanges(root logical.Node) (has bool) {
+	logical.Visit(root, func(n logical.Node) {
+		switch n.(type) {
+		case *logical.Join, *logical.Aggregate, *logical.Window, *logical.Sort, *logical.Repartition:
+			has = true
+		}
+	})
+	return has
 }
 
 func bucketsOf(n *logical.Scan) *catalog.Buckets {

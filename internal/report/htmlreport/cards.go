@@ -17,6 +17,7 @@ type card struct {
 	Number   int
 	Anchor   string
 	Ran      []string
+	Moves    []explain.Move
 	Charts   []chart
 	Findings []advise.Finding
 }
@@ -37,7 +38,7 @@ func newCards(q Query, anchor func(int) string) []card {
 	visit = func(n *explain.Node) {
 		if n.Join != nil {
 			i := *n.Join
-			cards[i] = card{Join: q.Plan.Joins[i], Number: i + 1, Anchor: anchor(i), Findings: q.findingsOn(i), Charts: q.charts(n)}
+			cards[i] = card{Join: q.Plan.Joins[i], Number: i + 1, Anchor: anchor(i), Findings: q.findingsOn(i), Charts: q.charts(n), Moves: n.Moves}
 			if n.Actual != nil {
 				cards[i].Ran = n.Actual.Notes
 			}

@@ -62,18 +62,18 @@ func (p Partitioning) String() string {
 	case Single:
 		return "into one partition"
 	case ByHash:
-		return fmt.Sprintf("by %s into %s", p.spelled, partitions(p.Count))
+		return fmt.Sprintf("by %s into %s", p.spelled, counted(p.Count, "partition"))
 	case ByRange:
-		return fmt.Sprintf("by ranges of %s into %s", p.spelled, partitions(p.Count))
+		return fmt.Sprintf("by ranges of %s into %s", p.spelled, counted(p.Count, "partition"))
 	}
-	return "evenly into " + partitions(p.Count)
+	return "evenly into " + counted(p.Count, "partition")
 }
 
-func partitions(count int64) string {
+func counted(count int64, noun string) string {
 	if count == 1 {
-		return "1 partition"
+		return "1 " + noun
 	}
-	return fmt.Sprintf("%d partitions", count)
+	return fmt.Sprintf("%d %ss", count, noun)
 }
 
 func hashed(keys []term, count int64, cause string) Partitioning {

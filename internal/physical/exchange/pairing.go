@@ -43,7 +43,7 @@ func (p *Planner) pair(o *Operator, n *logical.Join, keys [2][]term) pairing {
 	settled := start.settled()
 	for i, in := range o.Inputs {
 		in.Reason = settled.reason(i)
-		if settled.moved[i] != nil {
+		if settled.moved[i] != nil && !start.asked[i] {
 			in.Remedy = start.remedy(i, settled)
 		}
 	}
@@ -192,7 +192,7 @@ func (s *pairing) coalesceBuckets() {
 	}
 	s.given[more].order = nil
 	s.given[more].partitionings = mapped(s.given[more].partitionings, func(has Partitioning) Partitioning {
-		has.Count, has.cause = few, has.cause+", and read with its buckets merged"
+		has.Count = few
 		return has
 	})
 }

@@ -9,8 +9,18 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-// history tells how rows came to be spread, such as "t is bucketed by k into 8 partitions".
-func (p Partitioning) history() string { return p.cause + " " + p.String() }
+// history tells how rows came to be spread, such as "t is bucketed by k into 8 buckets".
+func (p Partitioning) history() string {
+	if p.buckets == nil {
+		return p.cause + " " + p.String()
+	}
+	stored := int64(bucketsOf(p.buckets).Count)
+	text := fmt.Sprintf("%s by %s into %s", p.cause, p.spelled, counted(stored, "bucket"))
+	if stored != p.Count {
+		text += fmt.Sprintf(", which are read as %d", p.Count)
+	}
+	return text
+}
 
 // shortfall says why a layout does not meet a need.
 func (l Layout) shortfall(n need) string {
@@ -58,7 +68,7 @@ func (s *pairing) reason(side int) string {
 	case !s.canLead(side, *kept):
 		return fmt.Sprintf("%s by %s, but joined on %s", kept.cause, kept.spelled, spell(s.keys[side]))
 	case s.moved[1-side] != nil && s.kept[1-side] != nil || kept.Count < s.settings.ShufflePartitions && s.moved[1-side] != nil:
-		return fmt.Sprintf("%s, but the join takes %s", kept.history(), partitions(moved.Count))
+		return fmt.Sprintf("%s, but the join takes %s", kept.history(), counted(moved.Count, "partition"))
 	case kept.Count != moved.Count:
 		return fmt.Sprintf("%s, but the other side has %d", kept.history(), moved.Count)
 	}
@@ -89,14 +99,17 @@ func (s pairing) remedy(side int, settled pairing) string {
 	switch {
 	case table == nil:
 		return ""
-	case bucketsOf(table) != nil && !s.settings.Bucketing:
-		return "set spark.sql.sources.bucketing.enabled=true, if the buckets are by " + spell(keys)
+	case !s.settings.Bucketing:
+		if buckets := bucketsOf(table); buckets != nil && positionsOf(hashed(columnTerms(table, buckets.Columns), 0, ""), keys) != nil {
+			return "set spark.sql.sources.bucketing.enabled=true"
+		}
+		return ""
 	case slices.ContainsFunc(keys, func(key term) bool { return isCastBucketKey(key, s.given[side]) }):
 		return "give the keys of both sides the same type"
 	case !every(keys, func(key term) bool { return key.form == bare && isColumnOf(key.Expr, table) }):
 		return ""
 	case settled.moved[1-side] == nil:
-		return fmt.Sprintf("bucket %s by %s into %d buckets", table.Name, columnNames(*settled.moved[side]), settled.moved[side].Count)
+		return fmt.Sprintf("bucket %s by %s into %s", table.Name, columnNames(*settled.moved[side]), counted(settled.moved[side].Count, "bucket"))
 	}
 	return fmt.Sprintf("bucket %s by %s", table.Name, columnNames(*settled.moved[side]))
 }

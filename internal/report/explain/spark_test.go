@@ -56,7 +56,7 @@ func labelled(t *testing.T, report *explain.Report, labels []string) (kept strin
 		line, _, _ = strings.Cut(strings.Trim(line, " │├└─\n"), "  [")
 		label, rest, _ := strings.Cut(line, " ")
 		isSize := strings.IndexAny(strings.TrimSpace(rest), "0123456789") == 0
-		if strings.HasSuffix(label, "Join") || slices.Contains(labels, label) && !isSize {
+		if strings.HasSuffix(label, "Join") && !strings.HasPrefix(label, "spark.") || slices.Contains(labels, label) && !isSize {
 			kept += "\n" + line
 		}
 	}

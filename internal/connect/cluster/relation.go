@@ -99,10 +99,13 @@ func (r *Relation) Select(names []string, expressions ...string) *Relation {
 		project.Input = &pb.Relation{RelType: &pb.Relation_ToDf{ToDf: &pb.ToDF{Input: r.plan, ColumnNames: names}}}
 	}
 	for _, text := range expressions {
-		unparsed := &pb.Expression_ExpressionString_{ExpressionString: &pb.Expression_ExpressionString{Expression: text}}
-		project.Expressions = append(project.Expressions, &pb.Expression{ExprType: unparsed})
+		project.Expressions = append(project.Expressions, unparsed(text))
 	}
 	return &Relation{client: r.client, plan: &pb.Relation{RelType: &pb.Relation_Project{Project: project}}}
+}
+
+func unparsed(text string) *pb.Expression {
+	return &pb.Expression{ExprType: &pb.Expression_ExpressionString_{ExpressionString: &pb.Expression_ExpressionString{Expression: text}}}
 }
 
 func readArrow(data []byte, fields []types.Field, emit func(*vector.Batch) error) error {

@@ -2,12 +2,8 @@ package cluster
 
 import (
 	"context"
-	"math"
-	"regexp"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/base/bytesize"
-	"github.com/tenon-sql/tenon/internal/catalog"
 	pb "github.com/tenon-sql/tenon/internal/connect/sparkpb"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -38,11 +34,7 @@ func (c *Client) reading(read *pb.Read) *Relation {
 
 // Table returns the rows of a table or view that the cluster knows by name, after any database's name.
 func (c *Client) Table(parts ...string) *Relation {
-	quoted := make([]string, len(parts))
-	for i, part := range parts {
-		quoted[i] = syntax.QuoteName(part)
-	}
-	return c.reading(&pb.Read{ReadType: &pb.Read_NamedTable_{NamedTable: &pb.Read_NamedTable{UnparsedIdentifier: strings.Join(quoted, ".")}}})
+	return c.reading(&pb.Read{ReadType: &pb.Read_NamedTable_{NamedTable: &pb.Read_NamedTable{UnparsedIdentifier: quoted(parts)}}})
 }
 
 // Tables lists the lasting tables and views of the cluster's current database.
@@ -93,25 +85,4 @@ func (r *Relation) Define(ctx context.Context, name string) error {
 func (c *Client) Undefine(ctx context.Context, name string) error {
 	drop := &pb.Catalog{CatType: &pb.Catalog_DropTempView{DropTempView: &pb.DropTempView{ViewName: name}}}
 	return c.execute(ctx, queryPlan(&pb.Relation{RelType: &pb.Relation_Catalog{Catalog: drop}}), discard)
-}
-
-// Describe returns the relation's columns, and Spark's estimate of its size to the one decimal place that Spark prints.
-func (r *Relation) Describe(ctx context.Context) (*catalog.Unreachable, error) {
-	fields, err := r.Schema(ctx)
-	if err != nil {
-		return nil, err
-	}
-	plan, err := r.explain(ctx, pb.AnalyzePlanRequest_Explain_EXPLAIN_MODE_COST)
-	if err != nil {
-		return nil, err
-	}
-	size := regexp.MustCompile(`Statistics\(sizeInBytes=([0-9.E+]+) (\w+)`).FindStringSubmatch(plan)
-	if size == nil {
-		return nil, &Error{Message: "the cluster's plan gives no size"}
-	}
-	bytes, err := bytesize.Parse(size[1] + size[2])
-	if err != nil {
-		bytes = math.MaxInt64 // Spark's mark for a size that it does not know
-	}
-	return &catalog.Unreachable{Columns: types.Plain(fields), FileBytes: bytes, OnCluster: true}, nil
 }

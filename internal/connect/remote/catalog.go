@@ -11,7 +11,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/table/source"
 )
 
-// clusterCatalog is a cluster's own tables during one statement. It gives their columns and sizes, which is enough to plan with.
+// clusterCatalog is a cluster's own tables during one statement. It describes them, which is enough to plan with.
 type clusterCatalog struct {
 	*backend
 	// listed holds the tables of the databases that are named as formats are.
@@ -45,7 +45,7 @@ func (c *clusterCatalog) Lookup(ctx context.Context, name catalog.Identifier, fr
 			asked = inFull(name[0], from)
 		}
 	}
-	table, err := c.client.Table(asked...).Describe(ctx)
+	estimate, err := c.client.Table(asked...).Estimate(ctx)
 	if cluster.IsNoSuchName(err) {
 		return nil, nil
 	} else if err != nil {
@@ -54,8 +54,7 @@ func (c *clusterCatalog) Lookup(ctx context.Context, name catalog.Identifier, fr
 	if qualified := from.Qualify(name); qualified != nil { // so that a column may be named with its table's database
 		name = qualified
 	}
-	table.Name = name
-	return table.Described(), nil
+	return &catalog.Table{Name: name, Kind: catalog.KindUnreachable, Temporary: true, Given: true, Source: clusterTable{c.backend, asked, name, estimate}}, nil
 }
 
 func (b *backend) hasTemporaryView(ctx context.Context, name string, from catalog.Viewpoint) (bool, error) {

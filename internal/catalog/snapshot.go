@@ -133,6 +133,7 @@ type Statistics struct {
 	Min, Max types.Value // NULL if unknown
 	Nulls    int64
 	Distinct int64 // 0 if unknown
+	Whole    bool  // Distinct is for the whole table, and not from parts of it
 	Length   int64 // the average of a string or a binary, or 0 if unknown
 	Sorted   bool  // the rows seem to be stored in ascending order
 }

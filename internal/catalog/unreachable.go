@@ -170,7 +170,7 @@ func (t *Unreachable) statistics(column int) Statistics {
 			s = guessed
 		}
 	}
-	s.Nulls = Scale(s.Nulls, t.pickedShare())
+	s.Nulls, s.Whole = Scale(s.Nulls, t.pickedShare()), s.Distinct > 0
 	return s
 }
 

@@ -235,7 +235,7 @@ func statisticsOfValues(values *vector.Vector, shares []float64, rows int64) Sta
 	}
 	slices.SortFunc(present, values.Type.Compare)
 	if present = slices.CompactFunc(present, types.Value.Identical); len(present) > 0 {
-		s.Min, s.Max, s.Distinct = present[0], present[len(present)-1], int64(len(present))
+		s.Min, s.Max, s.Distinct, s.Whole = present[0], present[len(present)-1], int64(len(present)), true
 	}
 	return s
 }

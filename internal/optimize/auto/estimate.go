@@ -15,8 +15,8 @@ type Estimator struct {
 	tables  tableFacts
 	rows    map[logical.Node]float64
 	columns map[nodeColumn]distribution
-
-	assumesForeignKeys bool
+	// uncorrected is set by NewGuesser.
+	uncorrected bool
 }
 
 type nodeColumn struct {

@@ -6,16 +6,16 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-// NewGuesser returns an estimator for rows that will not be made. Since no run corrects it, it does not take
-// a key without statistics for unique on both sides of a join, but for the key of the smaller table.
+// NewGuesser returns an estimator for rows that will not be made. Since no run corrects it, it errs towards more rows
+// where there are no statistics: a join's key is unique only in the smaller table, and a column that is compared with a constant has few values.
 func NewGuesser(ctx context.Context) *Estimator {
 	e := NewEstimator(ctx)
-	e.assumesForeignKeys = true
+	e.uncorrected = true
 	return e
 }
 
 func (e *Estimator) keyPair(left, right distribution) keyPair {
-	if e.assumesForeignKeys {
+	if e.uncorrected {
 		left, right = left.referringTo(right), right.referringTo(left)
 	}
 	return keyPair{left, right}

@@ -170,7 +170,7 @@ func (s *sieve) equal(a, b logical.Expr) float64 {
 	x, y := s.distributionOf(a, s.inputs...), s.distributionOf(b, s.inputs...)
 	share := 1 / max(x.distinct, y.distinct)
 	if x.guessed || y.guessed {
-		if !isColumn(a) && !logical.UsesColumns(b) {
+		if (!isColumn(a) || s.uncorrected) && !logical.UsesColumns(b) {
 			// A function that is compared with a constant usually has few values.
 			return s.guess(max(share, equalShare))
 		}

@@ -76,7 +76,7 @@ func (t tableFacts) describe(table catalog.Snapshot, position int) distribution 
 		s.distinct, s.guessed = min(rows, float64(stats.Distinct)), false
 	}
 	// A count from parts of the table is too low where equal keys are stored together.
-	if span := high - low + 1; s.ranged && columnType.IsIntegral() && s.distinct > fewValues && span < denseSpan*s.distinct {
+	if span := high - low + 1; s.ranged && !stats.Whole && columnType.IsIntegral() && s.distinct > fewValues && span < denseSpan*s.distinct {
 		s.distinct = min(rows, span)
 	}
 	// The range of a sparse key says too little of how often a value repeats.

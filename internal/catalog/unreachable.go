@@ -112,7 +112,7 @@ func (t *Unreachable) Size() Size {
 	switch {
 	case t.picked != nil:
 		size.Basis, size.Bytes, size.Caveat = SizeOfPartitions, t.picked.bytes, t.picked.caveat
-		size.Picked, size.Partitions, size.Unlisted = len(t.picked.whole), len(t.Parts), t.picked.unlisted
+		size.Picked, size.Partitions, size.Unlisted = len(t.picked.whole), len(t.Parts), !t.ListsPartitions()
 	case t.Analysis != nil:
 		if size.Basis, size.Bytes = SizeAnalyzed, t.Analysis.Bytes; t.PartitionedBy == 0 && !t.OnCluster {
 			size.Growth = t.FileBytes - t.Analysis.Bytes

@@ -27,6 +27,21 @@ func UnlistedParts(columns int, bytes int64) []Part {
 	return []Part{{Values: make(PartitionSpec, columns), Bytes: bytes}}
 }
 
+// ListsPartitions reports whether the table has partitions, and the values of all are known.
+func (t *Unreachable) ListsPartitions() bool {
+	return t.PartitionedBy > 0 && !slices.ContainsFunc(t.Parts, func(p Part) bool { return !p.Values.IsWhole() })
+}
+
+// Matching returns the listed partitions that a spec picks.
+func (t *Unreachable) Matching(spec PartitionSpec) (picked []Partition) {
+	for _, part := range t.Parts {
+		if p := (Partition{Values: part.Values}); spec.Matches(p) {
+			picked = append(picked, p)
+		}
+	}
+	return picked
+}
+
 // BytesOf adds up the bytes of parts.
 func BytesOf(parts []Part) (sum int64) {
 	for _, p := range parts {
@@ -80,8 +95,6 @@ type pickedParts struct {
 	share         float64
 	bytes         int64
 	caveat        string
-	// unlisted says that some part of the table is any number of partitions.
-	unlisted bool
 }
 
 func (t *Unreachable) openParts(zone *time.Location) (*openParts, error) {
@@ -140,7 +153,7 @@ func (t *Unreachable) passing(filters []reading.Filter) (*pickedParts, error) {
 		lacksValue := func(f reading.Filter) bool {
 			return slices.ContainsFunc(f.Columns, func(column int) bool { return p.Values[column-first] == "" })
 		}
-		if picked.unlisted = picked.unlisted || !p.Values.IsWhole(); slices.ContainsFunc(filters, lacksValue) {
+		if slices.ContainsFunc(filters, lacksValue) {
 			picked.partly = append(picked.partly, int32(i))
 		} else {
 			decided = append(decided, int32(i))
@@ -172,7 +185,7 @@ func (t *Unreachable) weigh(ctx context.Context, picked *pickedParts) (err error
 	case picked.partly != nil && picked.share >= 1:
 		picked.caveat = "an upper bound, as its partitions are not known"
 	case picked.partly != nil:
-		picked.caveat = "an estimate from statistics, as its partitions are not known"
+		picked.caveat = "a share by its statistics, as its partitions are not known"
 	case len(whole) < len(t.Parts) && slices.ContainsFunc(whole, func(p Part) bool { return p.Apportioned }):
 		picked.caveat = "an even share of the table, as the bytes of its partitions are not known"
 	}

@@ -1,11 +1,13 @@
 package session
 
 import (
-	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/tenon-sql/tenon/internal/catalog/catalogfile"
 )
@@ -41,44 +43,56 @@ func randomJoin(r *rand.Rand) string {
 		pick("-1", "2k", "9k", "1m"), pick("true", "false"), pick("1", "1", "2.5"), side(), pick("", "LEFT", "FULL", "SEMI"), side(), pick("k", "id, k", "day", "place"), side())
 }
 
-func TestACatalogFileGivesTheExplanationsOfItsWarehouse(t *testing.T) {
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
-	open := func() *Session {
-		s, err := New(Options{TempDir: t.TempDir()})
-		check(err)
-		t.Cleanup(func() { check(s.Close()) })
-		return s
-	}
-	stored, described := open(), open()
-	for st := range stored.Statements(laidOutTables) {
-		check(st.Exec(t.Context()))
-	}
-	var file bytes.Buffer
-	tables, err := stored.CatalogEntries(t.Context(), nil)
-	check(err)
-	check(catalogfile.Write(&file, tables))
-	check(described.AddCatalog(&file))
+}
 
-	explained := func(s *Session, sql string) string {
-		var out strings.Builder
-		check(s.EachQuery(t.Context(), sql, func(st *Statement) error {
-			e, err := st.Explain(t.Context(), ExplainOptions{})
-			if err != nil {
-				return err
-			}
-			return e.WriteJSON(&out)
-		}))
-		return out.String()
+// sessionOf has the tables of a catalog file, unless that is empty.
+func sessionOf(t *testing.T, file string) *Session {
+	s, err := New(Options{TempDir: t.TempDir()})
+	check(t, err)
+	t.Cleanup(func() { check(t, s.Close()) })
+	if file != "" {
+		check(t, s.AddCatalog(strings.NewReader(file)))
 	}
-	r := rand.New(rand.NewPCG(1, 2))
+	return s
+}
+
+// explainedAsJSON returns the explanation of a script's last query.
+func explainedAsJSON(t *testing.T, s *Session, sql string) string {
+	var out strings.Builder
+	check(t, s.EachQuery(t.Context(), sql, func(st *Statement) error {
+		e, err := st.Explain(t.Context(), ExplainOptions{})
+		if out.Reset(); err != nil {
+			return err
+		}
+		return e.WriteJSON(&out)
+	}))
+	return out.String()
+}
+
+// savedAfter runs a script in a new session, and returns that with the catalog file of its tables.
+func savedAfter(t *testing.T, script string) (*Session, string) {
+	s := sessionOf(t, "")
+	for st := range s.Statements(script) {
+		check(t, st.Exec(t.Context()))
+	}
+	var file strings.Builder
+	tables, err := s.CatalogEntries(t.Context(), nil)
+	check(t, err)
+	check(t, catalogfile.Write(&file, tables))
+	return s, file.String()
+}
+
+func TestACatalogFileGivesTheExplanationsOfItsWarehouse(t *testing.T) {
+	stored, file := savedAfter(t, laidOutTables)
+	described, r := sessionOf(t, file), rand.New(rand.NewPCG(1, 2))
 	for range 200 {
 		sql := randomJoin(r)
-		want, got := strings.Split(explained(stored, sql), "\n"), strings.Split(explained(described, sql), "\n")
+		want, got := strings.Split(explainedAsJSON(t, stored, sql), "\n"), strings.Split(explainedAsJSON(t, described, sql), "\n")
 		for i := range min(len(want), len(got)) {
 			if want[i] != got[i] {
 				t.Fatalf("%s\nthe warehouse gives %s\nthe file gives      %s", sql, want[i], got[i])
@@ -87,5 +101,15 @@ func TestACatalogFileGivesTheExplanationsOfItsWarehouse(t *testing.T) {
 		if len(want) != len(got) || len(want) < 10 {
 			t.Fatalf("%s\nthe explanations have %d and %d lines", sql, len(want), len(got))
 		}
+	}
+}
+
+// The figures are those that the release which wrote the file gave.
+func TestACatalogFileOfVersion1GivesItsOldPlan(t *testing.T) {
+	file, err := os.ReadFile("../catalog/catalogfile/testdata/version-1.json")
+	check(t, err)
+	explained := explainedAsJSON(t, sessionOf(t, string(file)), "SELECT o_clerk, name FROM `my-orders` JOIN customers ON o_custkey = customer_id LEFT JOIN sales.odd ON b = binary(name)")
+	if got, want := gjson.Get(explained, "joins.#.[strategy,build,left_bytes,right_bytes]|@ugly").Raw, `[["BroadcastHashJoin","right",902129004,1136],["BroadcastHashJoin","right",16830765,67]]`; got != want {
+		t.Errorf("the joins are %s, want %s", got, want)
 	}
 }

@@ -81,8 +81,13 @@ func (st *Statement) adopt(ctx context.Context, given *catalog.Table, rows *cata
 	if err != nil {
 		return err
 	}
+	if rows.Analysis != nil && rows.Analysis.Rows != nil { // a write discards what Spark knows, which still serves for a guess
+		rows = new(*rows)
+		rows.Guess = rows.AsGuess()
+	}
 	s.store.Imagine(t.Location, rows)
 	s.tables.Remove(given)
+	st.recacheAs(ctx, given, name)
 	s.adopted[given.Name.Key()] = name
 	if given.Alias != nil {
 		s.adopted[given.Alias.Key()] = name

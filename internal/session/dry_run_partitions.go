@@ -53,12 +53,10 @@ func (a alteration) rehearse(ctx context.Context) error {
 		rows = rows.Without(spec)
 	}
 	if err = a.alterTable(ctx, &tree); diag.Is(err, diag.PartitionsNotFound) {
-		err = a.editTable(ctx, a.seen, func(_ *warehouse.Change, t *catalog.Table) error {
-			if gone != nil {
-				t.Analysis = nil
-			}
-			return nil
-		})
+		if err = nil; gone != nil {
+			err = a.editTable(ctx, a.seen, func(_ *warehouse.Change, t *catalog.Table) error { t.Analysis = nil; return nil })
+			a.restoreSize(ctx, a.seen.Name)
+		}
 	}
 	if err == nil {
 		a.session.store.Imagine(a.seen.Location, rows)

@@ -86,9 +86,11 @@ func (st *Statement) showPartitions(ctx context.Context, t *catalog.Table, tree 
 	return st.lines("partition", names), nil
 }
 
-// partitionsOf lists the partitions that match. No catalog has those of a given table, so its rows tell.
+// partitionsOf lists the partitions that match. No catalog has those of a given table, so its rows or its catalog file tell.
 func (st *Statement) partitionsOf(ctx context.Context, t *catalog.Table, spec catalog.PartitionSpec) ([]catalog.Partition, error) {
-	if t.Given {
+	if described, ok := t.Source.(*catalog.Unreachable); ok && described.ListsPartitions() {
+		return described.Matching(spec), nil
+	} else if t.Given {
 		return st.countPartitions(ctx, t, spec)
 	}
 	return t.Matching(spec), nil

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -53,7 +52,7 @@ func tableText(t *catalog.Unreachable) string {
 	if t.Analysis != nil {
 		fields = append(fields, field("statistics", statisticsText(t.Analysis, t.Columns)))
 	}
-	if t.PartitionedBy > 0 && !slices.ContainsFunc(t.Parts, func(p catalog.Part) bool { return !p.Values.IsWhole() }) {
+	if t.ListsPartitions() {
 		fields = append(fields, field("partitions", partitionsText(t.Parts)))
 	}
 	return block("{}", fields...)

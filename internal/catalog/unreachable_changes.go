@@ -98,43 +98,57 @@ func (t *Unreachable) Without(spec PartitionSpec) *Unreachable {
 	return t.reducedTo(kept)
 }
 
-// withoutThoseOf returns the table less the partitions that get new rows. Where values are not known,
-// the new rows are taken to replace as many bytes as they have.
+// withoutThoseOf returns the table less the partitions that get new rows, whose parts all lack the same values.
+// Where values are not known, the new rows are taken to replace as many bytes as they have.
 func (t *Unreachable) withoutThoseOf(written []Part) *Unreachable {
-	kept, byValues := slices.Clone(t.Parts), map[string]int{}
-	var unlisted []int
-	for i, p := range kept {
-		if byValues[strings.Join(p.Values, "\x00")] = i; !p.Values.IsWhole() {
-			unlisted = append(unlisted, i)
-		}
+	if len(written) == 0 {
+		return t.reducedTo(t.Parts)
 	}
-	for _, w := range written {
-		if at, found := byValues[strings.Join(w.Values, "\x00")]; found && w.Values.IsWhole() {
-			kept[at].Bytes = 0
-			continue
+	kept, alike := slices.Clone(t.Parts), map[string][]*Part{}
+	for i, p := range kept {
+		known := knownInBoth(p.Values, written[0].Values)
+		alike[known] = append(alike[known], &kept[i])
+	}
+	for known, parts := range alike {
+		had, gets := map[string]int64{}, map[string]int64{}
+		for _, p := range parts {
+			had[p.key(known)] = AddSizes(had[p.key(known)], p.Bytes)
 		}
-		candidates := unlisted
-		if !w.Values.IsWhole() {
-			candidates = make([]int, len(kept))
-			for i := range candidates {
-				candidates[i] = i
+		for _, p := range written {
+			gets[p.key(known)] = AddSizes(gets[p.key(known)], p.Bytes)
+		}
+		for _, p := range parts {
+			key := p.key(known)
+			if bytes, replaced := gets[key]; replaced && !strings.Contains(known, "?") {
+				p.Bytes = 0
+			} else {
+				p.Bytes = Scale(p.Bytes, 1-float64(bytes)/float64(max(1, had[key])))
 			}
-		}
-		var bytes int64
-		candidates = slices.DeleteFunc(slices.Clone(candidates), func(i int) bool { return !mayMeet(kept[i].Values, w.Values) })
-		for _, i := range candidates {
-			bytes = AddSizes(bytes, kept[i].Bytes)
-		}
-		for _, i := range candidates {
-			kept[i].Bytes = Scale(kept[i].Bytes, 1-float64(w.Bytes)/float64(max(1, bytes)))
 		}
 	}
 	return t.reducedTo(slices.DeleteFunc(kept, func(p Part) bool { return p.Bytes == 0 && !p.Values.IsWhole() }))
 }
 
-// mayMeet reports whether some partition could match two specs.
-func mayMeet(a, b PartitionSpec) bool {
-	return slices.EqualFunc(a, b, func(x, y string) bool { return x == "" || y == "" || x == y })
+// knownInBoth has for each column = if both specs have a value, and otherwise ?.
+func knownInBoth(a, b PartitionSpec) string {
+	known := make([]byte, len(a))
+	for i := range a {
+		if known[i] = '?'; a[i] != "" && b[i] != "" {
+			known[i] = '='
+		}
+	}
+	return string(known)
+}
+
+// key joins the values in the columns that knownInBoth marks.
+func (p Part) key(known string) string {
+	var key strings.Builder
+	for i, value := range p.Values {
+		if known[i] == '=' {
+			key.WriteString(value + "\x00")
+		}
+	}
+	return key.String()
 }
 
 // reducedTo returns the table with only some of its bytes, and its rows in proportion.

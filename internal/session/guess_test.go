@@ -56,6 +56,7 @@ func TestSizesFollowAScriptThatHasNoRows(t *testing.T) {
 		{"CREATE TABLE t PARTITIONED BY (m) AS SELECT k, month(day) AS m FROM raw.clicks", "SELECT * FROM t WHERE m = 2", 100, "1 of 2"},
 		{byCountry, "SELECT * FROM t WHERE country = 'GB'", 4.5, "a share by its statistics"},
 		{byCountry + "ALTER TABLE t DROP PARTITION (country = 'GB'); ANALYZE TABLE t COMPUTE STATISTICS", "TABLE t", 40.6, staged},
+		{byCountry + dynamic + "INSERT OVERWRITE t SELECT k, 'GB' FROM users WHERE k <= 1000000; ANALYZE TABLE t COMPUTE STATISTICS", "TABLE t", 45, staged},
 		{"CREATE TABLE t AS SELECT * FROM users WHERE k <= 1000000", "TABLE t", 5, staged},
 		{"INSERT OVERWRITE DIRECTORY 'nowhere' USING parquet TABLE users", "SELECT * FROM parquet.nowhere", 50, staged},
 

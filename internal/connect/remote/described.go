@@ -20,7 +20,7 @@ type clusterTable struct {
 
 // Open implements catalog.Source. The cluster sizes partitions only when a filter has picked them.
 func (t clusterTable) Open(ctx context.Context, settings *conf.Settings) (catalog.Snapshot, error) {
-	described, _, err := t.describe(ctx, settings.CostBased)
+	described, _, err := t.describe(ctx, settings.ReadsAnalysis() || settings.StarsFirst)
 	if err != nil {
 		return nil, err
 	}

@@ -39,6 +39,20 @@ func size(place *int64, initial int64) access {
 	return typed(place, initial, bytesize.Parse, formatInt)
 }
 
+// optionalSize is nil until it is set, and until then shows what unset gives.
+func optionalSize(place **int64, unset func() int64) access {
+	parse := func(text string) (*int64, error) {
+		n, err := bytesize.Parse(text)
+		return &n, err
+	}
+	return typed(place, nil, parse, func(n *int64) string {
+		if n == nil {
+			return formatInt(unset())
+		}
+		return formatInt(*n)
+	})
+}
+
 func parseBool(text string) (bool, error) {
 	value := strings.EqualFold(text, "true")
 	if !value && !strings.EqualFold(text, "false") {

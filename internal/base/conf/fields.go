@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"time"
-
-	"github.com/tenon-sql/tenon/internal/base/bytesize"
 )
 
 // field ties a key to its place in one Settings.
@@ -58,16 +56,7 @@ func (s *Settings) generalFields() []field {
 
 // adaptiveThreshold follows the planning threshold until it is set.
 func (s *Settings) adaptiveThreshold() access {
-	parse := func(text string) (*int64, error) {
-		n, err := bytesize.Parse(text)
-		return &n, err
-	}
-	return typed(&s.AdaptiveBroadcastThreshold, nil, parse, func(n *int64) string {
-		if n == nil {
-			return formatInt(s.BroadcastThreshold)
-		}
-		return formatInt(*n)
-	})
+	return optionalSize(&s.AdaptiveBroadcastThreshold, func() int64 { return s.BroadcastThreshold })
 }
 
 // NullInEmptyIsNull reports whether NULL IN a subquery without rows is NULL.

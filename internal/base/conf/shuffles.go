@@ -1,6 +1,9 @@
 package conf
 
-import "cmp"
+import (
+	"cmp"
+	"math"
+)
 
 // Shuffles holds the settings that say where Spark moves rows between partitions.
 type Shuffles struct {
@@ -13,8 +16,8 @@ type Shuffles struct {
 	MostBucketRatio int64
 	// AllKeysToJoin and AllKeysToGroup are false if rows that are partitioned by some of the keys need no shuffle.
 	AllKeysToJoin, AllKeysToGroup bool
-	// SinglePartitionBytes is the estimate up to which a join leaves sides in one partition.
-	SinglePartitionBytes int64
+	// singlePartitionBytes is nil unless it is set.
+	singlePartitionBytes *int64
 	// UnionKeepsPartitioning holds where all the inputs are partitioned alike.
 	UnionKeepsPartitioning bool
 	// InitialPartitions, unless it is zero, replaces ShufflePartitions where adaptive execution merges small partitions.
@@ -25,7 +28,7 @@ type Shuffles struct {
 }
 
 var defaultShuffles = Shuffles{
-	Bucketing: true, MostBucketRatio: 4, AllKeysToJoin: true, SinglePartitionBytes: 128 << 20,
+	Bucketing: true, MostBucketRatio: 4, AllKeysToJoin: true,
 	UnionKeepsPartitioning: true, CoalescePartitions: true,
 }
 
@@ -38,7 +41,7 @@ func (s *Settings) shuffleFields() []field {
 		{"spark.sql.bucketing.coalesceBucketsInJoin.maxBucketRatio", "the most buckets that are merged into one", count(&s.MostBucketRatio, d.MostBucketRatio)},
 		{"spark.sql.requireAllClusterKeysForCoPartition", "a join shuffles a side that is partitioned by only some of its keys", boolean(&s.AllKeysToJoin, d.AllKeysToJoin)},
 		{"spark.sql.requireAllClusterKeysForDistribution", "so do aggregates and windows", flag(&s.AllKeysToGroup)},
-		{"spark.sql.maxSinglePartitionBytes", "largest estimate that a join leaves in one partition", size(&s.SinglePartitionBytes, d.SinglePartitionBytes)},
+		{"spark.sql.maxSinglePartitionBytes", "largest estimate that a join leaves in one partition", optionalSize(&s.singlePartitionBytes, s.SinglePartitionBytes)},
 		{"spark.sql.unionOutputPartitioning", "a union of inputs that are partitioned alike stays so", boolean(&s.UnionKeepsPartitioning, d.UnionKeepsPartitioning)},
 		{"spark.sql.adaptive.coalescePartitions.enabled", "whether Spark merges small partitions", boolean(&s.CoalescePartitions, d.CoalescePartitions)},
 		{"spark.sql.adaptive.coalescePartitions.initialPartitionNum", "partitions of a shuffle before they are merged", s.initialPartitions()},
@@ -63,4 +66,15 @@ func (s *Settings) initialPartitions() access {
 	initial := count(&s.InitialPartitions, 0)
 	initial.get = func() string { return formatInt(cmp.Or(s.InitialPartitions, s.ShufflePartitions)) }
 	return initial
+}
+
+// SinglePartitionBytes returns the estimate up to which a join leaves its sides in one partition.
+func (s *Settings) SinglePartitionBytes() int64 {
+	switch {
+	case s.singlePartitionBytes != nil:
+		return *s.singlePartitionBytes
+	case s.Features().BoundSinglePartitions:
+		return 128 << 20
+	}
+	return math.MaxInt64
 }

@@ -58,6 +58,7 @@ type Set struct {
 	PartitionThroughAliases bool // rows are known to be partitioned by a key under its new name, or by one that a broadcast join equates with it
 	PairAnyPartitionings    bool // a join can use buckets of any number, merged or by some of its keys, and shuffles the other side to match
 	TrustSortedBuckets      bool // sorted buckets of one file each spare a sort, whatever the settings
+	BoundSinglePartitions   bool // by default a join shuffles sides of one partition each if one is over 128 MiB
 	RacingStages            bool // stages that are ready together are submitted from a thread each, and the last wins more often than not
 	UnionKeepsPartitioning  bool // a union of inputs that are partitioned alike is partitioned as they are
 }
@@ -130,6 +131,7 @@ var spark41 = func() Set {
 
 	s.ProjectUnderOffset = true
 
+	s.BoundSinglePartitions = true
 	s.RacingStages = true
 	s.UnionKeepsPartitioning = true
 	return s

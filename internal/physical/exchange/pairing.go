@@ -37,7 +37,7 @@ func (p *Planner) pair(o *Operator, n *logical.Join, keys [2][]term) pairing {
 			start.given[i] = start.given[i].checked()
 		}
 		if has, ok := start.given[i].only(); ok && has.Scheme == Single {
-			start.small[i] = p.Sizes.Of(in.From.Logical).Bytes.Cmp(big.NewInt(p.Settings.SinglePartitionBytes)) <= 0
+			start.small[i] = p.Sizes.Of(in.From.Logical).Bytes.Cmp(big.NewInt(p.Settings.SinglePartitionBytes())) <= 0
 		}
 	}
 	settled := start.settled()

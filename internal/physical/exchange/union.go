@@ -22,11 +22,12 @@ func (p *Planner) union(inputs []*Input, n *logical.Union) Layout {
 		}
 	}
 	// Spark compares the first input's keys with its columns down to their qualifiers and nullability.
-	// A table's own column differs from itself after an aggregate, a repartition or a check for NULL.
+	// A table's own column differs from itself after an aggregate, a shuffle or a check for NULL.
 	lead := inputs[0].From
 	own, _ := lead.Output.only()
 	first.untilChecked = own.buckets != nil && slices.ContainsFunc(own.Keys(), func(key logical.Expr) bool { return isColumnOf(key, own.buckets) })
-	if first.Scheme == ByHash && (&Input{From: lead}).Last() != nil || first.untilChecked && (lead.Output.table == nil || filtersOn(lead, own.Keys())) {
+	moved := first.Scheme == ByHash && own.buckets == nil
+	if moved && yieldsTablesColumns(lead) || first.untilChecked && (lead.Output.table == nil || filtersOn(lead, own.Keys())) {
 		return Unpartitioned(unrecognised)
 	}
 	first.cause, first.buckets = "each input of its union is partitioned", nil
@@ -41,6 +42,19 @@ func byPosition(columns, sources []*logical.Column) []logical.Item {
 		items[i].Expr = source
 	}
 	return items
+}
+
+// yieldsTablesColumns reports whether an operator's columns are still as a scan made them.
+func yieldsTablesColumns(o *Operator) bool {
+	switch n := o.Logical.(type) {
+	case *logical.Scan:
+		return true
+	case *logical.Project: // one that only picks a table's columns is part of the scan
+		return o.Output.table != nil && every(n.Output(), func(c *logical.Column) bool { return isColumnOf(c, o.Output.table) })
+	case *logical.Aggregate, *logical.Union, *logical.Expand:
+		return false
+	}
+	return len(o.Inputs) > 0 && yieldsTablesColumns(o.Inputs[0].From)
 }
 
 func filtersOn(o *Operator, keys []logical.Expr) (filters bool) {

@@ -26,7 +26,7 @@ func (s *selection) buildSmallSide(rule string, strategy Strategy, mayBuild func
 		case !mayBuild(side):
 			return false, s.cannotBuild(side)
 		case limit.Sign() < 0:
-			return false, s.sized(side) + " has no threshold, as that is negative"
+			return false, s.sized(side) + " is not broadcast, as its threshold is negative"
 		case size.Sign() < 0:
 			return false, s.sized(side) + " has no valid size"
 		case size.Cmp(limit) > 0:

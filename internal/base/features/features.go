@@ -59,7 +59,7 @@ type Set struct {
 	PairAnyPartitionings    bool // a join can use buckets of any number, merged or by some of its keys, and shuffles the other side to match
 	TrustSortedBuckets      bool // sorted buckets of one file each spare a sort, whatever the settings
 	BoundSinglePartitions   bool // by default a join shuffles sides of one partition each if one is over 128 MiB
-	RacingStages            bool // stages that are ready together are submitted from a thread each, and the last wins more often than not
+	RacingStages            bool // stages that are ready together are submitted from a thread each, and so in no fixed order
 	UnionKeepsPartitioning  bool // a union of inputs that are partitioned alike is partitioned as they are
 }
 

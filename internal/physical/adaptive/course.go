@@ -1,6 +1,7 @@
 package adaptive
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -33,6 +34,8 @@ type stage struct {
 	joins []*logical.Join
 	// feedsJoin is false if all that matters is whether it has rows.
 	feedsJoin bool
+	// work stands for the time that it takes on cores of its own.
+	work float64
 
 	ended bool
 	// output is nil unless the stage has ended and could be measured, and otherwise fault says why not.
@@ -68,12 +71,17 @@ func follow(root logical.Node, m *meter, assumed assumptions) map[*logical.Join]
 	return c.outcomes
 }
 
-// start begins the stages that are ready, in the order in which they are likeliest to get the cores.
+// start begins the stages that are ready, in the order in which they are likeliest to end.
+// Of racing stages, that with less work ends first if there are cores for both, and otherwise either may.
 func (c *course) start(current *plan) {
 	before := len(c.running)
 	c.startUnder(current.top, current, false)
-	if c.Settings.Features().RacingStages != c.otherOrder {
-		slices.Reverse(c.running[before:])
+	begun := c.running[before:]
+	if c.Settings.Features().RacingStages {
+		slices.SortStableFunc(begun, func(a, b *stage) int { return cmp.Compare(a.work, b.work) })
+	}
+	if c.otherOrder {
+		slices.Reverse(begun)
 	}
 }
 
@@ -99,6 +107,7 @@ func (c *course) startUnder(o *exchange.Operator, current *plan, feedsJoin bool)
 
 func (c *course) begin(o *exchange.Operator, in *exchange.Input, current *plan, feedsJoin bool) {
 	s := &stage{input: current.origins[in.From.Logical], layout: in.From.Output, joins: current.joinsUnder(in.From), feedsJoin: feedsJoin}
+	s.work = workOf(in)
 	covered := in.From.Logical
 	if !in.Broadcast {
 		s.shuffle = in.Last()
@@ -110,6 +119,19 @@ func (c *course) begin(o *exchange.Operator, in *exchange.Input, current *plan, 
 	s.estimate = current.sizes.Of(covered)
 	c.stages[current.origins[covered]] = s
 	c.running = append(c.running, s)
+}
+
+// workOf counts the bytes of the tables that a stage reads, and twice for a broadcast, whose rows the driver then collects and hashes.
+func workOf(in *exchange.Input) (bytes float64) {
+	in.From.Visit(func(o *exchange.Operator) {
+		if scan, ok := o.Logical.(*logical.Scan); ok {
+			bytes += float64(scan.Table.Bytes())
+		}
+	})
+	if in.Broadcast {
+		return 2 * bytes
+	}
+	return bytes
 }
 
 func (c *course) endNext() {

@@ -33,7 +33,7 @@ func replay(t *testing.T, path string, how session.ExplainOptions, labels ...str
 }
 
 func explainAfter(t *testing.T, setup, script string, how session.ExplainOptions) (report *explain.Report) {
-	s, err := session.New(session.Options{})
+	s, err := session.New(session.Options{Threads: 1}) // the order of rows bears on their compressed size
 	must(t, err)
 	defer func() { must(t, s.Close()) }()
 	must(t, s.DryRun(t.Context(), func(d *session.DryRun) error {

@@ -141,6 +141,13 @@ func TestReconsider(t *testing.T) {
 		{"inner 200 900 adaptive500", nil, &Measurement{Bytes: 500}, "BroadcastHashJoin right true"},
 		{"inner 900 900 localmap", nil, &Measurement{Bytes: 500}, "ShuffledHashJoin right true"},
 		{"inner 900 900 localmap", nil, &Measurement{Bytes: 500, LargestPartition: 51}, "SortMergeJoin none false"},
+		{"inner 900 900 localmap", nil, &Measurement{Bytes: 500, Regrouped: true}, "SortMergeJoin none false"},
+		{"inner 900 900 spark-3.5", nil, &Measurement{Bytes: 5}, "BroadcastHashJoin right true"},
+		{"inner 900 900", nil, &Measurement{Bytes: 5, FilledShare: 0.19}, "SortMergeJoin none false"},
+		{"inner 900 900", nil, &Measurement{Bytes: 5, FilledShare: 0.2}, "BroadcastHashJoin right true"},
+		{"inner 900 900", nil, &Measurement{Bytes: 5, FilledShare: 0.1, Regrouped: true}, "BroadcastHashJoin right true"},
+		{"left 900 900", nil, &Measurement{Bytes: 5, FilledShare: 0.1}, "BroadcastHashJoin right true"},
+		{"left 900 900", &Measurement{Bytes: 900, FilledShare: 0.1}, &Measurement{Bytes: 5, FilledShare: 1}, "SortMergeJoin none false"},
 		{"inner 900 9", &Measurement{Bytes: 1}, &Measurement{Bytes: 9000}, "BroadcastHashJoin right false"},
 	} {
 		facts, settings := parseCase(t, c.given)

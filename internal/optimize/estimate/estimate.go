@@ -45,7 +45,7 @@ type Estimator struct {
 	early bool
 }
 
-// New returns an estimator for Spark 2.4 if the settings have those rules, and otherwise for Spark 4.1.
+// New returns an estimator for the version of Spark that the settings name.
 func New(settings *conf.Settings) *Estimator {
 	return &Estimator{settings: settings, sizes: map[logical.Node]Size{}}
 }

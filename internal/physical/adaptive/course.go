@@ -53,7 +53,7 @@ func follow(root logical.Node, m *meter, assumed assumptions) map[*logical.Join]
 	for j, decision := range current.decisions {
 		c.outcomes[j] = &Outcome{First: decision, Final: decision}
 	}
-	if !c.Settings.IsAdaptive() {
+	if !c.Settings.IsAdaptive() || len(c.outcomes) > mostJoinsFollowed {
 		return c.outcomes
 	}
 	for c.start(current); len(c.running) > 0; c.start(current) {
@@ -65,7 +65,6 @@ func follow(root logical.Node, m *meter, assumed assumptions) map[*logical.Join]
 		} else {
 			c.reject(candidate, current)
 		}
-		current = c.keep(current)
 	}
 	c.conclude(c.keep(current))
 	return c.outcomes

@@ -80,7 +80,7 @@ func (c *course) arrange(p *plan, decide func(*logical.Join, joinselect.Facts) j
 			known[n] = exchange.Unpartitioned("the partitions of a skewed join are split")
 		}
 	}
-	planner := exchange.Planner{Settings: c.Settings, Sizes: p.sizes, Decide: decide, Known: known}
+	planner := exchange.Planner{Settings: c.Settings, Sizes: p.sizes, Decide: decide, Known: known, NoRemedies: true}
 	p.top = planner.Plan(p.root)
 	p.top.Visit(func(o *exchange.Operator) {
 		for _, in := range o.Inputs {

@@ -96,6 +96,15 @@ func (m *meter) predictLevel(root logical.Node, outcomes map[*logical.Join]*Outc
 	for j, outcome := range expected {
 		outcomes[j] = outcome
 	}
+	if !m.Settings.IsAdaptive() {
+		return
+	}
+	if doubt := tooManyJoins(len(expected)); doubt != "" {
+		for _, outcome := range expected {
+			outcome.Doubts = append(outcome.Doubts, doubt)
+		}
+		return
+	}
 	for _, otherwise := range alternatives {
 		for j, other := range follow(root, m, otherwise) {
 			outcome := expected[j]
@@ -105,6 +114,22 @@ func (m *meter) predictLevel(root logical.Node, outcomes map[*logical.Join]*Outc
 			}
 		}
 	}
+}
+
+// All the joins of a level are planned again after each stage, so the work grows with the square of their number.
+const (
+	mostJoinsDoubted  = 32
+	mostJoinsFollowed = 128
+)
+
+func tooManyJoins(count int) (doubt string) {
+	switch {
+	case count > mostJoinsFollowed:
+		return fmt.Sprintf("this is the first strategy, as adaptive execution is not followed for more than %d joins", mostJoinsFollowed)
+	case count > mostJoinsDoubted:
+		return fmt.Sprintf("other sizes and orders of stages are not tried for more than %d joins", mostJoinsDoubted)
+	}
+	return ""
 }
 
 // differences tells how a join ends otherwise than expected, or returns "".

@@ -43,7 +43,7 @@ func (p *Planner) pair(o *Operator, n *logical.Join, keys [2][]term) pairing {
 	settled := start.settled()
 	for i, in := range o.Inputs {
 		in.Reason = settled.reason(i)
-		if settled.moved[i] != nil && !start.asked[i] {
+		if settled.moved[i] != nil && !start.asked[i] && !p.NoRemedies {
 			in.Remedy = start.remedy(i, settled)
 		}
 	}
@@ -139,6 +139,9 @@ func (s *pairing) reorderKeys() {
 		if _, plain := s.given[right].only(); plain {
 			slices.Reverse(sides)
 		}
+	}
+	if all := s.given[left].partitionings; len(all) == 1 && all[0].Scheme == ByHash && !s.settings.Features().PairAnyPartitionings {
+		sides = []int{left} // even if it is of no use
 	}
 	for _, side := range sides {
 		for _, has := range s.given[side].partitionings {

@@ -83,6 +83,8 @@ type Planner struct {
 	Decide func(*logical.Join, joinselect.Facts) joinselect.Decision
 	// Known has the layouts that do not follow from the plan: those of stages that have run, and of joins whose partitions are split.
 	Known map[logical.Node]Layout
+	// NoRemedies spares the trials that find them.
+	NoRemedies bool
 
 	root logical.Node
 }

@@ -70,3 +70,14 @@ func TestShuffles(t *testing.T) {
 func TestAdaptiveExecution(t *testing.T) {
 	replay(t, "testdata/spark/adaptive.test", session.ExplainOptions{Analyze: true}, "spark", "skew", "final", "doubt")
 }
+
+func TestLongChainsSayWhatIsNotFollowed(t *testing.T) {
+	const setup = "SET spark.sql.autoBroadcastJoinThreshold=-1; CREATE TABLE t AS SELECT id k FROM range(3)"
+	for joins, want := range map[int]string{32: "", 33: "not tried for more than 32 joins", 129: "not followed for more than 128 joins"} {
+		report := explainAfter(t, setup, "SELECT * FROM t"+strings.Repeat(" FULL JOIN t USING (k)", joins), session.ExplainOptions{Analyze: true})
+		doubts := strings.Join(report.Joins[0].Adaptive.Doubts, "; ")
+		if len(*report.SparkFinal) != joins || !strings.HasSuffix(doubts, want) || want == "" && doubts != "" {
+			t.Errorf("%d joins: got %d final ones and the doubts %q, want %q", joins, len(*report.SparkFinal), doubts, want)
+		}
+	}
+}

@@ -50,6 +50,9 @@ func unmarshal[T any](text []byte, into *T) error {
 		return fmt.Errorf("line %d: not JSON: %w", lineAt(malformed.Offset), err)
 	}
 	if misplaced, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if misplaced.Field == "Version" {
+			return fmt.Errorf(`line %d: "version" must be a whole number without quotes, such as %d`, lineAt(misplaced.Offset), version)
+		}
 		return fmt.Errorf("line %d: a catalog file has no %s here", lineAt(misplaced.Offset), misplaced.Value)
 	}
 	return err

@@ -45,6 +45,13 @@ func TestVersion1IgnoresOtherFieldsAndWarnsOfThoseOfVersion2(t *testing.T) {
 	}
 }
 
+func TestNoFileIsWrittenThatCannotBeRead(t *testing.T) {
+	got, err := rewritten(`{"version": 1, "tables": [{"name": "t", "bytes": 1, "columns": [{"name": "k", "type": "int"}, {"name": "k", "type": "int"}]}]}`)
+	if got != "" || err == nil || !strings.Contains(err.Error(), `table t: in a catalog file column 2 needs a name of its own, and has "k"`) {
+		t.Errorf("%v\n%s", err, got)
+	}
+}
+
 func TestFaultsHaveAPlaceAndACause(t *testing.T) {
 	const (
 		head = `{"version": 2, "tables": [{"name": "t",
@@ -62,25 +69,26 @@ func TestFaultsHaveAPlaceAndACause(t *testing.T) {
 		sized + `"buckets": 8`:         `"buckets" must be an object`,
 		sized + `"statistics": [true]`: `"statistics" must be an object`,
 
-		sized + `"partitioned_by": ["dya"]`:                                             `"columns" has no dya; nearest: day`,
-		sized + `"partitioned_by": ["day", "DAY"]`:                                      `"partitioned_by" has day twice`,
-		sized + `"partitioned_by": ["a"]`:                                               `a is of type array<int>, which cannot partition`,
-		daily + `"partitions": [{"values": []}]`:                                        `"values" must have one for each of day, and has 0`,
-		daily + `"partitions": [{"bytes": 1}]`:                                          `"values" is missing`,
-		daily + `"partitions": [{"values": ["May"]}]`:                                   `"May" is not a value for day, which is of type date`,
-		daily + `"partitions": [{"values": [[1]]}]`:                                     `a partition's value must be a text, a number`,
-		daily + `"partitions": [{"values": [null]}, {"values": [null]}]`:                `an earlier partition has the values [null]`,
-		daily + `"partitions": [{"values": [null], "bytes": 7}]`:                        `"bytes" is 100 B, but the partitions have 7 B`,
-		daily + `"buckets": {"count": 2, "columns": ["day"]}`:                           `day partitions the table, so buckets cannot`,
-		sized + `"buckets": {"count": 0, "columns": ["k"]}`:                             `"count" must be from 1`,
-		sized + `"buckets": {"count": 2, "columns": []}`:                                `"buckets" needs at least one column`,
-		sized + `"buckets": {"count": 2, "columns": ["k"], "sort_by": ["k"]}`:           `"buckets" has no field "sort_by"; nearest: sorted_by`,
-		sized + `"statistics": {"columns": {"kk": {}}}`:                                 `"columns" has no kk`,
-		sized + `"statistics": {"columns": {"k": {}}}`:                                  `"distinct" is missing`,
-		sized + `"statistics": {"columns": {"a": {"distinct": 1}}}`:                     `a is of type array<int>, for which Spark has no statistics`,
-		sized + `"statistics": {"columns": {"s": {"distinct": 1, "min": "a"}}}`:         `s is of type string, for which Spark has no "min"`,
-		sized + `"statistics": {"columns": {"k": {"distinct": 1, "min": 1}}}`:           `k needs both "min" and "max"`,
-		sized + `"statistics": {"columns": {"k": {"distinct": 1, "min": 2, "max": 1}}}`: `the "min" of k must be at most its "max"`,
+		sized + `"partitioned_by": ["dya"]`:                                                    `"columns" has no dya; nearest: day`,
+		sized + `"partitioned_by": ["day", "DAY"]`:                                             `"partitioned_by" has day twice`,
+		sized + `"partitioned_by": ["a"]`:                                                      `a is of type array<int>, which cannot partition`,
+		daily + `"partitions": [{"values": []}]`:                                               `"values" must have one for each of day, and has 0`,
+		daily + `"partitions": [{"bytes": 1}]`:                                                 `"values" is missing`,
+		daily + `"partitions": [{"values": ["May"]}]`:                                          `"May" is not a value for day, which is of type date`,
+		daily + `"partitions": [{"values": [[1]]}]`:                                            `a partition's value must be a text, a number`,
+		daily + `"partitions": [{"values": [null]}, {"values": [null]}]`:                       `an earlier partition has the values [null]`,
+		sized + `"partitioned_by": ["k"], "partitions": [{"values": [1]}, {"values": [ "1"]}]`: `an earlier partition has the values [ "1"]`,
+		daily + `"partitions": [{"values": [null], "bytes": 7}]`:                               `"bytes" is 100 B, but the partitions have 7 B`,
+		daily + `"buckets": {"count": 2, "columns": ["day"]}`:                                  `day partitions the table, so buckets cannot`,
+		sized + `"buckets": {"count": 0, "columns": ["k"]}`:                                    `"count" must be from 1`,
+		sized + `"buckets": {"count": 2, "columns": []}`:                                       `"buckets" needs at least one column`,
+		sized + `"buckets": {"count": 2, "columns": ["k"], "sort_by": ["k"]}`:                  `"buckets" has no field "sort_by"; nearest: sorted_by`,
+		sized + `"statistics": {"columns": {"kk": {}}}`:                                        `"columns" has no kk`,
+		sized + `"statistics": {"columns": {"k": {}}}`:                                         `"distinct" is missing`,
+		sized + `"statistics": {"columns": {"a": {"distinct": 1}}}`:                            `a is of type array<int>, for which Spark has no statistics`,
+		sized + `"statistics": {"columns": {"s": {"distinct": 1, "min": "a"}}}`:                `s is of type string, for which Spark has no "min"`,
+		sized + `"statistics": {"columns": {"k": {"distinct": 1, "min": 1}}}`:                  `k needs both "min" and "max"`,
+		sized + `"statistics": {"columns": {"k": {"distinct": 1, "min": 2, "max": 1}}}`:        `the "min" of k must be at most its "max"`,
 	} {
 		if _, err := rewritten(head + fields + "}]}"); err == nil || !strings.HasPrefix(err.Error(), "line 3: table t: "+want) {
 			t.Errorf("%s gives %v, want %s", fields, err, want)
@@ -89,6 +97,7 @@ func TestFaultsHaveAPlaceAndACause(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"tables": []}`:                       "needs a version",
 		`[]`:                                   "line 1: a catalog file has no array here",
+		`{"version": "2"}`:                     `line 1: "version" must be a whole number`,
 		`{"version": 2}`:                       `line 1: "tables" is missing`,
 		`{"version": 2, "tables": [7]}`:        "line 1: a table must be an object",
 		"\n\n" + `{"version": 2, "table": []}`: `line 3: the file has no field "table"`,

@@ -154,17 +154,19 @@ func (r *reader) partitions(list value, t *catalog.Unreachable) (parts []catalog
 			return nil
 		}
 		p := catalog.Part{Values: make(catalog.PartitionSpec, len(keys)), Apportioned: !field("bytes").Exists()}
+		texts := make([]string, len(keys))
 		for i, key := range keys {
-			p.Values[i] = r.partitionValue(values[i], key)
+			p.Values[i], texts[i] = r.partitionValue(values[i], key), values[i].String()
 		}
 		if !p.Apportioned {
 			p.Bytes = r.size(field("bytes"))
 		}
 		// Two folders may spell one value differently, so only the same text is a repeat.
-		if seen[field("values").Raw] {
+		written := strings.Join(texts, "\x00")
+		if seen[written] {
 			r.failf(v, "an earlier partition has the values %s", field("values").Raw)
 		}
-		seen[field("values").Raw], parts = true, append(parts, p)
+		seen[written], parts = true, append(parts, p)
 	}
 	return parts
 }

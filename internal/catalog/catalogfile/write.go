@@ -18,6 +18,9 @@ import (
 func Write(w io.Writer, tables []*catalog.Unreachable) error {
 	entries := make([]string, len(tables))
 	for i, t := range tables {
+		if err := checkColumns(t); err != nil {
+			return err
+		}
 		entries[i] = tableText(t)
 	}
 	text := block("{}", field("version", strconv.Itoa(version)), field("tables", block("[]", entries...))) + "\n"
@@ -27,6 +30,21 @@ func Write(w io.Writer, tables []*catalog.Unreachable) error {
 	}
 	_, err := io.WriteString(w, text)
 	return err
+}
+
+// checkColumns keeps out what Read would refuse. A file of version 1, or a cluster's view, may have such columns.
+func checkColumns(t *catalog.Unreachable) error {
+	if len(t.Columns) == 0 {
+		return fmt.Errorf("table %s: a catalog file cannot hold a table without columns", t.Name)
+	}
+	seen := map[string]bool{}
+	for i, c := range t.Columns {
+		if c.Name == "" || seen[c.Name] {
+			return fmt.Errorf("table %s: in a catalog file column %d needs a name of its own, and has %q", t.Name, i+1, c.Name)
+		}
+		seen[c.Name] = true
+	}
+	return nil
 }
 
 func tableText(t *catalog.Unreachable) string {

@@ -69,10 +69,14 @@ func (c *cache) put(entry *cached) {
 	c.entries[key] = entry
 }
 
-func (c *cache) all() []*cached {
+// all goes by name, so that a plan is the same in each run.
+func (c *cache) all() (entries []*cached) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	return slices.Collect(maps.Values(c.entries))
+	for _, key := range slices.Sorted(maps.Keys(c.entries)) {
+		entries = append(entries, c.entries[key])
+	}
+	return entries
 }
 
 // remove forgets the entries that match.
@@ -93,12 +97,12 @@ func (c *cache) forget(t *catalog.Table) {
 	c.remove(func(e *cached) bool { return isIt(e.table) || (!t.Temporary || t.Given) && e.reads(isIt) })
 }
 
-// refresh has the views that read a matching table, or are one, computed again at their next use.
-func (c *cache) refresh(match func(*catalog.Table) bool) {
+// refresh has the entries that match filled again at their next use.
+func (c *cache) refresh(match func(*cached) bool) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	for key, entry := range c.entries {
-		if entry.reads(match) {
+		if match(entry) {
 			entry.content.free()
 			c.entries[key] = &cached{table: entry.table, uses: entry.uses, written: entry.written}
 		}
@@ -149,6 +153,19 @@ func (e *cached) withTables(content *content, replace func(*catalog.Table) *cata
 
 func (e *cached) reads(match func(*catalog.Table) bool) bool {
 	return match(e.table) || slices.ContainsFunc(e.uses.Tables, match)
+}
+
+// repeats reports whether the entry is a view of a query, which may be nil.
+func (e *cached) repeats(query logical.Node) bool {
+	return e.written != nil && query != nil && logical.SamePlan(e.written, query, sameTable)
+}
+
+// contains is repeats for any part of the view's query.
+func (e *cached) contains(query logical.Node) (found bool) {
+	if e.written != nil && query != nil {
+		logical.Visit(e.written, func(n logical.Node) { found = found || logical.SamePlan(n, query, sameTable) })
+	}
+	return found
 }
 
 // sameQuery reports whether the view's names still stand for what they did.

@@ -19,7 +19,7 @@ func (st *Statement) withCachedQueries(ctx context.Context, query *logical.Query
 	cache := st.newCacheView()
 	root := rewriteEverywhere(query.Root, func(n logical.Node) logical.Node {
 		for _, entry := range entries {
-			if err != nil || !logical.SamePlan(n, entry.written, sameTable) || isCachedScan(n) {
+			if err != nil || isCachedScan(n) || !entry.repeats(n) {
 				continue
 			}
 			var scan logical.Node

@@ -3,14 +3,12 @@ package session
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 func (st *Statement) cacheTable(ctx context.Context, tree *syntax.Cache) (err error) {
@@ -115,78 +113,4 @@ func (c cacheView) Find(ctx context.Context, t *catalog.Table, query *logical.Qu
 		c.found[entry.content] = view
 	}
 	return view.cached, view.rows, nil
-}
-
-// recacheAs follows the rename of a table or a view, which stays cached, to be filled at its next use.
-func (st *Statement) recacheAs(ctx context.Context, old *catalog.Table, name catalog.Identifier) {
-	if entry := st.session.cache.find(old); entry != nil {
-		if t, _ := st.catalogs().Lookup(ctx, name, st.Viewpoint()); t != nil {
-			st.session.cache.put(&cached{table: t, uses: entry.uses, written: entry.written})
-		}
-	}
-}
-
-func (st *Statement) uncache(ctx context.Context, tree *syntax.Uncache) error {
-	if tree.Name == nil {
-		st.session.cache.remove(func(*cached) bool { return true })
-		return nil
-	}
-	t, err := bind.Table(st.Env(ctx), tree.Name)
-	if tree.IfExists && diag.Is(err, diag.TableOrViewNotFound) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	st.session.cache.forget(t)
-	return nil
-}
-
-func (st *Statement) refresh(ctx context.Context, tree *syntax.Refresh) error {
-	if tree.Name == nil {
-		st.refreshPath(tree.Path)
-		return nil
-	}
-	t, err := bind.Table(st.Env(ctx), tree.Name)
-	if err == nil {
-		st.session.cache.refresh(func(other *catalog.Table) bool { return sameTable(t, other) })
-	}
-	return err
-}
-
-// refreshPath refreshes what was made from files in a folder, or above it.
-func (st *Statement) refreshPath(path string) {
-	folder := strings.TrimSuffix(storage.Absolute(path), "/") + "/"
-	st.session.cache.refresh(func(t *catalog.Table) bool {
-		at := storage.Absolute(t.Location)
-		if pattern := strings.IndexAny(at, "*?[{"); pattern >= 0 {
-			at = at[:max(0, strings.LastIndexByte(at[:pattern], '/'))]
-		}
-		return t.Location != "" && (strings.HasPrefix(at+"/", folder) || strings.HasPrefix(folder, at+"/"))
-	})
-}
-
-// tendCache follows a command. It frees the rows of views that are gone, and refreshes those whose files the command wrote.
-func (st *Statement) tendCache(ctx context.Context) {
-	entries := st.session.cache.all()
-	if len(entries) == 0 {
-		return
-	}
-	gone := slices.DeleteFunc(entries, func(e *cached) bool {
-		if e.table.Name == nil {
-			return true
-		}
-		now, err := st.catalogs().Lookup(ctx, e.table.Name, st.Viewpoint())
-		return err != nil || now != nil && sameTable(e.table, now)
-	})
-	st.session.cache.remove(func(e *cached) bool { return slices.Contains(gone, e) })
-	for _, branch := range syntax.InsertsIn(st.Tree()) {
-		switch branch := branch.(type) {
-		case *syntax.InsertDirectory:
-			st.refreshPath(bind.Storage(branch.Storage).Location)
-		case *syntax.Insert:
-			if t, _ := st.findTable(ctx, branch.Table); t != nil {
-				st.refreshPath(t.Location)
-			}
-		}
-	}
 }

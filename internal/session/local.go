@@ -66,8 +66,7 @@ func (st *Statement) RunLocally(ctx context.Context) (*Result, error) {
 			return st.showSettings(tree), nil
 		}
 	}
-	defer st.tendCache(ctx)
-	return nil, st.command(ctx)
+	return nil, st.tendingCache(ctx, st.command)
 }
 
 func (st *Statement) command(ctx context.Context) error {

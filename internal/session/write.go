@@ -138,6 +138,7 @@ func (c creation) fromQuery(ctx context.Context) error {
 	}
 	if err = writes.Commit(ctx); err == nil {
 		c.restoreSize(ctx, c.name)
+		c.refreshPath(c.location)
 	}
 	return err
 }

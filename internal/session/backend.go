@@ -20,8 +20,8 @@ type Backend interface {
 
 	// Catalog returns the backend's own tables, for one statement. The session's hide them.
 	Catalog(st *Statement) catalog.Catalog
-	// Tables lists those of them that are in the current database.
-	Tables(ctx context.Context) ([]catalog.Identifier, error)
+	// Tables lists those of them that are in a database, or with none in the current one.
+	Tables(ctx context.Context, database string) ([]catalog.Identifier, error)
 	// CheckUnobeyed judges a setting that Tenon does not obey.
 	CheckUnobeyed(setting Setting) (warning string, err error)
 	Close() error

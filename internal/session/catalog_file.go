@@ -57,10 +57,7 @@ func (s *Session) CatalogEntries(ctx context.Context, names []string) (tables []
 // tablesCalled reads the arguments of CatalogEntries. A table of the warehouse is named with its database.
 func (st *Statement) tablesCalled(ctx context.Context, scope *catalog.Scope, texts []string) (names []catalog.Identifier, err error) {
 	if len(texts) == 0 {
-		if names, err = st.tablesOf(ctx, ""); names == nil && err == nil {
-			return st.session.backend.Tables(ctx)
-		}
-		return names, err
+		return st.tablesOf(ctx, "")
 	}
 	for _, text := range texts {
 		name := catalog.Identifier{text}
@@ -83,6 +80,7 @@ func (st *Statement) tablesCalled(ctx context.Context, scope *catalog.Scope, tex
 }
 
 // tablesOf lists the session's and the warehouse's tables, but not their views, in one database or with none in all.
+// Failing those it lists the backend's.
 func (st *Statement) tablesOf(ctx context.Context, only string) (names []catalog.Identifier, err error) {
 	for _, t := range st.session.tables.Tables() {
 		if t.Kind != catalog.KindView && (only == "" || len(t.Name) == 2 && strings.EqualFold(t.Name[0], only)) {
@@ -107,6 +105,9 @@ func (st *Statement) tablesOf(ctx context.Context, only string) (names []catalog
 		}
 		return err
 	})
+	if names == nil && err == nil {
+		return st.session.backend.Tables(ctx, only)
+	}
 	return names, err
 }
 

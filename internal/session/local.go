@@ -31,7 +31,7 @@ func (local) Catalog(st *Statement) catalog.Catalog {
 	return guessingCatalog{st.warehouse(), st.session}
 }
 
-func (local) Tables(context.Context) ([]catalog.Identifier, error) { return nil, nil }
+func (local) Tables(context.Context, string) ([]catalog.Identifier, error) { return nil, nil }
 
 // CheckUnobeyed refuses a value that would change Spark's rows.
 func (local) CheckUnobeyed(setting Setting) (string, error) {

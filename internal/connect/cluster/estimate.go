@@ -17,6 +17,8 @@ type Estimate struct {
 	Bytes  int64
 	// OfFiles says that it is planned as one table of files, and not as a query or from the cache.
 	OfFiles bool
+	// Counted says that the estimate has a number of rows, as only some settings allow.
+	Counted bool
 }
 
 var (
@@ -35,7 +37,7 @@ func (r *Relation) Estimate(ctx context.Context) (Estimate, error) {
 	if err != nil {
 		return Estimate{}, err
 	}
-	return Estimate{types.Plain(fields), sizes[0], planOfFiles.MatchString(plan)}, nil
+	return Estimate{types.Plain(fields), sizes[0], planOfFiles.MatchString(plan), strings.Contains(plan, ", rowCount=")}, nil
 }
 
 // LeafBytes returns the size of the table that the relation reads, less the partitions that it does not.

@@ -21,7 +21,7 @@ type Layout struct {
 	// PartitionColumns counts those of the partitions that the catalog tracks.
 	PartitionColumns int
 	Buckets          *catalog.Buckets
-	// Analysis has no Columns.
+	// Analysis has no Columns. Spark 4.1 also gives 0 Rows for a table whose rows it has not counted.
 	Analysis *catalog.Analysis
 }
 

@@ -37,11 +37,11 @@ func (c *Client) Table(parts ...string) *Relation {
 	return c.reading(&pb.Read{ReadType: &pb.Read_NamedTable_{NamedTable: &pb.Read_NamedTable{UnparsedIdentifier: quoted(parts)}}})
 }
 
-// Tables lists the lasting tables and views of the cluster's current database.
-func (c *Client) Tables(ctx context.Context) ([]string, error) { return c.tables(ctx, "", false) }
-
-// TablesIn lists the lasting tables and views of a database, and nothing if there is no such database.
-func (c *Client) TablesIn(ctx context.Context, database string) ([]string, error) {
+// Tables lists the lasting tables and views of a database, or with none of the current one. One that does not exist has none.
+func (c *Client) Tables(ctx context.Context, database string) ([]string, error) {
+	if database == "" {
+		return c.tables(ctx, "", false)
+	}
 	names, err := c.tables(ctx, " IN "+syntax.QuoteName(database), false)
 	if IsNoSuchName(err) {
 		return nil, nil

@@ -24,10 +24,14 @@ func newClusterCatalog(b *backend) *clusterCatalog {
 
 func (b *backend) Catalog(*session.Statement) catalog.Catalog { return newClusterCatalog(b) }
 
-func (b *backend) Tables(ctx context.Context) (names []catalog.Identifier, err error) {
-	listed, err := b.client.Tables(ctx)
+func (b *backend) Tables(ctx context.Context, database string) (names []catalog.Identifier, err error) {
+	listed, err := b.client.Tables(ctx, database)
 	for _, name := range listed {
-		names = append(names, catalog.Identifier{name})
+		if database == "" {
+			names = append(names, catalog.Identifier{name})
+		} else {
+			names = append(names, catalog.Identifier{database, name})
+		}
 	}
 	return names, err
 }
@@ -73,7 +77,7 @@ func (c *clusterCatalog) leavesAsPath(ctx context.Context, name catalog.Identifi
 	}
 	tables, listed := c.listed[name[0]]
 	if !listed {
-		if tables, err = c.client.TablesIn(ctx, name[0]); err != nil {
+		if tables, err = c.client.Tables(ctx, name[0]); err != nil {
 			return false, err
 		}
 		c.listed[name[0]] = tables

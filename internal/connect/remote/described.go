@@ -68,6 +68,10 @@ func (t clusterTable) describe(ctx context.Context, withColumns bool) (_ *catalo
 				return nil, folders, err
 			}
 		}
+		// A description says 0 for rows that were never counted. Only counted ones have column statistics, or show in a plan.
+		if a.Rows != nil && *a.Rows == 0 && len(a.Columns) == 0 && !t.estimate.Counted {
+			a.Rows = nil
+		}
 	}
 	if folders.location = layout.Location; described.PartitionedBy > 0 {
 		folders.partitions, err = t.client.Partitions(ctx, t.asked, described.PartitionedBy)
@@ -114,7 +118,7 @@ func (t clusterTable) weighParts(ctx context.Context, described *catalog.Unreach
 
 // measureFiles is measure with the settings off under which Spark would go by the count of rows.
 func (t clusterTable) measureFiles(ctx context.Context, described *catalog.Unreachable, parts []catalog.Part, settings *conf.Settings) (int64, error) {
-	if described.Analysis != nil && described.Analysis.Rows != nil {
+	if t.estimate.Counted {
 		for _, key := range []string{"spark.sql.cbo.enabled", "spark.sql.cbo.planStats.enabled"} {
 			if err := t.client.Set(ctx, key, "false"); err != nil {
 				return 0, err

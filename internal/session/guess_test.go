@@ -13,6 +13,8 @@ const describedTables = `{"version": 2, "tables": [
    "partitions": [{"values": ["2025-01-31"], "bytes": "100MB"}, {"values": ["2025-02-01"], "bytes": "20MB"}, {"values": ["2025-02-02"], "bytes": "80MB"}]},
   {"name": "raw.shared", "bytes": "90MB", "partitioned_by": ["p"], "columns": [{"name": "k", "type": "bigint"}, {"name": "p", "type": "int"}],
    "partitions": [{"values": [1], "bytes": "10MB"}, {"values": [2]}, {"values": [3]}]},
+  {"name": "raw.idle", "partitioned_by": ["day"], "columns": [{"name": "k", "type": "bigint"}, {"name": "day", "type": "date"}],
+   "partitions": [{"values": ["2025-03-01"], "bytes": 0}]},
   {"name": "raw.unlisted", "bytes": "90MB", "partitioned_by": ["p"], "columns": [{"name": "k", "type": "bigint"}, {"name": "p", "type": "int"}]},
   {"name": "users", "bytes": "50MB", "buckets": {"count": 8, "columns": ["k"]}, "columns": [{"name": "k", "type": "bigint"}, {"name": "country", "type": "string"}],
    "statistics": {"rows": 10000000, "columns": {"k": {"distinct": 10000000, "min": 1, "max": 10000000}, "country": {"distinct": 10, "average_length": 2}}}}]}`
@@ -54,6 +56,7 @@ func TestSizesFollowAScriptThatHasNoRows(t *testing.T) {
 		{copied + "INSERT OVERWRITE t PARTITION (day = '2025-01-31') VALUES (1)", allDays, 100, "3 of 3"},
 		{copied + "FROM raw.clicks INSERT INTO t SELECT * INSERT INTO t SELECT *", allDays, 600, staged},
 		{"CREATE TABLE t PARTITIONED BY (m) AS SELECT k, month(day) AS m FROM raw.clicks", "SELECT * FROM t WHERE m = 2", 100, "1 of 2"},
+		{"CREATE TABLE t PARTITIONED BY (day) AS TABLE raw.clicks UNION ALL TABLE raw.idle", allDays, 200, "3 of 3"},
 		{byCountry, "SELECT * FROM t WHERE country = 'GB'", 4.5, "a share by its statistics"},
 		{byCountry + "ALTER TABLE t DROP PARTITION (country = 'GB'); ANALYZE TABLE t COMPUTE STATISTICS", "TABLE t", 40.6, staged},
 		{byCountry + dynamic + "INSERT OVERWRITE t SELECT k, 'GB' FROM users WHERE k <= 1000000; ANALYZE TABLE t COMPUTE STATISTICS", "TABLE t", 45, staged},
@@ -72,6 +75,14 @@ func TestSizesFollowAScriptThatHasNoRows(t *testing.T) {
 		if megabytes < c.megabytes*0.95 || megabytes > c.megabytes*1.05+0.01 || !strings.Contains(says, c.says) {
 			t.Errorf("%s\n%s\nhas %.1f MiB by %s, want %.1f by %s", c.script, c.query, megabytes, says, c.megabytes, c.says)
 		}
+	}
+}
+
+func TestThePartitionsOfALongRangeAreNotTakenFromItsStart(t *testing.T) {
+	const script = "CREATE TABLE t PARTITIONED BY (p) AS SELECT id AS k, id DIV 1000000000 AS p FROM range(10000000000)"
+	join := joinOf(t, sessionOf(t, describedTables), script, "SELECT * FROM t WHERE p = 5")
+	if says := join.Get("left_derivation").Raw; join.Get("left_bytes").Float() < 1e9 || !strings.Contains(says, "its partitions are not known") {
+		t.Errorf("a billion rows have %s bytes by %s", join.Get("left_bytes").Raw, says)
 	}
 }
 

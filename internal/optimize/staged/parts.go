@@ -80,8 +80,10 @@ func (g *guesser) candidates(n logical.Node, c *logical.Column) candidates {
 	case *logical.Scan:
 		found.list = g.inTable(n.Table, slices.Index(n.Columns, c))
 	case *logical.Range:
-		for i := range min(derive.RangeRows(n), mostParts) { // of a longer one only a function, such as id % 7, can be listed
-			found.list = append(found.list, candidate{types.IntValue(n.Start + i*n.Step), 1})
+		if rows := derive.RangeRows(n); rows <= mostParts {
+			for i := range rows {
+				found.list = append(found.list, candidate{types.IntValue(n.Start + i*n.Step), 1})
+			}
 		}
 	case *logical.Values:
 		for _, row := range n.Rows {
@@ -93,9 +95,11 @@ func (g *guesser) candidates(n logical.Node, c *logical.Column) candidates {
 			if branch.list == nil {
 				return branch
 			}
-			scale := g.Rows(input) / branch.total()
+			rows, total := g.Rows(input), branch.total()
 			for _, each := range branch.list {
-				found.list = append(found.list, candidate{each.value, each.weight * scale})
+				if each.weight > 0 { // a table of empty partitions has a total of 0
+					found.list = append(found.list, candidate{each.value, rows * each.weight / total})
+				}
 			}
 		}
 	case *logical.Filter:

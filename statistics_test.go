@@ -73,7 +73,7 @@ func TestCostBasedEstimatesAreExplained(t *testing.T) {
 		"(SELECT * FROM described WHERE p = 1)":     "picking partitions (described.p IS NOT NULL keeps 100%, described.p = 1 keeps 50%) leaves 64 rows",
 		"(SELECT DISTINCT k FROM described)":        "or at most its input: 7 rows",
 		"(SELECT DISTINCT id AS k FROM described)":  "for want of its keys' distinct counts",
-		"raw":                             "as no ANALYZE TABLE has counted its rows",
+		"raw":                             "as the catalog has no count of its rows",
 		"(SELECT * FROM raw WHERE k < 5)": "a filter changes nothing for want of a row count",
 		"(SELECT a.k FROM described a JOIN described b ON a.k = b.k)": "112 rows with 112 rows (their product over the 7 distinct values of k) gives 1792 rows",
 	} {

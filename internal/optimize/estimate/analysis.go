@@ -22,7 +22,7 @@ func (e *Estimator) table(n *logical.Scan) Size {
 	}
 	if analysis == nil || analysis.Rows == nil {
 		size := e.scan(n)
-		return size.because("%s, as no ANALYZE TABLE has counted its rows", size.How())
+		return size.because("%s, as the catalog has no count of its rows", size.How())
 	}
 	rows := big.NewInt(*analysis.Rows)
 	if n.Pruned == nil {

@@ -21,6 +21,8 @@ type choices struct {
 	skews     map[*logical.Join][2]Skew
 	// heeded has the stages that had ended by then, whose rows or lack of any may have removed joins.
 	heeded map[*stage]bool
+	// first marks the plan that the query starts with. It has every join, even one that was made too late to lose its empty side.
+	first bool
 }
 
 // plan is what is left of a query, with a leaf in place of each stage.
@@ -45,9 +47,9 @@ func (c *course) keep(earlier *plan) *plan {
 	return p
 }
 
-// replan chooses afresh, from all that the stages have told.
+// replan chooses afresh, from all that the stages have told. current is nil at first.
 func (c *course) replan(current *plan) *plan {
-	fresh := choices{decisions: map[*logical.Join]joinselect.Decision{}, skews: map[*logical.Join][2]Skew{}, heeded: map[*stage]bool{}}
+	fresh := choices{decisions: map[*logical.Join]joinselect.Decision{}, skews: map[*logical.Join][2]Skew{}, heeded: map[*stage]bool{}, first: current == nil}
 	for _, s := range c.stages {
 		fresh.heeded[s] = s.ended
 	}
@@ -162,6 +164,12 @@ const leastBroadcastBytes = 1 << 20
 
 // withoutEmptyInputs settles rest, which is n with the remainders of its inputs, where those show what it yields.
 func (c *course) withoutEmptyInputs(n, rest logical.Node, p *plan) logical.Node {
+	if j, ok := rest.(*logical.Join); ok {
+		p.sides[n.(*logical.Join)] = [2]*stage{p.leaves[j.Left], p.leaves[j.Right]}
+	}
+	if p.first {
+		return rest
+	}
 	hollow := logical.MapInputs(rest, func(input logical.Node) logical.Node {
 		if s := p.leaves[input]; p.heeded[s] && s.isEmpty() {
 			return &logical.Values{Columns: input.Output()}
@@ -169,10 +177,8 @@ func (c *course) withoutEmptyInputs(n, rest logical.Node, p *plan) logical.Node 
 		return input
 	})
 	if j, ok := rest.(*logical.Join); ok {
-		own := n.(*logical.Join)
-		p.sides[own] = [2]*stage{p.leaves[j.Left], p.leaves[j.Right]}
 		if at := slices.IndexFunc(logical.Inputs(hollow), isEmptyList); at >= 0 {
-			p.emptySide[own] = sideNames[at]
+			p.emptySide[n.(*logical.Join)] = sideNames[at]
 		} else if right := p.leaves[j.Right]; p.heeded[right] && right.output != nil && j.Condition == nil {
 			// All that such a join asks is whether the right side has rows.
 			switch j.Type {

@@ -20,6 +20,7 @@ func TestNotesOnOlderVersions(t *testing.T) {
 		where + "n = (SELECT max(n)" + matching + " GROUP BY f)":                              "a column that is not correlated",
 		where + "n = (SELECT max(n)" + matching + " GROUP BY k)":                              "",
 		where + "n = (SELECT n FROM (SELECT * FROM few LIMIT 1) b WHERE b.k = a.k)":           "",
+		where + "n = (SELECT a.k WHERE a.k = 2)":                                              "",
 		where + "n = (SELECT max(n) FROM few b WHERE b.k < a.k)":                              "",
 		where + "n IN (SELECT max(n) FROM few b WHERE b.k < a.k)":                             "more than equalities",
 		where + "n IN (SELECT n FROM few b WHERE b.k < a.k GROUP BY n)":                       "more than equalities",

@@ -87,8 +87,7 @@ func havingAsCase(plan logical.Node) logical.Node {
 	if !ok {
 		return plan
 	}
-	_, source = firstColumn(having.Input)
-	if aggregate, ok := source.(*logical.Aggregate); !ok || len(aggregate.Keys) > 0 {
+	if aggregate, ok := underProjections(having.Input).(*logical.Aggregate); !ok || len(aggregate.Keys) > 0 {
 		return plan
 	}
 	args := []logical.Expr{having.Condition, value, logical.Null(value.DataType())}

@@ -36,6 +36,14 @@ func firstColumn(n logical.Node) (logical.Expr, logical.Node) {
 	}
 }
 
+// underProjections returns the node under n's projections. Unlike firstColumn, it takes a node without columns.
+func underProjections(n logical.Node) logical.Node {
+	if project, ok := n.(*logical.Project); ok {
+		return underProjections(project.Input)
+	}
+	return n
+}
+
 // inlineOneRowLateral computes a lateral subquery without FROM straight from the left rows.
 // It returns nil for any other.
 func inlineOneRowLateral(j *logical.Join) logical.Node {

@@ -89,9 +89,9 @@ func correlatesOptionalSide(j *logical.Join) bool {
 
 // refusedScalar asks for an aggregate that is grouped by correlated columns alone, or for a plan of one row.
 func refusedScalar(plan logical.Node) string {
-	_, source := firstColumn(plan)
+	source := underProjections(plan)
 	if having, ok := source.(*logical.Filter); ok {
-		_, source = firstColumn(having.Input)
+		source = underProjections(having.Input)
 	}
 	aggregate, ok := source.(*logical.Aggregate)
 	switch {

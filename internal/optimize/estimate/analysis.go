@@ -1,6 +1,7 @@
 package estimate
 
 import (
+	"math"
 	"math/big"
 	"time"
 
@@ -51,7 +52,9 @@ func analysed(analysis *catalog.Analysis, columns []*logical.Column) statistics 
 		if !ok {
 			continue
 		}
-		s := statistic{distinct: big.NewInt(stored.Distinct), nulls: big.NewInt(stored.Nulls), length: &stored.AverageLength}
+		// No value in Spark is longer, and a catalog file that says so must not overflow a row's width.
+		length := min(stored.AverageLength, math.MaxInt32)
+		s := statistic{distinct: big.NewInt(stored.Distinct), nulls: big.NewInt(stored.Nulls), length: &length}
 		low, hasLow := storedBound(stored.Min, column.Type)
 		if high, hasHigh := storedBound(stored.Max, column.Type); hasLow && hasHigh {
 			s.bounds = &interval{low, high}

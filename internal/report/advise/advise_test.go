@@ -83,15 +83,41 @@ func TestCases(t *testing.T) {
 	}
 }
 
+// The examples among keys that are equally common must not depend on which of them a thread delivers first.
+func TestTiesDoNotDependOnTheOrderOfRows(t *testing.T) {
+	describe := func(numbers string) string {
+		side := "(SELECT id % 50 k, concat(repeat('0', id div 50), id % 50) s FROM " + numbers + ")"
+		report, _ := examine(t, "SELECT * FROM "+side+" a JOIN "+side+" b ON a.k = b.s")
+		if len(report.Findings) != 2 {
+			t.Fatalf("want key-cast and row-explosion, got %v", report.Findings)
+		}
+		return fmt.Sprint(report.Findings[0].Evidence, report.Findings[1].Evidence, joinsIn(report)[0].Left.HotKeys)
+	}
+	if up, down := describe("range(1000)"), describe("range(999, -1, -1)"); up != down {
+		t.Errorf("ascending rows give\n%s\nand descending ones\n%s", up, down)
+	}
+}
+
 // checkPromise checks that the fixed script is planned as promised, and has nothing left to fix.
 func checkPromise(t *testing.T, before *advise.Report, fixed string) {
 	after, again := examine(t, fixed)
 	if again != fixed {
 		t.Errorf("a second fix changed\n%s\nto\n%s", fixed, again)
 	}
-	for i, join := range after.Queries[0].Joins {
-		if promised := before.Queries[0].Joins[i].AfterFix; join.Planned != promised {
+	was, is := joinsIn(before), joinsIn(after)
+	if len(is) != len(was) {
+		t.Fatalf("%s\nhas %d joins, not %d", fixed, len(is), len(was))
+	}
+	for i, join := range is {
+		if promised := was[i].AfterFix; join.Planned != promised {
 			t.Errorf("%s\nis planned as %s, not %s", fixed, join.Planned, promised)
 		}
 	}
+}
+
+func joinsIn(report *advise.Report) (joins []advise.Join) {
+	for _, query := range report.Queries {
+		joins = append(joins, query.Joins...)
+	}
+	return joins
 }

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/expr/sparkhash"
 )
 
 // Side is the true size of a join's input.
@@ -23,6 +25,8 @@ type HotKey struct {
 	Key   string  `json:"key"`
 	Rows  int64   `json:"rows"`
 	Share float64 `json:"share"`
+
+	hash int64
 }
 
 type measurement struct {
@@ -33,6 +37,7 @@ type measurement struct {
 	worst struct {
 		key         string
 		left, right int64
+		hash        int64
 	}
 	poisonRows int64
 }
@@ -50,6 +55,7 @@ type sideMeasurement struct {
 type mergedValues struct {
 	keys          int64
 	first, second string
+	hash          int64
 }
 
 const hotKeysKept = 5
@@ -58,6 +64,13 @@ const hotKeysKept = 5
 type tally struct {
 	measurement
 	census *census
+	// hashes are those of a batch's keys. The lowest wins a tie, since threads deliver the keys in any order.
+	hashes []int64
+}
+
+// outranks compares two keys by a count, and then by their hashes.
+func outranks[N int64 | float64](n N, hash int64, other N, otherHash int64) bool {
+	return n > other || n == other && hash < otherHash
 }
 
 func newTally(c *census, settings *conf.Settings) *tally {
@@ -79,6 +92,8 @@ func totalAt(b *vector.Batch, column, row int) int64 {
 
 func (t *tally) add(b *vector.Batch) error {
 	c := t.census
+	t.hashes = memory.Resize(t.hashes, b.Len)
+	sparkhash.XXHash64.Rows(b.Cols[:len(c.join.Keys)], t.hashes)
 	for row := range b.Len {
 		matchable := true
 		for k, key := range c.join.Keys {
@@ -87,8 +102,8 @@ func (t *tally) add(b *vector.Batch) error {
 		left, right := t.addSide(0, b, row, matchable), t.addSide(1, b, row, matchable)
 		t.poisonRows += totalAt(b, c.poison, row)
 		if pairs := float64(left) * float64(right); matchable {
-			if t.pairs += pairs; pairs > float64(t.worst.left)*float64(t.worst.right) {
-				t.worst.key, t.worst.left, t.worst.right = t.keyAt(b, row), left, right
+			if t.pairs += pairs; pairs > 0 && outranks(pairs, t.hashes[row], float64(t.worst.left)*float64(t.worst.right), t.worst.hash) {
+				t.worst.key, t.worst.left, t.worst.right, t.worst.hash = t.keyAt(b, row), left, right, t.hashes[row]
 			}
 		}
 	}
@@ -110,9 +125,10 @@ func (t *tally) addSide(i int, b *vector.Batch, row int, matchable bool) (rows i
 	if len(t.census.join.Keys) == 0 {
 		return rows
 	}
-	if rows > 1 && (len(side.HotKeys) < hotKeysKept || rows > side.HotKeys[hotKeysKept-1].Rows) {
-		side.HotKeys = append(side.HotKeys, HotKey{Key: t.keyAt(b, row), Rows: rows})
-		slices.SortFunc(side.HotKeys, func(a, b HotKey) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.Key, b.Key)) })
+	hash, last := t.hashes[row], hotKeysKept-1
+	if rows > 1 && (len(side.HotKeys) <= last || outranks(rows, hash, side.HotKeys[last].Rows, side.HotKeys[last].hash)) {
+		side.HotKeys = append(side.HotKeys, HotKey{Key: t.keyAt(b, row), Rows: rows, hash: hash})
+		slices.SortFunc(side.HotKeys, func(a, b HotKey) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.hash, b.hash)) })
 		side.HotKeys = side.HotKeys[:min(len(side.HotKeys), hotKeysKept)]
 	}
 	for k, least := range columns.least {
@@ -120,8 +136,9 @@ func (t *tally) addSide(i int, b *vector.Batch, row int, matchable bool) (rows i
 			continue
 		}
 		if low, high := b.Cols[least], b.Cols[columns.greatest[k]]; !low.Value(row).Identical(high.Value(row)) {
-			if side.merged[k].keys++; side.merged[k].keys == 1 {
-				side.merged[k].first, side.merged[k].second = t.valueAt(low, row), t.valueAt(high, row)
+			merged := &side.merged[k]
+			if merged.keys++; merged.keys == 1 || hash < merged.hash {
+				merged.first, merged.second, merged.hash = t.valueAt(low, row), t.valueAt(high, row), hash
 			}
 		}
 	}
@@ -150,6 +167,7 @@ func (t *tally) valueAt(v *vector.Vector, row int) string {
 
 func (t *tally) finish() *measurement {
 	for _, side := range t.sides() {
+		slices.SortFunc(side.HotKeys, func(a, b HotKey) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.Key, b.Key)) })
 		for i := range side.HotKeys {
 			side.HotKeys[i].Share = float64(side.HotKeys[i].Rows) / float64(side.Rows)
 		}

@@ -17,10 +17,18 @@ func (d *Declared) Filler(column types.Field) *Filler {
 		return nil
 	}
 	value, ok := d.Absent[column.Name]
-	if !ok || value.Null {
+	if !ok {
 		return nil
 	}
-	f := &Filler{value: vector.New(column.Type), joined: vector.New(column.Type)}
+	return FillerOf(column.Type, value)
+}
+
+// FillerOf returns what supplies a value, which is nil for NULL.
+func FillerOf(t types.Type, value types.Value) *Filler {
+	if value.Null {
+		return nil
+	}
+	f := &Filler{value: vector.New(t), joined: vector.New(t)}
 	f.value.AppendValue(value)
 	return f
 }
@@ -39,6 +47,7 @@ func (f *Filler) Fill(v *vector.Vector, rows int) {
 	}
 	f.picks = append(f.picks[:0], make([]int32, rows)...)
 	v.Gather(f.value, f.picks)
+	v.Const = true
 }
 
 // Patch gives the value to some rows of v.

@@ -21,10 +21,26 @@ type column interface {
 	close()
 }
 
-// openColumn returns a reader for the field of a file that a table's column names.
-func (t *table) openColumn(l *layout, wanted types.Field, scratch *scratch) (column, error) {
-	field, err := l.finder().find(wanted.Name)
+// openColumn returns a reader for one of the table's columns in a file.
+func (t *Table) openColumn(f *file, l *layout, position int, scratch *scratch) (column, error) {
+	if stored := t.storedAs(position); stored != nil && stored.IsRowID {
+		return &rowIDColumn{file: f.position}, nil
+	}
+	if t.logged.Constant != nil {
+		if value, ok := t.logged.Constant(f.position, position); ok {
+			return missingColumn{format.FillerOf(t.schema[position].Type, value)}, nil
+		}
+	}
+	return t.openStored(l, position, scratch)
+}
+
+// openStored returns a reader for the field of a file that a column stands for.
+func (t *Table) openStored(l *layout, position int, scratch *scratch) (column, error) {
+	wanted, stored := t.schema[position], t.storedAs(position)
+	field, err := l.finder().locate(wanted, stored)
 	switch {
+	case field == nil && l.finder().byID == nil && t.findsOnlyByID():
+		return nil, errNoFieldIDs
 	case err != nil:
 		return nil, err
 	case field == nil:
@@ -32,7 +48,7 @@ func (t *table) openColumn(l *layout, wanted types.Field, scratch *scratch) (col
 	case field.unsupported != nil:
 		return nil, field.unsupported
 	case len(field.children) > 0 || field.Type.Kind == types.KindNull:
-		return openNested(field, wanted.Type, l.calendar, &t.settings, scratch)
+		return openNested(field, wanted.Type, stored, l.calendar, &t.settings, scratch)
 	}
 	conv, err := newConversion(field, wanted.Type, l.calendar)
 	return &flatColumn{chunk: chunk{conversion: conv, scratch: scratch}}, err

@@ -31,8 +31,10 @@ var errEncrypted = errors.New("encrypted Parquet is not supported")
 // file is one file of a table. Its footer is read on first use.
 type file struct {
 	storage.File
-	mutex  sync.Mutex
-	layout *layout
+	// position is the file's among those of its table.
+	position int
+	mutex    sync.Mutex
+	layout   *layout
 }
 
 // layout is what a footer says.
@@ -42,6 +44,8 @@ type layout struct {
 	// finder is made on first use, which an estimate of the rows is not.
 	finder func() fieldFinder
 	rows   int64
+	// firstRows has the position in the file of each row group.
+	firstRows []int64
 	// dataEnd is where the footer starts.
 	dataEnd  int64
 	calendar calendar
@@ -145,6 +149,7 @@ func parseLayout(data []byte, dataEnd int64, settings *conf.Settings) (*layout, 
 		if group.Rows > math.MaxInt32 {
 			return nil, fmt.Errorf("a row group of %d rows is not supported", group.Rows)
 		}
+		l.firstRows = append(l.firstRows, l.rows)
 		l.rows += group.Rows
 	}
 	// Early versions of parquet-rs left the file's count at zero.
@@ -197,14 +202,25 @@ func (l *layout) holds(e meta.Extent) bool {
 	return e.Offset >= int64(len(magic)) && e.Size > 0 && e.Size <= l.dataEnd-e.Offset
 }
 
-// fieldFinder finds the fields of a file or a struct by name.
+// fieldFinder finds the fields of a file or a struct by name or by ID.
 type fieldFinder struct {
 	fields []*node
 	names  format.Names
+	// byID is nil if no field has one.
+	byID map[int32]*node
 }
 
 func newFieldFinder(fields []*node, settings *conf.Settings) fieldFinder {
-	return fieldFinder{fields, format.NamesOf(fieldsOf(fields), settings)}
+	f := fieldFinder{fields: fields, names: format.NamesOf(fieldsOf(fields), settings)}
+	for _, field := range fields {
+		if field.ID.Valid {
+			if f.byID == nil {
+				f.byID = make(map[int32]*node, len(fields))
+			}
+			f.byID[field.ID.Number] = field
+		}
+	}
+	return f
 }
 
 // find returns the field with a name, or nil. An exact match wins over one in another letter case.

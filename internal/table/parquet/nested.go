@@ -7,6 +7,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/table/format"
 )
 
 var errLevels = errors.New("its levels contradict each other")
@@ -43,14 +44,14 @@ type nestedOpener struct {
 	scratch  *scratch
 }
 
-func openNested(field *node, target types.Type, c calendar, settings *conf.Settings, scratch *scratch) (column, error) {
+func openNested(field *node, target types.Type, stored *format.Stored, c calendar, settings *conf.Settings, scratch *scratch) (column, error) {
 	o := nestedOpener{&nestedColumn{values: vector.New(target)}, c, settings, scratch}
 	var err error
-	o.column.root, err = o.open(field, target, levels{})
+	o.column.root, err = o.open(field, target, stored, levels{})
 	return o.column, err
 }
 
-func (o *nestedOpener) open(field *node, target types.Type, within levels) (*assembler, error) {
+func (o *nestedOpener) open(field *node, target types.Type, stored *format.Stored, within levels) (*assembler, error) {
 	a := &assembler{node: field, within: within}
 	switch {
 	case field.unsupported != nil:
@@ -58,9 +59,9 @@ func (o *nestedOpener) open(field *node, target types.Type, within levels) (*ass
 	case len(field.children) == 0:
 		if field.Type.Kind == types.KindNull {
 			// It is read as it is stored, only to see that it has no values.
-			stored := *field
-			stored.Type, _ = storedType(&field.leaf.Element)
-			field, target = &stored, stored.Type
+			typed := *field
+			typed.Type, _ = storedType(&field.leaf.Element)
+			field, target = &typed, typed.Type
 		}
 		conv, err := newConversion(field, target, o.calendar)
 		a.source = newLeafReader(conv, target, o.scratch)
@@ -71,7 +72,7 @@ func (o *nestedOpener) open(field *node, target types.Type, within levels) (*ass
 	}
 	finder := newFieldFinder(field.children, o.settings)
 	for i, wanted := range target.Fields {
-		child, err := o.openChild(a, finder, i, wanted)
+		child, err := o.openChild(a, finder, i, wanted, partOf(stored, i))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", wanted.Name, err)
 		}
@@ -81,7 +82,7 @@ func (o *nestedOpener) open(field *node, target types.Type, within levels) (*ass
 	}
 	if a.source == nil {
 		// The file has none of the struct's fields, so another is read to learn where the struct is NULL.
-		other, err := o.open(field.children[0], field.children[0].Type, within)
+		other, err := o.open(field.children[0], field.children[0].Type, nil, within)
 		if err != nil {
 			return nil, err
 		}
@@ -90,15 +91,15 @@ func (o *nestedOpener) open(field *node, target types.Type, within levels) (*ass
 	return a, nil
 }
 
-func (o *nestedOpener) openChild(parent *assembler, finder fieldFinder, position int, wanted types.Field) (*assembler, error) {
+func (o *nestedOpener) openChild(parent *assembler, finder fieldFinder, position int, wanted types.Field, stored *format.Stored) (*assembler, error) {
 	if parent.Type.Kind != types.KindStruct {
-		return o.open(parent.node.children[position], wanted.Type, parent.element)
+		return o.open(parent.node.children[position], wanted.Type, stored, parent.element)
 	}
-	field, err := finder.find(wanted.Name)
+	field, err := finder.locate(wanted, stored)
 	if field == nil {
 		return nil, err
 	}
-	return o.open(field, wanted.Type, parent.within)
+	return o.open(field, wanted.Type, stored, parent.within)
 }
 
 func (c *nestedColumn) start(group *rowGroup) error {

@@ -62,8 +62,9 @@ type reader struct {
 	split split
 	group rowGroup
 	// open is the file that group.handle and the slots are for.
-	open   *file
-	chunks []*chunk
+	open      *file
+	chunks    []*chunk
+	survivors survivors
 	// survival is the share of the last window that passed the filters.
 	survival float64
 	// heavy says that one of the chunks is.
@@ -162,8 +163,8 @@ func (r *reader) openFile(f *file, l *layout) error {
 		return err
 	}
 	r.chunks = r.chunks[:0]
-	for _, s := range r.slots {
-		opened, err := r.scan.table.openColumn(l, s.Field, &r.scratch)
+	for i, s := range r.slots {
+		opened, err := r.scan.table.openColumn(f, l, r.scan.needed[i], &r.scratch)
 		if err != nil {
 			return f.blame(s.blame(err))
 		}
@@ -281,7 +282,7 @@ func (r *reader) readWindow(w window, emit func(*vector.Batch) error) error {
 	for _, s := range r.slots {
 		s.moveTo(w)
 	}
-	all := allRows(w.to - w.from)
+	all := r.survivors.of(allRows(w.to-w.from), r.split.layout.firstRows[r.split.group]+int64(w.from), r.split.deleted)
 	rows, err := r.filters.apply(all)
 	if _, isDamage := err.(damage); isDamage { //nolint:errorlint // the mark is never wrapped
 		return err

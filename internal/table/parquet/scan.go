@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
+
 	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/format"
@@ -22,11 +24,13 @@ type split struct {
 	layout *layout
 	group  int
 	rows   window
+	// deleted is for the whole file, or nil.
+	deleted *roaring64.Bitmap
 }
 
 type scan struct {
 	ctx     context.Context
-	table   *table
+	table   *Table
 	request reading.Request
 	needed  []int
 	nested  bool
@@ -46,7 +50,8 @@ type scan struct {
 	readers        []*reader
 }
 
-func (t *table) Scan(ctx context.Context, files []int, request reading.Request) (format.Scan, error) {
+// Scan implements format.Table.
+func (t *Table) Scan(ctx context.Context, files []int, request reading.Request) (format.Scan, error) {
 	s := &scan{ctx: ctx, table: t, request: request, needed: request.Needed(), files: files}
 	s.rowBytes, s.crew.Memory = format.RowBytes(t.schema, request), t.memory
 	s.request.BatchRows = format.BatchRows(s.rowBytes, request.BatchRows)
@@ -134,6 +139,12 @@ func (s *scan) cut(position int) error {
 	if err != nil {
 		return err
 	}
+	var deleted *roaring64.Bitmap
+	if find := s.table.logged.Deleted; find != nil {
+		if deleted, err = find(s.ctx, position); err != nil {
+			return err
+		}
+	}
 	s.splits, s.taken = s.splits[:0], 0
 	share := max(leastSplitRows, l.rows*int64(len(s.files))/int64(max(1, s.request.Workers)))
 	for index, group := range l.Groups {
@@ -143,7 +154,7 @@ func (s *scan) cut(position int) error {
 		}
 		for part := range parts {
 			rows := window{int(group.Rows * part / parts), int(group.Rows * (part + 1) / parts)}
-			s.splits = append(s.splits, split{position, l, index, rows})
+			s.splits = append(s.splits, split{position, l, index, rows, deleted})
 		}
 	}
 	return nil

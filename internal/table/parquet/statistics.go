@@ -15,21 +15,24 @@ const sampledFiles = 64
 
 // planning caches what the planner asks of a table.
 type planning struct {
+	// files are those that the estimates are for.
+	files   []*file
 	mutex   sync.Mutex
 	columns map[int]catalog.Statistics
 }
 
 // sample returns the footers of some evenly spread files, and how many times larger than those the table is.
-func (t *table) sample(ctx context.Context) ([]*layout, float64, error) {
-	files := t.files
+func (t *Table) sample(ctx context.Context) ([]*layout, float64, error) {
+	all := t.planning.files
+	files := all
 	if len(files) > sampledFiles {
 		files = make([]*file, sampledFiles)
 		for i := range files {
-			files[i] = t.files[i*(len(t.files)-1)/(sampledFiles-1)]
+			files[i] = all[i*(len(all)-1)/(sampledFiles-1)]
 		}
 	}
 	layouts, err := t.loadAll(ctx, files)
-	return layouts, float64(totalBytes(t.files)) / float64(max(1, totalBytes(files))), err
+	return layouts, float64(totalBytes(all)) / float64(max(1, totalBytes(files))), err
 }
 
 func totalBytes(files []*file) (bytes int64) {
@@ -39,7 +42,8 @@ func totalBytes(files []*file) (bytes int64) {
 	return bytes
 }
 
-func (t *table) Rows(ctx context.Context) (int64, error) {
+// Rows implements format.Table.
+func (t *Table) Rows(ctx context.Context) (int64, error) {
 	layouts, scale, err := t.sample(ctx)
 	if err != nil {
 		return 0, err
@@ -51,7 +55,8 @@ func (t *table) Rows(ctx context.Context) (int64, error) {
 	return int64(float64(rows) * scale), nil
 }
 
-func (t *table) Statistics(ctx context.Context, column int) (catalog.Statistics, error) {
+// Statistics implements format.Table.
+func (t *Table) Statistics(ctx context.Context, column int) (catalog.Statistics, error) {
 	t.planning.mutex.Lock()
 	defer t.planning.mutex.Unlock()
 	if known, ok := t.planning.columns[column]; ok {
@@ -64,7 +69,7 @@ func (t *table) Statistics(ctx context.Context, column int) (catalog.Statistics,
 	s := summary{of: t.schema[column].Type, low: types.NullValue, high: types.NullValue, ascending: true}
 	for _, l := range layouts {
 		// A column that cannot be read has no statistics; it is for a scan to say why.
-		opened, err := t.openColumn(l, t.schema[column], nil)
+		opened, err := t.openStored(l, column, nil)
 		if flat, ok := opened.(*flatColumn); ok && err == nil {
 			s.addFile(l, newBounds(flat.conversion, l))
 		}

@@ -29,7 +29,8 @@ var Known = format.Known{
 	Fixed:    map[string][]string{"datetimeRebaseMode": {"CORRECTED"}, "int96RebaseMode": {"CORRECTED"}},
 }
 
-type table struct {
+// Table is the format.Table of Parquet files.
+type Table struct {
 	files    []*file
 	schema   []types.Field
 	declared *format.Declared
@@ -37,15 +38,22 @@ type table struct {
 	settings conf.Settings
 	memory   int64
 	ignores  func(error) bool
-	planning planning
+	logged   format.Logged
+	planning *planning
+}
+
+func newTable(in format.Input) *Table {
+	t := &Table{schema: in.Schema, declared: in.Declared, options: in.Options, settings: *in.Settings, memory: in.Memory, ignores: in.Ignores}
+	for position, listed := range in.Files {
+		t.files = append(t.files, &file{File: listed, position: position})
+	}
+	t.planning = &planning{files: t.files}
+	return t
 }
 
 // Open returns Parquet files as a table. Unless a schema is given or merged, it is the first file's.
 func Open(ctx context.Context, in format.Input) (format.Table, error) {
-	t := &table{schema: in.Schema, declared: in.Declared, options: in.Options, settings: *in.Settings, memory: in.Memory, ignores: in.Ignores}
-	for _, listed := range in.Files {
-		t.files = append(t.files, &file{File: listed})
-	}
+	t := newTable(in)
 	merge, err := in.Options.Bool(optionMergeSchema, in.Settings.MergeSchema)
 	if err != nil {
 		return nil, err
@@ -63,7 +71,7 @@ func Open(ctx context.Context, in format.Input) (format.Table, error) {
 	return t, nil
 }
 
-func (t *table) inferSchema(ctx context.Context, files []*file) error {
+func (t *Table) inferSchema(ctx context.Context, files []*file) error {
 	layouts, err := t.loadAll(ctx, files)
 	if err != nil {
 		return err
@@ -106,7 +114,7 @@ func untypedAsInt(fields []types.Field) []types.Field {
 	return fields
 }
 
-func (t *table) loadAll(ctx context.Context, files []*file) ([]*layout, error) {
+func (t *Table) loadAll(ctx context.Context, files []*file) ([]*layout, error) {
 	layouts := make([]*layout, len(files))
 	if len(files) == 1 {
 		var err error
@@ -126,6 +134,8 @@ func (t *table) loadAll(ctx context.Context, files []*file) ([]*layout, error) {
 	return layouts, group.Wait()
 }
 
-func (t *table) Schema() []types.Field { return t.schema }
+// Schema implements format.Table.
+func (t *Table) Schema() []types.Field { return t.schema }
 
-func (t *table) Options() format.Options { return t.options }
+// Options implements format.Table.
+func (t *Table) Options() format.Options { return t.options }

@@ -22,7 +22,11 @@ type Manifest struct {
 
 // statistics describes one of the partition fields.
 func (m *Manifest) statistics(key int) catalog.Statistics {
-	col := m.Partitions.Cols[key]
+	return statisticsOf(m.Partitions.Cols[key])
+}
+
+// statisticsOf describes a column by the values that its partitions or files have.
+func statisticsOf(col *vector.Vector) catalog.Statistics {
 	var values []types.Value
 	for row := range col.Len {
 		if !col.IsNull(row) {

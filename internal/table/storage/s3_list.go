@@ -25,11 +25,19 @@ type listedKey struct {
 
 // keys yields the objects whose keys start with prefix, through all the pages of the listing.
 func (o object) keys(ctx context.Context, prefix, delimiter string) iter.Seq2[listedKey, error] {
+	return o.keysAfter(ctx, prefix, delimiter, "")
+}
+
+// keysAfter is keys from where the text after the prefix is above after.
+func (o object) keysAfter(ctx context.Context, prefix, delimiter, after string) iter.Seq2[listedKey, error] {
 	return func(yield func(listedKey, error) bool) {
 		// XML cannot hold every character of a key.
 		request := &s3.ListObjectsV2Input{Bucket: &o.bucket.name, Prefix: &prefix, EncodingType: s3types.EncodingTypeUrl}
 		if delimiter != "" {
 			request.Delimiter = &delimiter
+		}
+		if after != "" {
+			request.StartAfter = aws.String(prefix + after)
 		}
 		for {
 			page, err := ask(ctx, o.bucket, func(c *s3.Client) (*s3.ListObjectsV2Output, error) { return c.ListObjectsV2(ctx, request) })

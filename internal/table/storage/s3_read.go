@@ -21,10 +21,12 @@ type objectContent struct {
 	object
 	ctx     context.Context
 	version string
+	// gone is the error for an object that is not there.
+	gone error
 }
 
 func (o object) open(ctx context.Context, file *File) (content, error) {
-	return &objectContent{object: o, ctx: ctx, version: file.version}, nil
+	return &objectContent{object: o, ctx: ctx, version: file.version, gone: ErrChanged}, nil
 }
 
 // ReadAt goes on from where a connection was dropped.
@@ -58,7 +60,7 @@ func (c *objectContent) readOnce(p []byte, offset int64) (n int, interrupted boo
 	response, err := ask(ctx, c.bucket, func(client *s3.Client) (*s3.GetObjectOutput, error) { return client.GetObject(ctx, request) })
 	if err != nil {
 		if errors.Is(err, fs.ErrNotExist) {
-			err = ErrChanged
+			err = c.gone
 		}
 		return 0, ctx.Err() != nil, err
 	}

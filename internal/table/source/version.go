@@ -1,0 +1,37 @@
+package source
+
+import (
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/reading"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/table/format"
+	"github.com/tenon-sql/tenon/internal/table/storage"
+)
+
+// Version is what a log says of a table at one moment: the Parquet files that make it up, and what is known of each.
+// Its functions take positions in Files and Schema, may be nil, and may be called from several goroutines.
+type Version struct {
+	catalog.Version
+	// Schema has the columns as a query sees them, with the partition columns in their places.
+	Schema []types.Field
+	Files  []storage.File
+	format.Logged
+	// Rows returns how many rows a file stores, or -1 if that is unknown, and how many of those are known to be deleted.
+	Rows func(file int) (stored, deleted int64)
+	// Range bounds the values that a file stores for a column that is not Constant there.
+	Range func(file, column int) Range
+	// Excludes reports whether a file has no value within a bound, for a reason that is no Range, such as its bucket.
+	Excludes func(file int, bound reading.Bound) bool
+}
+
+// Range holds for each value of a column in a file. Files are skipped by it, so it must allow for all that a log may
+// have cut off: the end of a string, the microseconds of a timestamp, or a NaN, which is above all other values.
+type Range struct {
+	// Min and Max are NULL if they are unknown.
+	Min, Max types.Value
+	// OnlyNulls and NoNulls are false if that is unknown.
+	OnlyNulls, NoNulls bool
+}
+
+// UnknownRange rules out nothing.
+var UnknownRange = Range{Min: types.NullValue, Max: types.NullValue}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/table/source"
+	"github.com/tenon-sql/tenon/internal/table/lake"
 )
 
 // fork is a session that starts as another is, over overlays of that one's files and warehouse.
@@ -47,7 +47,7 @@ type borrowed struct{ catalog.Source }
 // rehome returns a copy of another session's temporary table, which sees files as this one does.
 func (s *Session) rehome(t *catalog.Table) *catalog.Table {
 	switch t.Source.(type) {
-	case *source.Cached, imaginable:
+	case *lake.Source, imaginable:
 		return s.WithFiles(*t)
 	}
 	return new(*t)

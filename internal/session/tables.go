@@ -10,6 +10,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/table/lake"
 	"github.com/tenon-sql/tenon/internal/table/scratch"
 	"github.com/tenon-sql/tenon/internal/table/source"
 	"github.com/tenon-sql/tenon/internal/table/storage"
@@ -29,7 +30,7 @@ func (st *Statement) newScope() *catalog.Scope {
 
 // TableAtPath is the session's catalog.Files.
 func (s *Session) TableAtPath(format, path string) *catalog.Table {
-	if !source.IsFormat(format) {
+	if !source.IsFormat(format) && !lake.IsFormat(format) {
 		return nil
 	}
 	return s.WithFiles(catalog.Table{Storage: catalog.Storage{Format: format, Location: path}})
@@ -121,7 +122,7 @@ func (s *Session) AddRows(ctx context.Context, name string, fields []types.Field
 
 // WithFiles completes a description, as that of the files at its location.
 func (s *Session) WithFiles(t catalog.Table) *catalog.Table {
-	t.Kind, t.Source = catalog.KindExternal, source.NewCached(source.Spec{
+	t.Kind, t.Source = catalog.KindExternal, lake.NewSource(source.Spec{
 		Store: s.store, Path: t.Location, Format: t.Format, Options: t.Options, Schema: types.Plain(t.Columns), Warn: s.options.Warn,
 		Memory: s.scanMemory(),
 	})

@@ -40,8 +40,11 @@ func refuseLogs(ctx context.Context, store *storage.Store, path string, files []
 	if log == nil {
 		return err
 	}
-	return fmt.Errorf("cannot read %s: %s is %s, with a log in %s; such a table is not supported, and its files alone would give wrong rows",
-		path, log.Folder, log.Kind, log.Name)
+	remedy := "such a table is not supported"
+	if log.Format != "" {
+		remedy = fmt.Sprintf("read it as %s.`%s`", log.Format, log.Folder)
+	}
+	return fmt.Errorf("cannot read %s: %s is %s, with a log in %s, and its files alone would give wrong rows: %s", path, log.Folder, log.Kind, log.Name, remedy)
 }
 
 // folderOf returns a path with slashes up to its last one. Unlike path.Dir, it leaves the two after a scheme.

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
 )
 
 // TableLog is the record by which a table knows its files. The files in such a table's folder are not its rows:
@@ -17,16 +19,21 @@ import (
 type TableLog struct {
 	// Kind completes "the folder is", as in "a Delta table".
 	Kind string
+	// Format is empty if such a table cannot be read.
+	Format string
 	// Folder is the table's, and Name that of the log's folder in it.
 	Folder, Name string
 }
 
-// icebergLog is a log only if it holds a file that isIcebergMetadata, since other folders have this name too.
-const icebergLog = "metadata"
+// The folders of logs. IcebergLog is one only if it holds a file that IsIcebergMetadata, since other folders have this name too.
+const (
+	DeltaLog   = "_delta_log"
+	IcebergLog = "metadata"
+)
 
 var tableLogs = [...]TableLog{
-	{Kind: "a Delta table", Name: "_delta_log"},
-	{Kind: "an Iceberg table", Name: icebergLog},
+	{Kind: "a Delta table", Format: catalog.Delta, Name: DeltaLog},
+	{Kind: "an Iceberg table", Format: catalog.Iceberg, Name: IcebergLog},
 	{Kind: "a Hudi table", Name: ".hoodie"},
 	{Kind: "the output of a Spark stream", Name: "_spark_metadata"},
 }
@@ -34,7 +41,8 @@ var tableLogs = [...]TableLog{
 // TableLogPattern is a glob that matches a log from its table's folder.
 const TableLogPattern = "{_delta_log,.hoodie,_spark_metadata,metadata/*.metadata.json,metadata/*.metadata.json.gz}"
 
-func isIcebergMetadata(name string) bool {
+// IsIcebergMetadata reports whether a file is named as those are that describe an Iceberg table.
+func IsIcebergMetadata(name string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(name, ".gz"), ".metadata.json")
 }
 
@@ -46,7 +54,7 @@ func TableLogNamed(name string) *TableLog {
 			return nil
 		}
 		for _, log := range tableLogs {
-			if part == log.Name && (part != icebergLog || !strings.Contains(rest, "/") && isIcebergMetadata(rest)) {
+			if part == log.Name && (part != IcebergLog || !strings.Contains(rest, "/") && IsIcebergMetadata(rest)) {
 				return log.in(strings.TrimSuffix(name[:start], "/"))
 			}
 		}
@@ -122,11 +130,11 @@ func localLogExists(log *TableLog) bool {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return false
 	}
-	if log.Name != icebergLog {
+	if log.Name != IcebergLog {
 		return true
 	}
 	entries, _ := os.ReadDir(path)
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return isIcebergMetadata(entry.Name()) })
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return IsIcebergMetadata(entry.Name()) })
 }
 
 func (s *Store) remoteLogExists(ctx context.Context, log *TableLog) (bool, error) {
@@ -138,7 +146,7 @@ func (s *Store) remoteLogExists(ctx context.Context, log *TableLog) (bool, error
 		if errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist) {
 			break
 		}
-		if err != nil || log.Name != icebergLog || isIcebergMetadata(found.key) {
+		if err != nil || log.Name != IcebergLog || IsIcebergMetadata(found.key) {
 			return err == nil, err
 		}
 	}

@@ -1,0 +1,33 @@
+package txlog
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// featuresVersion is the reader version that lists its features, and the highest.
+const featuresVersion = 3
+
+// readFeatures are those that Tenon can read. The ones of variants bear only on columns of that type, which ParseSchema refuses.
+var readFeatures = []string{
+	"columnMapping", "deletionVectors", "timestampNtz", "typeWidening", "typeWidening-preview", "v2Checkpoint", "vacuumProtocolCheck",
+	"variantType", "variantType-preview", "variantShredding", "variantShredding-preview",
+}
+
+// Has reports whether the protocol lists a feature, for readers or for writers.
+func (p *Protocol) Has(feature string) bool {
+	return slices.Contains(p.ReaderFeatures, feature) || slices.Contains(p.WriterFeatures, feature)
+}
+
+// CheckReadable names what a reader needs and Tenon lacks.
+func (p *Protocol) CheckReadable() error {
+	if p.MinReaderVersion < 1 || p.MinReaderVersion > featuresVersion {
+		return fmt.Errorf("it needs reader version %d, and Tenon reads versions 1 to %d", p.MinReaderVersion, featuresVersion)
+	}
+	lacking := slices.DeleteFunc(slices.Clone(p.ReaderFeatures), func(feature string) bool { return slices.Contains(readFeatures, feature) })
+	if len(lacking) > 0 {
+		return fmt.Errorf("it needs reader features that Tenon lacks: %s", strings.Join(lacking, ", "))
+	}
+	return nil
+}

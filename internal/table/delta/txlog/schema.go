@@ -1,0 +1,147 @@
+package txlog
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/tenon-sql/tenon/internal/data/types"
+)
+
+// declaredTypeKey is the member of a column's metadata that spells its type with CHAR and VARCHAR, where the schema has strings.
+const declaredTypeKey = "__CHAR_VARCHAR_TYPE_STRING"
+
+// deepestType is far beyond any real schema.
+const deepestType = 200
+
+type namedType struct {
+	name string
+	kind types.Kind
+}
+
+var namedTypes = []namedType{
+	{"void", types.KindNull}, {"boolean", types.KindBool}, {"byte", types.KindInt8}, {"short", types.KindInt16}, {"integer", types.KindInt32},
+	{"long", types.KindInt64}, {"float", types.KindFloat32}, {"double", types.KindFloat64}, {"string", types.KindString},
+	{"binary", types.KindBinary}, {"date", types.KindDate}, {"timestamp", types.KindTimestamp}, {"timestamp_ntz", types.KindTimestampNTZ},
+}
+
+// ParseSchema returns the columns of a Metadata's SchemaString as they were declared: with lengths, NOT NULL and all other metadata.
+func ParseSchema(text string) ([]types.Field, error) {
+	root := gjson.Parse(text)
+	if !isJSON(text) || !root.Get("fields").IsArray() {
+		return nil, errors.New("the schema is not the JSON of a struct")
+	}
+	t, err := parseStruct(root, 0)
+	return t.Fields, err
+}
+
+func parseStruct(node gjson.Result, depth int) (types.Type, error) {
+	var fields []types.Field
+	for _, member := range node.Get("fields").Array() {
+		name := member.Get("name")
+		if name.Type != gjson.String {
+			return types.Null, errors.New("a field of the schema has no name")
+		}
+		f, err := parsePart(member, "type", "nullable", depth)
+		if err != nil {
+			return types.Null, fmt.Errorf("column %s: %w", name.Str, err)
+		}
+		f.Name, f.Metadata = name.Str, types.JSONMetadata([]byte(member.Get("metadata").Raw))
+		if declared, ok := f.Metadata.Text(declaredTypeKey); ok {
+			restoreLengths(&f.Type, declared)
+			f.Metadata = f.Metadata.Without(declaredTypeKey)
+		}
+		fields = append(fields, f)
+	}
+	return types.Struct(fields...), nil
+}
+
+func parsePart(parent gjson.Result, typeKey, nullableKey string, depth int) (types.Field, error) {
+	t, err := parseType(parent.Get(typeKey), depth+1)
+	return types.Field{Type: t, NotNull: parent.Get(nullableKey).Type == gjson.False}, err
+}
+
+func parseType(node gjson.Result, depth int) (types.Type, error) {
+	if node.Type == gjson.String {
+		return TypeNamed(node.Str)
+	} else if depth > deepestType {
+		return types.Null, errors.New("its type is nested too deeply")
+	}
+	switch node.Get("type").Str {
+	case "struct":
+		return parseStruct(node, depth)
+	case "array":
+		element, err := parsePart(node, "elementType", "containsNull", depth)
+		return types.ArrayOf(element), err
+	case "map":
+		key, keyErr := parseType(node.Get("keyType"), depth+1)
+		value, err := parsePart(node, "valueType", "valueContainsNull", depth)
+		return types.MapOf(types.Field{Type: key}, value), errors.Join(keyErr, err)
+	case "udt":
+		return parseType(node.Get("sqlType"), depth+1)
+	}
+	return types.Null, fmt.Errorf("%.80q is no type", node.Raw)
+}
+
+// TypeNamed returns a type that has no parts, from its name in a schema.
+func TypeNamed(name string) (types.Type, error) {
+	for _, named := range namedTypes {
+		if named.name == name {
+			return types.Type{Kind: named.kind}, nil
+		}
+	}
+	if t, rest, ok := cutText(name); ok && rest == "" {
+		return t, nil
+	}
+	var precision, scale int
+	if _, err := fmt.Sscanf(strings.ReplaceAll(name, " ", ""), "decimal(%d,%d)", &precision, &scale); err == nil &&
+		precision >= 1 && precision <= types.MaxPrecision && scale >= 0 && scale <= precision {
+		return types.Decimal(precision, scale), nil
+	}
+	switch name {
+	case "decimal":
+		return types.Decimal(10, 0), nil
+	case "null":
+		return types.Null, nil
+	}
+	return types.Null, fmt.Errorf("the type %.80s is not supported", name)
+}
+
+// cutText reads string, char(n) or varchar(n) from the start of a text.
+func cutText(text string) (t types.Type, rest string, ok bool) {
+	if rest, ok := strings.CutPrefix(text, "string"); ok {
+		return types.String, rest, true
+	}
+	fit := types.Padded
+	if rest, ok := strings.CutPrefix(text, "var"); ok {
+		fit, text = types.Bounded, rest
+	}
+	text, opened := strings.CutPrefix(text, "char(")
+	digits, rest, closed := strings.Cut(text, ")")
+	length, err := strconv.ParseUint(digits, 10, 31)
+	return types.Text(fit, int(length)), rest, opened && closed && err == nil
+}
+
+// restoreLengths walks a type along with its spelling, and returns the rest of that.
+func restoreLengths(t *types.Type, spelled string) string {
+	if t.Kind == types.KindString {
+		declared, rest, ok := cutText(spelled)
+		if ok {
+			*t = declared
+		}
+		return rest
+	} else if t.Layout() != types.LayoutList && t.Kind != types.KindStruct {
+		return strings.TrimPrefix(spelled, t.String())
+	}
+	_, spelled, _ = strings.Cut(spelled, "<")
+	for i := range t.Fields {
+		if t.Kind == types.KindStruct {
+			_, spelled, _ = strings.Cut(spelled, t.Fields[i].Name)
+		}
+		spelled = strings.TrimPrefix(restoreLengths(&t.Fields[i].Type, strings.TrimLeft(spelled, "`: ")), ",")
+	}
+	return strings.TrimPrefix(spelled, ">")
+}

@@ -147,6 +147,9 @@ func QueryIn(tree Statement) *Query {
 		return tree.Query
 	case *InsertDirectory:
 		return tree.Query
+	case Edit:
+		head := tree.Head()
+		return &Query{Place: head.Place, Root: under(head.With, head.Tag, tree)}
 	case *SetVariables:
 		if tree.ReadsTables {
 			return tree.Query

@@ -14,7 +14,7 @@ type Insert struct {
 	Columns []Ident
 	// ByName matches the query's columns to the table's by name.
 	ByName       bool
-	ReplaceWhere Expr
+	ReplaceWhere *Written
 	Query        *Query
 }
 
@@ -63,6 +63,8 @@ func (p *parser) queryOrInsert() Statement {
 	switch {
 	case p.sees("INSERT"):
 		return p.insert(with, p.query)
+	case p.seesEdit():
+		return p.edit(with)
 	case p.sees("FROM") && p.insertFollows():
 		return p.multiInsert(at, with)
 	}
@@ -144,7 +146,7 @@ func (p *parser) tableTarget(at Place, overwrite bool) *Insert {
 		insert.Options = p.options(p.str)
 	}
 	if !overwrite && p.accept("REPLACE", "WHERE") {
-		insert.ReplaceWhere = p.expr()
+		insert.ReplaceWhere = p.spelledExpr()
 		return insert
 	}
 	insert.Partition = p.openPartitionSpec()

@@ -29,7 +29,8 @@ func OutlookOf(source Source) Outlook {
 	}
 	switch p.peek(0).key {
 	case "WITH", "FROM":
-		if has("INSERT", "INTO") || has("INSERT", "OVERWRITE") {
+		if has("INSERT", "INTO") || has("INSERT", "OVERWRITE") || has("DELETE", "FROM") || has("MERGE", "INTO") ||
+			has("MERGE", "WITH") || has("UPDATE") && has("SET") {
 			return NoRows
 		} else if has("$", "{") {
 			return AnyResult

@@ -31,7 +31,7 @@ func (p *parser) statement() Statement {
 		return p.declare()
 	case "EXECUTE":
 		return p.executeImmediate()
-	case "SELECT", "VALUES", "TABLE", "FROM", "(", "WITH", "INSERT":
+	case "SELECT", "VALUES", "TABLE", "FROM", "(", "WITH", "INSERT", "DELETE", "UPDATE", "MERGE":
 		return p.queryOrInsert()
 	case "USE":
 		return p.use()
@@ -62,9 +62,9 @@ func (p *parser) statement() Statement {
 		return p.refresh()
 	case "SHOW":
 		return p.show()
-	case "ALTER", "BEGIN", "CALL", "COMMENT", "COMMIT", "DELETE",
-		"EXPORT", "GRANT", "IMPORT", "LOAD", "LOCK", "MERGE",
-		"REPLACE", "REVOKE", "ROLLBACK", "START", "UNLOCK", "UPDATE":
+	case "ALTER", "BEGIN", "CALL", "COMMENT", "COMMIT",
+		"EXPORT", "GRANT", "IMPORT", "LOAD", "LOCK",
+		"REPLACE", "REVOKE", "ROLLBACK", "START", "UNLOCK":
 		p.unsupported("the " + p.peek(0).key + " statement")
 	}
 	p.unexpected("a statement, such as SELECT")

@@ -362,6 +362,15 @@ var (
 	TemporaryViewWithSchemaMode = &Class{"UNSUPPORTED_FEATURE.TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE", "0A000", nil}
 )
 
+// Those of statements that change rows.
+var (
+	ColumnAliasesNotAllowed          = &Class{"COLUMN_ALIASES_NOT_ALLOWED", "42601", parameters{{"op", plain}}}
+	MergeWithoutWhen                 = &Class{"MERGE_WITHOUT_WHEN", "42601", nil}
+	MatchedOmitsCondition            = &Class{"NON_LAST_MATCHED_CLAUSE_OMIT_CONDITION", "42613", nil}
+	NotMatchedBySourceOmitsCondition = &Class{"NON_LAST_NOT_MATCHED_BY_SOURCE_CLAUSE_OMIT_CONDITION", "42613", nil}
+	NotMatchedOmitsCondition         = &Class{"NON_LAST_NOT_MATCHED_BY_TARGET_CLAUSE_OMIT_CONDITION", "42613", nil}
+)
+
 // Spark has only a numbered placeholder for each of these, so the names and the states are Tenon's.
 var (
 	NestedGenerator                 = &Class{"UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "42K0E", parameters{{"expression", quoted}}}

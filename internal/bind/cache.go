@@ -51,7 +51,11 @@ func (b *binder) rowsOf(table *catalog.Table, name *syntax.Name) (*relation, err
 	if err != nil || table.Kind == catalog.KindView {
 		return r, b.locate(name, err)
 	}
-	return b.asDeclared(name, r, table.Columns)
+	columns := table.Columns
+	if logged, _ := b.logged(table, name); logged != nil {
+		columns = logged.Definition().Columns
+	}
+	return b.asDeclared(name, r, columns)
 }
 
 func (b *binder) throughCache(table *catalog.Table, r *relation, uses Uses) (*relation, error) {

@@ -19,7 +19,7 @@ func (b *binder) countedTable(table *syntax.Table, in enclosing) (*relation, qua
 	if err := b.spendRelation(table); err != nil {
 		return nil, qualifier{}, err
 	}
-	return b.table(table.Name, in)
+	return b.table(table, in)
 }
 
 func (b *binder) alias(alias *syntax.Alias, in enclosing) (*relation, error) {

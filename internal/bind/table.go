@@ -57,8 +57,12 @@ func (b *binder) lookup(name *syntax.Name, in enclosing) (*catalog.Table, error)
 	return table, b.locate(name, err)
 }
 
-func (b *binder) table(name *syntax.Name, in enclosing) (r *relation, own qualifier, err error) {
+func (b *binder) table(node *syntax.Table, in enclosing) (r *relation, own qualifier, err error) {
+	name := node.Name
 	if c := b.findCTE(name.Last(), in.with); c != nil && len(name.Parts) == 1 {
+		if node.AsOf != nil {
+			return nil, own, b.noTimeTravel(node)
+		}
 		r, err = b.useCTE(c, name, in)
 		return r, qualifier{name: name.Last()}, err
 	}
@@ -70,7 +74,11 @@ func (b *binder) table(name *syntax.Name, in enclosing) (r *relation, own qualif
 		return nil, own, err
 	}
 	b.routines.readsData = true
-	r, err = b.rowsOf(table, name)
+	if node.AsOf != nil {
+		r, err = b.pastRows(table, node)
+	} else {
+		r, err = b.rowsOf(table, name)
+	}
 	return r, qualifierOf(table, name.Last()), err
 }
 

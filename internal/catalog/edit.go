@@ -5,7 +5,6 @@ import "github.com/tenon-sql/tenon/internal/data/types"
 // Editable is a version of a table on which a statement can build the next one.
 type Editable interface {
 	Logged
-	Definition() Definition
 	// WithRowIDs returns the version with RowIDField as one more column, its last.
 	WithRowIDs() Snapshot
 	// Target refuses a table or an operation that cannot be written. Its writer's Commit makes the next version.

@@ -20,6 +20,7 @@ type Scope struct {
 	stored map[string]*Table
 	paths  map[[2]string]*Table
 	opened map[*Table]Snapshot
+	past   map[visit]Logged
 	// barred has the error for each table that the rest of the statement may not open.
 	barred map[*Table]error
 }
@@ -30,12 +31,19 @@ type mention struct {
 	from Viewpoint
 }
 
+// visit is time travel from a version.
+type visit struct {
+	from    Version
+	version string
+	micros  int64
+}
+
 // Files describes the files of format.`path`, or returns nil if there is no such format.
 type Files func(format, path string) *Table
 
 // NewScope returns a scope that opens tables under a statement's settings. With nil for files, no name is a path.
 func NewScope(catalog Catalog, files Files, settings *conf.Settings) *Scope {
-	return &Scope{catalog, files, settings, map[mention]*Table{}, map[string]*Table{}, map[[2]string]*Table{}, map[*Table]Snapshot{}, map[*Table]error{}}
+	return &Scope{catalog, files, settings, map[mention]*Table{}, map[string]*Table{}, map[[2]string]*Table{}, map[*Table]Snapshot{}, map[visit]Logged{}, map[*Table]error{}}
 }
 
 // Lookup returns what a name stands for, or nil. As in Spark, a name of two parts that the catalog lacks is
@@ -83,6 +91,18 @@ func (s *Scope) Open(ctx context.Context, table *Table) (snapshot Snapshot, err 
 		s.opened[table] = snapshot
 	}
 	return snapshot, nil
+}
+
+// OpenAsOf returns an earlier version of a table, which it opens once.
+func (s *Scope) OpenAsOf(ctx context.Context, latest Logged, when AsOf) (past Logged, err error) {
+	key := visit{latest.Version(), when.Version, when.Time.UnixMicro()}
+	if past = s.past[key]; past == nil {
+		if past, err = latest.AsOf(ctx, when); err != nil {
+			return nil, err
+		}
+		s.past[key] = past
+	}
+	return past, nil
 }
 
 // Opened yields the tables that the statement has opened, in no order.

@@ -36,6 +36,8 @@ type Skipping interface {
 	Version() Version
 	// Files counts those that the snapshot has, and those of the version that Keep has left out of it.
 	Files() (kept, skipped int)
+	// StoredRows counts the rows of its files, deleted ones too. It is 0 unless the log has a count for each.
+	StoredRows() int64
 	// Keep returns the snapshot of the files that may hold a row which passes the filters.
 	Keep(ctx context.Context, filters ...reading.Filter) (Skipping, error)
 }
@@ -43,6 +45,7 @@ type Skipping interface {
 // Logged is a whole version of a table, from which its others can be reached.
 type Logged interface {
 	Skipping
+	Definition() Definition
 	AsOf(ctx context.Context, when AsOf) (Logged, error)
 	// History returns the rows of DESCRIBE HISTORY, the latest first. A negative limit is none.
 	History(ctx context.Context, limit int) (Snapshot, error)

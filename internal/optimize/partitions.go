@@ -5,7 +5,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/reading"
-	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/scanfilter"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
@@ -49,11 +49,7 @@ func (o *optimizer) isOnlyOf(e logical.Expr, columns []*logical.Column) bool {
 }
 
 func (o *optimizer) filterOf(condition logical.Expr, scan *logical.Scan) reading.Filter {
-	columns := logical.ColumnsIn(condition)
-	filter := reading.Filter{New: func() (reading.Predicate, error) { return expr.CompilePredicate(condition, columns, o.settings) }}
+	filter := scanfilter.New(condition, scan.Columns, o.settings)
 	filter.Share = func() float64 { return auto.NewEstimator(o.ctx).Share(condition, scan) }
-	for _, column := range columns {
-		filter.Columns = append(filter.Columns, slices.Index(scan.Columns, column))
-	}
 	return filter
 }

@@ -23,7 +23,7 @@ func (o *optimizer) level(n logical.Node) logical.Node {
 		n = o.repeat(inferred, operators)
 	}
 	n = o.pushImpliedPredicates(n)
-	n = o.once(n, []rule{prunePartitions, reorderByCost, removeSorts})
+	n = o.once(n, []rule{prunePartitions, skipFiles, reorderByCost, removeSorts})
 	n = o.repeat(n, localRelations)
 	n = o.once(n, []rule{simplifyOneRowPlans, checkCrossJoins, rewritePredicateSubqueries})
 	return o.once(o.repeat(n, tidying), []rule{limitRankedRows, checkExtent})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
@@ -63,7 +64,7 @@ func (p *planner) join(n *logical.Join, d demand) Node {
 	for i, key := range keys {
 		if canFilter && !key.NullSafe {
 			p.lastFilter++
-			j.Filters[i], filters = p.lastFilter, withKey(filters, StoredAs(streamedKeys[i]), p.lastFilter)
+			j.Filters[i], filters = p.lastFilter, withKey(filters, derive.StoredAs(streamedKeys[i]), p.lastFilter)
 		}
 	}
 	output := logical.Among(n.Output(), d.columns)

@@ -3,8 +3,8 @@ package physical
 import (
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 )
 
 // FilterID names, within a plan, the filter that a join makes of its held side's values of one key.
@@ -30,7 +30,7 @@ func keysThrough(keys []KeyFilter, items []logical.Item) []KeyFilter {
 	var below []KeyFilter
 	for _, key := range keys {
 		if at := slices.IndexFunc(items, func(item logical.Item) bool { return item.Column == key.Column }); at >= 0 {
-			below = withKey(below, StoredAs(items[at].Expr), key.ID)
+			below = withKey(below, derive.StoredAs(items[at].Expr), key.ID)
 		}
 	}
 	return below
@@ -41,7 +41,7 @@ func keysAcross(keys []KeyFilter, joinKeys []logical.JoinKey) []KeyFilter {
 	all := slices.Clone(keys)
 	for _, key := range keys {
 		for _, pair := range joinKeys {
-			if left, right := StoredAs(pair.Left), StoredAs(pair.Right); key.Column == left {
+			if left, right := derive.StoredAs(pair.Left), derive.StoredAs(pair.Right); key.Column == left {
 				all = withKey(all, right, key.ID)
 			} else if key.Column == right {
 				all = withKey(all, left, key.ID)
@@ -56,19 +56,4 @@ func withKey(keys []KeyFilter, column *logical.Column, id FilterID) []KeyFilter 
 		return append(keys, key)
 	}
 	return keys
-}
-
-// StoredAs returns the column whose stored values are e's, or nil. Widening an integer changes nothing that is stored.
-func StoredAs(e logical.Expr) *logical.Column {
-	if cast, ok := logical.AsCall(e, logical.Cast); ok && widens(cast.Args[0].DataType(), cast.Type) {
-		return StoredAs(cast.Args[0])
-	}
-	column, _ := e.(*logical.Column)
-	return column
-}
-
-func widens(from, to types.Type) bool {
-	return from.IsIntegral() && to.IsIntegral() && from.Kind <= to.Kind ||
-		from.Kind == types.KindDecimal && to.Kind == types.KindDecimal && from.Scale == to.Scale &&
-			from.Precision <= to.Precision && from.IsWide() == to.IsWide()
 }

@@ -51,6 +51,8 @@ func (st *Statement) RunLocally(ctx context.Context) (*Result, error) {
 		return st.explainAsRows(ctx, tree)
 	case *syntax.Describe:
 		return st.describe(ctx, tree)
+	case *syntax.DescribeHistory:
+		return st.describeHistory(ctx, tree)
 	case *syntax.DescribeDatabase:
 		return st.describeDatabase(ctx, tree)
 	case *syntax.DescribeFunction:

@@ -77,6 +77,8 @@ type HintComment struct {
 type TableUse struct {
 	Name *Name
 	Span Span
+	// AsOf is the clause that follows the name, or nil.
+	AsOf *AsOf
 	// AliasAt is the offset at which an alias could go, or zero if there is one or can be none.
 	AliasAt int
 	// Definitions names the queries of WITH that can be seen from here.

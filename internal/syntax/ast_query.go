@@ -74,6 +74,8 @@ func UnderArrangement(node Node) Node {
 type Table struct {
 	Tag
 	Name *Name
+	// AsOf is nil for the latest rows.
+	AsOf *AsOf
 }
 
 // Values is an inline table. Without Columns, they are called col1, col2 and so on.

@@ -60,6 +60,9 @@ func (p *parser) describe() Statement {
 		d.Query = p.query()
 		return d
 	}
+	if p.seesHistory() {
+		return p.describeHistory(d.Place)
+	}
 	// Each of these words is the name itself if no other follows.
 	before := func(words ...string) bool { return p.peek(1).isName() && p.acceptAny(words...) != "" }
 	if before(databaseWords...) {

@@ -125,7 +125,10 @@ func (p *parser) relationPrimary() Node {
 		return p.aliased(start, &TableFunction{Tag: start, Call: p.plainCall()})
 	}
 	use, first := len(p.parsed.Tables), p.peek(0)
-	table, sampled := tableCalled(p.tableName()), p.tableSample()
+	table := tableCalled(p.tableName())
+	table.AsOf = p.asOf()
+	p.parsed.Tables[use].AsOf = table.AsOf
+	sampled := p.tableSample()
 	end := p.spanSince(first).End
 	named := p.aliased(start, table)
 	if named == Node(table) {
@@ -191,9 +194,8 @@ func (p *parser) refuseTableClauses() {
 	switch {
 	case p.sees("TABLESAMPLE", "("):
 		p.unsupported("TABLESAMPLE on VALUES or a table function")
-	case p.sees("VERSION", "AS", "OF"), p.sees("TIMESTAMP", "AS", "OF"), p.sees("FOR", "VERSION"),
-		p.sees("FOR", "TIMESTAMP"), p.sees("FOR", "SYSTEM_TIME"), p.sees("FOR", "SYSTEM_VERSION"):
-		p.unsupported("time travel (AS OF)")
+	case p.seesAsOf():
+		p.fail("time travel (AS OF) goes directly after the name of a table")
 	case p.sees("WITH", "("):
 		p.unsupported("WITH (options) after a table")
 	}

@@ -239,7 +239,9 @@ var (
 	InvalidTempObjReference            = &Class{"INVALID_TEMP_OBJ_REFERENCE", "42K0F", parameters{{"obj", plain}, {"objName", name}, {"tempObj", plain}, {"tempObjName", name}}}
 	InvalidTimezone                    = &Class{"INVALID_TIMEZONE", "22009", parameters{{"timeZone", plain}}}
 
-	InvalidTimeWindow = &Class{"INVALID_TIME_WINDOW", "42601", nil}
+	TimeTravelInput       = &Class{"INVALID_TIME_TRAVEL_TIMESTAMP_EXPR.INPUT", "42K0E", parameters{{"expr", quoted}}}
+	TimeTravelUnevaluable = &Class{"INVALID_TIME_TRAVEL_TIMESTAMP_EXPR.UNEVALUABLE", "42K0E", parameters{{"expr", quoted}}}
+	InvalidTimeWindow     = &Class{"INVALID_TIME_WINDOW", "42601", nil}
 
 	InvalidTypedLiteral       = &Class{"INVALID_TYPED_LITERAL", "42604", parameters{{"valueType", dataType}, {"value", text}}}
 	InvalidURL                = &Class{"INVALID_URL", "22P02", parameters{{"url", plain}}}
@@ -360,6 +362,7 @@ var (
 	SetVariableUsingSet         = &Class{"UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET", "0A000", parameters{{"variableName", name}}}
 	UnsupportedTableOperation   = &Class{"UNSUPPORTED_FEATURE.TABLE_OPERATION", "0A000", parameters{{"tableName", name}, {"operation", plain}}}
 	TemporaryViewWithSchemaMode = &Class{"UNSUPPORTED_FEATURE.TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE", "0A000", nil}
+	TimeTravel                  = &Class{"UNSUPPORTED_FEATURE.TIME_TRAVEL", "0A000", parameters{{"relationId", name}}}
 )
 
 // Those of statements that change rows.

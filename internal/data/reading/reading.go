@@ -25,6 +25,8 @@ type Filter struct {
 	New func() (Predicate, error)
 	// Bounds hold for every row that passes, so data outside them can be skipped unread.
 	Bounds []Bound
+	// Admits, if it is set, reports whether a row of a file may pass. It is finer than Bounds, and costs more.
+	Admits func(Contents) bool
 	// Exact says that every row within Bounds passes too, as with IS NOT NULL or a comparison with a constant.
 	Exact bool
 	// Optional says that the result is the same without the filter. One that passes most rows should be dropped.
@@ -59,6 +61,12 @@ type Scan interface {
 	Progress() float64
 	// Close frees the scan and its readers.
 	Close() error
+}
+
+// SkippingScan is a scan that knows from the start which of its table's files the filters leave.
+type SkippingScan interface {
+	Scan
+	Files() (kept, skipped int)
 }
 
 // Reader reads the splits that it claims.

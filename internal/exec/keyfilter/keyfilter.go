@@ -39,6 +39,9 @@ func (s *Slot) Filter(column int, tableRows int64) (reading.Filter, bool) {
 		return reading.Filter{}, false
 	}
 	filter := reading.Filter{Columns: []int{column}, Optional: true}
+	if keys := s.keys; canReach(keys) {
+		filter.Admits = func(file reading.Contents) bool { return reaches(keys, column, file) }
+	}
 	if s.keys.Type.Layout() == types.LayoutInt && s.keys.High == nil {
 		low, high := Span(s.keys)
 		filter.Bounds = []reading.Bound{{Column: column, Min: types.IntValue(low), Max: types.IntValue(high)}}

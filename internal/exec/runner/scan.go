@@ -11,6 +11,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/exec/scan"
 	"github.com/tenon-sql/tenon/internal/exec/stream"
 	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/scanfilter"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
 )
@@ -55,18 +56,8 @@ func (r *run) read(n *physical.Scan, columns []*logical.Column, condition logica
 }
 
 func (r *run) tableFilter(condition logical.Expr, table stream.Rows) reading.Filter {
-	columns := logical.ColumnsIn(condition)
-	filter := reading.Filter{
-		Columns: table.Positions(columns),
-		Exact:   isNullCheck(condition),
-		New:     func() (reading.Predicate, error) { return expr.CompilePredicate(condition, columns, r.q.Settings) },
-	}
-	for i, column := range columns {
-		if bound, ok := boundOn(column, condition); ok {
-			bound.Column = filter.Columns[i]
-			filter.Bounds = append(filter.Bounds, bound)
-		}
-	}
+	filter := scanfilter.New(condition, table.Columns, r.q.Settings)
+	filter.Exact = isNullCheck(condition)
 	return filter
 }
 

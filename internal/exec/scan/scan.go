@@ -48,6 +48,11 @@ func (s *Scan) Run(q *exec.Query, out exec.Sink) (err error) {
 			err = closeErr
 		}
 	}()
+	if files, ok := scan.(reading.SkippingScan); ok {
+		if kept, skipped := files.Files(); skipped > 0 {
+			s.Metrics.Note("skipped %d more of its files when it ran, and read %d", skipped, kept)
+		}
+	}
 	turns := newTurns()
 	err = q.Parallel(func(worker int) error {
 		// A panic must stop the other workers too, or one that waits for its turn would wait for ever.

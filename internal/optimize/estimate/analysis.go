@@ -14,6 +14,9 @@ import (
 
 // table sizes a scan by the rows that ANALYZE has counted, if the settings ask for that, and otherwise by its bytes.
 func (e *Estimator) table(n *logical.Scan) Size {
+	if table, ok := icebergTable(n); ok {
+		return icebergScan(n, table)
+	}
 	if !e.settings.ReadsAnalysis() || n.Cached != nil {
 		return e.scan(n)
 	}

@@ -151,6 +151,9 @@ func (e *Estimator) project(n *logical.Project) Size {
 	if sample, ok := source.(*logical.Sample); ok {
 		return e.projectSample(n, sample, readers)
 	}
+	if table, ok := icebergTable(source); ok {
+		return e.projectIceberg(n, source.(*logical.Scan), table, readers)
+	}
 	return e.rescaleFrom(n.Input, e.readWidth(source, readers), width)
 }
 

@@ -1,6 +1,7 @@
 package estimate
 
 import (
+	"fmt"
 	"math"
 	"math/big"
 
@@ -43,7 +44,16 @@ func (e *Estimator) stored(n *logical.Scan) Size {
 			return given.because("the rows of %s in memory", n.Name)
 		}
 	}
-	return e.withCompressionFactor(n.Table.Bytes(), "the files of %s", n.Name)
+	return e.withCompressionFactor(n.Table.Bytes(), "%s", filesOf(n))
+}
+
+func filesOf(n *logical.Scan) string {
+	if table, ok := n.Table.(catalog.Skipping); ok {
+		if kept, skipped := table.Files(); skipped > 0 {
+			return fmt.Sprintf("%d of the %d files of %s", kept, kept+skipped, n.Name)
+		}
+	}
+	return "the files of " + n.Name
 }
 
 // withCompressionFactor scales a size that is not from a table's statistics. The product stays within 64 bits, as in Spark.

@@ -147,6 +147,7 @@ func (b *builder) node(n physical.Node) *Node {
 func (b *builder) described(n logical.Node) *Node {
 	node := &Node{Moves: newMoves(b.exchanges[n])}
 	node.Operator, node.Detail = describe(n)
+	node.Table = newTable(n)
 	if b.Settings.Rules == conf.Auto {
 		node.EstimatedBytes, _ = big.NewFloat(min(b.ownSizes.Bytes(n), math.MaxFloat64)).Int(nil)
 	} else {

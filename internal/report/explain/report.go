@@ -51,6 +51,8 @@ type Node struct {
 	// EstimatedRows is always Tenon's, as Spark has none. It is given under the auto rules and with Actual.
 	EstimatedRows *float64 `json:"estimated_rows,omitempty"`
 	Actual        *Actual  `json:"actual,omitempty"`
+	// Table is set for the scan of a Delta or Iceberg table.
+	Table *Table `json:"table,omitempty"`
 	// Moves has one for each input, if Spark shuffles, sorts or broadcasts any, or would but for how the rows come.
 	Moves []Move `json:"moves,omitempty"`
 	// Join is the index in Report.Joins, if the operator is a join.

@@ -87,6 +87,9 @@ func (p *printer) node(n *Node, branch, indent string) {
 	if n.Join != nil {
 		p.join(p.joins[*n.Join], margin)
 	}
+	if n.Table != nil {
+		p.field(margin, "reads", n.Table.String())
+	}
 	p.moves(n.Moves, margin)
 	if n.Join != nil && p.joins[*n.Join].Adaptive != nil {
 		for _, line := range p.joins[*n.Join].Adaptive.Lines() {

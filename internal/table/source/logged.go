@@ -74,6 +74,12 @@ func (t *Logged) Rows(ctx context.Context) (int64, error) {
 	return t.data.Rows(ctx)
 }
 
+// StoredRows implements catalog.Skipping.
+func (t *Logged) StoredRows() int64 {
+	stored, _, _ := t.countRows()
+	return stored
+}
+
 func (t *Logged) countRows() (stored, deleted int64, known bool) {
 	if t.version.Rows == nil {
 		return 0, 0, false
@@ -126,8 +132,16 @@ func (t *Logged) scanFiles(ctx context.Context, files []int32, request reading.R
 		}
 	}
 	inner, err := t.data.Scan(ctx, positions, request)
-	return &scan{Scan: inner}, err
+	return skippingScan{&scan{Scan: inner}, len(files), len(t.kept) - len(files)}, err
 }
+
+// skippingScan is a reading.SkippingScan.
+type skippingScan struct {
+	reading.Scan
+	kept, skipped int
+}
+
+func (s skippingScan) Files() (kept, skipped int) { return s.kept, s.skipped }
 
 // ScanFile reads one file, by its position in the version. It does not count as a read for MayHaveRead.
 func (t *Logged) ScanFile(ctx context.Context, file int, request reading.Request) (reading.Scan, error) {

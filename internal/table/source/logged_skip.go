@@ -18,7 +18,7 @@ func (t *Logged) skip(ctx context.Context, filters []reading.Filter) (kept []int
 		failing, settled := t.failingByConstants(kept, filter)
 		kept = slices.DeleteFunc(kept, func(file int32) bool {
 			_, fails := slices.BinarySearch(failing, file)
-			return fails || !settled && t.rulesOut(int(file), filter)
+			return fails || !settled && !contents{t, int(file)}.admit(filter)
 		})
 		if !settled {
 			pending = append(pending, filter)
@@ -69,23 +69,36 @@ func (t *Logged) constants(files []int32, columns []int) (values *vector.Batch, 
 	return values, of
 }
 
-func (t *Logged) rulesOut(file int, filter reading.Filter) bool {
-	v := &t.version
-	return slices.ContainsFunc(filter.Bounds, func(bound reading.Bound) bool {
-		r := t.rangeOf(file, bound.Column)
-		return r.OnlyNulls || bound.Excludes(v.Schema[bound.Column].Type, r.Min, r.Max) ||
-			v.Excludes != nil && bound.Column < t.ownColumns && v.Excludes(file, bound)
+// contents is the reading.Contents of one file.
+type contents struct {
+	table *Logged
+	file  int
+}
+
+func (c contents) admit(filter reading.Filter) bool {
+	if filter.Admits != nil {
+		return filter.Admits(c)
+	}
+	return !slices.ContainsFunc(filter.Bounds, func(bound reading.Bound) bool {
+		r := c.Range(bound.Column)
+		return r.OnlyNulls || bound.Excludes(c.table.Schema()[bound.Column].Type, r.Min, r.Max) || c.Excludes(bound)
 	})
 }
 
-func (t *Logged) rangeOf(file, column int) Range {
-	if t.version.Constant != nil {
-		if value, ok := t.version.Constant(file, column); ok {
-			return Range{Min: value, Max: value, OnlyNulls: value.Null, NoNulls: !value.Null}
+func (c contents) Range(column int) reading.Range {
+	v := &c.table.version
+	if v.Constant != nil {
+		if value, ok := v.Constant(c.file, column); ok {
+			return reading.RangeOf(value)
 		}
 	}
-	if t.version.Range == nil || column >= t.ownColumns {
-		return UnknownRange
+	if v.Range == nil || column >= c.table.ownColumns {
+		return reading.UnknownRange
 	}
-	return t.version.Range(file, column)
+	return v.Range(c.file, column)
+}
+
+func (c contents) Excludes(bound reading.Bound) bool {
+	excludes := c.table.version.Excludes
+	return excludes != nil && bound.Column < c.table.ownColumns && excludes(c.file, bound)
 }

@@ -24,14 +24,8 @@ type Version struct {
 	Excludes func(file int, bound reading.Bound) bool
 }
 
-// Range holds for each value of a column in a file. Files are skipped by it, so it must allow for all that a log may
-// have cut off: the end of a string, the microseconds of a timestamp, or a NaN, which is above all other values.
-type Range struct {
-	// Min and Max are NULL if they are unknown.
-	Min, Max types.Value
-	// OnlyNulls and NoNulls are false if that is unknown.
-	OnlyNulls, NoNulls bool
-}
+// Range is reading.Range.
+type Range = reading.Range
 
-// UnknownRange rules out nothing.
-var UnknownRange = Range{Min: types.NullValue, Max: types.NullValue}
+// UnknownRange is reading.UnknownRange.
+var UnknownRange = reading.UnknownRange

@@ -1,10 +1,10 @@
-package runner
+package scanfilter
 
 import (
 	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 )
 
 // boundOn returns a range that column is in whenever condition is true. Strict comparisons are taken as inclusive.
@@ -23,12 +23,12 @@ func boundOn(column *logical.Column, condition logical.Expr) (reading.Bound, boo
 		}
 		return hull(t, a, b), aKnown && bKnown
 	case logical.IsNotNull:
-		return open, physical.StoredAs(call.Args[0]) == column
+		return open, derive.StoredAs(call.Args[0]) == column
 	case logical.Equal, logical.In:
-		if value, ok := constant(call.Args[0]); ok && call.Op == logical.Equal && physical.StoredAs(call.Args[1]) == column {
+		if value, ok := constant(call.Args[0]); ok && call.Op == logical.Equal && derive.StoredAs(call.Args[1]) == column {
 			return reading.Bound{Min: value, Max: value}, true
 		}
-		if physical.StoredAs(call.Args[0]) == column {
+		if derive.StoredAs(call.Args[0]) == column {
 			return listBound(t, call.Args[1:]), true
 		}
 	case logical.Less, logical.LessEqual:
@@ -50,9 +50,9 @@ func constant(e logical.Expr) (types.Value, bool) {
 func orderBound(column *logical.Column, lesser, greater logical.Expr) (reading.Bound, bool) {
 	bound := reading.Bound{Min: types.NullValue, Max: types.NullValue}
 	switch column {
-	case physical.StoredAs(lesser):
+	case derive.StoredAs(lesser):
 		bound.Max, _ = constant(greater)
-	case physical.StoredAs(greater):
+	case derive.StoredAs(greater):
 		bound.Min, _ = constant(lesser)
 	default:
 		return bound, false

@@ -1,0 +1,116 @@
+package scanfilter
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tenon-sql/tenon/internal/data/reading"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
+)
+
+// judge tries conditions on what is known of one file.
+type judge struct {
+	file reading.Contents
+	// positions has that in the table of each of the columns.
+	columns   []*logical.Column
+	positions []int
+}
+
+// admits reports whether a row of the file may make a condition true.
+func (j judge) admits(condition logical.Expr) bool {
+	call, ok := condition.(*logical.Call)
+	if !ok {
+		return true
+	}
+	switch args := call.Args; call.Op {
+	case logical.And:
+		return j.admits(args[0]) && j.admits(args[1])
+	case logical.Or:
+		return j.admits(args[0]) || j.admits(args[1])
+	case logical.IsNull:
+		return !j.valuesOf(args[0]).NoNulls
+	case logical.IsNotNull:
+		return !j.valuesOf(args[0]).OnlyNulls
+	case logical.Less, logical.LessEqual:
+		return j.valuesOf(args[0]).mayBeBelow(j.valuesOf(args[1]), call.Op == logical.LessEqual)
+	case logical.Greater, logical.GreaterEqual:
+		return j.valuesOf(args[1]).mayBeBelow(j.valuesOf(args[0]), call.Op == logical.GreaterEqual)
+	case logical.Equal, logical.In:
+		left := j.valuesOf(args[0])
+		return slices.ContainsFunc(args[1:], func(e logical.Expr) bool { return j.mayEqual(left, j.valuesOf(e)) })
+	case logical.NullSafe:
+		left, right := j.valuesOf(args[0]), j.valuesOf(args[1])
+		return !left.NoNulls && !right.NoNulls || j.mayEqual(left, right)
+	case logical.Not:
+		if equal, ok := logical.AsCall(args[0], logical.Equal); ok {
+			left, right := j.valuesOf(equal.Args[0]), j.valuesOf(equal.Args[1])
+			return left.mayBeBelow(right, false) || right.mayBeBelow(left, false)
+		}
+	case logical.Like:
+		return j.valuesOf(args[0]).mayStartWith(prefixOf(args[1:]))
+	}
+	return true
+}
+
+// values is what an expression may be in the file's rows.
+type values struct {
+	reading.Range
+	of types.Type
+	// column is a position in the table, or -1.
+	column int
+}
+
+func (j judge) valuesOf(e logical.Expr) values {
+	v := values{reading.UnknownRange, e.DataType(), -1}
+	if len(v.of.Fields) > 0 {
+		return v
+	}
+	if literal, ok := e.(*logical.Literal); ok {
+		v.Range = reading.RangeOf(literal.Value)
+	} else if at := slices.Index(j.columns, derive.StoredAs(e)); at >= 0 {
+		v.column = j.positions[at]
+		v.Range = j.file.Range(v.column)
+	}
+	return v
+}
+
+func (v values) mayBeBelow(other values, orEqual bool) bool {
+	if v.OnlyNulls || other.OnlyNulls {
+		return false
+	} else if v.Min.Null || other.Max.Null {
+		return true
+	}
+	order := v.of.Compare(v.Min, other.Max)
+	return order < 0 || order == 0 && orEqual
+}
+
+func (j judge) mayEqual(a, b values) bool {
+	return a.mayBeBelow(b, true) && b.mayBeBelow(a, true) && !j.lacks(a, b) && !j.lacks(b, a)
+}
+
+func (j judge) lacks(column, wanted values) bool {
+	return column.column >= 0 && j.file.Excludes(reading.Bound{Column: column.column, Min: wanted.Min, Max: wanted.Max})
+}
+
+func (v values) mayStartWith(prefix string) bool {
+	return !v.OnlyNulls && (v.Max.Null || v.Max.Str >= prefix) && (v.Min.Null || v.Min.Str <= prefix || strings.HasPrefix(v.Min.Str, prefix))
+}
+
+// prefixOf returns how all text starts that fits a pattern of LIKE, which may be followed by its escape.
+func prefixOf(args []logical.Expr) string {
+	special := `%_\`
+	for _, e := range args[1:] {
+		escape, _ := constant(e)
+		if escape.Null {
+			return ""
+		}
+		special += escape.Str
+	}
+	pattern, _ := constant(args[0])
+	if end := strings.IndexAny(pattern.Str, special); end >= 0 {
+		return pattern.Str[:end]
+	}
+	return pattern.Str
+}

@@ -1,0 +1,28 @@
+// Package scanfilter turns a condition into a scan's filter, with all by which a table can skip what it need not read.
+package scanfilter
+
+import (
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/reading"
+	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// New returns the filter of a deterministic condition on some of a table's columns.
+func New(condition logical.Expr, table []*logical.Column, settings *conf.Settings) reading.Filter {
+	used := logical.ColumnsIn(condition)
+	filter := reading.Filter{New: func() (reading.Predicate, error) { return expr.CompilePredicate(condition, used, settings) }}
+	for _, column := range used {
+		position := slices.Index(table, column)
+		filter.Columns = append(filter.Columns, position)
+		if bound, ok := boundOn(column, condition); ok {
+			bound.Column = position
+			filter.Bounds = append(filter.Bounds, bound)
+		}
+	}
+	positions := filter.Columns
+	filter.Admits = func(file reading.Contents) bool { return judge{file, used, positions}.admits(condition) }
+	return filter
+}

@@ -1,0 +1,40 @@
+package optimize
+
+import (
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/reading"
+	"github.com/tenon-sql/tenon/internal/expr/scanfilter"
+	"github.com/tenon-sql/tenon/internal/logical"
+)
+
+// skipFiles narrows the scan of a table with a log to the files in which the filter above it can pass a row.
+// The filter stays. As with the plug-ins of Delta and Iceberg, the table's size becomes that of those files.
+func skipFiles(o *optimizer, root logical.Node) logical.Node {
+	return down(root, func(n logical.Node) logical.Node {
+		filter, ok := n.(*logical.Filter)
+		if !ok || o.stopped() {
+			return n
+		}
+		scan, ok := filter.Input.(*logical.Scan)
+		if !ok {
+			return n
+		}
+		table, ok := scan.Table.(catalog.Skipping)
+		if !ok {
+			return n
+		}
+		var filters []reading.Filter
+		for _, conjunct := range logical.Conjuncts(filter.Condition) {
+			if o.isOnlyOf(conjunct, scan.Columns) {
+				filters = append(filters, scanfilter.New(conjunct, scan.Columns, o.settings))
+			}
+		}
+		if len(filters) == 0 {
+			return n
+		}
+		return o.attempt(n, func(logical.Node) (logical.Node, error) {
+			kept, err := table.Keep(o.ctx, filters...)
+			return logical.WithInput(filter, logical.Edited(scan, func(s *logical.Scan) { s.Table = kept })), err
+		})
+	})
+}

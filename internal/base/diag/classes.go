@@ -368,6 +368,13 @@ var (
 // Those of statements that change rows.
 var (
 	ColumnAliasesNotAllowed          = &Class{"COLUMN_ALIASES_NOT_ALLOWED", "42601", parameters{{"op", plain}}}
+	DeltaExceedsLength               = &Class{"DELTA_EXCEED_CHAR_VARCHAR_LIMIT", "22001", parameters{{"value", plain}, {"expr", plain}}}
+	DeltaCheckNotBoolean             = &Class{"DELTA_NON_BOOLEAN_CHECK_CONSTRAINT", "42621", parameters{{"name", plain}, {"expr", plain}}}
+	DeltaCheckNotDeterministic       = &Class{"DELTA_NON_DETERMINISTIC_EXPRESSION_IN_CHECK_CONSTRAINT", "42621", parameters{{"expr", plain}}}
+	DeltaNotNullViolated             = &Class{"DELTA_NOT_NULL_CONSTRAINT_VIOLATED", "23502", parameters{{"columnName", plain}}}
+	DeltaReplaceWhereMismatch        = &Class{"DELTA_REPLACE_WHERE_MISMATCH", "44000", parameters{{"replaceWhere", plain}, {"message", plain}}}
+	DeltaCheckUnsupported            = &Class{"DELTA_UNSUPPORTED_EXPRESSION_CHECK_CONSTRAINT", "42621", parameters{{"expression", plain}}}
+	DeltaConstraintViolated          = &Class{"DELTA_VIOLATE_CONSTRAINT_WITH_VALUES", "23001", parameters{{"constraintName", plain}, {"expression", plain}, {"values", plain}}}
 	MergeWithoutWhen                 = &Class{"MERGE_WITHOUT_WHEN", "42601", nil}
 	MatchedOmitsCondition            = &Class{"NON_LAST_MATCHED_CLAUSE_OMIT_CONDITION", "42613", nil}
 	NotMatchedBySourceOmitsCondition = &Class{"NON_LAST_NOT_MATCHED_BY_SOURCE_CLAUSE_OMIT_CONDITION", "42613", nil}

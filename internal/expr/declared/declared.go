@@ -18,6 +18,9 @@ const (
 	atLeast       = "pad_char"        // a string, padded with spaces to a length
 	atMost        = "check_length"    // a string within a length, which only spaces may pass
 	assertNotNull = "assert_not_null" // a value, and the name of its column
+	// These two raise Delta's errors.
+	atMostInDelta  = "check_delta_length"
+	notNullInDelta = "assert_delta_not_null"
 )
 
 // Functions lists the hidden functions that this package's expressions call.
@@ -27,27 +30,38 @@ func Functions() []expr.Scalar {
 			missing := max(0, r.Int(1)-int64(chars.Count(r.Str(0))))
 			return r.AppendRepeated(append(r.Room, r.Str(0)...), " ", missing, 0)
 		})},
-		{Name: atMost, Kernel: expr.Strs(func(r *expr.Row) (string, error) {
-			end := chars.Skip(r.Str(0), r.Int(1))
-			if strings.TrimLeft(r.Str(0)[end:], " ") != "" {
-				return "", r.Fail(diag.ExceedLimitLength.With(r.Int(1)), "%s is longer than the %d characters that %s holds", r.Shown(0), r.Int(1), r.Str(2))
-			}
-			return r.Str(0)[:end], nil
-		})},
-		{Name: assertNotNull, Traits: logical.TakesNulls, Kernel: requireValues},
+		{Name: atMost, Kernel: limitLength(func(r *expr.Row) diag.Condition { return diag.ExceedLimitLength.With(r.Int(1)) })},
+		{Name: assertNotNull, Traits: logical.TakesNulls, Kernel: requireValues(func(column string) diag.Condition { return diag.NotNullAssertViolation.With(column) })},
+		{Name: atMostInDelta, Kernel: limitLength(tooLongInDelta)},
+		{Name: notNullInDelta, Traits: logical.TakesNulls, Kernel: requireValues(nullInDelta)},
 	}
+}
+
+func limitLength(tooLong func(*expr.Row) diag.Condition) expr.Builder {
+	return expr.Strs(func(r *expr.Row) (string, error) {
+		end := chars.Skip(r.Str(0), r.Int(1))
+		if strings.TrimLeft(r.Str(0)[end:], " ") != "" {
+			return "", r.Fail(tooLong(r), "%s is longer than the %d characters that %s holds", r.Shown(0), r.Int(1), r.Str(2))
+		}
+		return r.Str(0)[:end], nil
+	})
 }
 
 // Stored returns e, which has the plain type of a table's column, as that column holds it.
 // It fails on a string that is too long, and on a NULL that the column forbids.
 func Stored(r *expr.Request, e logical.Expr, column types.Field) (logical.Expr, error) {
+	return stored(r, e, column, assertNotNull, atMost)
+}
+
+// stored takes the names of the functions that check for NULL and for length.
+func stored(r *expr.Request, e logical.Expr, column types.Field, notNull, fits string) (logical.Expr, error) {
 	return r.Finish(mapParts(r, e, column, func(part logical.Expr, field types.Field) logical.Expr {
 		name, length := expr.StringLiteral(field.Name), expr.IntLiteral(field.Type.Precision)
 		if field.NotNull {
-			part = r.CallOf(r.Builtin(assertNotNull), part.DataType(), part, name)
+			part = r.CallOf(r.Builtin(notNull), part.DataType(), part, name)
 		}
 		if field.Type.Fit != types.AnyLength {
-			part = r.CallOf(r.Builtin(atMost), types.String, part, length, name)
+			part = r.CallOf(r.Builtin(fits), types.String, part, length, name)
 		}
 		return padded(r, part, field)
 	}))
@@ -143,12 +157,14 @@ func matchByName(r *expr.Request, e logical.Expr, to types.Type, path string) lo
 	return structUnlessNull(r, e, to.Fields, parts)
 }
 
-func requireValues(s *expr.Site) expr.Kernel {
-	return func(out *vector.Vector, args []*vector.Vector, n int) error {
-		if slices.Contains(args[0].Nulls, true) {
-			return s.Fail(diag.NotNullAssertViolation.With(args[1].StringAt(0)), "%s is NOT NULL and cannot take a NULL", args[1].StringAt(0))
+func requireValues(isNull func(column string) diag.Condition) expr.Builder {
+	return func(s *expr.Site) expr.Kernel {
+		return func(out *vector.Vector, args []*vector.Vector, n int) error {
+			if slices.Contains(args[0].Nulls, true) {
+				return s.Fail(isNull(args[1].StringAt(0)), "%s is NOT NULL and cannot take a NULL", args[1].StringAt(0))
+			}
+			return expr.Relabel(out, args, n)
 		}
-		return expr.Relabel(out, args, n)
 	}
 }
 

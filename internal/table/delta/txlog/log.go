@@ -1,8 +1,10 @@
 package txlog
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
@@ -49,15 +51,55 @@ type Commit struct {
 
 // Load returns what a reader needs of a version, which may be Latest. It refuses a protocol that Tenon cannot read.
 func (l *Log) Load(ctx context.Context, version int64) (*State, error) {
-	return nil, errors.ErrUnsupported
+	return l.load(ctx, version, nil)
 }
 
 // LoadWhole is Load with all that a checkpoint holds. It keeps the tombstones of files that were removed after a time.
 func (l *Log) LoadWhole(ctx context.Context, version int64, removedAfter time.Time) (*State, error) {
-	return nil, errors.ErrUnsupported
+	return l.load(ctx, version, &removedAfter)
+}
+
+func (l *Log) load(ctx context.Context, version int64, removedAfter *time.Time) (*State, error) {
+	var damage error
+	for start, err := range l.starts(ctx, version) {
+		if err != nil {
+			return nil, cmp.Or(damage, err)
+		}
+		r := newReplay(l, removedAfter)
+		if err := r.readCheckpoint(ctx, start.checkpoint); err != nil {
+			damage = cmp.Or(damage, err) // the commits that it sums up may still be there
+			continue
+		}
+		commits, err := l.commitFiles(ctx, start.listing, start.checkpoint.version+1, start.version)
+		if err == nil {
+			err = readCommits(ctx, commits, r.applyCommit)
+		}
+		if err != nil {
+			return nil, cmp.Or(damage, err)
+		}
+		return r.finish(start.version, start.checkpoint.version)
+	}
+	return nil, damage
 }
 
 // CommitsAfter returns all that follow a version, in order. A gap is an error.
-func (l *Log) CommitsAfter(ctx context.Context, version int64) ([]Commit, error) {
-	return nil, errors.ErrUnsupported
+func (l *Log) CommitsAfter(ctx context.Context, version int64) (commits []Commit, err error) {
+	listed, err := l.list(ctx, version+1)
+	if err != nil {
+		return nil, err
+	}
+	files, err := l.commitFiles(ctx, listed, version+1, listed.latest)
+	if err != nil {
+		return nil, err
+	}
+	err = readCommits(ctx, files, func(commit Commit) error {
+		commits = append(commits, commit)
+		return nil
+	})
+	return commits, err
+}
+
+// Refusal says that the table cannot be read, and why.
+func (l *Log) Refusal(cause error) error {
+	return fmt.Errorf("cannot read the Delta table %s: %w", l.Table, cause)
 }

@@ -20,14 +20,14 @@ func (p *Protocol) Has(feature string) bool {
 	return slices.Contains(p.ReaderFeatures, feature) || slices.Contains(p.WriterFeatures, feature)
 }
 
-// CheckReadable names what a reader needs and Tenon lacks.
-func (p *Protocol) CheckReadable() error {
+// CheckReadable names what a reader of a table needs and Tenon lacks.
+func (p *Protocol) CheckReadable(table string) error {
 	if p.MinReaderVersion < 1 || p.MinReaderVersion > featuresVersion {
-		return fmt.Errorf("it needs reader version %d, and Tenon reads versions 1 to %d", p.MinReaderVersion, featuresVersion)
+		return fmt.Errorf("the Delta table %s needs reader version %d, and Tenon reads versions 1 to %d", table, p.MinReaderVersion, featuresVersion)
 	}
 	lacking := slices.DeleteFunc(slices.Clone(p.ReaderFeatures), func(feature string) bool { return slices.Contains(readFeatures, feature) })
 	if len(lacking) > 0 {
-		return fmt.Errorf("it needs reader features that Tenon lacks: %s", strings.Join(lacking, ", "))
+		return fmt.Errorf("the Delta table %s needs reader features that Tenon lacks: %s", table, strings.Join(lacking, ", "))
 	}
 	return nil
 }

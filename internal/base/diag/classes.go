@@ -381,6 +381,18 @@ var (
 	NotMatchedOmitsCondition         = &Class{"NON_LAST_NOT_MATCHED_BY_TARGET_CLAUSE_OMIT_CONDITION", "42613", nil}
 )
 
+// The Delta plug-in's, for reading a table.
+var (
+	DeltaInvalidProtocol         = &Class{"DELTA_INVALID_PROTOCOL_VERSION", "KD004", parameters{{"tableNameOrPath", plain}, {"readerRequired", plain}, {"writerRequired", plain}}}
+	DeltaStateNotRecovered       = &Class{"DELTA_STATE_RECOVER_ERROR", "XXKDS", parameters{{"operation", plain}, {"version", plain}}}
+	DeltaTimestampTooEarly       = &Class{"DELTA_TIMESTAMP_EARLIER_THAN_COMMIT_RETENTION", "42816", parameters{{"userTimestamp", plain}, {"commitTs", plain}, {"timestampString", plain}}}
+	DeltaTimestampTooLate        = &Class{"DELTA_TIMESTAMP_GREATER_THAN_COMMIT", "42816", parameters{{"providedTimestamp", plain}, {"lastCommitTimestamp", plain}, {"maximumTimestamp", plain}}}
+	DeltaUnsupportedReadFeatures = &Class{"DELTA_UNSUPPORTED_FEATURES_FOR_READ", "56038", parameters{{"tableNameOrPath", plain}, {"unsupported", plain}}}
+	DeltaVersionsNotContiguous   = &Class{"DELTA_VERSIONS_NOT_CONTIGUOUS", "KD00C", parameters{{"versionList", plain}, {"startVersion", plain}, {"endVersion", plain}, {"versionToLoad", plain}}}
+	DeltaVersionInvalid          = &Class{"DELTA_VERSION_INVALID", "42815", parameters{{"version", plain}}}
+	DeltaVersionNotFound         = &Class{"DELTA_VERSION_NOT_FOUND", "22003", parameters{{"userVersion", plain}, {"earliest", plain}, {"latest", plain}}}
+)
+
 // Spark has only a numbered placeholder for each of these, so the names and the states are Tenon's.
 var (
 	NestedGenerator                 = &Class{"UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "42K0E", parameters{{"expression", quoted}}}

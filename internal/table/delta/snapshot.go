@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
+
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/catalog"
@@ -29,33 +32,8 @@ type Snapshot struct {
 	layout
 	// version is what Logged was made from.
 	version source.Version
-}
-
-// layout is what a table's metadata says of its columns.
-type layout struct {
-	// declared has the columns with all their metadata, and physical the same ones as files know them.
-	declared, physical []types.Field
-	// partitions has the positions of the partition columns, in the order of their folders.
-	partitions []int
-	mapping    mapping
-}
-
-func layoutOf(state *txlog.State) (l layout, err error) {
-	if l.declared, err = txlog.ParseSchema(state.Metadata.SchemaString); err != nil {
-		return l, err
-	}
-	if l.mapping, err = mappingOf(state); err != nil {
-		return l, err
-	}
-	for _, name := range state.Metadata.PartitionColumns {
-		column := format.IndexOf(l.declared, name, &conf.Settings{})
-		if column < 0 {
-			return l, fmt.Errorf("it is partitioned by %s, which is not among its columns", name)
-		}
-		l.partitions = append(l.partitions, column)
-	}
-	l.physical, err = l.mapping.physical(l.declared)
-	return l, err
+	// travelled says that time travel picked the version, so nothing may be written on it.
+	travelled bool
 }
 
 // logOf returns the log of the table at a spec's path, which need not exist.
@@ -63,8 +41,28 @@ func logOf(spec source.Spec, settings *conf.Settings) *txlog.Log {
 	return &txlog.Log{Store: spec.Store, Table: storage.Absolute(spec.Path), Settings: new(*settings)}
 }
 
-// Open returns the latest version of the table in a folder.
+// Open returns the latest version of the table in a folder, or the one that follows an @ in the path.
 func Open(ctx context.Context, spec source.Spec, settings *conf.Settings) (*Snapshot, error) {
+	latest, err := openLatest(ctx, spec, settings)
+	if !errors.Is(err, ErrNoTable) {
+		return latest, err
+	}
+	if folder, when, ok := cutAsOf(spec.Path, settings.Zone); ok && !spec.Store.Has(ctx, spec.Path) {
+		spec.Path = folder
+		if latest, folderErr := openLatest(ctx, spec, settings); folderErr == nil {
+			return latest.asOf(ctx, when)
+		} else if !errors.Is(folderErr, ErrNoTable) {
+			return nil, folderErr
+		}
+	}
+	if around, _ := spec.Store.TableLogAround(ctx, spec.Path); around != nil && around.Name == txlog.Folder &&
+		storage.Canonical(around.Folder) != storage.Canonical(storage.Absolute(spec.Path)) {
+		return nil, fmt.Errorf("%s is inside the Delta table %s: name the table's own folder, and pick its partitions with WHERE", spec.Path, around.Folder)
+	}
+	return nil, err
+}
+
+func openLatest(ctx context.Context, spec source.Spec, settings *conf.Settings) (*Snapshot, error) {
 	log := logOf(spec, settings)
 	state, err := log.Load(ctx, txlog.Latest)
 	if err != nil {
@@ -76,22 +74,39 @@ func Open(ctx context.Context, spec source.Spec, settings *conf.Settings) (*Snap
 // newSnapshot reads nothing, so the state may be made up, such as one with only the files that another writer added.
 func newSnapshot(spec source.Spec, log *txlog.Log, state *txlog.State) (_ *Snapshot, err error) {
 	s := &Snapshot{spec: spec, settings: log.Settings, log: log, state: state}
-	if s.layout, err = layoutOf(state); err != nil {
-		return nil, err
+	if s.layout, err = layoutOf(state); err == nil {
+		s.version, err = s.describe()
+	}
+	if err != nil {
+		return nil, log.Refusal(err)
 	}
 	s.Logged = source.NewLogged(spec, s.version, s.settings)
 	return s, nil
 }
 
-// Definition implements catalog.Editable.
-func (s *Snapshot) Definition() catalog.Definition { return catalog.Definition{} }
-
-// AsOf implements catalog.Logged.
-func (s *Snapshot) AsOf(ctx context.Context, when catalog.AsOf) (catalog.Logged, error) {
-	return nil, errors.ErrUnsupported
+func (s *Snapshot) describe() (source.Version, error) {
+	adds := s.state.Files
+	files := make([]storage.File, len(adds))
+	for i, add := range adds {
+		path, err := s.log.Resolve(add.Path)
+		if err != nil {
+			return source.Version{}, err
+		}
+		files[i] = s.log.Store.Recorded(path, add.Size, time.UnixMilli(add.ModificationTime))
+	}
+	partitions, err := s.parsePartitions(adds, s.settings.Zone)
+	ranges := fileRanges{adds, s.physical}
+	return source.Version{
+		Version: catalog.Version{Format: catalog.Delta, Location: s.log.Table, ID: s.state.Version},
+		Schema:  types.Plain(public(s.declared)),
+		Files:   files,
+		Logged:  format.Logged{Stored: s.mapping.stored(s.physical), Constant: partitions.of, Deleted: s.deletedRows},
+		Rows:    ranges.rows, Range: ranges.rangeOf, Excludes: ranges.excludes,
+		Check: func(ctx context.Context, file int) error { return s.log.CheckVector(ctx, adds[file]) },
+	}, err
 }
 
-// History implements catalog.Logged.
-func (s *Snapshot) History(ctx context.Context, limit int) (catalog.Snapshot, error) {
-	return nil, errors.ErrUnsupported
+// deletedRows reads a file's deletion vector anew each time, so that only those in use take memory.
+func (s *Snapshot) deletedRows(ctx context.Context, file int) (*roaring64.Bitmap, error) {
+	return s.log.DeletedRows(ctx, s.state.Files[file])
 }

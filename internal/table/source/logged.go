@@ -128,6 +128,10 @@ func (t *Logged) scanFiles(ctx context.Context, files []int32, request reading.R
 		if file := t.version.Files[position]; !storage.IsRemote(file.Path) {
 			if err := file.Check(ctx); err != nil {
 				return nil, err
+			} else if t.version.Check == nil {
+				continue
+			} else if err := t.version.Check(ctx, int(position)); err != nil {
+				return nil, err
 			}
 		}
 	}

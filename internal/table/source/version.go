@@ -1,6 +1,8 @@
 package source
 
 import (
+	"context"
+
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -22,6 +24,8 @@ type Version struct {
 	Range func(file, column int) Range
 	// Excludes reports whether a file has no value within a bound, for a reason that is no Range, such as its bucket.
 	Excludes func(file int, bound reading.Bound) bool
+	// Check finds, before a scan gives any row, that something else which a local file needs is missing.
+	Check func(ctx context.Context, file int) error
 }
 
 // Range is reading.Range.

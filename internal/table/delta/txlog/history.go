@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 )
 
@@ -130,11 +131,13 @@ func (l *Log) VersionAt(ctx context.Context, latest *State, when time.Time) (int
 	case err != nil:
 		return 0, err
 	case count == 0:
-		return 0, fmt.Errorf("%s is before the earliest version of the Delta table %s that can be read: version %d is from %s", l.spell(when), l.Table, version, l.spell(at))
+		return 0, diag.DeltaTimestampTooEarly.With(l.spell(when), l.spell(at), l.spell(at)).Errorf(
+			"%s is before the earliest version of the Delta table %s that can be read: version %d is from %s", l.spell(when), l.Table, version, l.spell(at))
 	case version == latest.Version && when.After(at):
-		return 0, fmt.Errorf("%s is after the latest version of the Delta table %s: version %d is from %s", l.spell(when), l.Table, version, l.spell(at))
+		return 0, diag.DeltaTimestampTooLate.With(l.spell(when), l.spell(at), l.spell(at)).Errorf(
+			"%s is after the latest version of the Delta table %s: version %d is from %s", l.spell(when), l.Table, version, l.spell(at))
 	case version < latest.Version && when.After(at) && (count == len(t.commits) || t.commits[count].version != version+1):
-		return 0, l.gapAt(version + 1)
+		return 0, l.gapAt(version+1, latest.Version)
 	}
 	return version, nil
 }
@@ -153,7 +156,8 @@ func (l *Log) CheckVersion(ctx context.Context, latest *State, version int64) er
 		return err
 	}
 	if earliest := listed.earliest(); version < earliest || version > latest.Version {
-		return fmt.Errorf("the Delta table %s has no version %d that can be read: it has versions %d to %d", l.Table, version, earliest, latest.Version)
+		return diag.DeltaVersionNotFound.With(version, earliest, latest.Version).Errorf(
+			"the Delta table %s has no version %d that can be read: it has versions %d to %d", l.Table, version, earliest, latest.Version)
 	}
 	return nil
 }

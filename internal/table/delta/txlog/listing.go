@@ -15,6 +15,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
@@ -173,7 +174,7 @@ func (l *Log) commitFiles(ctx context.Context, listed *listing, first, last int6
 		}
 		file, err := l.Store.Stat(ctx, l.Path(CommitName(version)))
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, l.gapAt(version)
+			return nil, l.gapAt(version, last)
 		} else if err != nil {
 			return nil, err
 		}
@@ -182,6 +183,7 @@ func (l *Log) commitFiles(ctx context.Context, listed *listing, first, last int6
 	return files, nil
 }
 
-func (l *Log) gapAt(version int64) error {
-	return fmt.Errorf("the log of the Delta table %s has a gap: version %d (%s) is missing", l.Table, version, CommitName(version))
+func (l *Log) gapAt(version, wanted int64) error {
+	return diag.DeltaVersionsNotContiguous.With("", version-1, "", wanted).Errorf(
+		"the log of the Delta table %s has a gap: version %d (%s) is missing", l.Table, version, CommitName(version))
 }

@@ -1,9 +1,10 @@
 package txlog
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 // featuresVersion is the reader version that lists its features, and the highest.
@@ -23,11 +24,13 @@ func (p *Protocol) Has(feature string) bool {
 // CheckReadable names what a reader of a table needs and Tenon lacks.
 func (p *Protocol) CheckReadable(table string) error {
 	if p.MinReaderVersion < 1 || p.MinReaderVersion > featuresVersion {
-		return fmt.Errorf("the Delta table %s needs reader version %d, and Tenon reads versions 1 to %d", table, p.MinReaderVersion, featuresVersion)
+		return diag.DeltaInvalidProtocol.With(table, p.MinReaderVersion, p.MinWriterVersion).Errorf(
+			"the Delta table %s needs reader version %d, and Tenon reads versions 1 to %d", table, p.MinReaderVersion, featuresVersion)
 	}
 	lacking := slices.DeleteFunc(slices.Clone(p.ReaderFeatures), func(feature string) bool { return slices.Contains(readFeatures, feature) })
 	if len(lacking) > 0 {
-		return fmt.Errorf("the Delta table %s needs reader features that Tenon lacks: %s", table, strings.Join(lacking, ", "))
+		return diag.DeltaUnsupportedReadFeatures.With(table, lacking).Errorf(
+			"the Delta table %s needs reader features that Tenon lacks: %s", table, strings.Join(lacking, ", "))
 	}
 	return nil
 }

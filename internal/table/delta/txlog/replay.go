@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 // replay adds up actions, the oldest first.
@@ -127,5 +129,6 @@ func (r *replay) lacks(action string, version, checkpoint int64) error {
 	if checkpoint >= 0 {
 		where = fmt.Sprintf("neither the checkpoint of version %d nor a later commit", checkpoint)
 	}
-	return fmt.Errorf("the log of the Delta table %s is damaged: up to version %d, %s has the table's %s", r.log.Table, version, where, action)
+	return diag.DeltaStateNotRecovered.With(action, version).Errorf(
+		"the log of the Delta table %s is damaged: up to version %d, %s has the table's %s", r.log.Table, version, where, action)
 }

@@ -38,6 +38,15 @@ func (c crew) start(j *job, work func() error) {
 	c.run(j, work)
 }
 
+// holding runs work on the caller's goroutine, once a worker is free, in that worker's place.
+func (c crew) holding(work func() error) error {
+	if c.busy != nil {
+		c.busy <- struct{}{}
+		defer func() { <-c.busy }()
+	}
+	return work()
+}
+
 // run frees a place in busy when work ends.
 func (c crew) run(j *job, work func() error) {
 	j.running.Go(func() {

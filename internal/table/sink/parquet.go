@@ -14,11 +14,18 @@ import (
 // rowGroupBytes bounds a row group, which is held in memory, encoded, until it ends.
 const rowGroupBytes = 32 << 20
 
-type parquetEncoder struct{ *encode.File }
+type parquetEncoder struct {
+	*encode.File
+	// summary is set by close.
+	summary encode.Summary
+}
 
-func (e parquetEncoder) write(b *vector.Batch) error { return e.Write(b) }
+func (e *parquetEncoder) write(b *vector.Batch) error { return e.Write(b) }
 
-func (e parquetEncoder) close() error { return e.Close() }
+func (e *parquetEncoder) close() (err error) {
+	e.summary, err = e.Close()
+	return err
+}
 
 func newParquetEncoder(w io.Writer, schema []types.Field, o Options) (_ encoder, err error) {
 	if o.parquet == nil {
@@ -26,7 +33,7 @@ func newParquetEncoder(w io.Writer, schema []types.Field, o Options) (_ encoder,
 			return nil, err
 		}
 	}
-	return parquetEncoder{o.parquet.NewFile(w, int(min(cmp.Or(o.heldBytes, rowGroupBytes), rowGroupBytes)), o.crew.share)}, nil
+	return &parquetEncoder{File: o.parquet.NewFile(w, int(min(cmp.Or(o.heldBytes, rowGroupBytes), rowGroupBytes)), o.crew.share)}, nil
 }
 
 func (o Options) parquetSchema(schema []types.Field) (*encode.Schema, error) {
@@ -37,7 +44,8 @@ func (o Options) parquetSchema(schema []types.Field) (*encode.Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	return encode.NewSchema(schema, encode.Options{Codec: compression, MarksVoid: o.ofTable, Properties: [][2]string{
+	listed := o.listing != nil
+	return encode.NewSchema(schema, encode.Options{Codec: compression, MarksVoid: o.ofTable, FieldIDs: listed, Summarise: listed, Properties: [][2]string{
 		{"org.apache.spark.sql.parquet.row.metadata", sparkType(types.Struct(schema...), o.ofTable)},
 		// Without a version, Spark refuses old dates in case they are in the Julian calendar.
 		{"org.apache.spark.version", "4.1.2"},

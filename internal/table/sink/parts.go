@@ -106,13 +106,15 @@ func newParts(ctx context.Context, create CreatePart, schema []types.Field, l la
 func (p *Parts) chooseWriter(columns []types.Field) error {
 	o := p.options
 	if len(p.numbering.keys) == 0 && o.Buckets.Count == 0 {
-		only := p.newSeries("part-00000-"+p.job+"-", max(o.Memory.Limit()/2, leastStreamBytes))
-		only.always, p.only = true, newPipe(only, types.Of(columns), o.crew)
+		only := p.newSeries("part-00000-"+p.job+"-", nil, max(o.Memory.Limit()/2, leastStreamBytes))
+		only.always, p.only = o.listing == nil, newPipe(only, types.Of(columns), o.crew)
 		return nil
 	}
 	out := &output{ctx: p.ctx, numbered: append(types.Of(columns), types.Int64), crew: o.crew, spill: p.spill}
 	out.leaves = countLeaves(out.numbered)
-	out.newSeries = func(number int32, bytes int64) *series { return p.newSeries(p.prefixOf(number), bytes) }
+	out.newSeries = func(number int32, bytes int64) *series {
+		return p.newSeries(p.prefixOf(number), p.numbering.partitions[p.numbering.group(number).partition].Values, bytes)
+	}
 	_, sorted, err := findBuckets(o.Buckets, columns)
 	if len(sorted) > 0 {
 		p.grouper = newSortedGrouper(out, sorted, o)
@@ -132,16 +134,21 @@ func (p *Parts) prefixOf(number int32) string {
 	return prefix + "."
 }
 
-func (p *Parts) newSeries(prefix string, bytes int64) *series {
+func (p *Parts) newSeries(prefix string, partition []string, bytes int64) *series {
 	o := p.options
 	o.heldBytes = bytes
-	return &series{mostRows: cmp.Or(o.mostRows, math.MaxInt64), commit: p.commitFile, start: func(index int) (*file, error) {
-		target, err := p.createFile(fmt.Sprintf("%sc%03d%s", prefix, index, o.extension()))
-		if err != nil {
-			return nil, err
-		}
-		return newFile(target, p.picker.columns, o)
-	}}
+	return &series{
+		mostRows: cmp.Or(o.mostRows, math.MaxInt64), commit: p.commitFile,
+		listing: o.listing, mostBytes: o.mostBytes, partition: partition,
+		name: func(index int) string { return fmt.Sprintf("%sc%03d%s", prefix, index, o.extension()) },
+		start: func(name string) (*file, error) {
+			target, err := p.createFile(name)
+			if err != nil {
+				return nil, err
+			}
+			return newFile(target, p.picker.columns, o)
+		},
+	}
 }
 
 func (p *Parts) createFile(name string) (*storage.Writer, error) {

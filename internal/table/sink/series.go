@@ -5,9 +5,10 @@ import (
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
-// series is the files of one group: one, unless option maxRecordsPerFile ends it.
+// series is the files of one group: one, unless option maxRecordsPerFile or its size ends it.
 type series struct {
-	start    func(index int) (*file, error)
+	name     func(index int) string
+	start    func(name string) (*file, error)
 	mostRows int64
 	open     *file
 	files    int
@@ -16,20 +17,25 @@ type series struct {
 	// commit takes over a file whose bytes are all written.
 	commit func(*storage.Writer) error
 	rows   int64 // of the open file
+
+	// These are for the files of a Listed.
+	listing   *listing
+	mostBytes int64
+	partition []string
 }
 
 func (s *series) next() (err error) {
 	if err := s.end(); err != nil {
 		return err
 	}
-	s.open, err = s.start(s.files)
+	s.open, err = s.start(s.name(s.files))
 	s.files, s.rows = s.files+1, 0
 	return err
 }
 
 func (s *series) Write(b *vector.Batch) error {
 	for from := 0; from < b.Len; {
-		if s.open == nil || s.rows == s.mostRows {
+		if s.open == nil || s.rows == s.mostRows || s.listing != nil && s.open.parquet.Written() >= s.mostBytes {
 			if err := s.next(); err != nil {
 				return err
 			}
@@ -62,6 +68,9 @@ func (s *series) end() error {
 	}
 	if err := s.open.stream.Commit(); err != nil {
 		return err
+	}
+	if s.listing != nil {
+		s.listing.add(ListedFile{Name: s.name(s.files - 1), Partition: s.partition, Summary: s.open.parquet.summary})
 	}
 	ended := s.open.target
 	s.open = nil

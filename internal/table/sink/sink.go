@@ -59,6 +59,9 @@ type Options struct {
 	ofTable, caseSensitive bool
 	// mostRows is the most rows in one file of a folder. Zero means no limit.
 	mostRows int64
+	// listing, if set, is told of each file of a folder, which ends once it has mostBytes.
+	listing   *listing
+	mostBytes int64
 	// heldBytes is about the most that a file may hold in memory. Zero means the usual.
 	heldBytes int64
 	crew      crew
@@ -78,6 +81,8 @@ const arrowBufferBytes = 64 << 10
 // stream is an encoder with the layers between it and its destination.
 type stream struct {
 	encoder
+	// parquet is the innermost encoder, if that is its format.
+	parquet *parquetEncoder
 	// finish holds what ends each layer, the outermost first.
 	finish []func() error
 	// The encoder gets pieces of about pieceBytes, of rows with this many leaves.
@@ -115,6 +120,7 @@ func newStream(w io.Writer, schema []types.Field, o Options) (*stream, error) {
 		return nil, errors.New("compressed text is not written to a terminal: name a file with -o")
 	}
 	s.encoder, err = newEncoder(w, schema, o)
+	s.parquet, _ = s.encoder.(*parquetEncoder)
 	s.encoder = withBinaryStyle(s.encoder, o)
 	return s, err
 }

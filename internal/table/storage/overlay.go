@@ -14,6 +14,8 @@ import (
 // of mounts says which real path shows at each changed one.
 type overlay struct {
 	base *Store
+	// putting is held from the look for a file to the putting of it.
+	putting sync.Mutex
 
 	mutex sync.RWMutex
 	root  mount

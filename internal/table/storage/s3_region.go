@@ -21,6 +21,8 @@ type bucket struct {
 	name     string
 	settings aws.Config
 	client   atomic.Pointer[s3.Client]
+	// conditional says that the server has been seen to obey If-None-Match.
+	conditional atomic.Bool
 }
 
 // moveTo makes a client for a region. A copy of another's options would share parts that making it writes to.

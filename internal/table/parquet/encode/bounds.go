@@ -146,16 +146,19 @@ func (l *leaf) compare(a, b string) int {
 // chunkBounds joins those of the pages.
 func (c *column) chunkBounds() (all bounds) {
 	for i := range c.pages {
-		p := &c.pages[i]
-		if p.known && (!all.known || c.compare(p.low, all.low) < 0) {
-			all.low = p.low
-		}
-		if p.known && (!all.known || c.compare(p.high, all.high) > 0) {
-			all.high = p.high
-		}
-		all.known, all.unordered = all.known || p.known, all.unordered || p.unordered
+		c.join(&all, &c.pages[i].bounds)
 	}
 	return all
+}
+
+func (l *leaf) join(all, some *bounds) {
+	if some.known && (!all.known || l.compare(some.low, all.low) < 0) {
+		all.low = some.low
+	}
+	if some.known && (!all.known || l.compare(some.high, all.high) > 0) {
+		all.high = some.high
+	}
+	all.known, all.unordered = all.known || some.known, all.unordered || some.unordered
 }
 
 // shortLow returns a short string that is not above s.

@@ -21,14 +21,14 @@ const (
 )
 
 // The fields of a SchemaElement that annotate it.
-const convertedField, logicalField = 6, 10
+const convertedField, idField, logicalField = 6, 9, 10
 
-func (s *Schema) addGroup(name string, repetition meta.Repetition, children int, meaning meta.Meaning) {
+func (s *Schema) addGroup(f types.Field, repetition meta.Repetition, children int, meaning meta.Meaning) {
 	t := &s.elements
 	if t.item(); repetition != noRepetition {
 		t.i32(3, int(repetition))
 	}
-	t.binary(4, name)
+	t.binary(4, f.Name)
 	t.i32(5, children)
 	switch meaning {
 	case meta.List:
@@ -36,26 +36,32 @@ func (s *Schema) addGroup(name string, repetition meta.Repetition, children int,
 	case meta.Map:
 		t.annotate(convertedMap, meaning)
 	}
-	t.end()
-	s.count++
+	s.endElement(f.ID)
 }
 
-func (s *Schema) addLeaf(name string, repetition meta.Repetition, of types.Type) {
-	t := &s.elements
+func (s *Schema) addLeaf(f types.Field, repetition meta.Repetition) {
+	t, of := &s.elements, f.Type
 	stored, width := storageOf(of)
 	t.item()
 	if t.i32(1, int(stored)); stored == meta.FixedByteArray {
 		t.i32(2, width)
 	}
 	t.i32(3, int(repetition))
-	t.binary(4, name)
+	t.binary(4, f.Name)
 	if of.Kind == types.KindNull && s.options.MarksVoid && repetition == meta.Optional {
 		t.beginLogical(meta.AlwaysNull)
 		t.endLogical()
 	} else {
 		t.annotateLeaf(of)
 	}
-	t.end()
+	s.endElement(f.ID)
+}
+
+func (s *Schema) endElement(id types.FieldID) {
+	if id.Valid && s.options.FieldIDs {
+		s.elements.i32(idField, int(id.Number))
+	}
+	s.elements.end()
 	s.count++
 }
 

@@ -52,7 +52,8 @@ func written(of types.Type, rows int, value func(row int) types.Value) *parquet.
 	f := must(NewSchema([]types.Field{{Name: "c", Type: of}}, Options{Codec: codec.Snappy})).NewFile(&out, math.MaxInt32, func(_ int, work func(int) error) error {
 		return work(0)
 	})
-	must(0, errors.Join(b.Each(777, f.Write), f.Close()))
+	must(0, b.Each(777, f.Write))
+	must(f.Close())
 	return must(parquet.OpenFile(bytes.NewReader(out.Bytes()), int64(out.Len())))
 }
 

@@ -32,6 +32,7 @@ type File struct {
 	out          *bufio.Writer
 	offset, rows int64
 	groups       []rowGroup
+	totals       []total
 }
 
 // NewFile starts a file on w. It holds a row group in memory until that takes groupBytes.
@@ -46,6 +47,9 @@ func (s *Schema) NewFile(w io.Writer, groupBytes int, share Share) *File {
 	}
 	f.out.Reset(w)
 	f.share, f.groupBytes, f.offset, f.rows = share, groupBytes, 0, 0
+	if s.options.Summarise {
+		f.totals = make([]total, len(s.leaves))
+	}
 	f.emit([]byte(magic))
 	return f
 }
@@ -112,6 +116,9 @@ func (f *File) endGroup() error {
 		return err
 	}
 	f.groups = append(f.groups, f.describeGroup())
+	for i := range f.totals {
+		f.totals[i].add(&f.columns[i])
+	}
 	for i := range f.columns {
 		c := &f.columns[i]
 		f.emit(c.dictionaryPage.data)
@@ -124,17 +131,20 @@ func (f *File) endGroup() error {
 	return nil
 }
 
+// Written returns the bytes of the finished row groups.
+func (f *File) Written() int64 { return f.offset }
+
 // Close ends the file, which must not be used again. It does not close the writer.
-func (f *File) Close() error {
+func (f *File) Close() (Summary, error) {
 	if err := f.endGroup(); err != nil {
-		return err
+		return Summary{}, err
 	}
 	if err := f.emitFooter(); err != nil {
-		return err
+		return Summary{}, err
 	}
-	err := f.out.Flush()
+	summary, err := f.summary(), f.out.Flush()
 	f.out.Reset(nil)
-	f.groups, f.share = nil, nil
+	f.groups, f.totals, f.share = nil, nil, nil
 	f.schema.idle.Put(f)
-	return err
+	return summary, err
 }

@@ -21,6 +21,8 @@ type Options struct {
 	Properties [][2]string
 	// MarksVoid says in the file that a column is of NULL's type. Otherwise it is one of integers, which every reader takes.
 	MarksVoid bool
+	// FieldIDs writes the IDs that the fields have, and Summarise has Close tell of each leaf.
+	FieldIDs, Summarise bool
 }
 
 // Schema is what files of the same columns share. Goroutines may use it at the same time.
@@ -62,7 +64,7 @@ type leaf struct {
 // NewSchema returns an error if Parquet cannot hold the fields.
 func NewSchema(fields []types.Field, o Options) (*Schema, error) {
 	s := &Schema{options: o}
-	s.addGroup("spark_schema", noRepetition, len(fields), meta.Unannotated)
+	s.addGroup(types.Field{Name: "spark_schema"}, noRepetition, len(fields), meta.Unannotated)
 	var err error
 	s.columns, err = s.addFields(fields, place{})
 	return s, err
@@ -73,7 +75,7 @@ func (s *Schema) addFields(fields []types.Field, at place) (nodes []*node, err e
 		return nil, errors.New("a struct or result without columns is not supported in Parquet")
 	}
 	for _, f := range fields {
-		n, err := s.add(f.Name, f.Type, meta.Optional, at)
+		n, err := s.add(f, meta.Optional, at)
 		if err != nil {
 			return nil, fmt.Errorf("column %q: %w", f.Name, err)
 		}
@@ -82,42 +84,43 @@ func (s *Schema) addFields(fields []types.Field, at place) (nodes []*node, err e
 	return nodes, nil
 }
 
-func (s *Schema) add(name string, t types.Type, repetition meta.Repetition, at place) (n *node, err error) {
+func (s *Schema) add(f types.Field, repetition meta.Repetition, at place) (n *node, err error) {
+	t := f.Type
 	n = &node{optional: repetition == meta.Optional, depth: at.repetition, firstLeaf: len(s.leaves)}
-	if at.path = append(slices.Clip(at.path), name); n.optional {
+	if at.path = append(slices.Clip(at.path), f.Name); n.optional {
 		at.definition++
 	}
 	switch t.Kind {
 	case types.KindCalendar:
 		err = fmt.Errorf("the type %s is not supported in Parquet", t)
 	case types.KindStruct:
-		s.addGroup(name, repetition, len(t.Fields), meta.Unannotated)
+		s.addGroup(f, repetition, len(t.Fields), meta.Unannotated)
 		n.children, err = s.addFields(t.Fields, at)
 	case types.KindArray, types.KindMap:
-		n.children, err = s.addList(name, t, repetition, at)
+		n.children, err = s.addList(f, repetition, at)
 	default:
 		stored, width := storageOf(t)
 		s.leaves = append(s.leaves, leaf{place: at, stored: stored, width: width, isText: t.Kind == types.KindString})
-		s.addLeaf(name, repetition, t)
+		s.addLeaf(f, repetition)
 	}
 	n.endLeaf = len(s.leaves)
 	return n, err
 }
 
 // addList adds the three levels that Parquet has for an array or a map.
-func (s *Schema) addList(name string, t types.Type, repetition meta.Repetition, at place) (nodes []*node, err error) {
+func (s *Schema) addList(f types.Field, repetition meta.Repetition, at place) (nodes []*node, err error) {
 	meaning, middle, names := meta.List, "list", []string{"element"}
-	if t.Kind == types.KindMap {
+	if f.Type.Kind == types.KindMap {
 		meaning, middle, names = meta.Map, "key_value", []string{"key", "value"}
 	}
-	s.addGroup(name, repetition, 1, meaning)
-	s.addGroup(middle, meta.Repeated, len(names), meta.Unannotated)
+	s.addGroup(f, repetition, 1, meaning)
+	s.addGroup(types.Field{Name: middle}, meta.Repeated, len(names), meta.Unannotated)
 	at = place{append(slices.Clip(at.path), middle), at.repetition + 1, at.definition + 1}
 	for i, name := range names {
 		if repetition = meta.Optional; name == "key" {
 			repetition = meta.Required
 		}
-		n, err := s.add(name, t.Fields[i].Type, repetition, at)
+		n, err := s.add(types.Field{Name: name, Type: f.Type.Fields[i].Type}, repetition, at)
 		if err != nil {
 			return nil, err
 		}

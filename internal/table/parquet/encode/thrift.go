@@ -14,7 +14,7 @@ const (
 	thriftStruct = 12
 )
 
-// thrift appends a structure in the compact protocol. Its fields must come in ascending order.
+// thrift appends a structure in the compact protocol. A field that is out of order takes a byte more.
 // Their numbers are those of parquet.thrift in apache/parquet-format.
 type thrift struct {
 	out []byte

@@ -1,0 +1,82 @@
+package sink
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/table/parquet/encode"
+	"github.com/tenon-sql/tenon/internal/table/storage"
+)
+
+// Listed is Parts for a table whose log lists its Parquet files. No file is empty, and each has its fields' IDs.
+type Listed struct{ *Parts }
+
+// ListedFile is a finished file.
+type ListedFile struct {
+	// Name is the one that it was created under.
+	Name string
+	// Partition has the values as a catalog.Partition does, with timestamps in UTC.
+	Partition []string
+	encode.Summary
+}
+
+// listing gathers files from the goroutines that finish them.
+type listing struct {
+	mutex sync.Mutex
+	files []ListedFile
+}
+
+func (l *listing) add(file ListedFile) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.files = append(l.files, file)
+}
+
+// NewListed takes the TableOptions of Parquet. A file ends with the row group that takes it past fileBytes.
+func NewListed(ctx context.Context, create CreatePart, write catalog.Write, fileBytes int64, o Options) (Listed, error) {
+	// In a zone with summer time, two instants may be spelled alike.
+	o.Zone, o.listing, o.mostBytes = time.UTC, &listing{}, fileBytes
+	parts, err := NewParts(ctx, create, write, o)
+	return Listed{parts}, err
+}
+
+// Files returns those that have been finished, by name.
+func (l Listed) Files() []ListedFile {
+	return slices.SortedFunc(slices.Values(l.options.listing.files), func(a, b ListedFile) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Series is rows that get files of their own.
+type Series struct {
+	// Folder is a path below the table's.
+	Folder string
+	// Fill writes the rows, which lack the partition columns.
+	Fill func(to catalog.Writer) error
+}
+
+// WriteEach writes several series at once, in about so much memory, of which each Fill takes fillBytes. It may follow Commit.
+// It returns the files of each.
+func (l Listed) WriteEach(all []Series, room, fillBytes int64) ([][]ListedFile, error) {
+	writers := max(1, min(l.options.Workers, len(all), int(room/(leastStreamBytes+fillBytes))))
+	held := max(room/int64(writers)-fillBytes, leastStreamBytes)
+	files := make([][]ListedFile, len(all))
+	// Each writer holds a place in the crew, so that only idle workers help with the columns of another's file.
+	err := newCrew(writers).share(len(all), func(i int) error {
+		var own listing
+		s := l.newSeries(path.Join(all[i].Folder, fmt.Sprintf("part-%05d-%s.", i+1, l.job)), nil, held)
+		s.commit, s.listing = (*storage.Writer).Commit, &own
+		defer s.Abort()
+		if err := l.options.crew.holding(func() error { return all[i].Fill(s) }); err != nil {
+			return err
+		}
+		err := s.Commit()
+		files[i] = own.files
+		return err
+	})
+	return files, err
+}

@@ -419,3 +419,21 @@ var (
 	WrongNumArgs                    = &Class{"WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "42605", parameters{{"functionName", name}, {"expectedNum", plain}, {"actualNum", plain}, {"docroot", docRoot}}}
 	WrongNumArgsUnlessLegacy        = &Class{"WRONG_NUM_ARGS.WITH_SUGGESTION", "42605", parameters{{"functionName", name}, {"expectedNum", plain}, {"actualNum", plain}, {"legacyNum", plain}, {"legacyConfKey", quoted}, {"legacyConfValue", quoted}}}
 )
+
+// The Delta plug-in's, for a commit.
+var (
+	DeltaAppendOnly                  = &Class{"DELTA_CANNOT_MODIFY_APPEND_ONLY", "42809", parameters{{"table_name", plain}, {"config", plain}}}
+	DeltaCannotModifyProperty        = &Class{"DELTA_CANNOT_MODIFY_TABLE_PROPERTY", "42939", parameters{{"prop", plain}}}
+	DeltaConcurrentAppend            = &Class{"DELTA_CONCURRENT_APPEND", "2D521", parameters{{"conflictingCommit", plain}}}
+	DeltaConcurrentDeleteDelete      = &Class{"DELTA_CONCURRENT_DELETE_DELETE", "2D521", parameters{{"conflictingCommit", plain}}}
+	DeltaConcurrentDeleteRead        = &Class{"DELTA_CONCURRENT_DELETE_READ", "2D521", parameters{{"conflictingCommit", plain}}}
+	DeltaConcurrentTransaction       = &Class{"DELTA_CONCURRENT_TRANSACTION", "2D521", parameters{{"conflictingCommit", plain}}}
+	DeltaLocationNotEmpty            = &Class{"DELTA_CREATE_TABLE_WITH_NON_EMPTY_LOCATION", "42601", parameters{{"tableId", name}, {"tableLocation", plain}}}
+	DeltaInvalidCharactersInNames    = &Class{"DELTA_INVALID_CHARACTERS_IN_COLUMN_NAMES", "42K05", parameters{{"invalidColumnNames", plain}}}
+	DeltaMetadataChanged             = &Class{"DELTA_METADATA_CHANGED", "2D521", parameters{{"conflictingCommit", plain}}}
+	DeltaMultipleSourceRows          = &Class{"DELTA_MULTIPLE_SOURCE_ROW_MATCHING_TARGET_ROW_IN_MERGE", "21506", nil}
+	DeltaProtocolChanged             = &Class{"DELTA_PROTOCOL_CHANGED", "2D521", parameters{{"conflictingCommit", plain}}}
+	DeltaUnknownConfiguration        = &Class{"DELTA_UNKNOWN_CONFIGURATION", "F0000", parameters{{"config", plain}}}
+	DeltaUnsupportedFeaturesForWrite = &Class{"DELTA_UNSUPPORTED_FEATURES_FOR_WRITE", "56038", parameters{{"unsupported", plain}}}
+	DeltaDefaultsNotEnabled          = &Class{"WRONG_COLUMN_DEFAULTS_FOR_DELTA_FEATURE_NOT_ENABLED", "0AKDE", nil}
+)

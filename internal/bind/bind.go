@@ -68,7 +68,9 @@ type binder struct {
 	storing  *storedObject
 	routines routines
 	// defaults is set in the query of an INSERT.
-	defaults   *insertDefaults
+	defaults *insertDefaults
+	// change is nil unless the statement is bound to change a Delta table.
+	change     *pendingChange
 	subqueries subqueryTexts
 	wide       wideInput
 	// bareCalls has the names that turned out to be functions.

@@ -32,7 +32,16 @@ func Insert(env Env, insert *syntax.Insert) (_ *Insertion, err error) {
 	if in.Static, err = b.staticPartition(in.Table, insert.Partition); err != nil {
 		return nil, err
 	}
-	in.Rows, err = b.inserted(insert, in.Table, in.Static)
+	values, err := b.staticValues(insert, in.Table, in.Static)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := b.inserted(insert, in.Table, values, func(value logical.Expr, column types.Field) (logical.Expr, error) {
+		return b.castForColumn(insert.Query, in.Table.Name, value, column, b.settings.Assignment)
+	})
+	if err == nil {
+		in.Rows, err = b.stored(insert.Query, rows, in.Table)
+	}
 	return in, err
 }
 
@@ -50,7 +59,7 @@ func (b *binder) writableTable(insert *syntax.Insert) (*catalog.Table, error) {
 	case !table.IsLastingTable() || table.Name == nil:
 		return nil, b.errorf(name, "INSERT into %s is not supported: %s", name, instead)
 	case insert.ReplaceWhere != nil:
-		return nil, b.errorf(insert, "REPLACE WHERE is for V2 tables, and %s is a table of files: use INSERT OVERWRITE with a PARTITION clause", name)
+		return nil, b.errorf(insert, "REPLACE WHERE is for V2 tables, such as Delta's, and %s is a table of files: use INSERT OVERWRITE with a PARTITION clause", name)
 	}
 	return table, nil
 }
@@ -72,13 +81,12 @@ func (b *binder) staticPartition(table *catalog.Table, clause *syntax.PartitionS
 	return spec, nil
 }
 
-// inserted binds the rows of an INSERT as a query that has the table's columns.
+// assigner casts a value for a column.
+type assigner func(value logical.Expr, column types.Field) (logical.Expr, error)
+
+// inserted binds the rows of an INSERT with the table's columns, and fills in the values that its PARTITION clause left nil.
 // A column that the statement leaves out has its default.
-func (b *binder) inserted(insert *syntax.Insert, table *catalog.Table, static catalog.PartitionSpec) (*logical.Query, error) {
-	values, err := b.staticValues(insert, table, static)
-	if err != nil {
-		return nil, err
-	}
+func (b *binder) inserted(insert *syntax.Insert, table *catalog.Table, values []logical.Expr, cast assigner) (logical.Node, error) {
 	targets, err := b.listedTargets(insert, table, values)
 	if err != nil {
 		return nil, err
@@ -95,19 +103,28 @@ func (b *binder) inserted(insert *syntax.Insert, table *catalog.Table, static ca
 		if values[target] != nil {
 			return nil, b.extraColumn(insert, table, table.Columns[target].Name, "has its value in the PARTITION clause")
 		}
-		if values[target], err = b.assigned(insert, table, r.slots[i].column, table.Columns[target]); err != nil {
+		if values[target], err = b.assigned(insert, r.slots[i].column, table.Columns[target], cast); err != nil {
 			return nil, err
 		}
 	}
+	if err := b.fillDefaults(insert, values, table.Columns); err != nil {
+		return nil, err
+	}
 	items := make([]logical.Item, len(values))
 	for i, field := range table.Columns {
-		if items[i] = (logical.Item{Column: logical.NewColumn(field.Name, field.Type.Plain()), Expr: values[i]}); values[i] == nil {
-			if items[i].Expr, err = b.defaultOf(insert, field); err != nil {
-				return nil, err
-			}
+		items[i] = logical.Item{Column: logical.NewColumn(field.Name, field.Type.Plain()), Expr: values[i]}
+	}
+	return &logical.Project{Input: r.node, Items: items}, nil
+}
+
+// fillDefaults gives each column whose value is nil its default.
+func (b *binder) fillDefaults(at placed, values []logical.Expr, columns []types.Field) (err error) {
+	for i := 0; i < len(values) && err == nil; i++ {
+		if values[i] == nil {
+			values[i], err = b.defaultOf(at, columns[i])
 		}
 	}
-	return b.stored(insert.Query, &logical.Project{Input: r.node, Items: items}, table)
+	return err
 }
 
 // staticValues has, for each of the table's columns, the value that the PARTITION clause gives it, or nil.
@@ -180,21 +197,24 @@ func (b *binder) extraColumn(insert *syntax.Insert, table *catalog.Table, name, 
 	return b.raise(insert.Query, diag.ExtraColumns.With(diag.Parts(table.Name), name), "the column %s %s", name, why)
 }
 
-// assigned casts a value for a column. An overflow is an error even without ANSI mode, unless the policy is the old one.
-func (b *binder) assigned(insert *syntax.Insert, table *catalog.Table, value logical.Expr, column types.Field) (_ logical.Expr, err error) {
-	at, to := insert.Query, column.Type.Plain()
+func (b *binder) assigned(insert *syntax.Insert, value logical.Expr, column types.Field, cast assigner) (_ logical.Expr, err error) {
 	if insert.ByName {
-		if value, err = declared.MatchedByName(b.request(at), value, types.Field{Name: column.Name, Type: to}); err != nil {
+		if value, err = declared.MatchedByName(b.request(insert.Query), value, types.Field{Name: column.Name, Type: column.Type.Plain()}); err != nil {
 			return nil, err
 		}
 	}
-	from, casting := value.DataType(), *b.settings
-	if !canAssign(b.settings.Assignment, from, to) {
-		c := diag.CannotSafelyCast.With(diag.Parts(table.Name), column.Name, from, to)
+	return cast(value, column)
+}
+
+// castForColumn makes a cast if a policy allows it. An overflow is an error even without ANSI mode, unless the session's policy is the old one.
+func (b *binder) castForColumn(at placed, table catalog.Identifier, value logical.Expr, column types.Field, allowed conf.Assignment) (logical.Expr, error) {
+	from, to, casting := value.DataType(), column.Type.Plain(), *b.settings
+	if !canAssign(allowed, from, to) {
+		c := diag.CannotSafelyCast.With(diag.Parts(table), column.Name, from, to)
 		return nil, b.raise(at, c, "the column %s is %s and cannot take a %s without a CAST", column.Name, column.Type, from)
 	}
 	casting.ANSI = b.settings.Assignment != conf.AssignLegacy
-	value, err = expr.Cast(value, to, b.pos(at), &casting)
+	value, err := expr.Cast(value, to, b.pos(at), &casting)
 	if cast, ok := value.(*logical.Call); ok && casting.ANSI && from.IsNumeric() && to.IsNumeric() && !coerce.AlwaysFits(from, to) {
 		cast.Mode.Into = column.Name
 	}

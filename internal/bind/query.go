@@ -93,6 +93,8 @@ func (b *binder) operator(node syntax.Node, in enclosing) (*relation, error) {
 		return b.setOperation(node, in)
 	case *syntax.Branches:
 		return b.branches(node, in)
+	case syntax.Edit:
+		return b.edit(node, in)
 	case *syntax.Sort:
 		return b.sort(node, in)
 	case *syntax.Repartition:

@@ -57,6 +57,9 @@ func (s *Site) Fail(c diag.Condition, format string, args ...any) error {
 	}
 	if column := s.Mode.Into; column != "" {
 		c, format, args = diag.CastOverflowInTableInsert.With(s.TypeOf(0), s.Type, column), "for the column %s, "+format, append([]any{column}, args...)
+		if s.Mode.Updates {
+			c = diag.DeltaCastOverflow.With(s.TypeOf(0), s.Type, column)
+		}
 	}
 	return c.At(s.Pos, format, args...)
 }

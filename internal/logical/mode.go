@@ -14,6 +14,8 @@ type Mode struct {
 	conf.Functions
 	// Into names the column, if the call is an INSERT's cast of a number for one. Its overflow is then another error.
 	Into string
+	// Updates says that the cast is that of an UPDATE or a MERGE, whose error is Delta's.
+	Updates bool
 }
 
 // ModeOf returns the mode of calls that are bound under s.

@@ -65,7 +65,7 @@ func (st *Statement) readsRows() bool {
 		return tree.Mode == "ANALYZE"
 	case *syntax.CreateTable:
 		return tree.Query != nil
-	case *syntax.Query, *syntax.SetVariables, *syntax.Analyze:
+	case *syntax.Query, *syntax.SetVariables, *syntax.Analyze, syntax.Edit:
 		return true
 	}
 	return len(syntax.InsertsIn(st.Tree())) > 0

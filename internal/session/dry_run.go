@@ -86,7 +86,7 @@ func (st *Statement) mayChangeSomething() bool {
 // Prepares reports whether the statement makes a table, a view or a value for those that follow it.
 func (st *Statement) Prepares() bool {
 	switch st.Tree().(type) {
-	case *syntax.CreateView, *syntax.AlterView, *syntax.Cache, *syntax.CreateTable, *syntax.Insert, *syntax.MultiInsert, *syntax.SetVariables:
+	case *syntax.CreateView, *syntax.AlterView, *syntax.Cache, *syntax.CreateTable, *syntax.Insert, *syntax.MultiInsert, syntax.Edit, *syntax.SetVariables:
 		return !st.Last
 	}
 	return false

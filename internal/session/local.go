@@ -124,7 +124,12 @@ func (st *Statement) command(ctx context.Context) error {
 		return nil
 	case *syntax.CreateTable:
 		return st.createTable(ctx, tree)
+	case syntax.Edit:
+		return st.edit(ctx, tree)
 	case *syntax.AlterTable:
+		if logged, err := st.truncateIfLogged(ctx, tree); logged || err != nil {
+			return err
+		}
 		return st.alterTable(ctx, tree)
 	case *syntax.RenameTable:
 		return st.renameTable(ctx, tree)

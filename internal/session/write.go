@@ -30,7 +30,11 @@ func (st *Statement) write(ctx context.Context, query *logical.Query) error {
 
 // insert carries out an INSERT into a table, or all the branches of a multi-insert, and commits once.
 func (st *Statement) insert(ctx context.Context, tree syntax.Statement) (err error) {
-	writes, env := st.warehouse().NewWrites(), st.Env(ctx)
+	env := st.Env(ctx)
+	if logged, err := st.insertIfLogged(ctx, env, tree); logged || err != nil {
+		return err
+	}
+	writes := st.warehouse().NewWrites()
 	defer writes.Discard()
 	for _, branch := range syntax.InsertsIn(tree) {
 		switch branch := branch.(type) {
@@ -99,13 +103,11 @@ func writeOptions(t *catalog.Table, with []syntax.Option) format.Options {
 
 // overwriteMode goes by the options, and failing those the setting. Hive's tables know only the dynamic way.
 func (st *Statement) overwriteMode(in warehouse.Insertion, options format.Options) (catalog.WriteMode, error) {
-	dynamic := st.settings.DynamicOverwrite
-	if value, ok := options.Get("partitionOverwriteMode"); ok {
-		value = strings.TrimSpace(value)
-		if dynamic = strings.EqualFold(value, "dynamic"); !dynamic && !strings.EqualFold(value, "static") {
-			return "", fmt.Errorf("option partitionOverwriteMode is %q, which is neither static nor dynamic", value)
-		}
+	option, err := dynamicOption(options)
+	if err != nil {
+		return "", err
 	}
+	dynamic := *cmp.Or(option, &st.settings.DynamicOverwrite)
 	if (dynamic || in.Table.Hive) && in.Table.PartitionColumns > 0 && !in.Static.IsWhole() {
 		return catalog.OverwritePartitions, nil
 	}

@@ -7,18 +7,23 @@ import (
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/table/lake"
 )
 
 // writesIn says what a statement writes to, for a report.
 func (st *Statement) writesIn(tree syntax.Statement) (writes []string) {
 	named := func(name *syntax.Name) string {
-		if id, err := bind.LastingName(name, st.Settings()); err == nil {
+		if id, err := bind.LastingName(name, st.Settings()); err == nil && !(len(name.Parts) == 2 && lake.IsFormat(name.Parts[0])) {
 			return id.String()
 		}
 		return catalog.Identifier(name.Parts).String()
 	}
 	if create, ok := tree.(*syntax.CreateTable); ok {
 		return []string{"create the table " + named(create.Name)}
+	}
+	if edit, ok := tree.(syntax.Edit); ok {
+		verbs := map[string]string{"DELETE": "delete from", "UPDATE": "update", "MERGE": "merge into"}
+		return []string{verbs[edit.Head().Verb] + " the table " + named(edit.Head().Table)}
 	}
 	for _, insert := range syntax.InsertsIn(tree) {
 		switch insert := insert.(type) {
@@ -28,6 +33,8 @@ func (st *Statement) writesIn(tree syntax.Statement) (writes []string) {
 			verb := "append to"
 			if insert.Overwrite {
 				verb = "overwrite"
+			} else if insert.ReplaceWhere != nil {
+				verb = "replace the rows where " + strings.Join(strings.Fields(insert.ReplaceWhere.Text), " ") + " in"
 			}
 			writes = append(writes, verb+" the table "+named(insert.Table)+spellPartition(insert.Partition))
 		}

@@ -14,6 +14,9 @@ import (
 //go:embed spark_settings.txt
 var sparkSettingsText string
 
+//go:embed delta_settings.txt
+var deltaSettingsText string
+
 // sparkSetting is what is known of one of Spark's settings, whether or not Tenon obeys it.
 type sparkSetting struct {
 	group string
@@ -29,7 +32,7 @@ const (
 
 var sparkSettings = sync.OnceValue(func() map[string]sparkSetting {
 	settings, group := map[string]sparkSetting{}, ""
-	for line := range strings.Lines(sparkSettingsText) {
+	for line := range strings.Lines(sparkSettingsText + deltaSettingsText) {
 		switch words := strings.Fields(line); {
 		case len(words) == 0 || words[0] == "#":
 		case line[0] == '[':
@@ -60,7 +63,7 @@ func Canonical(key string) string {
 // CheckUnobeyed judges a setting that Set does not know. It is an error if Spark's rows would differ under it.
 // The warning, which is usually empty, is of a plan that would differ, or of a key that looks misspelt.
 func CheckUnobeyed(key, value string) (warning string, err error) {
-	setting, isSparks := sparkSettings()[strings.TrimPrefix(key, "spark.hadoop.")]
+	setting, isSparks := findSetting(strings.TrimPrefix(key, "spark.hadoop."))
 	switch {
 	case !isSparks:
 		return misspelling(key), nil
@@ -75,6 +78,15 @@ func CheckUnobeyed(key, value string) (warning string, err error) {
 		return "", fmt.Errorf("the setting %s=%s changes results and is not supported: %s", key, value, remedy)
 	}
 	return "", nil
+}
+
+// findSetting goes by the key, and failing that by the longest start of it that stands for a family of keys.
+func findSetting(key string) (setting sparkSetting, ok bool) {
+	setting, ok = sparkSettings()[key]
+	for end := strings.LastIndexByte(key, '.'); !ok && end > 0; end = strings.LastIndexByte(key[:end], '.') {
+		setting, ok = sparkSettings()[key[:end+1]]
+	}
+	return setting, ok
 }
 
 func misspelling(key string) string {

@@ -368,12 +368,23 @@ var (
 // Those of statements that change rows.
 var (
 	ColumnAliasesNotAllowed          = &Class{"COLUMN_ALIASES_NOT_ALLOWED", "42601", parameters{{"op", plain}}}
+	DeltaCastOverflow                = &Class{"DELTA_CAST_OVERFLOW_IN_TABLE_WRITE", "22003", parameters{{"sourceType", dataType}, {"targetType", dataType}, {"columnName", name}}}
+	DeltaConflictingSet              = &Class{"DELTA_CONFLICT_SET_COLUMN", "42701", parameters{{"columnList", names}}}
+	DeltaDuplicateInsertColumns      = &Class{"DELTA_DUPLICATE_COLUMNS_ON_INSERT", "42701", nil}
 	DeltaExceedsLength               = &Class{"DELTA_EXCEED_CHAR_VARCHAR_LIMIT", "22001", parameters{{"value", plain}, {"expr", plain}}}
+	DeltaMergeUnresolved             = &Class{"DELTA_MERGE_UNRESOLVED_EXPRESSION", "42601", parameters{{"sqlExpr", plain}, {"clause", plain}, {"cols", plain}}}
 	DeltaCheckNotBoolean             = &Class{"DELTA_NON_BOOLEAN_CHECK_CONSTRAINT", "42621", parameters{{"name", plain}, {"expr", plain}}}
 	DeltaCheckNotDeterministic       = &Class{"DELTA_NON_DETERMINISTIC_EXPRESSION_IN_CHECK_CONSTRAINT", "42621", parameters{{"expr", plain}}}
+	DeltaNotDeterministic            = &Class{"DELTA_NON_DETERMINISTIC_FUNCTION_NOT_SUPPORTED", "0AKDC", parameters{{"operation", plain}, {"expression", plain}}}
 	DeltaNotNullViolated             = &Class{"DELTA_NOT_NULL_CONSTRAINT_VIOLATED", "23502", parameters{{"columnName", plain}}}
+	DeltaReplaceWhereInOverwrite     = &Class{"DELTA_REPLACE_WHERE_IN_OVERWRITE", "42613", nil}
 	DeltaReplaceWhereMismatch        = &Class{"DELTA_REPLACE_WHERE_MISMATCH", "44000", parameters{{"replaceWhere", plain}, {"message", plain}}}
+	DeltaReplaceWhereIsDynamic       = &Class{"DELTA_REPLACE_WHERE_WITH_DYNAMIC_PARTITION_OVERWRITE", "42613", nil}
 	DeltaCheckUnsupported            = &Class{"DELTA_UNSUPPORTED_EXPRESSION_CHECK_CONSTRAINT", "42621", parameters{{"expression", plain}}}
+	DeltaFieldOfNonStruct            = &Class{"DELTA_UNSUPPORTED_FIELD_UPDATE_NON_STRUCT", "0AKDC", parameters{{"columnName", name}, {"dataType", dataType}}}
+	DeltaNestedField                 = &Class{"DELTA_UNSUPPORTED_NESTED_FIELD_IN_OPERATION", "0AKDC", parameters{{"operation", plain}, {"fieldName", name}}}
+	DeltaSubquery                    = &Class{"DELTA_UNSUPPORTED_SUBQUERY", "0AKDC", parameters{{"operation", plain}, {"cond", plain}}}
+	DeltaStructMismatch              = &Class{"DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION", "42846", parameters{{"fromCatalog", dataType}, {"toCatalog", dataType}}}
 	DeltaConstraintViolated          = &Class{"DELTA_VIOLATE_CONSTRAINT_WITH_VALUES", "23001", parameters{{"constraintName", plain}, {"expression", plain}, {"values", plain}}}
 	MergeWithoutWhen                 = &Class{"MERGE_WITHOUT_WHEN", "42601", nil}
 	MatchedOmitsCondition            = &Class{"NON_LAST_MATCHED_CLAUSE_OMIT_CONDITION", "42613", nil}

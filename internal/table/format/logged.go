@@ -29,6 +29,12 @@ type Stored struct {
 	Fields []Stored
 	// IsRowID makes the column the RowID of each row.
 	IsRowID bool
+	// IsRequired refuses a file that lacks the field, which would otherwise be NULL.
+	IsRequired bool
+	// IsUUID has 16 stored bytes read as their spelling.
+	IsUUID bool
+	// Unreadable, if it is set, is the error for reading the field.
+	Unreadable error
 }
 
 // rowBits of a row's ID are its position in its file.

@@ -68,7 +68,7 @@ func (b *bounds) parse(plain []byte) types.Value {
 	switch {
 	case plain == nil || !b.trusted:
 		return types.NullValue
-	case b.target.Layout() == types.LayoutBytes:
+	case b.target.Layout() == types.LayoutBytes && len(b.steps) == 0:
 		return types.Value{Str: string(plain)}
 	case b.Type == meta.ByteArray:
 		plain = append([]byte{byte(len(plain)), byte(len(plain) >> 8), 0, 0}, plain...)

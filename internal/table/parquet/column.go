@@ -50,7 +50,7 @@ func (t *Table) openStored(l *layout, position int, scratch *scratch) (column, e
 	case len(field.children) > 0 || field.Type.Kind == types.KindNull:
 		return openNested(field, wanted.Type, stored, l.calendar, &t.settings, scratch)
 	}
-	conv, err := newConversion(field, wanted.Type, l.calendar)
+	conv, err := newConversion(field, wanted.Type, stored, l.calendar)
 	return &flatColumn{chunk: chunk{conversion: conv, scratch: scratch}}, err
 }
 

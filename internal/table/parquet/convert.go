@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"math"
 	"math/bits"
@@ -12,6 +13,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/parquet/meta"
 	"github.com/tenon-sql/tenon/internal/table/parquet/packed"
 )
@@ -30,12 +32,14 @@ type conversion struct {
 }
 
 // newConversion reads a field as the table's type, which may be wider than the file's in the ways that Spark allows.
-func newConversion(field *node, target types.Type, c calendar) (*conversion, error) {
+func newConversion(field *node, target types.Type, stored *format.Stored, c calendar) (*conversion, error) {
 	conv := &conversion{leaf: field.leaf, target: target}
 	conv.normalize(c)
 	from := field.Type
 	smallInteger := from.IsIntegral() && from.Kind <= types.KindInt32
 	switch {
+	case stored != nil && stored.IsUUID && from.Kind == types.KindBinary && field.leaf.width() == 16:
+		conv.steps = append(conv.steps, spellUUIDs)
 	case from.SameShape(target),
 		from.IsIntegral() && target.IsIntegral() && from.Kind < target.Kind,
 		from.Kind == types.KindFloat32 && target.Kind == types.KindFloat64,
@@ -114,6 +118,18 @@ func (c *conversion) scaleTime(factor int64) {
 		}
 		return nil
 	})
+}
+
+func spellUUIDs(v *vector.Vector) error {
+	values := v.Strings()
+	for i, value := range values {
+		text := v.Alloc(36)[:0]
+		for _, group := range [...]string{value[:4], value[4:6], value[6:8], value[8:10]} {
+			text = append(hex.AppendEncode(text, vector.ViewBytes(group)), '-')
+		}
+		values[i] = vector.View(hex.AppendEncode(text, vector.ViewBytes(value[10:])))
+	}
+	return nil
 }
 
 // rescale adds digits after the point. The target type has room for them.

@@ -11,7 +11,10 @@ import (
 	"github.com/tenon-sql/tenon/internal/table/format"
 )
 
-var errNoFieldIDs = errors.New("the table knows its columns by their IDs, and the file has none")
+var (
+	errNoFieldIDs = errors.New("the table knows its columns by their IDs, and the file has none")
+	errRequired   = errors.New("the table requires it, and the file lacks it")
+)
 
 // OpenLogged returns the files of a table whose log gives their Schema. No file of such a table may be missing.
 func OpenLogged(in format.Input, logged format.Logged) *Table {
@@ -56,7 +59,17 @@ func partOf(stored *format.Stored, position int) *format.Stored {
 func (f fieldFinder) locate(wanted types.Field, stored *format.Stored) (*node, error) {
 	if stored == nil {
 		return f.find(wanted.Name)
+	} else if stored.Unreadable != nil {
+		return nil, stored.Unreadable
 	}
+	field, err := f.findStored(stored)
+	if field == nil && err == nil && stored.IsRequired {
+		return nil, errRequired
+	}
+	return field, err
+}
+
+func (f fieldFinder) findStored(stored *format.Stored) (*node, error) {
 	if stored.ID.Valid && f.byID != nil {
 		return f.byID[stored.ID.Number], nil
 	}

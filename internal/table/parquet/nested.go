@@ -63,7 +63,7 @@ func (o *nestedOpener) open(field *node, target types.Type, stored *format.Store
 			typed.Type, _ = storedType(&field.leaf.Element)
 			field, target = &typed, typed.Type
 		}
-		conv, err := newConversion(field, target, o.calendar)
+		conv, err := newConversion(field, target, stored, o.calendar)
 		a.source = newLeafReader(conv, target, o.scratch)
 		o.column.leaves = append(o.column.leaves, a.source)
 		return a, err

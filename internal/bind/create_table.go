@@ -23,15 +23,21 @@ func NewTable(env Env, create *syntax.CreateTable) (table catalog.Table, err err
 	case create.Schema == nil && create.PartitionedBy != nil:
 		return table, b.raise(create, diag.PartitionsWithoutColumns.With(), "a table with PARTITIONED BY must list its columns; or leave both to be found")
 	}
-	var columns []types.Field
+	columns, err := declaredColumns(env, create)
+	if err == nil {
+		table, _, err = b.newTable(create, columns)
+	}
+	return table, err
+}
+
+func declaredColumns(env Env, create *syntax.CreateTable) (columns []types.Field, err error) {
 	for i, column := range create.Schema {
 		if column, err = WithDefault(env, column, create.Defaults[i], "CREATE TABLE"); err != nil {
-			return table, err
+			return nil, err
 		}
 		columns = append(columns, column)
 	}
-	table, _, err = b.newTable(create, columns)
-	return table, err
+	return columns, nil
 }
 
 // CreateTableAs binds a CREATE TABLE that has a query, as a write to the target that into makes of the new table's description.
@@ -98,12 +104,16 @@ func (b *binder) tableLike(create *syntax.CreateTable) (catalog.Table, error) {
 	if err != nil {
 		return catalog.Table{}, err
 	}
-	if !model.IsLastingTable() || model.Name == nil {
-		r, err := b.query(syntax.QueryOfTable(create.Like), enclosing{})
+	if !model.IsLastingTable() || model.Name == nil || model.KeepsLog() {
+		like, err := b.definitionLike(create, model)
 		if err != nil {
 			return catalog.Table{}, err
 		}
-		table, _, err := b.newTable(create, TableColumns(b.result(r), b.settings))
+		spelledOut := *create
+		for _, column := range like.PartitionBy {
+			spelledOut.PartitionedBy = append(spelledOut.PartitionedBy, syntax.Ident{Place: create.Like.Place, Name: column})
+		}
+		table, _, err := b.newTable(&spelledOut, like.Columns)
 		return table, err
 	}
 	table, _, err := b.newTable(create, nil)

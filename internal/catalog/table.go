@@ -105,6 +105,9 @@ func (f Fixed) Open(context.Context, *conf.Settings) (Snapshot, error) { return 
 // IsLastingTable reports whether t is what CREATE TABLE makes. Spark counts all else as views.
 func (t *Table) IsLastingTable() bool { return !t.Temporary && t.Kind != KindView }
 
+// KeepsLog reports whether the format is Delta or Iceberg. A warehouse has neither the columns nor the properties of such a table.
+func (s Storage) KeepsLog() bool { return s.Format == Delta || s.Format == Iceberg }
+
 // PartitionFields returns the columns that PARTITIONED BY named.
 func (t *Table) PartitionFields() []types.Field { return t.Columns[len(t.Columns)-t.PartitionColumns:] }
 

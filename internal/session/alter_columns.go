@@ -25,7 +25,7 @@ func (a alteration) addColumns(ctx context.Context, add *syntax.AddColumns) (_ t
 			return nil, err
 		}
 	}
-	if add.Positioned {
+	if len(add.After) > 0 {
 		a.warnAt(a.tree.Pos(), "as in Spark, FIRST and AFTER have no effect on a table of files: new columns follow its other data columns")
 	}
 	return func(_ *warehouse.Change, t *catalog.Table) error {
@@ -52,17 +52,10 @@ func (a alteration) alterColumn(ctx context.Context, alter *syntax.AlterColumn) 
 	if _, err := bind.WithDefault(a.Env(ctx), column, alter.Default, "ALTER TABLE ALTER COLUMN"); err != nil {
 		return nil, err
 	}
-	// A data column keeps its position, whatever has changed since. The value for files that lack it stays too.
+	// A data column keeps its position, whatever has changed since.
 	return func(_ *warehouse.Change, t *catalog.Table) error {
 		t.Columns = slices.Clone(t.Columns)
-		switch notes := &t.Columns[at].Metadata; {
-		case alter.Comment != nil:
-			*notes = notes.With(types.CommentKey, *alter.Comment)
-		case alter.Default != nil:
-			*notes = notes.With(types.CurrentDefaultKey, alter.Default.Text)
-		case alter.DropDefault:
-			*notes = notes.Without(types.CurrentDefaultKey)
-		}
+		t.Columns[at].Metadata = withAlteration(t.Columns[at].Metadata, alter)
 		return nil
 	}, nil
 }

@@ -11,7 +11,7 @@ import (
 
 // alteredRelation returns what ALTER TABLE or ALTER VIEW names. It leaves a temporary view to the caller.
 func (st *Statement) alteredRelation(ctx context.Context, name *syntax.Name, view bool) (*catalog.Table, error) {
-	t, err := st.table(ctx, name)
+	t, err := st.tableToAlter(ctx, name)
 	switch {
 	case err != nil:
 		return nil, err
@@ -41,6 +41,8 @@ func (st *Statement) setProperties(ctx context.Context, tree *syntax.SetProperti
 	}
 	if err := checkExternalProperty(t.Kind, tree.Set); err != nil {
 		return err
+	} else if t.KeepsLog() {
+		return diag.Place(tree.Pos(), st.setLoggedProperties(ctx, t, tree.Set, tree.Unset))
 	}
 	if err = st.editTable(ctx, t, propertiesEdit(tree.Set, tree.Unset)); err == nil {
 		st.session.cache.outlast(t)
@@ -68,6 +70,9 @@ func (st *Statement) renameTable(ctx context.Context, tree *syntax.RenameTable) 
 	t, err := st.alteredRelation(ctx, tree.Name, tree.View)
 	if err != nil {
 		return err
+	}
+	if t.Name == nil {
+		return diag.At(tree.Name.Pos(), "%s is a path, and RENAME TO is for a table that has a name", tree.Name)
 	}
 	// The new name is in the database of the old one, and not in the current one.
 	database, to := t.Name[:len(t.Name)-1], st.Viewpoint().WithoutCatalog(tree.To.Parts...)

@@ -25,9 +25,11 @@ type alteration struct {
 }
 
 func (st *Statement) alterTable(ctx context.Context, tree *syntax.AlterTable) error {
-	t, err := st.table(ctx, tree.Name)
+	t, err := st.tableToAlter(ctx, tree.Name)
 	if err != nil {
 		return err
+	} else if t.IsLastingTable() && t.KeepsLog() {
+		return diag.Place(tree.Pos(), alteration{st, tree, t}.alterLogged(ctx))
 	}
 	if _, repairs := tree.Action.(*syntax.Repair); repairs && t.Given {
 		return nil // its partitions are found each time that it is read

@@ -28,6 +28,8 @@ func (st *Statement) analyze(ctx context.Context, tree *syntax.Analyze) error {
 		return err
 	case t.Given: // nothing is stored about it
 		return nil
+	case t.IsLastingTable() && t.KeepsLog():
+		return diag.Place(tree.Table.Pos(), cannotAnalyzeLog(t))
 	case t.Temporary && !forColumns:
 		return diag.ExpectPermanentView.With("ANALYZE TABLE", fullName(t)).At(tree.Table.Pos(), "%s is a temporary view, which has no statistics", tree.Table)
 	case !t.IsLastingTable() && st.session.cache.find(t) != nil:
@@ -55,6 +57,10 @@ func (st *Statement) analyze(ctx context.Context, tree *syntax.Analyze) error {
 	return diag.Place(tree.Pos(), err)
 }
 
+func cannotAnalyzeLog(t *catalog.Table) error {
+	return diag.NotSupportedForV2Table.With("ANALYZE TABLE").Errorf("ANALYZE TABLE is not supported for a table USING %s, here or in Spark: its size comes from its log", t.Format)
+}
+
 // analyzeTables passes over a table that cannot be read, as Spark does.
 func (st *Statement) analyzeTables(ctx context.Context, tree *syntax.Analyze) error {
 	tables, err := st.tablesIn(ctx, tree.Database, tree, "*")
@@ -64,6 +70,10 @@ func (st *Statement) analyzeTables(ctx context.Context, tree *syntax.Analyze) er
 	var all []catalog.Table
 	for _, t := range slices.DeleteFunc(tables, func(t *catalog.Table) bool { return !t.IsLastingTable() }) {
 		analyzed := *t
+		if t.KeepsLog() {
+			st.warnAt(tree.Pos(), fmt.Sprintf("%s is not analysed: %v", t.Name, diag.Unclassified(cannotAnalyzeLog(t))))
+			continue
+		}
 		if err := st.analyzeTable(ctx, &analyzed, tree.NoScan); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {

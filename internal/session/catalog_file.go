@@ -137,7 +137,9 @@ func (st *Statement) catalogEntry(ctx context.Context, scope *catalog.Scope, nam
 // outline describes a table that has rows as one that has none.
 func outline(ctx context.Context, t *catalog.Table, rows catalog.Snapshot) (_ *catalog.Unreachable, err error) {
 	described := &catalog.Unreachable{Name: t.Name, Columns: types.Plain(rows.Schema())}
-	if t.ID != "" {
+	if logged, ok := rows.(catalog.Logged); ok {
+		described.Columns = logged.Definition().Columns
+	} else if t.ID != "" {
 		described.Columns, described.PartitionedBy, described.Bucketing, described.Analysis = t.Columns, t.PartitionColumns, t.Buckets, t.Analysis
 	}
 	if described.Parts, err = partsOf(ctx, rows); err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/table/lake"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 	"github.com/tenon-sql/tenon/internal/table/warehouse"
 )
@@ -18,17 +19,26 @@ import (
 type creation struct {
 	*Statement
 	tree *syntax.CreateTable
+	// name is nil for delta.`path`, which no warehouse keeps.
 	name catalog.Identifier
 	kind catalog.Kind
-	// location is absolute.
-	location string
-	guessed  bool
+	// format may be empty for plain files, and location is absolute.
+	format, location string
+	guessed          bool
+	// fills says that the statement moves files into an external table's location, which must have none.
+	fills bool
+	// old is the table that was found to be replaced, or nil.
+	old *catalog.Table
 }
 
 func (st *Statement) createTable(ctx context.Context, tree *syntax.CreateTable) error {
 	c, err := st.newCreation(ctx, tree)
 	switch {
 	case c == nil || err != nil:
+	case c.format == catalog.Delta:
+		err = c.deltaTable(ctx)
+	case c.format == catalog.Iceberg:
+		err = c.icebergTable(ctx)
 	case tree.Query != nil:
 		err = c.fromQuery(ctx)
 	default:
@@ -41,15 +51,19 @@ func (st *Statement) createTable(ctx context.Context, tree *syntax.CreateTable) 
 // It returns nil if there is nothing to make.
 func (st *Statement) newCreation(ctx context.Context, tree *syntax.CreateTable) (c *creation, err error) {
 	c = &creation{Statement: st, tree: tree}
+	if isPath, err := st.namesLoggedPath(ctx, tree.Name); err != nil {
+		return nil, err
+	} else if isPath {
+		return c, c.placeAtPath(ctx)
+	}
 	if c.name, err = st.newName(tree.Name); err != nil {
 		return nil, err
 	}
 	var database *catalog.Database
-	var old *catalog.Table
 	needed := false
 	err = st.warehouse().Read(ctx, func(contents warehouse.Contents) (err error) {
 		if database, err = st.database(contents, c.name[0], tree.Name.Pos()); err == nil {
-			old, needed, err = c.displaced(contents)
+			c.old, needed, err = c.displaced(contents)
 		}
 		return err
 	})
@@ -69,7 +83,35 @@ func (st *Statement) newCreation(ctx context.Context, tree *syntax.CreateTable) 
 			return nil, err
 		}
 	}
-	return c, cmp.Or(checkExternalProperty(c.kind, tree.Properties), c.checkRoom(ctx, old))
+	if c.format, err = c.formatOf(ctx, where); err != nil {
+		return nil, err
+	}
+	if c.old != nil && c.old.Format == catalog.Delta {
+		return c, c.placeOverOld(where)
+	}
+	c.fills = tree.Query != nil && !lake.IsFormat(c.format)
+	return c, cmp.Or(checkExternalProperty(c.kind, tree.Properties), c.checkRoom(ctx, c.old))
+}
+
+// formatOf returns the format that the statement names, or else that of a log which it copies or finds, or the default if that keeps one.
+func (c creation) formatOf(ctx context.Context, where catalog.Storage) (format string, err error) {
+	switch {
+	case where.Format != "":
+		return where.Format, nil
+	case c.tree.Like != nil:
+		model, err := bind.Table(c.Env(ctx), c.tree.Like)
+		if err != nil || model.IsLastingTable() && !model.KeepsLog() && model.Name != nil {
+			return "", err
+		} else if model.IsLastingTable() && model.KeepsLog() {
+			return model.Format, nil
+		}
+	case c.kind == catalog.KindExternal && c.tree.Query == nil:
+		format, err = lake.FormatAt(ctx, c.warehouse().Store(), c.location)
+	}
+	if format == "" && lake.IsFormat(c.settings.DefaultFormat) {
+		format = c.settings.DefaultFormat
+	}
+	return format, err
 }
 
 // checkRoom refuses to mix a query's rows, or those of a managed table, with files that are there already.
@@ -78,11 +120,13 @@ func (c creation) checkRoom(ctx context.Context, old *catalog.Table) error {
 		return nil
 	} else if c.kind == catalog.KindManaged {
 		return c.warehouse().CheckVacant(ctx, c.name, c.location)
-	} else if c.tree.Query == nil {
+	} else if !c.fills {
 		return nil
 	}
 	found, err := c.warehouse().Store().OccupancyOf(ctx, c.location)
-	if found == storage.Occupied {
+	if found == storage.Occupied && c.format == catalog.Delta {
+		return c.locationNotEmpty()
+	} else if found == storage.Occupied {
 		return fmt.Errorf("CREATE TABLE AS needs an empty LOCATION, and %s is not: to replace its rows, create the table and then INSERT OVERWRITE", c.location)
 	}
 	return err
@@ -105,10 +149,7 @@ func (c creation) withoutRows(ctx context.Context) error {
 	if err := c.check(ctx, t); err != nil {
 		return err
 	}
-	err = c.warehouse().Change(ctx, func(change *warehouse.Change) error {
-		_, err := c.put(ctx, change, t)
-		return err
-	})
+	err = c.giveName(ctx, t)
 	if err == nil && t.PartitionColumns > 0 && c.warehouse().HasPartitionFolders(ctx, t) {
 		c.warnAt(c.tree.Pos(), fmt.Sprintf("as in Spark, %s has no partitions, and so no rows, until MSCK REPAIR TABLE %[1]s adds those in its folder", c.tree.Name))
 	}
@@ -138,8 +179,14 @@ func (c creation) displaced(contents warehouse.Contents) (old *catalog.Table, ne
 		return nil, false, err
 	case old != nil && (!c.tree.Replace || !old.IsLastingTable()):
 		return nil, false, alreadyExists(c.name, c.tree.Name.Pos())
+	case old == nil && c.tree.MustExist:
+		return nil, false, c.nothingToReplace()
 	}
 	return old, true, nil
+}
+
+func (c creation) nothingToReplace() error {
+	return diag.TableOrViewNotFound.With(diag.Parts(c.tree.Name.Parts)).At(c.tree.Name.Pos(), "there is no table %s to replace: write CREATE OR REPLACE TABLE", c.tree.Name)
 }
 
 // put adds the table and returns it, or returns nil if another statement has made it meanwhile and this one allows for that.
@@ -147,6 +194,8 @@ func (c creation) put(ctx context.Context, change *warehouse.Change, t *catalog.
 	old, needed, err := c.displaced(change.Contents)
 	if !needed {
 		return nil, err
+	} else if old != nil && old.Format == catalog.Delta {
+		return nil, fmt.Errorf("another statement made the Delta table %s while this one ran, and replacing it would lose its history: run this one again", c.name)
 	}
 	if _, err := c.databaseToFill(change, c.name[0], c.tree.Name.Pos()); err != nil {
 		return nil, err

@@ -64,17 +64,21 @@ func (st *Statement) described(ctx context.Context, t *catalog.Table, at *syntax
 		err = t.Fault
 	case t.Kind == catalog.KindView:
 		t, err = bind.EvolvedView(st.Env(ctx), t, at)
-	case t.ID == "":
-		t, err = st.asOpened(ctx, *t, at)
+	case t.ID == "" || t.KeepsLog():
+		opened, err := st.asOpened(ctx, *t, at)
+		return opened, diag.Place(at.Pos(), err)
 	}
 	return describe.Of(t, st.Settings()), diag.Place(at.Pos(), err)
 }
 
-// asOpened describes a table that no warehouse has.
-func (st *Statement) asOpened(ctx context.Context, t catalog.Table, at *syntax.Name) (*catalog.Table, error) {
+// asOpened describes a table whose columns no warehouse has.
+func (st *Statement) asOpened(ctx context.Context, t catalog.Table, at *syntax.Name) (describe.Table, error) {
+	if t.Source == nil { // as a database's listing gives it
+		t.Source = st.warehouse().SourceOf(&t)
+	}
 	rows, err := t.Source.Open(ctx, st.Settings())
 	if err != nil {
-		return nil, err
+		return describe.Table{}, err
 	}
 	declared := t.Columns
 	t.Columns = slices.Clone(rows.Schema())
@@ -86,11 +90,17 @@ func (st *Statement) asOpened(ctx context.Context, t catalog.Table, at *syntax.N
 	if t.Name == nil {
 		t.Name, t.Temporary, t.Given = at.Parts, true, true
 	}
-	if files, ok := rows.(*source.Table); ok {
-		t.Format, t.PartitionColumns = files.Layout()
+	var logged catalog.Definition
+	switch rows := rows.(type) {
+	case *source.Table:
+		t.Format, t.PartitionColumns = rows.Layout()
 		t.Location = storage.Absolute(t.Location)
+	case catalog.Logged:
+		logged = rows.Definition()
+		t.Columns, t.Properties, t.Comment = logged.Columns, withChecks(logged), cmp.Or(t.Comment, logged.Comment)
+		t.Format, t.Location = rows.Version().Format, storage.Absolute(t.Location)
 	}
-	return &t, nil
+	return describe.Of(&t, st.Settings()).PartitionedBy(logged.PartitionBy), nil
 }
 
 // columnIndex returns where the column of a name is, or -1.

@@ -34,7 +34,7 @@ func (st *Statement) rehearseAnalyze(ctx context.Context, tree *syntax.Analyze) 
 }
 
 func (st *Statement) analyzeOne(ctx context.Context, tree *syntax.Analyze) error {
-	if t, _ := st.findTable(ctx, tree.Table); st.session.isGuessed(t) {
+	if t, _ := st.findTable(ctx, tree.Table); st.session.isGuessed(t) && !t.KeepsLog() {
 		return diag.Place(tree.Pos(), st.analyzeGuess(ctx, t, tree))
 	}
 	return st.analyze(ctx, tree)

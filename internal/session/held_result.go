@@ -33,5 +33,6 @@ func (r *Result) Hold(ctx context.Context) (held *Result, release func() error, 
 		}
 		return nil
 	})
+	held.scope = r.scope
 	return held, dir.Close, nil
 }

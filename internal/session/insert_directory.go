@@ -55,6 +55,8 @@ func (st *Statement) directoryOf(tree *syntax.InsertDirectory) (target sink.Dire
 	options := sink.Options{Settings: where.Options, Store: st.session.store}
 	if options.Format, err = sink.ParseFormat(where.Format); err != nil {
 		return target, err
+	} else if options.Format == sink.Delta {
+		return target, errors.New("INSERT OVERWRITE DIRECTORY cannot write a Delta table, here or in Spark: write CREATE OR REPLACE TABLE delta.`path` AS")
 	}
 	for _, column := range tree.PartitionedBy {
 		options.PartitionBy = append(options.PartitionBy, column.Name)

@@ -89,11 +89,16 @@ func (st *Statement) bind(ctx context.Context, tree syntax.Statement) (*logical.
 }
 
 func (st *Statement) query(ctx context.Context, tree *syntax.Query) (*Result, error) {
-	query, err := st.bind(ctx, tree)
+	env := st.Env(ctx)
+	query, err := bind.Query(env, tree)
 	if err != nil {
 		return nil, err
 	}
-	return st.resultOf(ctx, query)
+	result, err := st.resultOf(ctx, query)
+	if err == nil {
+		result.query, result.scope = query, env.Catalog
+	}
+	return result, err
 }
 
 // resultOf plans a query, and returns a result that runs it when it is read.
@@ -108,13 +113,17 @@ func (st *Statement) resultOf(ctx context.Context, query *logical.Query) (*Resul
 	for _, hint := range explain.Warnings(plan) {
 		st.warnAt(hint.Pos, fmt.Sprintf("the hint %s is ignored: %s", hint.Text, hint.Reason))
 	}
+	return st.resultOfPlan(query, plan), nil
+}
+
+func (st *Statement) resultOfPlan(query *logical.Query, plan *physical.Plan) *Result {
 	return st.NewResult(derive.Fields(query, st.Settings()), func(ctx context.Context, emit func(*vector.Batch) error) error {
 		run, err := st.runPlan(ctx, query, plan, false, emit)
 		for _, change := range run.profile.Switches() {
 			st.session.options.Note(change)
 		}
 		return err
-	}), nil
+	})
 }
 
 // listPartitions has a plan read its tables as they are now, however much later it runs.

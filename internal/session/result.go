@@ -7,6 +7,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/table/sink"
 )
 
@@ -21,7 +22,10 @@ type Result struct {
 	SaveInPlace func(ctx context.Context, path string, options sink.Options) (saved bool, err error)
 
 	statement *Statement
-	read      func(ctx context.Context, emit func(*vector.Batch) error) error
+	// query gives the rows, unless it is nil. scope, which may be nil too, has the tables that they come from.
+	query *logical.Query
+	scope *catalog.Scope
+	read  func(ctx context.Context, emit func(*vector.Batch) error) error
 }
 
 // NewResult returns a result whose rows read emits.
@@ -59,11 +63,14 @@ func (st *Statement) withSpelling(options sink.Options) sink.Options {
 	return options
 }
 
-// Save writes the rows to a file or a folder, as sink.Create does.
+// Save writes the rows to a file or a folder, as sink.Create does, or to a Delta table.
 func (r *Result) Save(ctx context.Context, path string, options sink.Options) error {
 	options = r.WithSettings(options)
 	session := r.statement.session
 	options.Store, options.Workers, options.Memory = session.store, session.options.Threads, session.options.Memory
+	if r.savesDelta(ctx, path, options) {
+		return r.statement.guard(ctx, func() error { return r.saveDelta(ctx, path, options) })
+	}
 	options, err := options.WithMode(r.statement.settings.DynamicOverwrite, "")
 	if err != nil {
 		return err

@@ -67,6 +67,8 @@ func propertyRows(t describe.Table, key *string) (rows [][]string) {
 func (st *Statement) showPartitions(ctx context.Context, t *catalog.Table, tree *syntax.Show) (*Result, error) {
 	if !t.IsLastingTable() && !t.Given {
 		return nil, diag.ExpectTableNotView.With("SHOW PARTITIONS", fullName(t)).At(tree.Table.Pos(), "%s is a view, which has no partitions", tree.Table)
+	} else if t.KeepsLog() {
+		return nil, diag.Place(tree.Table.Pos(), noPartitionStatements(t))
 	} else if t.PartitionColumns == 0 {
 		return nil, diag.PartitionSchemaIsEmpty.With(fullName(t)).At(tree.Table.Pos(), "%s is not partitioned", tree.Table)
 	}
@@ -86,6 +88,11 @@ func (st *Statement) showPartitions(ctx context.Context, t *catalog.Table, tree 
 	return st.lines("partition", names), nil
 }
 
+func noPartitionStatements(t *catalog.Table) error {
+	return diag.PartitionManagementUnsupported.With(fullName(t)).Errorf(
+		"statements about partitions are not supported for the %s table %s, here or in Spark: its partitions are those of its rows, which SELECT DISTINCT lists", t.Format, nameOrPath(t))
+}
+
 // partitionsOf lists the partitions that match. No catalog has those of a given table, so its rows or its catalog file tell.
 func (st *Statement) partitionsOf(ctx context.Context, t *catalog.Table, spec catalog.PartitionSpec) ([]catalog.Partition, error) {
 	if described, ok := t.Source.(*catalog.Unreachable); ok && described.ListsPartitions() {
@@ -100,6 +107,8 @@ func (st *Statement) partitionsOf(ctx context.Context, t *catalog.Table, spec ca
 func (st *Statement) namedPartition(ctx context.Context, t *catalog.Table, clause *syntax.PartitionSpec) (*catalog.Partition, error) {
 	if clause == nil {
 		return nil, nil
+	} else if t.KeepsLog() {
+		return nil, diag.Place(clause.Pos(), noPartitionStatements(t))
 	}
 	spec, err := bind.WholePartitionSpec(st.Env(ctx), t, clause)
 	if err != nil {

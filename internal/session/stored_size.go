@@ -15,7 +15,7 @@ func (st *Statement) restoreSize(ctx context.Context, name catalog.Identifier) {
 		return
 	}
 	t, err := st.warehouse().Lookup(ctx, name, st.Viewpoint())
-	if err == nil && t != nil && t.Analysis == nil {
+	if err == nil && t != nil && t.Analysis == nil && !t.KeepsLog() {
 		sized := *t
 		if err = st.measureFiles(ctx, &sized); err == nil {
 			err = st.putAnalyzed(ctx, sized)

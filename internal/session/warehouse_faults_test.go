@@ -67,7 +67,7 @@ func stateOf(t *testing.T, root string, hidden bool) string {
 	check(t, err)
 	defer func() { check(t, s.Close()) }()
 	var state []string
-	for _, query := range []string{"SHOW DATABASES", "TABLE d.t", "SHOW PARTITIONS d.t", "TABLE d.u", "TABLE d.v", "TABLE d.new", "TABLE e", "SELECT d.f()"} {
+	for _, query := range []string{"SHOW DATABASES", "TABLE d.t", "SHOW PARTITIONS d.t", "TABLE d.u", "TABLE d.v", "TABLE d.new", "TABLE e", "TABLE d.log", "SELECT d.f()"} {
 		rows, err := rowsOf(t.Context(), s, query)
 		if slices.Sort(rows); err != nil && !strings.Contains(err.Error(), "NOT_FOUND") && !strings.Contains(err.Error(), "UNRESOLVED_ROUTINE") {
 			t.Fatalf("%s: %v", query, err)
@@ -87,7 +87,8 @@ func stateOf(t *testing.T, root string, hidden bool) string {
 
 const stocked = `CREATE DATABASE d; CREATE TABLE d.t (a INT, p INT) USING parquet PARTITIONED BY (p); INSERT INTO d.t VALUES (1, 1), (2, 2), (3, 3);
 	CREATE TABLE d.u USING csv AS SELECT 4 AS a; CREATE VIEW d.v AS SELECT 5; CREATE FUNCTION d.f() RETURNS INT RETURN 6;
-	CREATE TABLE e (a INT, p INT) USING json PARTITIONED BY (p) LOCATION 'ROOT/e'; INSERT INTO e VALUES (7, 1), (8, 2)`
+	CREATE TABLE e (a INT, p INT) USING json PARTITIONED BY (p) LOCATION 'ROOT/e'; INSERT INTO e VALUES (7, 1), (8, 2);
+	CREATE TABLE d.log USING delta AS SELECT 9 AS a`
 
 var changes = map[string]string{
 	"static overwrite":  "INSERT OVERWRITE d.t VALUES (10, 1), (11, 4)",
@@ -99,6 +100,11 @@ var changes = map[string]string{
 	"drop":              "DROP TABLE d.t",
 	"drop database":     "DROP DATABASE d CASCADE",
 	"truncate":          "TRUNCATE TABLE d.t",
+	"create delta": "CREATE TABLE d.new USING delta PARTITIONED BY (id) AS SELECT id, 1 AS a FROM range(2)",
+	"external delta": "CREATE TABLE d.new (a INT) USING delta LOCATION '../../new'",
+	"replace by delta": "CREATE OR REPLACE TABLE d.u USING delta AS TABLE d.u",
+	"rename delta": "ALTER TABLE d.log RENAME TO d.new",
+	"drop delta": "DROP TABLE d.log",
 }
 
 // Each file operation fails in turn: alone, and then as a crash, after which none succeeds.

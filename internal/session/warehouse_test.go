@@ -92,7 +92,7 @@ func TestAPlannedQueryKeepsItsRows(t *testing.T) {
 			_, err := rowsOf(t.Context(), s, "DROP DATABASE IF EXISTS d CASCADE; DROP TABLE IF EXISTS e; RESET;"+
 				strings.ReplaceAll(stocked, "ROOT", filepath.ToSlash(t.TempDir())))
 			check(t, err)
-			for st := range s.Statements("SELECT assert_true(sum(a) = 21) FROM (TABLE d.t UNION ALL TABLE e)") {
+			for st := range s.Statements("SELECT assert_true(sum(a) = 30) FROM (TABLE d.t UNION ALL TABLE e UNION ALL SELECT a, 0 FROM d.log)") {
 				result, err := st.Run(t.Context())
 				check(t, err)
 				_, err = rowsOf(t.Context(), s, change)

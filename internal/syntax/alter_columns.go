@@ -8,8 +8,8 @@ import (
 // AddColumns is ALTER TABLE ... ADD COLUMNS.
 type AddColumns struct {
 	Columns []Column
-	// Positioned says that one has FIRST or AFTER.
-	Positioned bool
+	// After has, by a column's position, the one that it is to follow, or nil for FIRST.
+	After map[int]*Name
 }
 
 // AlterColumn is ALTER TABLE ... ALTER COLUMN or CHANGE COLUMN. What stays as it is, is nil.
@@ -32,22 +32,20 @@ func (p *parser) columnAction(table *Name) (operation string, _ TableAction) {
 		p.accept("COLUMN")
 		return "ALTER COLUMN", p.alterColumn(table)
 	case p.accept("RENAME", "COLUMN"):
-		return "RENAME COLUMN", p.needsOtherCatalog("RENAME COLUMN", p.name())
+		return "RENAME COLUMN", p.renameColumn()
 	case p.accept("DROP", "COLUMN"), p.accept("DROP", "COLUMNS"):
-		if p.sees("IF", "EXISTS") {
-			return "DROP COLUMNS", p.needsOtherCatalog("DROP COLUMN", nil)
-		}
-		p.accept("(")
-		return "DROP COLUMNS", p.needsOtherCatalog("DROP COLUMN", p.name())
+		return "DROP COLUMNS", p.dropColumns()
 	case p.accept("REPLACE", "COLUMNS"):
 		return "REPLACE COLUMNS", p.needsOtherCatalog("REPLACE COLUMNS", nil)
 	case p.accept("DROP", "CONSTRAINT"):
-		return "DROP CONSTRAINT", p.needsOtherCatalog("DROP CONSTRAINT", nil)
+		return "DROP CONSTRAINT", p.dropConstraint()
+	case p.accept("DROP", "FEATURE"):
+		return "DROP FEATURE", p.needsOtherCatalog("DROP FEATURE", nil)
 	case p.accept("ADD"):
 		if !p.seesTableConstraint() {
 			p.unexpected("COLUMNS or PARTITION")
 		}
-		return "ADD CONSTRAINT", p.needsOtherCatalog("ADD CONSTRAINT", nil)
+		return "ADD CONSTRAINT", p.addConstraint()
 	}
 	p.unexpected("ADD, ALTER, DROP, RENAME, SET or UNSET, and what to change")
 	return "", nil
@@ -58,18 +56,19 @@ func (p *parser) needsOtherCatalog(feature string, column *Name) TableAction {
 	for p.peek(0).kind != tokenEnd {
 		p.take()
 	}
-	return &NeedsOtherCatalog{feature, column}
+	return &NeedsOtherCatalog{Feature: feature, Column: column}
 }
 
 func (p *parser) addColumns(table *Name) TableAction {
-	add, nested, enclosed := &AddColumns{}, false, p.accept("(")
-	add.Columns = list(p, func() Column {
+	add, nested, enclosed := &AddColumns{After: map[int]*Name{}}, false, p.accept("(")
+	for ok := true; ok; ok = p.accept(",") {
 		name := p.name()
 		nested = nested || len(name.Parts) > 1
-		column := p.alteredColumn(name, table, "ADD")
-		add.Positioned = p.columnPosition() || add.Positioned
-		return column
-	})
+		add.Columns = append(add.Columns, p.alteredColumn(name, table, "ADD"))
+		if after, given := p.columnPosition(); given {
+			add.After[len(add.Columns)-1] = after
+		}
+	}
 	if enclosed {
 		p.expect(")")
 	}
@@ -86,12 +85,12 @@ func (p *parser) alteredColumn(name, table *Name, verb string) Column {
 }
 
 // columnPosition reads FIRST or AFTER a column, if one comes next.
-func (p *parser) columnPosition() bool {
+func (p *parser) columnPosition() (after *Name, given bool) {
 	if p.accept("AFTER") {
-		p.ident()
-		return true
+		column := p.ident()
+		return &Name{Place: column.Place, Parts: []string{column.Name}}, true
 	}
-	return p.accept("FIRST")
+	return nil, p.accept("FIRST")
 }
 
 func (p *parser) alterColumn(table *Name) TableAction {
@@ -107,18 +106,20 @@ func (p *parser) alterColumn(table *Name) TableAction {
 		alter.Default = p.columnDefault()
 	case p.accept("DROP", "DEFAULT"):
 		alter.DropDefault = true
-	case p.sees("SET", "NOT", "NULL"), p.sees("DROP", "NOT", "NULL"):
-		return p.needsOtherCatalog("ALTER COLUMN ... "+p.peek(0).key+" NOT NULL", alter.Column)
+	case p.sees("SET", "NOT", "NULL"):
+		return p.needsOtherCatalog("ALTER COLUMN ... SET NOT NULL", alter.Column)
+	case p.accept("DROP", "NOT", "NULL"):
+		return p.changing("ALTER COLUMN ... DROP NOT NULL", alter.Column, &DropNotNull{alter.Column})
 	case !p.seesAny("FIRST", "AFTER"):
 		p.changeColumn(alter, table)
 	}
-	switch {
-	case p.columnPosition():
+	switch _, moves := p.columnPosition(); {
+	case moves:
 		return p.needsOtherCatalog("ALTER COLUMN ... FIRST | AFTER", alter.Column)
 	case p.sees(","):
 		return p.needsOtherCatalog("ALTER COLUMN in bulk", alter.Column)
 	case len(alter.Column.Parts) > 1:
-		return &NeedsOtherCatalog{"ALTER COLUMN with qualified column", alter.Column}
+		return &NeedsOtherCatalog{Feature: "ALTER COLUMN with qualified column", Column: alter.Column}
 	}
 	return alter
 }

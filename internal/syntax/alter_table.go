@@ -57,6 +57,8 @@ type NeedsOtherCatalog struct {
 	// Feature names it, and Column is one that it needs the table to have, or nil.
 	Feature string
 	Column  *Name
+	// Change is nil if Tenon cannot do it to a Delta table either.
+	Change DefinitionChange
 }
 
 func (*RenameTable) statement()   {}

@@ -57,5 +57,9 @@ func (p *parser) seesTableConstraint() bool {
 }
 
 func (p *parser) refuseForTable(table *Name, feature string) {
-	p.raise(p.here().At, diag.UnsupportedTableOperation.With(diag.Parts(table.Parts), feature), "a table of files does not support %s, here or in Spark", feature)
+	remedy := ""
+	if feature == "CONSTRAINT" {
+		remedy = ": a Delta table takes a CHECK by ALTER TABLE ... ADD CONSTRAINT"
+	}
+	p.raise(p.here().At, diag.UnsupportedTableOperation.With(diag.Parts(table.Parts), feature), "a table declared with %s is not supported%s", feature, remedy)
 }

@@ -13,6 +13,8 @@ type CreateTable struct {
 	Storage
 	Name                           *Name
 	Replace, IfNotExists, External bool
+	// MustExist is set, with Replace, by REPLACE TABLE.
+	MustExist bool
 	// Schema ends with the columns that PARTITIONED BY gave a type. Defaults goes by a column's position in it.
 	Schema   []types.Field
 	Defaults map[int]*Written
@@ -49,6 +51,7 @@ func (p *parser) createTable(table *CreateTable) *CreateTable {
 		parenList(p, func() Ident { return p.tableColumn(table) })
 	}
 	for seen := map[string]bool{}; ; {
+		p.refuseClone()
 		at, clause := p.here(), p.tableClause(table)
 		if clause == "" {
 			break
@@ -72,6 +75,18 @@ func (p *parser) createTable(table *CreateTable) *CreateTable {
 		p.raise(table.At, diag.ClusterByWithPartitions.With(), "a table has CLUSTER BY or PARTITIONED BY, but not both")
 	}
 	return table
+}
+
+func (p *parser) replaceTable() Statement {
+	at := p.here()
+	p.expect("REPLACE", "TABLE")
+	return p.createTable(&CreateTable{Place: at, Name: p.name(), Replace: true, MustExist: true})
+}
+
+func (p *parser) refuseClone() {
+	if p.sees("CLONE") || p.sees("SHALLOW", "CLONE") || p.sees("DEEP", "CLONE") {
+		p.fail("Delta's CLONE is not supported: copy the rows with CREATE TABLE AS")
+	}
 }
 
 // tableColumn adds a column to the table's schema.

@@ -48,6 +48,12 @@ func (p *parser) statement() Statement {
 		return &Explain{Place: at, Mode: mode, Statement: p.statement()}
 	case "CREATE":
 		return p.create()
+	case "REPLACE":
+		return p.replaceTable()
+	case "OPTIMIZE", "VACUUM", "RESTORE", "REORG", "GENERATE":
+		p.unsupported("Delta's " + p.peek(0).key + " statement")
+	case "CONVERT":
+		p.unsupported("CONVERT TO DELTA")
 	case "DROP":
 		return p.drop()
 	case "DESCRIBE", "DESC":
@@ -64,7 +70,7 @@ func (p *parser) statement() Statement {
 		return p.show()
 	case "ALTER", "BEGIN", "CALL", "COMMENT", "COMMIT",
 		"EXPORT", "GRANT", "IMPORT", "LOAD", "LOCK",
-		"REPLACE", "REVOKE", "ROLLBACK", "START", "UNLOCK":
+		"REVOKE", "ROLLBACK", "START", "UNLOCK":
 		p.unsupported("the " + p.peek(0).key + " statement")
 	}
 	p.unexpected("a statement, such as SELECT")

@@ -18,7 +18,7 @@ func (p *parser) partitionedBy(table *CreateTable) {
 			p.setBuckets(table, p.bucketTransform())
 		case p.peek(1).key == "(", p.peek(1).key == ".":
 			name := p.name()
-			p.raise(name.At, diag.UnsupportedPartitionTransform.With(name.String()), "a table of files is partitioned by whole columns or by bucket(n, column), and not by %s", name)
+			p.raise(name.At, diag.UnsupportedPartitionTransform.With(name.String()), "a table is partitioned by whole columns or by bucket(n, column), and not by %s", name)
 		case p.peek(1).isName():
 			table.PartitionedBy = append(table.PartitionedBy, p.tableColumn(table))
 		default:

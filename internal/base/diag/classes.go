@@ -404,6 +404,24 @@ var (
 	DeltaVersionNotFound         = &Class{"DELTA_VERSION_NOT_FOUND", "22003", parameters{{"userVersion", plain}, {"earliest", plain}, {"latest", plain}}}
 )
 
+// Those of statements that define a table with a log. The ones that start with DELTA are the plug-in's.
+var (
+	DeltaConstraintExists          = &Class{"DELTA_CONSTRAINT_ALREADY_EXISTS", "42710", parameters{{"constraintName", plain}, {"oldConstraint", plain}}}
+	DeltaNoSuchConstraint          = &Class{"DELTA_CONSTRAINT_DOES_NOT_EXIST", "42704", parameters{{"constraintName", plain}, {"tableName", name}}}
+	DeltaExternalWithoutSchema     = &Class{"DELTA_CREATE_EXTERNAL_TABLE_WITHOUT_SCHEMA", "42601", parameters{{"tableName", name}, {"path", plain}}}
+	DeltaExternalWithoutLog        = &Class{"DELTA_CREATE_EXTERNAL_TABLE_WITHOUT_TXN_LOG", "42K03", parameters{{"tableName", name}, {"path", plain}, {"logPath", plain}}}
+	DeltaDifferentSchema           = &Class{"DELTA_CREATE_TABLE_SCHEME_MISMATCH", "42KD7", parameters{{"path", plain}, {"specifiedSchema", plain}, {"existingSchema", plain}, {"schemaDifferences", plain}}}
+	DeltaDifferentPartitioning     = &Class{"DELTA_CREATE_TABLE_WITH_DIFFERENT_PARTITIONING", "42KD7", parameters{{"path", plain}, {"specifiedColumns", plain}, {"existingColumns", plain}}}
+	DeltaDifferentProperties       = &Class{"DELTA_CREATE_TABLE_WITH_DIFFERENT_PROPERTY", "42KD7", parameters{{"path", plain}, {"specifiedProperties", plain}, {"existingProperties", plain}}}
+	DeltaLocationNotEmpty          = &Class{"DELTA_CREATE_TABLE_WITH_NON_EMPTY_LOCATION", "42601", parameters{{"tableId", name}, {"tableLocation", plain}}}
+	DeltaCannotMergeFields         = &Class{"DELTA_FAILED_TO_MERGE_FIELDS", "22005", parameters{{"currentField", plain}, {"updateField", plain}}}
+	DeltaNewCheckViolated          = &Class{"DELTA_NEW_CHECK_CONSTRAINT_VIOLATION", "23512", parameters{{"numRows", plain}, {"tableName", name}, {"checkConstraint", plain}}}
+	DeltaOperationNotAllowed       = &Class{"DELTA_OPERATION_NOT_ALLOWED", "0AKDC", parameters{{"operation", plain}}}
+	DeltaPathExists                = &Class{"DELTA_PATH_EXISTS", "42K04", parameters{{"path", plain}}}
+	PartitionManagementUnsupported = &Class{"INVALID_PARTITION_OPERATION.PARTITION_MANAGEMENT_IS_UNSUPPORTED", "42601", parameters{{"name", name}}}
+	NotSupportedForV2Table         = &Class{"NOT_SUPPORTED_COMMAND_FOR_V2_TABLE", "0A000", parameters{{"cmd", plain}}}
+)
+
 // Spark has only a numbered placeholder for each of these, so the names and the states are Tenon's.
 var (
 	NestedGenerator                 = &Class{"UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "42K0E", parameters{{"expression", quoted}}}

@@ -47,6 +47,8 @@ func (t Table) Create(serde bool) string {
 		t.createView(&s)
 	case serde:
 		t.createHiveTable(&s)
+	case t.Format == catalog.Iceberg:
+		t.nameIcebergTable(&s)
 	default:
 		t.createTable(&s)
 	}
@@ -72,6 +74,15 @@ func (t Table) createTable(s *statement) {
 	t.layout(s)
 	s.text("COMMENT", t.Comment)
 	t.locationAndProperties(s)
+}
+
+// nameIcebergTable leaves out what the table's metadata has, which no statement may set.
+func (t Table) nameIcebergTable(s *statement) {
+	s.block("CREATE TABLE "+dotted(t.Name), each(t.Columns, func(f types.Field) string { return name(f.Name) + " " + typeSQL(f.Type) + notNull(f) }))
+	s.line("USING %s", t.Format)
+	s.entries("OPTIONS", Entries(t.Options, t.settings))
+	s.text("COMMENT", t.Comment)
+	s.text("LOCATION", Location(t.Location))
 }
 
 func (t Table) createHiveTable(s *statement) {

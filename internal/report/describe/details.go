@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,10 +21,29 @@ import (
 type Table struct {
 	*catalog.Table
 	settings *conf.Settings
+	// partitionBy names the partition columns of a table with a log, which need not be its last.
+	partitionBy []string
 }
 
 // Of readies a description for spelling.
-func Of(t *catalog.Table, settings *conf.Settings) Table { return Table{t, settings} }
+func Of(t *catalog.Table, settings *conf.Settings) Table { return Table{Table: t, settings: settings} }
+
+// PartitionedBy returns the description with the partition columns that a log names.
+func (t Table) PartitionedBy(columns []string) Table {
+	t.partitionBy = columns
+	return t
+}
+
+// PartitionFields returns the columns that partition the table.
+func (t Table) PartitionFields() []types.Field {
+	fields := slices.Clip(t.Table.PartitionFields())
+	for _, column := range t.partitionBy {
+		if at := slices.Index(types.Names(t.Columns), column); at >= 0 {
+			fields = append(fields, t.Columns[at])
+		}
+	}
+	return fields
+}
 
 // detail is a line of a description, with its value as text and for JSON.
 type detail struct {
@@ -203,7 +223,7 @@ func (t Table) Information(p *catalog.Partition) string {
 	if p != nil {
 		d = t.partition(p)
 	} else {
-		if d = append(t.identity(), t.details()...); t.PartitionColumns > 0 {
+		if d = append(t.identity(), t.details()...); len(t.PartitionFields()) > 0 {
 			d.names("Partition Columns", types.Names(t.PartitionFields()))
 		}
 		d.text("Schema", "root\n"+schemaTree(types.Struct(t.Columns...), " |"))

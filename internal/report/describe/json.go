@@ -61,7 +61,7 @@ func (t Table) JSON(p *catalog.Partition) string {
 	if p != nil {
 		d = t.partition(p)
 	}
-	if d = append(d, t.details()...); t.PartitionColumns > 0 {
+	if d = append(d, t.details()...); len(t.PartitionFields()) > 0 {
 		d.names("Partition Columns", types.Names(t.PartitionFields()))
 	}
 	for _, line := range d {

@@ -46,7 +46,7 @@ func Columns(fields []types.Field) (rows Rows) {
 // Rows describes the table, or with extended one of its partitions unless p is nil.
 func (t Table) Rows(extended bool, p *catalog.Partition) Rows {
 	rows := Columns(t.Columns)
-	if t.Temporary && (!t.Given || !extended) {
+	if t.Temporary && (!t.Given || !extended && !t.KeepsLog()) {
 		return rows
 	}
 	rows.keyColumns("# Partition Information", t.PartitionFields())

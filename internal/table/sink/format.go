@@ -2,6 +2,7 @@ package sink
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -24,13 +25,14 @@ const (
 	Parquet     Format = "parquet"
 	Arrow       Format = "arrow"  // the IPC file format
 	ArrowStream Format = "arrows" // the IPC stream format
+	Delta       Format = "delta"  // a table, which package delta writes
 )
 
 // Formats returns the names of the formats.
 func Formats() []string {
 	return []string{
 		string(Table), string(SparkSQL), string(CSV), string(TSV), string(Excel),
-		string(JSON), string(Parquet), string(Arrow), string(ArrowStream),
+		string(JSON), string(Parquet), string(Arrow), string(ArrowStream), string(Delta),
 	}
 }
 
@@ -41,6 +43,8 @@ func ParseFormat(name string) (Format, error) {
 		return JSON, nil
 	case "feather", "ipc":
 		return Arrow, nil
+	case "iceberg":
+		return "", errors.New("writing Iceberg is not supported: write delta or parquet")
 	default:
 		if slices.Contains(Formats(), lower) {
 			return Format(lower), nil
@@ -95,6 +99,12 @@ func formatOfName(path string) (_ Format, ok bool) {
 	name, _ := splitCompression(path)
 	named, err := ParseFormat(strings.TrimPrefix(filepath.Ext(name), "."))
 	return named, err == nil
+}
+
+// NamesDelta reports whether the format, or without one the path's ending, is Delta.
+func (o Options) NamesDelta(path string) bool {
+	named, _ := formatOfName(path)
+	return cmp.Or(o.Format, named) == Delta
 }
 
 // forPath fills in the format and the compression that a path's ending names.

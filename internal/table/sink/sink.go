@@ -101,7 +101,9 @@ func New(w io.Writer, schema []types.Field, o Options) (catalog.Writer, error) {
 
 func newStream(w io.Writer, schema []types.Field, o Options) (*stream, error) {
 	o.Zone = cmp.Or(o.Zone, time.UTC)
-	if err := o.checkSettings(); err != nil {
+	if o.Format == Delta {
+		return nil, errors.New("a Delta table is a folder, so it cannot be printed: name one with -o")
+	} else if err := o.checkSettings(); err != nil {
 		return nil, err
 	}
 	s := &stream{leaves: countLeaves(types.Of(schema)), pieceBytes: vector.BatchBytes}

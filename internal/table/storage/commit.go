@@ -48,6 +48,7 @@ type commit struct {
 	on   volumes
 	// steps are local and clean, and objects is what happens in S3.
 	steps   []editStep
+	owned   ownedLogs
 	objects objectChanges
 	stages  []*Stage
 	// trash has the folders, all named trashName, that hold what has been deleted, and deleted counts that.

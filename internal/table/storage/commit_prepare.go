@@ -31,6 +31,7 @@ func cleanPath(name string) (string, error) {
 // prepare checks an edit, and turns it into steps that are each one rename, and changes to objects.
 func (c *commit) prepare(edit *Edit) (err error) {
 	steps := slices.Clone(edit.steps)
+	c.owned = edit.owned
 	for i, step := range steps {
 		var other error
 		steps[i].from, err = cleanPath(step.from)
@@ -91,12 +92,12 @@ func (c *commit) guard(steps []editStep) error {
 		if err := vital.check(step.from); err != nil {
 			return failure("remove", step.from, err)
 		}
-		if err := refuseLog(c.store.TableLogBelow(c.ctx, step.from)); err != nil {
+		if err := refuseLog(c.store.tableLogBelow(c.ctx, step.from, c.owned)); err != nil {
 			return err
 		}
 	}
 	slices.Sort(changed)
-	return refuseLog(c.store.TableLogAround(c.ctx, worthProbing(slices.Compact(changed))...))
+	return refuseLog(c.store.tableLogAround(c.ctx, worthProbing(slices.Compact(changed)), c.owned))
 }
 
 func refuseLog(log *TableLog, err error) error {

@@ -85,7 +85,7 @@ func (c *commit) deleteObjects(path string) error {
 		maps.DeleteFunc(c.objects.uploads, func(to string, _ File) bool { return to == path || strings.HasPrefix(to, path+"/") })
 	}
 	for _, file := range files {
-		if log := TableLogNamed(file.Path); log != nil {
+		if log := TableLogNamed(file.Path); log != nil && !c.owned.has(log.Folder) {
 			return log.Refusal()
 		}
 		c.objects.doomed[file.Path] = file

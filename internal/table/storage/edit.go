@@ -6,7 +6,23 @@ import (
 )
 
 // Edit is changes to files and folders, in order, that Site.Change makes all or none of. The zero value is empty.
-type Edit struct{ steps []editStep }
+type Edit struct {
+	steps []editStep
+	owned ownedLogs
+}
+
+// ownedLogs has the canonical folders whose logs do not stop an edit.
+type ownedLogs map[string]bool
+
+func (o ownedLogs) has(folder string) bool { return len(o) > 0 && o[Canonical(folder)] }
+
+// Own lets the edit move or delete the table whose log is directly in a folder. Logs above and below that still stop it.
+func (e *Edit) Own(folder string) {
+	if e.owned == nil {
+		e.owned = ownedLogs{}
+	}
+	e.owned[Canonical(folder)] = true
+}
 
 // editStep moves from to to. With no to it deletes, and with no from it makes a folder.
 type editStep struct{ from, to string }

@@ -87,3 +87,28 @@ func TestTablesInS3(t *testing.T) {
 		t.Errorf("only the external table's two files and its marker must be left: %v", slices.Collect(maps.Keys(m.objects)))
 	}
 }
+
+func TestDeltaTablesOfTheWarehouseInS3(t *testing.T) {
+	m := startMockS3(t)
+	engine, err := tenon.Open(tenon.Options{Warehouse: t.TempDir()})
+	must(t, err)
+	defer func() { must(t, engine.Close()) }()
+	for _, step := range []struct {
+		script string
+		sum    int
+	}{
+		{"CREATE TABLE t USING delta PARTITIONED BY (p) LOCATION 'R/external' AS VALUES (1, 1), (2, 2) AS v(p, a)", 3},
+		{"ALTER TABLE t ADD CONSTRAINT positive CHECK (a > 0); DROP TABLE t; CREATE TABLE t LOCATION 'R/external'", 3},
+		{"CREATE DATABASE d LOCATION 'R/d'; CREATE TABLE d.u USING delta AS TABLE t; DROP TABLE t; USE d; ALTER TABLE u RENAME TO t", 3},
+		{"CREATE OR REPLACE TABLE t USING delta AS SELECT 10 * a AS a FROM t", 30},
+		{"DROP TABLE t; CREATE TABLE t (a INT) USING delta; INSERT INTO t VALUES (7)", 7},
+	} {
+		must(t, engine.Exec(t.Context(), strings.ReplaceAll(step.script, "'R/", "'"+lake+"/")))
+		must(t, engine.Exec(t.Context(), "SELECT assert_true(sum(a) = ?) FROM t", step.sum))
+	}
+	must(t, engine.Exec(t.Context(), "DROP DATABASE d CASCADE"))
+	left := slices.Collect(maps.Keys(m.objects))
+	if len(left) < 4 || slices.ContainsFunc(left, func(key string) bool { return !strings.Contains(key, "/external/") }) {
+		t.Errorf("only the external table's two files and its log must be left: %v", left)
+	}
+}

@@ -70,6 +70,10 @@ func (l TableLog) in(folder string) *TableLog {
 // TableLogAround returns a log that is directly in one of the paths or in a folder above one, or nil.
 // A path need not exist, and is no glob. Each folder is examined once, and one that the user may not list is passed over.
 func (s *Store) TableLogAround(ctx context.Context, paths ...string) (*TableLog, error) {
+	return s.tableLogAround(ctx, paths, nil)
+}
+
+func (s *Store) tableLogAround(ctx context.Context, paths []string, except ownedLogs) (*TableLog, error) {
 	var folders []string
 	seen := map[string]bool{}
 	for _, path := range paths {
@@ -99,7 +103,7 @@ func (s *Store) TableLogAround(ctx context.Context, paths ...string) (*TableLog,
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(found, func(log *TableLog) bool { return log != nil }); i >= 0 {
+	if i := slices.IndexFunc(found, func(log *TableLog) bool { return log != nil && !except.has(log.Folder) }); i >= 0 {
 		return found[i], nil
 	}
 	return nil, nil
@@ -155,15 +159,19 @@ func (s *Store) remoteLogExists(ctx context.Context, log *TableLog) (bool, error
 
 // TableLogBelow returns a log at any depth of a folder, or nil. It follows no link inside the folder.
 func (s *Store) TableLogBelow(ctx context.Context, folder string) (*TableLog, error) {
+	return s.tableLogBelow(ctx, folder, nil)
+}
+
+func (s *Store) tableLogBelow(ctx context.Context, folder string, except ownedLogs) (*TableLog, error) {
 	find := localLogBelow
 	if IsRemote(folder) {
 		find = s.remoteLogBelow
 	}
-	log, err := find(ctx, folder)
+	log, err := find(ctx, folder, except)
 	return log, failure("list", folder, err)
 }
 
-func localLogBelow(ctx context.Context, folder string) (found *TableLog, err error) {
+func localLogBelow(ctx context.Context, folder string, except ownedLogs) (found *TableLog, err error) {
 	if folder, err = localPath(folder); err != nil {
 		return nil, err
 	}
@@ -175,7 +183,7 @@ func localLogBelow(ctx context.Context, folder string) (found *TableLog, err err
 			return err
 		}
 		for _, log := range tableLogs {
-			if err == nil && entry.Name() == log.Name && localLogExists(log.in(filepath.Dir(path))) {
+			if err == nil && entry.Name() == log.Name && localLogExists(log.in(filepath.Dir(path))) && !except.has(filepath.Dir(path)) {
 				found = log.in(filepath.Dir(path))
 				return fs.SkipAll
 			}
@@ -185,7 +193,7 @@ func localLogBelow(ctx context.Context, folder string) (found *TableLog, err err
 	return found, err
 }
 
-func (s *Store) remoteLogBelow(ctx context.Context, folder string) (*TableLog, error) {
+func (s *Store) remoteLogBelow(ctx context.Context, folder string, except ownedLogs) (*TableLog, error) {
 	o, err := s.objectAt(ctx, folder)
 	if err != nil {
 		return nil, err
@@ -194,7 +202,7 @@ func (s *Store) remoteLogBelow(ctx context.Context, folder string) (*TableLog, e
 		if err != nil {
 			return nil, err
 		}
-		if log := TableLogNamed(o.root + found.key); log != nil {
+		if log := TableLogNamed(o.root + found.key); log != nil && !except.has(log.Folder) {
 			return log, nil
 		}
 	}

@@ -22,7 +22,9 @@ func (w *Warehouse) Lookup(ctx context.Context, name catalog.Identifier, from ca
 		return table, err
 	}
 	readable := *table
-	if readable.Source == nil {
+	if readable.Source == nil && table.KeepsLog() {
+		readable.Source = w.SourceOf(table)
+	} else if readable.Source == nil {
 		readable.Source = tableSource{w, sighting{table, edition}}
 	}
 	return &readable, err

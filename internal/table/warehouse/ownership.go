@@ -108,6 +108,7 @@ func (c *Change) DropTable(ctx context.Context, t *catalog.Table) error {
 	if c.RemoveTable(t.Name); t.Kind != catalog.KindManaged {
 		return nil
 	}
+	c.ownLog(t)
 	return c.discard(ctx, t, t.Location, nil)
 }
 

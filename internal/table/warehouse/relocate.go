@@ -17,6 +17,7 @@ func (c *Change) Rename(ctx context.Context, t catalog.Table, name catalog.Ident
 		if err := cmp.Or(c.warehouse.CheckVacant(ctx, name, folder), c.checkUnowned(ctx, &t, folder)); err != nil {
 			return err
 		}
+		c.ownLog(&t)
 		if err := c.move(ctx, &t, t.Location, folder); err != nil {
 			return err
 		}

@@ -158,16 +158,16 @@ const FormatPackage = "org.apache.spark.sql."
 // The formats of USING. Tenon reads and writes the first; Spark has the others too.
 var (
 	tableFormats = []string{"parquet", "csv", "tsv", "json", "jsonl", "ndjson", "arrow", "arrows", "feather", "ipc"}
-	otherFormats = []string{"orc", "avro", "xml", "text", "binaryfile", "hive", "delta", "iceberg", "hudi", "jdbc"}
+	otherFormats = []string{"orc", "avro", "xml", "text", "binaryfile", "hive", "hudi", "jdbc"}
 )
 
 // TableFormat returns the format that a lower-case name after USING stands for.
 func TableFormat(using string) (string, error) {
 	switch name := strings.TrimPrefix(using, FormatPackage); {
-	case slices.Contains(tableFormats, name):
+	case slices.Contains(tableFormats, name), using == catalog.Delta, using == catalog.Iceberg:
 		return name, nil
 	case slices.Contains(otherFormats, name):
-		return "", fmt.Errorf("a table USING %s is not supported: the formats are parquet, csv, json and arrow", name)
+		return "", fmt.Errorf("a table USING %s is not supported: the formats are parquet, csv, json, arrow, delta and iceberg", name)
 	}
 	return "", diag.DataSourceNotFound.With(using).Errorf("there is no format named %s", cmp.Or(using, "''"))
 }

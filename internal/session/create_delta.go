@@ -1,0 +1,199 @@
+package session
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/table/delta"
+	"github.com/tenon-sql/tenon/internal/table/storage"
+	"github.com/tenon-sql/tenon/internal/table/warehouse"
+)
+
+// deltaCreation is a creation USING delta that has been bound.
+type deltaCreation struct {
+	creation
+	bind.NewLogged
+	scope *catalog.Scope
+}
+
+func (c creation) deltaTable(ctx context.Context) error {
+	env := c.Env(ctx)
+	bound, err := bind.CreateLogged(env, c.tree)
+	if err != nil {
+		return err
+	}
+	d := deltaCreation{c, bound, env.Catalog}
+	isNamedAlready := c.old != nil && c.old.Format == catalog.Delta
+	if c.kind == catalog.KindManaged && !isNamedAlready {
+		return d.start(ctx)
+	}
+	previous, err := c.deltaAt(ctx, c.location, env.Catalog)
+	switch {
+	case errors.Is(err, delta.ErrNoTable) && !isNamedAlready:
+		return d.start(ctx)
+	case err != nil:
+		return err
+	case c.name == nil && c.tree.IfNotExists:
+		return nil
+	case c.name == nil && !c.tree.Replace:
+		return alreadyExists(c.tree.Name.Parts, c.tree.Name.Pos())
+	case c.tree.Replace && d.Columns == nil:
+		return errors.New("replacing a Delta table needs its columns or a query")
+	case isNamedAlready:
+		return d.commit(ctx, c.location, previous)
+	case c.tree.MustExist, c.tree.Replace && d.Rows != nil:
+		return d.commitAndName(ctx, previous)
+	case d.Rows != nil:
+		return diag.DeltaLocationNotEmpty.With(diag.Parts(c.tree.Name.Parts), c.location).Errorf(
+			"%s is a Delta table already: add OR REPLACE to replace its rows, or leave out the query to keep them", c.location)
+	}
+	return d.adopt(ctx, previous.Definition())
+}
+
+// deltaAt returns the version of the table in a folder on which a statement builds: the one that it has read, or else the latest.
+func (st *Statement) deltaAt(ctx context.Context, folder string, scope *catalog.Scope) (*delta.Snapshot, error) {
+	var read *delta.Snapshot
+	for t := range scope.Opened() {
+		// A table's options may pick an old version.
+		if t.Location == "" || len(t.Options) > 0 || storage.Canonical(storage.Absolute(t.Location)) != storage.Canonical(folder) {
+			continue
+		}
+		rows, _ := scope.Open(ctx, t)
+		if version, ok := rows.(*delta.Snapshot); ok && (read == nil || version.Version().ID < read.Version().ID) {
+			read = version
+		}
+	}
+	if read != nil {
+		return read, nil
+	}
+	return delta.Open(ctx, st.warehouse().SpecOf(catalog.Storage{Format: catalog.Delta, Location: folder}), st.Settings())
+}
+
+// start makes a table where there is no log.
+func (d deltaCreation) start(ctx context.Context) error {
+	found := storage.Absent
+	if d.kind == catalog.KindExternal {
+		var err error
+		if found, err = d.warehouse().Store().OccupancyOf(ctx, d.location); err != nil {
+			return err
+		}
+	}
+	switch name := diag.Parts(d.tree.Name.Parts); {
+	case d.name == nil && d.tree.MustExist:
+		return d.nothingToReplace()
+	case d.Columns != nil:
+	case d.kind == catalog.KindManaged:
+		return diag.UnableToInferSchema.With(d.format).Errorf("a table needs columns, a query or a location")
+	case found == storage.Occupied:
+		return diag.DeltaExternalWithoutLog.With(name, d.location, storage.Join(d.location, storage.DeltaLog)).Errorf("%s holds files, but no Delta table's log", d.location)
+	default:
+		return diag.DeltaExternalWithoutSchema.With(name, d.location).Errorf("the table lists no columns, and there is no Delta table at %s to take them from", d.location)
+	}
+	// Only a commit's put-if-absent keeps two makers of one table apart in S3, where a stage cannot move in one step.
+	if d.kind == catalog.KindManaged || d.name != nil && found != storage.Occupied && !storage.IsRemote(d.location) {
+		return d.stage(ctx)
+	}
+	if err := d.checkNewFolder(ctx, d.location, d.locationNotEmpty()); err != nil {
+		return err
+	}
+	return d.commitAndName(ctx, nil)
+}
+
+// stage makes the table out of sight. One change of the warehouse then gives it its place and its name.
+func (d deltaCreation) stage(ctx context.Context) error {
+	stage, err := d.warehouse().NewStage(ctx, d.location)
+	if err != nil {
+		return err
+	}
+	defer stage.Discard()
+	staged := stage.Path("table")
+	if err := d.commit(ctx, staged, nil); err != nil {
+		return err
+	}
+	d.fills = true
+	return d.warehouse().Change(ctx, func(change *warehouse.Change) error {
+		if err := d.checkNoChangeIsLost(change.Contents, d.scope); err != nil {
+			return err
+		}
+		if t, err := d.put(ctx, change, d.described()); t == nil {
+			return err
+		}
+		return change.MoveIn(ctx, staged, d.location)
+	})
+}
+
+func (d deltaCreation) described() *catalog.Table {
+	return d.placed(catalog.Table{Storage: catalog.Storage{Format: catalog.Delta}})
+}
+
+func (d deltaCreation) commitAndName(ctx context.Context, previous *delta.Snapshot) error {
+	if err := d.commit(ctx, d.location, previous); err != nil {
+		return err
+	}
+	if err := d.giveName(ctx, d.described()); err != nil {
+		return fmt.Errorf("the Delta table in %s is written, but has not been named: %w", d.location, err)
+	}
+	return nil
+}
+
+// giveName adds to the warehouse a table whose files are in place, unless it goes only by its path.
+func (c creation) giveName(ctx context.Context, t *catalog.Table) error {
+	if c.name == nil {
+		return nil
+	}
+	return c.warehouse().Change(ctx, func(change *warehouse.Change) error {
+		_, err := c.put(ctx, change, t)
+		return err
+	})
+}
+
+// commit makes the version that the statement describes. The previous one may be nil.
+func (d deltaCreation) commit(ctx context.Context, folder string, previous *delta.Snapshot) error {
+	spec := d.warehouse().SpecOf(catalog.Storage{Format: catalog.Delta, Location: folder})
+	target, err := delta.Create(spec, d.Settings(), d.Definition, previous, d.operation())
+	if err != nil {
+		return err
+	}
+	defer d.refreshPath(d.location)
+	if d.Rows != nil {
+		return d.write(ctx, bind.Write(d.Rows, target, catalog.Overwrite, d.tree.Pos(), d.Settings()))
+	}
+	writer, err := target.Begin(ctx, catalog.Write{Fields: types.Plain(d.Columns), Mode: catalog.Overwrite})
+	if err != nil {
+		return err
+	}
+	defer writer.Abort()
+	return writer.Commit()
+}
+
+// operation is the statement as Delta's history spells it.
+func (d deltaCreation) operation() catalog.Operation {
+	op := catalog.Operation{Name: "CREATE TABLE", Options: d.Options, Parameters: map[string]string{
+		"isManaged": strconv.FormatBool(d.kind == catalog.KindManaged), "partitionBy": jsonText(append([]string{}, d.PartitionBy...)),
+		"properties": jsonText(d.Properties),
+	}}
+	if d.tree.MustExist {
+		op.Name = "REPLACE TABLE"
+	} else if d.tree.Replace {
+		op.Name = "CREATE OR REPLACE TABLE"
+	}
+	if d.Rows != nil {
+		op.Name += " AS SELECT"
+	}
+	if d.Comment != "" {
+		op.Parameters["description"] = d.Comment
+	}
+	return op
+}
+
+func jsonText[T []string | map[string]string](value T) string {
+	text, _ := json.Marshal(value) // strings cannot fail
+	return string(text)
+}

@@ -30,7 +30,7 @@ func TestANameGivenToALogMustAgreeWithIt(t *testing.T) {
 		"(n INT) USING delta LOCATION '$/plain'":                                "WITH_NON_EMPTY_LOCATION",
 		"USING delta LOCATION '$/plain'":                                        "WITHOUT_TXN_LOG",
 		"USING delta LOCATION '$/none'":                                         "WITHOUT_SCHEMA",
-		"(n INT) USING delta LOCATION '$/t/inside'":                             "is a Delta table",
+		"(n INT) USING delta LOCATION '$/t/inside'": "inside the Delta table",
 		"(n INT) USING delta LOCATION '$/house/_tenon-metadata/x'":              "the warehouse",
 		"(n BIGINT) USING parquet LOCATION '$/t'":                               "is a Delta table",
 		"USING iceberg LOCATION '$/t'":                                          "Iceberg",
@@ -38,7 +38,7 @@ func TestANameGivenToALogMustAgreeWithIt(t *testing.T) {
 		s.fails("CREATE TABLE refused "+clauses, want)
 	}
 	s.fails("CREATE TABLE delta.`$/t` (n INT)", "ALREADY_EXISTS")
-	s.fails("CREATE TABLE delta.`$/t/inside` (n INT)", "is a Delta table")
+	s.fails("CREATE TABLE delta.`$/t/inside` (n INT)", "inside the Delta table")
 	s.fails("CREATE TABLE delta.`$/u` (n INT) USING parquet", "cannot be USING parquet")
 	s.fails("REPLACE TABLE delta.`$/u` (n INT)", "NOT_FOUND")
 	s.fails("ALTER TABLE delta.`$/t` RENAME TO u", "is a path")

@@ -53,6 +53,8 @@ func (st *Statement) RunLocally(ctx context.Context) (*Result, error) {
 		return st.describe(ctx, tree)
 	case *syntax.DescribeHistory:
 		return st.describeHistory(ctx, tree)
+	case *syntax.DescribeDetail:
+		return st.describeDetail(ctx, tree)
 	case *syntax.DescribeDatabase:
 		return st.describeDatabase(ctx, tree)
 	case *syntax.DescribeFunction:

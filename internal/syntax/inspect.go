@@ -12,6 +12,12 @@ type Describe struct {
 	Extended, JSON bool
 }
 
+// DescribeDetail is Delta's DESCRIBE DETAIL.
+type DescribeDetail struct {
+	Place
+	Table *Name
+}
+
 // DescribeDatabase is DESCRIBE DATABASE, SCHEMA or NAMESPACE.
 type DescribeDatabase struct {
 	Place
@@ -50,6 +56,7 @@ type Show struct {
 }
 
 func (*Describe) statement()         {}
+func (*DescribeDetail) statement()   {}
 func (*DescribeDatabase) statement() {}
 func (*Show) statement()             {}
 
@@ -60,8 +67,12 @@ func (p *parser) describe() Statement {
 		d.Query = p.query()
 		return d
 	}
-	if p.seesHistory() {
+	if p.seesBeforeTable("HISTORY") {
 		return p.describeHistory(d.Place)
+	}
+	if p.seesBeforeTable("DETAIL") {
+		p.take()
+		return &DescribeDetail{Place: d.Place, Table: p.nameOrDeltaPath()}
 	}
 	// Each of these words is the name itself if no other follows.
 	before := func(words ...string) bool { return p.peek(1).isName() && p.acceptAny(words...) != "" }

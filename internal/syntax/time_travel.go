@@ -57,22 +57,24 @@ func (p *parser) seesAsOf() bool {
 	return false
 }
 
-// seesHistory tells DESCRIBE HISTORY t from the description of a table named history.
-func (p *parser) seesHistory() bool {
+// seesBeforeTable tells the likes of DESCRIBE HISTORY t from the description of a table named history.
+func (p *parser) seesBeforeTable(word string) bool {
 	next := p.peek(1)
-	return p.sees("HISTORY") && (next.kind == tokenString || next.isName() && next.key != "PARTITION" && !p.sees("HISTORY", "AS", "JSON"))
+	return p.sees(word) && (next.kind == tokenString || next.isName() && next.key != "PARTITION" && !p.sees(word, "AS", "JSON"))
 }
 
 func (p *parser) describeHistory(at Place) Statement {
 	history := &DescribeHistory{Place: at}
 	p.expect("HISTORY")
-	if p.peek(0).kind == tokenString {
-		history.Table = &Name{Place: p.here(), Parts: []string{"delta", p.str()}}
-	} else {
-		history.Table = p.tableName()
-	}
-	if p.accept("LIMIT") {
+	if history.Table = p.nameOrDeltaPath(); p.accept("LIMIT") {
 		history.Limit = p.expr()
 	}
 	return history
+}
+
+func (p *parser) nameOrDeltaPath() *Name {
+	if p.peek(0).kind == tokenString {
+		return &Name{Place: p.here(), Parts: []string{"delta", p.str()}}
+	}
+	return p.tableName()
 }

@@ -50,7 +50,7 @@ func (st *Statement) redefine(ctx context.Context, t *catalog.Table, edit func(*
 		return err
 	}
 	defer st.refreshPath(t.Location)
-	return version.Redefine(ctx, r.Definition, r.op)
+	return r.version.Redefine(ctx, r.Definition, r.op)
 }
 
 // record names the change for the table's history, with the names and values of its parameters in turn.

@@ -75,6 +75,9 @@ func (r *redefinition) renameColumn(ctx context.Context, rename *syntax.RenameCo
 		return err
 	}
 	old := r.Columns[at].Name
+	if r.version, err = r.version.RenamingColumn(old, rename.To.Name); err != nil {
+		return err
+	}
 	if partition := slices.Index(r.PartitionBy, old); partition >= 0 {
 		r.PartitionBy[partition] = rename.To.Name
 	}
@@ -94,8 +97,8 @@ func (r *redefinition) dropColumns(ctx context.Context, drop *syntax.DropColumns
 			return err
 		}
 		column := r.Columns[at].Name
-		if slices.Contains(r.PartitionBy, column) {
-			return diag.At(name.Pos(), "%s is a partition column, which cannot be dropped", column)
+		if r.version, err = r.version.DroppingColumn(column); err != nil {
+			return err
 		}
 		r.Columns, dropped = slices.Delete(r.Columns, at, at+1), append(dropped, column)
 		if err := r.checkWithout(ctx, column); err != nil {
@@ -106,13 +109,8 @@ func (r *redefinition) dropColumns(ctx context.Context, drop *syntax.DropColumns
 	return nil
 }
 
-// checkWithout refuses the new columns if a constraint needs one that has gone, or if the files know that by its name.
+// checkWithout refuses the new columns if a constraint needs one that has gone.
 func (r *redefinition) checkWithout(ctx context.Context, column string) error {
-	if mode := r.Properties["delta.columnMapping.mode"]; mode == "" || mode == "none" {
-		return fmt.Errorf("%s can be renamed or dropped only with column mapping, which this table lacks: set the property 'delta.columnMapping.mode' = 'name'", column)
-	} else if err := bind.CheckColumns(r.Columns, r.Settings()); err != nil {
-		return err
-	}
 	if err := bind.CheckDefinition(r.Env(ctx), r.Definition, 0); err != nil {
 		return fmt.Errorf("a constraint needs the column %s, so drop that first: %w", column, err)
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"strconv"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
@@ -12,6 +13,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/delta"
+	"github.com/tenon-sql/tenon/internal/table/delta/policy"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 	"github.com/tenon-sql/tenon/internal/table/warehouse"
 )
@@ -30,6 +32,9 @@ func (c creation) deltaTable(ctx context.Context) error {
 		return err
 	}
 	d := deltaCreation{c, bound, env.Catalog}
+	if c.tree.Like != nil {
+		d.fitPropertiesToCopy()
+	}
 	isNamedAlready := c.old != nil && c.old.Format == catalog.Delta
 	if c.kind == catalog.KindManaged && !isNamedAlready {
 		return d.start(ctx)
@@ -54,7 +59,17 @@ func (c creation) deltaTable(ctx context.Context) error {
 		return diag.DeltaLocationNotEmpty.With(diag.Parts(c.tree.Name.Parts), c.location).Errorf(
 			"%s is a Delta table already: add OR REPLACE to replace its rows, or leave out the query to keep them", c.location)
 	}
-	return d.adopt(ctx, previous.Definition())
+	return d.adopt(ctx, previous)
+}
+
+// fitPropertiesToCopy leaves out what the model's writers kept about its own files, and allows the defaults that it allowed.
+func (d deltaCreation) fitPropertiesToCopy() {
+	maps.DeleteFunc(d.Properties, func(key, _ string) bool { return policy.IsKept(key) })
+	for _, column := range d.Columns {
+		if _, has := column.Metadata.Text(types.CurrentDefaultKey); has {
+			d.Properties["delta.feature.allowColumnDefaults"] = "supported"
+		}
+	}
 }
 
 // deltaAt returns the version of the table in a folder on which a statement builds: the one that it has read, or else the latest.
@@ -100,7 +115,7 @@ func (d deltaCreation) start(ctx context.Context) error {
 	if d.kind == catalog.KindManaged || d.name != nil && found != storage.Occupied && !storage.IsRemote(d.location) {
 		return d.stage(ctx)
 	}
-	if err := d.checkNewFolder(ctx, d.location, d.locationNotEmpty()); err != nil {
+	if err := d.warehouse().CheckOutput(d.location, catalog.Append); err != nil {
 		return err
 	}
 	return d.commitAndName(ctx, nil)
@@ -108,6 +123,10 @@ func (d deltaCreation) start(ctx context.Context) error {
 
 // stage makes the table out of sight. One change of the warehouse then gives it its place and its name.
 func (d deltaCreation) stage(ctx context.Context) error {
+	// A refusal is to name the table's own folder.
+	if _, err := d.target(d.location, nil); err != nil {
+		return err
+	}
 	stage, err := d.warehouse().NewStage(ctx, d.location)
 	if err != nil {
 		return err
@@ -154,10 +173,13 @@ func (c creation) giveName(ctx context.Context, t *catalog.Table) error {
 	})
 }
 
+func (d deltaCreation) target(folder string, previous *delta.Snapshot) (catalog.Target, error) {
+	return delta.Create(d.warehouse().SpecOf(catalog.Storage{Format: catalog.Delta, Location: folder}), d.Settings(), d.Definition, previous, d.operation())
+}
+
 // commit makes the version that the statement describes. The previous one may be nil.
 func (d deltaCreation) commit(ctx context.Context, folder string, previous *delta.Snapshot) error {
-	spec := d.warehouse().SpecOf(catalog.Storage{Format: catalog.Delta, Location: folder})
-	target, err := delta.Create(spec, d.Settings(), d.Definition, previous, d.operation())
+	target, err := d.target(folder, previous)
 	if err != nil {
 		return err
 	}

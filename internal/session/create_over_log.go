@@ -12,12 +12,17 @@ import (
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/table/delta"
+	"github.com/tenon-sql/tenon/internal/table/delta/policy"
 	"github.com/tenon-sql/tenon/internal/table/lake"
 )
 
 // adopt names a Delta table that exists, if the statement says nothing else of it than its log does.
-func (d deltaCreation) adopt(ctx context.Context, logged catalog.Definition) error {
-	given, existing := allProperties(d.Definition), allProperties(logged)
+func (d deltaCreation) adopt(ctx context.Context, version *delta.Snapshot) error {
+	logged, given, existing := version.Definition(), comparableProperties(editable(d.Properties)), comparableProperties(version.ShownProperties())
+	for _, check := range d.Checks {
+		given[bind.CheckProperty+check.Name] = check.Condition
+	}
 	switch difference := columnDifference(d.Columns, logged.Columns, true); {
 	case d.Columns != nil && difference != "":
 		return diag.DeltaDifferentSchema.With(d.location, types.Struct(d.Columns...), types.Struct(logged.Columns...), difference).Errorf(
@@ -38,21 +43,9 @@ func (d deltaCreation) adopt(ctx context.Context, logged catalog.Definition) err
 	return d.giveName(ctx, d.described())
 }
 
-// allProperties has the constraints too, and none of what Delta itself keeps up or turns into the protocol.
-func allProperties(d catalog.Definition) map[string]string {
-	all := withChecks(d)
-	maps.DeleteFunc(all, func(key, _ string) bool {
-		return slices.Contains([]string{"delta.columnMapping.maxColumnId", "delta.minReaderVersion", "delta.minWriterVersion"}, key) || strings.HasPrefix(key, "delta.feature.")
-	})
-	return all
-}
-
-// withChecks returns a table's properties as its log has them.
-func withChecks(d catalog.Definition) map[string]string {
-	all := editable(d.Properties)
-	for _, check := range d.Checks {
-		all[bind.CheckProperty+check.Name] = check.Condition
-	}
+// comparableProperties leaves out the properties that Delta itself keeps up, or turns into the protocol.
+func comparableProperties(all map[string]string) map[string]string {
+	maps.DeleteFunc(all, func(key, _ string) bool { return policy.IsKept(key) || policy.IsOfProtocol(key) })
 	return all
 }
 

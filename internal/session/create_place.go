@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -63,23 +62,6 @@ func (c *creation) placeOverOld(where catalog.Storage) error {
 
 func (c creation) locationNotEmpty() error {
 	return diag.DeltaLocationNotEmpty.With(diag.Parts(c.tree.Name.Parts), c.location).Errorf("a new Delta table needs an empty folder, and %s is not", c.location)
-}
-
-// checkNewFolder refuses to start a Delta table among other files, another table's or the warehouse's own.
-// Those beside a log without a version are what a failed attempt has left.
-func (st *Statement) checkNewFolder(ctx context.Context, folder string, notEmpty error) error {
-	store := st.warehouse().Store()
-	log, err := store.TableLogAround(ctx, folder)
-	if log != nil && (log.Format != catalog.Delta || storage.Canonical(log.Folder) != storage.Canonical(folder)) {
-		return fmt.Errorf("cannot make a Delta table in %s: %s is %s, with its log in %s", folder, log.Folder, log.Kind, log.Name)
-	} else if err := cmp.Or(err, st.warehouse().CheckOutput(folder, catalog.Append)); err != nil || log != nil {
-		return err
-	}
-	found, err := store.OccupancyOf(ctx, folder)
-	if found == storage.Occupied {
-		return notEmpty
-	}
-	return err
 }
 
 func errWritesIceberg(what string) error {

@@ -30,7 +30,7 @@ func TestANameGivenToALogMustAgreeWithIt(t *testing.T) {
 		"(n INT) USING delta LOCATION '$/plain'":                                "WITH_NON_EMPTY_LOCATION",
 		"USING delta LOCATION '$/plain'":                                        "WITHOUT_TXN_LOG",
 		"USING delta LOCATION '$/none'":                                         "WITHOUT_SCHEMA",
-		"(n INT) USING delta LOCATION '$/t/inside'": "inside the Delta table",
+		"(n INT) USING delta LOCATION '$/t/inside'":                             "inside the Delta table",
 		"(n INT) USING delta LOCATION '$/house/_tenon-metadata/x'":              "the warehouse",
 		"(n BIGINT) USING parquet LOCATION '$/t'":                               "is a Delta table",
 		"USING iceberg LOCATION '$/t'":                                          "Iceberg",

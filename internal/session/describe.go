@@ -14,6 +14,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/report/describe"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/table/delta"
 	"github.com/tenon-sql/tenon/internal/table/source"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 	"github.com/tenon-sql/tenon/internal/table/warehouse"
@@ -97,8 +98,11 @@ func (st *Statement) asOpened(ctx context.Context, t catalog.Table, at *syntax.N
 		t.Location = storage.Absolute(t.Location)
 	case catalog.Logged:
 		logged = rows.Definition()
-		t.Columns, t.Properties, t.Comment = logged.Columns, withChecks(logged), cmp.Or(t.Comment, logged.Comment)
+		t.Columns, t.Properties, t.Comment = logged.Columns, logged.Properties, cmp.Or(t.Comment, logged.Comment)
 		t.Format, t.Location = rows.Version().Format, storage.Absolute(t.Location)
+	}
+	if version, ok := rows.(*delta.Snapshot); ok {
+		t.Properties = version.ShownProperties()
 	}
 	return describe.Of(&t, st.Settings()).PartitionedBy(logged.PartitionBy), nil
 }

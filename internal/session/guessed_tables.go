@@ -25,6 +25,14 @@ func (s *Session) allowForGuesses(t *catalog.Table) *catalog.Table {
 	return &copied
 }
 
+// withoutGuesses undoes allowForGuesses.
+func withoutGuesses(t *catalog.Table) *catalog.Table {
+	if source, ok := t.Source.(imaginable); ok {
+		return source.table
+	}
+	return t
+}
+
 func (s imaginable) Open(ctx context.Context, settings *conf.Settings) (catalog.Snapshot, error) {
 	t, imagined := s.table, s.store.Imagined(s.table.Location)
 	if imagined == nil {

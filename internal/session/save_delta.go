@@ -49,7 +49,7 @@ func (r *Result) saveDelta(ctx context.Context, path string, options sink.Option
 		return fmt.Errorf("cannot write the Delta table %s: %w", path, err)
 	}
 	if s.previous, err = s.deltaAt(ctx, s.folder, cmp.Or(r.scope, s.newScope())); errors.Is(err, delta.ErrNoTable) {
-		err = s.checkNewFolder(ctx, s.folder, fmt.Errorf("cannot make a Delta table in %s: it is a file, or a folder that holds other files", path))
+		err = s.warehouse().CheckOutput(s.folder, catalog.Append)
 	}
 	if err := cmp.Or(err, s.readOptions()); err != nil {
 		return err

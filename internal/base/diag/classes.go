@@ -413,7 +413,6 @@ var (
 	DeltaDifferentSchema           = &Class{"DELTA_CREATE_TABLE_SCHEME_MISMATCH", "42KD7", parameters{{"path", plain}, {"specifiedSchema", plain}, {"existingSchema", plain}, {"schemaDifferences", plain}}}
 	DeltaDifferentPartitioning     = &Class{"DELTA_CREATE_TABLE_WITH_DIFFERENT_PARTITIONING", "42KD7", parameters{{"path", plain}, {"specifiedColumns", plain}, {"existingColumns", plain}}}
 	DeltaDifferentProperties       = &Class{"DELTA_CREATE_TABLE_WITH_DIFFERENT_PROPERTY", "42KD7", parameters{{"path", plain}, {"specifiedProperties", plain}, {"existingProperties", plain}}}
-	DeltaLocationNotEmpty          = &Class{"DELTA_CREATE_TABLE_WITH_NON_EMPTY_LOCATION", "42601", parameters{{"tableId", name}, {"tableLocation", plain}}}
 	DeltaCannotMergeFields         = &Class{"DELTA_FAILED_TO_MERGE_FIELDS", "22005", parameters{{"currentField", plain}, {"updateField", plain}}}
 	DeltaNewCheckViolated          = &Class{"DELTA_NEW_CHECK_CONSTRAINT_VIOLATION", "23512", parameters{{"numRows", plain}, {"tableName", name}, {"checkConstraint", plain}}}
 	DeltaOperationNotAllowed       = &Class{"DELTA_OPERATION_NOT_ALLOWED", "0AKDC", parameters{{"operation", plain}}}

@@ -9,6 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/table/delta/policy"
 )
 
 // statement is the lines of a CREATE.
@@ -109,7 +110,9 @@ func (t Table) locationAndProperties(s *statement) {
 		s.text("LOCATION", Location(t.Location))
 	}
 	properties := maps.Clone(t.Properties)
-	delete(properties, catalog.ClusteringProperty)
+	maps.DeleteFunc(properties, func(key, _ string) bool {
+		return key == catalog.ClusteringProperty || t.Format == catalog.Delta && policy.IsKept(key)
+	})
 	s.entries("TBLPROPERTIES", Entries(properties, t.settings))
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -11,6 +12,13 @@ import (
 	"github.com/tenon-sql/tenon/internal/table/delta/policy"
 	"github.com/tenon-sql/tenon/internal/table/delta/txlog"
 )
+
+// ShownProperties returns all that SHOW TBLPROPERTIES lists, which has the constraints and the protocol too.
+func (s *Snapshot) ShownProperties() map[string]string {
+	properties := policy.AsProperties(s.state.Protocol)
+	maps.Copy(properties, s.state.Metadata.Configuration)
+	return properties
+}
 
 // Detail returns the columns and the one row of DESCRIBE DETAIL. The name is that in a catalog, or empty.
 func (s *Snapshot) Detail(ctx context.Context, name, location string) (fields []types.Field, row []types.Value, err error) {
@@ -50,7 +58,7 @@ func (s *Snapshot) clusteringColumns(ctx context.Context) (columns []string, err
 	if !s.state.Protocol.Has("clustering") {
 		return nil, nil
 	}
-	whole, err := s.log.LoadWhole(ctx, s.state.Version)
+	whole, err := s.log.LoadWhole(ctx, s.state.Version, time.Now())
 	if err != nil {
 		return nil, err
 	}

@@ -135,6 +135,18 @@ func Supports(p txlog.Protocol, name string) bool {
 	return p.MinWriterVersion >= f.writer && p.MinReaderVersion >= f.reader
 }
 
+// Features lists in order all that a protocol has, by its lists or by its versions.
+func Features(p txlog.Protocol) []string {
+	names := slices.Concat(p.ReaderFeatures, p.WriterFeatures)
+	for _, f := range features() {
+		if Supports(p, f.name) {
+			names = append(names, f.name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // Protocol returns the lowest that has all of the current one, all that was asked for, and all that the table uses.
 func (t Table) Protocol(current, asked txlog.Protocol) txlog.Protocol {
 	next := current

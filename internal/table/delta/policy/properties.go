@@ -65,6 +65,23 @@ func kinds() []kind {
 // kept are the properties that only writers set.
 var kept = []string{MaxColumnID, CommitTimestampsFrom, CommitTimestampsSince}
 
+// IsKept reports whether only a table's writers set a property.
+func IsKept(key string) bool { return slices.Contains(kept, key) }
+
+// IsOfProtocol reports whether a property that is given goes into the protocol, and not into the metadata.
+func IsOfProtocol(key string) bool {
+	return key == readerVersionProperty || key == writerVersionProperty || strings.HasPrefix(key, featurePrefix)
+}
+
+// AsProperties spells a protocol as SHOW TBLPROPERTIES does.
+func AsProperties(p txlog.Protocol) map[string]string {
+	properties := map[string]string{readerVersionProperty: strconv.Itoa(p.MinReaderVersion), writerVersionProperty: strconv.Itoa(p.MinWriterVersion)}
+	for _, name := range p.WriterFeatures {
+		properties[featurePrefix+name] = "supported"
+	}
+	return properties
+}
+
 // Configure checks the properties that are given for a table, apart from those that it already has. It returns
 // the ones that go in the metadata, under Delta's spelling, and the least protocol that the others ask for.
 func Configure(given map[string]string, old Config) (config Config, asked txlog.Protocol, err error) {

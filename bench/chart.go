@@ -34,7 +34,7 @@ type chartRow struct {
 func (all results) chart() string {
 	var rows []chartRow
 	doublings := 2.0
-	for _, s := range all.measured() {
+	for _, s := range all.besideDuckDB() {
 		r := all[s.name]
 		for _, f := range r.tenons() {
 			row := chartRow{s.title + ": " + strings.TrimPrefix(f.Engine, "Tenon, "), r.Queries, f.over(r.duckDB()), f.total() / r.duckDB().total()}

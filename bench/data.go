@@ -49,24 +49,31 @@ func (d dataset) ensure(root string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return folder, ensureFolder(folder, func(draft string) error {
+		duckDB, err := startDuckDB()
+		if err != nil {
+			return err
+		}
+		err = d.write(duckDB, draft)
+		_, stopped := duckDB.stop()
+		return errors.Join(err, stopped)
+	})
+}
+
+// ensureFolder has a missing folder written. It gets its name last, so that an interrupted run leaves none that looks complete.
+func ensureFolder(folder string, write func(draft string) error) error {
 	if _, err := os.Stat(folder); !errors.Is(err, os.ErrNotExist) {
-		return folder, err
+		return err
 	}
 	log.Printf("writing %s", folder)
-	// The folder gets its name last, so that an interrupted run leaves none that looks complete.
 	draft := folder + ".partial"
 	if err := errors.Join(os.RemoveAll(draft), os.MkdirAll(draft, 0o777)); err != nil {
-		return "", err
+		return err
 	}
-	duckDB, err := startDuckDB()
-	if err != nil {
-		return "", err
+	if err := write(draft); err != nil {
+		return err
 	}
-	err = d.write(duckDB, draft)
-	if _, stopped := duckDB.stop(); err != nil || stopped != nil {
-		return "", errors.Join(err, stopped)
-	}
-	return folder, os.Rename(draft, folder)
+	return os.Rename(draft, folder)
 }
 
 func (d dataset) write(duckDB *peer, folder string) error {

@@ -1,4 +1,4 @@
-// Command bench times Tenon beside DuckDB and Spark, checks that their rows agree, and writes the figures of docs/performance.md.
+// Command bench times Tenon beside DuckDB, Spark and delta-rs, checks that their rows agree, and writes the figures of docs/performance.md.
 // Run it in its own folder:
 //
 //	go run . -suites joins,tpch -write
@@ -31,12 +31,18 @@ func main() {
 }
 
 func run() error {
-	var b bench
+	b := bench{formatPythons: map[*tableFormat]string{}}
 	names := flag.String("suites", strings.Join(suiteNames(), ","), "the `NAMES` of the suites to run")
 	write := flag.Bool("write", false, "replace these suites' figures in "+resultsFile+" and docs/"+pageFile)
 	flag.StringVar(&b.dataRoot, "data", "data", "the `FOLDER` of the data sets; missing ones are written")
 	flag.StringVar(&b.binary, "tenon", "", "time this `BINARY` instead of building one")
 	flag.StringVar(&b.python, "python", "python3", "the Python `BINARY` to run Spark with, if it has pyspark; empty for no Spark")
+	for _, f := range []*tableFormat{delta, iceberg} {
+		flag.Func(f.flag(), "a Python `BINARY` with "+f.pythonPackage+"; without one the "+f.name+" suites are left out", func(python string) error {
+			b.formatPythons[f] = python
+			return nil
+		})
+	}
 	flag.IntVar(&b.runs, "runs", 3, "keep the best of `N` runs of each query")
 	flag.IntVar(&b.sparkRuns, "spark-runs", 3, "as -runs, for Spark")
 	flag.Parse()
@@ -63,6 +69,10 @@ func run() error {
 	// A suite that fails keeps its old figures, and the others still run.
 	var failures []error
 	for _, s := range chosen {
+		if s.format != nil && b.formatPythons[s.format] == "" {
+			log.Printf("%s is left out: it needs -%s, a Python with %s", s.name, s.format.flag(), s.format.pythonPackage)
+			continue
+		}
 		log.Printf("== %s", s.title)
 		r, err := b.measure(s)
 		if err == nil {
@@ -78,7 +88,8 @@ func run() error {
 
 func summarise(r result) {
 	for _, f := range r.Engines {
-		log.Printf("%-22s %8.2f s  %6.2f of DuckDB's time  %6d MiB", f.Engine, f.total(), f.total()/r.duckDB().total(), f.PeakBytes>>20)
+		baseline := r.baseline(f)
+		log.Printf("%-34s %8.2f s  %6d MiB  %6.2f of the time of %s", f.Engine, f.total(), f.PeakBytes>>20, f.total()/baseline.total(), baseline.Engine)
 	}
 }
 

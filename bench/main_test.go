@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestSuitesAgreeWithDuckDB(t *testing.T) {
-	b := bench{binary: testBinary, dataRoot: t.TempDir(), runs: 1}
+	b := bench{binary: testBinary, dataRoot: t.TempDir(), workFolder: t.TempDir(), runs: 1}
 	small := map[string]dataset{"joins": tpch(0.01), "tpch": tpch(0.01), "tpcds": tpcds(0.01), "csv": tpchCSV(0.01), "range": ranges(1000)}
 	for queries, data := range small {
 		r, err := b.measure(suite{name: queries, data: data, queries: queries, setups: []setup{autoRules, sparkRules, sortMerge}})
@@ -40,7 +40,7 @@ func TestSuitesAgreeWithDuckDB(t *testing.T) {
 
 func TestTablesAgreeWithDuckDB(t *testing.T) {
 	b := bench{binary: testBinary, dataRoot: t.TempDir(), workFolder: t.TempDir(), runs: 1}
-	for name, staged := range map[string]func(place, *tenon) ([]query, error){"write": partitionedWrites, "partition": onePartition(100)} {
+	for name, staged := range map[string]stager{"write": partitionedWrites, "partition": onePartition(100)} {
 		r, err := b.measure(suite{name: name, data: tpch(0.001), staged: staged, setups: []setup{limited}})
 		if err != nil || len(r.Queries) == 0 {
 			t.Errorf("%s: %+v, %v", name, r, err)

@@ -39,8 +39,9 @@ func (all results) publish(docs string) error {
 	p.WriteString(before + figuresStart)
 	fmt.Fprintf(&p.Builder, "\n## Time\n\n![Each query's time in Tenon over its time in DuckDB](%s)\n", chartFile)
 	p.times(all)
-	p.conditions(all)
+	p.conditions(all, all.besideDuckDB())
 	p.losses(all)
+	p.formats(all)
 	p.WriteString("\n" + figuresEnd + after)
 	return os.WriteFile(path, []byte(p.String()), 0o666)
 }
@@ -68,7 +69,7 @@ func ratio(r float64) string {
 
 func (p *page) times(all results) {
 	p.header(2, "Suite", "Setup", "Tenon", duckDBName, "Ratio", sparkName, "Ratio")
-	for _, s := range all.measured() {
+	for _, s := range all.besideDuckDB() {
 		r := all[s.name]
 		for _, f := range r.tenons() {
 			sparkTime, sparkRatio := "", ""
@@ -81,10 +82,29 @@ func (p *page) times(all results) {
 	}
 }
 
+// formats shows the suites about Delta and Iceberg, each beside its own baseline.
+func (p *page) formats(all results) {
+	shown := slices.DeleteFunc(all.measured(), func(s suite) bool { return s.format == nil })
+	if len(shown) == 0 {
+		return
+	}
+	p.WriteString("\n## Delta and Iceberg\n")
+	p.header(3, "Suite", "Setup", "Baseline", "Tenon's time", "Baseline's time", "Ratio")
+	for _, s := range shown {
+		r := all[s.name]
+		for _, f := range r.Engines {
+			if baseline, ok := r.engine(f.Baseline); ok {
+				p.row(s.title, setupOf(f), baseline.Engine, seconds(f.total()), seconds(baseline.total()), ratio(f.total()/baseline.total()))
+			}
+		}
+	}
+	p.conditions(all, shown)
+}
+
 // conditions says on what machines, and beside which versions, the figures were measured.
-func (p *page) conditions(all results) {
+func (p *page) conditions(all results, shown []suite) {
 	var machines, peers []string
-	for _, s := range all.measured() {
+	for _, s := range shown {
 		machines = append(machines, all[s.name].Machine)
 		for _, f := range all[s.name].Engines {
 			if f.Version != "" {
@@ -104,7 +124,7 @@ func (p *page) losses(all results) {
 	p.WriteString("\n## Losses\n\nEvery query that took Tenon longer than DuckDB, the worst first.\n\n")
 	p.row("Suite", "Setup", "Lost", "Queries and their ratios")
 	p.WriteString("|---|---|---|---|\n")
-	for _, s := range all.measured() {
+	for _, s := range all.besideDuckDB() {
 		r := all[s.name]
 		for _, f := range r.tenons() {
 			if lost := lostQueries(r.Queries, f.over(r.duckDB())); len(lost) > 0 {

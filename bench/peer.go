@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strings"
 )
 
 // peer is another engine in a process of its own, so that its memory can be measured.
@@ -66,6 +67,16 @@ func (p *peer) runAll(statements ...string) error {
 		}
 	}
 	return nil
+}
+
+// version asks the peer for its version, and returns the number alone.
+func (p *peer) version(sql string) (string, error) {
+	r, err := p.run(sql, true)
+	if err != nil {
+		return "", err
+	}
+	number, _, _ := strings.Cut(strings.TrimPrefix(r.Rows[0][0], "v"), " ")
+	return number, nil
 }
 
 // stop ends the process and returns the most memory that it held.

@@ -26,6 +26,8 @@ type figures struct {
 	Engine  string `json:"engine"`
 	Version string `json:"version,omitempty"`
 	Runs    int    `json:"runs"`
+	// Baseline is the setup's, if it has one.
+	Baseline string `json:"baseline,omitempty"`
 	// Seconds has the best time of each query.
 	Seconds   []float64 `json:"seconds"`
 	PeakBytes int64     `json:"peak_bytes"`
@@ -41,8 +43,16 @@ func (r result) engine(name string) (f figures, found bool) {
 
 func (r result) duckDB() figures { return r.Engines[0] }
 
+// baseline returns the figures that an engine's are compared with: those that it names, or else the rival's.
+func (r result) baseline(f figures) figures {
+	if named, ok := r.engine(f.Baseline); ok {
+		return named
+	}
+	return r.Engines[0]
+}
+
 func (r result) tenons() []figures {
-	return slices.DeleteFunc(slices.Clone(r.Engines), func(f figures) bool { return f.Engine == duckDBName || f.Engine == sparkName })
+	return slices.DeleteFunc(slices.Clone(r.Engines), func(f figures) bool { return !strings.HasPrefix(f.Engine, "Tenon") })
 }
 
 func (f figures) total() (seconds float64) {
@@ -64,6 +74,11 @@ func (f figures) over(other figures) []float64 {
 // measured lists the suites that have figures, in their usual order.
 func (all results) measured() []suite {
 	return slices.DeleteFunc(slices.Clone(suites), func(s suite) bool { return len(all[s.name].Engines) == 0 })
+}
+
+// besideDuckDB lists the measured suites whose baseline is DuckDB.
+func (all results) besideDuckDB() []suite {
+	return slices.DeleteFunc(all.measured(), func(s suite) bool { return s.format != nil })
 }
 
 func describeMachine() string {

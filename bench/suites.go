@@ -20,25 +20,46 @@ type suite struct {
 	// queries is a folder of ownQueries, or a benchmark whose queries DuckDB carries.
 	queries string
 	// staged, if set, makes the queries instead, for one setup with a warehouse.
-	staged func(place, *tenon) ([]query, error)
+	staged stager
 	setups []setup
 	// threads is zero for all the machine's cores.
 	threads int
 	// spark says that Spark runs it too, if one is installed.
 	spark bool
+	// format is set if the suite is about Delta or Iceberg. It then needs that format's Python, and its setups name their baselines.
+	format *tableFormat
+	// deltaRS says that delta-rs is timed in place of DuckDB.
+	deltaRS bool
+}
+
+// stager prepares the tables of a suite and returns its queries.
+type stager func(place, *tenon) ([]query, error)
+
+// place is what a stager works with.
+type place struct {
+	// data holds the data set. The other folders last for one suite.
+	data, warehouse, scratch string
+	// python has the package of the suite's format.
+	python string
+	// rival is the peer whose rows Tenon must match: DuckDB too, or delta-rs.
+	duckDB, rival *peer
 }
 
 // setup is a way to run Tenon.
 type setup struct {
 	name  string
 	flags []string
+	// described says that it reads the data set through tables of the suite's format.
+	described bool
+	// baseline names the engine to compare its time with, in a suite that has a format.
+	baseline string
 }
 
 var (
-	autoRules  = setup{"Tenon, own rules", []string{"--rules", "auto"}}
-	sparkRules = setup{"Tenon, Spark's rules", nil}
-	sortMerge  = setup{"Tenon, no broadcasts", []string{"--conf", "spark.sql.autoBroadcastJoinThreshold=-1"}}
-	limited    = setup{"Tenon, 512 MiB", []string{"--memory", "512MiB"}}
+	autoRules  = setup{name: "Tenon, own rules", flags: []string{"--rules", "auto"}}
+	sparkRules = setup{name: "Tenon, Spark's rules"}
+	sortMerge  = setup{name: "Tenon, no broadcasts", flags: []string{"--conf", "spark.sql.autoBroadcastJoinThreshold=-1"}}
+	limited    = setup{name: "Tenon, 512 MiB", flags: []string{"--memory", "512MiB"}}
 )
 
 var suites = []suite{
@@ -52,6 +73,11 @@ var suites = []suite{
 	{name: "range", title: "Range join", data: ranges(1_000_000), queries: "range", setups: []setup{autoRules, sparkRules}},
 	{name: "write", title: "Partitioned write, SF1", data: tpch(1), staged: partitionedWrites, setups: []setup{limited}},
 	{name: "partition", title: "One partition of 10,000", data: tpch(1), staged: onePartition(10_000), setups: []setup{sparkRules}},
+	delta.besideParquet(tpch(1), "TPC-H, SF1, from Delta"),
+	iceberg.besideParquet(tpch(1), "TPC-H, SF1, from Iceberg"),
+	besideDeltaRS("delta-log", "Opening 10,000 Delta commits", tpch(1), longLog(10_000)),
+	besideDeltaRS("delta-merge", "Merging 1%, all files", tpch(1), mergeOnePercent(20, 100)),
+	besideDeltaRS("delta-merge-recent", "Merging 1%, recent keys", tpch(1), mergeOnePercent(20, 5)),
 }
 
 func suiteNames() []string {
@@ -74,19 +100,22 @@ func suitesNamed(list string) ([]suite, error) {
 	return chosen, nil
 }
 
-// query is in DuckDB's dialect. Unless it has a tenonSQL, Spark's differs only in how names are quoted.
+// query is in the rival's dialect. Unless it has a tenonSQL, Spark's differs only in how names are quoted.
 type query struct {
 	name, sql, tenonSQL string
+	// rowsSQL, if set, gives the rival's rows, and is not timed.
+	rowsSQL string
 	// written is set for a statement that makes files.
 	written *written
 	// after, if set, is a further check, once the times are taken.
 	after func() error
 }
 
-// written has the folders that are removed before each run, and DuckDB's queries of each engine's files.
 type written struct {
-	folders       []string
-	duckDB, tenon string
+	// reset undoes the statement, before each run.
+	reset func() error
+	// summary returns DuckDB's query of the files that the rival, or else Tenon, has just made.
+	summary func(ofRival bool) (string, error)
 }
 
 func (q query) sparkSQL() string { return cmp.Or(q.tenonSQL, strings.ReplaceAll(q.sql, `"`, "`")) }

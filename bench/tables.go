@@ -8,15 +8,21 @@ import (
 	"path/filepath"
 )
 
-// place is the folders of a suite that has a warehouse.
-type place struct{ data, warehouse, duckDB string }
-
 func partitionedFiles(folder string) string {
 	return fmt.Sprintf("read_parquet(%s, hive_partitioning = true)", duckDBString(filepath.Join(folder, "*", "*.parquet")))
 }
 
+// lineitemSummary counts and hashes the rows that have each value of a column.
+func lineitemSummary(column, from string) string {
+	return fmt.Sprintf("SELECT %s, count(*), bit_xor(hash(l_orderkey, l_partkey, l_suppkey, l_linenumber, l_quantity, l_extendedprice, l_discount, l_tax, "+
+		"l_returnflag, l_linestatus, l_shipdate, l_commitdate, l_receiptdate, l_shipinstruct, l_shipmode, l_comment))::VARCHAR || 'h' FROM %s GROUP BY 1",
+		column, from)
+}
+
 // partitionedWrites stages lineitem in a few partitions, in some and in many.
 func partitionedWrites(p place, _ *tenon) (queries []query, _ error) {
+	copied := filepath.Join(p.scratch, "copied")
+	reset := func() error { return errors.Join(os.RemoveAll(copied), os.RemoveAll(p.warehouse)) }
 	for _, by := range []struct{ name, column, added string }{
 		{"3-flags", "l_returnflag", ""},
 		{"7-modes", "l_shipmode", ""},
@@ -25,25 +31,25 @@ func partitionedWrites(p place, _ *tenon) (queries []query, _ error) {
 		{"2526-days", "l_shipdate", ""},
 	} {
 		rows := "SELECT *" + by.added + " FROM lineitem"
-		summary := func(folder string) string {
-			return fmt.Sprintf("SELECT %s, count(*), bit_xor(hash(l_orderkey, l_partkey, l_suppkey, l_linenumber, l_quantity, l_extendedprice, l_discount, l_tax, "+
-				"l_returnflag, l_linestatus, l_shipdate, l_commitdate, l_receiptdate, l_shipinstruct, l_shipmode, l_comment))::VARCHAR || 'h' FROM %s GROUP BY 1",
-				by.column, partitionedFiles(folder))
+		summary := func(ofDuckDB bool) (string, error) {
+			folder := filepath.Join(p.warehouse, "staged")
+			if ofDuckDB {
+				folder = copied
+			}
+			return lineitemSummary(by.column, partitionedFiles(folder)), nil
 		}
 		queries = append(queries, query{
 			name:     by.name,
-			sql:      fmt.Sprintf("COPY (%s) TO %s (FORMAT parquet, PARTITION_BY (%s))", rows, duckDBString(p.duckDB), by.column),
+			sql:      fmt.Sprintf("COPY (%s) TO %s (FORMAT parquet, PARTITION_BY (%s))", rows, duckDBString(copied), by.column),
 			tenonSQL: fmt.Sprintf("CREATE TABLE staged USING parquet PARTITIONED BY (%s) AS %s", by.column, rows),
-			written: &written{
-				folders: []string{p.duckDB, p.warehouse}, duckDB: summary(p.duckDB), tenon: summary(filepath.Join(p.warehouse, "staged")),
-			},
+			written:  &written{reset, summary},
 		})
 	}
 	return queries, nil
 }
 
 // onePartition reads one partition of a table that has many.
-func onePartition(partitions int) func(place, *tenon) ([]query, error) {
+func onePartition(partitions int) stager {
 	return func(p place, t *tenon) ([]query, error) {
 		builder := *t // so that the write's memory is not counted
 		_, err := builder.run(fmt.Sprintf("CREATE TABLE parted USING parquet PARTITIONED BY (part) AS "+

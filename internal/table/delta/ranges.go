@@ -93,8 +93,8 @@ func limit(member gjson.Result, t types.Type, s side) types.Value {
 	text := member.Raw
 	if member.Type == gjson.String {
 		text = member.Str
-	} else if member.Type == gjson.Null || member.Type == gjson.JSON || t.Kind == types.KindString {
-		return types.NullValue
+	} else if member.Type == gjson.Null || member.Type == gjson.JSON || !t.IsNumeric() && t.Kind != types.KindBool {
+		return types.NullValue // delta-rs spells some dates as counts of days, which would pass for years
 	}
 	value, ok := parseValue(text, t, time.UTC)
 	switch {

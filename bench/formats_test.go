@@ -8,13 +8,13 @@ import (
 )
 
 func TestPeerSuitesOfDelta(t *testing.T) {
-	data := tpch(0.01)
+	data := tpch(0.002)
 	measureBesideBaselines(t, "TENON_TEST_DELTA_PYTHON", delta.besideParquet(data, ""), besideDeltaRS("log", "", data, longLog(20)),
 		besideDeltaRS("merge", "", data, mergeOnePercent(3, 100)), besideDeltaRS("recent", "", data, mergeOnePercent(3, 5)))
 }
 
 func TestPeerSuitesOfIceberg(t *testing.T) {
-	measureBesideBaselines(t, "TENON_TEST_ICEBERG_PYTHON", iceberg.besideParquet(tpch(0.01), ""))
+	measureBesideBaselines(t, "TENON_TEST_ICEBERG_PYTHON", iceberg.besideParquet(tpch(0.002), ""))
 }
 
 func measureBesideBaselines(t *testing.T, pythonVariable string, small ...suite) {

@@ -398,7 +398,9 @@ var (
 	DeltaStateNotRecovered       = &Class{"DELTA_STATE_RECOVER_ERROR", "XXKDS", parameters{{"operation", plain}, {"version", plain}}}
 	DeltaTimestampTooEarly       = &Class{"DELTA_TIMESTAMP_EARLIER_THAN_COMMIT_RETENTION", "42816", parameters{{"userTimestamp", plain}, {"commitTs", plain}, {"timestampString", plain}}}
 	DeltaTimestampTooLate        = &Class{"DELTA_TIMESTAMP_GREATER_THAN_COMMIT", "42816", parameters{{"providedTimestamp", plain}, {"lastCommitTimestamp", plain}, {"maximumTimestamp", plain}}}
-	DeltaUnsupportedReadFeatures = &Class{"DELTA_UNSUPPORTED_FEATURES_FOR_READ", "56038", parameters{{"tableNameOrPath", plain}, {"unsupported", plain}}}
+	DeltaUnsupportedReadFeatures = &Class{"DELTA_UNSUPPORTED_FEATURES_FOR_READ", "56038", parameters{{"tableNameOrPath", plain}, {"deltaVersion", plain}, {"unsupported", plain}}}
+	DeltaTimeTravelTwice         = &Class{"DELTA_UNSUPPORTED_TIME_TRAVEL_MULTIPLE_FORMATS", "42613", nil}
+	DeltaUnsupportedTypeChange   = &Class{"DELTA_UNSUPPORTED_TYPE_CHANGE_IN_SCHEMA", "0AKDC", parameters{{"fieldName", plain}, {"fromType", plain}, {"toType", plain}}}
 	DeltaVersionsNotContiguous   = &Class{"DELTA_VERSIONS_NOT_CONTIGUOUS", "KD00C", parameters{{"versionList", plain}, {"startVersion", plain}, {"endVersion", plain}, {"versionToLoad", plain}}}
 	DeltaVersionInvalid          = &Class{"DELTA_VERSION_INVALID", "42815", parameters{{"version", plain}}}
 	DeltaVersionNotFound         = &Class{"DELTA_VERSION_NOT_FOUND", "22003", parameters{{"userVersion", plain}, {"earliest", plain}, {"latest", plain}}}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/delta/txlog"
 )
@@ -100,7 +101,8 @@ func checkTypeChanges(f types.Field) error {
 		from, fromErr := txlog.TypeNamed(fromName)
 		to, toErr := txlog.TypeNamed(toName)
 		if fromErr != nil || toErr != nil || !widens(from, to) {
-			return fmt.Errorf("column %s was changed from %s to %s, which is no widening that Tenon knows", f.Name, fromName, toName)
+			return diag.DeltaUnsupportedTypeChange.With(f.Name, fromName, toName).Errorf(
+				"column %s was changed from %s to %s, which is no widening that Tenon knows", f.Name, fromName, toName)
 		}
 	}
 	return nil

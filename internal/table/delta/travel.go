@@ -2,7 +2,6 @@ package delta
 
 import (
 	"context"
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -25,7 +24,8 @@ func (s *Snapshot) AsOf(ctx context.Context, when catalog.AsOf) (catalog.Logged,
 
 func (s *Snapshot) asOf(ctx context.Context, when catalog.AsOf) (*Snapshot, error) {
 	if s.travelled {
-		return nil, fmt.Errorf("a version of the Delta table %s is picked twice: give one of AS OF, an option, and @ in the path", s.log.Table)
+		return nil, diag.DeltaTimeTravelTwice.With().Errorf(
+			"a version of the Delta table %s is picked twice: give one of AS OF, an option, and @ in the path", s.log.Table)
 	}
 	version, err := s.versionAsOf(ctx, when)
 	if err != nil {

@@ -29,7 +29,7 @@ func (p *Protocol) CheckReadable(table string) error {
 	}
 	lacking := slices.DeleteFunc(slices.Clone(p.ReaderFeatures), func(feature string) bool { return slices.Contains(readFeatures, feature) })
 	if len(lacking) > 0 {
-		return diag.DeltaUnsupportedReadFeatures.With(table, lacking).Errorf(
+		return diag.DeltaUnsupportedReadFeatures.With(table, "", lacking).Errorf(
 			"the Delta table %s needs reader features that Tenon lacks: %s", table, strings.Join(lacking, ", "))
 	}
 	return nil

@@ -99,6 +99,7 @@ func TestReadNamesDamagedVectors(t *testing.T) {
 		`storage type "x"`:            h.vector("x", "", nil, good, 2),
 		"Z85":                         h.vector("i", "~~~~~", nil, good, 2),
 		"magic number":                h.inlineVector(with(0, 0), 2),
+		"row 6 of a file with 6":      h.inlineVector(h.bitmap(6), 1) + `,"stats":"{\"numRecords\":6}"`,
 		"more buckets":                h.inlineVector(with(10, 0x7f), 2),
 		"its bitmap is damaged: inco": h.inlineVector(with(len(good)-4, 4, 0, 1, 0), 2),
 	} {

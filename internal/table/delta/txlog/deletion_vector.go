@@ -12,6 +12,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
 
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
@@ -46,6 +47,8 @@ func (l *Log) DeletedRows(ctx context.Context, add *Add) (*roaring64.Bitmap, err
 	rows, err := parseBitmap(data)
 	if err == nil && int64(rows.GetCardinality()) != v.Cardinality {
 		err = fmt.Errorf("it has %d rows, but the log says %d", rows.GetCardinality(), v.Cardinality)
+	} else if stored := gjson.Get(add.Stats, "numRecords"); err == nil && stored.Type == gjson.Number && !rows.IsEmpty() && rows.Maximum() >= stored.Uint() {
+		err = fmt.Errorf("it deletes row %d of a file with %d rows", rows.Maximum(), stored.Uint())
 	}
 	return rows, l.blameVector(add, err)
 }

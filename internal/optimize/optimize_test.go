@@ -31,6 +31,8 @@ func bound(t testing.TB, sql string, settings *conf.Settings) *logical.Query {
 		tables.Put((&catalog.Unreachable{Name: catalog.Identifier{table.Name}, Columns: fields, FileBytes: int64(i+1) * 1000}).Described())
 	}
 	tables.Put(daily(fields).Described())
+	tables.Put(logged(catalog.Delta, settings))
+	tables.Put(logged(catalog.Iceberg, settings))
 	tree, err := syntax.ParseQuery(sql)
 	must(t, err)
 	query, err := bind.Query(bind.Env{Catalog: catalog.NewScope(&tables, nil, settings), Settings: *settings}, tree)

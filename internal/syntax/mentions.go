@@ -3,8 +3,9 @@ package syntax
 // Mention is a name of one part or more, or a keyword, anywhere in a statement's text. A last * counts as a part.
 type Mention struct {
 	Parts []string
-	// Starts has the offset of each part.
+	// Starts has the offset of each part, and End that after the last.
 	Starts []int
+	End    int
 	// After is the word before it in upper case, or the symbol.
 	After string
 }
@@ -28,6 +29,7 @@ func Mentions(source Source) (mentions []Mention) {
 			}
 			m := &mentions[len(mentions)-1]
 			m.Parts, m.Starts = append(m.Parts, text), append(m.Starts, source.Offset+t.start)
+			m.End = source.Offset + t.end
 		}
 		last, beforeLast = t, last
 	}

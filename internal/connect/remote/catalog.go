@@ -40,6 +40,8 @@ func (b *backend) Tables(ctx context.Context, database string) (names []catalog.
 func (c *clusterCatalog) Lookup(ctx context.Context, name catalog.Identifier, from catalog.Viewpoint) (*catalog.Table, error) {
 	if isPath, err := c.leavesAsPath(ctx, name); isPath || err != nil {
 		return nil, err
+	} else if c.isLoggedPath(ctx, name, catalog.Delta) && c.holds(ctx, name[1], catalog.Delta) {
+		return nil, nil
 	}
 	asked := name
 	if len(name) == 1 && c.isElsewhere(from) {
@@ -72,6 +74,9 @@ func (c *clusterCatalog) Names(context.Context, catalog.Viewpoint) []catalog.Ide
 // leavesAsPath reports whether a name can be format.`path` and is no table of the cluster's. It goes by a listing,
 // since the cluster, if it were asked for the name, would open the files in its own way.
 func (c *clusterCatalog) leavesAsPath(ctx context.Context, name catalog.Identifier) (_ bool, err error) {
+	if c.isLoggedPath(ctx, name, catalog.Iceberg) {
+		return true, nil
+	}
 	if len(name) != 2 || !source.IsFormat(name[0]) {
 		return false, nil
 	}

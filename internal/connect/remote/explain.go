@@ -25,6 +25,10 @@ func (b *backend) Explain(ctx context.Context, written *session.Statement, how s
 	if err := st.connect(ctx); err != nil {
 		return nil, err
 	}
+	if edit, ok := st.Tree().(syntax.Edit); ok {
+		b.session.Warn("Spark prints no joins for a " + edit.Head().Verb + " before it runs, so this plan is Tenon's alone")
+		return st.ExplainLocally(ctx, how)
+	}
 	var printed []string
 	for _, text := range st.queryTexts() {
 		query, err := st.WithText(text)

@@ -33,7 +33,9 @@ type rowSource = func(emit func(*vector.Batch) error) error
 // onCluster has the cluster read a table's files where it would read them as Tenon does, and otherwise sends the rows.
 func (st statement) onCluster(ctx context.Context, s shipment) (*cluster.Relation, error) {
 	client := st.backend.client
-	if s.rows == nil {
+	if s.format != "" {
+		return st.loggedInPlace(ctx, s)
+	} else if s.rows == nil {
 		return st.unseenFiles(ctx, s.table)
 	}
 	reason := errors.New("the cluster cannot read it in place")

@@ -74,6 +74,8 @@ func (st statement) renameTables() (rewrites []rewrite, err error) {
 		switch t := st.unknownThere(name); {
 		case t != nil && st.keepsItsQuery():
 			return nil, cannotName(t, use.Name.Pos())
+		case t != nil && use.AsOf != nil: // shipPastVersions names it
+			renamed[t] = true
 		case t != nil:
 			renamed[t], rewrites = true, append(rewrites, rewrite{use.Span, syntax.QuoteName(viewName(t))})
 			if at := use.AliasAt; at > 0 {

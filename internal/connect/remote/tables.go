@@ -19,8 +19,10 @@ import (
 
 // shipment is a table as it was when the cluster was given it. Its rows are nil if only the cluster can open it.
 type shipment struct {
-	table   *catalog.Table
-	rows    catalog.Snapshot
+	table *catalog.Table
+	rows  catalog.Snapshot
+	// format is set, in place of rows, for a table with a log.
+	format  string
 	purpose purpose
 }
 
@@ -55,6 +57,11 @@ func (st statement) shipTables(ctx context.Context, why purpose) (string, error)
 	if err != nil {
 		return "", err
 	}
+	past, err := st.shipPastVersions(ctx, why)
+	if err != nil {
+		return "", err
+	}
+	rewrites = slices.Concat(rewrites, past, st.anchorDeltaPaths(ctx))
 	for _, use := range paths {
 		t := st.backend.viewOfPath(use.Name.Parts)
 		if err := st.ship(ctx, t, why); err != nil {
@@ -117,7 +124,7 @@ func (st statement) pathUses(ctx context.Context) (paths []syntax.TableUse, err 
 	}
 	onCluster := newClusterCatalog(st.backend)
 	for _, use := range st.tableUses() {
-		if st.unknownThere(use.Name.Parts) != nil {
+		if use.AsOf != nil || st.unknownThere(use.Name.Parts) != nil {
 			continue
 		}
 		if isPath, err := onCluster.leavesAsPath(ctx, use.Name.Parts); err != nil {
@@ -202,15 +209,17 @@ func (st statement) ship(ctx context.Context, t *catalog.Table, why purpose) (er
 		return t.Fault
 	}
 	b, now := st.backend, shipment{table: t, purpose: why}
-	if now.rows, err = t.Source.Open(ctx, st.Settings()); err != nil && !st.backend.leavesToCluster(ctx, t.Storage, err) {
-		return err
+	if now.format = st.backend.loggedFormat(ctx, t); now.format == "" {
+		if now.rows, err = t.Source.Open(ctx, st.Settings()); err != nil && !st.backend.leavesToCluster(ctx, t.Storage, err) {
+			return err
+		}
 	}
 	if files, ok := now.rows.(*source.Table); !ok || !isLargeText(files) {
 		now.purpose = toRun
 	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if sent := b.sent[st.sentAs(viewName(t))]; sent.table == t && sent.rows == now.rows && sent.purpose >= now.purpose {
+	if sent := b.sent[st.sentAs(viewName(t))]; sent.table == t && sent.rows == now.rows && now.format == "" && sent.purpose >= now.purpose {
 		return nil
 	}
 	rows, err := st.onCluster(ctx, now)

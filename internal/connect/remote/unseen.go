@@ -28,7 +28,7 @@ func (b *backend) leavesToCluster(ctx context.Context, where catalog.Storage, fa
 	return err != nil || errors.Is(failure, fs.ErrPermission)
 }
 
-// isClusterFormat reports whether the user named a format that only a cluster may have, such as delta or orc.
+// isClusterFormat reports whether the user named a format that is not one of plain files that Tenon reads, such as delta or orc.
 func isClusterFormat(name string) bool { return name != "" && !source.IsFormat(name) }
 
 // unseenFiles returns the cluster's reading of files that cannot be opened from here.
@@ -43,6 +43,10 @@ func (st statement) unseenFiles(ctx context.Context, t *catalog.Table) (*cluster
 		return client.Files(files), nil
 	}
 	if log := st.backend.tableLogAround(ctx, t.Location); log != nil {
+		if log.Format != "" && t.Format == "" && strings.HasSuffix(log.Folder, strings.TrimRight(t.Location, "/")) {
+			files.Format, files.Options = log.Format, options
+			return client.Files(files), nil
+		}
 		return nil, fmt.Errorf("%s is %s, whose files are not its rows: name its format, for a cluster that has it", log.Folder, log.Kind)
 	}
 	if files.Format == "" {

@@ -12,16 +12,17 @@ import (
 	"github.com/tenon-sql/tenon/internal/table/source"
 )
 
+// The options of time travel. Both formats have the first two.
 const (
-	optionVersion   = "versionAsOf"
-	optionTimestamp = "timestampAsOf"
+	OptionVersion   = "versionAsOf"
+	OptionTimestamp = "timestampAsOf"
 	optionMillis    = "as-of-timestamp"
 )
 
 // knownOptions sorts those of each plug-in for reading.
 var knownOptions = map[string]format.Known{
 	catalog.Delta: {
-		Obeyed:   []string{"path", optionVersion, optionTimestamp},
+		Obeyed:   []string{"path", OptionVersion, OptionTimestamp},
 		Harmless: []string{"compression", "maxRecordsPerFile", "partitionOverwriteMode", "mergeSchema", "overwriteSchema", "userMetadata"},
 		Fixed: map[string][]string{
 			"readChangeFeed": {"false"}, "readChangeData": {"false"}, "ignoreCorruptFiles": {"false"}, "ignoreMissingFiles": {"false"},
@@ -29,7 +30,7 @@ var knownOptions = map[string]format.Known{
 		},
 	},
 	catalog.Iceberg: {
-		Obeyed:   []string{"path", optionVersion, optionTimestamp, "snapshot-id", "branch", "tag", optionMillis},
+		Obeyed:   []string{"path", OptionVersion, OptionTimestamp, "snapshot-id", "branch", "tag", optionMillis},
 		Harmless: []string{"split-size", "lookback", "file-open-cost", "vectorization-enabled", "batch-size", "locality"},
 		Fixed:    map[string][]string{"start-snapshot-id": nil, "end-snapshot-id": nil, "start-timestamp": nil, "end-timestamp": nil},
 	},
@@ -59,7 +60,7 @@ func readOptions(spec source.Spec, settings *conf.Settings) (when *catalog.AsOf,
 
 func asOf(option, text string, settings *conf.Settings) (*catalog.AsOf, error) {
 	switch option {
-	case optionTimestamp:
+	case OptionTimestamp:
 		if micros, ok := spell.ParseTimestamp(text, settings.Zone); ok {
 			return &catalog.AsOf{Time: time.UnixMicro(micros)}, nil
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 // Scope is a catalog as one statement sees it: a name keeps its meaning, and a table its rows.
@@ -20,7 +21,8 @@ type Scope struct {
 	stored map[string]*Table
 	paths  map[[2]string]*Table
 	opened map[*Table]Snapshot
-	past   map[visit]Logged
+	// versions has each table with a log that has been opened, and each of its earlier versions.
+	versions map[visit]Logged
 	// barred has the error for each table that the rest of the statement may not open.
 	barred map[*Table]error
 }
@@ -31,11 +33,12 @@ type mention struct {
 	from Viewpoint
 }
 
-// visit is time travel from a version.
+// visit is a table with a log, at its latest version unless it travels.
 type visit struct {
-	from    Version
-	version string
-	micros  int64
+	format, key string
+	travels     bool
+	version     string
+	micros      int64
 }
 
 // Files describes the files of format.`path`, or returns nil if there is no such format.
@@ -88,19 +91,36 @@ func (s *Scope) Open(ctx context.Context, table *Table) (snapshot Snapshot, err 
 		if snapshot, err = table.Source.Open(ctx, s.settings); err != nil {
 			return nil, err
 		}
+		snapshot = s.firstSeen(snapshot)
 		s.opened[table] = snapshot
 	}
 	return snapshot, nil
 }
 
+// firstSeen gives all the names of a table with a log the version that the first of them found.
+func (s *Scope) firstSeen(snapshot Snapshot) Snapshot {
+	latest, ok := snapshot.(Logged)
+	if !ok || latest.Version().Past {
+		return snapshot
+	}
+	key := visit{format: latest.Version().Format, key: latest.Version().Key}
+	if s.versions[key] == nil {
+		s.versions[key] = latest
+	}
+	return s.versions[key]
+}
+
 // OpenAsOf returns an earlier version of a table, which it opens once.
 func (s *Scope) OpenAsOf(ctx context.Context, latest Logged, when AsOf) (past Logged, err error) {
-	key := visit{latest.Version(), when.Version, when.Time.UnixMicro()}
-	if past = s.past[key]; past == nil {
+	if latest.Version().Past {
+		return nil, diag.DeltaTimeTravelTwice.With().Errorf("the table's version is picked twice: give one of AS OF, an option, and @ in the path")
+	}
+	key := visit{latest.Version().Format, latest.Version().Key, true, when.Version, when.Time.UnixMicro()}
+	if past = s.versions[key]; past == nil {
 		if past, err = latest.AsOf(ctx, when); err != nil {
 			return nil, err
 		}
-		s.past[key] = past
+		s.versions[key] = past
 	}
 	return past, nil
 }

@@ -21,6 +21,10 @@ type Version struct {
 	Location string
 	// ID is Delta's version or Iceberg's snapshot ID. It is -1 for an Iceberg table without a snapshot.
 	ID int64
+	// Key is the same for all the spellings of Location.
+	Key string
+	// Past says that time travel picked the version.
+	Past bool
 }
 
 // AsOf is the clause of time travel. One of its fields is set.

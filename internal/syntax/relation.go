@@ -195,7 +195,7 @@ func (p *parser) refuseTableClauses() {
 	case p.sees("TABLESAMPLE", "("):
 		p.unsupported("TABLESAMPLE on VALUES or a table function")
 	case p.seesAsOf():
-		p.fail("time travel (AS OF) goes directly after the name of a table")
+		p.fail("time travel (AS OF) cannot go here: it follows a table's name in a FROM")
 	case p.sees("WITH", "("):
 		p.unsupported("WITH (options) after a table")
 	}

@@ -37,9 +37,9 @@ func (b *backend) loggedFormat(ctx context.Context, t *catalog.Table) string {
 
 func (st statement) loggedInPlace(ctx context.Context, s shipment) (*cluster.Relation, error) {
 	path := s.table.Location
-	if s.format == catalog.Iceberg { // the plug-in finds its way in a folder only by Hadoop's names
+	if s.format == catalog.Iceberg {
 		var err error
-		if path, err = iceberg.CurrentMetadata(ctx, st.backend.session.Storage(), path); err != nil {
+		if path, err = iceberg.PathForSpark(ctx, st.backend.session.Storage(), path); err != nil {
 			return nil, err
 		}
 	}

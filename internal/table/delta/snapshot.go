@@ -32,8 +32,6 @@ type Snapshot struct {
 	layout
 	// version is what Logged was made from.
 	version source.Version
-	// travelled says that time travel picked the version, so nothing may be written on it.
-	travelled bool
 }
 
 // logOf returns the log of the table at a spec's path, which need not exist.

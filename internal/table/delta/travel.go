@@ -23,7 +23,7 @@ func (s *Snapshot) AsOf(ctx context.Context, when catalog.AsOf) (catalog.Logged,
 }
 
 func (s *Snapshot) asOf(ctx context.Context, when catalog.AsOf) (*Snapshot, error) {
-	if s.travelled {
+	if s.Version().Past {
 		return nil, diag.DeltaTimeTravelTwice.With().Errorf(
 			"a version of the Delta table %s is picked twice: give one of AS OF, an option, and @ in the path", s.log.Table)
 	}
@@ -39,7 +39,7 @@ func (s *Snapshot) asOf(ctx context.Context, when catalog.AsOf) (*Snapshot, erro
 	}
 	past, err := newSnapshot(s.spec, s.log, state)
 	if err == nil {
-		past.travelled = true
+		past.Logged = past.AsPast()
 	}
 	return past, err
 }

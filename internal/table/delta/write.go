@@ -57,7 +57,7 @@ func refusal(log *txlog.Log, cause error) error {
 func (s *Snapshot) config() policy.Config { return policy.Config(s.state.Metadata.Configuration) }
 
 func (s *Snapshot) checkWritable() error {
-	if s.travelled {
+	if s.Version().Past {
 		return fmt.Errorf("version %d was reached by time travel, and can only be read", s.state.Version)
 	}
 	return cmp.Or(checkNoVoid(s.declared), policy.Table{Config: s.config(), Columns: s.declared}.CheckWritable(s.state.Protocol))

@@ -34,6 +34,7 @@ func (s *Snapshot) AsOf(ctx context.Context, when catalog.AsOf) (catalog.Logged,
 	if err != nil {
 		return nil, err
 	}
+	past.Logged = past.AsPast()
 	return past, nil
 }
 

@@ -38,7 +38,15 @@ type reads struct {
 // NewLogged returns the snapshot of a version. Of the spec, only Memory counts.
 func NewLogged(spec Spec, version Version, settings *conf.Settings) *Logged {
 	t := &Logged{memory: spec.Memory, settings: *settings, kept: vector.AllRows(len(version.Files)), reads: &reads{}, ownColumns: len(version.Schema)}
+	version.Key = storage.Canonical(storage.Absolute(version.Location))
 	return t.of(version)
+}
+
+// AsPast returns the snapshot as one that time travel picked.
+func (t *Logged) AsPast() *Logged {
+	past := *t
+	past.version.Past = true
+	return &past
 }
 
 // of returns the snapshot with other columns or deleted rows, over the same files.

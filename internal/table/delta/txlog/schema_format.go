@@ -30,9 +30,10 @@ func typeName(t types.Type) string {
 			return named.name
 		}
 	}
-	if t.Kind == types.KindDecimal {
+	switch t.Kind {
+	case types.KindDecimal:
 		return t.String()
-	} else if t.Kind == types.KindStruct {
+	case types.KindStruct:
 		return "struct"
 	}
 	return ""

@@ -13,6 +13,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/source"
 )
@@ -21,9 +22,10 @@ import (
 type shipment struct {
 	table *catalog.Table
 	rows  catalog.Snapshot
-	// format is set, in place of rows, for a table with a log.
-	format  string
-	purpose purpose
+	// A table with a log has these in place of rows. It is given again for each statement, as it may have changed.
+	format    string
+	statement *session.Statement
+	purpose   purpose
 }
 
 // purpose is what the cluster needs a table for. To plan, it need not read large text as Tenon does.
@@ -209,17 +211,17 @@ func (st statement) ship(ctx context.Context, t *catalog.Table, why purpose) (er
 		return t.Fault
 	}
 	b, now := st.backend, shipment{table: t, purpose: why}
-	if now.format = st.backend.loggedFormat(ctx, t); now.format == "" {
-		if now.rows, err = t.Source.Open(ctx, st.Settings()); err != nil && !st.backend.leavesToCluster(ctx, t.Storage, err) {
-			return err
-		}
+	if now.format = st.backend.loggedFormat(ctx, t); now.format != "" {
+		now.statement = st.Statement
+	} else if now.rows, err = t.Source.Open(ctx, st.Settings()); err != nil && !st.backend.leavesToCluster(ctx, t.Storage, err) {
+		return err
 	}
 	if files, ok := now.rows.(*source.Table); !ok || !isLargeText(files) {
 		now.purpose = toRun
 	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if sent := b.sent[st.sentAs(viewName(t))]; sent.table == t && sent.rows == now.rows && now.format == "" && sent.purpose >= now.purpose {
+	if sent := b.sent[st.sentAs(viewName(t))]; sent.table == t && sent.rows == now.rows && sent.statement == now.statement && sent.purpose >= now.purpose {
 		return nil
 	}
 	rows, err := st.onCluster(ctx, now)

@@ -22,7 +22,7 @@ type judge struct {
 func (j judge) admits(condition logical.Expr) bool {
 	call, ok := condition.(*logical.Call)
 	if !ok {
-		return true
+		return j.mayBe(condition, true)
 	}
 	switch args := call.Args; call.Op {
 	case logical.And:
@@ -48,10 +48,15 @@ func (j judge) admits(condition logical.Expr) bool {
 			left, right := j.valuesOf(equal.Args[0]), j.valuesOf(equal.Args[1])
 			return left.mayBeBelow(right, false) || right.mayBeBelow(left, false)
 		}
+		return j.mayBe(args[0], false)
 	case logical.Like:
 		return j.valuesOf(args[0]).mayStartWith(prefixOf(args[1:]))
 	}
 	return true
+}
+
+func (j judge) mayBe(flag logical.Expr, wanted bool) bool {
+	return j.mayEqual(j.valuesOf(flag), values{reading.RangeOf(types.BoolValue(wanted)), types.Bool, -1})
 }
 
 // values is what an expression may be in the file's rows.

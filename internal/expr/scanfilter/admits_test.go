@@ -18,12 +18,12 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-var fields = []types.Field{{Name: "a", Type: types.Int32}, {Name: "b", Type: types.Int32}, {Name: "s", Type: types.String}}
+var fields = []types.Field{{Name: "a", Type: types.Int32}, {Name: "b", Type: types.Int32}, {Name: "s", Type: types.String}, {Name: "f", Type: types.Bool}}
 
 // file knows the exact range of each of its columns.
 type file struct{ *vector.Batch }
 
-func fileOf(rows ...[3]types.Value) file {
+func fileOf(rows ...[4]types.Value) file {
 	b := vector.NewBatch(types.Of(fields))
 	for _, row := range rows {
 		for i, value := range row {
@@ -71,12 +71,13 @@ func filterOf(condition string) (filter reading.Filter, err error) {
 }
 
 func TestWhichFilesAreAdmitted(t *testing.T) {
-	rows := fileOf([3]types.Value{types.IntValue(10), types.NullValue, {Str: "bat"}}, [3]types.Value{types.IntValue(20), types.NullValue, {Str: "cat"}})
+	rows := fileOf([4]types.Value{types.IntValue(10), types.NullValue, {Str: "bat"}, types.BoolValue(true)},
+		[4]types.Value{types.IntValue(20), types.NullValue, {Str: "cat"}, types.BoolValue(true)})
 	for condition, want := range map[string]bool{
 		"a < 10": false, "a <= 10": true, "20 < a": false, "a >= 20": true, "a = 15": true, "a = 21": false, "a != 10": true,
 		"a IN (5, 25)": false, "a IN (5, 15)": true, "a IS NULL": false, "a <=> 5": false, "a = 5 OR s = 'dog'": false, "a = 5 OR s = 'bee'": true,
 		"b IS NULL": true, "b IS NOT NULL": false, "b != 1": false, "b <=> NULL": true, "a + 1 = 5": true, "CAST(a AS BIGINT) > 20L": false,
-		"s LIKE 'b%'": true, "s LIKE 'a%'": false, "s LIKE 'cb_'": false, "s LIKE '%z'": true, "s LIKE 'zc%' ESCAPE 'z'": true,
+		"s LIKE 'b%'": true, "s LIKE 'a%'": false, "s LIKE 'cb_'": false, "s LIKE '%z'": true, "s LIKE 'zc%' ESCAPE 'z'": true, "f": true, "NOT f": false,
 	} {
 		if filter, err := filterOf(condition); err != nil || filter.Admits(rows) != want {
 			t.Errorf("%s: want %v, with no error: %v", condition, want, err)
@@ -87,9 +88,10 @@ func TestWhichFilesAreAdmitted(t *testing.T) {
 func TestAFileWithAPassingRowIsAdmitted(t *testing.T) {
 	number := rapid.SampledFrom([]types.Value{types.NullValue, types.IntValue(0), types.IntValue(1), types.IntValue(2), types.IntValue(3)})
 	text := rapid.SampledFrom([]types.Value{types.NullValue, {}, {Str: "a"}, {Str: "a%"}, {Str: "ab"}, {Str: "b"}})
+	flag := rapid.SampledFrom([]types.Value{types.NullValue, types.BoolValue(false), types.BoolValue(true)})
 	rapid.Check(t, func(t *rapid.T) {
-		rows := fileOf(rapid.SliceOfN(rapid.Custom(func(t *rapid.T) [3]types.Value {
-			return [3]types.Value{number.Draw(t, "a"), number.Draw(t, "b"), text.Draw(t, "s")}
+		rows := fileOf(rapid.SliceOfN(rapid.Custom(func(t *rapid.T) [4]types.Value {
+			return [4]types.Value{number.Draw(t, "a"), number.Draw(t, "b"), text.Draw(t, "s"), flag.Draw(t, "f")}
 		}), 1, 3).Draw(t, "rows")...)
 		for range 20 {
 			condition := drawCondition(t, 2)
@@ -112,7 +114,7 @@ func drawCondition(t *rapid.T, depth int) string {
 	case 0:
 		return operand() + one(" < ", " <= ", " = ", " != ", " <=> ", " > ", " >= ") + operand()
 	case 1:
-		return operand() + one(" IS NULL", " IS NOT NULL")
+		return one("f", operand()+" IS NULL", operand()+" IS NOT NULL")
 	case 2:
 		return fmt.Sprintf("%s IN (%s, %s)", operand(), operand(), operand())
 	case 3:

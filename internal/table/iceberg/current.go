@@ -21,7 +21,8 @@ import (
 // is taken only if everything else in the folder agrees.
 
 const (
-	hintName = "version-hint.text"
+	hintName     = "version-hint.text"
+	maxHintBytes = 1 << 10
 	// unnumbered is the number of a file whose name has none.
 	unnumbered = -1
 	// shownCandidates is the most files that an error lists.
@@ -63,7 +64,13 @@ func findMetadata(ctx context.Context, store *storage.Store, location string) (*
 		}
 		return readMetadata(ctx, file)
 	}
-	candidates, hint, err := listCandidates(ctx, store, storage.Join(location, storage.IcebergLog))
+	// The hint is written after its file, so it is read before the listing.
+	folder := storage.Join(location, storage.IcebergLog)
+	hint, err := readHint(ctx, store, storage.Join(folder, hintName))
+	if err != nil {
+		return nil, err
+	}
+	candidates, err := listCandidates(ctx, store, folder)
 	if err != nil {
 		return nil, err
 	}
@@ -84,22 +91,28 @@ func findMetadata(ctx context.Context, store *storage.Store, location string) (*
 	return m, checkDescent(ctx, m, candidates)
 }
 
-// listCandidates returns at least one file, ordered by number, and the text of the hint if there is one.
-func listCandidates(ctx context.Context, store *storage.Store, folder string) (candidates []candidate, hint string, err error) {
+// readHint returns "" if there is none.
+func readHint(ctx context.Context, store *storage.Store, location string) (string, error) {
+	var text []byte
+	file, err := store.Stat(ctx, location)
+	if err == nil && file.Size <= maxHintBytes {
+		text, err = file.ReadAll(ctx)
+	}
+	if isReplaced(err) {
+		return "", nil
+	}
+	return strings.TrimSpace(string(text)), err
+}
+
+// listCandidates returns at least one file, ordered by number.
+func listCandidates(ctx context.Context, store *storage.Store, folder string) (candidates []candidate, err error) {
 	files, err := store.FilesIn(ctx, folder, "")
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	for _, file := range files {
-		number, isRenamed := numberOf(file.Below)
-		if file.Below == hintName && file.Size < 1<<10 {
-			text, err := file.ReadAll(ctx)
-			if err != nil && !isReplaced(err) {
-				return nil, "", err
-			} else if err == nil {
-				hint = strings.TrimSpace(string(text))
-			}
-		} else if storage.IsIcebergMetadata(file.Below) && !strings.HasPrefix(file.Below, ".") {
+		if storage.IsIcebergMetadata(file.Below) && !strings.HasPrefix(file.Below, ".") {
+			number, isRenamed := numberOf(file.Below)
 			candidates = append(candidates, candidate{file, number, isRenamed})
 		}
 	}
@@ -108,13 +121,13 @@ func listCandidates(ctx context.Context, store *storage.Store, folder string) (c
 		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.number == unnumbered && uuid.Validate(stemOf(c.Below)) == nil })
 	}
 	if len(candidates) == 0 {
-		return nil, "", fmt.Errorf("there is no metadata file in %s", folder)
+		return nil, fmt.Errorf("there is no metadata file in %s", folder)
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.number, b.number) })
-	return candidates, hint, nil
+	return candidates, nil
 }
 
-// isReplaced reports whether a file went or changed after it was listed, as the hint does at each commit.
+// isReplaced reports whether a file is gone or has changed, as the hint is at each commit.
 func isReplaced(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, storage.ErrChanged)
 }

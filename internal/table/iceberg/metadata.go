@@ -99,7 +99,8 @@ func parseMetadata(text []byte) (_ *metadata, err error) {
 		return nil, damaged(err)
 	case m.Properties["encryption.key-id"] != "":
 		return nil, errEncrypted
-	case m.FormatVersion < 1 || m.Location == "" || m.Schemas == nil && m.OnlySchema == nil || slices.Contains(m.Specs, nil):
+	case m.FormatVersion < 1 || m.Location == "" || m.Schemas == nil && m.OnlySchema == nil,
+		m.Specs == nil && m.FormatVersion > 1 || slices.Contains(m.Specs, nil):
 		return nil, errors.New("it lacks the format-version, location, schema or partition specs of a table")
 	}
 	if m.Schemas == nil {

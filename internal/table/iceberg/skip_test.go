@@ -106,6 +106,16 @@ func TestWhatSkipsAFile(t *testing.T) {
 	}
 }
 
+func TestAFileTakesNothingFromTheOneBeforeIt(t *testing.T) {
+	b := newBuilder(t, "v string", 1)
+	first, second := b.data(row{"z"}).with("lower_bounds", metricOf([]byte("z"))), b.data(row{"a"}, row{"b"})
+	b.commit(first, second, b.positions(row{first, 0}).with("referenced_data_file", first["file_path"]), b.positions(row{second, 0}))
+	expectRows(t, b.open(), "b")
+	if !keeps(t, b.open(), "b", "b") {
+		t.Error("a file without bounds was skipped")
+	}
+}
+
 // partitioning draws a column's type, a value of it, and a transform with what that makes of the value.
 func partitioning(r *rapid.T) (of string, value any, field specField, partition any) {
 	width := rapid.IntRange(1, 9).Draw(r, "width")

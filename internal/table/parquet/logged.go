@@ -90,7 +90,7 @@ type rowIDColumn struct {
 }
 
 func (c *rowIDColumn) start(group *rowGroup) error {
-	c.group = group.layout.firstRows[group.index]
+	c.group = group.firstRows[group.index]
 	return nil
 }
 

@@ -104,7 +104,9 @@ func (w *writer) Abort() {
 	if w.rows.Abort(); w.edit != nil {
 		w.edit.close()
 	}
-	if !w.txn.mayBeCommitted {
+	if w.txn.mayBeCommitted {
+		w.addition.Keep()
+	} else {
 		w.addition.Discard()
 	}
 }

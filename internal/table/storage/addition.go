@@ -1,8 +1,8 @@
 package storage
 
 import (
-	"bytes"
 	"context"
+	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -23,8 +23,8 @@ type Addition struct {
 	folder string
 
 	mutex sync.Mutex
-	// files and folders are what it has made. The marker of a folder in S3 is among the files.
-	files, folders []string
+	// files and folders are what it has made. The props that hold folders open are among the files.
+	files, folders, props []string
 }
 
 // AddTo starts an addition to the table in a folder, which need not exist.
@@ -95,24 +95,19 @@ type syncedFile struct{ scratchFile }
 
 func (f syncedFile) commit() error { return errors.Join(f.Sync(), f.Close()) }
 
-// MakeFolder makes one below the table's, which shows even while it is empty.
+// MakeFolder makes one below the table's, which shows even while it is empty. In S3 a hidden object holds it open until Keep or Discard.
 func (a *Addition) MakeFolder(name string) error {
 	s, path := a.store, joinPath(a.folder, name)
 	switch {
 	case s.overlay != nil:
 		return nil // No other writer sees it.
 	case IsRemote(path):
-		return s.do(OpMakeFolder, "make", path, func() error {
-			o, err := s.objectAt(a.ctx, path+"/")
-			if err != nil {
-				return err
-			}
-			if exists, err := o.isFolder(a.ctx); exists || err != nil {
-				return err
-			}
-			a.note(&a.files, path+"/")
-			return o.put(a.ctx, bytes.NewReader(nil))
-		})
+		w, err := a.Create(name + "/" + draftPrefix() + rand.Text())
+		if err != nil {
+			return err
+		}
+		a.note(&a.props, w.path)
+		return w.Commit()
 	}
 	path, err := localPath(path)
 	if err == nil {
@@ -142,6 +137,12 @@ func (a *Addition) Sync() error {
 	return a.store.syncFolders(folders...)
 }
 
+// Keep ends an addition whose files the log names, or may.
+func (a *Addition) Keep() {
+	a.files, a.folders = nil, nil
+	a.Discard()
+}
+
 // Discard removes what the addition made, of which no log may know. What it cannot remove does no harm.
 func (a *Addition) Discard() {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(a.ctx), cleanUpTime)
@@ -149,14 +150,20 @@ func (a *Addition) Discard() {
 	var group errgroup.Group
 	group.SetLimit(requestsAtOnce)
 	for _, path := range a.files {
-		group.Go(func() error { return a.store.removeFile(ctx, path) })
+		if !slices.Contains(a.props, path) {
+			group.Go(func() error { return a.store.removeFile(ctx, path) })
+		}
 	}
-	_ = group.Wait()
-	slices.Sort(a.folders)
-	for _, folder := range slices.Backward(a.folders) {
+	// The folders go last, and only if all else has: they tell what is left from the files of some other table.
+	if group.Wait() != nil {
+		return
+	}
+	for _, path := range a.props {
+		_ = a.store.removeFile(ctx, path)
+	}
+	for _, folder := range slices.Backward(slices.Sorted(slices.Values(a.folders))) {
 		_ = a.store.removeIfEmpty(folder)
 	}
-	a.files, a.folders = nil, nil
 }
 
 func (s *Store) removeFile(ctx context.Context, path string) error {
@@ -178,7 +185,10 @@ func (s *Store) removeFile(ctx context.Context, path string) error {
 		if err != nil {
 			return err
 		}
-		return os.Remove(local)
+		if err := os.Remove(local); !isAbsent(err) {
+			return err
+		}
+		return nil
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/table/storage"
+	"github.com/tenon-sql/tenon/internal/table/storage/s3mock"
 )
 
 // model is the text of each file, by its path below a root.
@@ -109,9 +110,9 @@ func testOverlay(t *testing.T, root string) {
 func TestOverlayOnDisk(t *testing.T) { testOverlay(t, localRoot(t)) }
 
 func TestOverlayOnS3(t *testing.T) {
-	m := startMockS3(t)
+	m := s3mock.Start(t)
 	testOverlay(t, lake+"/overlay")
-	if len(m.changes) != 4 {
-		t.Errorf("beyond the first four files, the bucket saw %v", m.changes)
+	if len(m.Changes) != 4 {
+		t.Errorf("beyond the first four files, the bucket saw %v", m.Changes)
 	}
 }

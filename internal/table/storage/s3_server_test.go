@@ -21,11 +21,13 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+
+	"github.com/tenon-sql/tenon/internal/table/storage/s3mock"
 )
 
 const (
-	madeUpKey    = "made-up-key"
-	madeUpSecret = "made-up-secret"
+	madeUpKey    = s3mock.Key
+	madeUpSecret = s3mock.Secret
 	bucketName   = "lake"
 )
 
@@ -75,7 +77,7 @@ func startS3(t *testing.T) *s3Server {
 		Credentials: credentials.NewStaticCredentialsProvider(madeUpKey, madeUpSecret, ""),
 	})
 	s.awaitBucket(t)
-	useEndpoint(t, s.endpoint)
+	s3mock.UseEndpoint(t, s.endpoint)
 	return s
 }
 
@@ -112,24 +114,6 @@ func (s *s3Server) awaitBucket(t *testing.T) {
 	}
 }
 
-// useEndpoint replaces all of the user's AWS settings, so that nothing is sent anywhere else.
-func useEndpoint(t *testing.T, endpoint string) {
-	for _, setting := range os.Environ() {
-		if name, _, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "AWS_") {
-			t.Setenv(name, "")
-			must(t, os.Unsetenv(name))
-		}
-	}
-	absent := filepath.Join(t.TempDir(), "absent")
-	for name, value := range map[string]string{
-		"AWS_ENDPOINT_URL": endpoint, "AWS_EC2_METADATA_DISABLED": "true", "AWS_MAX_ATTEMPTS": "1",
-		"AWS_ACCESS_KEY_ID": madeUpKey, "AWS_SECRET_ACCESS_KEY": madeUpSecret,
-		"AWS_CONFIG_FILE": absent, "AWS_SHARED_CREDENTIALS_FILE": absent,
-	} {
-		t.Setenv(name, value)
-	}
-}
-
 // through sends the test's requests by way of a proxy, in which meddle may change or fail each response.
 func (s *s3Server) through(t *testing.T, meddle func(*http.Response) error) {
 	target, err := url.Parse(s.endpoint)
@@ -138,7 +122,7 @@ func (s *s3Server) through(t *testing.T, meddle func(*http.Response) error) {
 	proxy.ModifyResponse, proxy.FlushInterval, proxy.ErrorLog = meddle, -1, log.New(io.Discard, "", 0)
 	server := httptest.NewServer(proxy)
 	t.Cleanup(server.Close)
-	useEndpoint(t, server.URL)
+	s3mock.UseEndpoint(t, server.URL)
 }
 
 // dropAfter makes the proxy drop the connection once it has passed on n bytes of a response's body.

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/table/storage/s3mock"
 )
 
 const lake = "s3://" + bucketName
@@ -31,6 +32,8 @@ func TestS3(t *testing.T) {
 	t.Run("table logs", func(t *testing.T) { testTableLogs(t, lake+"/logs", server.plant) })
 	t.Run("racing writers", func(t *testing.T) { testRaces(t, lake+"/races") })
 	t.Run("edits", func(t *testing.T) { testEdits(t, lake+"/edits", server.plant) })
+	t.Run("put if absent", func(t *testing.T) { testPutIfAbsent(t, newStore(t), lake+"/put") })
+	t.Run("an addition", func(t *testing.T) { testAddition(t, newStore(t), lake+"/addition") })
 	t.Run("a changed object", func(t *testing.T) { testChangedFile(t, lake+"/changed") })
 	t.Run("a long listing", testLongListing)
 	t.Run("a wrong key", testWrongKey)
@@ -142,7 +145,7 @@ func TestS3ServersThatCannotHelp(t *testing.T) {
 	var answer http.HandlerFunc
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { answer(w, r) }))
 	defer server.Close()
-	useEndpoint(t, server.URL)
+	s3mock.UseEndpoint(t, server.URL)
 	path := lake + "/t"
 
 	answer = func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(bytes.Repeat([]byte{1}, 100)) }

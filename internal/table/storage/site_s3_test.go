@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tenon-sql/tenon"
+	"github.com/tenon-sql/tenon/internal/table/storage/s3mock"
 )
 
 // testEdits fails each access of an edit in S3 in turn. The next user of the site must find the old objects or the new.
@@ -46,9 +47,9 @@ func testEdits(t *testing.T, prefix string, plantObject func(*testing.T, string)
 }
 
 func TestEditsInS3ThatAreRefused(t *testing.T) {
-	m, root := startMockS3(t), plantTables(t)
-	m.plant(t, lake+"/t/a")
-	m.plant(t, lake+"/all/delta/_delta_log/0.json")
+	m, root := s3mock.Start(t), plantTables(t)
+	m.Plant(t, lake+"/t/a")
+	m.Plant(t, lake+"/all/delta/_delta_log/0.json")
 	_, site := openSite(t, root, nil)
 	for line, cause := range map[string]string{
 		"delete " + lake:               "whole bucket",
@@ -58,13 +59,13 @@ func TestEditsInS3ThatAreRefused(t *testing.T) {
 	} {
 		expectError(t, script{line}.run(t.Context(), site, root), nil, cause)
 	}
-	if must(t, site.Close()); len(m.changes) > 0 {
-		t.Errorf("the server got %v", m.changes)
+	if must(t, site.Close()); len(m.Changes) > 0 {
+		t.Errorf("the server got %v", m.Changes)
 	}
 }
 
 func TestTablesInS3(t *testing.T) {
-	m := startMockS3(t)
+	m := s3mock.Start(t)
 	engine, err := tenon.Open(tenon.Options{Warehouse: t.TempDir()})
 	must(t, err)
 	defer func() { must(t, engine.Close()) }()
@@ -83,13 +84,13 @@ func TestTablesInS3(t *testing.T) {
 		must(t, engine.Exec(t.Context(), "SELECT assert_true(sum(a) = ?) FROM t", step.sum))
 	}
 	must(t, engine.Exec(t.Context(), "DROP DATABASE d CASCADE"))
-	if left := listed(t, newStore(t), lake, lake+"/external"); len(left) != 2 || len(m.objects) != 3 {
-		t.Errorf("only the external table's two files and its marker must be left: %v", slices.Collect(maps.Keys(m.objects)))
+	if left := listed(t, newStore(t), lake, lake+"/external"); len(left) != 2 || len(m.Objects) != 3 {
+		t.Errorf("only the external table's two files and its marker must be left: %v", slices.Collect(maps.Keys(m.Objects)))
 	}
 }
 
 func TestDeltaTablesOfTheWarehouseInS3(t *testing.T) {
-	m := startMockS3(t)
+	m := s3mock.Start(t)
 	engine, err := tenon.Open(tenon.Options{Warehouse: t.TempDir()})
 	must(t, err)
 	defer func() { must(t, engine.Close()) }()
@@ -107,7 +108,7 @@ func TestDeltaTablesOfTheWarehouseInS3(t *testing.T) {
 		must(t, engine.Exec(t.Context(), "SELECT assert_true(sum(a) = ?) FROM t", step.sum))
 	}
 	must(t, engine.Exec(t.Context(), "DROP DATABASE d CASCADE"))
-	left := slices.Collect(maps.Keys(m.objects))
+	left := slices.Collect(maps.Keys(m.Objects))
 	if len(left) < 4 || slices.ContainsFunc(left, func(key string) bool { return !strings.Contains(key, "/external/") }) {
 		t.Errorf("only the external table's two files and its log must be left: %v", left)
 	}

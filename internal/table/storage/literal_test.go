@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/table/storage"
+	"github.com/tenon-sql/tenon/internal/table/storage/s3mock"
 )
 
 func TestLiteralPathsOnDisk(t *testing.T) { testLiteralPaths(t, localRoot(t)) }
 
 func TestLiteralPathsOnS3(t *testing.T) {
-	startMockS3(t)
+	s3mock.Start(t)
 	testLiteralPaths(t, "s3://lake/literal")
 }
 

@@ -48,17 +48,21 @@ func TestBoundsHoldForEveryReader(t *testing.T) {
 		{"DECIMAL(19,0)", n(-300), n(-2), "-300", "-2"},
 		{"FLOAT", value{Float: float64(float32(0.1))}, value{}, "-0.0", "0.10000000149011612"},
 		{"DOUBLE", value{Float: 1}, value{Float: math.NaN()}, "", ""},
-		{"DOUBLE", value{Float: 1e20}, value{Float: math.Inf(1)}, "1.0E20", ""},
-		{"DATE", n(-1), n(3_000_000), `"1969-12-31"`, ""},
+		{"DOUBLE", value{Float: 1e20}, value{Float: math.Inf(1)}, "1.0E20", `"Infinity"`},
+		{"DATE", n(-1), n(0), `"1969-12-31"`, `"1970-01-01"`},
+		{"DATE", n(-1), n(3_000_000), "", ""},
 		{"TIMESTAMP", n(-1), n(1), `"1969-12-31T23:59:59.999Z"`, `"1970-01-01T00:00:00.001Z"`},
+		{"TIMESTAMP", n(0), n(253402300799999999), `"1970-01-01T00:00:00.000Z"`, `"9999-12-31T23:59:59.999999Z"`},
 		{"TIMESTAMP_NTZ", n(1999), n(2000), `"1970-01-01T00:00:00.001"`, `"1970-01-01T00:00:00.002"`},
 		{"STRING", value{Str: `"`}, value{Str: start}, `"\""`, `"` + start + `"`},
 		{"STRING", value{Str: start + "a"}, value{Str: start + last + "b"}, `"` + start + `"`, `"` + start + last + last + `"`},
-		{"STRING", value{Str: "a\xff"}, value{Str: strings.Repeat(last, 1000)}, "", ""},
-		{"BINARY", value{Str: "a"}, value{Str: "b"}, "", ""},
+		{"STRING", value{Str: "a\xff"}, value{Str: "b"}, "", ""},
+		{"STRING", value{Str: "a"}, value{Str: strings.Repeat(last, 1000)}, "", ""},
 	} {
-		member := func(text string) string { return strings.TrimSuffix(`"c":`+text, `"c":`) }
-		want := `{"numRecords":3,"minValues":{` + member(test.min) + `},"maxValues":{` + member(test.max) + `},"nullCount":{"c":1}}`
+		want := `{"numRecords":3,"minValues":{"c":` + test.min + `},"maxValues":{"c":` + test.max + `},"nullCount":{"c":1}}`
+		if test.min == "" {
+			want = `{"numRecords":3,"nullCount":{"c":1}}`
+		}
 		if got := statsOf("c "+test.of, nil, []value{test.a}, []value{types.NullValue}, []value{test.b}); got != want {
 			t.Errorf("%s: got %s, want %s", test.of, got, want)
 		}

@@ -2,6 +2,7 @@ package filestats
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"strconv"
 	"time"
@@ -12,11 +13,31 @@ import (
 	"github.com/tenon-sql/tenon/internal/table/parquet/encode"
 )
 
-// Format returns a file's statistics as JSON. It leaves out a bound that cannot be spelled so that every reader is safe with it.
+// lastYear is the last that every reader can parse.
+const lastYear = 9999
+
+// Format returns a file's statistics as JSON. If one bound cannot be spelled, the file gets none:
+// some readers take a bound that is missing or NaN, beside others, to rule out every row.
 func (c Columns) Format(file encode.Summary) string {
+	whole := true
+	bounds := func(upper bool) []byte {
+		return appendObject(nil, c.columns, func(of column) []byte {
+			value := file.Leaves[of.leaf].Min
+			if upper {
+				value = file.Leaves[of.leaf].Max
+			}
+			if value.Null || !hasBounds(of.Type) {
+				return nil
+			}
+			text := c.bound(of.Type, value, upper)
+			whole = whole && text != nil
+			return text
+		})
+	}
 	text := strconv.AppendInt([]byte(`{"numRecords":`), file.Rows, 10)
-	text = appendObject(append(text, `,"minValues":`...), c.columns, func(of column) []byte { return c.bound(of.Type, file.Leaves[of.leaf].Min, false) })
-	text = appendObject(append(text, `,"maxValues":`...), c.columns, func(of column) []byte { return c.bound(of.Type, file.Leaves[of.leaf].Max, true) })
+	if least, greatest := bounds(false), bounds(true); whole {
+		text = fmt.Appendf(text, `,"minValues":%s,"maxValues":%s`, least, greatest)
+	}
 	text = appendObject(append(text, `,"nullCount":`...), c.columns, func(of column) []byte {
 		if len(of.Type.Fields) > 0 {
 			return nil // The leaves of a list count its elements.
@@ -53,11 +74,14 @@ func quote(text string) []byte {
 	return quoted
 }
 
+// bound returns nil for a value that not every reader could use.
 func (c Columns) bound(t types.Type, value types.Value, upper bool) []byte {
 	const daySeconds = 24 * 60 * 60
 	switch {
-	case value.Null || !hasBounds(t) || math.IsInf(value.Float, 0):
+	case math.IsNaN(value.Float):
 		return nil
+	case math.IsInf(value.Float, 0):
+		return quote(string(spell.AppendFloat(nil, value.Float, 64)))
 	case t.IsIntegral():
 		return strconv.AppendInt(nil, value.Int, 10)
 	case t.IsFloating():
@@ -70,18 +94,20 @@ func (c Columns) bound(t types.Type, value types.Value, upper bool) []byte {
 	case t.Kind == types.KindDate:
 		return timeBound(time.Unix(value.Int*daySeconds, 0), time.DateOnly)
 	}
-	instant := time.UnixMicro(value.Int)
-	if upper {
-		instant = instant.Add(time.Millisecond - time.Microsecond)
+	instant, layout := time.UnixMicro(value.Int).UTC(), "2006-01-02T15:04:05.000"
+	if roundedUp := instant.Add(time.Millisecond - time.Microsecond); upper && roundedUp.Year() <= lastYear {
+		instant = roundedUp
+	} else if upper {
+		layout += "000" // for the last instant of all, which often stands for "no end"
 	}
 	if t.Kind == types.KindTimestamp {
-		return timeBound(instant, "2006-01-02T15:04:05.000Z")
+		layout += "Z"
 	}
-	return timeBound(instant, "2006-01-02T15:04:05.000")
+	return timeBound(instant, layout)
 }
 
 func timeBound(instant time.Time, layout string) []byte {
-	if instant = instant.UTC(); instant.Year() < 1 || instant.Year() > 9999 {
+	if instant = instant.UTC(); instant.Year() < 1 || instant.Year() > lastYear {
 		return nil
 	}
 	return quote(instant.Format(layout))

@@ -18,7 +18,8 @@ type Summary struct {
 
 // LeafSummary joins the statistics of a leaf's chunks.
 type LeafSummary struct {
-	// Min and Max are NULL if there is no value, or if one is NaN. A string of more than LongestBound bytes is only its start.
+	// Min and Max are NULL if there is no value. NaN is above all others, and if there is no other Min is infinite.
+	// A string of more than LongestBound bytes is only its start.
 	Min, Max types.Value
 	// Nulls counts those of the leaf's parents too.
 	Nulls int64
@@ -44,8 +45,11 @@ func (f *File) summary() Summary {
 	s := Summary{Rows: f.rows, Bytes: f.offset, Leaves: make([]LeafSummary, len(f.totals))}
 	for i, t := range f.totals {
 		s.Leaves[i] = LeafSummary{Min: types.NullValue, Max: types.NullValue, Nulls: t.nulls}
-		if t.known && !t.unordered {
+		if t.known {
 			s.Leaves[i].Min, s.Leaves[i].Max = f.columns[i].valueOf(t.low), f.columns[i].valueOf(t.high)
+		}
+		if t.unordered {
+			s.Leaves[i].Max.Float = math.NaN()
 		}
 	}
 	return s

@@ -54,12 +54,15 @@ func (b *binder) editTarget(name *syntax.Name, operation string) (*editTarget, e
 			return nil, b.raise(name, unsupportedOn(t, operation), "the option %s makes %s one version of its table, which %s cannot change", option, name, operation)
 		}
 	}
-	if t.version, _ = t.snapshot.(catalog.Editable); t.version != nil {
+	unreachable, isUnreachable := t.snapshot.(*catalog.Unreachable)
+	if t.version, _ = t.snapshot.(catalog.Editable); isUnreachable && b.change != nil {
+		t.version = unreachable.Log
+	}
+	if t.version != nil {
 		t.Definition = t.version.Definition()
 		return t, nil
 	}
 	// A sample or a description of a Delta table serves for a report.
-	unreachable, isUnreachable := t.snapshot.(*catalog.Unreachable)
 	switch t.Columns = t.snapshot.Schema(); {
 	case b.change == nil && (table.Given || isUnreachable):
 		return t, nil

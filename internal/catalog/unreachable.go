@@ -45,6 +45,8 @@ type Unreachable struct {
 	Guess    *Guess
 	// Caveat is that of each of the table's sizes.
 	Caveat string
+	// Log, if it is set, is the version of a Delta table to which a dry run has added rows that were only guessed at.
+	Log Editable
 
 	// opened is set for a partitioned table that has been opened, and picked for some partitions of one.
 	opened *openParts

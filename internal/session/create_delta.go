@@ -23,6 +23,8 @@ type deltaCreation struct {
 	creation
 	bind.NewLogged
 	scope *catalog.Scope
+	// written has a Target once the statement has committed.
+	written *loggedTarget
 }
 
 func (c creation) deltaTable(ctx context.Context) error {
@@ -31,33 +33,41 @@ func (c creation) deltaTable(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	d := deltaCreation{c, bound, env.Catalog}
+	d := deltaCreation{c, bound, env.Catalog, &loggedTarget{}}
 	if c.tree.Like != nil {
 		d.fitPropertiesToCopy()
 	}
-	isNamedAlready := c.old != nil && c.old.Format == catalog.Delta
-	if c.kind == catalog.KindManaged && !isNamedAlready {
+	defer d.refreshPath(d.location)
+	if err = d.carryOut(ctx); err == nil && d.written.Target != nil {
+		d.reviseGuess(ctx, d.written, catalog.Overwrite)
+	}
+	return err
+}
+
+func (d deltaCreation) carryOut(ctx context.Context) error {
+	isNamedAlready := d.old != nil && d.old.Format == catalog.Delta
+	if d.kind == catalog.KindManaged && !isNamedAlready {
 		return d.start(ctx)
 	}
-	previous, err := c.deltaAt(ctx, c.location, env.Catalog)
+	previous, err := d.deltaAt(ctx, d.location, d.scope)
 	switch {
 	case errors.Is(err, delta.ErrNoTable) && !isNamedAlready:
 		return d.start(ctx)
 	case err != nil:
 		return err
-	case c.name == nil && c.tree.IfNotExists:
+	case d.name == nil && d.tree.IfNotExists:
 		return nil
-	case c.name == nil && !c.tree.Replace:
-		return alreadyExists(c.tree.Name.Parts, c.tree.Name.Pos())
-	case c.tree.Replace && d.Columns == nil:
+	case d.name == nil && !d.tree.Replace:
+		return alreadyExists(d.tree.Name.Parts, d.tree.Name.Pos())
+	case d.tree.Replace && d.Columns == nil:
 		return errors.New("replacing a Delta table needs its columns or a query")
 	case isNamedAlready:
-		return d.commit(ctx, c.location, previous)
-	case c.tree.MustExist, c.tree.Replace && d.Rows != nil:
+		return d.commit(ctx, d.location, previous)
+	case d.tree.MustExist, d.tree.Replace && d.Rows != nil:
 		return d.commitAndName(ctx, previous)
 	case d.Rows != nil:
-		return diag.DeltaLocationNotEmpty.With(diag.Parts(c.tree.Name.Parts), c.location).Errorf(
-			"%s is a Delta table already: add OR REPLACE to replace its rows, or leave out the query to keep them", c.location)
+		return diag.DeltaLocationNotEmpty.With(diag.Parts(d.tree.Name.Parts), d.location).Errorf(
+			"%s is a Delta table already: add OR REPLACE to replace its rows, or leave out the query to keep them", d.location)
 	}
 	return d.adopt(ctx, previous)
 }
@@ -183,16 +193,11 @@ func (d deltaCreation) commit(ctx context.Context, folder string, previous *delt
 	if err != nil {
 		return err
 	}
-	defer d.refreshPath(d.location)
+	*d.written = loggedTarget{Target: target, table: d.described()}
 	if d.Rows != nil {
-		return d.write(ctx, bind.Write(d.Rows, target, catalog.Overwrite, d.tree.Pos(), d.Settings()))
+		return d.write(ctx, bind.Write(d.Rows, d.written, catalog.Overwrite, d.tree.Pos(), d.Settings()))
 	}
-	writer, err := target.Begin(ctx, catalog.Write{Fields: types.Plain(d.Columns), Mode: catalog.Overwrite})
-	if err != nil {
-		return err
-	}
-	defer writer.Abort()
-	return writer.Commit()
+	return commitNoRows(ctx, target, catalog.Write{Fields: types.Plain(d.Columns), Mode: catalog.Overwrite})
 }
 
 // operation is the statement as Delta's history spells it.

@@ -95,6 +95,10 @@ func TestOfRacingCreatesOneMakesTheTable(t *testing.T) {
 
 // These statements are one commit to the log. One that fails may leave files which the log does not name.
 func TestCommitsOfDefinitionsAreWholeOrAbsent(t *testing.T) {
+	t.Parallel()
+	saved := t.TempDir()
+	_, err := inWarehouse(t, saved+"/house", nil, "CREATE TABLE t USING delta AS SELECT 1 AS a")
+	check(t, err)
 	for statement, after := range map[string]string{
 		"CREATE OR REPLACE TABLE t USING delta AS SELECT a + 1 AS b FROM t": "2",
 		"ALTER TABLE t ADD COLUMN b INT":                                    "1 NULL",
@@ -109,8 +113,7 @@ func TestCommitsOfDefinitionsAreWholeOrAbsent(t *testing.T) {
 			if strings.Contains(statement, "$/u") {
 				query = "TABLE delta.`$/u`"
 			}
-			_, err := run(nil, "CREATE TABLE t USING delta AS SELECT 1 AS a")
-			check(t, err)
+			check(t, os.CopyFS(folder, os.DirFS(saved)))
 			before, _ := run(nil, query)
 			var count atomic.Int64
 			_, failure := run(func(storage.Op, string) error {

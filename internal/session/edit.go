@@ -31,7 +31,11 @@ func (st *Statement) commitChange(ctx context.Context, change *bind.Change) erro
 		return diag.Place(pos, err)
 	}
 	defer st.refreshPath(change.Table.Location) // an error may leave it open whether the commit was made
-	return st.write(ctx, bind.Write(change.Rows, target, change.Mode, pos, st.Settings()))
+	logged := &loggedTarget{Target: target, table: change.Table, before: change.Version, edits: change.Operation.Edits}
+	if err = st.write(ctx, bind.Write(change.Rows, logged, change.Mode, pos, st.Settings())); err == nil {
+		st.reviseGuess(ctx, logged, change.Mode)
+	}
+	return err
 }
 
 // loggedTable returns the Delta or Iceberg table of a name, without opening it. For any other it returns nil.

@@ -30,10 +30,14 @@ func (st *Statement) obstacle(ctx context.Context, plan *physical.Plan) error {
 		return errTooManyRows
 	}
 	// Real rows cannot stand beside those that were guessed at.
+	var guessed *catalog.Unreachable
 	if target, ok := write.Target.(warehouse.Target); ok && target.Create == nil && !target.ReplacesAll(write.Request.Mode) {
-		if guessed := st.session.store.Imagined(target.Table.Location); guessed != nil {
-			return guessed.NoRows()
-		}
+		guessed = st.session.store.Imagined(target.Table.Location)
+	} else if target, ok := write.Target.(*loggedTarget); ok && write.Request.Mode != catalog.Overwrite {
+		guessed = st.session.store.Imagined(target.table.Location)
+	}
+	if guessed != nil {
+		return guessed.NoRows()
 	}
 	return nil
 }
@@ -78,23 +82,20 @@ func (st *Statement) guessInstead(ctx context.Context, plan *physical.Plan, obst
 		in, afterCommit = target.Insertion, target.AfterCommit
 	case sink.Directory:
 		in.Table, in.Options = &catalog.Table{Storage: catalog.Storage{Location: target.Path}}, target.Options
+	case *loggedTarget:
+		if target.edits {
+			return obstacle
+		}
+		return st.guessLogged(ctx, write, target)
 	default:
 		return obstacle
 	}
-	writer, err := write.Target.Begin(ctx, write.Request)
-	if err == nil {
-		defer writer.Abort()
-		err = writer.Commit()
-	}
-	if err != nil {
+	if err := commitNoRows(ctx, write.Target, write.Request); err != nil {
 		return diag.Place(write.Pos, err)
 	}
 	t := in.Table
 	layout := staged.Layout{Columns: write.Request.Fields, PartitionedBy: t.PartitionColumns, Format: cmp.Or(t.Format, string(in.Options.Format))}
-	rows := staged.Table(ctx, write.Input, layout, st.Settings())
-	rows.Name = nameOrPath(t)
-	st.NoteHere(fmt.Sprintf("the rows for %s are out of reach or too many to make, so later statements take them for %s",
-		cmp.Or(t.Name.String(), t.Location), bytesize.Format(rows.FileBytes)))
+	rows := st.guessRows(ctx, write, t, layout)
 	afterCommit(func() {
 		if earlier := st.contentsAfterCommit(ctx, t); earlier != nil {
 			rows = earlier.With(rows, write.Request.Mode, in.Static)
@@ -102,6 +103,14 @@ func (st *Statement) guessInstead(ctx context.Context, plan *physical.Plan, obst
 		st.session.store.Imagine(t.Location, rows)
 	})
 	return nil
+}
+
+func (st *Statement) guessRows(ctx context.Context, write *logical.Write, t *catalog.Table, layout staged.Layout) *catalog.Unreachable {
+	rows := staged.Table(ctx, write.Input, layout, st.Settings())
+	rows.Name = nameOrPath(t)
+	st.NoteHere(fmt.Sprintf("the rows for %s are out of reach or too many to make, so later statements take them for %s",
+		cmp.Or(t.Name.String(), t.Location), bytesize.Format(rows.FileBytes)))
+	return rows
 }
 
 // contentsAfterCommit describes the rows that a write of none has left in a table, or returns nil if there are none.

@@ -28,6 +28,7 @@ func TestSizesFollowAScriptThatHasNoRows(t *testing.T) {
 	const (
 		staged    = "an estimate, as the script stages the table"
 		copied    = "CREATE TABLE t PARTITIONED BY (day) AS TABLE raw.clicks;"
+		logged    = "CREATE TABLE t USING delta PARTITIONED BY (day) AS TABLE raw.clicks;"
 		byCountry = "CREATE TABLE t PARTITIONED BY (country) AS TABLE users;"
 		dynamic   = "SET spark.sql.sources.partitionOverwriteMode = dynamic;"
 		allDays   = "SELECT * FROM t WHERE day > '2000-01-01'"
@@ -62,6 +63,15 @@ func TestSizesFollowAScriptThatHasNoRows(t *testing.T) {
 		{byCountry + dynamic + "INSERT OVERWRITE t SELECT k, 'GB' FROM users WHERE k <= 1000000; ANALYZE TABLE t COMPUTE STATISTICS", "TABLE t", 45, staged},
 		{"CREATE TABLE t AS SELECT * FROM users WHERE k <= 1000000", "TABLE t", 5, staged},
 		{"INSERT OVERWRITE DIRECTORY 'nowhere' USING parquet TABLE users", "SELECT * FROM parquet.nowhere", 50, staged},
+
+		{logged, "TABLE t", 212, staged},
+		{logged + "ALTER TABLE t RENAME TO u; ALTER TABLE u ADD COLUMN n INT; ALTER TABLE u ADD CONSTRAINT c CHECK (k > 0)", "SELECT k, day, n FROM u", 212, staged},
+		{logged + "INSERT INTO t " + february, "TABLE t", 312, staged},
+		{logged + "INSERT OVERWRITE t " + february + "; DELETE FROM t WHERE k = 1", "TABLE t", 100, staged},
+		{logged + "CREATE OR REPLACE TABLE t USING delta AS TABLE t UNION ALL TABLE t", "TABLE t", 450, staged},
+		{logged + "REPLACE TABLE t (k BIGINT) USING delta", "TABLE t", 0, ""},
+		{logged + "TRUNCATE TABLE t; INSERT INTO t VALUES (1, NULL)", "TABLE t", 0, ""},
+		{"CREATE TABLE delta.`no/where` (k BIGINT, day DATE); INSERT INTO delta.`no/where` TABLE raw.clicks", "TABLE delta.`no/where`", 212, staged},
 
 		{"ALTER TABLE raw.clicks DROP PARTITION (day = '2025-02-02')", february, 20, `1 of 2 partitions of clicks"`},
 		{"ANALYZE TABLE raw.clicks COMPUTE STATISTICS", "TABLE raw.clicks", 200, "stores for clicks"},

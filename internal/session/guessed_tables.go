@@ -42,6 +42,14 @@ func (s imaginable) Open(ctx context.Context, settings *conf.Settings) (catalog.
 	if rows.Name, rows.Bucketing, rows.Analysis = nameOrPath(t), t.Buckets, t.Analysis; t.Columns != nil {
 		rows.Columns = t.Columns
 	}
+	if t.KeepsLog() {
+		version, err := t.Source.Open(ctx, settings)
+		if err != nil {
+			return nil, err
+		} else if rows.Log, _ = version.(catalog.Editable); rows.Log != nil {
+			rows.Columns = rows.Log.Definition().Columns
+		}
+	}
 	if err := s.addRealPartitions(ctx, rows, settings); err != nil {
 		return nil, err
 	}

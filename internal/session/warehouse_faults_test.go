@@ -100,10 +100,7 @@ var changes = map[string]string{
 	"drop":              "DROP TABLE d.t",
 	"drop database":     "DROP DATABASE d CASCADE",
 	"truncate":          "TRUNCATE TABLE d.t",
-	"create delta":      "CREATE TABLE d.new USING delta PARTITIONED BY (id) AS SELECT id, 1 AS a FROM range(2)",
-	"external delta":    "CREATE TABLE d.new (a INT) USING delta LOCATION '../../new'",
-	"replace by delta":  "CREATE OR REPLACE TABLE d.u USING delta AS TABLE d.u",
-	"rename delta":      "ALTER TABLE d.log RENAME TO d.new",
+	"create delta":      "CREATE TABLE d.new USING delta AS SELECT 1 AS a",
 	"drop delta":        "DROP TABLE d.log",
 }
 

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/table/source"
 )
 
 // metrics is what a manifest says of a file's columns. It is packed, since a table may have a million files.
@@ -92,8 +92,8 @@ func (p *metricsPacker) gather(r *fileRecord) {
 }
 
 // rangeOf returns what the metrics say of a column.
-func (f *file) rangeOf(column *field) source.Range {
-	r, m := source.UnknownRange, &f.metrics
+func (f *file) rangeOf(column *field) reading.Range {
+	r, m := reading.UnknownRange, &f.metrics
 	at, found := slices.BinarySearchFunc(m.columns, column.id, func(c columnMetrics, id int32) int { return cmp.Compare(c.id, id) })
 	if !found || !column.isSkippable() {
 		return r

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/table/source"
 )
 
 type partitionSpec struct {
@@ -85,7 +84,7 @@ func (p *partition) constant(column *field) (types.Value, bool) {
 }
 
 // narrow adds what the partition's values say of a column to what is known.
-func (p *partition) narrow(known source.Range, column *field) source.Range {
+func (p *partition) narrow(known reading.Range, column *field) reading.Range {
 	for i, f := range p.spec.Fields {
 		if f.SourceID != column.id || !column.isSkippable() {
 			continue

@@ -92,7 +92,7 @@ func (t *table) versionOf(files []*file, columns []field) source.Version {
 	v.Stored = t.names.stored(columns)
 	v.Constant = func(file, column int) (types.Value, bool) { return files[file].partition.constant(&columns[column]) }
 	v.Rows = func(file int) (stored, deleted int64) { return files[file].rows, 0 }
-	v.Range = func(file, column int) source.Range {
+	v.Range = func(file, column int) reading.Range {
 		return files[file].partition.narrow(files[file].rangeOf(&columns[column]), &columns[column])
 	}
 	v.Excludes = func(file int, bound reading.Bound) bool {

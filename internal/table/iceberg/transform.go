@@ -12,8 +12,8 @@ import (
 	"github.com/twmb/murmur3"
 
 	"github.com/tenon-sql/tenon/internal/data/datetime"
+	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/table/source"
 )
 
 // The transforms. Any other says nothing of a file's rows.
@@ -68,8 +68,8 @@ func (t transform) spell(column string) string {
 }
 
 // preimage bounds the values of a column that are transformed to v.
-func (t transform) preimage(v partitionValue, column *field) source.Range {
-	r := source.UnknownRange
+func (t transform) preimage(v partitionValue, column *field) reading.Range {
+	r := reading.UnknownRange
 	switch t.name {
 	case bucketTransform:
 	case truncateTransform:

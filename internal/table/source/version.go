@@ -21,15 +21,9 @@ type Version struct {
 	// Rows returns how many rows a file stores, or -1 if that is unknown, and how many of those are known to be deleted.
 	Rows func(file int) (stored, deleted int64)
 	// Range bounds the values that a file stores for a column that is not Constant there.
-	Range func(file, column int) Range
+	Range func(file, column int) reading.Range
 	// Excludes reports whether a file has no value within a bound, for a reason that is no Range, such as its bucket.
 	Excludes func(file int, bound reading.Bound) bool
 	// Check finds, before a scan gives any row, that something else which a local file needs is missing.
 	Check func(ctx context.Context, file int) error
 }
-
-// Range is reading.Range.
-type Range = reading.Range
-
-// UnknownRange is reading.UnknownRange.
-var UnknownRange = reading.UnknownRange

@@ -1,9 +1,7 @@
 package bind
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
@@ -48,11 +46,6 @@ func (b *binder) editTarget(name *syntax.Name, operation string) (*editTarget, e
 	}
 	if logged, ok := t.snapshot.(catalog.Skipping); ok && logged.Version().Format == catalog.Iceberg {
 		return nil, b.raise(name, unsupportedOn(t, operation), "writing Iceberg is not supported, so %s cannot change %s", operation, name)
-	}
-	for option := range maps.Keys(table.Options) {
-		if strings.EqualFold(option, "versionAsOf") || strings.EqualFold(option, "timestampAsOf") {
-			return nil, b.raise(name, unsupportedOn(t, operation), "the option %s makes %s one version of its table, which %s cannot change", option, name, operation)
-		}
 	}
 	unreachable, isUnreachable := t.snapshot.(*catalog.Unreachable)
 	if t.version, _ = t.snapshot.(catalog.Editable); isUnreachable && b.change != nil {

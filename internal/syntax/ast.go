@@ -65,6 +65,8 @@ type SelectText struct {
 	Hints   []HintComment
 	// From holds the relations that a hint there can name.
 	From Node
+	// Around is set if no SELECT is written, but one could be around this table, which is the source of a MERGE.
+	Around *TableUse
 }
 
 // HintComment is one /*+ ... */ with the hints in it.

@@ -77,11 +77,14 @@ func (p *parser) mergeSource() Node {
 	}
 	use := len(p.parsed.Tables)
 	table := tableCalled(p.tableName())
+	source := Node(table)
 	if alias := p.editAlias("MERGE"); alias.Name != "" {
-		return &Alias{Tag: start, Input: table, Name: alias}
+		source = &Alias{Tag: start, Input: table, Name: alias}
+	} else {
+		p.parsed.Tables[use].AliasAt = p.parsed.Tables[use].Span.End
 	}
-	p.parsed.Tables[use].AliasAt = p.parsed.Tables[use].Span.End
-	return table
+	p.parsed.Selects = append(p.parsed.Selects, &SelectText{From: table, Around: new(p.parsed.Tables[use])})
+	return source
 }
 
 func (p *parser) mergeClause() MergeClause {

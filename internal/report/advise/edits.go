@@ -59,7 +59,7 @@ func (f *fixer) edits(c changes) []Edit {
 			}
 		}
 		if len(added) > 0 {
-			edits = append(edits, Edit{syntax.Span{Start: sel.Keyword.End, End: sel.Keyword.End}, " /*+ " + strings.Join(added, ", ") + " */"})
+			edits = append(edits, additions(sel, " /*+ "+strings.Join(added, ", ")+" */")...)
 		}
 		for _, comment := range sel.Hints {
 			edits = append(edits, f.removals(comment, c.dropped)...)
@@ -67,6 +67,20 @@ func (f *fixer) edits(c changes) []Edit {
 	}
 	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.Start, b.Start) })
 	return edits
+}
+
+// additions puts a comment after a SELECT, and first writes that if it is not there.
+func additions(sel *syntax.SelectText, comment string) []Edit {
+	at := func(offset int) syntax.Span { return syntax.Span{Start: offset, End: offset} }
+	table := sel.Around
+	if table == nil {
+		return []Edit{{at(sel.Keyword.End), comment}}
+	}
+	closing := ")"
+	if table.AliasAt != 0 {
+		closing += " AS " + asName(table.Name.Last())
+	}
+	return []Edit{{at(table.Span.Start), "(SELECT" + comment + " * FROM "}, {at(table.Span.End), closing}}
 }
 
 // removals takes dropped names out of their hints, hints out of their comment, and an empty comment out of the text.

@@ -147,10 +147,7 @@ func (f *fixer) candidates(kind joinselect.Hint) []addedHint {
 	var named, whole []addedHint
 	for _, sel := range f.q.Parsed.Selects {
 		for _, name := range namesIn(sel.From) {
-			if !plainName().MatchString(name) {
-				name = syntax.QuoteName(name)
-			}
-			named = append(named, addedHint{sel, kind.String() + "(" + name + ")"})
+			named = append(named, addedHint{sel, kind.String() + "(" + asName(name) + ")"})
 		}
 		whole = append(whole, addedHint{sel, kind.String()})
 	}
@@ -158,6 +155,13 @@ func (f *fixer) candidates(kind joinselect.Hint) []addedHint {
 }
 
 var plainName = lazyregexp.New(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+func asName(name string) string {
+	if plainName().MatchString(name) {
+		return name
+	}
+	return syntax.QuoteName(name)
+}
 
 func namesIn(from syntax.Node) []string {
 	switch from := from.(type) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -97,7 +98,7 @@ func (s pairing) remedy(side int, settled pairing) string {
 	}
 	table, keys := s.given[side].table, settled.keys[side]
 	switch {
-	case table == nil:
+	case table == nil || keepsLog(table):
 		return ""
 	case !s.settings.Bucketing:
 		if buckets := bucketsOf(table); buckets != nil && positionsOf(hashed(columnTerms(table, buckets.Columns), 0, ""), keys) != nil {
@@ -112,6 +113,12 @@ func (s pairing) remedy(side int, settled pairing) string {
 		return fmt.Sprintf("bucket %s by %s into %s", table.Name, columnNames(*settled.moved[side]), counted(settled.moved[side].Count, "bucket"))
 	}
 	return fmt.Sprintf("bucket %s by %s", table.Name, columnNames(*settled.moved[side]))
+}
+
+// keepsLog reports whether a table is Delta's or Iceberg's, which cannot have Spark's buckets.
+func keepsLog(table *logical.Scan) bool {
+	_, logged := table.Table.(catalog.Skipping)
+	return logged
 }
 
 // columnNames lists keys that are columns, as CLUSTERED BY would.

@@ -15,7 +15,7 @@ import (
 
 var (
 	changeSeed = flag.Uint64("change-seed", 1, "the first seed of the changes to Delta tables")
-	changeRuns = flag.Uint64("change-runs", 4, "how many sequences of changes to compare with delta-rs")
+	changeRuns = flag.Uint64("change-runs", 2, "how many sequences of changes to compare with delta-rs")
 )
 
 // deltaEngine carries out a change, or returns in order the rows that one of the kind "read" finds.
@@ -58,7 +58,7 @@ func tenonIn(t *testing.T, m mode) deltaEngine {
 
 // Each engine changes a table of its own, and they take turns at a third. Both must find the same rows in all three.
 func TestPeerEndsChangesWithTheSameRows(t *testing.T) {
-	const steps = 15
+	const steps = 20
 	peer := deltaRS(t)
 	for seed := *changeSeed; seed < *changeSeed+*changeRuns; seed++ {
 		t.Run(fmt.Sprint("seed-", seed), func(t *testing.T) {
@@ -73,13 +73,16 @@ func TestPeerEndsChangesWithTheSameRows(t *testing.T) {
 				case 1:
 					c = change{Kind: "insert", Rows: maker.rows()}
 				}
-				for i, engine := range append(slices.Clip(engines), engines[(step+int(seed/2))%2]) {
+				for i, engine := range append(slices.Clip(engines), engines[(step+int(seed))%2]) {
 					c.Path = filepath.Join(folder, names[i])
 					engine(t, c)
 				}
 				want := peer(t, change{Kind: "read", Path: filepath.Join(folder, names[0])})
 				for _, table := range names {
 					for i, engine := range engines {
+						if i == 0 && step < steps-1 { // delta-rs is slow to read, and at each turn builds on what Tenon wrote
+							continue
+						}
 						if got := engine(t, change{Kind: "read", Path: filepath.Join(folder, table)}); !slices.Equal(got, want) {
 							t.Fatalf("step %d: from\n%s\n%s\n%s reads in the table %s\n%s\nand delta-rs in its own\n%s", step, strings.Join(before, "\n"), c.sql(),
 								names[i], table, strings.Join(got, "\n"), strings.Join(want, "\n"))

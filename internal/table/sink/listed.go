@@ -46,6 +46,16 @@ func NewListed(ctx context.Context, create CreatePart, write catalog.Write, file
 	return Listed{parts}, err
 }
 
+var logEscapes = strings.NewReplacer(" ", "%20", "!", "%21", "(", "%28", ")", "%29")
+
+// escapedForLog leaves out of a folder's name what delta-rs would spell otherwise when it removes a file, which it would then go on reading.
+func escapedForLog(folder string) string {
+	if escaped := logEscapes.Replace(folder); len(escaped) <= longestName {
+		return escaped
+	}
+	return folder
+}
+
 // Files returns those that have been finished, by name.
 func (l Listed) Files() []ListedFile {
 	return slices.SortedFunc(slices.Values(l.options.listing.files), func(a, b ListedFile) int { return strings.Compare(a.Name, b.Name) })

@@ -25,6 +25,8 @@ type numbering struct {
 	partitionOf []int32
 	partitions  []catalog.Partition
 	byFolder    map[string]int32
+	// listed says that a log will name the files, so that a folder's name need not be Hive's.
+	listed bool
 
 	buckets int
 	hashed  []int
@@ -112,6 +114,9 @@ func (n *numbering) partitionAt(b *vector.Batch, row int) (int32, error) {
 		values[i] = partitionValue(b.Cols[at], row, n.zone)
 	}
 	folder, err := PartitionFolder(types.Names(n.keys), values)
+	if n.listed {
+		folder = escapedForLog(folder)
+	}
 	if err == nil && !n.has(folder) {
 		n.byFolder[folder] = int32(len(n.partitions))
 		n.partitions = append(n.partitions, catalog.Partition{Values: slices.Clip(values), Folder: folder})

@@ -99,6 +99,7 @@ func newParts(ctx context.Context, create CreatePart, schema []types.Field, l la
 		ctx: ctx, create: create, options: o, job: uuid.Must(uuid.NewV7()).String(), picker: newPicker(l.columns, schema), spill: spill.NewDir(o.Store.TempDir, nil),
 		numbering: newNumbering(keys, positions, cmp.Or(speller.times.Zone, time.UTC), o.Buckets.Count, hashed), numbered: vector.New(types.Int64),
 	}
+	p.numbering.listed = o.listing != nil
 	p.commits.SetLimit(commitsAtOnce)
 	return p, p.chooseWriter(l.columns)
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/tenon-sql/tenon/internal/table/lake"
 )
 
-// tableToAlter is table for a name that may also be the path of a table with a log.
-func (st *Statement) tableToAlter(ctx context.Context, name *syntax.Name) (*catalog.Table, error) {
+// tableOrLoggedPath is table for a name that may also be the path of a table with a log.
+func (st *Statement) tableOrLoggedPath(ctx context.Context, name *syntax.Name) (*catalog.Table, error) {
 	if len(name.Parts) == 2 && lake.IsFormat(name.Parts[0]) {
 		return bind.Table(st.Env(ctx), name)
 	}

@@ -11,7 +11,7 @@ import (
 
 // alteredRelation returns what ALTER TABLE or ALTER VIEW names. It leaves a temporary view to the caller.
 func (st *Statement) alteredRelation(ctx context.Context, name *syntax.Name, view bool) (*catalog.Table, error) {
-	t, err := st.tableToAlter(ctx, name)
+	t, err := st.tableOrLoggedPath(ctx, name)
 	switch {
 	case err != nil:
 		return nil, err

@@ -25,7 +25,7 @@ type alteration struct {
 }
 
 func (st *Statement) alterTable(ctx context.Context, tree *syntax.AlterTable) error {
-	t, err := st.tableToAlter(ctx, tree.Name)
+	t, err := st.tableOrLoggedPath(ctx, tree.Name)
 	if err != nil {
 		return err
 	} else if t.IsLastingTable() && t.KeepsLog() {

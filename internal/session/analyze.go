@@ -21,7 +21,7 @@ func (st *Statement) analyze(ctx context.Context, tree *syntax.Analyze) error {
 	if tree.Table == nil {
 		return st.analyzeTables(ctx, tree)
 	}
-	t, err := st.table(ctx, tree.Table)
+	t, err := st.tableOrLoggedPath(ctx, tree.Table)
 	forColumns := tree.AllColumns || tree.Columns != nil
 	switch {
 	case err != nil:

@@ -84,19 +84,11 @@ func (d deltaCreation) fitPropertiesToCopy() {
 
 // deltaAt returns the version of the table in a folder on which a statement builds: the one that it has read, or else the latest.
 func (st *Statement) deltaAt(ctx context.Context, folder string, scope *catalog.Scope) (*delta.Snapshot, error) {
-	var read *delta.Snapshot
 	for t := range scope.Opened() {
-		// A table's options may pick an old version.
-		if t.Location == "" || len(t.Options) > 0 || storage.Canonical(storage.Absolute(t.Location)) != storage.Canonical(folder) {
-			continue
-		}
 		rows, _ := scope.Open(ctx, t)
-		if version, ok := rows.(*delta.Snapshot); ok && (read == nil || version.Version().ID < read.Version().ID) {
-			read = version
+		if read, ok := rows.(*delta.Snapshot); ok && !read.Version().Past && read.Version().Key == storage.Canonical(folder) {
+			return read, nil
 		}
-	}
-	if read != nil {
-		return read, nil
 	}
 	return delta.Open(ctx, st.warehouse().SpecOf(catalog.Storage{Format: catalog.Delta, Location: folder}), st.Settings())
 }

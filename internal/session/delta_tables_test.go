@@ -42,6 +42,8 @@ func TestANameGivenToALogMustAgreeWithIt(t *testing.T) {
 	s.fails("CREATE TABLE delta.`$/u` (n INT) USING parquet", "cannot be USING parquet")
 	s.fails("REPLACE TABLE delta.`$/u` (n INT)", "NOT_FOUND")
 	s.fails("ALTER TABLE delta.`$/t` RENAME TO u", "is a path")
+	s.fails("ANALYZE TABLE delta.`$/t` COMPUTE STATISTICS", "NOT_SUPPORTED_COMMAND_FOR_V2_TABLE")
+	s.fails("DROP TABLE delta.`$/t`; DROP TABLE delta.`$/u`", "/u;")
 	s.has("t/_delta_log/*.json", 2)
 
 	// What is done by the path shows under each name, and dropping a name keeps the files.

@@ -8,8 +8,18 @@ import (
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/report/describe"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"github.com/tenon-sql/tenon/internal/table/lake"
 	"github.com/tenon-sql/tenon/internal/table/warehouse"
 )
+
+// holdsLog reports whether a name is delta.`path` or iceberg.`path`, and such a table is there.
+func (st *Statement) holdsLog(ctx context.Context, name *syntax.Name) bool {
+	if isPath, _ := st.namesLoggedPath(ctx, name); !isPath {
+		return false
+	}
+	found, _ := lake.FormatAt(ctx, st.session.store, name.Last())
+	return found != ""
+}
 
 func (st *Statement) drop(ctx context.Context, tree *syntax.Drop) error {
 	find := st.table
@@ -18,6 +28,9 @@ func (st *Statement) drop(ctx context.Context, tree *syntax.Drop) error {
 	}
 	t, err := find(ctx, tree.Name)
 	switch {
+	case t == nil && !tree.View && st.holdsLog(ctx, tree.Name):
+		st.warnAt(tree.Name.Pos(), "as in Spark, dropping a table by its path deletes no file")
+		return nil
 	case t == nil || err != nil:
 		return err
 	case t.Temporary:

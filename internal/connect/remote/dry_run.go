@@ -107,7 +107,7 @@ func (d *dryRun) CarryOut(ctx context.Context, written *session.Statement) error
 			st.NoteHere("nothing is cached, so later statements are planned with the query in the place of " + view.Name.String())
 			return d.defineView(ctx, st, view.Name.Last(), nil, st.queryTexts()[0])
 		}
-	case *syntax.Show, *syntax.ShowFunctions, *syntax.Describe, *syntax.DescribeHistory, *syntax.DescribeDatabase, *syntax.DescribeFunction, *syntax.ListResources:
+	case *syntax.Show, *syntax.ShowFunctions, *syntax.Describe, *syntax.DescribeHistory, *syntax.DescribeDetail, *syntax.DescribeDatabase, *syntax.DescribeFunction, *syntax.ListResources:
 		return nil
 	case *syntax.CreateTable:
 		return d.createTable(ctx, st, tree)

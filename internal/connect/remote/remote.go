@@ -78,6 +78,10 @@ func (st statement) run(ctx context.Context) (*session.Result, error) {
 		if bind.Storage(tree.Storage).Location != "" && !tree.Global {
 			return nil, st.createFileView(ctx, tree)
 		}
+	case *syntax.DescribeDetail:
+		if st.ownTable(ctx, tree.Table.Parts) != nil {
+			return st.RunLocally(ctx)
+		}
 	case *syntax.DescribeHistory:
 		if st.ownTable(ctx, tree.Table.Parts) != nil { // the cluster has only a view
 			return st.RunLocally(ctx)

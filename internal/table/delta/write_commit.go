@@ -128,9 +128,10 @@ func (t *transaction) put(ctx context.Context, latest tip, id string) (storage.O
 // conclude reports what became of a version. Once readers see it, nothing that goes wrong fails the statement.
 func (t *transaction) conclude(ctx context.Context, version int64, outcome storage.Outcome, err error) error {
 	t.mayBeCommitted = outcome != storage.Failed
-	if outcome == storage.Unsettled {
+	switch outcome {
+	case storage.Unsettled:
 		return fmt.Errorf("version %d of %s may or may not have been committed, so look at its history before you try again: %w", version, t.log.Table, err)
-	} else if outcome == storage.Failed {
+	case storage.Failed:
 		return err
 	}
 	if err != nil {

@@ -36,6 +36,7 @@ func TestANewTableHasTheLowestProtocol(t *testing.T) {
 		{"k INT NOT NULL", "delta.APPENDONLY=true delta.feature.invariants=supported", "1 2 [] []"},
 		{"k INT", "delta.enableChangeDataFeed=true", "1 4 [] []"},
 		{"`a b` INT", "delta.columnMapping.mode=name", "2 5 [] []"},
+		{"k INT", "delta.minReaderVersion=2", "2 5 [] []"},
 		{"k INT", "delta.minWriterVersion=3", "1 3 [] []"},
 		{"k INT", "delta.minReaderVersion=3 delta.minWriterVersion=7", "3 7 [] [appendOnly invariants]"},
 		{"k ARRAY<TIMESTAMP_NTZ>", "", "3 7 [timestampNtz] [timestampNtz appendOnly invariants]"},

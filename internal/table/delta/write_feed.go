@@ -26,7 +26,7 @@ func newFeed(w *writer) (*feed, error) {
 	write := w.write
 	write.Fields = append(slices.Clip(write.Fields), types.Field{Name: policy.ChangeTypeColumn, Type: types.String})
 	create := func(name string) (*storage.Writer, error) { return w.addition.Create(feedFolder + name) }
-	files, err := sink.NewListed(w.ctx, create, write, fileBytes, w.txn.files)
+	files, err := sink.NewListed(w.ctx, create, write, sink.Listing{FileBytes: fileBytes}, w.txn.files)
 	if err != nil {
 		return nil, err
 	}

@@ -31,6 +31,9 @@ func (l layout) spellPartition(texts []string) (txlog.PartitionValues, error) {
 			micros, _ := spell.ParseTimestamp(text, time.UTC)
 			text = fmt.Sprintf("%sT%.8s.%06dZ", day, clock, time.UnixMicro(micros).Nanosecond()/1000)
 		}
+		if _, ok := parseValue(text, column.Type, time.UTC); !ok && text != "" {
+			return nil, fmt.Errorf("the value %s of partition column `%s` could not be read back from a log", text, column.Name)
+		}
 		values[l.physical[l.partitions[i]].Name] = text
 	}
 	return values, nil

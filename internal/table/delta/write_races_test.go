@@ -144,6 +144,7 @@ func TestTheLoserOfARace(t *testing.T) {
 		{"once a", "once b", "1,a 2,a 5,b 9,z 9,z"},
 		{"append 1,c", "merge -1", "DELTA_CONCURRENT_APPEND"},
 		{"append 7,c", "merge -7 +7,c", "DELTA_CONCURRENT_APPEND"},
+		{"append 7,c", "merge +7,c", "DELTA_CONCURRENT_APPEND"},
 		{"append 7,c", "overwrite 8,a", "DELTA_CONCURRENT_APPEND"},
 		{"append 7,c", "replace 8,a", "DELTA_CONCURRENT_APPEND"},
 		{"append 7,c", "overwrite-partitions 8,c", "DELTA_CONCURRENT_APPEND"},

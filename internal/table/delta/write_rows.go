@@ -32,7 +32,7 @@ type writer struct {
 func newWriter(ctx context.Context, txn *transaction, write catalog.Write) (_ catalog.Writer, err error) {
 	write.Fields, write.Memory = txn.next.storedColumns(), cmp.Or(write.Memory, memory.NewBudget(memory.Unlimited))
 	w := &writer{ctx: ctx, txn: txn, write: write, addition: txn.log.Store.AddTo(ctx, txn.log.Table)}
-	if w.rows, err = sink.NewListed(ctx, w.addition.Create, write, fileBytes, txn.files); err != nil {
+	if w.rows, err = sink.NewListed(ctx, w.addition.Create, write, sink.Listing{FileBytes: fileBytes, Statistics: txn.stats.Format}, txn.files); err != nil {
 		return nil, err
 	}
 	if txn.op.Edits {

@@ -38,6 +38,8 @@ func (e *edit) finish() error {
 			}
 		}
 	}
+	// An edit that only adds rows chose them by what the table lacked, even if its plan had no need of a scan.
+	e.txn.readAll = len(touched) == 0 && !base.WasRead()
 	// Where whole files go and nothing comes, the removals are the feed.
 	if e.feed != nil && len(copied)+len(e.txn.adds) > 0 {
 		if err := e.feed.finish(e, touched); err != nil {

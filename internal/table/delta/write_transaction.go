@@ -126,7 +126,7 @@ func liveTxns(state *txlog.State) []*txlog.Txn {
 func (t *transaction) add(file sink.ListedFile, values txlog.PartitionValues) {
 	t.adds = append(t.adds, &txlog.Add{
 		Path: txlog.EncodePath(file.Name), PartitionValues: values, Size: file.Bytes, ModificationTime: time.Now().UnixMilli(),
-		DataChange: true, Stats: t.stats.Format(file.Summary),
+		DataChange: true, Stats: file.Statistics,
 	})
 	t.counts.written, t.counts.addedBytes = t.counts.written+file.Rows, t.counts.addedBytes+file.Bytes
 }

@@ -22,26 +22,40 @@ type ListedFile struct {
 	// Name is the one that it was created under.
 	Name string
 	// Partition has the values as a catalog.Partition does, with timestamps in UTC.
-	Partition []string
-	encode.Summary
+	Partition   []string
+	Rows, Bytes int64
+	Statistics  string
+}
+
+// Listing says how a table's files are cut and described.
+type Listing struct {
+	// FileBytes ends a file with the row group that takes it past them.
+	FileBytes int64
+	// Statistics, if set, spells those of a file as it ends, since a wide one's Summary is too large to keep. Goroutines call it at once.
+	Statistics func(encode.Summary) string
 }
 
 // listing gathers files from the goroutines that finish them.
 type listing struct {
+	Listing
 	mutex sync.Mutex
 	files []ListedFile
 }
 
-func (l *listing) add(file ListedFile) {
+func (l *listing) add(name string, partition []string, summary encode.Summary) {
+	file := ListedFile{Name: name, Partition: partition, Rows: summary.Rows, Bytes: summary.Bytes}
+	if l.Statistics != nil {
+		file.Statistics = l.Statistics(summary)
+	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.files = append(l.files, file)
 }
 
-// NewListed takes the TableOptions of Parquet. A file ends with the row group that takes it past fileBytes.
-func NewListed(ctx context.Context, create CreatePart, write catalog.Write, fileBytes int64, o Options) (Listed, error) {
+// NewListed takes the TableOptions of Parquet.
+func NewListed(ctx context.Context, create CreatePart, write catalog.Write, how Listing, o Options) (Listed, error) {
 	// In a zone with summer time, two instants may be spelled alike.
-	o.Zone, o.listing, o.mostBytes = time.UTC, &listing{}, fileBytes
+	o.Zone, o.listing = time.UTC, &listing{Listing: how}
 	parts, err := NewParts(ctx, create, write, o)
 	return Listed{parts}, err
 }
@@ -77,7 +91,7 @@ func (l Listed) WriteEach(all []Series, room, fillBytes int64) ([][]ListedFile, 
 	files := make([][]ListedFile, len(all))
 	// Each writer holds a place in the crew, so that only idle workers help with the columns of another's file.
 	err := newCrew(writers).share(len(all), func(i int) error {
-		var own listing
+		own := listing{Listing: l.options.listing.Listing}
 		s := l.newSeries(path.Join(all[i].Folder, fmt.Sprintf("part-%05d-%s.", i+1, l.job)), nil, held)
 		s.commit, s.listing = (*storage.Writer).Commit, &own
 		defer s.Abort()

@@ -140,7 +140,7 @@ func (p *Parts) newSeries(prefix string, partition []string, bytes int64) *serie
 	o.heldBytes = bytes
 	return &series{
 		mostRows: cmp.Or(o.mostRows, math.MaxInt64), commit: p.commitFile,
-		listing: o.listing, mostBytes: o.mostBytes, partition: partition,
+		listing: o.listing, partition: partition,
 		name: func(index int) string { return fmt.Sprintf("%sc%03d%s", prefix, index, o.extension()) },
 		start: func(name string) (*file, error) {
 			target, err := p.createFile(name)

@@ -20,7 +20,6 @@ type series struct {
 
 	// These are for the files of a Listed.
 	listing   *listing
-	mostBytes int64
 	partition []string
 }
 
@@ -35,7 +34,7 @@ func (s *series) next() (err error) {
 
 func (s *series) Write(b *vector.Batch) error {
 	for from := 0; from < b.Len; {
-		if s.open == nil || s.rows == s.mostRows || s.listing != nil && s.open.parquet.Written() >= s.mostBytes {
+		if s.open == nil || s.rows == s.mostRows || s.listing != nil && s.open.parquet.Written() >= s.listing.FileBytes {
 			if err := s.next(); err != nil {
 				return err
 			}
@@ -70,7 +69,7 @@ func (s *series) end() error {
 		return err
 	}
 	if s.listing != nil {
-		s.listing.add(ListedFile{Name: s.name(s.files - 1), Partition: s.partition, Summary: s.open.parquet.summary})
+		s.listing.add(s.name(s.files-1), s.partition, s.open.parquet.summary)
 	}
 	ended := s.open.target
 	s.open = nil

@@ -59,9 +59,8 @@ type Options struct {
 	ofTable, caseSensitive bool
 	// mostRows is the most rows in one file of a folder. Zero means no limit.
 	mostRows int64
-	// listing, if set, is told of each file of a folder, which ends once it has mostBytes.
-	listing   *listing
-	mostBytes int64
+	// listing, if set, is told of each file of a folder.
+	listing *listing
 	// heldBytes is about the most that a file may hold in memory. Zero means the usual.
 	heldBytes int64
 	crew      crew

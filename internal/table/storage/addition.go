@@ -40,7 +40,7 @@ func (a *Addition) Create(name string) (*Writer, error) {
 		case s.overlay != nil:
 			started, err = s.overlay.createFile(a.ctx, path, catalog.Overwrite)
 		case IsRemote(path):
-			started, err = s.createRemote(a.ctx, path)
+			started, err = s.createSpooled(a.ctx, path)
 		default:
 			started, err = a.createLocal(path)
 		}
@@ -55,14 +55,6 @@ func (a *Addition) note(list *[]string, paths ...string) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	*list = append(*list, paths...)
-}
-
-func (s *Store) createRemote(ctx context.Context, path string) (draft, error) {
-	o, err := s.objectAt(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	return o.create(ctx, catalog.Overwrite)
 }
 
 func (a *Addition) createLocal(path string) (draft, error) {
@@ -199,7 +191,7 @@ func (s *Store) CreateInLog(ctx context.Context, path string) (*Writer, error) {
 		case s.overlay != nil:
 			return s.overlay.createFile(ctx, path, catalog.Overwrite)
 		case IsRemote(path):
-			return s.createRemote(ctx, path)
+			return s.createSpooled(ctx, path)
 		}
 		return createLocal(path, catalog.Overwrite)
 	})

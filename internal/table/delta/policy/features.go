@@ -168,6 +168,8 @@ func (t Table) Protocol(current, asked txlog.Protocol) txlog.Protocol {
 	}
 	if next.MinReaderVersion >= listingReader {
 		next.MinWriterVersion = listingWriter
+	} else if next.MinReaderVersion > current.MinReaderVersion {
+		next.MinWriterVersion = max(next.MinWriterVersion, featureNamed("columnMapping").writer) // for which reader version 2 stands
 	}
 	if next.MinWriterVersion < listingWriter {
 		return next

@@ -63,7 +63,7 @@ func (d deltaCreation) carryOut(ctx context.Context) error {
 		return errors.New("replacing a Delta table needs its columns or a query")
 	case isNamedAlready:
 		return d.commit(ctx, d.location, previous)
-	case d.tree.MustExist, d.tree.Replace && d.Rows != nil:
+	case d.tree.Replace:
 		return d.commitAndName(ctx, previous)
 	case d.Rows != nil:
 		return diag.DeltaLocationNotEmpty.With(diag.Parts(d.tree.Name.Parts), d.location).Errorf(

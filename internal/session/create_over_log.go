@@ -37,9 +37,6 @@ func (d deltaCreation) adopt(ctx context.Context, version *delta.Snapshot) error
 	if d.Comment != "" && d.Comment != logged.Comment {
 		d.warnAt(d.tree.Pos(), "as in Spark, a Delta table that exists keeps the comment in its log: change it with COMMENT ON TABLE")
 	}
-	if d.tree.Replace {
-		d.warnAt(d.tree.Pos(), fmt.Sprintf("as in Spark, the Delta table in %s keeps its rows, since the warehouse has no such table to replace: REPLACE TABLE empties it", d.location))
-	}
 	return d.giveName(ctx, d.described())
 }
 

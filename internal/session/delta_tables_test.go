@@ -49,6 +49,7 @@ func TestANameGivenToALogMustAgreeWithIt(t *testing.T) {
 	// What is done by the path shows under each name, and dropping a name keeps the files.
 	s.gives("ALTER TABLE delta.`$/t` ADD COLUMN m BIGINT; INSERT INTO found VALUES (1, 3, 4); DROP TABLE found; SELECT sum(m) FROM spelled", 4)
 	s.gives("CREATE OR REPLACE TABLE delta.`$/t` AS SELECT sum(n) AS total FROM spelled; SELECT total FROM spelled", 5)
+	s.gives("CREATE OR REPLACE TABLE delta.`$/t` (total BIGINT) USING delta; SELECT count(*) FROM spelled", 0)
 	if rows, err := rowsOf(t.Context(), s.session, "SHOW COLUMNS IN spelled"); err != nil || !slices.Equal(rows, []string{"'total'"}) {
 		t.Errorf("got %q, %v", rows, err)
 	}

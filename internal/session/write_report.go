@@ -13,7 +13,8 @@ import (
 // writesIn says what a statement writes to, for a report.
 func (st *Statement) writesIn(tree syntax.Statement) (writes []string) {
 	named := func(name *syntax.Name) string {
-		if id, err := bind.LastingName(name, st.Settings()); err == nil && !(len(name.Parts) == 2 && lake.IsFormat(name.Parts[0])) {
+		isPath := len(name.Parts) == 2 && lake.IsFormat(name.Parts[0])
+		if id, err := bind.LastingName(name, st.Settings()); err == nil && !isPath {
 			return id.String()
 		}
 		return catalog.Identifier(name.Parts).String()

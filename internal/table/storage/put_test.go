@@ -15,8 +15,8 @@ import (
 	"github.com/tenon-sql/tenon/internal/table/storage/s3mock"
 )
 
-func testPutIfAbsent(t *testing.T, store *storage.Store, root string, writers int) {
-	path, outcomes := root+"/_delta_log/0.json", make([]storage.Outcome, writers)
+func testPutIfAbsent(t *testing.T, store *storage.Store, root string) {
+	path, outcomes := root+"/_delta_log/0.json", make([]storage.Outcome, 8)
 	var group sync.WaitGroup
 	for i := range outcomes {
 		group.Go(func() {
@@ -65,13 +65,13 @@ func TestFilesOfATableWithALog(t *testing.T) {
 		store := newStore(t)
 		overlay := store.Overlay()
 		testAddition(t, overlay, root)
-		testPutIfAbsent(t, overlay, root, 8)
+		testPutIfAbsent(t, overlay, root)
 		must(t, overlay.Close())
 		testAddition(t, store, root)
 		if found, err := store.OccupancyOf(t.Context(), root); found != storage.Absent {
 			t.Errorf("%s is left behind, error %v", root, err)
 		}
-		testPutIfAbsent(t, store, root, 8)
+		testPutIfAbsent(t, store, root)
 	}
 }
 

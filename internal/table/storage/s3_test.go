@@ -32,7 +32,7 @@ func TestS3(t *testing.T) {
 	t.Run("table logs", func(t *testing.T) { testTableLogs(t, lake+"/logs", server.plant) })
 	t.Run("racing writers", func(t *testing.T) { testRaces(t, lake+"/races") })
 	t.Run("edits", func(t *testing.T) { testEdits(t, lake+"/edits", server.plant) })
-	t.Run("put if absent", func(t *testing.T) { testPutIfAbsent(t, newStore(t), lake+"/put", 2) }) // each rival waits a second for the server
+	t.Run("put if absent", func(t *testing.T) { testPutIfAbsent(t, newStore(t), lake+"/put") })
 	t.Run("an addition", func(t *testing.T) { testAddition(t, newStore(t), lake+"/addition") })
 	t.Run("a changed object", func(t *testing.T) { testChangedFile(t, lake+"/changed") })
 	t.Run("a long listing", testLongListing)

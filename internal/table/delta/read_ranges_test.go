@@ -24,6 +24,7 @@ func TestReadSkipsOnlyWhatIsSafe(t *testing.T) {
 		{"long", "9007199254740993L", "9007199254740993", "9007199254740993", "v = 9007199254740992"},
 		{"boolean", "true", "true", "true", "v < true"},
 		{"date", "DATE '2024-01-02'", `"2024-01-02"`, `"2024-01-02"`, "v > DATE '2024-01-02'"},
+		{"date", "DATE '1992-01-02'", "8036", "8036", ""},
 		{"string", "'A'", `"A"`, `"A"`, "v = 'B'"},
 		{"string", "'" + long + "z'", `"` + long + `"`, `"` + long + `"`, "v >= 'n'"},
 		{"string", "'" + long + "😀'", `"` + long + `"`, `"` + long + `\ufffd"`, "v < 'm'"},

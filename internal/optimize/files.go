@@ -34,7 +34,16 @@ func skipFiles(o *optimizer, root logical.Node) logical.Node {
 		}
 		return o.attempt(n, func(logical.Node) (logical.Node, error) {
 			kept, err := table.Keep(o.ctx, filters...)
-			return logical.WithInput(filter, logical.Edited(scan, func(s *logical.Scan) { s.Table = kept })), err
+			if err != nil || sameFiles(kept, table) {
+				return n, err // so that rules which look for two scans of one table still find them
+			}
+			return logical.WithInput(filter, logical.Edited(scan, func(s *logical.Scan) { s.Table = kept })), nil
 		})
 	})
+}
+
+func sameFiles(narrowed, table catalog.Skipping) bool {
+	after, _ := narrowed.Files()
+	before, _ := table.Files()
+	return after == before
 }

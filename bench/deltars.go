@@ -34,7 +34,7 @@ func besideDeltaRS(name, title string, data dataset, staged stager) suite {
 }
 
 // deltaTable returns the folder of a Delta table that gets one of the data set's tables in some commits, a file in each.
-// It is kept beside the data set, since it takes a minute to make.
+// It is kept beside the data set, since it is slow to make.
 func (p place) deltaTable(function, table, key string, commits int) (string, error) {
 	folder := fmt.Sprintf("%s-delta-%s-%d", p.data, table, commits)
 	return folder, ensureFolder(folder, func(draft string) error {
@@ -47,11 +47,9 @@ func (p place) deltaTable(function, table, key string, commits int) (string, err
 func longLog(commits int) stager {
 	return func(p place, _ *tenon) ([]query, error) {
 		table, err := p.deltaTable("long_log", "orders", "o_orderkey", commits)
-		sql := func(from string) string {
-			return "SELECT count(*), sum(o_totalprice) FROM " + from + " WHERE o_orderkey = 1"
-		}
 		return []query{{
-			name: "open", sql: call("files", table), rowsSQL: call("query", table, "orders", sql("orders")), tenonSQL: sql("delta.`" + table + "`"),
+			name: "open", sql: call("files", table), rowsSQL: call("order", table, "1"),
+			tenonSQL: "SELECT * FROM delta.`" + table + "` WHERE o_orderkey = 1",
 		}}, err
 	}
 }

@@ -1,6 +1,8 @@
 package logical
 
 import (
+	"cmp"
+
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
@@ -21,6 +23,21 @@ type Scan struct {
 	Cached *Cached // nil unless CACHE TABLE has named it
 	// Pruned is nil unless Table holds just the partitions that a filter picked.
 	Pruned *Pruning
+	// Whole is nil unless Table holds just those of its files that the filter above could not skip.
+	Whole catalog.Snapshot
+}
+
+// Unskipped returns the scan of all the table's files, which may serve other filters too.
+func (s *Scan) Unskipped() *Scan {
+	if s.Whole == nil {
+		return s
+	}
+	return Edited(s, func(s *Scan) { s.Table, s.Whole = s.Whole, nil })
+}
+
+// SameTable reports whether two scans read the same rows, but for the files that each skips.
+func (s *Scan) SameTable(other *Scan) bool {
+	return cmp.Or(s.Whole, s.Table) == cmp.Or(other.Whole, other.Table)
 }
 
 // Pruning is the filter that picked a scan's partitions. It only serves estimates, so no rewrite looks into it.

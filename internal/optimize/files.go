@@ -35,9 +35,9 @@ func skipFiles(o *optimizer, root logical.Node) logical.Node {
 		return o.attempt(n, func(logical.Node) (logical.Node, error) {
 			kept, err := table.Keep(o.ctx, filters...)
 			if err != nil || sameFiles(kept, table) {
-				return n, err // so that rules which look for two scans of one table still find them
+				return n, err
 			}
-			return logical.WithInput(filter, logical.Edited(scan, func(s *logical.Scan) { s.Table = kept })), nil
+			return logical.WithInput(filter, logical.Edited(scan, func(s *logical.Scan) { s.Table, s.Whole = kept, scan.Unskipped().Table })), nil
 		})
 	})
 }

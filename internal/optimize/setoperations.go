@@ -45,7 +45,7 @@ func setOperationAsJoin(op *logical.SetOperation) logical.Node {
 func (o *optimizer) exceptAsFilter(op *logical.SetOperation) logical.Node {
 	leftScan, leftColumns, _ := filteredScan(op.Left)
 	rightScan, rightColumns, conditions := filteredScan(op.Right)
-	if !op.Except || leftScan == nil || rightScan == nil || leftScan.Table != rightScan.Table || len(conditions) == 0 {
+	if !op.Except || leftScan == nil || rightScan == nil || !leftScan.SameTable(rightScan) || len(conditions) == 0 {
 		return nil
 	}
 	sameField := func(l, r *logical.Column) bool {

@@ -70,13 +70,13 @@ func whenAlike[N logical.Node](a N, b logical.Node, fuse func(a, b N) (fused, bo
 }
 
 func (u fuser) scans(a, b *logical.Scan) (fused, bool) {
-	if a.Table != b.Table {
+	if !a.SameTable(b) {
 		return fused{}, false
 	}
 	for i, column := range b.Columns {
 		u.names[column] = a.Columns[i]
 	}
-	return fused{plan: a}, true
+	return fused{plan: a.Unskipped()}, true
 }
 
 // inputs fuses the inputs of two nodes. It refuses if either node could fail on rows that belong only to the other.

@@ -83,7 +83,7 @@ func regionsIn(n logical.Node) []logical.Node {
 	twice := false
 	logical.RewriteUp(n, func(n logical.Node) logical.Node {
 		if scan, ok := n.(*logical.Scan); ok && scan.Table.Bytes() > mostSampledBytes {
-			twice = twice || slices.ContainsFunc(scans, func(s *logical.Scan) bool { return s.Table == scan.Table })
+			twice = twice || slices.ContainsFunc(scans, scan.SameTable)
 			scans = append(scans, scan)
 		}
 		return n
@@ -119,7 +119,7 @@ func (p *planner) reductions(g *graph) []reduction {
 		}
 		for _, first := range targets {
 			alike := slices.DeleteFunc(slices.Clone(targets), func(t storedColumn) bool {
-				return t.scan.Table != first.scan.Table || t.position != first.position
+				return !t.scan.SameTable(first.scan) || t.position != first.position
 			})
 			if len(alike) > 1 && alike[0] == first {
 				found = append(found, reduction{alike, keys, source.expr})
@@ -150,7 +150,7 @@ func (r reduction) apply(whole program, part int) program {
 		}
 		return n
 	})
-	table, _ := logical.Clone(r.scans[0].scan)
+	table, _ := logical.Clone(r.scans[0].scan.Unskipped())
 	var positions []int
 	var columns []*logical.Column
 	for position, column := range table.Output() {

@@ -96,7 +96,7 @@ func (x *shapeIndex) add(n logical.Node) shape {
 		x.add(n.Anchor)
 		return shape{nodes: 1}
 	case *logical.Scan:
-		own.table = n.Table
+		own.table = n.Unskipped().Table
 	case *logical.Aggregate:
 		own.kind, own.detail = "aggregate", len(n.Keys)
 	case *logical.Join:

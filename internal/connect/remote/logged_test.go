@@ -56,9 +56,10 @@ func (s *scribe) ExecutePlan(request *pb.ExecutePlanRequest, out grpc.ServerStre
 func TestLoggedTablesGoInTheirOwnFormat(t *testing.T) {
 	folder := t.TempDir()
 	t.Chdir(folder)
-	const metadata = `{"format-version": 2, "location": "elsewhere", "current-schema-id": 0, "schemas": [{"schema-id": 0, "fields": []}]}`
+	// The cluster may know later versions than Tenon does.
+	const metadata = `{"format-version": 3}`
 	for name, text := range map[string]string{
-		"d/_delta_log/00000000000000000000.json": `{"protocol": {"minReaderVersion": 99}}`, // the cluster may know more than Tenon
+		"d/_delta_log/00000000000000000000.json": `{"protocol": {"minReaderVersion": 99}}`,
 		"hadoop/metadata/v1.metadata.json":       metadata,
 		"kept/metadata/00001-a.metadata.json":    metadata,
 	} {

@@ -93,12 +93,10 @@ func parseMetadata(text []byte) (_ *metadata, err error) {
 	m := &metadata{}
 	err = json.Unmarshal(text, m)
 	switch {
-	case m.FormatVersion > 2:
-		return nil, fmt.Errorf("format version %d is not supported, only 1 and 2", m.FormatVersion)
+	case m.FormatVersion > latestVersion: // only its place among the table's metadata files is of use
+		return m, nil
 	case err != nil:
 		return nil, damaged(err)
-	case m.Properties["encryption.key-id"] != "":
-		return nil, errEncrypted
 	case m.FormatVersion < 1 || m.Location == "" || m.Schemas == nil && m.OnlySchema == nil,
 		m.Specs == nil && m.FormatVersion > 1 || slices.Contains(m.Specs, nil):
 		return nil, errors.New("it lacks the format-version, location, schema or partition specs of a table")
@@ -113,6 +111,18 @@ func parseMetadata(text []byte) (_ *metadata, err error) {
 		return nil, damaged(fmt.Errorf("its current snapshot is %d, but branch main is at %d", m.currentID(), main.ID))
 	}
 	return m, nil
+}
+
+const latestVersion = 2
+
+// checkReadable refuses a table that only a cluster may be able to read.
+func (m *metadata) checkReadable() error {
+	if m.FormatVersion > latestVersion {
+		return fmt.Errorf("metadata file %s: format version %d is not supported, only 1 and 2", m.path, m.FormatVersion)
+	} else if m.Properties["encryption.key-id"] != "" {
+		return fmt.Errorf("metadata file %s: %w", m.path, errEncrypted)
+	}
+	return nil
 }
 
 var errEncrypted = errors.New("encryption is not supported")

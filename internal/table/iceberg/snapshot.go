@@ -41,7 +41,10 @@ type table struct {
 func Open(ctx context.Context, spec source.Spec, settings *conf.Settings) (*Snapshot, error) {
 	t := &table{spec: spec, settings: *settings}
 	var err error
-	if t.metadata, err = findMetadata(ctx, spec.Store, spec.Path); err != nil {
+	if t.metadata, err = findMetadata(ctx, spec.Store, spec.Path); err == nil {
+		err = t.checkReadable()
+	}
+	if err != nil {
 		return nil, t.blame(err)
 	}
 	t.place = placeOf(t.metadata)

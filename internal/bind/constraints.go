@@ -40,7 +40,9 @@ func (b *binder) constrained(at placed, rows logical.Node, definition catalog.De
 		}
 		slots[i] = slot{name: field.Name, column: items[i].Column}
 	}
-	rows = project(rows, items)
+	if rows = project(rows, items); len(definition.Checks) > 0 {
+		rows = b.asReadBack(rows, slots, definition.PartitionBy)
+	}
 	for _, check := range definition.Checks {
 		condition, err := b.checkCondition(at, check, slots)
 		if err != nil {
@@ -50,6 +52,26 @@ func (b *binder) constrained(at placed, rows logical.Node, definition catalog.De
 		rows = &logical.Filter{Input: rows, Condition: unless(exempt, logical.Bool(true), demand.Enforced(b.request(at)))}
 	}
 	return rows, nil
+}
+
+// asReadBack makes NULL of the partition values that a log holds as NULL, so that a condition judges the row that readers get.
+// The slots have the first columns of the rows, and get the new ones.
+func (b *binder) asReadBack(rows logical.Node, slots []slot, partitionBy []string) logical.Node {
+	items, names := logical.PassThrough(rows.Output()), slotNames(slots)
+	for _, name := range partitionBy {
+		i := b.indexOf(names, name)
+		value := slots[i].column
+		if kind := value.Type.Kind; kind != types.KindString && kind != types.KindBinary {
+			continue
+		}
+		spells := func(text string) logical.Expr {
+			return logical.Test(logical.Equal, value, &logical.Literal{Type: value.Type, Value: types.Value{Str: text}})
+		}
+		isNull := logical.AnyOf(spells(""), spells(catalog.NullPartition))
+		items[i] = logical.Item{Column: value.Fresh(), Expr: unless(isNull, logical.Null(value.Type), value)}
+		slots[i].column = items[i].Column
+	}
+	return project(rows, items)
 }
 
 // slotsUsed returns the columns that e uses, by the names that they have among the slots.

@@ -170,9 +170,13 @@ func (b *binder) replacing(t *editTarget, rows logical.Node, where *syntax.Writt
 	if err != nil {
 		return nil, err
 	}
-	values := make([]logical.Expr, len(columns))
 	for i, column := range rows.Output() {
-		columns[i].column, values[i] = column, column
+		columns[i].column = column
+	}
+	rows = b.asReadBack(rows, columns, t.PartitionBy)
+	values := make([]logical.Expr, len(columns))
+	for i, column := range columns {
+		values[i] = column.column
 	}
 	condition, err := b.condition(where.Expr, enclosing{}.within("REPLACE WHERE", columns))
 	if err != nil {

@@ -63,8 +63,6 @@ func (f *outputFlags) check(command *cobra.Command, _ []string) error {
 		return usagef("--partition-by needs -o and a folder")
 	case f.mode != "" && f.path == "":
 		return usagef("--mode needs -o")
-	case f.mode == catalog.OverwritePartitions && len(f.partitionBy) == 0:
-		return usagef("--mode %s needs --partition-by", f.mode)
 	}
 	return nil
 }

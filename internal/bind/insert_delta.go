@@ -8,8 +8,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/expr"
-	"github.com/tenon-sql/tenon/internal/expr/declared"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -109,11 +107,8 @@ func (b *binder) replacedBy(insert *syntax.Insert, t *editTarget, static []logic
 	case dynamic && (options.ReplaceWhere != "" || insert.ReplaceWhere != nil):
 		return "", nil, b.raise(insert, diag.DeltaReplaceWhereIsDynamic.With(), "a condition and partitionOverwriteMode 'dynamic' each say which rows to replace: give one")
 	case options.ReplaceWhere != "":
-		condition, err := syntax.DialectOf(b.settings).ParseExpr(options.ReplaceWhere)
-		if err != nil {
-			return "", nil, b.errorf(insert, "in the option replaceWhere: %w", err)
-		}
-		return catalog.Append, &syntax.Written{Expr: condition, Text: options.ReplaceWhere}, nil
+		condition, err := b.replaceWhereOption(insert, options.ReplaceWhere)
+		return catalog.Append, condition, err
 	case !insert.Overwrite:
 		return catalog.Append, insert.ReplaceWhere, nil
 	case someOpen && b.settings.DynamicOverwrite && options.Dynamic != nil && !dynamic:
@@ -153,44 +148,4 @@ func (b *binder) partitionCondition(at *syntax.Insert, t *editTarget, static []l
 		return nil, nil
 	}
 	return &syntax.Written{Expr: condition, Text: strings.Join(texts, " AND ")}, nil
-}
-
-// replacing returns an edit that deletes the rows of which a condition is true, and inserts others, of which it must be true too.
-// elsewhere says that the condition's text is not the script's.
-func (b *binder) replacing(t *editTarget, rows logical.Node, where *syntax.Written, elsewhere bool) (logical.Node, error) {
-	if b.defaults = nil; elsewhere {
-		b.viewUse = t.name.At
-	}
-	old, id, err := b.targetRows(t, syntax.Ident{})
-	if err != nil {
-		return nil, err
-	}
-	columns := slices.Clone(old.slots)
-	deletes, err := b.deleted(t, old, id, where, enclosing{})
-	if err != nil {
-		return nil, err
-	}
-	for i, column := range rows.Output() {
-		columns[i].column = column
-	}
-	rows = b.asReadBack(rows, columns, t.PartitionBy)
-	values := make([]logical.Expr, len(columns))
-	for i, column := range columns {
-		values[i] = column.column
-	}
-	condition, err := b.condition(where.Expr, enclosing{}.within("REPLACE WHERE", columns))
-	if err != nil {
-		return nil, err
-	} else if logical.HasSubquery(condition) {
-		return nil, b.raise(where.Expr, diag.DeltaSubquery.With("REPLACE WHERE", where.Text), "the condition of REPLACE WHERE cannot have a subquery")
-	}
-	if b.settings.CheckReplaceWhere && !expr.Foldable(condition) {
-		demand := declared.Demand{Text: where.Text, Condition: condition, Shown: slotsUsed(condition, columns)}
-		rows = &logical.Filter{Input: rows, Condition: demand.Enforced(b.request(where.Expr))}
-	}
-	union := &logical.Union{Inputs: []logical.Node{deletes, t.edited(rows, values, logical.Null(types.Int64), catalog.InsertRow)}}
-	for _, column := range deletes.Output() {
-		union.Columns = append(union.Columns, column.Fresh())
-	}
-	return union, nil
 }

@@ -120,7 +120,12 @@ func (d deltaCreation) start(ctx context.Context) error {
 	if err := d.warehouse().CheckOutput(d.location, catalog.Append); err != nil {
 		return err
 	}
-	return d.commitAndName(ctx, nil)
+	err := d.commitAndName(ctx, nil)
+	if d.name == nil && d.tree.IfNotExists && diag.Is(err, diag.DeltaProtocolChanged) { // another writer made the table first
+		*d.written = loggedTarget{}
+		return nil
+	}
+	return err
 }
 
 // stage makes the table out of sight. One change of the warehouse then gives it its place and its name.

@@ -96,6 +96,21 @@ func TestOfRacingCreatesOneMakesTheTable(t *testing.T) {
 	}
 }
 
+func TestCreateIfNotExistsYieldsToARacer(t *testing.T) {
+	folder := filepath.ToSlash(t.TempDir())
+	table := "delta.`" + folder + "/t`"
+	var race sync.Once
+	got, err := inWarehouse(t, folder+"/house", func(_ storage.Op, path string) (err error) {
+		if strings.HasSuffix(path, ".parquet") {
+			race.Do(func() { _, err = inWarehouse(t, folder+"/other", nil, "CREATE TABLE "+table+" AS SELECT 1 AS n") })
+		}
+		return err
+	}, "CREATE TABLE IF NOT EXISTS "+table+" AS SELECT 2 AS n; TABLE "+table)
+	if err != nil || !slices.Equal(got, []string{"1"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 // These statements are one commit to the log. One that fails may leave files which the log does not name.
 func TestCommitsOfDefinitionsAreWholeOrAbsent(t *testing.T) {
 	t.Parallel()

@@ -87,15 +87,22 @@ func (st *Statement) insertLogged(ctx context.Context, env bind.Env, tree *synta
 }
 
 func (st *Statement) insertOptions(options format.Options) (how bind.InsertOptions, err error) {
-	if condition, ok := options.Get("replaceWhere"); ok {
-		if how.ReplaceWhere = strings.TrimSpace(condition); how.ReplaceWhere == "" {
-			return how, errors.New("option replaceWhere is empty")
-		}
+	if how.ReplaceWhere, err = replaceWhereOption(options); err != nil {
+		return how, err
 	}
 	if how.Dynamic, err = dynamicOption(options); err == nil {
 		how.MergeSchema, err = options.Bool("mergeSchema", st.settings.EvolveSchemas)
 	}
 	return how, err
+}
+
+// replaceWhereOption returns a condition, or "" if none is given.
+func replaceWhereOption(options format.Options) (string, error) {
+	condition, ok := options.Get("replaceWhere")
+	if condition = strings.TrimSpace(condition); ok && condition == "" {
+		return "", errors.New("option replaceWhere is empty")
+	}
+	return condition, nil
 }
 
 // dynamicOption reads partitionOverwriteMode, and returns nil if it is not given.

@@ -41,6 +41,8 @@ type deltaSave struct {
 	// previous is nil if there is no table yet.
 	previous                     *delta.Snapshot
 	overwriteSchema, mergeSchema bool
+	// replaceWhere is a condition, or empty.
+	replaceWhere string
 }
 
 func (r *Result) saveDelta(ctx context.Context, path string, options sink.Options) (err error) {
@@ -74,18 +76,26 @@ func (s *deltaSave) readOptions() error {
 	o := &s.options
 	overwriteSchema, err := o.Settings.Bool("overwriteSchema", false)
 	mergeSchema, other := o.Settings.Bool("mergeSchema", false)
-	if err := cmp.Or(err, other); err != nil {
+	replaceWhere, third := replaceWhereOption(o.Settings)
+	if err := cmp.Or(err, other, third); err != nil {
 		return err
 	}
-	o.Settings = o.Settings.Without("overwriteSchema", "mergeSchema")
+	o.Settings = o.Settings.Without("overwriteSchema", "mergeSchema", "replaceWhere")
 	if o.PartitionBy == nil && s.previous != nil && o.Mode != "" && !overwriteSchema {
 		o.PartitionBy = s.previous.Definition().PartitionBy
 	}
-	if *o, err = o.WithMode(s.settings.DynamicOverwrite, catalog.ErrorIfExists); err == nil && overwriteSchema && o.Mode != catalog.Overwrite {
-		err = fmt.Errorf("option overwriteSchema needs --mode %s, and the mode is %s", catalog.Overwrite, o.Mode)
+	s.overwriteSchema, s.mergeSchema, s.replaceWhere = overwriteSchema, mergeSchema, replaceWhere
+	switch *o, err = o.WithMode(s.settings.DynamicOverwrite, catalog.ErrorIfExists); {
+	case err != nil:
+		return err
+	case overwriteSchema && replaceWhere != "":
+		return errors.New("option replaceWhere keeps the other rows, and overwriteSchema replaces them all: give one")
+	case overwriteSchema && o.Mode != catalog.Overwrite:
+		return fmt.Errorf("option overwriteSchema needs --mode %s, and the mode is %s", catalog.Overwrite, o.Mode)
+	case replaceWhere != "" && o.Mode != catalog.Overwrite:
+		return fmt.Errorf("option replaceWhere needs --mode %s, and the mode is %s", catalog.Overwrite, o.Mode)
 	}
-	s.overwriteSchema, s.mergeSchema = overwriteSchema, mergeSchema
-	return err
+	return nil
 }
 
 func (s deltaSave) commit(ctx context.Context) error {
@@ -104,6 +114,15 @@ func (s deltaSave) commit(ctx context.Context) error {
 	}}
 	var target catalog.Target
 	mode := s.options.Mode
+	if s.replaceWhere != "" {
+		var version catalog.Editable
+		if op.Parameters["predicate"] = s.replaceWhere; s.previous != nil {
+			version, op.Edits, mode = s.previous, true, catalog.Append
+		}
+		if rows, err = bind.SavedWhere(s.Env(ctx), rows, definition, version, s.replaceWhere, s.Tree().Pos()); err != nil {
+			return fmt.Errorf("cannot write %s with the option replaceWhere: %w", s.folder, err)
+		}
+	}
 	if s.previous == nil || s.overwriteSchema {
 		mode = catalog.Overwrite
 		target, err = delta.Create(s.warehouse().SpecOf(catalog.Storage{Format: catalog.Delta, Location: s.folder}), s.Settings(), definition, s.previous, op)

@@ -2,7 +2,6 @@ package sink
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -50,11 +49,8 @@ func CreateFolder(ctx context.Context, path string, schema []types.Field, o Opti
 	return &folder{Parts: parts, target: target}, nil
 }
 
-// ForFolder fills in the format of a folder's files, and checks the mode.
+// ForFolder fills in the format of a folder's files.
 func (o Options) ForFolder(path string) (Options, error) {
-	if o.Mode == catalog.OverwritePartitions && len(o.PartitionBy) == 0 {
-		return o, errors.New("--mode overwrite-partitions needs --partition-by")
-	}
 	if _, named := formatOfName(path); !named && o.Format == "" {
 		o.Format = Parquet
 	}

@@ -28,6 +28,8 @@ func (o Options) WithMode(dynamicOverwrite bool, fallback catalog.WriteMode) (Op
 		return o, fmt.Errorf("option %s is %q, which is neither static nor dynamic", overwriteOption, value)
 	case given && !dynamicOverwrite && o.Mode == catalog.OverwritePartitions:
 		return o, fmt.Errorf("option %s=%s contradicts --mode %s", overwriteOption, value, o.Mode)
+	case o.Mode == catalog.OverwritePartitions && !partitioned:
+		return o, fmt.Errorf("--mode %s needs --partition-by, or a Delta table that has partition columns", o.Mode)
 	case given && dynamicOverwrite && !partitioned:
 		return o, fmt.Errorf("option %s=%s needs columns to partition by", overwriteOption, value)
 	case dynamicOverwrite && partitioned && (o.Mode == "" || given && o.Mode == catalog.Overwrite):

@@ -31,6 +31,8 @@ const (
 	bitmapBitsPerKey = 64
 	// bloomAdvantage is how many times more rows a table must have than the build side to repay a Bloom filter.
 	bloomAdvantage = 4
+	// mostSoughtKeys is as many as are worth comparing with the ranges of files. More skip files only by their span.
+	mostSoughtKeys = 64 << 10
 )
 
 // Filter returns a filter on a table's column, if one is worth making for a table of that many rows.
@@ -39,8 +41,9 @@ func (s *Slot) Filter(column int, tableRows int64) (reading.Filter, bool) {
 		return reading.Filter{}, false
 	}
 	filter := reading.Filter{Columns: []int{column}, Optional: true}
-	if keys := s.keys; canReach(keys) {
-		filter.Admits = func(file reading.Contents) bool { return reaches(keys, column, file) }
+	if s.keys.Len <= mostSoughtKeys && s.keys.Type.Layout() <= types.LayoutBytes {
+		sought := reading.NewSought(s.keys)
+		filter.Admits = func(file reading.Contents) bool { return sought.MayBeIn(file, column) }
 	}
 	if s.keys.Type.Layout() == types.LayoutInt && s.keys.High == nil {
 		low, high := Span(s.keys)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 )
@@ -16,6 +17,36 @@ type judge struct {
 	// positions has that in the table of each of the columns.
 	columns   []*logical.Column
 	positions []int
+	// lists has the values of each IN that has only literals.
+	lists map[*logical.Call]*reading.Sought
+}
+
+// listsIn returns the lists of a judge.
+func listsIn(condition logical.Expr) map[*logical.Call]*reading.Sought {
+	lists := map[*logical.Call]*reading.Sought{}
+	for pending := []logical.Expr{condition}; len(pending) > 0; pending = pending[1:] {
+		switch call, ok := pending[0].(*logical.Call); {
+		case !ok:
+		case call.Op == logical.And || call.Op == logical.Or:
+			pending = append(pending, call.Args...)
+		case call.Op == logical.In && len(call.Args[0].DataType().Fields) == 0:
+			lists[call] = soughtOf(call.Args[0].DataType(), call.Args[1:])
+		}
+	}
+	return lists
+}
+
+// soughtOf returns nil unless all of a list are literals.
+func soughtOf(t types.Type, list []logical.Expr) *reading.Sought {
+	values := vector.New(t)
+	for _, e := range list {
+		value, ok := constant(e)
+		if !ok {
+			return nil
+		}
+		values.AppendValue(value)
+	}
+	return reading.NewSought(values)
 }
 
 // admits reports whether a row of the file may make a condition true.
@@ -38,6 +69,9 @@ func (j judge) admits(condition logical.Expr) bool {
 	case logical.Greater, logical.GreaterEqual:
 		return j.valuesOf(args[1]).mayBeBelow(j.valuesOf(args[0]), call.Op == logical.GreaterEqual)
 	case logical.Equal, logical.In:
+		if list, column := j.lists[call], j.positionOf(args[0]); list != nil && column >= 0 {
+			return list.MayBeIn(j.file, column)
+		}
 		left := j.valuesOf(args[0])
 		return slices.ContainsFunc(args[1:], func(e logical.Expr) bool { return j.mayEqual(left, j.valuesOf(e)) })
 	case logical.NullSafe:
@@ -74,11 +108,18 @@ func (j judge) valuesOf(e logical.Expr) values {
 	}
 	if literal, ok := e.(*logical.Literal); ok {
 		v.Range = reading.RangeOf(literal.Value)
-	} else if at := slices.Index(j.columns, derive.StoredAs(e)); at >= 0 {
-		v.column = j.positions[at]
+	} else if v.column = j.positionOf(e); v.column >= 0 {
 		v.Range = j.file.Range(v.column)
 	}
 	return v
+}
+
+// positionOf returns that in the table of the column whose stored values are e's, or -1.
+func (j judge) positionOf(e logical.Expr) int {
+	if at := slices.Index(j.columns, derive.StoredAs(e)); at >= 0 {
+		return j.positions[at]
+	}
+	return -1
 }
 
 func (v values) mayBeBelow(other values, orEqual bool) bool {

@@ -3,6 +3,7 @@ package scanfilter
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/reading"
@@ -22,7 +23,7 @@ func New(condition logical.Expr, table []*logical.Column, settings *conf.Setting
 			filter.Bounds = append(filter.Bounds, bound)
 		}
 	}
-	positions := filter.Columns
-	filter.Admits = func(file reading.Contents) bool { return judge{file, used, positions}.admits(condition) }
+	positions, lists := filter.Columns, sync.OnceValue(func() map[*logical.Call]*reading.Sought { return listsIn(condition) })
+	filter.Admits = func(file reading.Contents) bool { return judge{file, used, positions, lists()}.admits(condition) }
 	return filter
 }

@@ -394,6 +394,7 @@ var (
 
 // The Delta plug-in's, for reading a table.
 var (
+	DeltaFeatureNotInProtocol    = &Class{"DELTA_FEATURES_PROTOCOL_METADATA_MISMATCH", "KD004", parameters{{"features", plain}}}
 	DeltaInvalidProtocol         = &Class{"DELTA_INVALID_PROTOCOL_VERSION", "KD004", parameters{{"tableNameOrPath", plain}, {"readerRequired", plain}, {"writerRequired", plain}}}
 	DeltaStateNotRecovered       = &Class{"DELTA_STATE_RECOVER_ERROR", "XXKDS", parameters{{"operation", plain}, {"version", plain}}}
 	DeltaTimestampTooEarly       = &Class{"DELTA_TIMESTAMP_EARLIER_THAN_COMMIT_RETENTION", "42816", parameters{{"userTimestamp", plain}, {"commitTs", plain}, {"timestampString", plain}}}

@@ -41,7 +41,7 @@ func layoutOf(state *txlog.State) (l layout, err error) {
 	if err := checkFields(l.declared); err != nil {
 		return l, err
 	}
-	if l.mapping, err = mappingOf(state); err != nil {
+	if l.mapping, err = mappingOf(state, l.declared); err != nil {
 		return l, err
 	}
 	for _, name := range state.Metadata.PartitionColumns {

@@ -3,10 +3,12 @@ package delta
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/delta/txlog"
 	"github.com/tenon-sql/tenon/internal/table/format"
@@ -19,6 +21,8 @@ const (
 	mappingIDKey    = "delta.columnMapping.id"
 )
 
+const mappingFeature = "columnMapping"
+
 // mapping is how a table's files know its columns.
 type mapping string
 
@@ -28,16 +32,31 @@ const (
 	mapsByID   mapping = "id"
 )
 
-// mappingOf heeds the property only where the protocol has the feature.
-func mappingOf(state *txlog.State) (mapping, error) {
+// mappingOf heeds the property only where the protocol has the feature. Elsewhere readers disagree on it,
+// so a table is refused if that would matter: a wrong guess would read its columns as NULL.
+func mappingOf(state *txlog.State, declared []types.Field) (mapping, error) {
 	mode := mapping(strings.ToLower(state.Metadata.Configuration[mappingProperty]))
 	switch {
-	case mode == "" || mode == unmapped || state.Protocol.MinReaderVersion != 2 && !state.Protocol.Has("columnMapping"):
+	case mode == "" || mode == unmapped:
+		return unmapped, nil
+	case state.Protocol.MinReaderVersion != 2 && !state.Protocol.Has(mappingFeature):
+		if hasOtherNames(declared) {
+			return "", diag.DeltaFeatureNotInProtocol.With(mappingFeature).Errorf(
+				"its columns have physical names and its %s is %s, but its protocol lacks the feature %s", mappingProperty, mode, mappingFeature)
+		}
 		return unmapped, nil
 	case mode == mapsByName || mode == mapsByID:
 		return mode, nil
 	}
 	return "", fmt.Errorf("its %s is %q, which Tenon does not know", mappingProperty, mode)
+}
+
+// hasOtherNames reports whether a field at any depth has a physical name that is not its own.
+func hasOtherNames(fields []types.Field) bool {
+	return slices.ContainsFunc(fields, func(f types.Field) bool {
+		name := member(f.Metadata, physicalNameKey).Str
+		return name != "" && name != f.Name || hasOtherNames(f.Type.Fields)
+	})
 }
 
 // physical returns a struct's fields as files, statistics and partition values have them: under a mapping, with other names and with IDs.

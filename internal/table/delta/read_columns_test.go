@@ -61,6 +61,8 @@ func TestReadMappedColumns(t *testing.T) {
 		if h.commit(1, h.key(0)); mode == "id" {
 			h.refuses("SELECT sum(first) FROM $t", "k0", "by their IDs")
 		}
+		h.commit(2, h.protocol())
+		h.refuses("SELECT first FROM $t", "DELTA_FEATURES_PROTOCOL_METADATA_MISMATCH", "lacks the feature columnMapping")
 	}
 }
 

@@ -40,7 +40,7 @@ func TestReadPassesOverStrays(t *testing.T) {
 	} {
 		h.put("_delta_log/"+name, []byte("not to be read"))
 	}
-	h.put("_delta_log/"+txlog.CheckpointName(9), nil)
+	h.put("_delta_log/"+txlog.CheckpointName(1), nil)
 	h.parquet("uncommitted.parquet", "SELECT 7 AS k")
 	h.holds("0 1 2")
 }
@@ -200,5 +200,22 @@ func TestReadWholeStateKeepsWhatCheckpointsNeed(t *testing.T) {
 	h.commit(3, h.key(3))
 	if _, err := h.log().CommitsAfter(t.Context(), 1); err == nil || !strings.Contains(err.Error(), "version 2") {
 		t.Errorf("a gap gave the error %v", err)
+	}
+}
+
+func TestReadLogThatAnEditorSaved(t *testing.T) {
+	h := newHandmade(t)
+	h.commit(0, "\ufeff"+`{"commitInfo":{"operation":"WRITE"}}`+"\r", h.protocol()+"\r", h.metadata("k integer")+"\r", "\r", h.key(7)+"\r")
+	h.gives("SELECT * FROM $t", "7")
+	if history, err := h.query("DESCRIBE HISTORY $t"); !strings.Contains(history, ",WRITE,") {
+		t.Errorf("the history is %s, with error %v", history, err)
+	}
+}
+
+func TestReadRefusesALogWhoseLastCommitsAreLost(t *testing.T) {
+	for name, data := range map[string]string{"checkpoint.parquet": "", "checkpoint.0000000001.0000000002.parquet": "PAR1"} {
+		h := newHandmadeOfKeys(t, 2)
+		h.put("_delta_log/00000000000000000003."+name, []byte(data))
+		h.refuses("SELECT * FROM $t", "DELTA_VERSIONS_NOT_CONTIGUOUS", "version 2")
 	}
 }

@@ -35,6 +35,7 @@ func TestReadAsOfFileTimes(t *testing.T) {
 	h.refuses("SELECT * FROM $t VERSION AS OF 'main'", "DELTA_VERSION_INVALID")
 
 	h.gives("SELECT * FROM delta.`$path@v1`", "0 1")
+	h.gives("SELECT * FROM delta.`$path@v1/`", "0 1")
 	h.gives("SELECT * FROM delta.`$path@20240101000020001`", "0 1 2")
 	h.refuses("SELECT * FROM delta.`$path@v1` VERSION AS OF 0", "picked twice")
 	h.refuses("SELECT * FROM delta.`$path@2024`", "no Delta table")

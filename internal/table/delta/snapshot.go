@@ -45,7 +45,7 @@ func Open(ctx context.Context, spec source.Spec, settings *conf.Settings) (*Snap
 	if !errors.Is(err, ErrNoTable) {
 		return latest, err
 	}
-	if folder, when, ok := cutAsOf(spec.Path, settings.Zone); ok && !spec.Store.Has(ctx, spec.Path) {
+	if folder, when, ok := CutAsOf(ctx, spec, settings.Zone); ok {
 		spec.Path = folder
 		if latest, folderErr := openLatest(ctx, spec, settings); folderErr == nil {
 			return latest.asOf(ctx, when)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/table/source"
 )
 
 // pathTimeLayout is yyyyMMddHHmmssSSS, with the point that Go needs before a fraction.
@@ -55,7 +56,12 @@ func (s *Snapshot) versionAsOf(ctx context.Context, when catalog.AsOf) (int64, e
 	return version, s.log.CheckVersion(ctx, s.state, version)
 }
 
-// cutAsOf splits a path that ends in @v and a version, or in @ and a time.
+// CutAsOf splits a spec's path if it ends in @v and a version, or in @ and a time, and nothing has that name.
+func CutAsOf(ctx context.Context, spec source.Spec, zone *time.Location) (folder string, when catalog.AsOf, ok bool) {
+	folder, when, ok = cutAsOf(strings.TrimRight(spec.Path, "/"), zone)
+	return folder, when, ok && !spec.Store.Has(ctx, spec.Path)
+}
+
 func cutAsOf(path string, zone *time.Location) (folder string, when catalog.AsOf, ok bool) {
 	at := strings.LastIndexByte(path, '@')
 	if at <= 0 {

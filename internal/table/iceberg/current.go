@@ -101,7 +101,7 @@ func readHint(ctx context.Context, store *storage.Store, location string) (strin
 	if isReplaced(err) {
 		return "", nil
 	}
-	return strings.TrimSpace(string(text)), err
+	return strings.TrimSpace(strings.TrimPrefix(string(text), byteOrderMark)), err
 }
 
 // listCandidates returns at least one file, ordered by number.

@@ -28,6 +28,7 @@ func TestTheCurrentMetadataIsFoundOrInDoubt(t *testing.T) {
 		{name: "one file", files: "copy", want: "copy"},
 		{name: "hint names one of two", files: "00001-a 00001-b", hint: "00001-a", want: "00001-a"},
 		{name: "hint ahead", files: "v1", hint: "2", doubt: "says 2, which does not lead to v1"},
+		{name: "hint from an editor", files: "v1", hint: "\ufeff2\r\n", doubt: "says 2,"},
 		{name: "gap after hint", files: "v1 v3<v1,v2", hint: "1", doubt: "says 1"},
 		{name: "hint behind a catalog's files", files: "00001-a 00002-b<00001-a", hint: "00001-a", doubt: "says 00001-a"},
 		{name: "hint names a missing file", files: "00001-a", hint: "00001-b", doubt: "says 00001-b"},
@@ -58,6 +59,8 @@ func TestTheCurrentMetadataIsFoundOrInDoubt(t *testing.T) {
 				text := b.text()
 				if strings.Contains(name, ".gz") {
 					text = gzipped(t, text)
+				} else if name == "copy" {
+					text = append([]byte("\ufeff"), text...)
 				}
 				b.write(whole(name), text)
 				if _, err := open(t, source.Spec{Path: filepath.Join(b.folder, whole(name))}); err != nil {

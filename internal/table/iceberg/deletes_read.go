@@ -11,6 +11,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/source"
 )
 
@@ -23,6 +24,9 @@ const (
 // read passes some columns of all the rows that a file stores to visit, in order.
 func (t *table) read(ctx context.Context, f *file, columns []field, memory int64, visit func(*vector.Batch) error) (err error) {
 	version := t.versionOf([]*file{f}, columns)
+	if f.content == equalityContent {
+		requireAll(version.Stored)
+	}
 	request := reading.Request{BatchRows: vector.BatchRows, Workers: 1}
 	for i := range columns {
 		request.Columns = append(request.Columns, i)
@@ -39,6 +43,14 @@ func (t *table) read(ctx context.Context, f *file, columns []field, memory int64
 		}
 	}
 	return err
+}
+
+// requireAll keeps a key that a delete file lacks from being read as NULL, which would delete other rows.
+func requireAll(stored []format.Stored) {
+	for i := range stored {
+		stored[i].IsRequired = true
+		requireAll(stored[i].Fields)
+	}
 }
 
 // readSet passes the rows of those of a set's files that can apply to a target to visit, one batch at a time and in no order.

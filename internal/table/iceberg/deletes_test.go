@@ -71,6 +71,14 @@ func TestEqualityKeyThatOnlyThePartitionHas(t *testing.T) {
 	expectRows(t, b.open(), "2|a")
 }
 
+func TestEqualityKeyThatTheDeleteFileLacks(t *testing.T) {
+	b := newBuilder(t, "id int, tag string", 1, 2)
+	b.commit(b.data(row{1, "x"}, row{1, nil}))
+	b.commit(b.equal("id int", []int32{1}, row{1}).with("equality_ids", []int32{1, 2}))
+	_, err := scan(t, b.open())
+	expectError(t, err, "delete file", "column tag", "lacks it")
+}
+
 func TestMissingDeleteFileIsFoundBeforeAnyRow(t *testing.T) {
 	b := newBuilder(t, "id int", 1)
 	last := b.data(row{2})

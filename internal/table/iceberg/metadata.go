@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	mainBranch = "main"
+	mainBranch    = "main"
+	byteOrderMark = "\ufeff"
 	// maxMetadataBytes bounds what a compressed metadata file may grow to.
 	maxMetadataBytes = 512 << 20
 )
@@ -91,7 +92,7 @@ func parseMetadata(text []byte) (_ *metadata, err error) {
 		}
 	}
 	m := &metadata{}
-	err = json.Unmarshal(text, m)
+	err = json.Unmarshal(bytes.TrimPrefix(text, []byte(byteOrderMark)), m)
 	switch {
 	case m.FormatVersion > latestVersion: // only its place among the table's metadata files is of use
 		return m, nil

@@ -190,6 +190,17 @@ func TestTimeTravel(t *testing.T) {
 	}
 }
 
+func TestATagMayBeNamedAsANumber(t *testing.T) {
+	b := travelled(t)
+	tag := object{"snapshot-id": 102, "type": "tag"}
+	b.metadata["refs"] = object{"2024": tag, "101": tag}
+	for version, want := range map[string]string{"2024": "1 2", "101": "1"} {
+		past, err := b.open().AsOf(t.Context(), catalog.AsOf{Version: version})
+		must(t, err)
+		expectRows(t, past, want)
+	}
+}
+
 func TestHistory(t *testing.T) {
 	const first, second = `101|1970-01-01 00:00:01|append|NULL|true|{"added-data-files":"1"}`, `102|1970-01-01 00:00:02|append|101|false|{"added-data-files":"1"}`
 	current := travelled(t).open()

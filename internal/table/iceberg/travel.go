@@ -43,10 +43,11 @@ func (t *table) resolve(when catalog.AsOf) (id int64, isBranch bool, err error) 
 		id, err = t.currentAt(when.Time)
 		return id, false, err
 	}
-	if id, err := strconv.ParseInt(when.Version, 10, 64); err == nil {
+	// A tag may be named as a number, such as a year.
+	ref, isRef := t.Refs[when.Version]
+	if id, err := strconv.ParseInt(when.Version, 10, 64); err == nil && (!isRef || t.snapshot(id) != nil) {
 		return id, false, nil
-	}
-	if ref, ok := t.Refs[when.Version]; ok {
+	} else if isRef {
 		return ref.ID, strings.EqualFold(ref.Type, "branch"), nil
 	} else if when.Version == mainBranch && t.currentID() != noSnapshot {
 		return t.currentID(), true, nil

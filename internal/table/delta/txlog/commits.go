@@ -87,10 +87,11 @@ func eachLine(ctx context.Context, file storage.File, visit func(line []byte) (m
 	lines := bufio.NewScanner(stream)
 	lines.Buffer(make([]byte, min(file.Size+1, bufio.MaxScanTokenSize)), longestAction)
 	for number := 1; lines.Scan() && lines.Err() == nil; number++ {
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
+		line := bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff"))
+		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
-		if more, err := visit(lines.Bytes()); err != nil {
+		if more, err := visit(line); err != nil {
 			return fmt.Errorf("%s is damaged: line %d: %w", file.Path, number, err)
 		} else if !more || ctx.Err() != nil {
 			return ctx.Err()

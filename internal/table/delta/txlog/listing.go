@@ -30,7 +30,7 @@ const (
 type listing struct {
 	commits     []commitFile
 	checkpoints []checkpoint
-	// latest is -1 if there are none.
+	// latest is the highest version that any of them has, or a part of a checkpoint. It is -1 if there are none.
 	latest int64
 }
 
@@ -64,10 +64,14 @@ func (l *Log) list(ctx context.Context, from int64) (*listing, error) {
 		}
 		if rest == "json" {
 			listed.commits, listed.latest = append(listed.commits, commitFile{File: file, version: version}), version
-		} else if count := checkpointParts(rest); count > 0 && file.Size > 0 {
+		} else if count := checkpointParts(rest); count > 0 {
+			// Even a checkpoint that is of no use shows that its version was committed.
+			if listed.latest = version; file.Size == 0 {
+				continue
+			}
 			set := partSet{version, count}
 			if parts[set] = append(parts[set], file); int64(len(parts[set])) == count {
-				listed.checkpoints, listed.latest = append(listed.checkpoints, checkpoint{version, parts[set]}), version
+				listed.checkpoints = append(listed.checkpoints, checkpoint{version, parts[set]})
 				delete(parts, set)
 			}
 		}

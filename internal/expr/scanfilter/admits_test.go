@@ -85,6 +85,24 @@ func TestWhichFilesAreAdmitted(t *testing.T) {
 	}
 }
 
+type countingFile struct {
+	file
+	asked *int
+}
+
+func (f countingFile) Range(column int) reading.Range {
+	*f.asked++
+	return f.file.Range(column)
+}
+
+func TestAFileIsAskedForEachRangeOnce(t *testing.T) {
+	rows := countingFile{fileOf([4]types.Value{types.IntValue(1), types.IntValue(2), {}, {}}), new(0)}
+	filter, err := filterOf("a = 1 AND b = 1 OR a = 2 AND b = 2 OR a IN (3, 4)")
+	if err != nil || filter.Admits(rows) || *rows.asked != 2 {
+		t.Errorf("want the file skipped after 2 questions, not %d: %v", *rows.asked, err)
+	}
+}
+
 func TestAFileWithAPassingRowIsAdmitted(t *testing.T) {
 	number := rapid.SampledFrom([]types.Value{types.NullValue, types.IntValue(0), types.IntValue(1), types.IntValue(2), types.IntValue(3)})
 	text := rapid.SampledFrom([]types.Value{types.NullValue, {}, {Str: "a"}, {Str: "a%"}, {Str: "ab"}, {Str: "b"}})

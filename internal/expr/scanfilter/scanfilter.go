@@ -24,6 +24,23 @@ func New(condition logical.Expr, table []*logical.Column, settings *conf.Setting
 		}
 	}
 	positions, lists := filter.Columns, sync.OnceValue(func() map[*logical.Call]*reading.Sought { return listsIn(condition) })
-	filter.Admits = func(file reading.Contents) bool { return judge{file, used, positions, lists()}.admits(condition) }
+	filter.Admits = func(file reading.Contents) bool {
+		return judge{&remembered{Contents: file}, used, positions, lists()}.admits(condition)
+	}
 	return filter
+}
+
+// remembered asks a file for each range once, since a log may have to parse it and a condition may name a column often.
+type remembered struct {
+	reading.Contents
+	columns []int
+	ranges  []reading.Range
+}
+
+func (r *remembered) Range(column int) reading.Range {
+	at := slices.Index(r.columns, column)
+	if at < 0 {
+		at, r.columns, r.ranges = len(r.columns), append(r.columns, column), append(r.ranges, r.Contents.Range(column))
+	}
+	return r.ranges[at]
 }

@@ -168,3 +168,26 @@ func TestErrorsKeepTheirClass(t *testing.T) {
 		}
 	}
 }
+
+func TestPreparedChangesToADeltaTable(t *testing.T) {
+	db := open(t, "")
+	_, err := db.Exec("CREATE TABLE stock (id BIGINT, n BIGINT) USING delta")
+	must(t, err)
+	add, err := db.Prepare(`MERGE INTO stock USING (SELECT :id AS id) AS s ON stock.id = s.id
+		WHEN MATCHED THEN UPDATE SET n = n + :n WHEN NOT MATCHED THEN INSERT (id, n) VALUES (s.id, :n)`)
+	must(t, err)
+	for n, id := range []int{1, 2, 1, 3, 1} {
+		_, err = add.Exec(sql.Named("id", id), sql.Named("n", n))
+		must(t, err)
+	}
+	must(t, add.Close())
+	_, err = db.Exec("UPDATE stock SET n = n * ? WHERE id = ?", 10, 3)
+	must(t, err)
+	_, err = db.Exec("DELETE FROM stock WHERE id = ?", 2)
+	must(t, err)
+	var got string
+	must(t, db.QueryRow("SELECT array_sort(collect_list(array(id, n))) FROM stock").Scan(&got))
+	if want := "[[1,6],[3,30]]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

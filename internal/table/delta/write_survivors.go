@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/reading"
@@ -28,15 +29,17 @@ func (e *edit) finish() error {
 		return err
 	}
 	base := e.txn.base
-	var touched, copied []int
+	var touched []int
 	for file := range base.state.Files {
-		if gone := e.goneFrom(file); !gone.IsEmpty() {
+		if e.updated.byFile[file] != nil || e.deleted.byFile[file] != nil {
 			touched = append(touched, file)
 			e.txn.remove(file)
-			if stored, deleted := base.version.Rows(file); stored != deleted+int64(gone.GetCardinality()) || int64(gone.Maximum()) >= stored {
-				copied = append(copied, file)
-			}
 		}
+	}
+	survivors := e.survivors()
+	copied, err := e.stillHolding(survivors, touched)
+	if err != nil {
+		return err
 	}
 	// An edit that only adds rows chose them by what the table lacked, even if its plan had no need of a scan.
 	e.txn.readAll = len(touched) == 0 && !base.WasRead()
@@ -46,7 +49,7 @@ func (e *edit) finish() error {
 			return err
 		}
 	}
-	return e.copySurvivors(copied)
+	return e.copySurvivors(survivors, copied)
 }
 
 // goneFrom returns the rows of a file that the edit updates or deletes.
@@ -60,9 +63,10 @@ func (e *edit) goneFrom(file int) *roaring64.Bitmap {
 	return gone
 }
 
-func (e *edit) copySurvivors(files []int) error {
+// survivors returns the base without the rows that go.
+func (e *edit) survivors() *source.Logged {
 	base := e.txn.base
-	survivors := base.WithDeleted(func(ctx context.Context, file int) (*roaring64.Bitmap, error) {
+	return base.WithDeleted(func(ctx context.Context, file int) (*roaring64.Bitmap, error) {
 		gone := e.goneFrom(file)
 		if base.version.Deleted == nil {
 			return gone, nil
@@ -73,6 +77,31 @@ func (e *edit) copySurvivors(files []int) error {
 		}
 		return gone, err
 	})
+}
+
+// stillHolding returns those of some files that have a survivor. Where the log's count of rows leaves none,
+// the file's own count must agree, since a wrong statistic would otherwise lose rows for good.
+func (e *edit) stillHolding(survivors *source.Logged, files []int) ([]int, error) {
+	holds := make([]bool, len(e.txn.base.state.Files))
+	group, ctx := errgroup.WithContext(e.ctx)
+	group.SetLimit(max(1, e.write.Workers))
+	for _, file := range files {
+		stored, deleted := e.txn.base.version.Rows(file)
+		if holds[file] = stored > deleted+int64(e.goneFrom(file).GetCardinality()); !holds[file] {
+			group.Go(func() error {
+				return scanFile(ctx, survivors, file, nil, func(b *vector.Batch) error {
+					holds[file] = holds[file] || b.Len > 0
+					return nil
+				})
+			})
+		}
+	}
+	err := group.Wait()
+	return slices.DeleteFunc(slices.Clone(files), func(file int) bool { return !holds[file] }), err
+}
+
+func (e *edit) copySurvivors(survivors *source.Logged, files []int) error {
+	base := e.txn.base
 	columns := base.dataColumns()
 	return e.writeFromEach(e.rows, files, func(file int, to catalog.Writer) error {
 		return scanFile(e.ctx, survivors, file, columns, to.Write)

@@ -62,14 +62,26 @@ func TestAnEditRewritesOnlyTheFilesThatLoseARow(t *testing.T) {
 	}
 }
 
-func TestAFileWithNoSurvivorIsNotRead(t *testing.T) {
+func TestAFileWithNoSurvivorIsOnlyRemoved(t *testing.T) {
 	d := newDesk(t).keyed("delta.enableChangeDataFeed=true", "1,a 2,a")
-	s := d.open()
-	d.ok(os.RemoveAll(d.spec.Path + "/p=a"))
-	target, err := s.Target(catalog.Operation{Name: "DELETE", Edits: true})
+	d.edit("-1 -2")
+	if d.holds(1, ""); len(d.commit(1)) != 2 {
+		t.Errorf("the commit has %d actions, want its description and one removal", len(d.commit(1)))
+	}
+}
+
+func TestAWrongCountOfRowsLosesNone(t *testing.T) {
+	d := newDesk(t).keyed("", "1,a 2,a 3,a")
+	path := d.spec.Path + "/_delta_log/00000000000000000000.json"
+	text, err := os.ReadFile(path)
 	d.ok(err)
-	d.ok(d.send(target, catalog.Append, slices.Concat(s.Schema(), catalog.EditFields), "0,x,0,2 0,x,1,2"))
-	d.holds(1, "")
+	before, after, found := strings.Cut(string(text), `numRecords\":3`)
+	if !found {
+		t.Fatalf("no count of rows is in %s", text)
+	}
+	d.ok(os.WriteFile(path, []byte(before+`numRecords\":2`+after), 0o600))
+	d.edit("-1 -2")
+	d.holds(1, "3,a")
 }
 
 func TestARowChangesOnlyOnce(t *testing.T) {

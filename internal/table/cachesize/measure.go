@@ -40,7 +40,7 @@ func Guess(fields []types.Field, rows float64) catalog.CacheSize {
 
 func scaled(each, rows float64) int64 { return int64(min(each*rows, 1<<62)) }
 
-func read(ctx context.Context, table catalog.Snapshot, emit func(*vector.Batch) error) (err error) {
+func read(ctx context.Context, table catalog.Snapshot, emit func(*vector.Batch) error) error {
 	columns := make([]int, len(table.Schema()))
 	for i := range columns {
 		columns[i] = i
@@ -49,12 +49,5 @@ func read(ctx context.Context, table catalog.Snapshot, emit func(*vector.Batch) 
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, scan.Close()) }()
-	reader, err := scan.NewReader()
-	for more := true; more && err == nil; {
-		if _, more, err = reader.Next(); more && err == nil {
-			err = reader.Read(emit)
-		}
-	}
-	return err
+	return reading.Drain(scan, emit)
 }

@@ -2,7 +2,6 @@ package iceberg
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"sync"
@@ -22,7 +21,7 @@ const (
 )
 
 // read passes some columns of all the rows that a file stores to visit, in order.
-func (t *table) read(ctx context.Context, f *file, columns []field, memory int64, visit func(*vector.Batch) error) (err error) {
+func (t *table) read(ctx context.Context, f *file, columns []field, memory int64, visit func(*vector.Batch) error) error {
 	version := t.versionOf([]*file{f}, columns)
 	if f.content == equalityContent {
 		requireAll(version.Stored)
@@ -35,14 +34,7 @@ func (t *table) read(ctx context.Context, f *file, columns []field, memory int64
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, scan.Close()) }()
-	reader, err := scan.NewReader()
-	for more := true; more && err == nil; {
-		if _, more, err = reader.Next(); more {
-			err = reader.Read(visit)
-		}
-	}
-	return err
+	return reading.Drain(scan, visit)
 }
 
 // requireAll keeps a key that a delete file lacks from being read as NULL, which would delete other rows.

@@ -2,7 +2,6 @@ package txlog
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -86,7 +85,7 @@ func (l *Log) openParquet(ctx context.Context, file storage.File, schema []types
 }
 
 // eachRow visits a Parquet file's rows in order, each as a struct of the schema's columns.
-func (l *Log) eachRow(ctx context.Context, file storage.File, schema []types.Field, visit func(row cell)) (err error) {
+func (l *Log) eachRow(ctx context.Context, file storage.File, schema []types.Field, visit func(row cell)) error {
 	table, err := l.openParquet(ctx, file, schema)
 	if err != nil {
 		return err
@@ -99,18 +98,11 @@ func (l *Log) eachRow(ctx context.Context, file storage.File, schema []types.Fie
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, scan.Close()) }()
-	reader, err := scan.NewReader()
-	for more := true; more && err == nil; {
-		if _, more, err = reader.Next(); more && err == nil {
-			err = reader.Read(func(b *vector.Batch) error {
-				rows := &vector.Vector{Type: types.Struct(schema...), Len: b.Len, Children: b.Cols}
-				for row := range b.Len {
-					visit(cell{rows, row})
-				}
-				return ctx.Err()
-			})
+	return reading.Drain(scan, func(b *vector.Batch) error {
+		rows := &vector.Vector{Type: types.Struct(schema...), Len: b.Len, Children: b.Cols}
+		for row := range b.Len {
+			visit(cell{rows, row})
 		}
-	}
-	return err
+		return ctx.Err()
+	})
 }

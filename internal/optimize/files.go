@@ -10,19 +10,7 @@ import (
 // skipFiles narrows the scan of a table with a log to the files in which the filter above it can pass a row.
 // The filter stays. As with the plug-ins of Delta and Iceberg, the table's size becomes that of those files.
 func skipFiles(o *optimizer, root logical.Node) logical.Node {
-	return down(root, func(n logical.Node) logical.Node {
-		filter, ok := n.(*logical.Filter)
-		if !ok || o.stopped() {
-			return n
-		}
-		scan, ok := filter.Input.(*logical.Scan)
-		if !ok {
-			return n
-		}
-		table, ok := scan.Table.(catalog.Skipping)
-		if !ok {
-			return n
-		}
+	return overFilteredScans(o, root, func(filter *logical.Filter, scan *logical.Scan, table catalog.Skipping) logical.Node {
 		var filters []reading.Filter
 		for _, conjunct := range logical.Conjuncts(filter.Condition) {
 			if o.isOnlyOf(conjunct, scan.Columns) {
@@ -30,12 +18,12 @@ func skipFiles(o *optimizer, root logical.Node) logical.Node {
 			}
 		}
 		if len(filters) == 0 {
-			return n
+			return filter
 		}
-		return o.attempt(n, func(logical.Node) (logical.Node, error) {
+		return o.attempt(filter, func(logical.Node) (logical.Node, error) {
 			kept, err := table.Keep(o.ctx, filters...)
 			if err != nil || sameFiles(kept, table) {
-				return n, err
+				return filter, err
 			}
 			return logical.WithInput(filter, logical.Edited(scan, func(s *logical.Scan) { s.Table, s.Whole = kept, scan.Unskipped().Table })), nil
 		})

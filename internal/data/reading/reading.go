@@ -15,6 +15,8 @@ type Request struct {
 	BatchRows int
 	// Workers is how many readers will run, so that the scan can cut enough splits.
 	Workers int
+	// Sample says that the rows only serve an estimate, so no result depends on them.
+	Sample bool
 }
 
 // Filter is a deterministic condition on a table's rows: a part of WHERE, or the keys of a join's build side.

@@ -143,7 +143,7 @@ var errSampled = errors.New("the sample is complete")
 
 // sample shows visit the first batch of a table, if there is one and it can be read.
 func (t tableFacts) sample(table catalog.Snapshot, columns []int, visit func(*vector.Batch)) {
-	scan, err := table.Scan(t.ctx, reading.Request{Columns: columns, BatchRows: sampleRows, Workers: 1})
+	scan, err := table.Scan(t.ctx, reading.Request{Columns: columns, BatchRows: sampleRows, Workers: 1, Sample: true})
 	if err != nil {
 		return
 	}

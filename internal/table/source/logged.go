@@ -120,7 +120,9 @@ func (t *Logged) Keep(ctx context.Context, filters ...reading.Filter) (catalog.S
 
 // Scan implements catalog.Snapshot.
 func (t *Logged) Scan(ctx context.Context, request reading.Request) (_ reading.Scan, err error) {
-	t.noteRead(request.Filters)
+	if !request.Sample {
+		t.noteRead(request.Filters)
+	}
 	var kept []int32
 	if kept, request.Filters, err = t.skip(ctx, request.Filters); err != nil {
 		return nil, err

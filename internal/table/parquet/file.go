@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/table/format"
@@ -33,8 +34,10 @@ type file struct {
 	storage.File
 	// position is the file's among those of its table.
 	position int
-	mutex    sync.Mutex
-	layout   *layout
+	shelf    *shelf
+	// mutex is held while the footer is read.
+	mutex  sync.Mutex
+	layout atomic.Pointer[layout]
 }
 
 // layout is what a footer says.
@@ -74,8 +77,8 @@ func readAt(handle *storage.Handle, dst []byte, offset int64) error {
 func (f *file) load(ctx context.Context, settings *conf.Settings) (*layout, error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	if f.layout != nil {
-		return f.layout, nil
+	if l := f.layout.Load(); l != nil {
+		return l, nil
 	}
 	handle, err := f.Open(ctx)
 	if err != nil {
@@ -94,7 +97,7 @@ func (f *file) load(ctx context.Context, settings *conf.Settings) (*layout, erro
 	if err != nil {
 		return nil, f.blame(err)
 	}
-	f.layout = l
+	f.shelf.keep(f, l, len(footer))
 	return l, nil
 }
 

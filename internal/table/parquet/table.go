@@ -44,8 +44,9 @@ type Table struct {
 
 func newTable(in format.Input) *Table {
 	t := &Table{schema: in.Schema, declared: in.Declared, options: in.Options, settings: *in.Settings, memory: in.Memory, ignores: in.Ignores}
+	footers := &shelf{room: in.Memory / 4}
 	for position, listed := range in.Files {
-		t.files = append(t.files, &file{File: listed, position: position})
+		t.files = append(t.files, &file{File: listed, position: position, shelf: footers})
 	}
 	t.planning = &planning{files: t.files}
 	return t

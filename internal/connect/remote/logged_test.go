@@ -47,7 +47,7 @@ func (s *scribe) ExecutePlan(request *pb.ExecutePlanRequest, out grpc.ServerStre
 		if strings.HasPrefix(name, "tenon_") {
 			s.views = append(s.views, name, fmt.Sprint("view", len(s.views)/2))
 		}
-	} else if sql := command.GetSqlCommand().GetSql(); sql != "" && !strings.HasPrefix(sql, "SHOW") { //nolint:staticcheck // the field that Spark 3.5 knows
+	} else if sql := command.GetSqlCommand().GetSql(); sql != "" && !strings.HasPrefix(sql, "SHOW") {
 		s.notes = append(s.notes, sql)
 	}
 	return out.Send(&pb.ExecutePlanResponse{ResponseType: &pb.ExecutePlanResponse_ResultComplete_{ResultComplete: &pb.ExecutePlanResponse_ResultComplete{}}})

@@ -2,7 +2,6 @@ package tenon_test
 
 import (
 	"errors"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,10 +40,8 @@ var namedOtherwise = []string{
 func TestSparkGivesTheCorpusItsClasses(t *testing.T) {
 	// The server may be shared, so nothing is run that outlives a session.
 	ofSession := regexp.MustCompile(`(?i)^(SELECT|WITH|VALUES|SET|RESET|DECLARE|EXECUTE|DROP TEMP|CREATE (OR REPLACE )?TEMP)`)
-	paths, err := filepath.Glob("testdata/corpus/*.test")
-	must(t, err)
 	compared := 0
-	for _, path := range paths {
+	for _, path := range corpusForSpark(t) {
 		remote, local := openRemote(t), open(t, tenon.Options{Settings: map[string]string{"spark.sql.session.timeZone": "UTC"}})
 		_, records := readCorpus(t, path)
 		for _, r := range records {

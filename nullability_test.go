@@ -111,11 +111,9 @@ var (
 
 func TestSparkInfersTheSameNullability(t *testing.T) {
 	address := sparkAddress(t)
-	paths, err := filepath.Glob("testdata/corpus/*.test")
-	must(t, err)
 	var compared, refused atomic.Int64
 	t.Run("files", func(t *testing.T) {
-		for _, path := range append(paths, schemaCases) {
+		for _, path := range append(corpusForSpark(t), schemaCases) {
 			t.Run(filepath.Base(path), func(t *testing.T) {
 				t.Parallel()
 				alike, unknown := compareSchemas(t, address, path)

@@ -3,6 +3,7 @@ package tenon_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,4 +36,11 @@ func TestSparkReadsLargeTextAsTenonDoes(t *testing.T) {
 	// Without multiLine, a file is read in parts.
 	must(t, remote.Exec(t.Context(), "SET spark.sql.files.maxPartitionBytes=5m"))
 	expect(t, remote, "2", "SELECT count(DISTINCT part) FROM (SELECT spark_partition_id() AS part FROM t)")
+}
+
+// corpusForSpark leaves out the files on Delta tables, for which the server has no plug-in.
+func corpusForSpark(t *testing.T) []string {
+	paths, err := filepath.Glob("testdata/corpus/*.test")
+	must(t, err)
+	return slices.DeleteFunc(paths, func(path string) bool { return strings.HasPrefix(filepath.Base(path), "delta_") })
 }

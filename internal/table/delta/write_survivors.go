@@ -3,7 +3,6 @@ package delta
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/url"
 	"path"
 	"path/filepath"
@@ -142,22 +141,10 @@ func folderOf(uri string) string {
 }
 
 // scanFile passes some columns of a file's rows to emit, in order.
-func scanFile(ctx context.Context, table *source.Logged, file int, columns []int, emit func(*vector.Batch) error) (err error) {
+func scanFile(ctx context.Context, table *source.Logged, file int, columns []int, emit func(*vector.Batch) error) error {
 	scan, err := table.ScanFile(ctx, file, reading.Request{Columns: columns, BatchRows: vector.BatchRows, Workers: 1})
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, scan.Close()) }()
-	reader, err := scan.NewReader()
-	for more := err == nil; more && err == nil; {
-		if _, more, err = reader.Next(); more && err == nil {
-			err = reader.Read(func(b *vector.Batch) error {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				return emit(b)
-			})
-		}
-	}
-	return err
+	return reading.Drain(scan, emit)
 }

@@ -25,7 +25,7 @@ var knownOptions = map[string]format.Known{
 		Obeyed:   []string{"path", OptionVersion, OptionTimestamp},
 		Harmless: []string{"compression", "maxRecordsPerFile", "partitionOverwriteMode", "mergeSchema", "overwriteSchema", "userMetadata"},
 		Fixed: map[string][]string{
-			"readChangeFeed": {"false"}, "readChangeData": {"false"}, "ignoreCorruptFiles": {"false"}, "ignoreMissingFiles": {"false"},
+			"readChangeFeed": {"false"}, "readChangeData": {"false"},
 			"startingVersion": nil, "startingTimestamp": nil, "endingVersion": nil, "endingTimestamp": nil,
 		},
 	},
@@ -36,10 +36,17 @@ var knownOptions = map[string]format.Known{
 	},
 }
 
+// ofPlainFiles would pick other files than the log does, or give their values another meaning.
+var ofPlainFiles = format.Known{Fixed: map[string][]string{
+	"ignoreCorruptFiles": {"false"}, "ignoreMissingFiles": {"false"}, "recursiveFileLookup": {"false"},
+	"pathGlobFilter": nil, "modifiedAfter": nil, "modifiedBefore": nil, "basePath": nil, "paths": nil, "timeZone": nil,
+	"datetimeRebaseMode": {"CORRECTED"}, "int96RebaseMode": {"CORRECTED"},
+}}
+
 // readOptions checks a table's options, and returns the version that they pick, or nil.
 func readOptions(spec source.Spec, settings *conf.Settings) (when *catalog.AsOf, err error) {
 	options, known := format.Options(spec.Options), knownOptions[spec.Format]
-	if err := known.Check(options, spec.Format, spec.Warn); err != nil {
+	if err := known.And(ofPlainFiles).Check(options, spec.Format, spec.Warn); err != nil {
 		return nil, err
 	}
 	pickedBy := ""

@@ -64,26 +64,34 @@ func TestEditsInS3ThatAreRefused(t *testing.T) {
 	}
 }
 
-func TestTablesInS3(t *testing.T) {
-	m := s3mock.Start(t)
+// summedStep is a script, in which R is the bucket, and the sum of t.a after it.
+type summedStep struct {
+	script string
+	sum    int
+}
+
+// runThenDrop runs the steps in a new warehouse, and then drops the database d.
+func runThenDrop(t *testing.T, steps []summedStep) {
 	engine, err := tenon.Open(tenon.Options{Warehouse: t.TempDir()})
 	must(t, err)
 	defer func() { must(t, engine.Close()) }()
-	for _, step := range []struct {
-		script string
-		sum    int
-	}{
+	for _, step := range steps {
+		must(t, engine.Exec(t.Context(), strings.ReplaceAll(step.script, "'R/", "'"+lake+"/")))
+		must(t, engine.Exec(t.Context(), "SELECT assert_true(sum(a) = ?) FROM t", step.sum))
+	}
+	must(t, engine.Exec(t.Context(), "DROP DATABASE d CASCADE"))
+}
+
+func TestTablesInS3(t *testing.T) {
+	m := s3mock.Start(t)
+	runThenDrop(t, []summedStep{
 		{"CREATE TABLE t (a INT, p INT) USING parquet PARTITIONED BY (p) LOCATION 'R/external'; INSERT INTO t VALUES (1, 1), (2, 2)", 3},
 		{"INSERT OVERWRITE t PARTITION (p = 1) VALUES (10); INSERT INTO t VALUES (20, 2)", 32},
 		{"INSERT OVERWRITE t VALUES (5, 2), (6, 3)", 11},
 		{"FROM range(1) INSERT INTO t SELECT 100, 2 INSERT OVERWRITE t PARTITION (p = 2) SELECT 1", 7},
 		{"CREATE DATABASE d LOCATION 'R/d'; CREATE TABLE d.u USING csv PARTITIONED BY (p) AS TABLE t; DROP TABLE t; USE d; ALTER TABLE u RENAME TO t", 7},
 		{"ALTER TABLE t PARTITION (p = 2) RENAME TO PARTITION (p = 9); TRUNCATE TABLE t PARTITION (p = 3)", 1},
-	} {
-		must(t, engine.Exec(t.Context(), strings.ReplaceAll(step.script, "'R/", "'"+lake+"/")))
-		must(t, engine.Exec(t.Context(), "SELECT assert_true(sum(a) = ?) FROM t", step.sum))
-	}
-	must(t, engine.Exec(t.Context(), "DROP DATABASE d CASCADE"))
+	})
 	if left := listed(t, newStore(t), lake, lake+"/external"); len(left) != 2 || len(m.Objects) != 3 {
 		t.Errorf("only the external table's two files and its marker must be left: %v", slices.Collect(maps.Keys(m.Objects)))
 	}
@@ -91,23 +99,13 @@ func TestTablesInS3(t *testing.T) {
 
 func TestDeltaTablesOfTheWarehouseInS3(t *testing.T) {
 	m := s3mock.Start(t)
-	engine, err := tenon.Open(tenon.Options{Warehouse: t.TempDir()})
-	must(t, err)
-	defer func() { must(t, engine.Close()) }()
-	for _, step := range []struct {
-		script string
-		sum    int
-	}{
+	runThenDrop(t, []summedStep{
 		{"CREATE TABLE t USING delta PARTITIONED BY (p) LOCATION 'R/external' AS VALUES (1, 1), (2, 2) AS v(p, a)", 3},
 		{"ALTER TABLE t ADD CONSTRAINT positive CHECK (a > 0); DROP TABLE t; CREATE TABLE t LOCATION 'R/external'", 3},
 		{"CREATE DATABASE d LOCATION 'R/d'; CREATE TABLE d.u USING delta AS TABLE t; DROP TABLE t; USE d; ALTER TABLE u RENAME TO t", 3},
 		{"CREATE OR REPLACE TABLE t USING delta AS SELECT 10 * a AS a FROM t", 30},
 		{"DROP TABLE t; CREATE TABLE t (a INT) USING delta; INSERT INTO t VALUES (7)", 7},
-	} {
-		must(t, engine.Exec(t.Context(), strings.ReplaceAll(step.script, "'R/", "'"+lake+"/")))
-		must(t, engine.Exec(t.Context(), "SELECT assert_true(sum(a) = ?) FROM t", step.sum))
-	}
-	must(t, engine.Exec(t.Context(), "DROP DATABASE d CASCADE"))
+	})
 	left := slices.Collect(maps.Keys(m.Objects))
 	if len(left) < 4 || slices.ContainsFunc(left, func(key string) bool { return !strings.Contains(key, "/external/") }) {
 		t.Errorf("only the external table's two files and its log must be left: %v", left)

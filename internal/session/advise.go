@@ -9,16 +9,18 @@ import (
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/runner"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/optimize/auto"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/physical/adaptive"
 	"github.com/tenon-sql/tenon/internal/report/advise"
 	"github.com/tenon-sql/tenon/internal/report/explain"
+	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
 // Advise examines the query that the statement holds, and returns the advice with the plan that it is about.
 // The advice's edits count into the script as it was typed, before its variables were replaced.
-func (st *Statement) Advise(ctx context.Context) (advice *advise.Advice, report *explain.Report, err error) {
+func (st *Statement) Advise(ctx context.Context, options advise.Options) (advice *finding.Advice, report *explain.Report, err error) {
 	if st.Settings().Rules == conf.Auto {
 		return nil, nil, errors.New("advice is about Spark's plan: use the rules spark-4.1, spark-3.5 or spark-2.4")
 	}
@@ -31,6 +33,7 @@ func (st *Statement) Advise(ctx context.Context) (advice *advise.Advice, report 
 		var held heldRows
 		defer held.drop()
 		advice, err = advise.Examine(&advise.Query{
+			Options: options, Estimates: auto.NewEstimator(ctx),
 			Script: st.Script, Parsed: st.Parsed, Settings: st.Settings(), Written: written, Plan: plan,
 			AsSpark: func() (adaptive.Query, error) { return st.adaptiveQuery(ctx, written, &held) },
 			Replan:  func(text string) (*physical.Plan, error) { return st.replan(ctx, text) },

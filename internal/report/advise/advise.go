@@ -1,6 +1,6 @@
 // Package advise says what will go wrong with a query's joins in Spark, and how to fix it.
 //
-// It sets Spark's plan, which is made from estimates, beside measurements of each join's true inputs.
+// It sets Spark's plan, which is made from estimates, beside measurements of each join's true inputs, in a record for package check.
 package advise
 
 import (
@@ -12,15 +12,17 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/optimize/auto"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/physical/adaptive"
-	"github.com/tenon-sql/tenon/internal/physical/exchange"
-	"github.com/tenon-sql/tenon/internal/report/explain"
+	"github.com/tenon-sql/tenon/internal/report/check"
+	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
 // Query is a statement to advise on, with the means to look into it.
 type Query struct {
+	Options
 	// Script is the text that positions count into.
 	Script   string
 	Parsed   *syntax.Parsed
@@ -28,6 +30,8 @@ type Query struct {
 	// Written is the plan before any rewrite.
 	Written *logical.Query
 	Plan    *physical.Plan
+	// Estimates are Tenon's own, for the joins that have no rows here.
+	Estimates *auto.Estimator
 	// AsSpark gives the plan from which adaptive execution is predicted.
 	AsSpark func() (adaptive.Query, error)
 	// Replan plans another text in the statement's place.
@@ -39,105 +43,80 @@ type Query struct {
 	Run func(root logical.Node, in *physical.Recursion, emit func(*vector.Batch) error) error
 }
 
-// Advice is all that was found out about one query.
-type Advice struct {
-	// Place is where the statement starts.
-	Place
-	Findings []Finding
-	// Notes say what could not be measured.
-	Notes []string
-	// Joins has an entry for each join, in the order of explain's list.
-	Joins []Join
-	// Edits fix what hints can fix. They are in order and do not overlap.
-	Edits []Edit
+// Options says how a query is judged.
+type Options struct {
+	// Floors are check.DefaultFloors if nil. Tests lower them, to see each level on few rows.
+	Floors *check.Floors
 }
 
-// Join is what is known of one join, with or without a finding.
-type Join struct {
-	Place
-	Planned explain.Selection `json:"planned"`
-	// AfterFix is how Spark plans the join once the edits are made.
-	AfterFix explain.Selection `json:"after_fix"`
-	// Left and Right are nil if the join could not be measured.
-	Left  *Side `json:"left"`
-	Right *Side `json:"right"`
+// examination is the work on one query.
+type examination struct {
+	q            *Query
+	joins        []*physical.Join
+	recursions   map[physical.Node]*physical.Recursion
+	measurements map[*physical.Join]*measurement
+	forecast     *forecast
+	notes        []string
+	// err is the first failure that is not the query's own.
+	err error
 }
 
-// Place is a position in the SQL, counted from 1.
-type Place struct {
-	File   string `json:"file,omitempty"`
-	Line   int    `json:"line"`
-	Column int    `json:"column"`
-}
-
-// checks lists what is asked of each join.
-var checks = []func(*subject) []Finding{
-	notInNull, keyCasts, nestedLoop, rowExplosion, underestimatedBroadcast, missedBroadcast, unusedBuckets, skew, nullKeys,
-}
-
-// subject is one join under examination.
-type subject struct {
-	*physical.Join
-	settings *conf.Settings
-	script   string
-	written  logical.Node
-	// moves is what Spark does to the inputs in its first plan.
-	moves    *exchange.Operator
-	forecast *forecast
-	// measured is nil if the rows are out of reach.
-	measured *measurement
+func (e *examination) note(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(e.notes, text) {
+		e.notes = append(e.notes, text)
+	}
 }
 
 // Examine measures a query's joins and returns the advice.
-func Examine(q *Query) (*Advice, error) {
-	joins := joinsOf(q.Plan)
-	measured, notes, err := measureAll(q, joins)
-	if err != nil {
+func Examine(q *Query) (*finding.Advice, error) {
+	e := &examination{q: q, joins: joinsOf(q.Plan), recursions: recursionsRead(q.Plan.Root), measurements: map[*physical.Join]*measurement{}}
+	if e.measureAll(); e.err != nil {
+		return nil, e.err
+	}
+	e.forecast = newForecast(e)
+	advice := e.checkAll()
+	if err := cmp.Or(e.err, e.forecast.err); err != nil {
 		return nil, err
 	}
-	advice := &Advice{Place: q.place(0), Joins: []Join{}, Notes: notes, Findings: ignoredHints(q.Plan)}
-	exchanges, forecast := q.Plan.Exchanges(q.Settings), newForecast(q, joins, measured)
-	for i, join := range joins {
-		s := &subject{
-			Join: join, settings: q.Settings, script: q.Script, written: q.Written.Root,
-			moves: exchanges[join.LogicalJoin()], forecast: forecast, measured: measured[join],
-		}
-		entry := Join{Place: q.place(join.LogicalJoin().Origin.Pos), Planned: strategyOf(join)}
-		if s.measured != nil {
-			entry.Left, entry.Right = &s.measured.left.Side, &s.measured.right.Side
-		}
-		advice.Joins = append(advice.Joins, entry)
-		for _, check := range checks {
-			for _, finding := range check(s) {
-				finding.Join, finding.pos = new(i), cmp.Or(finding.pos, join.LogicalJoin().Origin.Pos)
-				advice.Findings = append(advice.Findings, finding)
-			}
-		}
-	}
-	if forecast.err != nil {
-		return nil, forecast.err
-	}
-	fixer := newFixer(q, joins)
+	fixer := newFixer(q, e.joins)
 	fixer.fix(advice.Findings)
 	advice.Edits = fixer.edits(fixer.accepted)
-	for i := range advice.Findings {
-		f := &advice.Findings[i]
-		f.pos = q.orStart(f.pos)
-		f.Place, f.Excerpt = q.place(f.pos), f.pos.Excerpt(q.Script)
-	}
-	advice.Findings = withoutRepeats(advice.Findings)
 	for i, join := range joinsOf(fixer.plan) {
 		advice.Joins[i].AfterFix = strategyOf(join)
 	}
+	for i := range advice.Findings {
+		f := &advice.Findings[i]
+		f.Pos = q.orStart(f.Pos)
+		f.Place, f.Excerpt = q.place(f.Pos), f.Pos.Excerpt(q.Script)
+	}
+	advice.Findings, advice.Notes = withoutRepeats(advice.Findings), e.notes
 	return advice, nil
 }
 
+func (e *examination) checkAll() *finding.Advice {
+	q := e.q
+	advice := &finding.Advice{Query: finding.Query{Place: q.place(0), Joins: []finding.Join{}}, Findings: ignoredHints(q.Plan)}
+	exchanges := q.Plan.Exchanges(q.Settings)
+	for i, join := range e.joins {
+		pos := join.LogicalJoin().Origin.Pos
+		record := (&subject{Join: join, examination: e, moves: exchanges[join.LogicalJoin()], measured: e.measurements[join]}).record()
+		advice.Joins = append(advice.Joins, finding.Join{
+			Place: q.place(pos), Planned: strategyOf(join), Left: finding.NewSide(&record.Sides[0]), Right: finding.NewSide(&record.Sides[1]),
+		})
+		for _, f := range check.Join(record, *cmp.Or(q.Floors, &check.DefaultFloors)) {
+			f.Join, f.Pos = new(i), cmp.Or(f.Pos, pos)
+			advice.Findings = append(advice.Findings, f)
+		}
+	}
+	return advice
+}
+
 // withoutRepeats orders findings by place, and says once what holds for each use of a WITH.
-func withoutRepeats(findings []Finding) []Finding {
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.pos, b.pos) })
+func withoutRepeats(findings []finding.Finding) []finding.Finding {
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return cmp.Compare(a.Pos, b.Pos) })
 	seen := map[string]bool{}
-	return slices.DeleteFunc(findings, func(f Finding) bool {
-		key := fmt.Sprint(f.pos, f.Code, f.Message, f.Evidence)
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		key := fmt.Sprint(f.Pos, f.Code, f.Message, f.Evidence)
 		repeated := seen[key]
 		seen[key] = true
 		return repeated
@@ -149,9 +128,9 @@ func (q *Query) orStart(pos diag.Pos) diag.Pos {
 	return cmp.Or(pos, diag.Pos(q.Parsed.Source.Offset+1))
 }
 
-func (q *Query) place(pos diag.Pos) Place {
+func (q *Query) place(pos diag.Pos) finding.Place {
 	line, column := q.orStart(pos).LineColumn(q.Script)
-	return Place{Line: line, Column: column}
+	return finding.Place{Line: line, Column: column}
 }
 
 func joinsOf(plan *physical.Plan) []*physical.Join { return joinsFrom(plan.Root) }

@@ -4,12 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tenon-sql/tenon/internal/report/advise"
+	"github.com/tenon-sql/tenon/internal/report/check"
+	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/session"
 )
 
@@ -22,7 +25,7 @@ func read(t *testing.T, path string) string {
 }
 
 // examine returns the report on a script, and the script after --fix.
-func examine(t *testing.T, script string) (*advise.Report, string) {
+func examine(t *testing.T, options advise.Options, script string) (*finding.Report, string) {
 	s, err := session.New(session.Options{Substitute: true})
 	if err != nil {
 		t.Fatal(err)
@@ -30,10 +33,10 @@ func examine(t *testing.T, script string) (*advise.Report, string) {
 	if err := s.AddCatalog(strings.NewReader(read(t, "testdata/catalog.json"))); err != nil {
 		t.Fatal(err)
 	}
-	report, script := advise.NewReport(), read(t, "testdata/setup.sql")+script
-	var edits []advise.Edit
+	report, script := finding.NewReport(), read(t, "testdata/setup.sql")+script
+	var edits []finding.Edit
 	err = s.EachQuery(t.Context(), script, func(st *session.Statement) error {
-		advice, _, err := st.Advise(t.Context())
+		advice, _, err := st.Advise(t.Context(), options)
 		if err == nil {
 			report.Add("", advice)
 			edits = append(edits, advice.Edits...)
@@ -43,15 +46,30 @@ func examine(t *testing.T, script string) (*advise.Report, string) {
 	if err := errors.Join(err, s.Close()); err != nil {
 		t.Fatal(err)
 	}
-	return report, strings.TrimPrefix(advise.Apply(script, 0, edits), read(t, "testdata/setup.sql"))
+	return report, strings.TrimPrefix(finding.Apply(script, 0, edits), read(t, "testdata/setup.sql"))
 }
 
+// TestCases runs each file of cases. Those in the folder "floorless" have no floors, so that few rows show each level.
 func TestCases(t *testing.T) {
-	cases := regexp.MustCompile(`(?m)^#.*\n`).ReplaceAllString(read(t, "testdata/cases.txt"), "")
+	for folder, options := range map[string]advise.Options{"floorless": {Floors: &check.Floors{}}, "default": {}} {
+		files, _ := filepath.Glob(filepath.Join("testdata", folder, "*.txt"))
+		if len(files) == 0 {
+			t.Fatalf("no cases in %s", folder)
+		}
+		for _, file := range files {
+			t.Run(folder+"/"+filepath.Base(file), func(t *testing.T) { runCases(t, options, read(t, file)) })
+		}
+	}
+}
+
+// runCases takes cases between blank lines. Each is a script with the views of setup.sql, "----", and then lines of these kinds:
+// the findings as "level code", "has:" or "lacks:" with text of the report, and "fixed:" with the last line of the script after --fix.
+func runCases(t *testing.T, options advise.Options, file string) {
+	cases := regexp.MustCompile(`(?m)^#.*\n`).ReplaceAllString(file, "")
 	for i, record := range strings.Split(strings.TrimSpace(cases), "\n\n") {
 		script, expectations, _ := strings.Cut(record, "\n----")
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
-			report, fixed := examine(t, script)
+			report, fixed := examine(t, options, script)
 			var text strings.Builder
 			if err := report.WriteText(&text); err != nil {
 				t.Fatal(err)
@@ -63,18 +81,22 @@ func TestCases(t *testing.T) {
 					if !strings.Contains(text.String(), rest) {
 						t.Errorf("%s\nlacks %q:\n%s", script, rest, &text)
 					}
+				case "lacks":
+					if strings.Contains(text.String(), rest) {
+						t.Errorf("%s\nhas %q:\n%s", script, rest, &text)
+					}
 				case "fixed":
 					if !strings.HasSuffix("\n"+fixed, "\n"+rest) {
 						t.Errorf("%s\nwas fixed as\n%s", script, fixed)
 					}
-					checkPromise(t, report, fixed)
+					checkPromise(t, options, report, fixed)
 				case "":
 				default:
 					want = append(want, line)
 				}
 			}
-			for _, finding := range report.Findings {
-				got = append(got, string(finding.Level)+" "+finding.Code)
+			for _, f := range report.Findings {
+				got = append(got, fmt.Sprint(f.Level, " ", f.Code))
 			}
 			if !slices.Equal(got, want) {
 				t.Errorf("%s\nwant %v, got\n%s", script, want, &text)
@@ -87,7 +109,7 @@ func TestCases(t *testing.T) {
 func TestTiesDoNotDependOnTheOrderOfRows(t *testing.T) {
 	describe := func(numbers string) string {
 		side := "(SELECT id % 50 k, concat(repeat('0', id div 50), id % 50) s FROM " + numbers + ")"
-		report, _ := examine(t, "SELECT * FROM "+side+" a JOIN "+side+" b ON a.k = b.s")
+		report, _ := examine(t, advise.Options{}, "SELECT * FROM "+side+" a JOIN "+side+" b ON a.k = b.s")
 		if len(report.Findings) != 2 {
 			t.Fatalf("want key-cast and row-explosion, got %v", report.Findings)
 		}
@@ -99,8 +121,8 @@ func TestTiesDoNotDependOnTheOrderOfRows(t *testing.T) {
 }
 
 // checkPromise checks that the fixed script is planned as promised, and has nothing left to fix.
-func checkPromise(t *testing.T, before *advise.Report, fixed string) {
-	after, again := examine(t, fixed)
+func checkPromise(t *testing.T, options advise.Options, before *finding.Report, fixed string) {
+	after, again := examine(t, options, fixed)
 	if again != fixed {
 		t.Errorf("a second fix changed\n%s\nto\n%s", fixed, again)
 	}
@@ -115,7 +137,7 @@ func checkPromise(t *testing.T, before *advise.Report, fixed string) {
 	}
 }
 
-func joinsIn(report *advise.Report) (joins []advise.Join) {
+func joinsIn(report *finding.Report) (joins []finding.Join) {
 	for _, query := range report.Queries {
 		joins = append(joins, query.Joins...)
 	}

@@ -1,33 +1,21 @@
 package advise
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/report/observed"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
-// unusedBuckets finds a table that is shuffled for a join on the very columns that it is bucketed by.
-// One that is joined on others is left alone, as buckets cannot suit every join.
-func unusedBuckets(s *subject) []Finding {
-	var findings []Finding
-	for _, side := range bothSides {
-		move := s.move(side)
-		if len(move.Shuffles) == 0 || !s.joinsOnBucketColumns(side) {
-			continue
-		}
-		findings = append(findings, Finding{
-			Code: "buckets-unused", Level: Warning,
-			Message:  fmt.Sprintf("Spark will shuffle %s, although it is joined on the columns that it is bucketed by", s.name(side)),
-			Evidence: []string{move.Reason},
-			Fix:      cmp.Or(move.Remedy, "join with = on the bucket columns as they are, and on nothing else"),
-		})
+func (s *subject) unusedBuckets(side joinselect.Side) *observed.UnusedBuckets {
+	move := s.move(side)
+	if len(move.Shuffles) == 0 || !s.joinsOnBucketColumns(side) {
+		return nil
 	}
-	return findings
+	return &observed.UnusedBuckets{Reason: move.Reason, Remedy: move.Remedy}
 }
 
 func (s *subject) joinsOnBucketColumns(side joinselect.Side) bool {

@@ -52,7 +52,7 @@ func newCensus(join *physical.Join, settings *conf.Settings) (*census, error) {
 		for _, key := range join.Keys {
 			e := onSide(side, key.Left, key.Right)
 			var original logical.Expr
-			if riskOf(e) == losesPrecision || riskOf(e) == parsesText {
+			if mayMerge(e) {
 				original = uncast(e)
 			}
 			s.least, s.greatest = append(s.least, b.total(logical.Min, i, original)), append(s.greatest, b.total(logical.Max, i, original))

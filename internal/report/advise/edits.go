@@ -6,26 +6,9 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
-
-// Edit replaces a span of the script with Text.
-type Edit struct {
-	syntax.Span
-	Text string
-}
-
-// Apply makes edits, which are in order, to a text that starts at offset in the script.
-func Apply(text string, offset int, edits []Edit) string {
-	var out strings.Builder
-	done := 0
-	for _, edit := range edits {
-		out.WriteString(text[done : edit.Start-offset])
-		out.WriteString(edit.Text)
-		done = edit.End - offset
-	}
-	return out.String() + text[done:]
-}
 
 // changes are hints to remove, by position, and to add.
 type changes struct {
@@ -49,8 +32,8 @@ func (c changes) adding(hint addedHint) changes {
 }
 
 // edits spells changes so that nothing else in the text moves.
-func (f *fixer) edits(c changes) []Edit {
-	var edits []Edit
+func (f *fixer) edits(c changes) []finding.Edit {
+	var edits []finding.Edit
 	for _, sel := range f.q.Parsed.Selects {
 		var added []string
 		for _, hint := range c.added {
@@ -65,27 +48,27 @@ func (f *fixer) edits(c changes) []Edit {
 			edits = append(edits, f.removals(comment, c.dropped)...)
 		}
 	}
-	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.Start, b.Start) })
+	slices.SortStableFunc(edits, func(a, b finding.Edit) int { return cmp.Compare(a.Start, b.Start) })
 	return edits
 }
 
 // additions puts a comment after a SELECT, and first writes that if it is not there.
-func additions(sel *syntax.SelectText, comment string) []Edit {
+func additions(sel *syntax.SelectText, comment string) []finding.Edit {
 	at := func(offset int) syntax.Span { return syntax.Span{Start: offset, End: offset} }
 	table := sel.Around
 	if table == nil {
-		return []Edit{{at(sel.Keyword.End), comment}}
+		return []finding.Edit{{Span: at(sel.Keyword.End), Text: comment}}
 	}
 	closing := ")"
 	if table.AliasAt != 0 {
 		closing += " AS " + asName(table.Name.Last())
 	}
-	return []Edit{{at(table.Span.Start), "(SELECT" + comment + " * FROM "}, {at(table.Span.End), closing}}
+	return []finding.Edit{{Span: at(table.Span.Start), Text: "(SELECT" + comment + " * FROM "}, {Span: at(table.Span.End), Text: closing}}
 }
 
 // removals takes dropped names out of their hints, hints out of their comment, and an empty comment out of the text.
-func (f *fixer) removals(comment syntax.HintComment, dropped []diag.Pos) []Edit {
-	var edits []Edit
+func (f *fixer) removals(comment syntax.HintComment, dropped []diag.Pos) []finding.Edit {
+	var edits []finding.Edit
 	hints := make([]listItem, len(comment.Hints))
 	for i, hint := range comment.Hints {
 		args := make([]listItem, len(hint.Args))
@@ -102,11 +85,11 @@ func (f *fixer) removals(comment syntax.HintComment, dropped []diag.Pos) []Edit 
 	}
 	span, script := comment.Span, f.q.Script
 	if spaceFollows := span.End < len(script) && strings.ContainsRune(" \t\r\n", rune(script[span.End])); !spaceFollows {
-		return []Edit{{span, " "}}
+		return []finding.Edit{{Span: span, Text: " "}}
 	} else if script[span.Start-1] == ' ' {
 		span.Start--
 	}
-	return []Edit{{Span: span}}
+	return []finding.Edit{{Span: span}}
 }
 
 type listItem struct {
@@ -119,17 +102,17 @@ func allGone(list []listItem) bool {
 }
 
 // removeFromList takes each item out with the separator before it or, at the head of the list, after it.
-func removeFromList(list []listItem) []Edit {
-	var edits []Edit
+func removeFromList(list []listItem) []finding.Edit {
+	var edits []finding.Edit
 	atHead := true
 	for i, item := range list {
 		switch {
 		case !item.gone:
 			atHead = false
 		case atHead:
-			edits = append(edits, Edit{Span: syntax.Span{Start: item.Start, End: list[i+1].Start}})
+			edits = append(edits, finding.Edit{Span: syntax.Span{Start: item.Start, End: list[i+1].Start}})
 		default:
-			edits = append(edits, Edit{Span: syntax.Span{Start: list[i-1].End, End: item.End}})
+			edits = append(edits, finding.Edit{Span: syntax.Span{Start: list[i-1].End, End: item.End}})
 		}
 	}
 	return edits

@@ -6,6 +6,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/joinselect"
 )
@@ -26,27 +27,27 @@ func newFixer(q *Query, joins []*physical.Join) *fixer {
 	return &fixer{q: q, original: joins, plan: q.Plan, alone: map[addedHint][]*physical.Join{}}
 }
 
-func (f *fixer) fix(findings []Finding) {
-	wanted := map[int]remedy{}
-	for _, finding := range findings {
-		if finding.Join != nil && finding.remedy != (remedy{}) {
-			wanted[*finding.Join] = finding.remedy
+func (f *fixer) fix(findings []finding.Finding) {
+	wanted := map[int]finding.Remedy{}
+	for _, found := range findings {
+		if found.Join != nil && found.Remedy != (finding.Remedy{}) {
+			wanted[*found.Join] = found.Remedy
 		}
 	}
 	for i := range findings {
-		finding := &findings[i]
-		switch r := finding.remedy; {
-		case r == remedy{}:
-		case finding.Join == nil:
-			finding.Fixed = f.dropIgnored(r.drop)
+		found := &findings[i]
+		switch r := found.Remedy; {
+		case r == finding.Remedy{}:
+		case found.Join == nil:
+			found.Fixed = f.dropIgnored(r.Drop)
 		default:
-			finding.Fixed = f.mend(*finding.Join, r, wanted)
+			found.Fixed = f.mend(*found.Join, r, wanted)
 		}
 	}
 	final := joinsOf(f.plan)
-	for i, finding := range findings {
-		if finding.Fixed && finding.Join != nil {
-			findings[i].Promise = new(strategyOf(final[*finding.Join]))
+	for i, found := range findings {
+		if found.Fixed && found.Join != nil {
+			findings[i].Promise = new(strategyOf(final[*found.Join]))
 		}
 	}
 }
@@ -54,10 +55,10 @@ func (f *fixer) fix(findings []Finding) {
 // replan returns nil if the changes give no plan, or move any join.
 func (f *fixer) replan(c changes) *physical.Plan {
 	source, edits := f.q.Parsed.Source, f.edits(c)
-	if slices.ContainsFunc(edits, func(edit Edit) bool { return !f.q.Editable(edit.Span) }) {
+	if slices.ContainsFunc(edits, func(edit finding.Edit) bool { return !f.q.Editable(edit.Span) }) {
 		return nil
 	}
-	plan, err := f.q.Replan(Apply(source.Text, source.Offset, edits))
+	plan, err := f.q.Replan(finding.Apply(source.Text, source.Offset, edits))
 	if err != nil || !slices.EqualFunc(joinsOf(plan), f.original, sameInputs) {
 		return nil
 	}
@@ -70,14 +71,14 @@ func sameInputs(a, b *physical.Join) bool {
 }
 
 // try accepts changes if each join that they give another strategy was wanted so, and no more hints are ignored.
-func (f *fixer) try(c changes, wanted map[int]remedy, works func([]*physical.Join) bool) bool {
+func (f *fixer) try(c changes, wanted map[int]finding.Remedy, works func([]*physical.Join) bool) bool {
 	plan := f.replan(c)
 	if plan == nil || len(ignoredHints(plan)) > len(ignoredHints(f.plan)) {
 		return false
 	}
 	before, after := joinsOf(f.plan), joinsOf(plan)
 	for i, join := range after {
-		if r, ok := wanted[i]; strategyOf(join) != strategyOf(before[i]) && (!ok || !r.achievedIn(join)) {
+		if r, ok := wanted[i]; strategyOf(join) != strategyOf(before[i]) && (!ok || !achieved(r, join)) {
 			return false
 		}
 	}
@@ -88,10 +89,10 @@ func (f *fixer) try(c changes, wanted map[int]remedy, works func([]*physical.Joi
 	return true
 }
 
-func (r remedy) achievedIn(join *physical.Join) bool {
-	switch decision := join.Decision; r.add {
+func achieved(r finding.Remedy, join *physical.Join) bool {
+	switch decision := join.Decision; r.Add {
 	case joinselect.Broadcast:
-		return decision.Strategy == joinselect.BroadcastHashJoin && decision.Build == r.side
+		return decision.Strategy == joinselect.BroadcastHashJoin && decision.Build == r.Side
 	case joinselect.Merge:
 		return decision.Strategy == joinselect.SortMergeJoin || decision.Strategy == joinselect.ShuffledHashJoin
 	default:
@@ -107,22 +108,22 @@ func (f *fixer) dropIgnored(pos diag.Pos) bool {
 	return !slices.Equal(f.edits(c), f.edits(f.accepted)) && f.try(c, nil, func([]*physical.Join) bool { return true })
 }
 
-func (f *fixer) mend(join int, r remedy, wanted map[int]remedy) bool {
-	works := func(joins []*physical.Join) bool { return r.achievedIn(joins[join]) }
+func (f *fixer) mend(join int, r finding.Remedy, wanted map[int]finding.Remedy) bool {
+	works := func(joins []*physical.Join) bool { return achieved(r, joins[join]) }
 	if works(joinsOf(f.plan)) {
 		return true
 	}
 	base := f.accepted
-	if r.drop != 0 {
-		if base = base.dropping(r.drop); f.try(base, wanted, works) {
+	if r.Drop != 0 {
+		if base = base.dropping(r.Drop); f.try(base, wanted, works) {
 			return true
 		}
 	}
-	if r.add == joinselect.NoHint {
+	if r.Add == joinselect.NoHint {
 		return false
 	}
-	for _, hint := range f.candidates(r.add) {
-		if (r.drop != 0 || f.worksAlone(hint, works)) && f.try(base.adding(hint), wanted, works) {
+	for _, hint := range f.candidates(r.Add) {
+		if (r.Drop != 0 || f.worksAlone(hint, works)) && f.try(base.adding(hint), wanted, works) {
 			return true
 		}
 	}

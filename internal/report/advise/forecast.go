@@ -27,10 +27,11 @@ type forecast struct {
 
 var errBarred = errors.New("that would mean running a join that is too large or that fails")
 
-func newForecast(q *Query, joins []*physical.Join, measured map[*physical.Join]*measurement) *forecast {
-	f := &forecast{q: q, recursions: recursionsRead(q.Plan.Root), barred: map[diag.Pos]bool{}}
-	for _, join := range joins {
-		if !measured[join].affordable(join) {
+func newForecast(e *examination) *forecast {
+	q := e.q
+	f := &forecast{q: q, recursions: e.recursions, barred: map[diag.Pos]bool{}}
+	for _, join := range e.joins {
+		if !e.measurements[join].affordable(join) {
 			f.barred[join.LogicalJoin().Origin.Pos] = true
 		}
 	}
@@ -68,24 +69,24 @@ func (f *forecast) measurer(in *physical.Recursion) adaptive.Measure {
 	})
 }
 
+// outcomeOf returns nil if adaptive execution has no say in the join.
 func (f *forecast) outcomeOf(join *physical.Join) *adaptive.Outcome {
-	var outcome *adaptive.Outcome
-	own, in := join.LogicalJoin(), f.recursions[join]
-	if f.q.Settings.IsAdaptive() && in == nil {
-		outcome = f.outcomes()[own]
-	} else if f.q.Settings.IsAdaptive() { // Each level of a recursion is a query of its own.
-		outcome = f.predict(own, in, own)[own]
+	switch own, in := join.LogicalJoin(), f.recursions[join]; {
+	case !f.q.Settings.IsAdaptive():
+		return nil
+	case in != nil: // Each level of a recursion is a query of its own.
+		return f.predict(own, in, own)[own]
+	default:
+		return f.outcomes()[own]
 	}
-	if outcome == nil {
-		return &adaptive.Outcome{First: join.Decision, Final: join.Decision}
-	}
-	return outcome
 }
 
 // partitionsOf returns a side's rows as the join's tasks get them.
-func (s *subject) partitionsOf(side joinselect.Side, outcome *adaptive.Outcome) (*adaptive.Output, error) {
-	if output := sideOf(outcome, side).Output; output != nil {
-		return output, nil
+func (s *subject) partitionsOf(side joinselect.Side) (*adaptive.Output, error) {
+	if outcome := s.forecast.outcomeOf(s.Join); outcome != nil {
+		if output := onSide(side, outcome.Sides[0], outcome.Sides[1]).Output; output != nil {
+			return output, nil
+		}
 	}
 	stage := adaptive.Stage{Rows: s.input(side), Partitions: s.partitions()}
 	var matchable []logical.Expr
@@ -98,9 +99,5 @@ func (s *subject) partitionsOf(side joinselect.Side, outcome *adaptive.Outcome) 
 	if len(matchable) > 0 {
 		stage.Rows = &logical.Filter{Input: stage.Rows, Condition: logical.AllOf(matchable...)}
 	}
-	return s.forecast.measurer(s.forecast.recursions[s.Join])(stage)
-}
-
-func sideOf(outcome *adaptive.Outcome, side joinselect.Side) adaptive.Side {
-	return onSide(side, outcome.Sides[0], outcome.Sides[1])
+	return s.forecast.measurer(s.recursions[s.Join])(stage)
 }

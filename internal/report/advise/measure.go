@@ -1,54 +1,52 @@
 package advise
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
-	"github.com/tenon-sql/tenon/joinselect"
+	"github.com/tenon-sql/tenon/internal/report/observed"
 )
 
 // MostProducedPairs is the size past which a join is not run just to measure those above it.
 const MostProducedPairs = 2e8
 
 // measureAll measures the joins from the bottom up, leaving out those that cannot or should not be run.
-func measureAll(q *Query, joins []*physical.Join) (map[*physical.Join]*measurement, []string, error) {
-	measured := map[*physical.Join]*measurement{}
-	recursions := recursionsRead(q.Plan.Root)
-	var notes []string
-	note := func(format string, args ...any) {
-		if text := fmt.Sprintf(format, args...); !slices.Contains(notes, text) {
-			notes = append(notes, text)
-		}
-	}
-	for _, join := range slices.Backward(joins) {
-		if measured[join] != nil {
+func (e *examination) measureAll() {
+	for _, join := range slices.Backward(e.joins) {
+		if e.err != nil || e.measurements[join] != nil {
 			continue
 		}
-		line := q.place(join.LogicalJoin().Origin.Pos).Line
+		line := e.q.place(join.LogicalJoin().Origin.Pos).Line
 		if lacksRows(join) {
-			note("some tables have no rows here, so their joins get only the findings that need none")
+			e.note("some tables have no rows here, so their joins get only the findings that need none")
 			continue
 		}
-		if slices.ContainsFunc(joinsBelow(join), func(below *physical.Join) bool { return !measured[below].affordable(below) }) {
-			note("the join at line %d was not measured, as that would mean running one under it that is too large or that fails", line)
+		if slices.ContainsFunc(joinsBelow(join), func(below *physical.Join) bool { return !e.measurements[below].affordable(below) }) {
+			e.note("the join at line %d was not measured, as that would mean running one under it that is too large or that fails", line)
 			continue
 		}
-		m, err := measure(q, join, recursions[join])
-		// An error in an expression has a place, and is the query's own. A file that cannot be read has none.
-		if placed := (*diag.Error)(nil); errors.As(err, &placed) {
-			note("the join at line %d could not be measured, and Spark may fail there too: %v", line, placed.Err)
-		} else if err != nil {
-			return nil, nil, err
-		} else {
-			measured[join] = m
+		m, err := e.measure(join)
+		if own := e.keepUnlessQuerys(err); own != nil {
+			e.note("the join at line %d could not be measured, and Spark may fail there too: %v", line, own)
 		}
+		e.measurements[join] = m
 	}
-	return measured, notes, nil
+}
+
+// keepUnlessQuerys returns an error that is the query's own, as one in an expression is, which has a place.
+// Any other, such as a file that cannot be read, ends the examination.
+func (e *examination) keepUnlessQuerys(err error) error {
+	if placed, ok := errors.AsType[*diag.Error](err); ok {
+		return placed.Err
+	}
+	e.err = cmp.Or(e.err, err)
+	return nil
 }
 
 // recursionsRead gives, for each node whose rows depend on the last level of a recursion, that recursion.
@@ -90,22 +88,26 @@ func lacksRows(join *physical.Join) (lacks bool) {
 	return lacks
 }
 
+// affordable reports whether a join may be run for the sake of those above it: it makes few pairs, or not many for each row that it takes.
 func (m *measurement) affordable(join *physical.Join) bool {
-	return m != nil && (m.pairs <= MostProducedPairs || !yieldsPairs(join) && len(join.Keys) > 0 && join.Residual == nil)
+	const fewPairsPerRow = 10
+	if m == nil {
+		return false
+	}
+	return m.pairs <= max(MostProducedPairs, fewPairsPerRow*float64(m.left.rows+m.right.rows)) ||
+		!observed.YieldsPairs(join.Type) && len(join.Keys) > 0 && join.Residual == nil
 }
 
-func yieldsPairs(join *physical.Join) bool {
-	return join.LogicalJoin().YieldsRight() && join.Type != joinselect.LeftSingle
-}
-
-func measure(q *Query, join *physical.Join, in *physical.Recursion) (*measurement, error) {
-	c, err := newCensus(join, q.Settings)
+func (e *examination) measure(join *physical.Join) (*measurement, error) {
+	c, err := newCensus(join, e.q.Settings)
 	if err != nil {
 		return nil, err
 	}
-	t := newTally(c, q.Settings)
-	if err := q.Run(c.plan, in, t.add); err != nil {
+	t := newTally(c, e.q.Settings)
+	if err := e.q.Run(c.plan, e.recursions[join], t.add); err != nil {
 		return nil, err
 	}
-	return t.finish(), nil
+	m := t.finish()
+	m.matches = sync.OnceValue(func() observed.Amount { return e.countMatches(join, m) })
+	return m, nil
 }

@@ -10,22 +10,11 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr/sparkhash"
+	"github.com/tenon-sql/tenon/internal/report/observed"
 )
 
-// Side is the true size of a join's input.
-type Side struct {
-	Rows int64 `json:"rows"`
-	// Bytes is the size of the rows in Spark's memory, before any compression.
-	Bytes   int64    `json:"bytes"`
-	HotKeys []HotKey `json:"hot_keys,omitempty"`
-}
-
-// HotKey is one of the commonest keys of a side.
-type HotKey struct {
-	Key   string  `json:"key"`
-	Rows  int64   `json:"rows"`
-	Share float64 `json:"share"`
-
+type hotKey struct {
+	observed.HotKey
 	hash int64
 }
 
@@ -33,19 +22,22 @@ type measurement struct {
 	left, right sideMeasurement
 	// pairs counts the pairs of rows with equal keys, or all pairs if there are no keys.
 	pairs float64
+	// nullPairs counts those that a NULL keeps apart, and <=> would not.
+	nullPairs float64
+	// matches counts those that meet the whole condition.
+	matches func() observed.Amount
 	// worst is the key that makes the most pairs.
 	worst struct {
-		key         string
-		left, right int64
-		hash        int64
+		observed.KeyPairs
+		hash int64
 	}
 	poisonRows int64
 }
 
 type sideMeasurement struct {
-	Side
-	distinctKeys int64
-	// nullRows have a NULL key and so no match. They count in Rows only if Spark takes them into the join.
+	rows, bytes, distinctKeys int64
+	hotKeys                   []hotKey
+	// nullRows have a NULL key and so no match. They count in rows only if Spark takes them into the join.
 	nullRows   int64
 	dropsNulls bool
 	merged     []mergedValues // for each key
@@ -102,9 +94,11 @@ func (t *tally) add(b *vector.Batch) error {
 		left, right := t.addSide(0, b, row, matchable), t.addSide(1, b, row, matchable)
 		t.poisonRows += totalAt(b, c.poison, row)
 		if pairs := float64(left) * float64(right); matchable {
-			if t.pairs += pairs; pairs > 0 && outranks(pairs, t.hashes[row], float64(t.worst.left)*float64(t.worst.right), t.worst.hash) {
-				t.worst.key, t.worst.left, t.worst.right, t.worst.hash = t.keyAt(b, row), left, right, t.hashes[row]
+			if t.pairs += pairs; pairs > 0 && outranks(pairs, t.hashes[row], float64(t.worst.Left)*float64(t.worst.Right), t.worst.hash) {
+				t.worst.Key, t.worst.Left, t.worst.Right, t.worst.hash = t.keyAt(b, row), left, right, t.hashes[row]
 			}
+		} else {
+			t.nullPairs += pairs
 		}
 	}
 	return nil
@@ -121,15 +115,15 @@ func (t *tally) addSide(i int, b *vector.Batch, row int, matchable bool) (rows i
 		}
 	}
 	bytes := rows*columns.fixedRowBytes + totalAt(b, columns.varyingBytes, row)
-	side.Rows, side.Bytes, side.distinctKeys = side.Rows+rows, side.Bytes+bytes, side.distinctKeys+1
+	side.rows, side.bytes, side.distinctKeys = side.rows+rows, side.bytes+bytes, side.distinctKeys+1
 	if len(t.census.join.Keys) == 0 {
 		return rows
 	}
 	hash, last := t.hashes[row], hotKeysKept-1
-	if rows > 1 && (len(side.HotKeys) <= last || outranks(rows, hash, side.HotKeys[last].Rows, side.HotKeys[last].hash)) {
-		side.HotKeys = append(side.HotKeys, HotKey{Key: t.keyAt(b, row), Rows: rows, hash: hash})
-		slices.SortFunc(side.HotKeys, func(a, b HotKey) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.hash, b.hash)) })
-		side.HotKeys = side.HotKeys[:min(len(side.HotKeys), hotKeysKept)]
+	if rows > 1 && (len(side.hotKeys) <= last || outranks(rows, hash, side.hotKeys[last].Rows, side.hotKeys[last].hash)) {
+		side.hotKeys = append(side.hotKeys, hotKey{observed.HotKey{Key: t.keyAt(b, row), Rows: rows}, hash})
+		slices.SortFunc(side.hotKeys, func(a, b hotKey) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.hash, b.hash)) })
+		side.hotKeys = side.hotKeys[:min(len(side.hotKeys), hotKeysKept)]
 	}
 	for k, least := range columns.least {
 		if least == absent || !matchable || rows == 1 {
@@ -167,14 +161,14 @@ func (t *tally) valueAt(v *vector.Vector, row int) string {
 
 func (t *tally) finish() *measurement {
 	for _, side := range t.sides() {
-		slices.SortFunc(side.HotKeys, func(a, b HotKey) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.Key, b.Key)) })
-		for i := range side.HotKeys {
-			side.HotKeys[i].Share = float64(side.HotKeys[i].Rows) / float64(side.Rows)
+		slices.SortFunc(side.hotKeys, func(a, b hotKey) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.Key, b.Key)) })
+		for i := range side.hotKeys {
+			side.hotKeys[i].Share = float64(side.hotKeys[i].Rows) / float64(side.rows)
 		}
-		if len(side.HotKeys) > 0 {
+		if len(side.hotKeys) > 0 {
 			// Beside the hottest key, one with a hundredth of its rows is not hot.
-			fewest := side.HotKeys[0].Rows / 100
-			side.HotKeys = slices.DeleteFunc(side.HotKeys, func(key HotKey) bool { return key.Rows < fewest })
+			fewest := side.hotKeys[0].Rows / 100
+			side.hotKeys = slices.DeleteFunc(side.hotKeys, func(key hotKey) bool { return key.Rows < fewest })
 		}
 	}
 	return &t.measurement

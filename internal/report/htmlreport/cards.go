@@ -7,8 +7,9 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
-	"github.com/tenon-sql/tenon/internal/report/advise"
 	"github.com/tenon-sql/tenon/internal/report/explain"
+	"github.com/tenon-sql/tenon/internal/report/finding"
+	"github.com/tenon-sql/tenon/internal/report/observed"
 )
 
 // card is all that is known of one join.
@@ -19,7 +20,7 @@ type card struct {
 	Ran      []string
 	Moves    []explain.Move
 	Charts   []chart
-	Findings []advise.Finding
+	Findings []finding.Finding
 }
 
 type chart struct {
@@ -77,7 +78,7 @@ func sizeBar(label, class string, bytes *big.Int) bar {
 	return bar{Label: label, Class: class, Value: bytesize.FormatBig(bytes), Percent: percentOf(math.Log2(size+1), fullBits)}
 }
 
-func hotKeyChart(side string, keys []advise.HotKey) chart {
+func hotKeyChart(side string, keys []observed.HotKey) chart {
 	c := chart{Title: "Hottest keys of the " + side + " side"}
 	for _, key := range keys {
 		value := fmt.Sprintf("%s, %.1f%%", brief(float64(key.Rows)), 100*key.Share)

@@ -7,8 +7,8 @@ import (
 	"html/template"
 	"io"
 
-	"github.com/tenon-sql/tenon/internal/report/advise"
 	"github.com/tenon-sql/tenon/internal/report/explain"
+	"github.com/tenon-sql/tenon/internal/report/finding"
 )
 
 // Query is one section of the page.
@@ -17,7 +17,7 @@ type Query struct {
 	File, SQL string
 	Plan      *explain.Report
 	// Advice is nil on a page of plans alone.
-	Advice *advise.Advice
+	Advice *finding.Advice
 }
 
 //go:embed page.html
@@ -44,24 +44,24 @@ func Write(w io.Writer, queries []Query) error {
 }
 
 // measured returns the true size of one of a join's inputs, from advice or from a run, or nil.
-func (q Query) measured(join *explain.Node, input int) *advise.Side {
+func (q Query) measured(join *explain.Node, input int) *finding.Side {
 	if q.Advice != nil && join.Join != nil {
 		entry := q.Advice.Joins[*join.Join]
-		return []*advise.Side{entry.Left, entry.Right}[input]
+		return []*finding.Side{entry.Left, entry.Right}[input]
 	}
 	if actual := join.Inputs[input].Actual; actual != nil {
-		return &advise.Side{Rows: actual.Rows, Bytes: actual.Bytes}
+		return &finding.Side{Rows: actual.Rows, Bytes: actual.Bytes}
 	}
 	return nil
 }
 
-func (q Query) findingsOn(join int) (findings []advise.Finding) {
+func (q Query) findingsOn(join int) (findings []finding.Finding) {
 	if q.Advice == nil {
 		return nil
 	}
-	for _, finding := range q.Advice.Findings {
-		if finding.Join != nil && *finding.Join == join {
-			findings = append(findings, finding)
+	for _, f := range q.Advice.Findings {
+		if f.Join != nil && *f.Join == join {
+			findings = append(findings, f)
 		}
 	}
 	return findings

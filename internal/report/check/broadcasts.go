@@ -1,0 +1,71 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/tenon-sql/tenon/internal/base/bytesize"
+	"github.com/tenon-sql/tenon/internal/report/finding"
+	"github.com/tenon-sql/tenon/internal/report/observed"
+	"github.com/tenon-sql/tenon/joinselect"
+)
+
+// Spark refuses to broadcast more than these.
+const (
+	mostBroadcastBytes = 8 << 30
+	mostBroadcastRows  = 512e6
+)
+
+// farAbove reports whether a broadcast is not what the threshold was meant to let through.
+// Any Parquet file grows a few times in memory, so a modest excess counts only in a large one.
+func farAbove(actual, estimate, threshold float64) bool {
+	return actual > threshold && actual >= 10*estimate || actual > 10*threshold && actual >= 3*estimate
+}
+
+func underestimatedBroadcast(s subject) []finding.Finding {
+	if !s.Uses(joinselect.BroadcastHashJoin, joinselect.BroadcastNestedLoopJoin) {
+		return nil
+	}
+	side, threshold := s.Decision.Build, s.Settings.BroadcastThreshold
+	if threshold < 0 {
+		threshold = joinselect.DefaultSettings().BroadcastThreshold
+	}
+	f := finding.Finding{Code: finding.BroadcastUnderestimated, Level: finding.Warning, Side: side, Figures: map[string]float64{}}
+	input, estimate := s.Side(side), float64(threshold)
+	if bytes := observed.OnSide(side, s.Left, s.Right).Bytes; bytes != nil {
+		estimate = approximate(bytes)
+		f.Evidence, f.Figures["estimated_bytes"] = []string{"Spark estimates it at " + bytesize.FormatBig(bytes)}, estimate
+	}
+	var rows, bytes float64
+	if input.Bytes.IsMeasured() {
+		rows, bytes = input.Rows.N, input.Bytes.N
+		f.Evidence, f.Figures["rows"], f.Figures["bytes"] = append(f.Evidence, "it is "+input.Size()+" in memory"), rows, bytes
+	} else if input.WholeTable {
+		bytes = estimate
+	}
+	switch {
+	case bytes >= mostBroadcastBytes/2 || rows >= mostBroadcastRows/2:
+		f.Level = finding.Error
+		f.Message = fmt.Sprintf("Spark broadcasts %s, which is near or past its limits of %s and %s rows",
+			input.Name, bytesize.Format(mostBroadcastBytes), observed.Spell(mostBroadcastRows))
+	case farAbove(bytes, estimate, float64(threshold)):
+		f.Message = fmt.Sprintf("Spark broadcasts %s, which is %s times its estimate", input.Name, observed.Spell(bytes/max(estimate, 1)))
+	default:
+		return nil
+	}
+	f.Fix, f.Remedy = s.unbroadcast(side)
+	return s.weighed(f, s.bytesCost(observed.Count(bytes)))
+}
+
+func (s subject) unbroadcast(side joinselect.Side) (string, finding.Remedy) {
+	switch {
+	case s.Decision.NullAware:
+		return "write NOT EXISTS if no NULL can occur, as Spark broadcasts the subquery of a NOT IN whatever its size", finding.Remedy{}
+	case !s.HasKeys:
+		return "give the join an equality, so that it can be shuffled", finding.Remedy{}
+	case s.Hint != nil:
+		return "remove " + s.Hint.Text + ", and ask for MERGE if the estimate is under the threshold", finding.Remedy{Drop: s.Hint.Pos, Add: joinselect.Merge, Side: side}
+	case !s.Settings.Features().StrategyHints:
+		return "set spark.sql.autoBroadcastJoinThreshold under the estimate, or raise spark.sql.sources.fileCompressionFactor", finding.Remedy{}
+	}
+	return "ask for a sort merge join with a MERGE hint, or raise spark.sql.sources.fileCompressionFactor", finding.Remedy{Add: joinselect.Merge, Side: side}
+}

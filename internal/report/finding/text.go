@@ -1,0 +1,43 @@
+package finding
+
+import (
+	"fmt"
+	"io"
+	"strings"
+)
+
+// WriteText prints the report for people.
+func (r *Report) WriteText(w io.Writer) error {
+	var text strings.Builder
+	for _, f := range r.Findings {
+		f.writeTo(&text)
+	}
+	for _, note := range r.Notes {
+		fmt.Fprintf(&text, "note: %s\n", note)
+	}
+	switch len(r.Findings) {
+	case 0:
+		text.WriteString("No findings.\n")
+	case 1:
+		text.WriteString("1 finding.\n")
+	default:
+		fmt.Fprintf(&text, "%d findings.\n", len(r.Findings))
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func (f Finding) writeTo(text *strings.Builder) {
+	fmt.Fprintf(text, "%s: %s [%s] %s\n", f.Place, f.Level, f.Code, f.Message)
+	if f.Excerpt != "" {
+		fmt.Fprintln(text, f.Excerpt)
+	}
+	for _, fact := range f.Evidence {
+		fmt.Fprintf(text, "  - %s\n", fact)
+	}
+	fmt.Fprintf(text, "  fix: %s\n", f.Fix)
+	if outcome := f.Outcome(); outcome != "" {
+		fmt.Fprintf(text, "       %s\n", outcome)
+	}
+	text.WriteString("\n")
+}

@@ -57,10 +57,27 @@ func (v *adviser) run(ctx context.Context, args []string) error {
 	if err := examine(ctx, args); err != nil {
 		return err
 	}
-	if err := v.print(); err != nil || v.failOn == "never" {
+	if err := v.print(); err != nil {
 		return err
 	}
-	if n := v.report.CountFrom(finding.Level(v.failOn)); n > 0 {
+	return v.conclude(v.format == "text" && !v.fix)
+}
+
+// conclude ends a run with its count of joins, on standard error unless the report has shown it.
+func (v *adviser) conclude(countShown bool) error {
+	failure := v.failure()
+	if failure != nil {
+		v.console.Error(failure)
+		failure = errReported
+	}
+	if !countShown {
+		v.console.Say(v.report.Checked.String())
+	}
+	return failure
+}
+
+func (v *adviser) failure() error {
+	if n := v.report.CountFrom(finding.Level(v.failOn)); n > 0 && v.failOn != "never" {
 		return fmt.Errorf("findings of the level %s or above: %d", v.failOn, n)
 	}
 	return nil

@@ -82,6 +82,9 @@ func (v *adviser) examine(ctx context.Context, scripts ...script) (edits []findi
 			if name = one.path; name == storage.Stdin {
 				name = ""
 			}
+			if one.path != "" {
+				v.report.Checked.Files++
+			}
 			return d.EachQuery(ctx, one.text, last, visit)
 		})
 	})

@@ -38,6 +38,9 @@ type app struct {
 // usageError is a fault in the command line that shows only once a command has started.
 type usageError struct{ error }
 
+// errReported fails a command that has said why.
+var errReported = errors.New("the command failed")
+
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() { os.Exit(run(os.Args[1:])) }
@@ -61,6 +64,8 @@ func (a *app) report(command *cobra.Command, err error) int {
 	switch {
 	case err == nil:
 		return 0
+	case errors.Is(err, errReported):
+		return statusFailed
 	case process.IsClosedPipe(err):
 		return process.Signalled{Signal: syscall.SIGPIPE}.Status()
 	case wasSignalled:

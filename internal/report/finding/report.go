@@ -14,6 +14,7 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 	Notes    []string  `json:"notes,omitempty"`
 	Queries  []Query   `json:"queries"`
+	Checked  Checked   `json:"checked"`
 	FixedSQL string    `json:"fixed_sql,omitempty"`
 }
 
@@ -42,6 +43,8 @@ type Join struct {
 	// Left and Right are nil if the join could not be measured.
 	Left  *Side `json:"left"`
 	Right *Side `json:"right"`
+	// Unchecked says that the join could not be examined in full.
+	Unchecked bool `json:"unchecked,omitempty"`
 }
 
 // Side is the true size of a join's input.
@@ -75,6 +78,11 @@ func (r *Report) Add(file string, advice *Advice) {
 		}
 		if !slices.Contains(r.Notes, note) {
 			r.Notes = append(r.Notes, note)
+		}
+	}
+	for _, join := range advice.Joins {
+		if r.Checked.Of++; !join.Unchecked {
+			r.Checked.Joins++
 		}
 	}
 	query := advice.Query

@@ -15,14 +15,12 @@ func (r *Report) WriteText(w io.Writer) error {
 	for _, note := range r.Notes {
 		fmt.Fprintf(&text, "note: %s\n", note)
 	}
-	switch len(r.Findings) {
-	case 0:
+	if len(r.Findings) == 0 {
 		text.WriteString("No findings.\n")
-	case 1:
-		text.WriteString("1 finding.\n")
-	default:
-		fmt.Fprintf(&text, "%d findings.\n", len(r.Findings))
+	} else {
+		text.WriteString(counted(len(r.Findings), "finding") + ".\n")
 	}
+	fmt.Fprintln(&text, r.Checked)
 	_, err := io.WriteString(w, text.String())
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/report/advise"
 	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/report/htmlreport"
+	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
 // adviser is one run of tenon advise.
@@ -20,6 +21,7 @@ type adviser struct {
 	flags          scriptFlags
 	format, failOn string
 	fix            bool
+	each           bool
 	options        advise.Options
 
 	report   *finding.Report
@@ -30,7 +32,7 @@ type adviser struct {
 func (a *app) adviseCommand() *cobra.Command {
 	v := &adviser{app: a, report: finding.NewReport()}
 	v.command = &cobra.Command{
-		Use:   "advise [SQL | -f FILE | -f FOLDER | -f -]",
+		Use:   "advise [SQL | -f FILE | -f FOLDER | -f - | --each FILE...]",
 		Short: "Say what will go wrong with these joins in Spark, and how to fix it",
 		Example: `  tenon advise -f examples/advice/skew.sql
   tenon advise -f examples/advice/broadcast-missed.sql --fix
@@ -39,6 +41,7 @@ func (a *app) adviseCommand() *cobra.Command {
 		RunE: a.work(v.run, os.Interrupt),
 	}
 	v.flags.register(v.command)
+	v.command.Flags().BoolVar(&v.each, "each", false, "take the arguments as files or folders, and each file as a job of its own")
 	choiceFlag(v.command, &v.format, "format", "how to print", "text", "json", "html")
 	choiceFlag(v.command, &v.failOn, "fail-on", "exit with 1 on a finding of this level or above",
 		"never", string(finding.Info), string(finding.Warning), string(finding.Error))
@@ -47,20 +50,32 @@ func (a *app) adviseCommand() *cobra.Command {
 }
 
 func (v *adviser) run(ctx context.Context, args []string) error {
+	v.typed = map[string]string{}
 	if v.fix && v.format == "html" {
 		return usagef("--fix prints SQL, or with --format json adds it to the findings")
 	}
-	examine := v.examineScripts
-	if slices.ContainsFunc(v.flags.files, isFolder) {
-		examine = v.examineFolder
-	}
-	if err := examine(ctx, args); err != nil {
+	if err := v.examineAll(ctx, args); err != nil {
 		return err
 	}
 	if err := v.print(); err != nil {
 		return err
 	}
 	return v.conclude(v.format == "text" && !v.fix)
+}
+
+func (v *adviser) examineAll(ctx context.Context, args []string) error {
+	files := v.flags.files
+	switch {
+	case v.each && (len(args) == 0 || len(files)+len(v.flags.inline) > 0 || slices.Contains(args, storage.Stdin)):
+		return usagef("--each takes files and folders as its arguments, and no other SQL")
+	case v.each:
+		return v.examineJobs(ctx, args)
+	case !slices.ContainsFunc(files, isFolder):
+		return v.examineScripts(ctx, args)
+	case len(args)+len(v.flags.inline) > 0 || slices.ContainsFunc(files, func(path string) bool { return !isFolder(path) }):
+		return usagef("a folder of SQL goes only with other folders; --each takes files too, each as a job of its own")
+	}
+	return v.examineJobs(ctx, files)
 }
 
 // conclude ends a run with its count of joins, on standard error unless the report has shown it.

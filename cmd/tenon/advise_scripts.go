@@ -7,9 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/report/htmlreport"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/table/storage"
@@ -21,46 +21,63 @@ func isFolder(path string) bool {
 }
 
 func (v *adviser) examineScripts(ctx context.Context, args []string) error {
-	if v.fix && len(v.flags.files) > 1 {
-		return usagef("--fix prints one script, so give -f once")
-	}
 	scripts, err := v.scripts(ctx, &v.flags, args)
 	if err != nil {
 		return err
 	}
-	edits, err := v.examine(ctx, scripts...)
-	if v.fix {
-		v.report.FixedSQL = finding.Apply(scripts[0].text, 0, edits)
-	}
-	return err
+	return v.examine(ctx, scripts...)
 }
 
-// examineFolder takes each .sql file under a folder as a job of its own.
-func (v *adviser) examineFolder(ctx context.Context, args []string) error {
-	if v.fix || len(args)+len(v.flags.inline)+len(v.flags.files) > 1 {
-		return usagef("a folder of SQL goes with neither --fix nor other SQL")
+// examineJobs takes each of the files, and each .sql file under the folders, as a job of its own.
+func (v *adviser) examineJobs(ctx context.Context, roots []string) error {
+	paths, err := scriptsIn(roots)
+	if err != nil {
+		return err
 	}
-	err := filepath.WalkDir(v.flags.files[0], func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !strings.EqualFold(filepath.Ext(path), ".sql") {
-			return err
-		}
+	for _, path := range paths {
 		text, err := v.readScript(ctx, path)
 		if err != nil {
 			return err
 		}
-		if _, err := v.examine(ctx, script{path, text}); err != nil && !errors.Is(err, session.ErrNoQuery) {
+		if err := v.examine(ctx, script{path, text}); err != nil && !errors.Is(err, session.ErrNoQuery) {
 			return fmt.Errorf("%s: %w", path, err)
 		}
-		return nil
-	})
-	if err == nil && !v.examined {
-		return fmt.Errorf("no .sql file under %s holds a query", v.flags.files[0])
 	}
-	return err
+	// A hook is given whichever files have changed, and those may hold no query.
+	if !v.examined && slices.ContainsFunc(roots, isFolder) {
+		return fmt.Errorf("no .sql file under %s holds a query", strings.Join(roots, ", "))
+	}
+	return nil
+}
+
+// scriptsIn lists each script once, however many of the files and folders hold it.
+func scriptsIn(roots []string) (paths []string, err error) {
+	listed := map[string]bool{}
+	list := func(path string) {
+		if whole := storage.Absolute(path); !listed[whole] {
+			paths, listed[whole] = append(paths, path), true
+		}
+	}
+	for _, root := range roots {
+		if !isFolder(root) {
+			list(root)
+			continue
+		}
+		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".sql") {
+				list(path)
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return paths, nil
 }
 
 // examine takes scripts as the steps of one job.
-func (v *adviser) examine(ctx context.Context, scripts ...script) (edits []finding.Edit, err error) {
+func (v *adviser) examine(ctx context.Context, scripts ...script) error {
 	defer v.console.StopProgress()
 	var name string
 	visit := func(st *session.Statement) error {
@@ -74,10 +91,9 @@ func (v *adviser) examine(ctx context.Context, scripts ...script) (edits []findi
 		}
 		v.report.Add(name, advice)
 		v.queries = append(v.queries, htmlreport.Query{File: name, SQL: st.Source.Text, Plan: plan, Advice: advice})
-		edits = append(edits, advice.Edits...)
 		return nil
 	}
-	err = v.withDryRun(ctx, v.command, &v.flags.sessionFlags, func(d *session.DryRun) error {
+	return v.withDryRun(ctx, v.command, &v.flags.sessionFlags, func(d *session.DryRun) error {
 		return eachScript(scripts, func(one script, last bool) error {
 			if name = one.path; name == storage.Stdin {
 				name = ""
@@ -88,5 +104,4 @@ func (v *adviser) examine(ctx context.Context, scripts ...script) (edits []findi
 			return d.EachQuery(ctx, one.text, last, visit)
 		})
 	})
-	return edits, err
 }

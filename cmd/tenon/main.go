@@ -31,6 +31,8 @@ type app struct {
 	stdin   io.Reader
 	stdout  io.Writer
 	console *terminal.Console
+	// typed, unless it is nil, keeps each script that is read, byte for byte, under its path. SQL that is in no file is under "".
+	typed map[string]string
 	// started is false until the command line has been accepted.
 	started bool
 }

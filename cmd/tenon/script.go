@@ -92,6 +92,7 @@ func (a *app) scripts(ctx context.Context, f *scriptFlags, args []string) (scrip
 	case len(texts) > 1 || len(texts) == 1 && len(f.files) > 0:
 		return nil, usagef("give the SQL in one way: once in quotes, once with -e, or with -f for each file")
 	case len(texts) == 1:
+		a.keepTyped("", texts[0])
 		return []script{{text: texts[0]}}, nil
 	case len(f.files) == 0:
 		return nil, usagef("give the SQL in quotes, or with -f FILE, or with -f - for standard input")
@@ -131,7 +132,17 @@ func (a *app) readScript(ctx context.Context, path string) (string, error) {
 	if !utf8.Valid(text) {
 		return "", fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", name)
 	}
+	a.keepTyped(path, string(text))
 	return withoutByteOrderMark(text), nil
+}
+
+func (a *app) keepTyped(path, text string) {
+	if path == storage.Stdin {
+		path = ""
+	}
+	if a.typed != nil {
+		a.typed[path] = text
+	}
 }
 
 func (a *app) readAtMost(path string, bytes int64) ([]byte, error) {

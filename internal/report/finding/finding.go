@@ -46,6 +46,11 @@ type Finding struct {
 	// Fixed says that --fix deals with it, and Promise how Spark then plans the join.
 	Fixed   bool               `json:"fixed"`
 	Promise *explain.Selection `json:"promise,omitempty"`
+	// Subject says what the finding is about, in words that stay the same from run to run and hold no value from the rows.
+	// A finding in a script takes it from the SQL. One from an event log must bring it: say the job's name, its join's tables and the keys.
+	Subject string `json:"-"`
+	// Fingerprint stands for the code and the subject, in a baseline and in SARIF.
+	Fingerprint string `json:"fingerprint,omitempty"`
 	// Excerpt is the line of SQL, with a caret under it.
 	Excerpt string `json:"-"`
 

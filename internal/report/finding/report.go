@@ -16,6 +16,10 @@ type Report struct {
 	Queries  []Query   `json:"queries"`
 	Checked  Checked   `json:"checked"`
 	FixedSQL string    `json:"fixed_sql,omitempty"`
+	// Diff stands in for FixedSQL where there may be several files.
+	Diff *string `json:"diff,omitempty"`
+	// Edits has those of each file.
+	Edits map[string][]Edit `json:"-"`
 }
 
 // Advice is all that was found out about one query.
@@ -64,7 +68,9 @@ func NewSide(side *observed.Side) *Side {
 }
 
 // NewReport returns a report whose lists are empty, and not null, in JSON.
-func NewReport() *Report { return &Report{Findings: []Finding{}, Queries: []Query{}} }
+func NewReport() *Report {
+	return &Report{Findings: []Finding{}, Queries: []Query{}, Edits: map[string][]Edit{}}
+}
 
 // Add takes the advice on a query of a file, whose name may be empty.
 func (r *Report) Add(file string, advice *Advice) {
@@ -85,6 +91,7 @@ func (r *Report) Add(file string, advice *Advice) {
 			r.Checked.Joins++
 		}
 	}
+	r.Edits[file] = append(r.Edits[file], advice.Edits...)
 	query := advice.Query
 	query.File = file
 	r.Queries = append(r.Queries, query)

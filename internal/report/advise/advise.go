@@ -54,6 +54,7 @@ type examination struct {
 	q            *Query
 	joins        []*physical.Join
 	recursions   map[physical.Node]*physical.Recursion
+	parents      map[physical.Node]physical.Node
 	measurements map[*physical.Join]*measurement
 	forecast     *forecast
 	notes        []string
@@ -73,7 +74,7 @@ func Examine(q *Query) (*finding.Advice, error) {
 	if e.measureAll(); e.err != nil {
 		return nil, e.err
 	}
-	e.forecast = newForecast(e)
+	e.forecast, e.parents = newForecast(e), parentsIn(q.Plan.Root)
 	advice := e.checkAll()
 	if err := cmp.Or(e.err, e.forecast.err); err != nil {
 		return nil, err

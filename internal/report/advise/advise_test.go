@@ -64,10 +64,15 @@ func TestCases(t *testing.T) {
 
 // runCases takes cases between blank lines. Each is a script with the views of setup.sql, "----", and then lines of these kinds:
 // the findings as "level code", "has:" or "lacks:" with text of the report, and "fixed:" with the last line of the script after --fix.
+// Statements before the first case start each script.
 func runCases(t *testing.T, options advise.Options, file string) {
 	cases := regexp.MustCompile(`(?m)^#.*\n`).ReplaceAllString(file, "")
-	for i, record := range strings.Split(strings.TrimSpace(cases), "\n\n") {
-		script, expectations, _ := strings.Cut(record, "\n----")
+	records, preamble := strings.Split(strings.TrimSpace(cases), "\n\n"), ""
+	if !strings.Contains(records[0], "\n----") {
+		preamble, records = records[0]+"\n", records[1:]
+	}
+	for i, record := range records {
+		script, expectations, _ := strings.Cut(preamble+record, "\n----")
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			report, fixed := examine(t, options, script)
 			var text strings.Builder

@@ -37,13 +37,16 @@ func (e *examination) countMatches(join *physical.Join, m *measurement) observed
 
 // count runs a plan that is made of a join's inputs, and returns the number of its rows.
 func (e *examination) count(rows logical.Node, of *physical.Join) (n int64, ok bool) {
-	call := logical.AggregateCall{Function: builtin.Registry().Function(logical.Count), Column: logical.NewColumn("rows", types.Int64)}
-	err := e.q.Run(&logical.Aggregate{Input: rows, Calls: []logical.AggregateCall{call}}, e.recursions[of], func(b *vector.Batch) error {
+	err := e.q.Run(&logical.Aggregate{Input: rows, Calls: []logical.AggregateCall{countRows()}}, e.recursions[of], func(b *vector.Batch) error {
 		for row := range b.Len {
 			n += totalAt(b, 0, row)
 		}
 		return nil
 	})
-	e.keepUnlessQuerys(err)
+	_ = e.keepUnlessQuerys(err)
 	return n, err == nil
+}
+
+func countRows() logical.AggregateCall {
+	return logical.AggregateCall{Function: builtin.Registry().Function(logical.Count), Column: logical.NewColumn("rows", types.Int64)}
 }

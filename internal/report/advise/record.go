@@ -34,6 +34,7 @@ func (s *subject) record() *observed.Join {
 		s.addEstimates(j)
 	} else {
 		s.addMeasurements(j)
+		s.addLookups(j)
 	}
 	return j
 }

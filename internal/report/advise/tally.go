@@ -37,6 +37,10 @@ type measurement struct {
 type sideMeasurement struct {
 	rows, bytes, distinctKeys int64
 	hotKeys                   []hotKey
+	// matchedRows have a key that the other side has. multipliedRows are those of the other side whose key this one repeats.
+	matchedRows, multipliedRows int64
+	// mostRepeated is the commonest of the keys that both sides have.
+	mostRepeated hotKey
 	// nullRows have a NULL key and so no match. They count in rows only if Spark takes them into the join.
 	nullRows   int64
 	dropsNulls bool
@@ -93,15 +97,29 @@ func (t *tally) add(b *vector.Batch) error {
 		}
 		left, right := t.addSide(0, b, row, matchable), t.addSide(1, b, row, matchable)
 		t.poisonRows += totalAt(b, c.poison, row)
-		if pairs := float64(left) * float64(right); matchable {
-			if t.pairs += pairs; pairs > 0 && outranks(pairs, t.hashes[row], float64(t.worst.Left)*float64(t.worst.Right), t.worst.hash) {
-				t.worst.Key, t.worst.Left, t.worst.Right, t.worst.hash = t.keyAt(b, row), left, right, t.hashes[row]
-			}
-		} else {
-			t.nullPairs += pairs
+		if !matchable {
+			t.nullPairs += float64(left) * float64(right)
+		} else if left > 0 && right > 0 {
+			t.addMatch(b, row, [2]int64{left, right})
 		}
 	}
 	return nil
+}
+
+// addMatch takes a key that both sides have.
+func (t *tally) addMatch(b *vector.Batch, row int, rows [2]int64) {
+	pairs, hash := float64(rows[0])*float64(rows[1]), t.hashes[row]
+	if t.pairs += pairs; outranks(pairs, hash, float64(t.worst.Left)*float64(t.worst.Right), t.worst.hash) {
+		t.worst.Key, t.worst.Left, t.worst.Right, t.worst.hash = t.keyAt(b, row), rows[0], rows[1], hash
+	}
+	for i, side := range t.sides() {
+		if side.matchedRows += rows[i]; rows[i] == 1 {
+			continue
+		}
+		if side.multipliedRows += rows[1-i]; outranks(rows[i], hash, side.mostRepeated.Rows, side.mostRepeated.hash) {
+			side.mostRepeated = hotKey{observed.HotKey{Key: t.keyAt(b, row), Rows: rows[i]}, hash}
+		}
+	}
 }
 
 func (t *tally) addSide(i int, b *vector.Batch, row int, matchable bool) (rows int64) {
@@ -132,7 +150,7 @@ func (t *tally) addSide(i int, b *vector.Batch, row int, matchable bool) (rows i
 		if low, high := b.Cols[least], b.Cols[columns.greatest[k]]; !low.Value(row).Identical(high.Value(row)) {
 			merged := &side.merged[k]
 			if merged.keys++; merged.keys == 1 || hash < merged.hash {
-				merged.first, merged.second, merged.hash = t.valueAt(low, row), t.valueAt(high, row), hash
+				merged.first, merged.second, merged.hash = valueAt(low, row), valueAt(high, row), hash
 			}
 		}
 	}
@@ -140,9 +158,13 @@ func (t *tally) addSide(i int, b *vector.Batch, row int, matchable bool) (rows i
 }
 
 func (t *tally) keyAt(b *vector.Batch, row int) string {
-	parts := make([]string, len(t.census.join.Keys))
-	for k := range parts {
-		parts[k] = t.valueAt(b.Cols[k], row)
+	return keyAt(b.Cols[:len(t.census.join.Keys)], row)
+}
+
+func keyAt(keys []*vector.Vector, row int) string {
+	parts := make([]string, len(keys))
+	for k, key := range keys {
+		parts[k] = valueAt(key, row)
 	}
 	if len(parts) == 1 {
 		return parts[0]
@@ -150,7 +172,7 @@ func (t *tally) keyAt(b *vector.Batch, row int) string {
 	return "(" + strings.Join(parts, ", ") + ")"
 }
 
-func (t *tally) valueAt(v *vector.Vector, row int) string {
+func valueAt(v *vector.Vector, row int) string {
 	const longestShown = 60
 	text := []rune(spell.Literal(v.Type, v.Value(row)))
 	if len(text) > longestShown {

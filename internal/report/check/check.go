@@ -14,6 +14,7 @@ import (
 var checks = []func(subject) []finding.Finding{
 	notInNull,
 	keyCasts,
+	duplicateKeys,
 	nestedLoop,
 	rowExplosion,
 	underestimatedBroadcast,

@@ -33,6 +33,10 @@ type Join struct {
 	// NotIn is nil unless the join stands for a NOT IN.
 	NotIn *NotIn
 
+	Use Use
+	// SelfJoin says that the two sides read the same tables.
+	SelfJoin bool
+
 	Sides [2]Side
 	// Pairs counts the pairs of rows with equal keys, or all pairs if there are no keys.
 	Pairs Amount

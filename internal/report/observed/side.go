@@ -20,6 +20,7 @@ type Side struct {
 	// HotKeys are the commonest, in order.
 	HotKeys []HotKey
 	Nulls   Nulls
+	Lookup  Lookup
 	// Tasks is nil unless the join is partitioned.
 	Tasks *Tasks
 }

@@ -1,0 +1,90 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/tenon-sql/tenon/internal/report/finding"
+	"github.com/tenon-sql/tenon/internal/report/observed"
+	"github.com/tenon-sql/tenon/joinselect"
+)
+
+const (
+	// A side that matches each row more often than this is no lookup gone wrong. A count may well be of the pairs, so it allows fewer.
+	mostRepeats, mostCountedRepeats = 10, 3
+	// nearlyUnique is the mean number of matches under which most rows have just one.
+	nearlyUnique = 1.5
+	// outnumbers is how many times a lookup's matched rows the other side has, at the least, if it repeats its keys by nature.
+	outnumbers = 1.5
+)
+
+// duplicateKeys has no floor, as the rows are wrong.
+func duplicateKeys(s subject) []finding.Finding {
+	if s.Use == observed.NoUse || !s.HasKeys || !observed.YieldsPairs(s.Type) {
+		return nil
+	}
+	// Of two sides that could each be the lookup, the one that is joined on is.
+	for _, side := range []joinselect.Side{s.joinedOn(), s.joinedOn().Other()} {
+		if repeats, why := s.faultyLookup(side); repeats != nil {
+			return []finding.Finding{s.duplicatesIn(side, repeats, why)}
+		}
+	}
+	return nil
+}
+
+func (s subject) joinedOn() joinselect.Side {
+	if s.Type == joinselect.RightOuter && s.Use != observed.Merged {
+		return joinselect.Left
+	}
+	return joinselect.Right
+}
+
+// faultyLookup returns how a side multiplies the other's rows, and why it is taken for a lookup.
+// It returns nil for the many side of an ordinary one-to-many join.
+func (s subject) faultyLookup(side joinselect.Side) (_ *observed.Repeats, why string) {
+	own, other := s.Side(side).Lookup, s.Side(side.Other()).Lookup
+	outnumbered := float64(other.Matched) >= outnumbers*float64(own.Matched)
+	merges := s.Use == observed.Merged
+	if own.Repeats == nil || merges && side == joinselect.Left || !merges && own.Totalled && !other.Totalled && own.Matched > other.Matched {
+		return nil, ""
+	}
+	r := own.Repeats()
+	if r == nil || r.Pairs == r.Rows {
+		return nil, ""
+	}
+	repeats, most := float64(r.Pairs)/float64(r.Rows), float64(mostRepeats)
+	if s.Use != observed.Summed {
+		most = mostCountedRepeats
+	}
+	// Groups that keep the matches apart, as in revenue by tag, show that they are meant, unless they are the exception to a key.
+	meant := func() bool { return (repeats >= nearlyUnique || s.Residual != "") && r.Apart != nil && r.Apart() }
+	switch {
+	case merges:
+		return r, "Delta fails a MERGE in which several source rows match one target row"
+	case repeats > mostRepeats:
+	case r.Copies != nil && r.Copies():
+		return r, "the rows that share a key are copies of one another"
+	case s.SelfJoin || repeats > most:
+	case outnumbered && !meant():
+		return r, "it is the smaller side, and the other repeats its keys too"
+	case side == s.joinedOn() && other.Totalled && !own.Totalled && repeats < nearlyUnique && other.Share >= 0.5 && !meant():
+		return r, "most rows have one match, and what is summed is in the other side"
+	}
+	return nil, ""
+}
+
+func (s subject) duplicatesIn(side joinselect.Side, r *observed.Repeats, why string) finding.Finding {
+	lookup, other := s.Side(side), s.Side(side.Other())
+	f := finding.Finding{
+		Code: finding.DuplicateKeys, Level: finding.Warning, Side: side,
+		Message:  fmt.Sprintf("%s repeats its keys, so rows of %s are %s more than once", lookup.Name, other.Name, s.Use),
+		Evidence: []string{fmt.Sprintf("%s rows come out as %s", observed.Spell(r.Rows), observed.Spell(r.Pairs))},
+		Figures:  map[string]float64{"matched_rows": float64(r.Rows), "rows": float64(r.Pairs)},
+		Fix:      "keep one row for each key in " + lookup.Name + ", or add the condition that picks one",
+	}
+	if r.Key != "" {
+		f.Figures["multiplied_rows"] = float64(r.Multiplied)
+		f.Evidence = append(f.Evidence, fmt.Sprintf("rows with several matches: %s; the key %s has %s", observed.Spell(r.Multiplied), r.Key, observed.Spell(r.Matches)))
+	}
+	f.Evidence = append(f.Evidence, why)
+	return f
+}

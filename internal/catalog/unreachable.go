@@ -9,17 +9,19 @@ import (
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
-	"github.com/tenon-sql/tenon/internal/data/reading"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
 // ErrNoRows says that a table can be planned with but not read. It comes only within a NoRowsError.
 var ErrNoRows = errors.New("only its columns and size are known, not its rows")
 
-// NoRowsError is ErrNoRows with the table's name.
-type NoRowsError struct{ Table string }
+// NoRowsError is ErrNoRows with the table's name, and the column's if that is all that its sample lacks.
+type NoRowsError struct{ Table, Column string }
 
 func (e NoRowsError) Error() string {
+	if e.Column != "" {
+		return fmt.Sprintf("the sample of %s has no column %s of the catalog file's type", e.Table, e.Column)
+	}
 	return fmt.Sprintf("cannot read the table %s: %v", e.Table, ErrNoRows)
 }
 
@@ -47,6 +49,8 @@ type Unreachable struct {
 	Caveat string
 	// Log, if it is set, is the version of a Delta table to which a dry run has added rows that were only guessed at.
 	Log Editable
+	// Sample is nil unless advise has some of the rows.
+	Sample *Sample
 
 	// opened is set for a partitioned table that has been opened, and picked for some partitions of one.
 	opened *openParts
@@ -185,13 +189,8 @@ func boundOf(text *string, t types.Type) types.Value {
 	return types.NullValue
 }
 
-// Scan implements Snapshot, and always fails with ErrNoRows.
-func (t *Unreachable) Scan(context.Context, reading.Request) (reading.Scan, error) {
-	return nil, t.NoRows()
-}
-
 // NoRows returns the error of a statement that needs the rows.
-func (t *Unreachable) NoRows() error { return NoRowsError{t.Name.String()} }
+func (t *Unreachable) NoRows() error { return NoRowsError{Table: t.Name.String()} }
 
 // PartitionFields returns the columns that partition the table.
 func (t *Unreachable) PartitionFields() []types.Field {

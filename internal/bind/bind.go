@@ -35,6 +35,8 @@ type Env struct {
 	Variables  Variables
 	// Cache may be nil.
 	Cache Cache
+	// Trace, unless it is nil, is filled in.
+	Trace *Trace
 }
 
 // Query binds a query. Its error is a *diag.Error.

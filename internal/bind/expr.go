@@ -20,6 +20,12 @@ func (b *binder) exprs(list []syntax.Expr, s *scope) ([]logical.Expr, error) {
 var unaryFunctions = map[string]string{"-": "negative", "+": "positive", "~": "~", "not": "not"}
 
 func (b *binder) expr(e syntax.Expr, s *scope) (logical.Expr, error) {
+	bound, err := b.untracedExpr(e, s)
+	b.env.Trace.expr(e, bound)
+	return bound, err
+}
+
+func (b *binder) untracedExpr(e syntax.Expr, s *scope) (logical.Expr, error) {
 	if err := b.spendExpressions(e, 1); err != nil {
 		return nil, err
 	}

@@ -48,6 +48,7 @@ func (b *binder) open(node syntax.Node, in enclosing) (*relation, error) {
 	siblings := b.inputs
 	b.inputs = nil
 	r, err := b.operator(node, in)
+	b.env.Trace.relation(node, r)
 	b.inputs = withLineage(siblings, node, r, b.inputs)
 	return r, err
 }

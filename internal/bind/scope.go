@@ -226,6 +226,7 @@ func (b *binder) name(name *syntax.Name, s *scope) (logical.Expr, error) {
 	case err != nil:
 		return nil, err
 	case ok:
+		b.env.Trace.name(name, found)
 		return b.fields(b.use(found.slot), found.fields, name)
 	case len(name.Parts) == 1 && bareFunction(name.Last()) != "":
 		b.bareCalls[name] = true
@@ -236,6 +237,7 @@ func (b *binder) name(name *syntax.Name, s *scope) (logical.Expr, error) {
 		if found, ok, err = b.find(name, s.outer); err != nil {
 			return nil, err
 		} else if ok {
+			b.env.Trace.name(name, found)
 			return b.fields(&logical.Outer{Column: b.use(found.slot)}, found.fields, name)
 		}
 	}

@@ -139,6 +139,7 @@ func (b *binder) selectItem(written syntax.SelectItem, s *scope) ([]*item, error
 		return []*item{named}, nil
 	}
 	n := named{name: b.columnName(written.Expr), value: value}
+	b.env.Trace.item(written.Expr, n.name)
 	if name, ok := written.Expr.(*syntax.Name); ok {
 		found, _, _ := b.find(name, s)
 		n.table = found.slot.table

@@ -21,7 +21,8 @@ type named struct {
 }
 
 // star lists what a * stands for.
-func (b *binder) star(star *syntax.Star, s *scope) ([]named, error) {
+func (b *binder) star(star *syntax.Star, s *scope) (columns []named, err error) {
+	defer func() { b.env.Trace.star(star, columns) }()
 	if star.Of != 0 {
 		return b.planStar(star, s)
 	}

@@ -65,8 +65,10 @@ func (p *parser) value() Expr { return p.exprAbove(precPredicate) }
 // exprAbove reads an expression whose operators bind more tightly than floor.
 func (p *parser) exprAbove(floor int) Expr {
 	defer p.descend()()
+	first := p.peek(0)
 	left := p.prefixed()
 	for {
+		p.cover(left, first)
 		if floor < precPredicate && p.seesPredicate() {
 			p.lengthen()
 			left = p.predicate(left)

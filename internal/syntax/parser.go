@@ -20,8 +20,9 @@ const (
 )
 
 // Parse reads one statement, as cut by Split. Its error is a *diag.Error.
-func Parse(source Source) (*Parsed, error) {
-	p := newParser(source)
+func Parse(source Source) (*Parsed, error) { return newParser(source).whole() }
+
+func (p *parser) whole() (*Parsed, error) {
 	p.parsed.Statement = p.statement()
 	for p.accept(";") {
 		continue
@@ -52,6 +53,7 @@ func parseAll[T any](dialect Dialect, text string, read func(*parser) T) (T, err
 // grammar's functions need no error paths: every loop stops by itself.
 type parser struct {
 	parsed  Parsed
+	layout  *Layout // nil unless it is asked for
 	text    string
 	dialect Dialect
 	tokens  []token

@@ -52,7 +52,9 @@ func (p *parser) query() *Query {
 
 func (p *parser) queryAfter(start Place, with []*CTE) *Query {
 	at := Tag{Place: start}
-	root := p.limits(at, p.windows(at, p.ordering(at, p.unions())))
+	unordered := p.unions()
+	root := p.limits(at, p.windows(at, p.ordering(at, unordered)))
+	p.extendBlock(unordered)
 	if p.sees("|>") {
 		p.unsupported("the pipe operator |>")
 	}

@@ -25,6 +25,7 @@ func (p *parser) commaJoin(left Node) Node {
 	if p.joined(join); p.dialect.JoinBeforeComma {
 		join.Right = p.relation(join.Right)
 	}
+	p.coverFrom(join, left)
 	return p.relation(join)
 }
 
@@ -62,6 +63,7 @@ func (p *parser) join(left Node) *Join {
 	case p.accept("USING"):
 		join.Using = parenList(p, p.ident)
 	}
+	p.coverFrom(join, left)
 	return join
 }
 
@@ -106,6 +108,13 @@ func canBeLateral(right Node, subquery bool) bool {
 }
 
 func (p *parser) relationPrimary() Node {
+	first := p.peek(0)
+	node := p.uncoveredRelation()
+	p.cover(node, first)
+	return node
+}
+
+func (p *parser) uncoveredRelation() Node {
 	defer p.descend()()
 	start := p.tag()
 	switch {
@@ -213,5 +222,6 @@ func (p *parser) lateralView(input Node) *LateralView {
 	if p.accept("AS") || p.peek(0).isName() && !p.startsClause() && !p.seesPivot() {
 		view.Columns = list(p, p.ident)
 	}
+	p.coverFrom(view, input)
 	return view
 }

@@ -22,7 +22,8 @@ func (p *parser) selectClause(from Node) Node {
 	items := list(p, p.selectItem)
 	p.selectLists--
 	text.From = p.selectInput(at, from)
-	node := p.selectRows(at, items, text.From)
+	rows := p.selectRows(at, items, text.From)
+	node := rows
 	if distinct {
 		node = &Distinct{Tag: at, Input: node}
 	}
@@ -32,6 +33,7 @@ func (p *parser) selectClause(from Node) Node {
 	if p.sees("QUALIFY") {
 		p.unsupported("QUALIFY")
 	}
+	p.coverBlock(text, items, rows, node)
 	return node
 }
 

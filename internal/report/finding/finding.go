@@ -46,6 +46,9 @@ type Finding struct {
 	// Fixed says that --fix deals with it, and Promise how Spark then plans the join.
 	Fixed   bool               `json:"fixed"`
 	Promise *explain.Selection `json:"promise,omitempty"`
+	// Under --rewrite, Rewrite is another form of the statement, or NoRewrite says why there is none.
+	Rewrite   *Rewrite `json:"rewrite,omitempty"`
+	NoRewrite string   `json:"no_rewrite,omitempty"`
 	// Subject says what the finding is about, in words that stay the same from run to run and hold no value from the rows.
 	// A finding in a script takes it from the SQL. One from an event log must bring it: say the job's name, its join's tables and the keys.
 	Subject string `json:"-"`
@@ -91,6 +94,8 @@ func (f Finding) Outcome() string {
 			text += ", building its " + f.Promise.Build + " side"
 		}
 		return text
+	case f.Fixed && f.Rewrite != nil:
+		return "--fix --rewrite applies the rewrite"
 	case f.Fixed:
 		return "--fix removes it"
 	}

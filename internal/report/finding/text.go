@@ -37,5 +37,5 @@ func (f Finding) writeTo(text *strings.Builder) {
 	if outcome := f.Outcome(); outcome != "" {
 		fmt.Fprintf(text, "       %s\n", outcome)
 	}
-	text.WriteString("\n")
+	text.WriteString(f.RewriteText() + "\n")
 }

@@ -23,6 +23,7 @@ type adviser struct {
 	fix            bool
 	each           bool
 	options        advise.Options
+	files          adviceFiles
 
 	report   *finding.Report
 	queries  []htmlreport.Query
@@ -37,12 +38,14 @@ func (a *app) adviseCommand() *cobra.Command {
 		Example: `  tenon advise -f examples/advice/skew.sql
   tenon advise -f examples/advice/broadcast-missed.sql --fix
   tenon advise --catalog tables.json -f jobs/ --fail-on warning
+  tenon advise --catalog tables.json -f jobs/ --baseline baseline.json --format sarif -o tenon.sarif
   tenon advise --data examples/shop -f examples/tour.sql --format html > advice.html`,
 		RunE: a.work(v.run, os.Interrupt),
 	}
 	v.flags.register(v.command)
+	v.files.register(v.command)
 	v.command.Flags().BoolVar(&v.each, "each", false, "take the arguments as files or folders, and each file as a job of its own")
-	choiceFlag(v.command, &v.format, "format", "how to print", "text", "json", "html")
+	choiceFlag(v.command, &v.format, "format", "how to print", "text", "json", "sarif", "html")
 	choiceFlag(v.command, &v.failOn, "fail-on", "exit with 1 on a finding of this level or above",
 		"never", string(finding.Info), string(finding.Warning), string(finding.Error))
 	v.command.Flags().BoolVar(&v.fix, "fix", false, "print the SQL with its hints put right, and not the findings")
@@ -50,17 +53,13 @@ func (a *app) adviseCommand() *cobra.Command {
 }
 
 func (v *adviser) run(ctx context.Context, args []string) error {
-	v.typed = map[string]string{}
-	if v.fix && v.format == "html" {
+	if v.fix && (v.format == "html" || v.format == "sarif") {
 		return usagef("--fix prints SQL, or with --format json adds it to the findings")
 	}
-	if err := v.examineAll(ctx, args); err != nil {
+	if err := v.throughGate(ctx, args, func() error { return v.examineAll(ctx, args) }); err != nil {
 		return err
 	}
-	if err := v.print(); err != nil {
-		return err
-	}
-	return v.conclude(v.format == "text" && !v.fix)
+	return v.conclude(v.format == "text" && !v.fix && !v.files.savesOutput())
 }
 
 func (v *adviser) examineAll(ctx context.Context, args []string) error {
@@ -86,13 +85,16 @@ func (v *adviser) conclude(countShown bool) error {
 		failure = errReported
 	}
 	if !countShown {
+		if v.report.Accepted != (finding.Accepted{}) {
+			v.console.Say(v.report.Accepted.String())
+		}
 		v.console.Say(v.report.Checked.String())
 	}
 	return failure
 }
 
 func (v *adviser) failure() error {
-	if n := v.report.CountFrom(finding.Level(v.failOn)); n > 0 && v.failOn != "never" {
+	if n := v.report.CountFrom(finding.Level(v.failOn)); n > 0 && v.failOn != "never" && v.files.newBaseline == "" {
 		return fmt.Errorf("findings of the level %s or above: %d", v.failOn, n)
 	}
 	return nil

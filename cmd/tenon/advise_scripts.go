@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/report/htmlreport"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/table/storage"
@@ -54,7 +55,7 @@ func (v *adviser) examineJobs(ctx context.Context, roots []string) error {
 func scriptsIn(roots []string) (paths []string, err error) {
 	listed := map[string]bool{}
 	list := func(path string) {
-		if whole := storage.Absolute(path); !listed[whole] {
+		if whole := storage.Resolved(path); !listed[whole] {
 			paths, listed[whole] = append(paths, path), true
 		}
 	}
@@ -80,6 +81,7 @@ func scriptsIn(roots []string) (paths []string, err error) {
 func (v *adviser) examine(ctx context.Context, scripts ...script) error {
 	defer v.console.StopProgress()
 	var name string
+	v.options.Sift = func(advice *finding.Advice) { v.report.Sift(name, advice) }
 	visit := func(st *session.Statement) error {
 		v.console.StartProgress()
 		advice, plan, err := st.Advise(ctx, v.options)

@@ -20,8 +20,8 @@ func (p *parser) from() Node {
 // commaJoin reads ", b JOIN c". As in Spark, the comma binds as tightly as
 // JOIN, so that is (a, b) JOIN c and its condition may name a. The standard has a, (b JOIN c).
 func (p *parser) commaJoin(left Node) Node {
-	join := p.newJoin(left)
 	p.take()
+	join := p.newJoin(left) // at the table, as the comma may end the line before
 	if p.joined(join); p.dialect.JoinBeforeComma {
 		join.Right = p.relation(join.Right)
 	}

@@ -47,6 +47,8 @@ type Query struct {
 type Options struct {
 	// Floors are check.DefaultFloors if nil. Tests lower them, to see each level on few rows.
 	Floors *check.Floors
+	// Sift, unless it is nil, takes out the findings that are accepted, once they have their places and before any is mended.
+	Sift func(*finding.Advice)
 }
 
 // examination is the work on one query.
@@ -79,16 +81,19 @@ func Examine(q *Query) (*finding.Advice, error) {
 	if err := cmp.Or(e.err, e.forecast.err); err != nil {
 		return nil, err
 	}
+	for i := range advice.Findings {
+		f := &advice.Findings[i]
+		f.Pos = q.orStart(f.Pos)
+		f.Place, f.Excerpt = q.place(f.Pos), f.Pos.Excerpt(q.Script)
+	}
+	if q.Sift != nil {
+		q.Sift(advice)
+	}
 	fixer := newFixer(q, e.joins)
 	fixer.fix(advice.Findings)
 	advice.Edits = fixer.edits(fixer.accepted)
 	for i, join := range joinsOf(fixer.plan) {
 		advice.Joins[i].AfterFix = strategyOf(join)
-	}
-	for i := range advice.Findings {
-		f := &advice.Findings[i]
-		f.Pos = q.orStart(f.Pos)
-		f.Place, f.Excerpt = q.place(f.Pos), f.Pos.Excerpt(q.Script)
 	}
 	advice.Findings, advice.Notes = withoutRepeats(advice.Findings), e.notes
 	return advice, nil

@@ -15,11 +15,14 @@ type Report struct {
 	Notes    []string  `json:"notes,omitempty"`
 	Queries  []Query   `json:"queries"`
 	Checked  Checked   `json:"checked"`
+	Accepted Accepted  `json:"accepted"`
 	FixedSQL string    `json:"fixed_sql,omitempty"`
 	// Diff stands in for FixedSQL where there may be several files.
 	Diff *string `json:"diff,omitempty"`
 	// Edits has those of each file.
 	Edits map[string][]Edit `json:"-"`
+	// Sift, unless it is nil, may take findings out of the advice that is added.
+	Sift func(file string, advice *Advice) `json:"-"`
 }
 
 // Advice is all that was found out about one query.
@@ -74,6 +77,9 @@ func NewReport() *Report {
 
 // Add takes the advice on a query of a file, whose name may be empty.
 func (r *Report) Add(file string, advice *Advice) {
+	if r.Sift != nil {
+		r.Sift(file, advice)
+	}
 	for _, finding := range advice.Findings {
 		finding.File = file
 		r.Findings = append(r.Findings, finding)

@@ -20,6 +20,9 @@ func (r *Report) WriteText(w io.Writer) error {
 	} else {
 		text.WriteString(counted(len(r.Findings), "finding") + ".\n")
 	}
+	if r.Accepted != (Accepted{}) {
+		fmt.Fprintln(&text, r.Accepted)
+	}
 	fmt.Fprintln(&text, r.Checked)
 	_, err := io.WriteString(w, text.String())
 	return err

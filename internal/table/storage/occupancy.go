@@ -64,7 +64,7 @@ func Canonical(path string) string {
 	if IsRemote(path) {
 		return strings.Replace(path, "s3a://", "s3://", 1)
 	}
-	return filepath.ToSlash(resolve(path))
+	return filepath.ToSlash(Resolved(path))
 }
 
 // Has reports whether there is anything at a path, or anything that it matches.

@@ -89,7 +89,7 @@ func withoutLinks(path string) string {
 		return path
 	}
 	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
-		return resolve(path)
+		return Resolved(path)
 	}
 	return filepath.Join(withoutLinks(parent), filepath.Base(path))
 }

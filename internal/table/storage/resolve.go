@@ -17,7 +17,7 @@ func Absolute(path string) string {
 	parts := strings.Split(filepath.ToSlash(local), "/")
 	for i, part := range slices.Backward(parts) {
 		if part == ".." {
-			return filepath.Join(resolve(strings.Join(parts[:i+1], "/")), filepath.Join(parts[i+1:]...))
+			return filepath.Join(Resolved(strings.Join(parts[:i+1], "/")), filepath.Join(parts[i+1:]...))
 		}
 	}
 	if absolute, err := filepath.Abs(local); err == nil {
@@ -26,8 +26,8 @@ func Absolute(path string) string {
 	return path
 }
 
-// resolve returns the absolute path without links that the system means by a local one, which need not exist.
-func resolve(path string) string {
+// Resolved returns the absolute path without links that the system means by a local one, which need not exist.
+func Resolved(path string) string {
 	if working, err := os.Getwd(); err == nil && !filepath.IsAbs(path) {
 		path = working + string(filepath.Separator) + path
 	}

@@ -81,7 +81,7 @@ func (s *Site) Inside(path string) (below string, ok bool) {
 	if below, ok = pathBelow(s.root, filepath.Clean(path)); ok {
 		return below, true
 	}
-	return pathBelow(resolve(s.root), resolve(path))
+	return pathBelow(Resolved(s.root), Resolved(path))
 }
 
 // At undoes Inside. It refuses a way that leads out of the site.

@@ -22,5 +22,5 @@ func isUsersOwn(fs.FileInfo) bool { return true }
 
 func volumeOf(path string) (volume, error) {
 	_, err := os.Stat(path)
-	return volume{drive: strings.ToLower(filepath.VolumeName(resolve(path)))}, err
+	return volume{drive: strings.ToLower(filepath.VolumeName(Resolved(path)))}, err
 }

@@ -121,7 +121,7 @@ func foldersAround(path string) (folders []string) {
 	if err != nil || path == Stdin {
 		return nil
 	}
-	for _, folder := range []string{Absolute(local), resolve(local)} {
+	for _, folder := range []string{Absolute(local), Resolved(local)} {
 		for ; !slices.Contains(folders, folder); folder = filepath.Dir(folder) {
 			folders = append(folders, folder)
 		}
@@ -178,7 +178,7 @@ func localLogBelow(ctx context.Context, folder string, except ownedLogs) (found 
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 		return nil, nil
 	}
-	err = filepath.WalkDir(resolve(folder), func(path string, entry fs.DirEntry, err error) error {
+	err = filepath.WalkDir(Resolved(folder), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
 			return err
 		}

@@ -163,7 +163,7 @@ func destination(path string) (string, fs.FileInfo, error) {
 	if err != nil {
 		return "", nil, err
 	}
-	path = resolve(path)
+	path = Resolved(path)
 	existing, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return path, nil, nil

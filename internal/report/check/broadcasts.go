@@ -53,7 +53,7 @@ func underestimatedBroadcast(s subject) []finding.Finding {
 		return nil
 	}
 	f.Fix, f.Remedy = s.unbroadcast(side)
-	return s.weighed(f, s.bytesCost(observed.Count(bytes)))
+	return s.weighed(f, s.broadcastCost(bytes))
 }
 
 func (s subject) unbroadcast(side joinselect.Side) (string, finding.Remedy) {

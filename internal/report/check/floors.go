@@ -14,12 +14,14 @@ type Floors struct {
 	Pairs float64
 	// Rows are those that a join yields, or that one task gets.
 	Rows float64
-	// Bytes are those that are broadcast, or shuffled or read for nothing.
+	// Bytes are those that one task gets, or that are shuffled or read for nothing.
 	Bytes float64
+	// Broadcast is the size in memory of a side that is broadcast: a fifth of a default driver's.
+	Broadcast float64
 }
 
 // DefaultFloors are each about a second of one of Spark's cores.
-var DefaultFloors = Floors{Pairs: 1e8, Rows: 1e6, Bytes: 128 << 20}
+var DefaultFloors = Floors{Pairs: 1e8, Rows: 1e6, Bytes: 128 << 20, Broadcast: 200 << 20}
 
 // cost is what a finding is weighed by.
 type cost struct {
@@ -38,6 +40,10 @@ func (s subject) rowsCost(rows observed.Amount) cost {
 
 func (s subject) bytesCost(bytes observed.Amount) cost {
 	return cost{bytes.N, s.floors.Bytes, bytesize.Format(int64(s.floors.Bytes))}
+}
+
+func (s subject) broadcastCost(bytes float64) cost {
+	return cost{bytes, s.floors.Broadcast, bytesize.Format(int64(s.floors.Broadcast))}
 }
 
 func (c cost) isSmall() bool { return c.amount < c.floor }

@@ -63,7 +63,7 @@ func codecOf(in *source, name string) codec {
 		}
 	}
 	for _, c := range codecs {
-		if strings.Contains(name, c.suffix) && !bytes.Contains(start, []byte(`{"`)) {
+		if strings.Contains(name, c.suffix) && !bytes.HasPrefix(trimmed(start), []byte("{")) {
 			return c.start()
 		}
 	}
@@ -156,7 +156,7 @@ func skipToMark(in *source, mark string) {
 			in.skip(at)
 			return
 		}
-		if in.end != nil && len(ahead) < plainBytes {
+		if len(ahead) < plainBytes {
 			in.skip(len(ahead))
 			return
 		}

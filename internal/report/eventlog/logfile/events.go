@@ -1,6 +1,7 @@
 package logfile
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 )
@@ -75,17 +76,15 @@ func (r relay) run(ctx context.Context, p part, out sink) error {
 		from.full <- piece{text: from.filling}
 	}()
 	for next := range from.full {
-		if visitErr == nil {
-			if visitErr = next.deliver(out); visitErr != nil {
-				cancel()
-			}
+		if visitErr = cmp.Or(visitErr, ctx.Err()); visitErr == nil {
+			visitErr = next.deliver(out)
+		}
+		if visitErr != nil {
+			cancel()
 		}
 		r.free <- next.text[:0]
 	}
-	if visitErr != nil {
-		return visitErr
-	}
-	return decodeErr
+	return cmp.Or(visitErr, decodeErr)
 }
 
 func (p piece) deliver(out sink) error {

@@ -2,6 +2,7 @@ package logfile
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -103,13 +104,7 @@ func (p part) decode(ctx context.Context, limit int64, out sink) error {
 	} else {
 		err = decodeFile(ctx, in, p.base(), out)
 	}
-	closeErr := file.handle.Close()
-	for _, failure := range []error{file.failure, err} {
-		if failure != nil {
-			return failure
-		}
-	}
-	return closeErr
+	return cmp.Or(file.failure, err, file.handle.Close())
 }
 
 func (p part) decodeWhole(ctx context.Context, out sink) error {

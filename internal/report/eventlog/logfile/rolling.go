@@ -14,7 +14,10 @@ const (
 	statusPrefix = "appstatus_"
 )
 
-// Spark leaves no dot in the name of an application. A file that ends in .compact.inprogress is a compaction under way.
+// copyName matches a part with some other suffix, such as a compaction under way.
+var copyName = lazyregexp.New(`^events_\d+_([^.]+)\.`)
+
+// Spark leaves no dot in the name of an application.
 var eventsName = lazyregexp.New(`^events_(\d{1,18})_([^.]+)(?:\.(?:zstd|lz4|snappy|lzf))?(\.compact)?(?:\.gz)?$`)
 
 // application tells apart the rolling logs whose files were copied into one folder.
@@ -64,13 +67,14 @@ func (r rollingLogs) vouchesFor(p part) bool {
 	return ok && (hasStatus || file.hasSparksFolder())
 }
 
-// add reports whether a file belongs to a rolling log. In Spark's folder, any other is a leftover copy of its events.
+// add reports whether a file belongs to a rolling log, as a part or as a leftover copy of one.
 func (r rollingLogs) add(p part) bool {
-	file, ok := parseEventsName(p)
-	if ok {
+	if file, ok := parseEventsName(p); ok {
 		r.files[file.application] = append(r.files[file.application], file)
+		return true
 	}
-	return ok || p.file.Below != "" && application{folder: p.folder()}.hasSparksFolder() && strings.HasPrefix(p.base(), "events_")
+	match := copyName().FindStringSubmatch(p.base())
+	return match != nil && r.files[application{p.folder(), match[1]}] != nil
 }
 
 func (r rollingLogs) logs() []Log {

@@ -20,13 +20,13 @@ type source struct {
 
 func newSource(reader *bufio.Reader) *source { return &source{reader: reader} }
 
-// peek returns the next n bytes, or as many as there are.
+// peek returns the next n bytes, or as many as there are or as the buffer holds.
 func (s *source) peek(n int) []byte {
 	if s.end != nil {
 		n = min(n, s.reader.Buffered())
 	}
-	ahead, err := s.reader.Peek(n)
-	if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+	ahead, err := s.reader.Peek(min(n, s.reader.Size()))
+	if err != nil {
 		s.end = err
 	}
 	return ahead

@@ -24,6 +24,7 @@ type adviser struct {
 	each           bool
 	options        advise.Options
 	files          adviceFiles
+	eventLogs      []string
 
 	report   *finding.Report
 	queries  []htmlreport.Query
@@ -33,12 +34,13 @@ type adviser struct {
 func (a *app) adviseCommand() *cobra.Command {
 	v := &adviser{app: a, report: finding.NewReport()}
 	v.command = &cobra.Command{
-		Use:   "advise [SQL | -f FILE | -f FOLDER | -f - | --each FILE...]",
+		Use:   "advise [SQL | -f FILE | -f FOLDER | -f - | --each FILE... | --event-log PATH]",
 		Short: "Say what will go wrong with these joins in Spark, and how to fix it",
 		Example: `  tenon advise -f examples/advice/skew.sql
   tenon advise -f examples/advice/broadcast-missed.sql --fix
   tenon advise --catalog tables.json -f jobs/ --fail-on warning
   tenon advise --catalog tables.json -f jobs/ --baseline baseline.json --format sarif -o tenon.sarif
+  tenon advise --event-log s3://logs/spark-events/ --fail-on warning
   tenon advise --data examples/shop -f examples/tour.sql --format html > advice.html`,
 		RunE: a.work(v.run, os.Interrupt),
 	}
@@ -46,6 +48,7 @@ func (a *app) adviseCommand() *cobra.Command {
 	v.files.register(v.command)
 	v.command.Flags().BoolVar(&v.each, "each", false, "take the arguments as files or folders, and each file as a job of its own")
 	choiceFlag(v.command, &v.format, "format", "how to print", "text", "json", "sarif", "html")
+	v.command.Flags().Var(eachInto(&v.eventLogs, "PATH", nonEmpty), "event-log", "examine the jobs in Spark's event log at `PATH`, or in a folder of them; may be repeated")
 	choiceFlag(v.command, &v.failOn, "fail-on", "exit with 1 on a finding of this level or above",
 		"never", string(finding.Info), string(finding.Warning), string(finding.Error))
 	v.command.Flags().BoolVar(&v.fix, "fix", false, "print the SQL with its hints put right, and not the findings")
@@ -53,6 +56,9 @@ func (a *app) adviseCommand() *cobra.Command {
 }
 
 func (v *adviser) run(ctx context.Context, args []string) error {
+	if err := v.checkLogFlags(args); err != nil {
+		return err
+	}
 	if v.fix && (v.format == "html" || v.format == "sarif") {
 		return usagef("--fix prints SQL, or with --format json adds it to the findings")
 	}
@@ -65,6 +71,8 @@ func (v *adviser) run(ctx context.Context, args []string) error {
 func (v *adviser) examineAll(ctx context.Context, args []string) error {
 	files := v.flags.files
 	switch {
+	case len(v.eventLogs) > 0:
+		return v.examineLogs(ctx)
 	case v.each && (len(args) == 0 || len(files)+len(v.flags.inline) > 0 || slices.Contains(args, storage.Stdin)):
 		return usagef("--each takes files and folders as its arguments, and no other SQL")
 	case v.each:

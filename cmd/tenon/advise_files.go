@@ -115,7 +115,7 @@ func (v *adviser) checkTargets(args []string) error {
 		scripts = args
 	}
 	others := slices.Concat(v.flags.initFiles, v.flags.catalogs, v.flags.propertiesFiles)
-	data := slices.Clone(v.flags.folders)
+	data := slices.Concat(v.flags.folders, v.eventLogs)
 	for _, table := range v.flags.tables {
 		data = append(data, table.files.Path)
 	}

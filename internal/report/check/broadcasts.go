@@ -52,8 +52,23 @@ func underestimatedBroadcast(s subject) []finding.Finding {
 	default:
 		return nil
 	}
+	if s.Ran {
+		s.withoutEstimate(&f, bytes, estimate)
+	}
 	f.Fix, f.Remedy = s.unbroadcast(side)
 	return s.weighed(f, s.broadcastCost(bytes))
+}
+
+// withoutEstimate words a finding from an event log, which lacks Spark's estimate. The size of the side's files stands in for it, or else the threshold.
+func (s subject) withoutEstimate(f *finding.Finding, bytes, standIn float64) {
+	measure := "the threshold"
+	if _, ok := f.Figures["estimated_bytes"]; ok {
+		delete(f.Figures, "estimated_bytes")
+		measure, f.Figures["file_bytes"], f.Evidence[0] = "the size of its files", standIn, "its files have "+bytesize.Format(int64(standIn))
+	}
+	if f.Level != finding.Error {
+		f.Message = fmt.Sprintf("Spark broadcasts %s, which is %s times %s", s.Side(f.Side).Name, observed.Spell(bytes/max(standIn, 1)), measure)
+	}
 }
 
 func (s subject) unbroadcast(side joinselect.Side) (string, finding.Remedy) {
@@ -64,6 +79,8 @@ func (s subject) unbroadcast(side joinselect.Side) (string, finding.Remedy) {
 		return "give the join an equality, so that it can be shuffled", finding.Remedy{}
 	case s.Hint != nil:
 		return "remove " + s.Hint.Text + ", and ask for MERGE if the estimate is under the threshold", finding.Remedy{Drop: s.Hint.Pos, Add: joinselect.Merge, Side: side}
+	case s.Ran:
+		return "remove any BROADCAST hint on it; if it has none, ask for a sort merge join with a MERGE hint", finding.Remedy{}
 	case !s.Settings.Features().StrategyHints:
 		return "set spark.sql.autoBroadcastJoinThreshold under the estimate, or raise spark.sql.sources.fileCompressionFactor", finding.Remedy{}
 	}

@@ -26,6 +26,9 @@ func keyCasts(s subject) (findings []finding.Finding) {
 				found = newCastFinding(operand, key[1-i])
 			}
 			found.Evidence = append(found.Evidence, fmt.Sprintf("Spark casts %s to %s, %s", operand.Text, cast.To, riskTexts[observed.RiskOf(operand.Type, cast.To)]))
+			if cast.MayBeWritten {
+				found.Level, found.Evidence = finding.Info, append(found.Evidence, "the job may ask for this cast itself, which its plan does not show")
+			}
 			if cast.Merged > 0 {
 				found.Level, found.Figures = finding.Error, map[string]float64{"merged_keys": float64(cast.Merged)}
 				found.Evidence = append(found.Evidence, fmt.Sprintf("%s and %s become one key (keys merged like that: %s)", cast.First, cast.Second, observed.Spell(cast.Merged)))

@@ -82,7 +82,11 @@ func (s subject) skewOf(side joinselect.Side) finding.Finding {
 func describeSkew(side *observed.Side) (message string, evidence []string) {
 	if len(side.HotKeys) == 0 {
 		message = fmt.Sprintf("one task gets %s of the rows of %s", percent(side.Tasks.Most.N, side.Rows.N), side.Name)
-		return message, append([]string{fmt.Sprintf("it has %s rows, and the median task %s", side.Tasks.Most, side.Tasks.Usual)}, side.Tasks.Evidence...)
+		usual := "the median task"
+		if side.Tasks.Merged {
+			usual = "a usual partition"
+		}
+		return message, append([]string{fmt.Sprintf("it has %s rows, and %s %s", side.Tasks.Most, usual, side.Tasks.Usual)}, side.Tasks.Evidence...)
 	}
 	var keys []string
 	for _, key := range side.HotKeys {

@@ -74,13 +74,20 @@ type Remedy struct {
 // Place is a position in a file, counted from 1.
 type Place struct {
 	File   string `json:"file,omitempty"`
-	Line   int    `json:"line"`
-	Column int    `json:"column"`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
+	// Execution stands in for the line in an event log.
+	Execution *Execution `json:"execution,omitempty"`
 }
 
 func (p Place) String() string {
-	if p.File == "" {
+	switch {
+	case p.Execution != nil:
+		return fmt.Sprintf("%s: %s", p.File, p.Execution)
+	case p.File == "":
 		return fmt.Sprintf("line %d, column %d", p.Line, p.Column)
+	case p.Line == 0:
+		return p.File
 	}
 	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
 }

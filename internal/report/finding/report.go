@@ -17,6 +17,8 @@ type Report struct {
 	Checked  Checked   `json:"checked"`
 	Accepted Accepted  `json:"accepted"`
 	FixedSQL string    `json:"fixed_sql,omitempty"`
+	// Runs are the joins of event logs, which have no Queries. Findings count into this list.
+	Runs []*Run `json:"joins,omitzero"`
 	// Diff stands in for FixedSQL where there may be several files.
 	Diff *string `json:"diff,omitempty"`
 	// Edits has those of each file.

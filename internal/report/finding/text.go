@@ -12,6 +12,7 @@ func (r *Report) WriteText(w io.Writer) error {
 	for _, f := range r.Findings {
 		f.writeTo(&text)
 	}
+	r.writeRuns(&text)
 	for _, note := range r.Notes {
 		fmt.Fprintf(&text, "note: %s\n", note)
 	}

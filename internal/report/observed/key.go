@@ -23,6 +23,8 @@ type Cast struct {
 	Pos diag.Pos
 	// Written says that the user asked for it.
 	Written bool
+	// MayBeWritten says that there is no telling, as in an event log.
+	MayBeWritten bool
 	// Merged counts the keys that different values become. First and Second are two values of one.
 	Merged        int64
 	First, Second string

@@ -48,6 +48,8 @@ type Nulls struct {
 type Tasks struct {
 	// Most is the rows of the fullest task, and Usual those of the median one.
 	Most, Usual Amount
+	// Merged says that each task has several partitions. Then Usual is the rows of one partition.
+	Merged bool
 	// Sizes gives the compressed bytes.
 	Sizes func() (Partitions, error)
 	// Evidence is whatever else shows how uneven they are.

@@ -67,6 +67,9 @@ func newRule(code finding.Code) rule {
 // describe starts with a sentence that can stand alone, as a viewer may show no more.
 func describe(f finding.Finding) string {
 	lines := []string{strings.TrimSuffix(f.Message, ".") + "."}
+	if f.Execution != nil {
+		lines = append(lines, "- in "+f.Execution.String())
+	}
 	for _, fact := range f.Evidence {
 		lines = append(lines, "- "+fact)
 	}

@@ -52,6 +52,7 @@ func (a *app) adviseCommand() *cobra.Command {
 	choiceFlag(v.command, &v.failOn, "fail-on", "exit with 1 on a finding of this level or above",
 		"never", string(finding.Info), string(finding.Warning), string(finding.Error))
 	v.command.Flags().BoolVar(&v.fix, "fix", false, "print the SQL with its hints put right, and not the findings")
+	v.command.Flags().BoolVar(&v.options.Rewrite, "rewrite", false, "add SQL for what no hint mends, once both forms have been run; with --fix, apply it")
 	return v.command
 }
 

@@ -46,7 +46,7 @@ func (v *adviser) printsSQL() bool { return v.fix && v.format == "text" }
 func (v *adviser) printSQL() error {
 	for _, f := range v.report.Findings {
 		if !f.Fixed {
-			v.note(fmt.Sprintf("%s: no hint mends [%s] %s", f.Place, f.Code, f.Message))
+			v.note(fmt.Sprintf("%s: no hint mends [%s] %s", f.Place, f.Code, f.Message) + strings.TrimRight("\n"+f.RewriteText(), "\n"))
 		}
 	}
 	for _, note := range v.report.Notes {

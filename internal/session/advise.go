@@ -51,6 +51,9 @@ func (st *Statement) Advise(ctx context.Context, options advise.Options) (advice
 		if err != nil {
 			return err
 		}
+		if options.Rewrite {
+			return st.offerRewrites(ctx, options, plan, advice)
+		}
 		for i, edit := range advice.Edits {
 			advice.Edits[i].Span, _ = st.typedSpan(edit.Span)
 		}

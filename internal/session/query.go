@@ -32,6 +32,7 @@ func (st *Statement) Env(ctx context.Context) bind.Env {
 		Named:      st.parameters.named,
 		Variables:  st.variables,
 		Cache:      st.newCacheView(),
+		Trace:      st.trace,
 	}
 }
 

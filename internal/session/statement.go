@@ -28,6 +28,10 @@ type Statement struct {
 
 	// typed is the text with only its ${name} replaced.
 	typed string
+	// typedScript is the whole script, with nothing replaced.
+	typedScript string
+	// trace, unless it is nil, is told what the statement is bound to.
+	trace *bind.Trace
 	// replacements has those of each rewriting of the text, in turn.
 	replacements [][]replacement
 	// emptyVariables holds the offsets in Script at which a variable, or one in its value, was empty.
@@ -53,7 +57,7 @@ func (s *Session) Statements(script string, args ...any) iter.Seq[*Statement] {
 		unused, invalid := newParameters(args)
 		sources := syntax.Split(script)
 		for i, source := range sources {
-			st := &Statement{Script: script, Source: source, Last: i == len(sources)-1, session: s, settings: s.currentSettings()}
+			st := &Statement{Script: script, typedScript: script, Source: source, Last: i == len(sources)-1, session: s, settings: s.currentSettings()}
 			st.original, st.variables, st.Source.Dialect = st, s.currentVariables(), syntax.DialectOf(st.Settings())
 			st.argumentError = cmp.Or(exec.Guard(st.substituteAll), invalid, st.take(&unused))
 			st.typed = st.Source.Text

@@ -49,6 +49,8 @@ type Options struct {
 	Floors *check.Floors
 	// Sift, unless it is nil, takes out the findings that are accepted, once they have their places and before any is mended.
 	Sift func(*finding.Advice)
+	// Rewrite asks for other forms of the statement, which package rewrite makes.
+	Rewrite bool
 }
 
 // examination is the work on one query.
@@ -86,7 +88,7 @@ func Examine(q *Query) (*finding.Advice, error) {
 		f.Pos = q.orStart(f.Pos)
 		f.Place, f.Excerpt = q.place(f.Pos), f.Pos.Excerpt(q.Script)
 	}
-	if q.Sift != nil {
+	if advice.Unsifted = slices.Clone(advice.Findings); q.Sift != nil {
 		q.Sift(advice)
 	}
 	fixer := newFixer(q, e.joins)

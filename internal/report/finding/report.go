@@ -31,6 +31,8 @@ type Report struct {
 type Advice struct {
 	Query
 	Findings []Finding
+	// Unsifted has the findings as they were found, with those that the user has accepted.
+	Unsifted []Finding
 	// Notes say what could not be measured.
 	Notes []string
 	// Edits fix what hints can fix. They are in order and do not overlap.

@@ -118,15 +118,16 @@ func (g *Gate) ignores(c *candidate) bool {
 }
 
 func (g *Gate) subjectOf(c *candidate) string {
-	at := *cmp.Or(c.join, &c.Place)
-	switch s := g.script(at.File); {
-	case s == nil:
+	gist := func(at finding.Place, of func(s *outline.Script, line, column int) string) string {
+		if s := g.script(at.File); s != nil {
+			return of(s.Script, at.Line, at.Column)
+		}
 		return ""
-	case c.join != nil:
-		return s.JoinGist(at.Line, at.Column)
-	default:
-		return s.Gist(at.Line, at.Column)
 	}
+	if c.join == nil {
+		return gist(c.Place, (*outline.Script).Gist)
+	}
+	return strings.TrimSpace(gist(*c.join, (*outline.Script).JoinGist) + " " + gist(c.Place, (*outline.Script).TermGist))
 }
 
 // Close tells the report how many findings were accepted, and of the comments and the baseline's entries that did nothing.

@@ -21,6 +21,14 @@ func (s *Script) JoinGist(line, column int) string {
 	return s.gist(c.block.relation, c)
 }
 
+// TermGist is that of the term of a WHERE at a place, or empty if there is none or it holds a subquery.
+func (s *Script) TermGist(line, column int) string {
+	if c := s.At(line, column); c != nil && c.kind == term && !c.makesJoin() {
+		return s.gist(c)
+	}
+	return ""
+}
+
 // Gist is that of the hint at a place, or else of what the statement there reads and writes.
 func (s *Script) Gist(line, column int) string {
 	at := s.tokenAt(line, column)
@@ -75,8 +83,9 @@ func (s *Script) gist(clauses ...*Clause) string {
 
 var (
 	literal = lazyregexp.New(`^(R?['"]|\.?[0-9][0-9.]*(E[-+]?[0-9]+)?(BD|[DFLSY])?$)`)
-	// unsaid are optional, or say only where in a list a clause stands.
-	unsaid = []string{"(", ")", ",", "AS", "INNER", "OUTER", "SELECT", "WHERE", "AND", "OR", "$", "{", "}"}
+	unsaid  = []string{"(", ")", ",", "AS", "INNER", "OUTER", "$", "{", "}"}
+	// openers say only where in a list a clause stands.
+	openers = []string{"SELECT", "WHERE", "AND", "OR"}
 )
 
 func (s *Script) spell(tokens []int) string {
@@ -85,7 +94,7 @@ func (s *Script) spell(tokens []int) string {
 	for _, i := range tokens {
 		word := s.tokens[i].key
 		switch {
-		case slices.Contains(unsaid, word):
+		case slices.Contains(unsaid, word), slices.Contains(openers, word) && s.tokens[i].clause.tokens[0] == i:
 			continue
 		case literal().MatchString(word):
 			word = "?"

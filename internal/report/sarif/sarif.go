@@ -31,7 +31,7 @@ var levels = map[finding.Level]string{finding.Info: "note", finding.Warning: "wa
 func Write(w io.Writer, report *finding.Report, options Options) error {
 	codes := slices.Sorted(maps.Keys(finding.Summaries))
 	r := run{
-		Tool:       tool{driver{Name: "Tenon", Version: options.Version}},
+		Tool:       tool{driver{Name: "Tenon", Version: strings.TrimPrefix(options.Version, "v")}},
 		ColumnKind: "unicodeCodePoints", Results: []result{}, Invocations: []invocation{{Successful: true}},
 		Properties: runProperties{report.Checked, report.Accepted},
 	}

@@ -16,10 +16,10 @@ import (
 type Script struct {
 	text   string
 	tokens []token
-	// lines has the offset at which each starts.
-	lines []int
-	// reaches remembers what lies on a line, by the first token there, as a line may have many comments.
-	reaches map[int]*Reach
+	// lines has the offset at which each starts, and blankLines those of the blank ones.
+	lines, blankLines []int
+	// reaches remembers what a statement has on a line, as that may have many comments.
+	reaches map[statementLine]*Reach
 }
 
 type token struct {
@@ -75,9 +75,12 @@ func (c *Clause) makesJoin() bool {
 
 // New outlines a text.
 func New(text string) *Script {
-	s := &Script{text: text, lines: []int{0}, reaches: map[int]*Reach{}}
+	s := &Script{text: text, lines: []int{0}, reaches: map[statementLine]*Reach{}}
 	for i := range len(text) {
 		if text[i] == '\n' {
+			if start := s.lines[len(s.lines)-1]; strings.TrimSpace(text[start:i]) == "" {
+				s.blankLines = append(s.blankLines, start)
+			}
 			s.lines = append(s.lines, i+1)
 		}
 	}

@@ -1,7 +1,7 @@
 package outline
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -41,7 +41,7 @@ func (s *Script) ReachOf(comment syntax.Span) *Reach {
 		return &Reach{Statement: following, Whole: true}
 	case s.FollowsCode(comment):
 		return s.reachBack(next - 1)
-	case following == nil || hasBlankLine(s.text[comment.End:s.tokens[next].Start]):
+	case following == nil || s.hasBlankLine(comment.End, s.tokens[next].Start):
 		return &Reach{Statement: following}
 	case opens:
 		return &Reach{Statement: following, Whole: true}
@@ -66,11 +66,16 @@ func (s *Script) reachBack(at int) *Reach {
 	return &Reach{Statement: s.tokens[at].clause.Statement, Whole: true}
 }
 
+type statementLine struct {
+	*Statement
+	line int
+}
+
 // reachOfLine gathers the clauses of a token's statement that lie on a line.
 func (s *Script) reachOfLine(at, line int) *Reach {
 	statement := s.tokens[at].clause.Statement
 	first := max(statement.first, min(at, s.tokenFrom(s.lines[line-1])))
-	if known := s.reaches[first]; known != nil {
+	if known := s.reaches[statementLine{statement, line}]; known != nil {
 		return known
 	}
 	r := &Reach{Statement: statement, clauses: map[*Clause]bool{}, joined: map[*block]bool{}}
@@ -86,16 +91,11 @@ func (s *Script) reachOfLine(at, line int) *Reach {
 	for c := s.tokens[at].clause; len(r.joined) == 0 && !c.block.hasJoin && c.block.parent != nil; c = c.block.parent {
 		add(c.block.parent)
 	}
-	s.reaches[first] = r
+	s.reaches[statementLine{statement, line}] = r
 	return r
 }
 
-func hasBlankLine(between string) bool {
-	_, rest, _ := strings.Cut(between, "\n")
-	for line := range strings.Lines(rest) {
-		if strings.HasSuffix(line, "\n") && strings.TrimSpace(line) == "" {
-			return true
-		}
-	}
-	return false
+func (s *Script) hasBlankLine(from, to int) bool {
+	next, _ := slices.BinarySearch(s.blankLines, from)
+	return next < len(s.blankLines) && s.blankLines[next] < to
 }

@@ -51,8 +51,8 @@ func (b *binder) hinted(node *syntax.Hinted, in enclosing) (*relation, error) {
 }
 
 func (b *binder) hintTargets(hint syntax.Hint) ([]hintTarget, error) {
-	if reason := b.whyIgnored(hint); reason != "" {
-		b.ignoreHint(hint.Name, b.pos(hint), reason)
+	if ignored := b.whyIgnored(hint); ignored != nil {
+		b.ignoreHint(*ignored)
 		return nil, nil
 	}
 	strategy, forJoin := joinHint(hint.Name)
@@ -89,21 +89,43 @@ func hintedName(arg syntax.Expr) []string {
 	return nil
 }
 
-// whyIgnored says why Spark would ignore a hint whatever it names, or returns "".
-func (b *binder) whyIgnored(hint syntax.Hint) string {
+// whyIgnored says why Spark would ignore a hint whatever it names, or returns nil.
+func (b *binder) whyIgnored(hint syntax.Hint) *logical.IgnoredHint {
 	how, forPartitions := partitioningHints[hint.Name]
 	_, forJoin := joinHint(hint.Name)
+	ignored := &logical.IgnoredHint{Text: hint.Name, Pos: b.pos(hint), Cause: logical.HintIdle}
+	if !forJoin && !forPartitions {
+		ignored.Reason, ignored.Cause = "Spark has no such hint", logical.HintForeign
+		if ignored.Meant = meantHint(hint); ignored.Meant != "" {
+			ignored.Reason, ignored.Cause = ignored.Reason+"; nearest: "+ignored.Meant, logical.HintMisspelt
+		}
+	}
 	switch {
 	case b.settings.IgnoreHints:
-		return conf.IgnoreHintsKey + " is true"
+		ignored.Reason = conf.IgnoreHintsKey + " is true"
 	case how == logical.Rebalanced && !b.settings.Adaptive:
-		return "it needs adaptive execution, which is off"
+		ignored.Reason = "it needs adaptive execution, which is off"
 	case forJoin || forPartitions:
+		return nil
+	}
+	return ignored
+}
+
+// meantHint returns the one of Spark's hints that an unknown one is a misspelling of, or "".
+func meantHint(hint syntax.Hint) string {
+	// Other engines have hints that forbid what Spark's ask for, and some that just look like them.
+	if strings.HasPrefix(hint.Name, "NO") || slices.Contains([]string{"PARTITION", "PARTITIONS", "MERGE_AJ", "MERGE_SJ", "SMBJOIN"}, hint.Name) {
 		return ""
 	}
-	known := slices.AppendSeq([]string{"BROADCAST", "MERGE", "SHUFFLE_HASH", "SHUFFLE_REPLICATE_NL"}, maps.Keys(partitioningHints))
-	slices.Sort(known)
-	return "Spark has no such hint; nearest: " + diag.Nearest(hint.Name, known)[0]
+	known := slices.Sorted(maps.Keys(partitioningHints))
+	if !slices.ContainsFunc(hint.Args, func(arg syntax.HintArg) bool { return hintedName(arg.Expr) == nil }) {
+		known = append(known, "BROADCAST", "BROADCASTJOIN", "MAPJOIN", "MERGE", "SHUFFLE_MERGE", "MERGEJOIN", "SHUFFLE_HASH", "SHUFFLE_REPLICATE_NL")
+	}
+	known = slices.DeleteFunc(known, func(name string) bool { return !diag.Misspells(hint.Name, name) })
+	if len(known) == 0 {
+		return ""
+	}
+	return diag.Nearest(hint.Name, known)[0]
 }
 
 // underHints marks a relation with the hints that name it: with the end of its name, as the query spells that.
@@ -138,13 +160,13 @@ func (b *binder) ignoreUnmatched(hints *hintSet) {
 		if !target.matched {
 			name := strings.Join(target.name, ".")
 			reason := "nothing in this SELECT's FROM clause is called " + name + diag.Suggest(name, hints.seen)
-			b.ignoreHint(target.hint.Text, target.hint.Pos, reason)
+			b.ignoreHint(logical.IgnoredHint{Text: target.hint.Text, Pos: target.hint.Pos, Reason: reason, Cause: logical.HintAstray})
 		}
 	}
 }
 
-func (b *binder) ignoreHint(text string, pos diag.Pos, reason string) {
-	if ignored := (logical.IgnoredHint{Text: text, Pos: pos, Reason: reason}); !slices.Contains(b.ignored, ignored) {
+func (b *binder) ignoreHint(ignored logical.IgnoredHint) {
+	if !slices.Contains(b.ignored, ignored) {
 		b.ignored = append(b.ignored, ignored)
 	}
 }

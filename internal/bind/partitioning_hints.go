@@ -17,7 +17,7 @@ var partitioningHints = map[string]logical.Partitioning{
 func (b *binder) repartitionedByHints(r *relation, hints []syntax.Hint, in enclosing) (*relation, error) {
 	for _, hint := range slices.Backward(hints) {
 		how, ok := partitioningHints[hint.Name]
-		if !ok || b.whyIgnored(hint) != "" {
+		if !ok || b.whyIgnored(hint) != nil {
 			continue
 		}
 		step, err := b.hintedPartitioning(hint, how, r, in)

@@ -59,7 +59,26 @@ type IgnoredHint struct {
 	Text   string
 	Pos    diag.Pos
 	Reason string
+	Cause  HintCause
+	// Meant is the name of the hint that a misspelt one stands for.
+	Meant string
 }
+
+// HintCause is the kind of reason for which a hint is ignored.
+type HintCause uint8
+
+// The causes.
+const (
+	// HintUnusable asks for what no join there can do.
+	HintUnusable HintCause = iota
+	// HintAstray names a relation that it cannot reach from where it stands, or none.
+	HintAstray
+	HintMisspelt
+	// HintForeign is another engine's.
+	HintForeign
+	// HintIdle may be obeyed under other rules, settings, sizes or values.
+	HintIdle
+)
 
 // Query is a whole plan, with what binding and optimising have to report about it.
 type Query struct {

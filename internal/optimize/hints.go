@@ -114,14 +114,14 @@ func (o *optimizer) lostHints(root logical.Node) []logical.IgnoredHint {
 	})
 	var lost []logical.IgnoredHint
 	for _, hint := range o.hints {
-		reason := hint.whyLost
+		reason, cause := hint.whyLost, map[string]logical.HintCause{insideWith: logical.HintAstray, joinRemoved: logical.HintIdle}[hint.whyLost]
 		switch winner, onJoin := winners[hint.JoinHint]; {
 		case onJoin && winner.Hint == hint.Hint:
 			continue
 		case onJoin:
-			reason = winner.Text + " is on the same side of the join, and overrides it"
+			reason, cause = winner.Text+" is on the same side of the join, and overrides it", logical.HintUnusable
 		}
-		lost = append(lost, logical.IgnoredHint{Text: hint.Text, Pos: hint.Pos, Reason: reason})
+		lost = append(lost, logical.IgnoredHint{Text: hint.Text, Pos: hint.Pos, Reason: reason, Cause: cause})
 	}
 	return lost
 }

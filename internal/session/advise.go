@@ -41,6 +41,7 @@ func (st *Statement) Advise(ctx context.Context, options advise.Options) (advice
 				_, typed := st.typedSpan(span)
 				return typed
 			},
+			IsFleeting: st.isFleeting,
 			Run: func(root logical.Node, in *physical.Recursion, emit func(*vector.Batch) error) error {
 				if in != nil {
 					return st.executeInStep(ctx, root, in, emit)

@@ -84,6 +84,8 @@ type Session struct {
 	initial, settings settings
 	variables         bind.Variables
 	resources         []syntax.Resource
+	// substituted has each text that a ${name} has stood for.
+	substituted map[string]bool
 }
 
 // New returns a session with no tables.

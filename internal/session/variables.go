@@ -44,6 +44,7 @@ func (st *Statement) substitute(text string) (string, error) {
 		}
 		st.replacements[0] = append(st.replacements[0], replacement{syntax.Span{Start: start, End: start + len(value.text)}, len(typed)})
 		st.emptyVariables = value.appendGaps(st.emptyVariables, start)
+		st.session.rememberSubstituted(value.text)
 		done.WriteString(value.text)
 	}
 }

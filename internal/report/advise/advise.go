@@ -17,6 +17,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/physical/adaptive"
 	"github.com/tenon-sql/tenon/internal/report/check"
 	"github.com/tenon-sql/tenon/internal/report/finding"
+	"github.com/tenon-sql/tenon/internal/report/observed"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
@@ -38,6 +39,8 @@ type Query struct {
 	Replan func(text string) (*physical.Plan, error)
 	// Editable reports whether a span of Script is the user's own text, and not a variable's value.
 	Editable func(syntax.Span) bool
+	// IsFleeting reports whether a constant of Written comes from the clock or a variable.
+	IsFleeting func(*logical.Literal) bool
 	// Run runs a plan that is made of parts of the optimised one, as it is.
 	// If it reads the last level of a recursion, in is that recursion, and otherwise nil.
 	Run func(root logical.Node, in *physical.Recursion, emit func(*vector.Batch) error) error
@@ -60,6 +63,7 @@ type examination struct {
 	recursions   map[physical.Node]*physical.Recursion
 	parents      map[physical.Node]physical.Node
 	measurements map[*physical.Join]*measurement
+	records      []*observed.Join
 	forecast     *forecast
 	notes        []string
 	// err is the first failure that is not the query's own.
@@ -91,8 +95,10 @@ func Examine(q *Query) (*finding.Advice, error) {
 	if advice.Unsifted = slices.Clone(advice.Findings); q.Sift != nil {
 		q.Sift(advice)
 	}
-	fixer := newFixer(q, e.joins)
-	fixer.fix(advice.Findings)
+	fixer := newFixer(e)
+	if fixer.fix(advice.Findings); e.err != nil {
+		return nil, e.err
+	}
 	advice.Edits = fixer.edits(fixer.accepted)
 	for i, join := range joinsOf(fixer.plan) {
 		advice.Joins[i].AfterFix = strategyOf(join)
@@ -103,11 +109,12 @@ func Examine(q *Query) (*finding.Advice, error) {
 
 func (e *examination) checkAll() *finding.Advice {
 	q := e.q
-	advice := &finding.Advice{Query: finding.Query{Place: q.place(0), Joins: []finding.Join{}}, Findings: ignoredHints(q.Plan)}
+	advice := &finding.Advice{Query: finding.Query{Place: q.place(0), Joins: []finding.Join{}}, Findings: hintFindings(q)}
 	exchanges := q.Plan.Exchanges(q.Settings)
 	for i, join := range e.joins {
 		pos := join.LogicalJoin().Origin.Pos
 		record := (&subject{Join: join, examination: e, moves: exchanges[join.LogicalJoin()], measured: e.measurements[join]}).record()
+		e.records = append(e.records, record)
 		advice.Joins = append(advice.Joins, finding.Join{
 			Place: q.place(pos), Planned: strategyOf(join), Left: finding.NewSide(&record.Sides[0]), Right: finding.NewSide(&record.Sides[1]),
 		})

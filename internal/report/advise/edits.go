@@ -10,10 +10,11 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// changes are hints to remove, by position, and to add.
+// changes are hints to remove, by position, to add, and to spell otherwise.
 type changes struct {
 	dropped []diag.Pos
 	added   []addedHint
+	respelt []finding.Edit
 }
 
 type addedHint struct {
@@ -23,6 +24,16 @@ type addedHint struct {
 
 func (c changes) dropping(pos diag.Pos) changes {
 	c.dropped = append(slices.Clip(c.dropped), pos)
+	return c
+}
+
+func (c changes) keeping(pos diag.Pos) changes {
+	c.dropped = slices.DeleteFunc(slices.Clone(c.dropped), func(dropped diag.Pos) bool { return dropped == pos })
+	return c
+}
+
+func (c changes) respelling(span syntax.Span, text string) changes {
+	c.respelt = append(slices.Clip(c.respelt), finding.Edit{Span: span, Text: text})
 	return c
 }
 
@@ -46,6 +57,11 @@ func (f *fixer) edits(c changes) []finding.Edit {
 		}
 		for _, comment := range sel.Hints {
 			edits = append(edits, f.removals(comment, c.dropped)...)
+		}
+	}
+	for _, word := range c.respelt {
+		if !slices.ContainsFunc(edits, func(removal finding.Edit) bool { return removal.Start <= word.Start && word.End <= removal.End }) {
+			edits = append(edits, word)
 		}
 	}
 	slices.SortStableFunc(edits, func(a, b finding.Edit) int { return cmp.Compare(a.Start, b.Start) })

@@ -1,13 +1,14 @@
 package advise
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
-	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
+	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/report/check"
 	"github.com/tenon-sql/tenon/internal/report/finding"
-	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
@@ -17,31 +18,45 @@ type fixer struct {
 	q *Query
 	// original lists the joins as first planned, which findings point into.
 	original []*physical.Join
+	// harm says why one of those must not get a strategy, or returns "".
+	harm     func(join int, to joinselect.Decision) string
 	accepted changes
 	plan     *physical.Plan // with the accepted changes
 	// alone remembers the joins that each added hint gives by itself.
 	alone map[addedHint][]*physical.Join
 }
 
-func newFixer(q *Query, joins []*physical.Join) *fixer {
-	return &fixer{q: q, original: joins, plan: q.Plan, alone: map[addedHint][]*physical.Join{}}
+func newFixer(e *examination) *fixer {
+	return &fixer{
+		q: e.q, original: e.joins, plan: e.q.Plan, alone: map[addedHint][]*physical.Join{},
+		harm: func(join int, to joinselect.Decision) string {
+			return check.Harm(*e.records[join], to, *cmp.Or(e.q.Floors, &check.DefaultFloors))
+		},
+	}
 }
 
+// fix makes the changes that findings call for. The user's own hints are mended first, as they may be all that a join needs.
 func (f *fixer) fix(findings []finding.Finding) {
-	wanted := map[int]finding.Remedy{}
-	for _, found := range findings {
-		if found.Join != nil && found.Remedy != (finding.Remedy{}) {
-			wanted[*found.Join] = found.Remedy
-		}
+	ignored, wanted := map[diag.Pos]logical.IgnoredHint{}, map[int]finding.Remedy{}
+	for _, hint := range ignoredHints(f.plan, f.q.Settings) {
+		ignored[hint.Pos] = hint
 	}
-	for i := range findings {
-		found := &findings[i]
+	treated := map[diag.Pos]*finding.Finding{} // each use of a WITH may ignore a hint for a reason of its own
+	for i, found := range findings {
 		switch r := found.Remedy; {
 		case r == finding.Remedy{}:
-		case found.Join == nil:
-			found.Fixed = f.dropIgnored(r.Drop)
+		case found.Join != nil:
+			wanted[*found.Join] = r
+		case treated[r.Drop] == nil:
+			treated[r.Drop] = &findings[i]
+			f.fixHint(&findings[i], ignored[r.Drop])
 		default:
-			found.Fixed = f.mend(*found.Join, r, wanted)
+			findings[i].Fix, findings[i].Fixed, findings[i].Mended = treated[r.Drop].Fix, treated[r.Drop].Fixed, treated[r.Drop].Mended
+		}
+	}
+	for i, found := range findings {
+		if found.Join != nil && found.Remedy != (finding.Remedy{}) {
+			findings[i].Fixed = f.remedy(*found.Join, found.Remedy, wanted)
 		}
 	}
 	final := joinsOf(f.plan)
@@ -70,68 +85,67 @@ func sameInputs(a, b *physical.Join) bool {
 		slices.Equal(tablesUnder(a.LogicalJoin().Left), tablesUnder(b.LogicalJoin().Left)) && slices.Equal(tablesUnder(a.LogicalJoin().Right), tablesUnder(b.LogicalJoin().Right))
 }
 
-// try accepts changes if each join that they give another strategy was wanted so, and no more hints are ignored.
-func (f *fixer) try(c changes, wanted map[int]finding.Remedy, works func([]*physical.Join) bool) bool {
+// try accepts changes that give no join but some another strategy.
+func (f *fixer) try(c changes, joins []int) bool {
+	return f.tryIf(c, func(i int, before, after *physical.Join) bool {
+		return strategyOf(before) == strategyOf(after) || slices.Contains(joins, i)
+	})
+}
+
+// tryIf accepts changes if no more hints are ignored, and what they make of each join is allowed.
+func (f *fixer) tryIf(c changes, allowed func(i int, before, after *physical.Join) bool) bool {
 	plan := f.replan(c)
-	if plan == nil || len(ignoredHints(plan)) > len(ignoredHints(f.plan)) {
+	if plan == nil || len(ignoredHints(plan, f.q.Settings)) > len(ignoredHints(f.plan, f.q.Settings)) {
 		return false
 	}
-	before, after := joinsOf(f.plan), joinsOf(plan)
-	for i, join := range after {
-		if r, ok := wanted[i]; strategyOf(join) != strategyOf(before[i]) && (!ok || !achieved(r, join)) {
+	before := joinsOf(f.plan)
+	for i, after := range joinsOf(plan) {
+		if !allowed(i, before[i], after) {
 			return false
 		}
-	}
-	if !works(after) {
-		return false
 	}
 	f.accepted, f.plan = c, plan
 	return true
 }
 
-func achieved(r finding.Remedy, join *physical.Join) bool {
+// achieved reports whether a join, as it is now planned, has what a remedy is for.
+func (f *fixer) achieved(i int, r finding.Remedy, join *physical.Join) bool {
 	switch decision := join.Decision; r.Add {
 	case joinselect.Broadcast:
 		return decision.Strategy == joinselect.BroadcastHashJoin && decision.Build == r.Side
 	case joinselect.Merge:
 		return decision.Strategy == joinselect.SortMergeJoin || decision.Strategy == joinselect.ShuffledHashJoin
 	default:
-		return decision.Strategy != joinselect.CartesianProduct
+		return strategyOf(join) != strategyOf(f.original[i])
 	}
 }
 
-func (f *fixer) dropIgnored(pos diag.Pos) bool {
-	if slices.Contains(f.accepted.dropped, pos) {
-		return true
+// remedy changes one join's hints. That may change another join only in the way that is wanted for it.
+func (f *fixer) remedy(join int, r finding.Remedy, wanted map[int]finding.Remedy) bool {
+	works := func(joins []*physical.Join) bool { return joins != nil && f.achieved(join, r, joins[join]) }
+	allowed := func(i int, before, after *physical.Join) bool {
+		if i == join {
+			return f.achieved(i, r, after)
+		}
+		other, ok := wanted[i]
+		return strategyOf(before) == strategyOf(after) || ok && f.achieved(i, other, after)
 	}
-	c := f.accepted.dropping(pos)
-	return !slices.Equal(f.edits(c), f.edits(f.accepted)) && f.try(c, nil, func([]*physical.Join) bool { return true })
-}
-
-func (f *fixer) mend(join int, r finding.Remedy, wanted map[int]finding.Remedy) bool {
-	works := func(joins []*physical.Join) bool { return achieved(r, joins[join]) }
 	if works(joinsOf(f.plan)) {
 		return true
 	}
 	base := f.accepted
 	if r.Drop != 0 {
-		if base = base.dropping(r.Drop); f.try(base, wanted, works) {
+		if base = base.dropping(r.Drop); f.tryIf(base, allowed) {
 			return true
 		}
 	}
-	if r.Add == joinselect.NoHint {
-		return false
-	}
-	for _, hint := range f.candidates(r.Add) {
-		if (r.Drop != 0 || f.worksAlone(hint, works)) && f.try(base.adding(hint), wanted, works) {
-			return true
-		}
-	}
-	return false
+	return r.Add != joinselect.NoHint && slices.ContainsFunc(f.candidates(r.Add), func(hint addedHint) bool {
+		return (r.Drop != 0 || works(f.joinsWith(hint))) && f.tryIf(base.adding(hint), allowed)
+	})
 }
 
-// worksAlone spares a query with many findings from planning every hint for each.
-func (f *fixer) worksAlone(hint addedHint, works func([]*physical.Join) bool) bool {
+// joinsWith returns the joins as one more hint leaves them, or nil. It spares a query with many findings from planning every hint for each.
+func (f *fixer) joinsWith(hint addedHint) []*physical.Join {
 	joins, known := f.alone[hint]
 	if !known {
 		if plan := f.replan(changes{dropped: f.accepted.dropped}.adding(hint)); plan != nil {
@@ -139,7 +153,7 @@ func (f *fixer) worksAlone(hint addedHint, works func([]*physical.Join) bool) bo
 		}
 		f.alone[hint] = joins
 	}
-	return joins != nil && works(joins)
+	return joins
 }
 
 // candidates lists every hint of a kind that the statement could be given: on each name in each FROM clause,
@@ -147,35 +161,10 @@ func (f *fixer) worksAlone(hint addedHint, works func([]*physical.Join) bool) bo
 func (f *fixer) candidates(kind joinselect.Hint) []addedHint {
 	var named, whole []addedHint
 	for _, sel := range f.q.Parsed.Selects {
-		for _, name := range namesIn(sel.From) {
-			named = append(named, addedHint{sel, kind.String() + "(" + asName(name) + ")"})
+		for _, r := range relationsOf(sel) {
+			named = append(named, addedHint{sel, kind.String() + "(" + asName(r.name) + ")"})
 		}
 		whole = append(whole, addedHint{sel, kind.String()})
 	}
 	return append(named, whole...)
-}
-
-var plainName = lazyregexp.New(`^[A-Za-z_][A-Za-z0-9_]*$`)
-
-func asName(name string) string {
-	if plainName().MatchString(name) {
-		return name
-	}
-	return syntax.QuoteName(name)
-}
-
-func namesIn(from syntax.Node) []string {
-	switch from := from.(type) {
-	case *syntax.Join:
-		return append(namesIn(from.Left), namesIn(from.Right)...)
-	case *syntax.LateralView:
-		return namesIn(from.Input)
-	case *syntax.Table:
-		return []string{from.Name.Last()}
-	case *syntax.Alias:
-		if from.Name.Name != "" {
-			return []string{from.Name.Name}
-		}
-	}
-	return nil
 }

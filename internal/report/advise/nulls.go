@@ -43,7 +43,7 @@ func (s *subject) notIn() *observed.NotIn {
 	}
 	notIn := &observed.NotIn{}
 	if _, notIn.Correlated = notInValues(s.Join); s.measured != nil {
-		notIn.NullRows = s.measured.poisonRows
+		notIn.NullRows, notIn.Matched = s.measured.poisonRows, s.measured.left.matchedRows
 	}
 	return notIn
 }

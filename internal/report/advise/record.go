@@ -18,7 +18,7 @@ func (s *subject) record() *observed.Join {
 	j := &observed.Join{
 		Facts: s.Facts, Decision: s.Decision, Settings: s.q.Settings,
 		AtRunTime: sync.OnceValue(func() *adaptive.Outcome { return s.forecast.outcomeOf(s.Join) }),
-		Hint:      obeyedHint(s.Join), Keys: s.keys(), Obstacle: s.obstacle(), NotIn: s.notIn(),
+		Hint:      obeyedHint(s.Join), Keys: s.keys(), Recasts: s.recasts, Obstacle: s.obstacle(), NotIn: s.notIn(),
 	}
 	if s.Residual != nil {
 		j.Residual = expr.Format(s.Residual)
@@ -59,6 +59,7 @@ func (s *subject) addMeasurements(j *observed.Join) {
 			input.HotKeys = append(input.HotKeys, key.HotKey)
 		}
 		input.Nulls = observed.Nulls{Rows: observed.Count(actual.nullRows), Dropped: actual.dropsNulls, Meant: actual.nullRows > 0 && s.userDropsNulls(side)}
+		input.LargestTable, input.Doubt = largestTable(s.input(side)), sync.OnceValue(func() observed.Doubt { return s.doubt(side) })
 		if j.IsPartitioned() {
 			input.Tasks = s.tasksOf(side, input)
 		}

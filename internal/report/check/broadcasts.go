@@ -70,19 +70,3 @@ func (s subject) withoutEstimate(f *finding.Finding, bytes, standIn float64) {
 		f.Message = fmt.Sprintf("Spark broadcasts %s, which is %s times %s", s.Side(f.Side).Name, observed.Spell(bytes/max(standIn, 1)), measure)
 	}
 }
-
-func (s subject) unbroadcast(side joinselect.Side) (string, finding.Remedy) {
-	switch {
-	case s.Decision.NullAware:
-		return "write NOT EXISTS if no NULL can occur, as Spark broadcasts the subquery of a NOT IN whatever its size", finding.Remedy{}
-	case !s.HasKeys:
-		return "give the join an equality, so that it can be shuffled", finding.Remedy{}
-	case s.Hint != nil:
-		return "remove " + s.Hint.Text + ", and ask for MERGE if the estimate is under the threshold", finding.Remedy{Drop: s.Hint.Pos, Add: joinselect.Merge, Side: side}
-	case s.Ran:
-		return "remove any BROADCAST hint on it; if it has none, ask for a sort merge join with a MERGE hint", finding.Remedy{}
-	case !s.Settings.Features().StrategyHints:
-		return "set spark.sql.autoBroadcastJoinThreshold under the estimate, or raise spark.sql.sources.fileCompressionFactor", finding.Remedy{}
-	}
-	return "ask for a sort merge join with a MERGE hint, or raise spark.sql.sources.fileCompressionFactor", finding.Remedy{Add: joinselect.Merge, Side: side}
-}

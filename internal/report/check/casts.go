@@ -2,7 +2,10 @@ package check
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/report/observed"
 )
@@ -14,7 +17,7 @@ var riskTexts = map[observed.Risk]string{
 }
 
 func keyCasts(s subject) (findings []finding.Finding) {
-	for _, key := range s.Keys {
+	for k, key := range s.Keys {
 		var found *finding.Finding
 		for i, operand := range key {
 			cast := operand.Cast
@@ -35,6 +38,7 @@ func keyCasts(s subject) (findings []finding.Finding) {
 			}
 		}
 		if found != nil {
+			s.suggestCast(found, k)
 			findings = append(findings, *found)
 		}
 	}
@@ -45,6 +49,48 @@ func newCastFinding(cast, other observed.Operand) *finding.Finding {
 	return &finding.Finding{
 		Code: finding.KeyCast, Level: finding.Warning, Pos: cast.Cast.Pos,
 		Message: fmt.Sprintf("the keys %s (%s) and %s (%s) are compared through a cast", cast.Text, cast.Type, other.Text, other.Type),
-		Fix:     "store both keys in one type, or cast one yourself to a type that holds both exactly, such as STRING or DECIMAL",
 	}
 }
+
+// suggestCast offers the first way to compare a key that is known to keep its real matches, and tells what each way gives.
+func (s subject) suggestCast(f *finding.Finding, k int) {
+	f.Fix = "store both keys in one type where they are written"
+	var recasts []observed.Recast
+	if s.Recasts != nil {
+		recasts = s.Recasts(k)
+	}
+	var tried []string
+	for _, r := range recasts {
+		if r.Pairs.IsMeasured() {
+			tried = append(tried, fmt.Sprintf("%s as %s", r.Pairs, typeName(r.To)))
+		}
+	}
+	if tried != nil {
+		f.Evidence = append(f.Evidence, fmt.Sprintf("pairs of rows with equal keys: %s now, %s", s.Pairs, strings.Join(tried, ", ")))
+	}
+	i := slices.IndexFunc(recasts, func(r observed.Recast) bool { return s.keepsRealMatches(s.Keys[k], r) })
+	switch {
+	case i < 0 && tried != nil:
+		f.Fix += "; no cast that was tried keeps the matches and tells the keys apart"
+	case i < 0:
+	case !recasts[i].Pairs.IsMeasured():
+		f.Fix = fmt.Sprintf("join on %s, which matches just the equal values, or %s", recasts[i].Condition, f.Fix)
+	default:
+		f.Fix = fmt.Sprintf("join on %s, which gives %s pairs for the %s of now, or %s", recasts[i].Condition, recasts[i].Pairs, s.Pairs, f.Fix)
+	}
+}
+
+func (s subject) keepsRealMatches(key observed.Key, r observed.Recast) bool {
+	hasText := key[0].Type.Kind == types.KindString || key[1].Type.Kind == types.KindString
+	switch {
+	case !r.Pairs.IsMeasured() || r.Pairs.N+s.Pairs.N == 0: // rows without any match show nothing
+		return r.Exact
+	case r.Pairs.N == 0:
+		return false
+	case hasText && r.To.Kind == types.KindString: // '007' is a real match for 7
+		return r.Pairs.N >= s.Pairs.N
+	}
+	return r.Exact || r.Keeps && (hasText || !r.Merges)
+}
+
+func typeName(t types.Type) string { return strings.ToUpper(t.String()) }

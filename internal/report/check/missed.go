@@ -11,19 +11,6 @@ import (
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
-// mayBroadcast reports whether a side's size can be relied on, and Spark would obey a hint to broadcast it.
-// A side with no rows, or with only a sample of them, says nothing of what it holds on another day.
-func (s subject) mayBroadcast(side joinselect.Side) bool {
-	if input := s.Side(side); s.Hint != nil || input.Bytes.Basis != observed.Counted || input.Rows.N == 0 {
-		return false
-	}
-	facts := s.Facts
-	facts.Left.Hint, facts.Right.Hint = joinselect.NoHint, joinselect.NoHint
-	observed.OnSide(side, &facts.Left, &facts.Right).Hint = joinselect.Broadcast
-	decision := joinselect.Decide(facts, s.Settings.Settings)
-	return decision.Strategy == joinselect.BroadcastHashJoin && decision.Build == side
-}
-
 func missedBroadcast(s subject) []finding.Finding {
 	shuffled := s.Shuffled()
 	if len(shuffled) == 0 || !s.Sides[0].Bytes.Plus(s.Sides[1].Bytes).IsMeasured() {
@@ -32,7 +19,7 @@ func missedBroadcast(s subject) []finding.Finding {
 	facts := s.Facts
 	facts.Left.Bytes, facts.Right.Bytes = big.NewInt(s.Sides[0].Bytes.Int()), big.NewInt(s.Sides[1].Bytes.Int())
 	informed := joinselect.Decide(facts, s.Settings.Settings)
-	if informed.Strategy != joinselect.BroadcastHashJoin || !s.mayBroadcast(informed.Build) {
+	if informed.Strategy != joinselect.BroadcastHashJoin || !s.couldBroadcast(informed.Build) {
 		return nil
 	}
 	side := informed.Build
@@ -58,6 +45,11 @@ func missedBroadcast(s subject) []finding.Finding {
 	}
 	level, verdict := s.lateBroadcast()
 	f.Level, f.Evidence = level, slices.Concat(f.Evidence, []string{fmt.Sprintf("it is %s; the other side is %s", small.Size(), other.Size())}, verdict)
+	if small.Doubted() == observed.Fleeting {
+		f.Level, f.Remedy = finding.Info, finding.Remedy{}
+		f.Evidence = append(f.Evidence, "it is filtered by the clock or a variable, so another run may find it large")
+		f.Fix = "leave it to adaptive execution, which goes by each run's own size, unless you know that it is always this small"
+	}
 	return s.weighed(f, weight)
 }
 

@@ -54,6 +54,8 @@ type Finding struct {
 	Subject string `json:"-"`
 	// Fingerprint stands for the code and the subject, in a baseline and in SARIF.
 	Fingerprint string `json:"fingerprint,omitempty"`
+	// Mended is the hint that --fix puts in the place of an ignored one.
+	Mended string `json:"mended,omitempty"`
 	// Excerpt is the line of SQL, with a caret under it.
 	Excerpt string `json:"-"`
 
@@ -103,6 +105,8 @@ func (f Finding) Outcome() string {
 		return text
 	case f.Fixed && f.Rewrite != nil:
 		return "--fix --rewrite applies the rewrite"
+	case f.Mended != "":
+		return "--fix mends it"
 	case f.Fixed:
 		return "--fix removes it"
 	}

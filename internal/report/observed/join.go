@@ -26,6 +26,8 @@ type Join struct {
 	Hint *Hint
 
 	Keys []Key
+	// Recasts lists other ways to compare one of the keys, the likeliest first.
+	Recasts func(key int) []Recast
 	// Residual is what a pair must satisfy besides the keys, or is empty.
 	Residual string
 	// Obstacle is the first term of Residual that relates the two sides.
@@ -78,6 +80,8 @@ type NotIn struct {
 	Correlated bool
 	// NullRows counts the rows that are NULL throughout.
 	NullRows int64
+	// Matched counts the outer rows whose key is in the subquery.
+	Matched int64
 }
 
 // KeyPairs is one key, with its rows on each side.

@@ -30,6 +30,19 @@ type Cast struct {
 	First, Second string
 }
 
+// Recast is a way to compare a key's operands in one type, by casts that the user writes.
+type Recast struct {
+	// Condition is the equality in SQL.
+	Condition string
+	To        types.Type
+	// Exact says that, by the types alone, just the equal values match.
+	Exact bool
+	// Pairs counts those with equal keys. It and the rest are unknown if there are no rows to try.
+	Pairs Amount
+	// Keeps says that, on one side at least, as many rows have a match as before. Merges says that different values become one key.
+	Keeps, Merges bool
+}
+
 // Risk is what a cast on a join's key can do to its matches.
 type Risk uint8
 
@@ -56,7 +69,7 @@ func RiskOf(from, to types.Type) Risk {
 		return LosesPrecision
 	case !from.IsNumeric() || !to.IsNumeric():
 		return MissesMatches
-	case to.IsFloating() && digitsOf(from) > exactDigits[to.Kind], !to.IsFloating() && from.Scale > to.Scale:
+	case to.IsFloating() && DigitsOf(from) > exactDigits[to.Kind], !to.IsFloating() && from.Scale > to.Scale:
 		return LosesPrecision
 	case to.IsFloating():
 		return MissesMatches
@@ -64,6 +77,7 @@ func RiskOf(from, to types.Type) Risk {
 	return Harmless
 }
 
-func digitsOf(t types.Type) int {
+// DigitsOf returns how many digits an integer or a decimal may have.
+func DigitsOf(t types.Type) int {
 	return t.Precision + map[types.Kind]int{types.KindInt8: 3, types.KindInt16: 5, types.KindInt32: 10, types.KindInt64: 19}[t.Kind]
 }

@@ -13,6 +13,10 @@ type Side struct {
 	// WholeTable says that no row of a table is filtered out, so that Spark's estimate is no overstatement.
 	WholeTable bool
 	Shuffled   bool
+	// LargestTable is the stored size of the largest table that the side reads.
+	LargestTable int64
+	// Doubt says why the size may not hold on another run.
+	Doubt func() Doubt
 	// UnusedBuckets is nil unless the side is shuffled although it is joined on the columns that it is bucketed by.
 	UnusedBuckets *UnusedBuckets
 
@@ -27,6 +31,26 @@ type Side struct {
 
 // Size spells the rows and the bytes.
 func (s *Side) Size() string { return fmt.Sprintf("%s rows, %s", s.Rows, s.Bytes.Size()) }
+
+// Doubt is a reason not to rely on a side's measured size.
+type Doubt uint8
+
+// The doubts.
+const (
+	NoDoubt Doubt = iota
+	// Hollow is a side that has no rows, or that is made from a step that has none.
+	Hollow
+	// Fleeting is a side that is filtered by the clock or a variable.
+	Fleeting
+)
+
+// Doubted returns the doubt about the side's size, if one is known.
+func (s *Side) Doubted() Doubt {
+	if s.Doubt == nil {
+		return NoDoubt
+	}
+	return s.Doubt()
+}
 
 // HotKey is one of the commonest keys of a side.
 type HotKey struct {

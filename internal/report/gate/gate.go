@@ -89,10 +89,11 @@ func (g *Gate) accepts(c *candidate) bool {
 	}
 	known, judged := g.inBaseline[at]
 	if !judged {
-		if known = g.baseline != nil && g.baseline.Take(c.Finding); known {
-			g.accepted.InBaseline++
-		}
+		known = g.baseline != nil && g.baseline.Take(c.Finding)
 		g.inBaseline[at] = known
+	}
+	if known && (!judged || c.Line == 0) { // in a log, each is of another run of its query
+		g.accepted.InBaseline++
 	}
 	if s := g.script(c.File); s != nil && !known {
 		s.miss(&c.Finding)

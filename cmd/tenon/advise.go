@@ -26,9 +26,11 @@ type adviser struct {
 	files          adviceFiles
 	eventLogs      []string
 
-	report   *finding.Report
-	queries  []htmlreport.Query
-	examined bool
+	report  *finding.Report
+	queries []htmlreport.Query
+	// examined says that a query has been listed, and metQuery that one was at least found. Without one, ifNoQuery fails the run.
+	examined, metQuery bool
+	ifNoQuery          error
 }
 
 func (a *app) adviseCommand() *cobra.Command {
@@ -106,5 +108,5 @@ func (v *adviser) failure() error {
 	if n := v.report.CountFrom(finding.Level(v.failOn)); n > 0 && v.failOn != "never" && v.files.newBaseline == "" {
 		return fmt.Errorf("findings of the level %s or above: %d", v.failOn, n)
 	}
-	return nil
+	return v.nothingExamined()
 }

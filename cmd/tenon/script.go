@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/storage"
@@ -22,7 +24,26 @@ import (
 const maxScript = 64 << 20
 
 // script is SQL, with the file that it came from if there is one.
-type script struct{ path, text string }
+type script struct {
+	path, text string
+	// fault says why the file gives no text.
+	fault error
+}
+
+// name is empty for SQL that is in no file.
+func (s script) name() string {
+	if s.path == storage.Stdin {
+		return ""
+	}
+	return s.path
+}
+
+// unfitScript is a file that was read, and cannot be taken for SQL from some place on.
+type unfitScript struct {
+	error
+	line, column int
+	remedy       string
+}
 
 // eachScript passes scripts to run in order until one fails, and names its file if there are several.
 // One without a query is a fault only if all are.
@@ -84,7 +105,16 @@ func withCommentedSQLLast(args []string) []string {
 }
 
 // scripts reads them all before any runs.
-func (a *app) scripts(ctx context.Context, f *scriptFlags, args []string) (scripts []script, err error) {
+func (a *app) scripts(ctx context.Context, f *scriptFlags, args []string) ([]script, error) {
+	scripts, err := a.scriptsAsTheyAre(ctx, f, args)
+	for _, s := range scripts {
+		err = cmp.Or(err, s.fault)
+	}
+	return scripts, err
+}
+
+// scriptsAsTheyAre is scripts, with a fault in each that is unfit.
+func (a *app) scriptsAsTheyAre(ctx context.Context, f *scriptFlags, args []string) ([]script, error) {
 	if err := f.checkStdin(f.files...); err != nil {
 		return nil, err
 	}
@@ -97,12 +127,16 @@ func (a *app) scripts(ctx context.Context, f *scriptFlags, args []string) (scrip
 	case len(f.files) == 0:
 		return nil, usagef("give the SQL in quotes, or with -f FILE, or with -f - for standard input")
 	}
-	for _, path := range f.files {
+	return a.readScripts(ctx, f.files)
+}
+
+func (a *app) readScripts(ctx context.Context, paths []string) (scripts []script, err error) {
+	for _, path := range paths {
 		text, err := a.readScript(ctx, path)
-		if err != nil {
+		if err != nil && !errors.As(err, new(unfitScript)) {
 			return nil, err
 		}
-		scripts = append(scripts, script{path, text})
+		scripts = append(scripts, script{path, text, err})
 	}
 	return scripts, nil
 }
@@ -126,14 +160,26 @@ func (a *app) readScript(ctx context.Context, path string) (string, error) {
 	}
 	name := storage.DisplayName(path)
 	if len(text) > maxScript {
-		return "", fmt.Errorf("%s is over the limit of %s for a script; one statement may have %s",
+		err := fmt.Errorf("%s is over the limit of %s for a script; one statement may have %s",
 			name, bytesize.Format(maxScript), bytesize.Format(syntax.MaxLength))
+		return "", unfitScript{err, 1, 1, "split it"}
 	}
 	if !utf8.Valid(text) {
-		return "", fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", name)
+		line, column := diag.Pos(validPrefix(text) + 1).LineColumn(string(text))
+		return "", unfitScript{fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", name), line, column, "save it as UTF-8"}
 	}
 	a.keepTyped(path, string(text))
 	return withoutByteOrderMark(text), nil
+}
+
+func validPrefix(text []byte) (length int) {
+	for {
+		r, size := utf8.DecodeRune(text[length:])
+		if r == utf8.RuneError && size <= 1 {
+			return length
+		}
+		length += size
+	}
 }
 
 func (a *app) keepTyped(path, text string) {

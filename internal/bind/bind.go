@@ -37,6 +37,8 @@ type Env struct {
 	Cache Cache
 	// Trace, unless it is nil, is filled in.
 	Trace *Trace
+	// Review is nil unless the statement is bound for advice. Functions is then a session's.
+	Review Review
 }
 
 // Query binds a query. Its error is a *diag.Error.
@@ -60,6 +62,8 @@ type binder struct {
 	// viewUse is where the outermost of them is named. It stands for every
 	// position in them, since their text is not part of the script.
 	viewUse diag.Pos
+	// text is set in a Review while the tree of a view or a function is bound.
+	text Inside
 	// lasting says that the innermost of them is stored, and so sees no temporary view.
 	lasting bool
 	// folder is where the innermost one's relative paths start, or empty for the working folder.
@@ -107,7 +111,12 @@ func (b *binder) result(r *relation) *logical.Query {
 // placed is any part of the syntax tree.
 type placed interface{ Pos() diag.Pos }
 
-func (b *binder) pos(at placed) diag.Pos { return cmp.Or(b.viewUse, at.Pos()) }
+func (b *binder) pos(at placed) diag.Pos {
+	if b.text != nil {
+		return b.text(at.Pos())
+	}
+	return cmp.Or(b.viewUse, at.Pos())
+}
 
 // raise returns an error of one of Spark's classes.
 func (b *binder) raise(at placed, c diag.Condition, format string, args ...any) error {

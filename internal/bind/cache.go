@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/expr/opaque"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -55,11 +56,18 @@ func (b *binder) rowsOf(table *catalog.Table, name *syntax.Name) (*relation, err
 	if logged, _ := b.logged(table, name); logged != nil {
 		columns = logged.Definition().Columns
 	}
-	return b.asDeclared(name, r, columns)
+	if r, err = b.asDeclared(name, r, columns); err == nil && b.env.Review != nil {
+		r = b.masked(r, b.env.Review.Blanks(table), b.pos(name))
+	}
+	return r, err
 }
 
 func (b *binder) throughCache(table *catalog.Table, r *relation, uses Uses) (*relation, error) {
-	cached, rows, err := b.env.Cache.Find(b.ctx, table, &logical.Query{Root: r.node, Names: r.names()}, uses)
+	query, blanks, computable := b.toCache(r)
+	if !computable {
+		return r, nil
+	}
+	cached, rows, err := b.env.Cache.Find(b.ctx, table, query, uses)
 	if cached == nil || err != nil {
 		return r, err
 	}
@@ -71,7 +79,19 @@ func (b *binder) throughCache(table *catalog.Table, r *relation, uses Uses) (*re
 	for i, column := range kept.Columns {
 		column.Declared = r.slots[i].column.Declared
 	}
-	return relationOf(UnderHintsOf(r.node, kept)), nil
+	return relationOf(UnderHintsOf(r.node, b.masked(relationOf(kept), blanks, 0).node)), nil
+}
+
+// toCache returns the query of a relation, with blanks for the values that cannot be computed.
+func (b *binder) toCache(r *relation) (_ *logical.Query, blanks []Blank, computable bool) {
+	query := &logical.Query{Root: r.node, Names: r.names()}
+	if b.env.Review == nil {
+		return query, nil, true
+	}
+	reach := opaque.ReachIn(r.node)
+	blanked, err := reach.Blanked(r.node)
+	query.Root = blanked
+	return query, BlanksOf(reach, r.node.Output(), query.Names), err == nil
 }
 
 // UnderHintsOf gives the scan that stands for a cached query the hints that reach the top of that.

@@ -20,6 +20,11 @@ func (b *binder) apply(at placed, name string, args ...logical.Expr) (logical.Ex
 
 func (b *binder) applyFrom(functions *expr.Registry, at placed, name string, args []logical.Expr) (logical.Expr, error) {
 	e, err := functions.Resolve(name, args, b.pos(at), b.settings)
+	if b.env.Review != nil {
+		if unknown := b.overUnknown(at, name, args, e); unknown != nil {
+			e, err = unknown, nil
+		}
+	}
 	if err != nil {
 		return nil, b.locate(at, err)
 	}
@@ -48,9 +53,12 @@ func (b *binder) applyTo(at placed, name string, s *scope, operands ...syntax.Ex
 
 func (b *binder) call(call *syntax.Call, s *scope) (logical.Expr, error) {
 	f, err := b.findRoutine(call, false)
-	if err != nil {
+	switch {
+	case (err == nil || diag.Is(err, diag.RequiresSinglePartNamespace)) && b.admitsUnknown(call, f):
+		return b.opaqueCall(call, s)
+	case err != nil:
 		return nil, err
-	} else if f != nil {
+	case f != nil:
 		return b.inlineScalar(call, f, s)
 	}
 	if call, err = b.withoutNames(call); err != nil {
@@ -176,7 +184,9 @@ func (b *binder) resolveAggregate(call *syntax.Call, function *aggregates.Functi
 	if written.Filter, err = b.condition(call.Filter, s); err != nil {
 		return resolved, err
 	}
-	if resolved, err = function.Resolve(written, b.fold); err != nil {
+	if b.env.Review != nil && (function.Check == nil || slices.ContainsFunc(written.Args, hasUnknownType)) {
+		resolved = b.opaqueAggregate(function, call.FullName().String(), written)
+	} else if resolved, err = function.Resolve(written, b.fold); err != nil {
 		return resolved, b.locate(call, err)
 	}
 	resolved.Column.Name = b.columnName(call)
@@ -262,7 +272,7 @@ func (b *binder) aggregateCall(call *syntax.Call, function *aggregates.Function,
 	if slices.ContainsFunc(operands, logical.DrawsAfresh) {
 		return nil, b.raise(call, diag.NondeterministicAggregate.With(b.columnName(call)), "compute the random value in a subquery first")
 	}
-	return s.selection.aggregate(resolved), nil
+	return b.resultOf(resolved, s.selection.aggregate(resolved), call), nil
 }
 
 // outerAggregate hands a call over the enclosing query's columns to that query.

@@ -65,6 +65,9 @@ func (b *binder) edit(edit syntax.Edit, in enclosing) (*relation, error) {
 	if name := head.Table; len(name.Parts) == 1 && b.findCTE(name.Last(), in.with) != nil {
 		return nil, b.raise(name, diag.ExpectTableNotView.With(operation, diag.Parts(name.Parts)), "%s is a query of WITH, and %s needs a Delta table", name, operation)
 	}
+	if b.env.Review != nil && b.change == nil && b.lacks(head.Table) {
+		return b.withoutTarget(edit, in)
+	}
 	t, err := b.editTarget(head.Table, operation)
 	if err != nil {
 		return nil, err

@@ -44,7 +44,7 @@ func (b *binder) editTarget(name *syntax.Name, operation string) (*editTarget, e
 	if t.snapshot, err = b.env.Catalog.Open(b.ctx, table); err != nil {
 		return nil, b.locate(name, err)
 	}
-	if logged, ok := t.snapshot.(catalog.Skipping); ok && logged.Version().Format == catalog.Iceberg {
+	if logged, ok := t.snapshot.(catalog.Skipping); ok && logged.Version().Format == catalog.Iceberg && (b.env.Review == nil || b.change != nil) {
 		return nil, b.raise(name, unsupportedOn(t, operation), "writing Iceberg is not supported, so %s cannot change %s", operation, name)
 	}
 	unreachable, isUnreachable := t.snapshot.(*catalog.Unreachable)
@@ -57,7 +57,7 @@ func (b *binder) editTarget(name *syntax.Name, operation string) (*editTarget, e
 	}
 	// A sample or a description of a Delta table serves for a report.
 	switch t.Columns = t.snapshot.Schema(); {
-	case b.change == nil && (table.Given || isUnreachable):
+	case b.change == nil && (table.Given || isUnreachable || b.env.Review != nil):
 		return t, nil
 	case table.Given: // a dry run knows the error by ErrGiven, whose words would mislead here
 		return nil, b.raise(name, unsupportedOn(t, operation), "%s needs a Delta table, and %s is not one%.0w", operation, name, catalog.ErrGiven)
@@ -93,6 +93,9 @@ func (b *binder) targetRows(t *editTarget, alias syntax.Ident) (r *relation, id 
 	}
 	if r, err = b.asDeclared(t.name, relationOf(rows), t.Columns); err != nil {
 		return nil, nil, err
+	}
+	if b.env.Review != nil {
+		r = b.masked(r, b.env.Review.Blanks(t.table), b.pos(t.name))
 	}
 	r = qualified(r, pick(alias.Name == "", qualifierOf(t.table, t.name.Last()), qualifier{name: alias.Name}))
 	last := len(r.slots) - 1

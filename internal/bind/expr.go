@@ -99,7 +99,9 @@ func (b *binder) condition(e syntax.Expr, s *scope) (logical.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t := value.DataType(); t.Kind != types.KindBool {
+	if t := value.DataType(); t.Equal(types.Unknown) {
+		return b.coerce(e, value, types.Bool), nil
+	} else if t.Kind != types.KindBool {
 		return nil, b.raise(e, notBoolean(s.clause, b.columnName(e), t), "a condition must be boolean, but this is %s", t)
 	}
 	return value, nil

@@ -37,7 +37,9 @@ func (b *binder) isGenerator(call *syntax.Call) bool {
 
 // generator binds a call, and gives its columns the aliases if there are any.
 func (b *binder) generator(call *syntax.Call, aliases []syntax.Ident, s *scope) (*generator, error) {
-	if !b.isGenerator(call) {
+	if b.isUnknown(call) {
+		return b.opaqueGenerator(call, aliases, s)
+	} else if !b.isGenerator(call) {
 		return nil, b.noSuchGenerator(call)
 	}
 	if err := b.checkScalarForm(call); err != nil {
@@ -50,6 +52,9 @@ func (b *binder) generator(call *syntax.Call, aliases []syntax.Ident, s *scope) 
 	unnesting, err := expr.Definition[*tables.Function](b.env.Functions, call.Name).Generate(tableCall{b, call, s})
 	if err != nil {
 		return nil, b.locate(call, err)
+	}
+	if unnesting.Collection.DataType().Equal(types.Unknown) {
+		return b.unknownRows(call, unnesting, aliases)
 	}
 	g, err := b.generated(call, unnesting)
 	if err != nil || aliases == nil {

@@ -37,7 +37,7 @@ func (b *binder) inlineScalar(call *syntax.Call, f *catalog.Function, s *scope) 
 		if err = b.completeArguments(values, r, call); err != nil {
 			return err
 		}
-		if result, err = b.expr(scalarBody(r.body), own); err == nil {
+		if result, err = within(b, b.inBody(f), func() (logical.Expr, error) { return b.expr(scalarBody(r.body), own) }); err == nil {
 			result, err = b.castTo(result, r.results[0], call)
 		}
 		return err
@@ -139,7 +139,7 @@ func (b *binder) inlineTable(call *syntax.Call, f *catalog.Function, s *scope) (
 
 // resultRows binds a table function's query, and gives its columns their declared names and types.
 func (b *binder) resultRows(r *routine, own *scope, at placed) (*logical.Project, error) {
-	query, err := b.query(r.body.(*syntax.Subquery).Query, own.inner())
+	query, err := within(b, b.inBody(r.Function), func() (*relation, error) { return b.query(r.body.(*syntax.Subquery).Query, own.inner()) })
 	if err != nil {
 		return nil, err
 	}

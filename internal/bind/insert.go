@@ -222,10 +222,10 @@ func (b *binder) castForColumn(at placed, table catalog.Identifier, value logica
 }
 
 func canAssign(policy conf.Assignment, from, to types.Type) bool {
-	switch policy {
-	case conf.AssignLegacy:
+	switch {
+	case policy == conf.AssignLegacy, from.HasUnknown():
 		return true
-	case conf.AssignStrict:
+	case policy == conf.AssignStrict:
 		return from.SameShape(to) || from.Kind == types.KindDate && coerce.IsTimestamp(to) ||
 			from.Kind != types.KindNull && from.Kind != types.KindString && coerce.IsUpcast(from, to)
 	}

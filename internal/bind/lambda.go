@@ -17,6 +17,9 @@ func (b *binder) lambda(lambda *syntax.Lambda, call *syntax.Call, before []logic
 	if f := b.env.Functions.Scalar(call.Name); f != nil && f.Lambda != nil {
 		offered, least = f.Lambda(logical.TypesOf(before))
 	}
+	if b.env.Review != nil && (slices.ContainsFunc(before, hasUnknownType) || b.isUnknown(call)) {
+		offered, least = slices.Repeat([]types.Type{types.Unknown}, len(lambda.Params)), 0
+	}
 	switch count := len(lambda.Params); {
 	case offered == nil:
 		return nil, b.raise(lambda, diag.LambdaOutsideFunction.With(call.Name), "a lambda is not supported in this place of %s, or after arguments of these types", call.Name)

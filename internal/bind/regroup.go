@@ -35,6 +35,9 @@ func (r *regrouper) rewrite(e logical.Expr, at placed) logical.Expr {
 	if i := r.groups.keyOf(e); i >= 0 {
 		return r.groups.keys[i].Column
 	}
+	if aggregated := r.asAggregate(e); aggregated != nil {
+		return aggregated
+	}
 	switch part := e.(type) {
 	case *logical.Column:
 		if i := slices.IndexFunc(r.selection.groupings, func(c groupingCall) bool { return c.column == part }); i >= 0 {

@@ -266,6 +266,10 @@ func bareFunction(word string) string {
 
 func (b *binder) fields(e logical.Expr, names []string, at placed) (logical.Expr, error) {
 	for _, name := range names {
+		if hasUnknownType(e) {
+			e = b.overUnknown(at, "element_at", []logical.Expr{e, expr.StringLiteral(name)}, nil)
+			continue
+		}
 		var err error
 		if e, err = builtin.Registry().Resolve("[]", []logical.Expr{e, expr.StringLiteral(name)}, b.pos(at), b.settings); err != nil {
 			return nil, b.locate(at, err)

@@ -75,6 +75,8 @@ func (b *binder) project(project *syntax.Project, in enclosing) (*relation, erro
 	}
 	if k.aggregates != nil {
 		k.groups, err = b.groupBy(nil, k)
+	} else if b.env.Review != nil {
+		b.doubtRows(k)
 	}
 	return k.opened(), err
 }
@@ -113,7 +115,7 @@ func (b *binder) selectList(from syntax.Node, list []syntax.SelectItem, groupBy 
 }
 
 func (b *binder) selectItem(written syntax.SelectItem, s *scope) ([]*item, error) {
-	if call, ok := written.Expr.(*syntax.Call); ok && b.isGenerator(call) {
+	if call, ok := written.Expr.(*syntax.Call); ok && (b.isGenerator(call) || len(written.Aliases) > 1 && b.isUnknown(call)) {
 		return b.generatorItems(call, written.Aliases, s)
 	}
 	if star, ok := written.Expr.(*syntax.Star); ok {

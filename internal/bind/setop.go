@@ -38,9 +38,12 @@ func (b *binder) setOperation(op *syntax.SetOp, in enclosing) (*relation, error)
 		r.slots[i].table, r.slots[i].name = s.table, s.name
 	}
 	if op.Kind != syntax.Union || !op.All {
-		return r, b.checkComparable(op, setOperationName(op), r.slots)
+		err = b.checkComparable(op, setOperationName(op), r.slots)
 	}
-	return r, nil
+	if b.env.Review != nil {
+		r = b.untyped(r, left, right, op)
+	}
+	return r, err
 }
 
 func setOperationName(op *syntax.SetOp) string {

@@ -17,7 +17,7 @@ func (b *binder) tableFunction(call *syntax.Call, in enclosing) (*relation, erro
 	f, err := b.findRoutine(call, true)
 	if err != nil {
 		return nil, err
-	} else if f != nil {
+	} else if f != nil && !b.admitsUnknown(call, f) {
 		return b.inlineTable(call, f, s)
 	}
 	if function := expr.Definition[*tables.Function](b.env.Functions, call.Unqualified()); function != nil && function.Plan != nil {

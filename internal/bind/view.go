@@ -106,7 +106,8 @@ func (b *binder) inlineView(table *catalog.Table, at placed) (*relation, error) 
 	outerUse, outerSettings, outerLasting, outerFolder := b.viewUse, b.settings, b.lasting, b.folder
 	b.lasting, b.folder = !table.Temporary, view.Folder
 	b.views, b.viewUse, b.settings = append(b.views, name), b.pos(at), view.Settings.InStatementOf(outerSettings)
-	r, err := b.query(view.Query, enclosing{})
+	inside := func(review Review) Inside { return review.InView(table, b.viewUse) }
+	r, err := within(b, inside, func() (*relation, error) { return b.query(view.Query, enclosing{}) })
 	if err == nil && view.Mode != catalog.SchemaEvolution {
 		r, err = b.asView(r, table, at)
 	}

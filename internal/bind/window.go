@@ -62,7 +62,7 @@ func (b *binder) windowCall(call *syntax.Call, function *aggregates.Function, s 
 	if w.call.Frame, err = b.frame(call, function, over.Frame, w.orderBy); err != nil {
 		return nil, err
 	}
-	return w.call.Column, b.addWindow(w, s.selection)
+	return b.resultOf(w.call.AggregateCall, w.call.Column, call), b.addWindow(w, s.selection)
 }
 
 // addWindow replaces the aliases that a window in ORDER BY may use, since windows are computed before them.
@@ -102,7 +102,7 @@ func (b *binder) windowDefinition(over *syntax.Window, defined []syntax.NamedWin
 const backwardFrame = "the frame starts after its end"
 
 func (b *binder) frame(call *syntax.Call, function *aggregates.Function, written *syntax.Frame, order []logical.SortKey) (frame logical.Frame, err error) {
-	if function.Kind() == logical.WindowFunction && order == nil {
+	if function.Kind() == logical.WindowFunction && function.Traits&logical.Opaque == 0 && order == nil {
 		return frame, b.errorf(call, "%s needs an ORDER BY in its window", call.Name)
 	}
 	fixed := function.FixedFrame
@@ -175,7 +175,9 @@ func (b *binder) rangeBound(written syntax.Bound, distance logical.Expr, order [
 		return bound, b.raise(at, diag.RangeFrameMultiOrder.With(expr.Excerpt(distance), ""), "a RANGE frame with a distance needs exactly one ORDER BY key")
 	}
 	key, t := order[0].Expr, order[0].Expr.DataType()
-	if t.Kind == types.KindString || t.Kind == types.KindNull {
+	if t.HasUnknown() {
+		return logical.FrameBound{Key: key}, nil
+	} else if t.Kind == types.KindString || t.Kind == types.KindNull {
 		c := diag.RangeFrameInvalidType.With(expr.Excerpt(key), t, distance.DataType())
 		return bound, b.raise(at, c, "a RANGE frame cannot measure distances between values of type %s", t)
 	}

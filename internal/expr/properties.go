@@ -20,7 +20,7 @@ func Foldable(e logical.Expr) bool {
 	case *logical.Literal:
 		return true
 	case *logical.Call:
-		return !e.Is(logical.Random) && !slices.ContainsFunc(e.Args, func(arg logical.Expr) bool { return !Foldable(arg) })
+		return !e.Is(logical.Random|logical.Opaque) && !slices.ContainsFunc(e.Args, func(arg logical.Expr) bool { return !Foldable(arg) })
 	}
 	return false
 }

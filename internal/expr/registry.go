@@ -41,6 +41,7 @@ type Registry struct {
 
 	mu     sync.RWMutex
 	byName map[string]*Entry
+	hidden map[string]*Entry
 	byOp   map[logical.Op]*logical.Function
 }
 
@@ -59,6 +60,19 @@ func (r *Registry) Define(entry *Entry) {
 		r.byName = map[string]*Entry{}
 	}
 	r.add(entry)
+}
+
+// Hidden returns the entry that a registry which Extend returned has under a key, and makes it the first time. No call can name it.
+func (r *Registry) Hidden(key string, entry func() *Entry) *Entry {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.hidden == nil {
+		r.hidden = map[string]*Entry{}
+	}
+	if r.hidden[key] == nil {
+		r.hidden[key] = entry()
+	}
+	return r.hidden[key]
 }
 
 func (r *Registry) add(entry *Entry) {

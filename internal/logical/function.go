@@ -36,17 +36,20 @@ type Traits uint32
 
 // The traits.
 const (
-	TakesNulls  Traits = 1 << iota // a NULL argument does not simply make the result NULL
-	MayBeNull                      // the result may be NULL when no argument is
-	NullIfLax                      // MayBeNull, but only with ANSI mode off
-	NeverNull                      // the result is not NULL, whatever the arguments
-	Safe                           // it raises no error
-	Trying                         // it gives NULL in place of an error
-	Random                         // the same arguments may give another result
-	TakesSeed                      // its one argument, if it is given, fixes the sequence of its random results
-	Commutes                       // the operands of a chain of it may come in any order
-	Cheap                          // computing it for every row costs about as much as picking some out
-	ReadsShared                    // its first argument may be a shared list
+	TakesNulls    Traits = 1 << iota // a NULL argument does not simply make the result NULL
+	MayBeNull                        // the result may be NULL when no argument is
+	NullIfLax                        // MayBeNull, but only with ANSI mode off
+	NeverNull                        // the result is not NULL, whatever the arguments
+	Safe                             // it raises no error
+	Trying                           // it gives NULL in place of an error
+	Random                           // the same arguments may give another result
+	TakesSeed                        // its one argument, if it is given, fixes the sequence of its random results
+	Commutes                         // the operands of a chain of it may come in any order
+	Cheap                            // computing it for every row costs about as much as picking some out
+	ReadsShared                      // its first argument may be a shared list
+	Opaque                           // Tenon cannot compute it: see package opaque
+	Foreign                          // it is Opaque because Tenon does not know it, and not for the sake of its arguments
+	MayChangeRows                    // it is Foreign, and the call may be of an aggregate function or a generator
 
 	// The rest are for aggregate functions, of which the traits above say nothing but NeverNull, MayBeNull and Safe.
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/reading"
+	"github.com/tenon-sql/tenon/internal/expr/opaque"
 	"github.com/tenon-sql/tenon/internal/expr/scanfilter"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
@@ -48,7 +49,7 @@ func overFilteredScans[T catalog.Snapshot](o *optimizer, root logical.Node, rewr
 // isOnlyOf reports whether some columns, and nothing else, decide an expression.
 func (o *optimizer) isOnlyOf(e logical.Expr, columns []*logical.Column) bool {
 	used := logical.ColumnsIn(e)
-	return len(used) > 0 && o.deterministic(e) && !logical.HasSubquery(e) && !logical.HasOuter(e) &&
+	return len(used) > 0 && o.deterministic(e) && !logical.HasSubquery(e) && !logical.HasOuter(e) && !opaque.In(e) &&
 		!slices.ContainsFunc(used, func(c *logical.Column) bool { return !slices.Contains(columns, c) })
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/runner"
+	"github.com/tenon-sql/tenon/internal/expr/opaque"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
 	"github.com/tenon-sql/tenon/internal/physical"
@@ -18,11 +19,13 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
+var errNotSparksRules = errors.New("advice is about Spark's plan: use the rules spark-4.1, spark-3.5 or spark-2.4")
+
 // Advise examines the query that the statement holds, and returns the advice with the plan that it is about.
 // The advice's edits count into the script as it was typed, before its variables were replaced.
 func (st *Statement) Advise(ctx context.Context, options advise.Options) (advice *finding.Advice, report *explain.Report, err error) {
 	if st.Settings().Rules == conf.Auto {
-		return nil, nil, errors.New("advice is about Spark's plan: use the rules spark-4.1, spark-3.5 or spark-2.4")
+		return nil, nil, errNotSparksRules
 	}
 	err = st.guard(ctx, func() error {
 		written, plan, err := st.plans(ctx, forReport)
@@ -35,6 +38,7 @@ func (st *Statement) Advise(ctx context.Context, options advise.Options) (advice
 		advice, err = advise.Examine(&advise.Query{
 			Options: options, Estimates: auto.NewEstimator(ctx),
 			Script: st.Script, Parsed: st.Parsed, Settings: st.Settings(), Written: written, Plan: plan,
+			Spot: st.spotOf, Missing: st.missingFrom,
 			AsSpark: func() (adaptive.Query, error) { return st.adaptiveQuery(ctx, written, &held) },
 			Replan:  func(text string) (*physical.Plan, error) { return st.replan(ctx, text) },
 			Editable: func(span syntax.Span) bool {
@@ -43,7 +47,10 @@ func (st *Statement) Advise(ctx context.Context, options advise.Options) (advice
 			},
 			IsFleeting: st.isFleeting,
 			Run: func(root logical.Node, in *physical.Recursion, emit func(*vector.Batch) error) error {
-				if in != nil {
+				root, err := opaque.ReachIn(root).Blanked(root)
+				if err != nil {
+					return err
+				} else if in != nil {
 					return st.executeInStep(ctx, root, in, emit)
 				}
 				return st.executeAsIs(ctx, root, emit)
@@ -58,6 +65,7 @@ func (st *Statement) Advise(ctx context.Context, options advise.Options) (advice
 		for i, edit := range advice.Edits {
 			advice.Edits[i].Span, _ = st.typedSpan(edit.Span)
 		}
+		st.addGaps(ctx, advice)
 		return ctx.Err()
 	})
 	return advice, report, err

@@ -106,9 +106,8 @@ func viewsReadLater(script string) map[int]bool {
 		if exec.Guard(func() (err error) { parsed, err = syntax.Parse(source); return err }) != nil {
 			continue
 		}
-		view, _ := parsed.Statement.(*syntax.CreateView)
+		view := viewIn(parsed.Statement)
 		if cache, ok := parsed.Statement.(*syntax.Cache); ok {
-			view = cache.View
 			delete(read, catalog.Identifier(cache.Name.Parts).Key()) // its query is planned here, and later statements read the rows
 		}
 		if view != nil {
@@ -130,6 +129,15 @@ func viewsReadLater(script string) map[int]bool {
 		}
 	}
 	return offsets
+}
+
+// viewIn returns the definition of the view that a statement makes, or nil.
+func viewIn(tree syntax.Statement) *syntax.CreateView {
+	if cache, ok := tree.(*syntax.Cache); ok {
+		return cache.View
+	}
+	view, _ := tree.(*syntax.CreateView)
+	return view
 }
 
 // NoteNotCarriedOut tells the user that a dry run passes over the statement, and why.

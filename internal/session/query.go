@@ -23,7 +23,7 @@ import (
 
 // Env returns what the statement is bound in.
 func (st *Statement) Env(ctx context.Context) bind.Env {
-	return bind.Env{
+	env := bind.Env{
 		Catalog:    st.newScope(),
 		Functions:  st.session.functions,
 		Routines:   routines{st},
@@ -34,6 +34,10 @@ func (st *Statement) Env(ctx context.Context) bind.Env {
 		Cache:      st.newCacheView(),
 		Trace:      st.trace,
 	}
+	if st.review != nil {
+		env.Review = st.review
+	}
+	return env
 }
 
 // settingsUnder returns the statement's settings, with what bounds the time and memory of its function calls.
@@ -163,7 +167,11 @@ func (st *Statement) planAsIs(ctx context.Context, root logical.Node) (*physical
 
 func (st *Statement) execute(ctx context.Context, plan *physical.Plan, profile *runner.Profile, emit func(*vector.Batch) error) error {
 	if st.rehearsed {
-		if obstacle := st.obstacle(ctx, plan); obstacle != nil {
+		obstacle := st.obstacle(ctx, plan)
+		if st.review != nil {
+			plan, obstacle = st.stageable(ctx, plan, obstacle)
+		}
+		if obstacle != nil {
 			return st.guessInstead(ctx, plan, obstacle)
 		}
 	}

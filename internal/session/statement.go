@@ -46,6 +46,9 @@ type Statement struct {
 	filling []string
 	// rehearsed says that a dry run is carrying the statement out, which is worth only so much work.
 	rehearsed bool
+	// review and from are nil unless the statement is one of a Review.
+	review *Review
+	from   *Script
 	// argumentError is about a parameter or a variable, and stops the statement on a cluster too.
 	argumentError error
 }

@@ -25,7 +25,11 @@ func (st *Statement) catalogs() catalog.Catalog {
 }
 
 func (st *Statement) newScope() *catalog.Scope {
-	return catalog.NewScope(st.catalogs(), st.session.TableAtPath, st.Settings())
+	tables := st.catalogs()
+	if st.review != nil {
+		tables = catalog.Chain{st.review.lost, tables}
+	}
+	return catalog.NewScope(tables, st.session.TableAtPath, st.Settings())
 }
 
 // TableAtPath is the session's catalog.Files.

@@ -97,7 +97,7 @@ func (v *variables) expand(name string, trail []string) (expansion, error) {
 	}
 	rest, defined := v.statement.variable(name)
 	if !defined {
-		return expansion{}, errUndefined(name)
+		return expansion{}, undefinedVariable{name}
 	}
 	if slices.Contains(trail, name) {
 		return expansion{}, fmt.Errorf("${%s} is defined by itself", name)
@@ -143,12 +143,17 @@ func (st *Statement) rememberGaps(set *syntax.Set) {
 	s.settings.gaps = gaps
 }
 
-func errUndefined(name string) error {
-	remedy := fmt.Sprintf("give --hivevar %s=VALUE", withoutNamespace(name))
-	if key, ok := strings.CutPrefix(name, "env:"); ok {
-		remedy = fmt.Sprintf("set %s in the environment", key)
+type undefinedVariable struct{ name string }
+
+func (u undefinedVariable) Error() string {
+	return fmt.Sprintf("${%s} is not defined: %s, or SET spark.sql.variable.substitute=false to keep it as text", u.name, u.remedy())
+}
+
+func (u undefinedVariable) remedy() string {
+	if key, ok := strings.CutPrefix(u.name, "env:"); ok {
+		return fmt.Sprintf("set %s in the environment", key)
 	}
-	return fmt.Errorf("${%s} is not defined: %s, or SET spark.sql.variable.substitute=false to keep it as text", name, remedy)
+	return fmt.Sprintf("give --hivevar %s=VALUE", withoutNamespace(u.name))
 }
 
 func errTooLong(name string) error {

@@ -13,7 +13,16 @@ import (
 )
 
 // Pos is a byte offset into a script, counted from 1. Zero means unknown.
-type Pos int
+// One that stands for a place in another text, such as a view's, is where that is named, and has a mark by which its maker knows the place.
+type Pos int64
+
+const markShift = 32
+
+// Marked returns the same position in the script, with another mark. Zero is none.
+func (p Pos) Marked(mark int) Pos { return p&(1<<markShift-1) | Pos(mark)<<markShift }
+
+// Mark returns what Marked was given.
+func (p Pos) Mark() int { return int(p >> markShift) }
 
 // LineColumn returns the line and the character within it, both counted from 1.
 func (p Pos) LineColumn(script string) (line, column int) {
@@ -22,7 +31,7 @@ func (p Pos) LineColumn(script string) (line, column int) {
 	return strings.Count(before, "\n") + 1, utf8.RuneCountInString(before[start:]) + 1
 }
 
-func (p Pos) offset(script string) int { return max(0, min(int(p)-1, len(script))) }
+func (p Pos) offset(script string) int { return max(0, min(int(p.Marked(0))-1, len(script))) }
 
 // excerptReach is how many characters of a long line are shown on each side of the caret.
 const excerptReach = 60

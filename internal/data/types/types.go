@@ -90,6 +90,14 @@ var (
 	Calendar     = Type{Kind: KindCalendar, Fields: []Field{{Name: "months", Type: Int32}, {Name: "days", Type: Int32}, {Name: "microseconds", Type: Int64}}}
 )
 
+// Unknown is the type of a value that comes from a function which Tenon does not know. It is cast as NULL is, so it fits anywhere.
+var Unknown = Type{Kind: KindNull, Precision: 1}
+
+// HasUnknown reports whether t or any part of it is Unknown.
+func (t Type) HasUnknown() bool {
+	return t.Kind == KindNull && t.Precision > 0 || slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Type.HasUnknown() })
+}
+
 // Decimal returns decimal(precision, scale).
 func Decimal(precision, scale int) Type {
 	return Type{Kind: KindDecimal, Precision: precision, Scale: scale}
@@ -203,6 +211,10 @@ var kindNames = [...]string{
 // String spells the type as Spark's DESCRIBE does.
 func (t Type) String() string {
 	switch t.Kind {
+	case KindNull:
+		if t.HasUnknown() {
+			return "unknown"
+		}
 	case KindString:
 		if t.Fit != AnyLength {
 			return fmt.Sprintf("%s(%d)", t.Fit, t.Precision)

@@ -74,6 +74,9 @@ func scannedWidth(scan *logical.Scan, readers []logical.Expr) int64 {
 }
 
 func typeWidth(t types.Type) int64 {
+	if t.Equal(types.Unknown) { // most functions that users add yield text
+		t = types.String
+	}
 	switch t.Kind {
 	case types.KindNull, types.KindBool, types.KindInt8:
 		return 1

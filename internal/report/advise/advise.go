@@ -11,6 +11,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/expr/opaque"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
 	"github.com/tenon-sql/tenon/internal/physical"
@@ -28,6 +29,10 @@ type Query struct {
 	Script   string
 	Parsed   *syntax.Parsed
 	Settings *conf.Settings
+	// Spot finds a position of the plan, or with zero the statement's start.
+	Spot func(diag.Pos) finding.Spot
+	// Missing says why a part of the plan reads other rows than the job would, or returns "".
+	Missing func(logical.Node) string
 	// Written is the plan before any rewrite.
 	Written *logical.Query
 	Plan    *physical.Plan
@@ -66,6 +71,9 @@ type examination struct {
 	records      []*observed.Join
 	forecast     *forecast
 	notes        []string
+	// unchecked has the finding on each join that should have been measured, and was not.
+	unchecked map[*physical.Join]*finding.Finding
+	reach     *opaque.Reach
 	// err is the first failure that is not the query's own.
 	err error
 }
@@ -90,7 +98,7 @@ func Examine(q *Query) (*finding.Advice, error) {
 	for i := range advice.Findings {
 		f := &advice.Findings[i]
 		f.Pos = q.orStart(f.Pos)
-		f.Place, f.Excerpt = q.place(f.Pos), f.Pos.Excerpt(q.Script)
+		f.PutAt(q.Spot(f.Pos))
 	}
 	if advice.Unsifted = slices.Clone(advice.Findings); q.Sift != nil {
 		q.Sift(advice)
@@ -122,31 +130,34 @@ func (e *examination) checkAll() *finding.Advice {
 			f.Join, f.Pos = new(i), cmp.Or(f.Pos, pos)
 			advice.Findings = append(advice.Findings, f)
 		}
+		if f := e.unchecked[join]; f != nil {
+			f.Join, f.Pos, advice.Joins[i].Unchecked = new(i), pos, true
+			advice.Findings = append(advice.Findings, *f)
+		}
 	}
 	return advice
 }
 
 // withoutRepeats orders findings by place, and says once what holds for each use of a WITH.
 func withoutRepeats(findings []finding.Finding) []finding.Finding {
-	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return cmp.Compare(a.Pos, b.Pos) })
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
+		return cmp.Or(cmp.Compare(a.Pos.Marked(0), b.Pos.Marked(0)), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	})
 	seen := map[string]bool{}
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		key := fmt.Sprint(f.Pos, f.Code, f.Message, f.Evidence)
+		key := fmt.Sprint(f.Place, f.Code, f.Message, f.Evidence)
 		repeated := seen[key]
 		seen[key] = true
 		return repeated
 	})
 }
 
-// orStart stands the statement's start in for a place outside the script, such as one in a view.
+// orStart stands the statement's start in for a place that is not known.
 func (q *Query) orStart(pos diag.Pos) diag.Pos {
 	return cmp.Or(pos, diag.Pos(q.Parsed.Source.Offset+1))
 }
 
-func (q *Query) place(pos diag.Pos) finding.Place {
-	line, column := q.orStart(pos).LineColumn(q.Script)
-	return finding.Place{Line: line, Column: column}
-}
+func (q *Query) place(pos diag.Pos) finding.Place { return q.Spot(pos).Place }
 
 func joinsOf(plan *physical.Plan) []*physical.Join { return joinsFrom(plan.Root) }
 

@@ -35,13 +35,17 @@ func examine(t *testing.T, options advise.Options, script string) (*finding.Repo
 	}
 	report, script := finding.NewReport(), read(t, "testdata/setup.sql")+script
 	var edits []finding.Edit
-	err = s.EachQuery(t.Context(), script, func(st *session.Statement) error {
+	reviewer := session.Reviewer{Unchecked: func(advice *finding.Advice) { report.Add("", advice) }}
+	reviewer.Examine = func(st *session.Statement) error {
 		advice, _, err := st.Advise(t.Context(), options)
 		if err == nil {
 			report.Add("", advice)
 			edits = append(edits, advice.Edits...)
 		}
 		return err
+	}
+	err = s.DryRun(t.Context(), func(d *session.DryRun) error {
+		return d.Review(reviewer).Take(t.Context(), session.Script{Text: script, Last: true})
 	})
 	if err := errors.Join(err, s.Close()); err != nil {
 		t.Fatal(err)

@@ -33,8 +33,7 @@ func (s *subject) keys() []observed.Key {
 			if !ok {
 				continue
 			}
-			pos, script := int(call.Pos), s.q.Script
-			cast := &observed.Cast{To: e.DataType(), Pos: call.Pos, Written: pos > 0 && pos <= len(script) && writtenCast().MatchString(script[pos-1:])}
+			cast := &observed.Cast{To: e.DataType(), Pos: call.Pos, Written: call.Pos != 0 && writtenCast().MatchString(s.q.Spot(call.Pos).Rest)}
 			if s.measured != nil {
 				merged := s.actual(side).merged[k]
 				cast.Merged, cast.First, cast.Second = merged.keys, merged.first, merged.second

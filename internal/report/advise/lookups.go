@@ -117,6 +117,6 @@ func (s *subject) countUnderResidual(side joinselect.Side, r *observed.Repeats) 
 		}
 		return nil
 	})
-	_ = s.keepUnlessQuerys(err)
+	s.keepUnlessQuerys(err)
 	return err == nil
 }

@@ -43,7 +43,7 @@ func (e *examination) count(rows logical.Node, of *physical.Join) (n int64, ok b
 		}
 		return nil
 	})
-	_ = e.keepUnlessQuerys(err)
+	e.keepUnlessQuerys(err)
 	return n, err == nil
 }
 

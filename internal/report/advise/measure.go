@@ -8,8 +8,10 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/expr/opaque"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/report/observed"
 )
 
@@ -18,35 +20,30 @@ const MostProducedPairs = 2e8
 
 // measureAll measures the joins from the bottom up, leaving out those that cannot or should not be run.
 func (e *examination) measureAll() {
+	e.reach, e.unchecked = opaque.ReachIn(e.q.Plan.Optimized.Root), map[*physical.Join]*finding.Finding{}
 	for _, join := range slices.Backward(e.joins) {
-		if e.err != nil || e.measurements[join] != nil {
+		if e.measurements[join] != nil || e.unchecked[join] != nil {
 			continue
 		}
-		line := e.q.place(join.LogicalJoin().Origin.Pos).Line
-		if lacksRows(join) {
+		if why := e.q.Missing(join.LogicalJoin()); why != "" {
+			e.unchecked[join] = unchecked(why, "give the table's rows with --data or --table, or its size with --catalog; or see to the statement that fills it")
+		} else if lacksRows(join) {
 			e.note("some tables have no rows here, so their joins get only the findings that need none")
-			continue
+		} else if e.unchecked[join] = e.obstacleTo(join); e.unchecked[join] == nil {
+			var err error
+			if e.measurements[join], err = e.measure(join); err != nil {
+				e.unchecked[join] = e.failedToMeasure(err)
+			}
 		}
-		if slices.ContainsFunc(joinsBelow(join), func(below *physical.Join) bool { return !e.measurements[below].affordable(below) }) {
-			e.note("the join at line %d was not measured, as that would mean running one under it that is too large or that fails", line)
-			continue
-		}
-		m, err := e.measure(join)
-		if own := e.keepUnlessQuerys(err); own != nil {
-			e.note("the join at line %d could not be measured, and Spark may fail there too: %v", line, own)
-		}
-		e.measurements[join] = m
 	}
 }
 
-// keepUnlessQuerys returns an error that is the query's own, as one in an expression is, which has a place.
+// keepUnlessQuerys passes over an error that is the query's own, as one in an expression is, which has a place.
 // Any other, such as a file that cannot be read, ends the examination.
-func (e *examination) keepUnlessQuerys(err error) error {
-	if placed, ok := errors.AsType[*diag.Error](err); ok {
-		return placed.Err
+func (e *examination) keepUnlessQuerys(err error) {
+	if !errors.As(err, new(*diag.Error)) && !errors.As(err, new(opaque.Error)) {
+		e.err = cmp.Or(e.err, err)
 	}
-	e.err = cmp.Or(e.err, err)
-	return nil
 }
 
 // recursionsRead gives, for each node whose rows depend on the last level of a recursion, that recursion.
@@ -104,7 +101,7 @@ func (e *examination) measure(join *physical.Join) (*measurement, error) {
 		return nil, err
 	}
 	t := newTally(c, e.q.Settings)
-	if err := e.q.Run(c.plan, e.recursions[join], t.add); err != nil {
+	if err := e.q.Run(e.withBlankInputs(c.plan, join.LogicalJoin()), e.recursions[join], t.add); err != nil {
 		return nil, err
 	}
 	m := t.finish()

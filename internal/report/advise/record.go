@@ -36,6 +36,7 @@ func (s *subject) record() *observed.Join {
 		s.addMeasurements(j)
 		s.addLookups(j)
 	}
+	s.allowForUnknowns(j)
 	return j
 }
 

@@ -58,6 +58,8 @@ type Finding struct {
 	Mended string `json:"mended,omitempty"`
 	// Excerpt is the line of SQL, with a caret under it.
 	Excerpt string `json:"-"`
+	// Recurs says that the place is in a text which several statements or jobs may use, such as a view's.
+	Recurs bool `json:"-"`
 
 	// Pos is the position in the script, or zero for the join's own.
 	Pos diag.Pos `json:"-"`

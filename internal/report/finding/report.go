@@ -25,6 +25,10 @@ type Report struct {
 	Edits map[string][]Edit `json:"-"`
 	// Sift, unless it is nil, may take findings out of the advice that is added.
 	Sift func(file string, advice *Advice) `json:"-"`
+
+	// said has the index of each finding, and failed the statements that have been counted as unplanned.
+	said   map[sameness]int
+	failed map[Place]bool
 }
 
 // Advice is all that was found out about one query.
@@ -37,6 +41,10 @@ type Advice struct {
 	Notes []string
 	// Edits fix what hints can fix. They are in order and do not overlap.
 	Edits []Edit
+	// Failed says that there is no query to list, but only a finding on why.
+	Failed bool
+	// Unplanned counts the joins that the text has and no plan does.
+	Unplanned int
 }
 
 // Query is where a statement starts, with an entry for each of its joins in the order of explain's list.
@@ -84,9 +92,9 @@ func (r *Report) Add(file string, advice *Advice) {
 	if r.Sift != nil {
 		r.Sift(file, advice)
 	}
-	for _, finding := range advice.Findings {
-		finding.File = file
-		r.Findings = append(r.Findings, finding)
+	if r.addOnce(file, advice.Findings); advice.Failed {
+		r.countFailed(advice)
+		return
 	}
 	for _, note := range advice.Notes {
 		if file != "" {
@@ -96,6 +104,7 @@ func (r *Report) Add(file string, advice *Advice) {
 			r.Notes = append(r.Notes, note)
 		}
 	}
+	r.Checked.Of += advice.Unplanned
 	for _, join := range advice.Joins {
 		if r.Checked.Of++; !join.Unchecked {
 			r.Checked.Joins++

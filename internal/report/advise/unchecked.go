@@ -1,0 +1,91 @@
+package advise
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/report/finding"
+	"github.com/tenon-sql/tenon/internal/report/observed"
+)
+
+const onlyFromSizes = "it gets only the findings that need no rows"
+
+func unchecked(cause, fix string) *finding.Finding {
+	return &finding.Finding{
+		Code: finding.Unchecked, Level: finding.Warning, Message: "the join could not be measured: " + cause, Evidence: []string{onlyFromSizes}, Fix: fix,
+	}
+}
+
+// obstacleTo returns the finding on a join that is not to be measured although its tables have rows, or nil.
+func (e *examination) obstacleTo(join *physical.Join) *finding.Finding {
+	own := join.LogicalJoin()
+	const defineIt = "define the function in SQL, in a script given with -i; or accept this with -- tenon: ignore unchecked"
+	if function := cmp.Or(e.reach.Rows(own.Left), e.reach.Rows(own.Right)); function != "" {
+		return unchecked("the rows that reach it depend on the function "+function+", which Tenon cannot run", defineIt)
+	} else if function := e.reach.Rows(own); function != "" {
+		return unchecked("its condition depends on the function "+function+", which Tenon cannot run", defineIt)
+	}
+	below := joinsBelow(join)
+	i := slices.IndexFunc(below, func(j *physical.Join) bool { return !e.measurements[j].affordable(j) && e.measurements[j] != nil })
+	state := "is too large to run"
+	if i < 0 {
+		i, state = slices.IndexFunc(below, func(j *physical.Join) bool { return e.measurements[j] == nil }), "could not be"
+	}
+	if i < 0 {
+		return nil
+	}
+	return unchecked(fmt.Sprintf("it takes the rows of the join at %s, which %s", e.q.place(below[i].LogicalJoin().Origin.Pos), state), "see to that join first")
+}
+
+// failedToMeasure tells an error of the query's own, which has a place, from one such as a file that cannot be read.
+func (e *examination) failedToMeasure(err error) *finding.Finding {
+	placed, ok := errors.AsType[*diag.Error](err)
+	if !ok {
+		return unchecked(err.Error(), "mend or replace what could not be read")
+	}
+	f := unchecked(placed.Err.Error(), "correct the expression or the rows, as Spark may fail there too")
+	if placed.Pos != 0 {
+		f.Evidence = append(f.Evidence, "the error is at "+e.q.place(placed.Pos).String())
+	}
+	return f
+}
+
+// allowForUnknowns keeps the checks from relying on what an unknown function may change.
+func (s *subject) allowForUnknowns(j *observed.Join) {
+	for _, side := range bothSides {
+		input, known := s.input(side), j.Side(side)
+		if s.reach.Columns(input.Output()...) != "" { // such values were measured as NULL
+			known.Bytes.Basis = min(known.Bytes.Basis, observed.Scaled)
+		}
+		known.Single = known.Single || mayBeAggregated(input)
+	}
+}
+
+// mayBeAggregated reports whether a side is one row if an unknown function is an aggregate.
+func mayBeAggregated(n logical.Node) bool {
+	switch n := n.(type) {
+	case *logical.Project:
+		doubtful := func(e logical.Expr) bool {
+			call, ok := e.(*logical.Call)
+			return ok && call.Is(logical.MayChangeRows)
+		}
+		return slices.ContainsFunc(n.Items, func(item logical.Item) bool { return logical.ContainsExpr(item.Expr, doubtful) }) || mayBeAggregated(n.Input)
+	case *logical.Filter, *logical.Shared:
+		return mayBeAggregated(logical.Inputs(n)[0])
+	}
+	return false
+}
+
+// withBlankInputs takes the unknown values out of a join's inputs in a plan, so that the sizes of the others can be added up.
+func (e *examination) withBlankInputs(plan logical.Node, join *logical.Join) logical.Node {
+	if plan == join.Left || plan == join.Right {
+		blanked, _ := e.reach.Blanked(plan) // obstacleTo has seen to it that there is no error
+		return blanked
+	}
+	return logical.MapInputs(plan, func(input logical.Node) logical.Node { return e.withBlankInputs(input, join) })
+}

@@ -1,0 +1,147 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/tenon-sql/tenon/internal/report/finding"
+	"github.com/tenon-sql/tenon/internal/syntax"
+)
+
+// Review is a dry run for advice, which takes scripts as they are. What it cannot examine is a finding, and the next statement follows.
+type Review struct {
+	rehearsal Rehearsal
+	reviewer  Reviewer
+	texts     texts
+	staging   staging
+	lost      lostNames
+	// deferred has the views whose joins are left for the statements that read them.
+	deferred []*Statement
+	// undeclared lists the functions that the statement under examination calls, and that no script has declared.
+	undeclared []string
+}
+
+// Reviewer is given the statements of a review.
+type Reviewer struct {
+	// Examine gets each that holds a query. Its error makes the statement unchecked.
+	Examine func(*Statement) error
+	// Unchecked gets the advice on each that could not be examined or carried out.
+	Unchecked func(*finding.Advice)
+}
+
+// Script is one step of a job.
+type Script struct {
+	// Name is that of its file, or empty.
+	Name, Text string
+	// Prepares says that it is only there for those that follow, and Last that none does.
+	Prepares, Last bool
+}
+
+// Review starts one, which lasts as long as the dry run.
+func (d *DryRun) Review(reviewer Reviewer) *Review {
+	return &Review{rehearsal: d.rehearsal, reviewer: reviewer, texts: newTexts(), staging: staging{}, lost: lostNames{}}
+}
+
+// Take reviews a script. It fails only if the run cannot go on.
+func (r *Review) Take(ctx context.Context, script Script) error {
+	readLater := viewsReadLater(script.Text)
+	for st := range r.rehearsal.Session().Statements(script.Text) {
+		st.review, st.from, st.Last = r, &script, st.Last && script.Last
+		if st.argumentError == nil {
+			if err := st.guard(ctx, func() error { return r.rehearsal.Before(ctx, st) }); err != nil {
+				return err
+			}
+		}
+		if err := r.take(ctx, st, readLater[st.Source.Offset]); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (r *Review) take(ctx context.Context, st *Statement, readLater bool) error {
+	if err := st.guard(ctx, func() error { return st.SyntaxError }); err != nil {
+		return r.fail(ctx, st, failure{err, unread})
+	}
+	holdsQuery := syntax.QueryIn(st.Tree()) != nil
+	examined := holdsQuery && !readLater && !st.from.Prepares && !st.stagesValues()
+	if examined {
+		if err := r.examine(st); err != nil {
+			return r.fail(ctx, st, failure{err, unplanned})
+		}
+	}
+	if st.Last && holdsQuery || !st.mayChangeSomething() {
+		return nil
+	}
+	err := st.guard(ctx, func() error { return r.carryOut(ctx, st) })
+	if err == nil {
+		if r.texts.remember(st); readLater && !st.from.Prepares {
+			r.deferred = append(r.deferred, st)
+		}
+		return nil
+	}
+	if holdsQuery && !examined && !st.stagesValues() {
+		if err := r.examine(st); err != nil {
+			return r.fail(ctx, st, failure{err, unplanned})
+		}
+	}
+	return r.fail(ctx, st, failure{err, notCarriedOut})
+}
+
+func (r *Review) examine(st *Statement) error {
+	r.undeclared = nil
+	err := r.reviewer.Examine(st)
+	if err == nil {
+		r.takeDeferred(st)
+	}
+	return err
+}
+
+// takeDeferred removes and returns the deferred views that a statement names.
+func (r *Review) takeDeferred(st *Statement) (named []*Statement) {
+	if len(r.deferred) == 0 {
+		return nil
+	}
+	mentioned := map[string]bool{}
+	for _, m := range syntax.Mentions(st.Source) {
+		mentioned[st.Viewpoint().Fold(m.Parts[len(m.Parts)-1])[0]] = true
+	}
+	r.deferred = slices.DeleteFunc(r.deferred, func(view *Statement) bool {
+		isNamed := mentioned[st.Viewpoint().Fold(viewIn(view.Tree()).Name.Last())[0]]
+		if isNamed {
+			named = append(named, view)
+		}
+		return isNamed
+	})
+	return named
+}
+
+// fail reports a statement, and sees to it that later ones do not rely on it.
+func (r *Review) fail(ctx context.Context, st *Statement, f failure) error {
+	if ctx.Err() != nil || errors.Is(f.err, errNotSparksRules) {
+		return f.err
+	}
+	if f.stage != notCarriedOut {
+		for _, view := range r.takeDeferred(st) {
+			if err := r.examine(view); err != nil {
+				r.reviewer.Unchecked(view.unchecked(failure{err, unplanned}))
+			}
+		}
+	}
+	if st.bearsOnJoins(f) {
+		r.reviewer.Unchecked(st.unchecked(f))
+	} else {
+		st.notePassedOver(f.err)
+	}
+	r.forget(ctx, st, f.err)
+	return ctx.Err()
+}
+
+// File returns the name of the statement's script, which is empty outside a review.
+func (st *Statement) File() string {
+	if st.from == nil {
+		return ""
+	}
+	return st.from.Name
+}

@@ -101,7 +101,7 @@ func (s *subject) tryKey(k int, key logical.JoinKey, r *observed.Recast) bool {
 	}
 	t := newTally(c, s.q.Settings)
 	if err := s.q.Run(c.plan, s.recursions[s.Join], t.add); err != nil {
-		_ = s.keepUnlessQuerys(err)
+		s.keepUnlessQuerys(err)
 		return false
 	}
 	now := s.measured

@@ -19,6 +19,7 @@ def main() -> None:
     (folder / "log").write_bytes(b"".join(events()))
     jvm = launch_gateway().jvm
     conf = jvm.org.apache.spark.SparkConf(False)
+    conf.set("spark.io.compression.lzf.parallel.enabled", "false")  # so that a flush ends a chunk
     for codec in ("lz4", "snappy"):
         conf.set(f"spark.io.compression.{codec}.blockSize", "1k")
     for codec in ("zstd", "lz4", "snappy", "lzf"):

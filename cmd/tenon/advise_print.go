@@ -17,7 +17,7 @@ func (v *adviser) print() error {
 	}
 	switch {
 	case v.format == "html":
-		return v.printPage(v.queries)
+		return v.printPage(v.report, v.queries)
 	case v.format == "sarif":
 		return v.printSARIF()
 	case v.printsSQL():

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tenon-sql/tenon/cmd/tenon/internal/terminal"
+	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/report/htmlreport"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/table/sink"
@@ -35,9 +36,9 @@ func (a *app) printReport(r report, format string) error {
 	return err
 }
 
-func (a *app) printPage(queries []htmlreport.Query) error {
+func (a *app) printPage(advice *finding.Report, queries []htmlreport.Query) error {
 	var text strings.Builder
-	if err := htmlreport.Write(&text, queries); err != nil {
+	if err := htmlreport.Write(&text, advice, queries); err != nil {
 		return err
 	}
 	return a.printExactly(text.String())
@@ -117,7 +118,7 @@ func (a *app) explain(ctx context.Context, d *session.DryRun, scripts []script, 
 	case err != nil || printed:
 		return err
 	case format == "html":
-		return a.printPage(queries)
+		return a.printPage(nil, queries)
 	}
 	return a.printReport(heldBack, format)
 }

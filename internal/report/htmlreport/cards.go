@@ -8,7 +8,6 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
 	"github.com/tenon-sql/tenon/internal/report/explain"
-	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/report/observed"
 )
 
@@ -20,7 +19,7 @@ type card struct {
 	Ran      []string
 	Moves    []explain.Move
 	Charts   []chart
-	Findings []finding.Finding
+	Findings []*note
 }
 
 type chart struct {
@@ -33,13 +32,13 @@ type bar struct {
 	Percent             float64
 }
 
-func newCards(q Query, anchor func(int) string) []card {
-	cards := make([]card, len(q.Plan.Joins))
+func newCards(s *section) []card {
+	cards := make([]card, len(s.Plan.Joins))
 	var visit func(n *explain.Node)
 	visit = func(n *explain.Node) {
 		if n.Join != nil {
 			i := *n.Join
-			cards[i] = card{Join: q.Plan.Joins[i], Number: i + 1, Anchor: anchor(i), Findings: q.findingsOn(i), Charts: q.charts(n), Moves: n.Moves}
+			cards[i] = card{Join: s.Plan.Joins[i], Number: i + 1, Anchor: s.joinAnchor(i), Findings: s.findings[i], Charts: s.charts(n), Moves: n.Moves}
 			if n.Actual != nil {
 				cards[i].Ran = n.Actual.Notes
 			}
@@ -48,7 +47,7 @@ func newCards(q Query, anchor func(int) string) []card {
 			visit(child)
 		}
 	}
-	visit(q.Plan.Plan)
+	visit(s.Plan.Plan)
 	return cards
 }
 

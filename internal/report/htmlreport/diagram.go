@@ -10,51 +10,63 @@ import (
 )
 
 const (
-	boxWidth, boxHeight = 250, 46
-	columnStep, rowStep = boxWidth + 130, boxHeight + 34
-	margin              = 4
-	boxCharacters       = 35
-	widestEdge          = 14.0
+	widestEdge = 12.0
+	// shownCharacters of a box's detail are shown until it is opened.
+	shownCharacters = 140
 )
 
-// diagram draws a plan on a grid. An operator's largest input lies under it and the others to its right,
-// so that the long chains of joins in real queries make a tall picture and not a wide one.
-type diagram struct {
-	Width, Height       int
-	BoxWidth, BoxHeight int
-	Boxes               []box
-	Edges               []edge
+// chain is a run of operators, each over its largest input. The other inputs branch off as chains of their own, so a plan
+// is tall and not wide: a branch is at most half of what it leaves. The browser lays it out, and so it fits any window.
+type chain []step
 
-	query  Query
-	anchor func(join int) string
+type step struct {
+	box
+	Branches []branch
+	// Down leads to the next step, unless this is the last.
+	Down *edge
+}
+
+type branch struct {
+	*edge
+	Chain chain
+}
+
+// Beside reports whether the step has only a table for a branch, which a wide window shows next to it.
+func (s step) Beside() bool {
+	return len(s.Branches) == 1 && len(s.Branches[0].Chain) == 1 && len(s.Branches[0].Chain[0].Branches) == 0
 }
 
 type box struct {
-	X, Y                      int
-	Title, Detail, Whole      string
-	Class, Anchor, FindingTag string
+	Title, Class string
+	// More is the rest of a long detail.
+	Detail, More string
+	Anchor       string
+	Findings     []*note
 }
 
 type edge struct {
-	Path, Label, Role string
-	X, Y              int
-	// RoleX and RoleY place the line of text that says which input it is.
-	RoleX, RoleY int
-	Width        float64
-	rows         float64
+	Label, Role string
+	Width       float64
+	rows        float64
 }
 
-func newDiagram(q Query, anchor func(int) string) *diagram {
-	d := &diagram{BoxWidth: boxWidth, BoxHeight: boxHeight, query: q, anchor: anchor}
-	d.place(q.Plan.Plan, 0, 0)
+type diagram struct {
+	section *section
+	edges   []*edge
+	sizes   map[*explain.Node]int
+}
+
+func newDiagram(s *section) chain {
+	d := &diagram{section: s, sizes: map[*explain.Node]int{}}
+	top := d.chainFrom(s.Plan.Plan)
 	most := 1.0
-	for _, e := range d.Edges {
+	for _, e := range d.edges {
 		most = max(most, e.rows)
 	}
-	for i, e := range d.Edges {
-		d.Edges[i].Width = math.Round(10*(1+(widestEdge-1)*math.Sqrt(e.rows/most))) / 10
+	for _, e := range d.edges {
+		e.Width = math.Round(1 + (widestEdge-1)*math.Sqrt(e.rows/most))
 	}
-	return d
+	return top
 }
 
 // core returns the operator that a box is named after, and the projections and filters over it that share the box.
@@ -68,82 +80,86 @@ func core(n *explain.Node) (_ *explain.Node, filters []string) {
 	return n, filters
 }
 
-func operatorCount(n *explain.Node) int {
-	n, _ = core(n)
-	count := 1
-	for _, child := range slices.Concat(n.Inputs, n.Subqueries) {
-		count += operatorCount(child)
-	}
-	return count
-}
-
-func corner(column, row int) (x, y int) { return margin + column*columnStep, margin + row*rowStep }
-
-// place draws n and all under it, and returns the first row that it leaves free.
-func (d *diagram) place(n *explain.Node, column, row int) int {
-	n, filters := core(n)
-	x, y := corner(column, row)
-	d.Boxes = append(d.Boxes, d.newBox(n, filters, x, y))
-	d.Width, d.Height = max(d.Width, x+boxWidth+margin), max(d.Height, y+boxHeight+margin)
-	if len(n.Inputs) == 0 {
-		return row + 1
-	}
-	trunk := slices.Index(n.Inputs, slices.MaxFunc(n.Inputs, func(a, b *explain.Node) int { return operatorCount(a) - operatorCount(b) }))
-	next := row
-	for i, child := range slices.Concat(n.Inputs, n.Subqueries) {
-		if i != trunk {
-			childX, childY := corner(column+1, next)
-			e := d.newEdge(n, i, child)
-			e.Path = fmt.Sprintf("M%d %dH%dV%dH%d", x+boxWidth, y+boxHeight/2, x+boxWidth+16, childY+boxHeight/2, childX)
-			e.X, e.Y, e.RoleX, e.RoleY = x+boxWidth+28, childY+boxHeight/2-10, x+boxWidth+28, childY+boxHeight/2+19
-			d.Edges = append(d.Edges, e)
-			next = d.place(child, column+1, next)
+// size counts the boxes from n down.
+func (d *diagram) size(n *explain.Node) int {
+	if n, _ = core(n); d.sizes[n] == 0 {
+		count := 1
+		for _, child := range slices.Concat(n.Inputs, n.Subqueries) {
+			count += d.size(child)
 		}
+		d.sizes[n] = count
 	}
-	next = max(next, row+1)
-	_, trunkY := corner(column, next)
-	e := d.newEdge(n, trunk, n.Inputs[trunk])
-	e.Path = fmt.Sprintf("M%d %dV%d", x+boxWidth/2, y+boxHeight, trunkY)
-	e.X, e.Y, e.RoleX, e.RoleY = x+boxWidth/2+14, trunkY-12, x+boxWidth/2-84, trunkY-12
-	d.Edges = append(d.Edges, e)
-	return d.place(n.Inputs[trunk], column, next)
+	return d.sizes[n]
 }
 
-func (d *diagram) newBox(n *explain.Node, filters []string, x, y int) box {
-	b := box{X: x, Y: y, Title: n.Operator, Detail: n.Detail}
+func (d *diagram) chainFrom(next *explain.Node) (steps chain) {
+	for next != nil {
+		n, filters := core(next)
+		s, children := step{box: d.newBox(n, filters)}, slices.Concat(n.Inputs, n.Subqueries)
+		trunk := 0
+		for i, child := range children {
+			if d.size(child) > d.size(children[trunk]) {
+				trunk = i
+			}
+		}
+		next = nil
+		for i, child := range children {
+			if e := d.newEdge(n, i, child); i == trunk {
+				s.Down, next = e, child
+			} else {
+				s.Branches = append(s.Branches, branch{e, d.chainFrom(child)})
+			}
+		}
+		steps = append(steps, s)
+	}
+	return steps
+}
+
+func (d *diagram) newBox(n *explain.Node, filters []string) box {
+	b := box{Title: n.Operator, Detail: n.Detail}
 	if n.Operator == "Scan" {
 		b.Title, b.Detail, b.Class = n.Detail, "", "table"
 	}
 	if n.Join != nil {
-		join := d.query.Plan.Joins[*n.Join]
+		join := d.section.Plan.Joins[*n.Join]
 		b.Title, b.Detail = fmt.Sprintf("%d. %s", *n.Join+1, join.Strategy), strings.TrimSpace(join.Type+" "+join.Condition)
-		b.Class, b.Anchor = join.Strategy, d.anchor(*n.Join)
-		if findings := d.query.findingsOn(*n.Join); len(findings) > 0 {
-			b.FindingTag = string(findings[0].Level)
-		}
+		b.Class, b.Anchor, b.Findings = join.Strategy, d.section.joinAnchor(*n.Join), d.section.findings[*n.Join]
 	}
 	if len(filters) > 0 {
 		b.Detail = strings.TrimSpace(b.Detail + " where " + strings.Join(filters, " AND "))
 	}
-	b.Whole = b.Title + "\n" + b.Detail
-	b.Title, b.Detail = clipped(b.Title, boxCharacters-7), clipped(b.Detail, boxCharacters)
+	b.Detail, b.More = folded(b.Detail)
 	return b
 }
 
-// newEdge describes a parent's input number i, which is past its inputs for a subquery.
-func (d *diagram) newEdge(parent *explain.Node, i int, child *explain.Node) edge {
-	if i >= len(parent.Inputs) {
-		return edge{Label: "1 value", Role: "subquery", rows: 1}
+// folded parts a long text at a space, if it has one near the limit.
+func folded(text string) (shown, more string) {
+	runes := []rune(text)
+	if len(runes) <= shownCharacters*3/2 {
+		return text, ""
 	}
-	var e edge
-	if actual := d.query.measured(parent, i); actual != nil {
+	shown = string(runes[:shownCharacters])
+	if space := strings.LastIndex(shown, " "); space > len(shown)/2 {
+		shown = shown[:space]
+	}
+	return shown, text[len(shown):]
+}
+
+// newEdge describes a parent's input number i, which is past its inputs for a subquery.
+func (d *diagram) newEdge(parent *explain.Node, i int, child *explain.Node) *edge {
+	e := new(edge)
+	if d.edges = append(d.edges, e); i >= len(parent.Inputs) {
+		*e = edge{Label: "1 value", Role: "subquery", rows: 1}
+		return e
+	}
+	if actual := d.section.measured(parent, i); actual != nil {
 		e.rows, e.Label = float64(actual.Rows), rowCount(float64(actual.Rows))
 	} else if child.EstimatedRows != nil {
 		e.rows, e.Label = *child.EstimatedRows, "~"+rowCount(*child.EstimatedRows)
 	}
 	if parent.Join != nil {
 		e.Role = sideNames[i]
-		if d.query.Plan.Joins[*parent.Join].Build == e.Role {
+		if d.section.Plan.Joins[*parent.Join].Build == e.Role {
 			e.Role += ", built"
 		}
 	}

@@ -2,6 +2,7 @@
 package htmlreport
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -23,24 +24,56 @@ type Query struct {
 //go:embed page.html
 var layout string
 
-type section struct {
-	Query
-	Diagram *diagram
-	Cards   []card
+type page struct {
+	// Report is nil on a page of plans alone.
+	Report   *finding.Report
+	Tallies  []tally
+	Findings []*note
+	Sections []*section
 }
 
-// Write writes the page. The template escapes every name and value.
-func Write(w io.Writer, queries []Query) error {
-	sections := make([]section, len(queries))
+type section struct {
+	Query
+	Title, Anchor string
+	Diagram       chain
+	Cards         []card
+	// findings has those of each join.
+	findings map[int][]*note
+}
+
+func (s *section) joinAnchor(join int) string { return fmt.Sprintf("%s-join-%d", s.Anchor, join+1) }
+
+// Write writes the page, which starts with the report's findings unless that is nil. The template escapes every name and value.
+func Write(w io.Writer, report *finding.Report, queries []Query) error {
+	p := page{Report: report}
 	for i, q := range queries {
-		anchor := func(join int) string { return fmt.Sprintf("query-%d-join-%d", i+1, join+1) }
-		sections[i] = section{Query: q, Diagram: newDiagram(q, anchor), Cards: newCards(q, anchor)}
+		s := &section{Query: q, Title: cmp.Or(q.File, "Query"), Anchor: fmt.Sprintf("query-%d", i+1), findings: map[int][]*note{}}
+		if len(queries) > 1 && q.Advice != nil {
+			s.Title += fmt.Sprintf(", line %d", q.Advice.Line)
+		} else if len(queries) > 1 {
+			s.Title += fmt.Sprint(" ", i+1)
+		}
+		p.Sections = append(p.Sections, s)
 	}
-	page, err := template.New("page").Parse(layout)
+	if report != nil {
+		p.Tallies, p.Findings = tallies(report.Findings), linkFindings(report, p.Sections)
+	}
+	for _, s := range p.Sections {
+		s.Diagram, s.Cards = newDiagram(s), newCards(s)
+	}
+	parsed, err := template.New("page").Parse(layout)
 	if err != nil {
 		return err
 	}
-	return page.Execute(w, sections)
+	return parsed.Execute(w, p)
+}
+
+// Tallies counts the query's findings.
+func (s *section) Tallies() []tally {
+	if s.Advice == nil {
+		return nil
+	}
+	return tallies(s.Advice.Findings)
 }
 
 // measured returns the true size of one of a join's inputs, from advice or from a run, or nil.
@@ -53,18 +86,6 @@ func (q Query) measured(join *explain.Node, input int) *finding.Side {
 		return &finding.Side{Rows: actual.Rows, Bytes: actual.Bytes}
 	}
 	return nil
-}
-
-func (q Query) findingsOn(join int) (findings []finding.Finding) {
-	if q.Advice == nil {
-		return nil
-	}
-	for _, f := range q.Advice.Findings {
-		if f.Join != nil && *f.Join == join {
-			findings = append(findings, f)
-		}
-	}
-	return findings
 }
 
 var sideNames = []string{"left", "right"}
@@ -85,11 +106,4 @@ func rowCount(n float64) string {
 		return "1 row"
 	}
 	return brief(n) + " rows"
-}
-
-func clipped(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
-	}
-	return text
 }

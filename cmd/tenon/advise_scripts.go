@@ -105,25 +105,27 @@ func (v *adviser) initScripts(ctx context.Context) ([]script, error) {
 
 // examine takes scripts as the steps of one job, after those that only prepare for it.
 func (v *adviser) examine(ctx context.Context, first, scripts []script) error {
-	defer v.console.StopProgress()
 	return v.withNewSession(ctx, v.command, &v.flags.sessionFlags, func(s *session.Session) error {
-		return s.DryRun(ctx, func(d *session.DryRun) error {
-			review := d.Review(session.Reviewer{Examine: func(st *session.Statement) error { return v.examineStatement(ctx, st) }, Unchecked: v.addFailed})
-			for i, one := range slices.Concat(first, scripts) {
-				step := session.Script{Name: one.name(), Text: one.text, Prepares: i < len(first), Last: i == len(first)+len(scripts)-1}
-				if one.path != "" && !step.Prepares {
-					v.report.Checked.Files++
-				}
-				if one.fault != nil {
-					v.addFailed(unreadable(one))
-				}
-				if err := review.Take(ctx, step); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+		return s.DryRun(ctx, func(d *session.DryRun) error { return v.review(ctx, d, first, scripts) })
 	})
+}
+
+func (v *adviser) review(ctx context.Context, d *session.DryRun, first, scripts []script) error {
+	defer v.console.StopProgress()
+	review := d.Review(session.Reviewer{Examine: func(st *session.Statement) error { return v.examineStatement(ctx, st) }, Unchecked: v.addFailed})
+	for i, one := range slices.Concat(first, scripts) {
+		step := session.Script{Name: one.name(), Text: one.text, Prepares: i < len(first), Last: i == len(first)+len(scripts)-1}
+		if one.path != "" && !step.Prepares {
+			v.report.Checked.Files++
+		}
+		if one.fault != nil {
+			v.addFailed(unreadable(one))
+		}
+		if err := review.Take(ctx, step); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (v *adviser) examineStatement(ctx context.Context, st *session.Statement) error {

@@ -67,7 +67,7 @@ func (f *onceFlag) Set(text string) error {
 }
 
 // overridable flags say only how to work or print, so a later value may replace that of an alias or a wrapper.
-var overridable = []string{"format", "rules", "threads", "memory", "temp-dir"}
+var overridable = []string{"format", "rules", "threads", "memory", "temp-dir", "max-rows"}
 
 // refuseRepeats makes a onceFlag of each of a command's other flags that keeps only one value.
 func refuseRepeats(command *cobra.Command) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -15,8 +16,9 @@ import (
 
 func (a *app) shellCommand() *cobra.Command {
 	var (
-		flags  sessionFlags
-		output outputFlags
+		flags   sessionFlags
+		output  outputFlags
+		maxRows int
 	)
 	command := &cobra.Command{
 		Use:     "shell",
@@ -30,7 +32,10 @@ func (a *app) shellCommand() *cobra.Command {
 			return err
 		}
 		return a.withSession(ctx, command, &flags, func(s *session.Session) error {
-			run := func(ctx context.Context, script string) error { return a.runScript(ctx, s, script, a.printer(&output)) }
+			if terminal.Is(a.stdout) && !command.Flags().Changed("max-rows") {
+				maxRows = terminalRows
+			}
+			run := (&shellSession{app: a, session: s, output: &output, maxRows: maxRows}).run
 			if terminal.Is(a.stdin) && terminal.Is(a.stdout) {
 				return (&shell.Shell{Run: run, Names: session.Completion{Session: s}, Console: a.console, HistoryFile: historyFile()}).Loop(ctx)
 			}
@@ -43,6 +48,8 @@ func (a *app) shellCommand() *cobra.Command {
 	})
 	flags.register(command)
 	output.registerFormat(command)
+	command.Flags().Var(into(&maxRows, "N", parseMaxRows), "max-rows",
+		fmt.Sprintf("stop each query after N rows, or never for 0 (default: %d on a terminal, and otherwise 0)", terminalRows))
 	return command
 }
 

@@ -137,6 +137,27 @@ func TestShell(t *testing.T) {
 	}
 }
 
+func TestShellCommands(t *testing.T) {
+	s := onTerminal(t, command(t, "shell", "--format", "csv"))
+	s.await("tenon> ")
+	s.press("SELECT id + 7000 FROM range(1000000000000000);\r")
+	if shown := s.await("7099", "after the first 100", "maxrows", "tenon> "); strings.Contains(shown, "7100") {
+		t.Errorf("the cap let more rows through: %q", shown)
+	}
+	s.press("maxr\t 0\r")
+	s.await("maxrows 0", "\n", "tenon> ")
+	s.press("SELECT id + 7000 FROM range(150);\r")
+	s.await("7149", "Time: ", "tenon> ")
+	s.press("advise SELECT /*+ BROADCAST(nobody) */ *\r")
+	s.await("     > ")
+	s.press("FROM range(3) JOIN range(4) USING (id);\r")
+	s.await("hint-ignored", "checked 1 of 1 join", "tenon> ")
+	s.press("source nothing.sql\r")
+	s.await("no such file", "tenon> ")
+	s.press("quit\r")
+	expectStatus(t, s.cmd, 0)
+}
+
 func TestShellOutlivesInterruptsBetweenQueries(t *testing.T) {
 	s := onTerminal(t, command(t, "shell"))
 	s.await("tenon> ")

@@ -53,10 +53,15 @@ func (s *Session) rehome(t *catalog.Table) *catalog.Table {
 	return new(*t)
 }
 
-// end removes the overlays. It hands on to the parent the changes to settings and to temporary views, and no others.
-func (f *fork) end() (err error) {
+// discard removes the overlays.
+func (f *fork) discard() error {
 	defer f.release()
 	f.cache.remove(func(*cached) bool { return true })
+	return f.store.Close()
+}
+
+// end discards the fork. It hands on to the parent the changes to settings and to temporary views, and no others.
+func (f *fork) end() (err error) {
 	for key, value := range f.settings.given {
 		if old, had := f.atStart.given[key]; !had || old != value {
 			f.parent.mutex.Lock()
@@ -80,5 +85,5 @@ func (f *fork) end() (err error) {
 			f.parent.tables.Remove(dropped)
 		}
 	}
-	return errors.Join(err, f.store.Close())
+	return errors.Join(err, f.discard())
 }

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
@@ -42,6 +43,36 @@ func (r *Result) Read(ctx context.Context, emit func(*vector.Batch) error) error
 			return emit(&named)
 		})
 	})
+}
+
+var errEnoughRows = errors.New("enough rows were read")
+
+// First returns a result of at most n of the rows, which stops the query when it has them. Once it is read, hasMore tells if it left any out.
+func (r *Result) First(n int) (first *Result, hasMore func() bool) {
+	first, cut := new(*r), false
+	first.query, first.SaveInPlace = nil, nil
+	first.read = func(ctx context.Context, emit func(*vector.Batch) error) error {
+		room := n
+		err := r.read(ctx, func(b *vector.Batch) error {
+			if b.Len <= room {
+				room -= b.Len
+				return emit(b)
+			}
+			head := vector.NewBatch(b.Types())
+			if head.Slice(b, 0, room); room > 0 {
+				if err := emit(head); err != nil {
+					return err
+				}
+			}
+			room, cut = 0, true
+			return errEnoughRows
+		})
+		if cut {
+			return ctx.Err()
+		}
+		return err
+	}
+	return first, func() bool { return cut }
 }
 
 // WriteTo passes the rows to w and commits it, or aborts it after an error.

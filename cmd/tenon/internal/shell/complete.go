@@ -45,6 +45,9 @@ func partsOf(name string) []string {
 // The earlier lines of the statement say which tables are in use.
 func complete(ctx context.Context, names Names, earlier, line string, at int) (head string, words []string, tail string) {
 	runes := []rune(line)
+	if head, paths, isPath := completePath(string(runes[:at])); isPath && earlier == "" {
+		return head, paths, string(runes[at:])
+	}
 	start := at
 	for start > 0 && !breaksWord(runes[start-1]) {
 		start--
@@ -62,6 +65,9 @@ func complete(ctx context.Context, names Names, earlier, line string, at int) (h
 	}
 	if !strings.HasSuffix(head, ".") {
 		candidates = slices.Concat(candidates, names.Names(ctx, nil), keywordsLike(typed))
+	}
+	if strings.TrimSpace(earlier+head) == "" {
+		candidates = append(candidates, ownWords...)
 	}
 	for _, candidate := range candidates {
 		if strings.HasPrefix(strings.ToLower(candidate), strings.ToLower(typed)) {

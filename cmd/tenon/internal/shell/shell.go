@@ -16,17 +16,22 @@ import (
 	"github.com/tenon-sql/tenon/cmd/tenon/internal/process"
 	"github.com/tenon-sql/tenon/cmd/tenon/internal/terminal"
 	"github.com/tenon-sql/tenon/internal/catalog"
-	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/sink"
 )
 
-const help = `End a statement with ';'. Tab completes a name, and the arrow keys and Ctrl-R recall history.
+// Manual is what help prints.
+const Manual = `End a statement with ';'. Tab completes a name, and the arrow keys and Ctrl-R recall history.
 Ctrl-C stops a query or drops what is typed. Ctrl-D or quit leaves.
-Try SHOW DATABASES; or SHOW TABLES; or DESCRIBE t; or EXPLAIN SELECT ...; or SET -v;`
+Try SHOW DATABASES; or SHOW TABLES; or DESCRIBE t; or EXPLAIN SELECT ...; or SET -v;
+
+  advise STATEMENT;   say what will go wrong with its joins in Spark, and change nothing
+  advise -f FILE      the same for each statement of a file
+  source FILE         run a file
+  maxrows N           stop each query after N rows, or never for 0`
 
 // Shell is an interactive loop on the process's standard input and output.
 type Shell struct {
-	// Run runs a script and prints its results.
+	// Run carries out the commands of a script, and prints its results.
 	Run     func(ctx context.Context, script string) error
 	Names   Names
 	Console *terminal.Console
@@ -60,25 +65,18 @@ func (s *Shell) Loop(ctx context.Context) (err error) {
 			return err
 		}
 		script := strings.Join(lines, "\n")
-		switch command(script) {
-		case "quit", "exit":
+		if leaves(script) {
 			return nil
-		case "help":
-			s.Console.Say(help)
-		default:
-			s.remember(lines)
-			s.run(ctx, script)
 		}
+		s.remember(lines)
+		s.run(ctx, script)
 	}
 }
 
-// command returns the word that text is if that is one of the shell's own, which need no semicolon.
-func command(text string) string {
-	switch word := strings.ToLower(strings.Trim(text, "; \t")); word {
-	case "quit", "exit", "help":
-		return word
-	}
-	return ""
+// leaves reports whether a script only says to leave.
+func leaves(script string) bool {
+	command, length := lineCommand(strings.TrimLeft(script, "; \t"))
+	return length > 0 && command.Verb == Quit
 }
 
 // read returns lines up to the end of a statement.
@@ -97,7 +95,7 @@ func (s *Shell) read(ctx context.Context) (lines []string, err error) {
 			return nil, err
 		}
 		lines = append(lines, line)
-		if script := strings.Join(lines, "\n"); command(script) != "" || syntax.IsComplete(script) {
+		if _, complete := Parse(strings.Join(lines, "\n")); complete {
 			return lines, nil
 		}
 	}
@@ -126,13 +124,15 @@ func (s *Shell) prompt(ctx context.Context, text string) (string, error) {
 
 // run runs a script that Ctrl-C can stop.
 func (s *Shell) run(ctx context.Context, script string) {
-	if len(syntax.Split(script)) == 0 {
+	commands, _ := Parse(script)
+	if len(commands) == 0 {
 		return
 	}
 	ctx, stop := process.OnSignal(ctx, 0, os.Interrupt)
 	defer stop()
 	start := time.Now()
 	switch err := s.Run(ctx, script); {
+	case err == nil && len(commands) == 1 && (commands[0].Verb == Help || commands[0].Verb == MaxRows):
 	case err == nil:
 		s.Console.Say(fmt.Sprintf("Time: %.3f s", time.Since(start).Seconds()))
 	case ctx.Err() != nil:

@@ -48,6 +48,11 @@ func TestComplete(t *testing.T) {
 		{"SELECT * FROM orders", "WHERE grö|", "größe"},
 		{"", "SELECT quar|", "quarter"},
 		{"", "|SELECT", "  "},
+		{"", "advi|", "advise"},
+		{"", "SELECT advi|", ""},
+		{"", "advise TABLE dwh.f|", "facts"},
+		{"", "source comm|", "commands.go,commands_test.go"},
+		{"", "advise ../she|", "shell/"},
 	} {
 		before, after, _ := strings.Cut(c.line, "|")
 		head, words, tail := complete(t.Context(), names, c.earlier, before+after, len([]rune(before)))

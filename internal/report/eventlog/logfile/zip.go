@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/flate"
@@ -25,7 +26,7 @@ type zipEntry struct {
 	checksum     uint32
 }
 
-// entries returns the files in a zip.
+// entries returns the files in a zip, ordered by name as those of a folder are.
 func (p part) entries(ctx context.Context) ([]part, error) {
 	file, err := p.open(ctx)
 	if err != nil {
@@ -62,6 +63,7 @@ func entriesOf(file *opened) ([]zipEntry, error) {
 		size := int64(min(f.CompressedSize64, uint64(file.size)))
 		entries = append(entries, zipEntry{name: f.Name, offset: offset, size: size, deflated: f.Method == zip.Deflate, checksum: f.CRC32})
 	}
+	slices.SortFunc(entries, func(a, b zipEntry) int { return strings.Compare(a.name, b.name) })
 	return entries, nil
 }
 

@@ -44,9 +44,9 @@ func (v *adviser) printSARIF() error {
 func (v *adviser) printsSQL() bool { return v.fix && v.format == "text" }
 
 func (v *adviser) printSQL() error {
-	for _, f := range v.report.Findings {
+	for i, f := range v.report.Findings {
 		if !f.Fixed {
-			v.note(fmt.Sprintf("%s: no hint mends [%s] %s", f.Place, f.Code, f.Message) + strings.TrimRight("\n"+f.RewriteText(), "\n"))
+			v.note(fmt.Sprintf("%s: no hint mends [%s] %s", f.Place, f.Code, f.Message) + strings.TrimRight("\n"+v.report.RewriteText(i), "\n"))
 		}
 	}
 	for _, note := range v.report.Notes {

@@ -59,11 +59,8 @@ func (st *Statement) Advise(ctx context.Context, options advise.Options) (advice
 		if err != nil {
 			return err
 		}
-		if options.Rewrite {
-			return st.offerRewrites(ctx, options, plan, advice)
-		}
-		for i, edit := range advice.Edits {
-			advice.Edits[i].Span, _ = st.typedSpan(edit.Span)
+		if err := st.finishEdits(ctx, options, plan, advice); err != nil {
+			return err
 		}
 		st.addGaps(ctx, advice)
 		return ctx.Err()

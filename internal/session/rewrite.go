@@ -13,7 +13,22 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// offerRewrites adds them to the advice, and makes its edits count into the script as it was typed.
+// finishEdits adds any rewrites to the advice, and makes its edits count into the script as it was typed.
+func (st *Statement) finishEdits(ctx context.Context, options advise.Options, plan *physical.Plan, advice *finding.Advice) error {
+	if !options.Rewrite {
+		rewrite.Mention(plan, advice)
+		for i, edit := range advice.Edits {
+			advice.Edits[i].Span, _ = st.typedSpan(edit.Span)
+		}
+		return nil
+	}
+	if err := st.offerRewrites(ctx, options, plan, advice); err != nil {
+		return err
+	}
+	st.offers = offers{append(st.offers.findings, advice.Findings...), st.offers.edited || len(advice.Edits) > 0}
+	return st.rewriteViews(ctx, options, advice)
+}
+
 func (st *Statement) offerRewrites(ctx context.Context, options advise.Options, plan *physical.Plan, advice *finding.Advice) (err error) {
 	options.Rewrite, options.Sift = false, nil
 	advice.Edits, err = rewrite.Offer(&rewrite.Query{

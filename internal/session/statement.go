@@ -31,7 +31,8 @@ type Statement struct {
 	// typedScript is the whole script, with nothing replaced.
 	typedScript string
 	// trace, unless it is nil, is told what the statement is bound to.
-	trace *bind.Trace
+	trace  *bind.Trace
+	offers offers
 	// replacements has those of each rewriting of the text, in turn.
 	replacements [][]replacement
 	// emptyVariables holds the offsets in Script at which a variable, or one in its value, was empty.

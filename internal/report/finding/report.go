@@ -41,6 +41,8 @@ type Advice struct {
 	Notes []string
 	// Edits fix what hints can fix. They are in order and do not overlap.
 	Edits []Edit
+	// earlier has those of the views that the statement reads, by their files.
+	earlier map[string][]Edit
 	// Failed says that there is no query to list, but only a finding on why.
 	Failed bool
 	// Unplanned counts the joins that the text has and no plan does.
@@ -111,6 +113,7 @@ func (r *Report) Add(file string, advice *Advice) {
 		}
 	}
 	r.Edits[file] = append(r.Edits[file], advice.Edits...)
+	r.addEarlierEdits(advice)
 	query := advice.Query
 	query.File = file
 	r.Queries = append(r.Queries, query)

@@ -61,9 +61,11 @@ func (r *Rewrite) Verdict() string {
 	return verdict
 }
 
-// RewriteText is what --rewrite adds to a finding, in lines, or is empty.
-func (f Finding) RewriteText() string {
-	switch {
+// RewriteText is what --rewrite adds to one of the findings, in lines, or is empty.
+func (r *Report) RewriteText(i int) string {
+	switch f := r.Findings[i]; {
+	case f.Rewrite != nil && i > 0 && r.Findings[i-1].Rewrite == f.Rewrite:
+		return "  rewrite: the one above\n"
 	case f.Rewrite != nil:
 		// The SQL is not indented, as a string in it may span lines.
 		return fmt.Sprintf("  rewrite: %s\n\n%s;\n", f.Rewrite.Verdict(), f.Rewrite.SQL)

@@ -9,8 +9,9 @@ import (
 // WriteText prints the report for people.
 func (r *Report) WriteText(w io.Writer) error {
 	var text strings.Builder
-	for _, f := range r.Findings {
+	for i, f := range r.Findings {
 		f.writeTo(&text)
+		text.WriteString(r.RewriteText(i) + "\n")
 	}
 	r.writeRuns(&text)
 	for _, note := range r.Notes {
@@ -41,5 +42,4 @@ func (f Finding) writeTo(text *strings.Builder) {
 	if outcome := f.Outcome(); outcome != "" {
 		fmt.Fprintf(text, "       %s\n", outcome)
 	}
-	text.WriteString(f.RewriteText() + "\n")
 }

@@ -20,6 +20,8 @@ func (r *rewriter) apply(offered []*draft) ([]finding.Edit, error) {
 		var err error
 		if slices.ContainsFunc(d.findings, func(f *finding.Finding) bool { return f.Fixed }) {
 			err = refusal("a hint mends the join")
+		} else if d.fromSample {
+			err = refusal("it was measured on a sample")
 		} else if !apart {
 			err = refusal("it overlaps another change; run advise again on the result")
 		} else if len(edits) > 0 {

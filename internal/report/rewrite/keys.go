@@ -67,8 +67,8 @@ type hotKeys struct {
 	tasks float64
 }
 
-// hotKeysOf groups a side of the planned join, which has so many rows.
-func (s *site) hotKeysOf(side joinselect.Side, keys []key, rows float64) (hot hotKeys, err error) {
+// hotKeysOf groups a side of the planned join.
+func (s *site) hotKeysOf(side joinselect.Side, keys []key) (hot hotKeys, err error) {
 	const mostHotKeys = 32
 	count := logical.AggregateCall{Function: builtin.Registry().Function(logical.Count), Column: logical.NewColumn("rows", types.Int64)}
 	groups := &logical.Aggregate{Input: observed.OnSide(side, s.planned.LogicalJoin().Left, s.planned.LogicalJoin().Right), Calls: []logical.AggregateCall{count}}
@@ -85,9 +85,15 @@ func (s *site) hotKeysOf(side joinselect.Side, keys []key, rows float64) (hot ho
 	}
 	var values [][]string
 	var counts []float64
-	err = s.q.RunAsIs(&logical.Limit{Input: sorted, Count: mostHotKeys}, func(b *vector.Batch) error {
+	var rows float64
+	err = s.q.RunAsIs(sorted, func(b *vector.Batch) error {
 		for row := range b.Len {
-			n, value, matches := float64(b.Cols[len(keys)].Value(row).Int), make([]string, len(keys)), true
+			n := float64(b.Cols[len(keys)].Ints[row])
+			if len(values) == mostHotKeys {
+				rows += n
+				continue
+			}
+			value, matches := make([]string, len(keys)), true
 			for i, k := range keys {
 				if b.Cols[i].IsNull(row) {
 					matches = matches && k.nullSafe
@@ -96,7 +102,7 @@ func (s *site) hotKeysOf(side joinselect.Side, keys []key, rows float64) (hot ho
 				}
 			}
 			if matches {
-				values, counts, rows = append(values, value), append(counts, n), rows-n
+				values, counts = append(values, value), append(counts, n)
 			}
 		}
 		return nil

@@ -20,11 +20,10 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/join"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/finding"
-	"github.com/tenon-sql/tenon/internal/report/observed"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/joinselect"
 )
 
 // Query is a statement that has been advised on, with the means to try other texts in its place.
@@ -56,6 +55,7 @@ const errNotWritten = refusal("its condition is not in an ON, a USING or a WHERE
 type draft struct {
 	kind, summary string
 	changesRows   bool
+	fromSample    bool
 	// at is the text whose rows it is about.
 	at       syntax.Span
 	edits    []edit
@@ -80,12 +80,7 @@ func Offer(q *Query, advice *finding.Advice) ([]finding.Edit, error) {
 	if strings.Contains(q.Typed, "\r\n") {
 		r.newline = "\r\n"
 	}
-	var joins []*physical.Join
-	physical.Visit(q.Plan.Root, func(n physical.Node) {
-		if j, ok := n.(*physical.Join); ok {
-			joins = append(joins, j)
-		}
-	})
+	joins := joinsOf(q.Plan)
 	var offered []*draft
 	for _, findings := range wanting(advice, joins) {
 		r.findings = findings
@@ -105,41 +100,9 @@ func Offer(q *Query, advice *finding.Advice) ([]finding.Edit, error) {
 	return r.apply(offered)
 }
 
-// wanting takes a skew that a hint mends too, as that hint holds only while the other side stays small.
-// It groups the findings that a rewrite might mend by the place of their join, which a WITH may have used several times.
-func wanting(advice *finding.Advice, joins []*physical.Join) (groups [][]*finding.Finding) {
-	for i := range advice.Findings {
-		f := &advice.Findings[i]
-		if f.Join == nil || f.Fixed && f.Code != finding.Skew || !isWanted(f, joins[*f.Join]) {
-			continue
-		}
-		if at := slices.IndexFunc(groups, func(g []*finding.Finding) bool { return g[0].Pos == f.Pos }); at >= 0 {
-			groups[at] = append(groups[at], f)
-		} else {
-			groups = append(groups, []*finding.Finding{f})
-		}
-	}
-	return groups
-}
-
-func isWanted(f *finding.Finding, j *physical.Join) bool {
-	switch f.Code {
-	case finding.NestedLoop, finding.Skew, finding.NotInNull:
-		return true
-	case finding.BroadcastUnderestimated:
-		return isNotIn(j)
-	case finding.NullKeys:
-		left, right := j.LogicalJoin().DiscardsUnmatched()
-		return !observed.OnSide(f.Side, left, right) && (j.Decision.Strategy == joinselect.SortMergeJoin || j.Decision.Strategy == joinselect.ShuffledHashJoin)
-	}
-	return false
-}
-
-func isNotIn(j *physical.Join) bool { return j.LogicalJoin().Origin.Construct == "NOT IN" }
-
 // offer tries each kind that fits the join, and gives the findings the first that holds. Otherwise it returns why the last did not.
 func (r *rewriter) offer(planned *physical.Join) (*draft, error) {
-	if err := r.prepare(planned); err != nil {
+	if err := r.prepare(); err != nil {
 		return nil, err
 	}
 	if isNotIn(planned) {
@@ -147,7 +110,7 @@ func (r *rewriter) offer(planned *physical.Join) (*draft, error) {
 		if err != nil {
 			return nil, err
 		}
-		return d, r.accept(d)
+		return d, r.accept(d, planned)
 	}
 	kinds := []func(*site) (*draft, error){salted, splitOff}
 	if r.found(finding.NestedLoop) != nil {
@@ -162,7 +125,7 @@ func (r *rewriter) offer(planned *physical.Join) (*draft, error) {
 		for _, s := range sites {
 			d, err := kind(s)
 			if d != nil && err == nil {
-				if err = r.accept(d); err == nil {
+				if err = r.accept(d, planned); err == nil {
 					return d, nil
 				}
 			}
@@ -178,15 +141,19 @@ func (r *rewriter) offer(planned *physical.Join) (*draft, error) {
 // mostPairs bounds those that Tenon tests one by one, to run the old form.
 const mostPairs = 2e9
 
-// prepare refuses a join whose old form cannot be run, and reads the statement once.
-func (r *rewriter) prepare(planned *physical.Join) (err error) {
-	if measured := r.advice.Joins[*r.findings[0].Join]; measured.Left == nil || measured.Right == nil {
-		return refusal("its rows could not be read here, so no rewrite can be checked")
-	}
+func (r *rewriter) checkPairs(planned *physical.Join) error {
 	inputs := planned.LogicalJoin()
 	isIndexed := len(planned.Keys) == 0 && join.Indexing(planned.Condition, inputs.Left.Output(), inputs.Right.Output()) != ""
-	if loop := r.found(finding.NestedLoop); loop != nil && loop.Figures["pairs"] > mostPairs && !isIndexed && planned.Condition != nil {
+	if loop := r.found(finding.NestedLoop); loop != nil && loop.Figures["pairs"] > mostPairs && !isIndexed && !derive.ReadsSample(inputs) {
 		return refusal("its pairs are too many for Tenon to run the old form; try a sample of the rows")
+	}
+	return nil
+}
+
+// prepare refuses a join that was not measured, and reads the statement once.
+func (r *rewriter) prepare() (err error) {
+	if !isMeasured(r.advice, r.findings[0]) {
+		return refusal("its rows could not be read here, so no rewrite can be checked")
 	}
 	if r.form == nil {
 		if r.form, err = r.q.read(r.q.Source.Text); err != nil {
@@ -199,7 +166,10 @@ func (r *rewriter) prepare(planned *physical.Join) (err error) {
 }
 
 // accept verifies a draft, and gives it to its findings.
-func (r *rewriter) accept(d *draft) error {
+func (r *rewriter) accept(d *draft, planned *physical.Join) error {
+	if err := r.checkPairs(planned); err != nil {
+		return err
+	}
 	var apart bool
 	if d.edits, apart = inOrder(d.edits); !apart {
 		return refusal("its parts overlap in the text")
@@ -224,7 +194,7 @@ func (r *rewriter) accept(d *draft) error {
 
 func (s *site) draft(kind, summary string) *draft {
 	span, _ := s.region()
-	return &draft{kind: kind, summary: summary, at: span, findings: s.findings}
+	return &draft{kind: kind, summary: summary, at: span, findings: s.findings, fromSample: derive.ReadsSample(s.planned.LogicalJoin())}
 }
 
 func (r *rewriter) found(code finding.Code) *finding.Finding {
@@ -232,11 +202,6 @@ func (r *rewriter) found(code finding.Code) *finding.Finding {
 		return r.findings[i]
 	}
 	return nil
-}
-
-func (s *site) rowsOfSide(f *finding.Finding) float64 {
-	measured := s.advice.Joins[*f.Join]
-	return float64(observed.OnSide(f.Side, measured.Left, measured.Right).Rows)
 }
 
 func (r *rewriter) whole() syntax.Span {

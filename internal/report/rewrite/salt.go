@@ -45,7 +45,7 @@ func (s *site) skewedKeys(skew *finding.Finding) ([]key, hotKeys, error) {
 	if err != nil || keys == nil {
 		return nil, hotKeys{}, err
 	}
-	hot, err := s.hotKeysOf(skew.Side, keys, s.rowsOfSide(skew))
+	hot, err := s.hotKeysOf(skew.Side, keys)
 	return keys, hot, err
 }
 

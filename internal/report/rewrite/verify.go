@@ -54,17 +54,25 @@ func (r *rewriter) checkFindings(sql string, origin func(diag.Pos) diag.Pos, dra
 	}
 	for _, f := range advice.Findings {
 		isOld := slices.ContainsFunc(r.advice.Unsifted, func(old finding.Finding) bool {
-			return old.Code == f.Code && old.Pos == origin(f.Pos) && !slices.ContainsFunc(mended, func(m *finding.Finding) bool { return m.Code == old.Code && m.Pos == old.Pos })
+			return old.Code == f.Code && isAt(old, f, origin) && !slices.ContainsFunc(mended, func(m *finding.Finding) bool { return m.Code == old.Code && m.Pos == old.Pos })
 		})
 		isMended := slices.ContainsFunc(mended, func(m *finding.Finding) bool {
 			return m.Code == f.Code && (f.Level.AtLeast(m.Level) || f.Code == finding.NestedLoop)
 		})
-		isHarm := f.Code == finding.HintIgnored || f.Level != finding.Info && slices.Contains([]finding.Code{finding.NestedLoop, finding.BroadcastUnderestimated, finding.Unchecked}, f.Code)
+		isHarm := f.Code == finding.HintIgnored || f.Level != finding.Info && f.Join != nil && slices.Contains([]finding.Code{finding.NestedLoop, finding.BroadcastUnderestimated, finding.Unchecked}, f.Code)
 		if !isOld && (isMended || isHarm) {
 			return refusal(fmt.Sprintf("the new form has [%s]: %s", f.Code, f.Message))
 		}
 	}
 	return nil
+}
+
+// isAt reports whether a finding on the new form is where an old one was. The text of a view has not moved.
+func isAt(old, f finding.Finding, origin func(diag.Pos) diag.Pos) bool {
+	if f.Pos.Mark() != 0 {
+		return old.Place == f.Place
+	}
+	return old.Pos == origin(f.Pos)
 }
 
 func (r *rewriter) compareAt(d *draft, next *form, origin func(diag.Pos) diag.Pos) (*finding.Difference, error) {

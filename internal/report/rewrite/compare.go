@@ -10,6 +10,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
+	"github.com/tenon-sql/tenon/internal/expr/opaque"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/report/observed"
@@ -144,8 +145,12 @@ func (r *rewriter) tagged(form rows, place int64) (logical.Node, error) {
 	}
 	add(logical.Int(types.Int64, 1-place))
 	add(logical.Int(types.Int64, place))
-	return &logical.Limit{Input: project, Count: mostRows + 1}, nil
+	known, err := blanked(project)
+	return &logical.Limit{Input: known, Count: mostRows + 1}, err
 }
+
+// blanked has NULL for what an unknown function computes. It fails if the rows themselves depend on one.
+func blanked(plan logical.Node) (logical.Node, error) { return opaque.ReachIn(plan).Blanked(plan) }
 
 // withExample keeps the shortest few, so that they do not depend on the order of the rows.
 func withExample(examples []string, columns []*vector.Vector, row int) []string {

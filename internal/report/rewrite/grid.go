@@ -77,7 +77,11 @@ func (s *site) lengthsOf(v interval) (*lengths, error) {
 	for _, end := range []operand{v.start, v.end} {
 		ends.Items = append(ends.Items, logical.Item{Column: logical.NewAlias("end", end.value), Expr: end.value})
 	}
-	return l, s.run(ends, func(b *vector.Batch) error {
+	known, err := blanked(ends)
+	if err != nil {
+		return nil, err
+	}
+	return l, s.run(known, func(b *vector.Batch) error {
 		for row := range b.Len {
 			if b.Cols[0].IsNull(row) || b.Cols[1].IsNull(row) {
 				continue

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -80,13 +81,14 @@ func (s *site) hotKeysOf(side joinselect.Side, keys []key) (hot hotKeys, err err
 		column := logical.NewAlias("key", k.planned)
 		groups.Keys, sorted.Keys = append(groups.Keys, logical.Item{Column: column, Expr: k.planned}), append(sorted.Keys, logical.SortKey{Expr: column})
 	}
-	if err := checkRunsAlone(groups); err != nil {
+	known, err := blanked(sorted)
+	if err = cmp.Or(err, checkRunsAlone(groups)); err != nil {
 		return hot, err
 	}
 	var values [][]string
 	var counts []float64
 	var rows float64
-	err = s.q.RunAsIs(sorted, func(b *vector.Batch) error {
+	err = s.q.RunAsIs(known, func(b *vector.Batch) error {
 		for row := range b.Len {
 			n := float64(b.Cols[len(keys)].Ints[row])
 			if len(values) == mostHotKeys {

@@ -19,6 +19,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec/join"
+	"github.com/tenon-sql/tenon/internal/expr/opaque"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/physical"
@@ -226,7 +227,8 @@ func reasonOf(err error) (reason string, isOwn bool) {
 	if refused, ok := errors.AsType[refusal](err); ok {
 		return string(refused), true
 	}
-	if _, placed := errors.AsType[*diag.Error](err); placed || errors.Is(err, catalog.ErrNoRows) {
+	_, isOpaque := errors.AsType[opaque.Error](err)
+	if _, placed := errors.AsType[*diag.Error](err); placed || isOpaque || errors.Is(err, catalog.ErrNoRows) {
 		return fmt.Sprint("the forms could not be run: ", causeOf(err)), true
 	}
 	return "", false

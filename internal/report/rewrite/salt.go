@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/expr/opaque"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -60,9 +61,10 @@ func (s *site) saltColumns(keys []key) (columns []text, err error) {
 		return nil, refusal("its key is computed from several relations")
 	}
 	all, block := s.Relations[side].Columns, s.around(s.Spans[side])[0]
+	reach := opaque.ReachIn(s.Relations[side].Plan)
 	for _, r := range s.used(s.uses(block, s.Spans[side], all), all) {
 		isKey := slices.ContainsFunc(keys, func(k key) bool { return k.near.value == logical.Expr(r.Column) })
-		if t := r.Column.Type; !isKey && t.Orderable() && !t.Holds(types.Type.IsFloating) && len(columns) < mostColumns {
+		if t := r.Column.Type; !isKey && t.Orderable() && reach.Columns(r.Column) == "" && !t.Holds(types.Type.IsFloating) && len(columns) < mostColumns {
 			columns = append(columns, words("%s", spelled(r)))
 		}
 	}

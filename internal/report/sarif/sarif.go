@@ -76,6 +76,11 @@ func describe(f finding.Finding) string {
 	if f.Fix != "" {
 		lines = append(lines, "Fix: "+strings.TrimSuffix(f.Fix, ".")+".")
 	}
+	if f.Rewrite != nil {
+		lines = append(lines, "Rewrite: "+f.Rewrite.Verdict()+".", f.Rewrite.SQL)
+	} else if f.NoRewrite != "" {
+		lines = append(lines, "No rewrite: "+f.NoRewrite+".")
+	}
 	return strings.Join(lines, "\n")
 }
 

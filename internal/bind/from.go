@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"strings"
+
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -29,6 +31,10 @@ func (b *binder) alias(alias *syntax.Alias, in enclosing) (*relation, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if table, ok := alias.Input.(*syntax.Table); ok && in.hints != nil {
+		name := strings.ToLower(table.Name.Last())
+		in.hints.aliases[name] = append(in.hints.aliases[name], alias.Name.Name)
 	}
 	return b.underHints(r, in.hints, alias.Name.Name), nil
 }

@@ -17,6 +17,8 @@ type hintSet struct {
 	targets []hintTarget
 	// seen lists the names of the relations under the node, for suggestions.
 	seen []string
+	// aliases has those of each table, by its name in lower case.
+	aliases map[string][]string
 	// outer is the set of a node further up, or nil.
 	outer *hintSet
 }
@@ -33,7 +35,7 @@ func (b *binder) hinted(node *syntax.Hinted, in enclosing) (*relation, error) {
 	if err != nil {
 		return nil, err
 	}
-	in.hints = &hintSet{targets: slices.Concat(targets...), outer: in.hints}
+	in.hints = &hintSet{targets: slices.Concat(targets...), aliases: map[string][]string{}, outer: in.hints}
 	r, err := b.open(node.Input, in)
 	if err != nil {
 		return nil, err
@@ -160,7 +162,11 @@ func (b *binder) ignoreUnmatched(hints *hintSet) {
 		if !target.matched {
 			name := strings.Join(target.name, ".")
 			reason := "nothing in this SELECT's FROM clause is called " + name + diag.Suggest(name, hints.seen)
-			b.ignoreHint(logical.IgnoredHint{Text: target.hint.Text, Pos: target.hint.Pos, Reason: reason, Cause: logical.HintAstray})
+			ignored := logical.IgnoredHint{Text: target.hint.Text, Pos: target.hint.Pos, Reason: reason, Cause: logical.HintAstray}
+			if aliases := hints.aliases[strings.ToLower(target.name[len(target.name)-1])]; len(aliases) == 1 {
+				ignored.Meant = target.hint.Hint.String() + "(" + aliases[0] + ")"
+			}
+			b.ignoreHint(ignored)
 		}
 	}
 }

@@ -60,7 +60,7 @@ type IgnoredHint struct {
 	Pos    diag.Pos
 	Reason string
 	Cause  HintCause
-	// Meant is the name of the hint that a misspelt one stands for.
+	// Meant is the right name of a misspelt hint, or the whole of one that names a table in the place of its alias.
 	Meant string
 }
 

@@ -113,7 +113,7 @@ func (st *Statement) spotOf(pos diag.Pos) finding.Spot {
 // asTyped gives the line and the column that a position has in the file, unless it is in text that was computed.
 func (st *Statement) asTyped(pos diag.Pos) finding.Spot {
 	script, offset := st.Script, min(int(pos)-1, len(st.Script))
-	spot := finding.Spot{Rest: script[offset:]}
+	spot := finding.Spot{Before: script[:offset], Rest: script[offset:]}
 	if span, typed := st.typedSpan(syntax.Span{Start: offset, End: offset}); typed && st.from != nil {
 		script, pos = st.from.Text, diag.Pos(span.Start+1)
 	}

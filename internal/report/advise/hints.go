@@ -54,12 +54,12 @@ func hintFindings(q *Query) (findings []finding.Finding) {
 			Message: "Spark ignores the hint " + hint.Text, Evidence: []string{hint.Reason},
 			Fix: "remove the hint, or make it name a relation that the join can use in that way",
 		}
-		switch hint.Cause {
-		case logical.HintIdle:
+		switch {
+		case hint.Cause == logical.HintIdle:
 			f.Fix = "keep it if the job also runs with other rules, settings, sizes or values, where Spark may obey it; otherwise remove it"
 			f.Remedy = finding.Remedy{}
-		case logical.HintMisspelt:
-			f.Fix = "write " + hint.Meant
+		case hint.Meant != "":
+			f.Fix = hint.Meant + " seems to be meant: write that, and run advise again to see what it does"
 		}
 		findings = append(findings, f)
 	}

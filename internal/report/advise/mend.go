@@ -128,7 +128,7 @@ func (f *fixer) judge(without, with changes, text string) mending {
 	if hint, ok := f.newlyIgnored(before, after); ok && hint.Cause == logical.HintIdle {
 		return mending{advice: fmt.Sprintf("%s seems to be meant, but Spark would ignore %s here: %s", text, hint.Text, hint.Reason)}
 	} else if ok {
-		m := remove(fmt.Sprintf("with %s, Spark would ignore %s, as %s", text, hint.Text, hint.Reason))
+		m := remove(fmt.Sprintf("Spark would ignore %s, as %s", hint.Text, hint.Reason))
 		m.astray = hint.Cause == logical.HintAstray
 		return m
 	}

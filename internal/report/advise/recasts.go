@@ -16,21 +16,24 @@ import (
 // recasts tries each type in which a key's operands could meet, by taking the census again.
 func (s *subject) recasts(k int) (recasts []observed.Recast) {
 	key := s.Keys[k]
-	left, right := uncast(key.Left), uncast(key.Right)
+	left, right, names := uncast(key.Left), uncast(key.Right), s.operandTexts(key)
 	equals := " = "
 	if key.NullSafe {
 		equals = " <=> "
 	}
+	// A join that failed on its own cast has rows all the same.
+	_, hasRows := s.measurements[s.Join]
 	for _, r := range meetingTypes(left.DataType(), right.DataType()) {
 		var texts [2]string
-		key.Left, texts[0] = s.recast(left, r.To)
-		key.Right, texts[1] = s.recast(right, r.To)
+		key.Left, texts[0] = s.recast(left, names[0], r.To)
+		key.Right, texts[1] = s.recast(right, names[1], r.To)
 		if key.Left == nil || key.Right == nil {
 			continue
 		}
-		if r.Condition = texts[0] + equals + texts[1]; s.measured == nil || s.tryKey(k, key, &r) {
-			recasts = append(recasts, r)
+		if r.Condition = texts[0] + equals + texts[1]; hasRows {
+			s.tryKey(k, key, &r)
 		}
+		recasts = append(recasts, r)
 	}
 	return recasts
 }
@@ -73,13 +76,14 @@ func meetingTypes(a, b types.Type) (recasts []observed.Recast) {
 
 // recast returns an operand in a type, and the SQL for that. A value that does not fit becomes NULL, as it could match nothing.
 // The expression is nil if Spark has no such cast.
-func (s *subject) recast(e logical.Expr, to types.Type) (logical.Expr, string) {
+func (s *subject) recast(e logical.Expr, text string, to types.Type) (logical.Expr, string) {
 	from := e.DataType()
 	if from.Equal(to) {
-		return e, expr.Format(e)
+		return e, text
 	}
 	name, cast := "TRY_CAST", expr.TryCast
-	fits := from.IsIntegral() && observed.DigitsOf(from) <= to.Precision-to.Scale || to.Kind == types.KindString || to.IsFloating() || coerce.IsDatetime(from)
+	digits := observed.DigitsOf(from) - from.Scale
+	fits := digits > 0 && digits <= to.Precision-to.Scale || to.Kind == types.KindString || to.IsFloating() || coerce.IsDatetime(from)
 	if fits || s.q.Settings.Rules == joinselect.Spark24 {
 		name, cast = "CAST", expr.Cast
 	}
@@ -87,26 +91,25 @@ func (s *subject) recast(e logical.Expr, to types.Type) (logical.Expr, string) {
 	if err != nil {
 		return nil, ""
 	}
-	return recast, fmt.Sprintf("%s(%s AS %s)", name, expr.Format(e), strings.ToUpper(to.String()))
+	return recast, fmt.Sprintf("%s(%s AS %s)", name, text, strings.ToUpper(to.String()))
 }
 
-// tryKey fills in what the join's rows make of another key in the place of one, and reports whether they could be measured.
-func (s *subject) tryKey(k int, key logical.JoinKey, r *observed.Recast) bool {
+// tryKey fills in what the join's rows make of another key in the place of one, unless that fails or a side has none.
+func (s *subject) tryKey(k int, key logical.JoinKey, r *observed.Recast) {
 	join := *s.Join
 	join.Keys = slices.Clone(join.Keys)
 	join.Keys[k] = key
 	c, err := newCensus(&join, s.q.Settings)
 	if err != nil {
-		return false
+		return
 	}
 	t := newTally(c, s.q.Settings)
-	if err := s.q.Run(c.plan, s.recursions[s.Join], t.add); err != nil {
-		s.keepUnlessQuerys(err)
-		return false
+	if err := s.q.Run(c.plan, s.recursions[s.Join], t.add); err != nil || t.left.rows+t.left.nullRows == 0 || t.right.rows+t.right.nullRows == 0 {
+		return
 	}
-	now := s.measured
-	r.Pairs = observed.Count(t.pairs)
-	r.Keeps = t.left.matchedRows >= now.left.matchedRows || t.right.matchedRows >= now.right.matchedRows
-	r.Merges = t.left.merged[k].keys+t.right.merged[k].keys > 0
-	return true
+	r.Pairs, r.Merges = observed.Count(t.pairs), t.left.merged[k].keys+t.right.merged[k].keys > 0
+	if now := s.measured; now != nil {
+		r.Before = observed.Count(now.pairs)
+		r.Keeps = t.left.matchedRows >= now.left.matchedRows || t.right.matchedRows >= now.right.matchedRows
+	}
 }

@@ -55,42 +55,55 @@ func newCastFinding(cast, other observed.Operand) *finding.Finding {
 // suggestCast offers the first way to compare a key that is known to keep its real matches, and tells what each way gives.
 func (s subject) suggestCast(f *finding.Finding, k int) {
 	f.Fix = "store both keys in one type where they are written"
-	var recasts []observed.Recast
-	if s.Recasts != nil {
-		recasts = s.Recasts(k)
+	if s.Recasts == nil {
+		return
 	}
+	recasts := s.Recasts(k)
 	var tried []string
 	for _, r := range recasts {
-		if r.Pairs.IsMeasured() {
-			tried = append(tried, fmt.Sprintf("%s as %s", r.Pairs, typeName(r.To)))
+		if r.Before.IsKnown() && tried == nil {
+			tried = append(tried, r.Before.String()+" now")
+		}
+		if r.Pairs.IsKnown() {
+			tried = append(tried, fmt.Sprintf("%s as %s", r.Pairs, strings.ToUpper(r.To.String())))
 		}
 	}
 	if tried != nil {
-		f.Evidence = append(f.Evidence, fmt.Sprintf("pairs of rows with equal keys: %s now, %s", s.Pairs, strings.Join(tried, ", ")))
+		f.Evidence = append(f.Evidence, "pairs of rows that match: "+strings.Join(tried, ", "))
 	}
-	i := slices.IndexFunc(recasts, func(r observed.Recast) bool { return s.keepsRealMatches(s.Keys[k], r) })
-	switch {
-	case i < 0 && tried != nil:
-		f.Fix += "; no cast that was tried keeps the matches and tells the keys apart"
-	case i < 0:
-	case !recasts[i].Pairs.IsMeasured():
-		f.Fix = fmt.Sprintf("join on %s, which matches just the equal values, or %s", recasts[i].Condition, f.Fix)
-	default:
-		f.Fix = fmt.Sprintf("join on %s, which gives %s pairs for the %s of now, or %s", recasts[i].Condition, recasts[i].Pairs, s.Pairs, f.Fix)
+	if i := slices.IndexFunc(recasts, func(r observed.Recast) bool { return keepsRealMatches(s.Keys[k], r) }); i >= 0 {
+		f.Fix = fmt.Sprintf("join on %s, %s; or %s", recasts[i].Condition, effectOf(recasts[i], f.Level == finding.Error), f.Fix)
+	} else if tried != nil {
+		f.Fix += ", as no cast that was tried gives the right matches"
 	}
 }
 
-func (s subject) keepsRealMatches(key observed.Key, r observed.Recast) bool {
+func keepsRealMatches(key observed.Key, r observed.Recast) bool {
 	hasText := key[0].Type.Kind == types.KindString || key[1].Type.Kind == types.KindString
 	switch {
-	case !r.Pairs.IsMeasured() || r.Pairs.N+s.Pairs.N == 0: // rows without any match show nothing
-		return r.Exact
-	case r.Pairs.N == 0:
+	case r.Pairs.IsKnown() && r.Pairs.N == 0:
 		return false
+	case !r.Before.IsKnown():
+		return r.Exact
 	case hasText && r.To.Kind == types.KindString: // '007' is a real match for 7
-		return r.Pairs.N >= s.Pairs.N
+		return r.Pairs.N >= r.Before.N
 	}
 	return r.Exact || r.Keeps && (hasText || !r.Merges)
 }
 
-func typeName(t types.Type) string { return strings.ToUpper(t.String()) }
+// effectOf says what a cast changes. The key as it is written may merge values.
+func effectOf(r observed.Recast, merges bool) string {
+	switch {
+	case !r.Pairs.IsKnown():
+		return "which matches just the equal values"
+	case !r.Before.IsKnown():
+		return fmt.Sprintf("which cannot fail, and makes the matches %s", r.Pairs)
+	case r.Pairs.N > r.Before.N:
+		return fmt.Sprintf("which takes the matches from %s up to %s, if the new ones are meant", r.Before, r.Pairs)
+	case r.Pairs.N < r.Before.N:
+		return fmt.Sprintf("which takes the matches from %s down to the %s of equal values", r.Before, r.Pairs)
+	case merges:
+		return fmt.Sprintf("which leaves the matches at %s, if such values are meant as one key", r.Pairs)
+	}
+	return fmt.Sprintf("which leaves the matches at %s", r.Pairs)
+}

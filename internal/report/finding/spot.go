@@ -6,8 +6,8 @@ import "fmt"
 type Spot struct {
 	Place
 	Excerpt string
-	// Rest is the SQL from there on.
-	Rest string
+	// Before is the SQL up to there, and Rest that from there on.
+	Before, Rest string
 	// Within is a sentence that names the view or the function, or is empty. Recurs says that the place is in that one's text.
 	Within string
 	Recurs bool

@@ -37,8 +37,9 @@ type Recast struct {
 	To        types.Type
 	// Exact says that, by the types alone, just the equal values match.
 	Exact bool
-	// Pairs counts those with equal keys. It and the rest are unknown if there are no rows to try.
-	Pairs Amount
+	// Pairs counts those with equal keys in the rows that are here, and Before those of the key as it is written.
+	// Both are unknown if there are no rows to try, and Before also if the written key fails on them.
+	Pairs, Before Amount
 	// Keeps says that, on one side at least, as many rows have a match as before. Merges says that different values become one key.
 	Keeps, Merges bool
 }

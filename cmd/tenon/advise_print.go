@@ -59,11 +59,8 @@ func (v *adviser) printSQL() error {
 	if len(v.flags.files) == 0 && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
-	if v.files.savesOutput() {
-		mark, _ := v.typedScript(v.onlyScript())
-		text = mark + text
-	}
-	return v.printExactly(text)
+	mark, _ := v.typedScript(v.onlyScript())
+	return v.printExactly(mark + text)
 }
 
 // takesOneScript goes by the command line, so that what is printed does not depend on how many files a folder holds.

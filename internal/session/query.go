@@ -116,7 +116,9 @@ func (st *Statement) resultOf(ctx context.Context, query *logical.Query) (*Resul
 		return nil, err
 	}
 	for _, hint := range explain.Warnings(plan) {
-		st.warnAt(hint.Pos, fmt.Sprintf("the hint %s is ignored: %s", hint.Text, hint.Reason))
+		if st.review == nil { // a review has findings for them
+			st.warnAt(hint.Pos, fmt.Sprintf("the hint %s is ignored: %s", hint.Text, hint.Reason))
+		}
 	}
 	return st.resultOfPlan(query, plan), nil
 }

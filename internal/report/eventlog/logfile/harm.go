@@ -28,7 +28,7 @@ func (h *harm) add(text string) {
 }
 
 func (h *harm) note(cause error, place string, line int64) {
-	if h.cut = errors.Is(cause, errCut); len(h.shown) == shownPlaces && !h.cut {
+	if h.cut = errors.Is(cause, errCut); len(h.shown) == shownPlaces {
 		h.more++
 	} else if line == 0 {
 		h.add(fmt.Sprintf("%s %v at its start", h.subject, cause))

@@ -47,7 +47,7 @@ func (c *snappyCodec) next(in *source) ([]byte, error) {
 	}
 	text, err := s2.Decode(c.text[:plain], block)
 	if err != nil {
-		in.wasted += int64(stored)
+		in.wasted += int64(len(snappyStart(c.text[:0:plain], block[lengthBytes:]))) // a false start fails early
 		return nil, errDamaged
 	}
 	in.skip(snappySizeBytes + len(block))

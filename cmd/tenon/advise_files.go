@@ -67,7 +67,11 @@ func (v *adviser) throughGate(ctx context.Context, args []string, examine func()
 	if err := examine(); err != nil {
 		return err
 	}
-	g.Close(v.report)
+	var usedInPart []string
+	if v.each { // a hook's few files need not read every view
+		usedInPart = v.flags.initFiles
+	}
+	g.Close(v.report, usedInPart...)
 	if newBaseline != nil {
 		if err := v.saveBaseline(known, newBaseline); err != nil {
 			return err
@@ -124,7 +128,7 @@ func (v *adviser) checkTargets(args []string) error {
 			return nil
 		}
 		ending := strings.ToLower(filepath.Ext(target))
-		isScript, isReport := ending == ".sql" || ending == ".hql", slices.Contains(reportEndings, ending)
+		isScript, isReport := slices.Contains(scriptEndings, ending), slices.Contains(reportEndings, ending)
 		if slices.ContainsFunc(slices.Concat(scripts, others, data), func(path string) bool { return sameFile(path, target) }) ||
 			isScript && inAny(scripts, target) || !isReport && inAny(data, target) {
 			return usagef("%s would replace %s, which this run reads", flag, target)

@@ -132,7 +132,8 @@ func (g *Gate) subjectOf(c *candidate) string {
 }
 
 // Close tells the report how many findings were accepted, and of the comments and the baseline's entries that did nothing.
-func (g *Gate) Close(report *finding.Report) {
+// It passes over the entries of the scripts that the run may have used only in part.
+func (g *Gate) Close(report *finding.Report, usedInPart ...string) {
 	report.Accepted = g.accepted
 	files := slices.Sorted(maps.Keys(g.typed))
 	for _, file := range files {
@@ -147,6 +148,7 @@ func (g *Gate) Close(report *finding.Report) {
 		}
 	}
 	if g.baseline != nil {
+		files = slices.DeleteFunc(files, func(file string) bool { return slices.Contains(usedInPart, file) })
 		report.Notes = append(report.Notes, g.baseline.Unused(files, report.Checked.Logs)...)
 	}
 }

@@ -48,6 +48,7 @@ func (a *app) adviseCommand() *cobra.Command {
 	}
 	v.flags.register(v.command)
 	v.files.register(v.command)
+	v.flags.samples = true
 	v.command.Flags().BoolVar(&v.each, "each", false, "take the arguments as files or folders, and each file as a job of its own")
 	choiceFlag(v.command, &v.format, "format", "how to print", "text", "json", "sarif", "html")
 	v.command.Flags().Var(eachInto(&v.eventLogs, "PATH", nonEmpty), "event-log", "examine the jobs in Spark's event log at `PATH`, or in a folder of them; may be repeated")

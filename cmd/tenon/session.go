@@ -38,6 +38,8 @@ type sessionFlags struct {
 	warehouse string
 	remote    string
 	silent    bool
+	// samples is no flag: advise alone takes data for a sample of a catalog file's table.
+	samples bool
 }
 
 func (f *sessionFlags) register(command *cobra.Command) {
@@ -143,7 +145,7 @@ func (a *app) withNewSession(ctx context.Context, command *cobra.Command, f *ses
 func (a *app) sessionOptions(command *cobra.Command, f *sessionFlags) (session.Options, error) {
 	options := session.Options{
 		Rules: f.rules, Threads: f.threads, TempDir: f.tempDir, Warehouse: f.warehouse, Backend: remote.At(f.remote),
-		Substitute: true, Stdin: a.stdin, Warn: a.console.Warn,
+		Substitute: true, Samples: f.samples, Stdin: a.stdin, Warn: a.console.Warn,
 	}
 	if !f.silent {
 		options.Note, options.Progress = a.console.Note, a.console.Progress

@@ -70,7 +70,7 @@ func (f *tableFlags) readsStdin() bool {
 	return slices.ContainsFunc(f.tables, func(t table) bool { return t.files.Path == storage.Stdin })
 }
 
-// addTables lets --table hide a table of the same name from --data, and both hide one from --catalog.
+// addTables lets --table hide a table of the same name from --data, and both hide one from --catalog, unless advise takes them for its sample.
 func (f *tableFlags) addTables(ctx context.Context, s *session.Session) error {
 	if err := addCatalogs(s, f.catalogs); err != nil {
 		return err

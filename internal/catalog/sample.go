@@ -33,6 +33,14 @@ func IsSampled(table Snapshot) bool {
 	return sample != nil && !sample.Whole
 }
 
+// partial returns the sample, which may be nil, for a table that has changed since it was taken.
+func (s *Sample) partial() *Sample {
+	if s == nil {
+		return nil
+	}
+	return &Sample{Rows: s.Rows, Files: s.Files}
+}
+
 // Position returns where the sample has a column, or -1.
 func (s *Sample) Position(field types.Field) int {
 	return slices.IndexFunc(s.Rows.Schema(), func(own types.Field) bool {

@@ -150,10 +150,23 @@ func (t *Unreachable) Rows(context.Context) (int64, error) { return t.rowCount()
 
 func (t *Unreachable) rowCount() int64 {
 	const storedValueBytes = 4
-	if rows, known := t.KnownRows(); known {
+	if rows, known := t.KnownRows(); known && !t.isOutgrown(rows) {
 		return Scale(rows, t.pickedShare())
 	}
 	return t.Bytes() / int64(storedValueBytes*max(1, len(t.Columns)-t.PartitionedBy))
+}
+
+// AllRows is Rows before any partitions are picked.
+func (t *Unreachable) AllRows() int64 {
+	whole := *t
+	whole.picked = nil
+	return whole.rowCount()
+}
+
+// isOutgrown reports whether a count cannot be that of so many bytes, as when only the bytes of a catalog file were edited.
+func (t *Unreachable) isOutgrown(rows int64) bool {
+	const mostRowBytes, mostOverhead = 64 << 10, 1 << 30
+	return t.Sample == nil && t.FileBytes > mostOverhead && t.FileBytes/mostRowBytes > rows
 }
 
 // Statistics implements Snapshot.

@@ -22,6 +22,9 @@ func (t *Unreachable) With(rows *Unreachable, mode WriteMode, static PartitionSp
 		return rows
 	}
 	sum := *rows
+	if sum.Sample = rows.Sample.partial(); sum.Sample == nil || kept.Sample != nil && kept.FileBytes > rows.FileBytes {
+		sum.Sample = kept.Sample.partial()
+	}
 	sum.FileBytes, sum.Parts = AddSizes(kept.FileBytes, rows.FileBytes), MergeParts(slices.Concat(kept.Parts, rows.Parts))
 	sum.Guess = &Guess{Rows: AddSizes(kept.rowCount(), rows.rowCount()), Columns: map[string]Statistics{}}
 	for i, field := range rows.Columns {
@@ -155,6 +158,7 @@ func (p Part) key(known string) string {
 func (t *Unreachable) reducedTo(parts []Part) *Unreachable {
 	less := *t
 	less.Parts, less.FileBytes, less.Analysis, less.opened = parts, BytesOf(parts), nil, nil
+	less.Sample = t.Sample.partial()
 	share := float64(less.FileBytes) / float64(max(1, t.FileBytes))
 	less.Guess = t.AsGuess()
 	less.Guess.Rows = Scale(less.Guess.Rows, share)

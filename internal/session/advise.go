@@ -36,7 +36,7 @@ func (st *Statement) Advise(ctx context.Context, options advise.Options) (advice
 		var held heldRows
 		defer held.drop()
 		advice, err = advise.Examine(&advise.Query{
-			Options: options, Estimates: auto.NewEstimator(ctx),
+			Options: options, Context: ctx, Estimates: auto.NewGuesser(ctx),
 			Script: st.Script, Parsed: st.Parsed, Settings: st.Settings(), Written: written, Plan: plan,
 			Spot: st.spotOf, Missing: st.missingFrom,
 			AsSpark: func() (adaptive.Query, error) { return st.adaptiveQuery(ctx, written, &held) },

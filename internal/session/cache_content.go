@@ -46,8 +46,9 @@ func (st *Statement) newContent(ctx context.Context, t *catalog.Table, query *lo
 	}
 	fields, root := derive.Fields(query, st.Settings()), plan.Optimized.Root
 	c := &content{planned: logical.Cached{Query: &logical.Query{Root: withoutCachedRows(root), Names: query.Names}, Settings: st.Settings(), Fields: fields}}
-	if t.Kind == catalog.KindView && st.session.forked && !canRun(ctx, plan.Root) {
+	if t.Kind == catalog.KindView && st.session.forked && (derive.ReadsSample(root) || !canRun(ctx, plan.Root)) {
 		c.standIn = staged.Table(ctx, root, staged.Layout{Columns: types.Nullable(fields)}, st.Settings())
+		st.stageSample(ctx, c.standIn, root)
 		c.standIn.Name, c.size = t.Name, new(cachesize.Guess(fields, float64(c.standIn.Guess.Rows)))
 	}
 	return c, nil
@@ -91,7 +92,7 @@ func (c *content) useTable(ctx context.Context, st *Statement, table catalog.Sna
 			return *size
 		}
 		size, err := cachesize.Measure(ctx, table, most)
-		if err != nil { // whatever reads the table reports it
+		if err != nil || catalog.IsSampled(table) { // whatever reads the table reports an error
 			rows, _ := table.Rows(ctx)
 			return cachesize.Guess(table.Schema(), float64(rows))
 		}

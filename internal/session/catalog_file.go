@@ -20,6 +20,7 @@ func (s *Session) AddCatalog(file io.Reader) error {
 	for _, table := range tables {
 		s.tables.Put(catalogfile.Described(table))
 	}
+	s.described = append(s.described, tables...)
 	return err
 }
 

@@ -25,6 +25,8 @@ func (localRehearsal) CarryOut(ctx context.Context, st *Statement) error {
 	switch err := st.rehearse(ctx); {
 	case errors.Is(err, errTooManyRows):
 		st.NoteNotCarriedOut(errTooManyRows.Error())
+	case errors.Is(err, errOnlySample):
+		st.NoteNotCarriedOut(errOnlySample.Error())
 	case errors.Is(err, catalog.ErrNoRows):
 		missing, _ := errors.AsType[catalog.NoRowsError](err)
 		st.NoteNotCarriedOut("the rows of " + missing.Table + " are out of reach")

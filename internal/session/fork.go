@@ -26,6 +26,7 @@ func (s *Session) fork() *fork {
 	s.mutex.Lock()
 	own.initial, own.settings, own.variables, own.resources = s.initial, s.settings, s.variables, slices.Clone(s.resources)
 	s.mutex.Unlock()
+	own.unpaired = s.describedByName()
 	own.routines.CopyFrom(&s.routines)
 	f := &fork{own, s, own.settings, map[*catalog.Table]*catalog.Table{}, s.store.Hold()}
 	copies := map[*catalog.Table]*catalog.Table{}

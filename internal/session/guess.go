@@ -10,6 +10,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
 	"github.com/tenon-sql/tenon/internal/optimize/staged"
 	"github.com/tenon-sql/tenon/internal/physical"
@@ -18,13 +19,19 @@ import (
 	"github.com/tenon-sql/tenon/internal/table/warehouse"
 )
 
-var errTooManyRows = errors.New("its rows are too many to make only for a report")
+var (
+	errTooManyRows = errors.New("its rows are too many to make only for a report")
+	errOnlySample  = errors.New("its rows come from a sample")
+)
 
 // obstacle returns why a dry run should not run a plan, or nil.
 func (st *Statement) obstacle(ctx context.Context, plan *physical.Plan) error {
 	write, writes := plan.Optimized.Root.(*logical.Write)
 	if err := whyNotRun(ctx, plan.Root); err != nil || !writes {
 		return err
+	}
+	if derive.ReadsSample(write) {
+		return errOnlySample
 	}
 	if auto.NewEstimator(ctx).Rows(write.Input) > advise.MostProducedPairs {
 		return errTooManyRows
@@ -51,11 +58,11 @@ func whyNotRun(ctx context.Context, root physical.Node) (noRows error) {
 	physical.Visit(root, func(n physical.Node) {
 		switch n := n.(type) {
 		case *physical.Scan:
-			if unreachable, ok := n.Table().(*catalog.Unreachable); ok && noRows == nil {
+			if unreachable, ok := n.Table().(*catalog.Unreachable); ok && unreachable.Sample == nil && noRows == nil {
 				noRows = unreachable.NoRows()
 			}
 		case *physical.Join:
-			join := n.LogicalJoin()
+			join := atHand(n.LogicalJoin()).(*logical.Join)
 			pairs := sizes.Rows(join)
 			if len(n.Keys) == 0 {
 				pairs = sizes.Rows(join.Left) * sizes.Rows(join.Right)
@@ -65,7 +72,7 @@ func whyNotRun(ctx context.Context, root physical.Node) (noRows error) {
 			}
 		}
 	})
-	return cmp.Or(noRows, tooMany)
+	return cmp.Or(noRows, derive.MissingRows(root.Logical()), tooMany)
 }
 
 // guessInstead stands in for the run of a plan that has an obstacle. A write is made with no rows,
@@ -108,8 +115,11 @@ func (st *Statement) guessInstead(ctx context.Context, plan *physical.Plan, obst
 func (st *Statement) guessRows(ctx context.Context, write *logical.Write, t *catalog.Table, layout staged.Layout) *catalog.Unreachable {
 	rows := staged.Table(ctx, write.Input, layout, st.Settings())
 	rows.Name = nameOrPath(t)
-	st.NoteHere(fmt.Sprintf("the rows for %s are out of reach or too many to make, so later statements take them for %s",
-		cmp.Or(t.Name.String(), t.Location), bytesize.Format(rows.FileBytes)))
+	why := "are out of reach or too many to make"
+	if st.stageSample(ctx, rows, write.Input) {
+		why = "come from a sample"
+	}
+	st.NoteHere(fmt.Sprintf("the rows for %s %s, so later statements take them for %s", cmp.Or(t.Name.String(), t.Location), why, bytesize.Format(rows.FileBytes)))
 	return rows
 }
 

@@ -164,7 +164,7 @@ func (st *Statement) executeAsIs(ctx context.Context, root logical.Node, emit fu
 }
 
 func (st *Statement) planAsIs(ctx context.Context, root logical.Node) (*physical.Plan, error) {
-	return physical.New(&logical.Query{Root: root}, st.Settings(), auto.NewEstimator(ctx))
+	return physical.New(&logical.Query{Root: atHand(root)}, st.Settings(), auto.NewEstimator(ctx))
 }
 
 func (st *Statement) execute(ctx context.Context, plan *physical.Plan, profile *runner.Profile, emit func(*vector.Batch) error) error {

@@ -42,6 +42,8 @@ type Options struct {
 	Backend func(*Session) (Backend, error)
 	// Substitute turns on the replacing of ${name} in statements.
 	Substitute bool
+	// Samples has a dry run take a table that a catalog file describes too for a sample of that. Otherwise one hides the other.
+	Samples bool
 	// Stdin is read for the path "-". Nil means the process's.
 	Stdin io.Reader
 
@@ -79,6 +81,9 @@ type Session struct {
 	firstRun sync.Once
 	// adopted has the names in a dry run's warehouse of the given tables that it has moved there.
 	adopted map[catalog.Key]catalog.Identifier
+	// described has the tables of the catalog files. unpaired has, by their own names in lower case, those whose samples a dry run has yet to look for.
+	described []*catalog.Unreachable
+	unpaired  map[string][]*catalog.Unreachable
 
 	mutex             sync.Mutex
 	initial, settings settings

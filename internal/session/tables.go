@@ -21,7 +21,11 @@ func (s *Session) Catalog() *catalog.Store { return &s.tables }
 
 func (st *Statement) catalogs() catalog.Catalog {
 	s := st.session
-	return catalog.Chain{&s.tables, s.backend.Catalog(st), s.tables.InDefault()}
+	chain := catalog.Chain{&s.tables, s.backend.Catalog(st), s.tables.InDefault()}
+	if s.unpaired != nil {
+		return pairingCatalog{chain, st}
+	}
+	return chain
 }
 
 func (st *Statement) newScope() *catalog.Scope {

@@ -45,3 +45,10 @@ func (e *Estimator) Values(n logical.Node, column *logical.Column) Values {
 func (e *Estimator) Share(condition logical.Expr, n logical.Node) float64 {
 	return e.share(condition, n)
 }
+
+// Guesses reports whether Share has no statistics to go by.
+func (e *Estimator) Guesses(condition logical.Expr, n logical.Node) bool {
+	s := sieve{Estimator: e, inputs: []logical.Node{n}}
+	s.all(condition)
+	return s.guessed
+}

@@ -5,6 +5,7 @@ package advise
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -19,12 +20,14 @@ import (
 	"github.com/tenon-sql/tenon/internal/report/check"
 	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/report/observed"
+	"github.com/tenon-sql/tenon/internal/report/scaling"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
 // Query is a statement to advise on, with the means to look into it.
 type Query struct {
 	Options
+	Context context.Context
 	// Script is the text that positions count into.
 	Script   string
 	Parsed   *syntax.Parsed
@@ -69,6 +72,7 @@ type examination struct {
 	parents      map[physical.Node]physical.Node
 	measurements map[*physical.Join]*measurement
 	records      []*observed.Join
+	scalers      map[*physical.Recursion]*scaling.Scaler
 	forecast     *forecast
 	notes        []string
 	// unchecked has the finding on each join that should have been measured, and was not.
@@ -87,6 +91,7 @@ func (e *examination) note(format string, args ...any) {
 // Examine measures a query's joins and returns the advice.
 func Examine(q *Query) (*finding.Advice, error) {
 	e := &examination{q: q, joins: joinsOf(q.Plan), recursions: recursionsRead(q.Plan.Root), measurements: map[*physical.Join]*measurement{}}
+	e.scalers = map[*physical.Recursion]*scaling.Scaler{}
 	if e.measureAll(); e.err != nil {
 		return nil, e.err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/physical/adaptive"
+	"github.com/tenon-sql/tenon/internal/report/scaling"
 	"github.com/tenon-sql/tenon/internal/report/shufflesize"
 	"github.com/tenon-sql/tenon/joinselect"
 )
@@ -18,6 +19,7 @@ import (
 type forecast struct {
 	q          *Query
 	recursions map[physical.Node]*physical.Recursion
+	scalerIn   func(*physical.Recursion) *scaling.Scaler
 	// barred has the places of the joins that are not to be run.
 	barred   map[diag.Pos]bool
 	asSpark  func() adaptive.Query
@@ -29,7 +31,7 @@ var errBarred = errors.New("that would mean running a join that is too large or 
 
 func newForecast(e *examination) *forecast {
 	q := e.q
-	f := &forecast{q: q, recursions: e.recursions, barred: map[diag.Pos]bool{}}
+	f := &forecast{q: q, recursions: e.recursions, scalerIn: e.scalerIn, barred: map[diag.Pos]bool{}}
 	for _, join := range e.joins {
 		if !e.measurements[join].affordable(join) {
 			f.barred[join.LogicalJoin().Origin.Pos] = true
@@ -51,12 +53,20 @@ func (f *forecast) predict(root logical.Node, in *physical.Recursion, own logica
 	if f.err != nil {
 		return nil
 	}
+	hold := query.Hold
 	query.Root, query.Measure = root, f.measurer(in)
+	query.Hold = func(rows logical.Node) (logical.Node, error) {
+		held, err := hold(rows)
+		if err == nil {
+			f.scalerIn(in).Alike(held, rows)
+		}
+		return held, err
+	}
 	return adaptive.Predict(query).For(own)
 }
 
 func (f *forecast) measurer(in *physical.Recursion) adaptive.Measure {
-	return shufflesize.Measurer(f.q.Settings, func(root logical.Node, emit func(*vector.Batch) error) (err error) {
+	return f.scalerIn(in).Stages(shufflesize.Measurer(f.q.Settings, func(root logical.Node, emit func(*vector.Batch) error) (err error) {
 		logical.Visit(root, func(n logical.Node) {
 			if join, ok := n.(*logical.Join); ok && f.barred[join.Origin.Pos] {
 				err = errBarred
@@ -66,7 +76,7 @@ func (f *forecast) measurer(in *physical.Recursion) adaptive.Measure {
 			return err
 		}
 		return f.q.Run(root, in, emit)
-	})
+	}))
 }
 
 // outcomeOf returns nil if adaptive execution has no say in the join.

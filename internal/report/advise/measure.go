@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
-	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/expr/opaque"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/report/observed"
@@ -75,15 +75,7 @@ func recursionsRead(root physical.Node) map[physical.Node]*physical.Recursion {
 
 func joinsBelow(join *physical.Join) []*physical.Join { return joinsFrom(join)[1:] }
 
-func lacksRows(join *physical.Join) (lacks bool) {
-	physical.Visit(join, func(n physical.Node) {
-		if scan, ok := n.(*physical.Scan); ok {
-			_, unreachable := scan.Table().(*catalog.Unreachable)
-			lacks = lacks || unreachable
-		}
-	})
-	return lacks
-}
+func lacksRows(join *physical.Join) bool { return derive.MissingRows(join.LogicalJoin()) != nil }
 
 // affordable reports whether a join may be run for the sake of those above it: it makes few pairs, or not many for each row that it takes.
 func (m *measurement) affordable(join *physical.Join) bool {

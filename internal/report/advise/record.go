@@ -20,6 +20,7 @@ func (s *subject) record() *observed.Join {
 		AtRunTime: sync.OnceValue(func() *adaptive.Outcome { return s.forecast.outcomeOf(s.Join) }),
 		Hint:      obeyedHint(s.Join), Keys: s.keys(), Recasts: s.recasts, Obstacle: s.obstacle(), NotIn: s.notIn(),
 	}
+	j.Scales = sync.OnceValue(s.scales)
 	if s.Residual != nil {
 		j.Residual = expr.Format(s.Residual)
 	}
@@ -40,13 +41,6 @@ func (s *subject) record() *observed.Join {
 	return j
 }
 
-func (s *subject) addEstimates(j *observed.Join) {
-	for _, side := range bothSides {
-		j.Side(side).Rows = observed.Amount{N: s.q.Estimates.Rows(s.input(side)), Basis: observed.Estimated}
-		j.Side(side).Bytes = observed.Amount{N: s.q.Estimates.Bytes(s.input(side)), Basis: observed.Estimated}
-	}
-}
-
 func (s *subject) addMeasurements(j *observed.Join) {
 	m := s.measured
 	j.Pairs, j.NullPairs, j.Matches = observed.Count(m.pairs), observed.Count(m.nullPairs), m.matches
@@ -61,8 +55,11 @@ func (s *subject) addMeasurements(j *observed.Join) {
 		}
 		input.Nulls = observed.Nulls{Rows: observed.Count(actual.nullRows), Dropped: actual.dropsNulls, Meant: actual.nullRows > 0 && s.userDropsNulls(side)}
 		input.LargestTable, input.Doubt = largestTable(s.input(side)), sync.OnceValue(func() observed.Doubt { return s.doubt(side) })
+	}
+	s.scale(j)
+	for _, side := range bothSides {
 		if j.IsPartitioned() {
-			input.Tasks = s.tasksOf(side, input)
+			j.Side(side).Tasks = s.tasksOf(side, j.Side(side))
 		}
 	}
 }
@@ -98,20 +95,4 @@ func (s *subject) obstacle() observed.Term {
 		return observed.Term{Text: expr.Format(term), Kind: kind}
 	}
 	return observed.Term{}
-}
-
-func isWholeTable(n logical.Node) bool {
-	switch n := n.(type) {
-	case *logical.Project, *logical.Repartition:
-		return isWholeTable(logical.Inputs(n)[0])
-	case *logical.Filter:
-		for _, term := range logical.Conjuncts(n.Condition) {
-			if _, ok := logical.AsCall(term, logical.IsNotNull); !ok {
-				return false
-			}
-		}
-		return isWholeTable(n.Input)
-	}
-	_, ok := n.(*logical.Scan)
-	return ok
 }

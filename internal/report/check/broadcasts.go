@@ -13,6 +13,8 @@ import (
 const (
 	mostBroadcastBytes = 8 << 30
 	mostBroadcastRows  = 512e6
+	// hopelessBytes are too many to leave to a filter of which nothing is known.
+	hopelessBytes = 10 * mostBroadcastBytes
 )
 
 // farAbove reports whether a broadcast is not what the threshold was meant to let through.
@@ -35,19 +37,23 @@ func underestimatedBroadcast(s subject) []finding.Finding {
 		estimate = approximate(bytes)
 		f.Evidence, f.Figures["estimated_bytes"] = []string{"Spark estimates it at " + bytesize.FormatBig(bytes)}, estimate
 	}
-	var rows, bytes float64
-	if input.Bytes.IsMeasured() {
-		rows, bytes = input.Rows.N, input.Bytes.N
+	rows, bytes := input.Rows.N, input.Bytes.N
+	if input.Bytes.IsKnown() {
 		f.Evidence, f.Figures["rows"], f.Figures["bytes"] = append(f.Evidence, "it is "+input.Size()+" in memory"), rows, bytes
-	} else if input.WholeTable {
-		bytes = estimate
 	}
-	switch {
-	case bytes >= mostBroadcastBytes/2 || rows >= mostBroadcastRows/2:
+	if input.WholeTable && !input.Bytes.IsMeasured() {
+		bytes = max(bytes, estimate)
+	}
+	switch nearLimits := bytes >= mostBroadcastBytes/2 || rows >= mostBroadcastRows/2; {
+	case input.Unfiltered.IsKnown() && (nearLimits || input.Unfiltered.N >= hopelessBytes):
+		f.Message = fmt.Sprintf("Spark broadcasts %s, which is likely to be near or past its limits of %s and %s rows",
+			input.Name, bytesize.Format(mostBroadcastBytes), observed.Spell(mostBroadcastRows))
+		f.Evidence = append(f.Evidence, "that is a guess, as no statistics tell how much its filters keep of "+input.Unfiltered.Size())
+	case nearLimits:
 		f.Level = finding.Error
 		f.Message = fmt.Sprintf("Spark broadcasts %s, which is near or past its limits of %s and %s rows",
 			input.Name, bytesize.Format(mostBroadcastBytes), observed.Spell(mostBroadcastRows))
-	case farAbove(bytes, estimate, float64(threshold)):
+	case input.Bytes.IsMeasured() && farAbove(bytes, estimate, float64(threshold)):
 		f.Message = fmt.Sprintf("Spark broadcasts %s, which is %s times its estimate", input.Name, observed.Spell(bytes/max(estimate, 1)))
 	default:
 		return nil

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
 	"github.com/tenon-sql/tenon/internal/report/finding"
@@ -58,6 +59,15 @@ func (s subject) weighed(f finding.Finding, c cost) []finding.Finding {
 	case c.isSmall() && f.Level != finding.Info:
 		f.Level = finding.Info
 		f.Evidence = append(f.Evidence, fmt.Sprintf("this costs little, as it is under %s", c.floorText))
+	}
+	for _, side := range observed.BothSides {
+		if input := s.Side(side); input.MayBeFewer != "" && f.Side != side.Other() {
+			f.Level, f.Remedy = finding.Info, finding.Remedy{}
+			f.Evidence = append(f.Evidence, fmt.Sprintf("%s may be far smaller, as %s", input.Name, input.MayBeFewer))
+		}
+	}
+	if s.Scales != nil && (s.Sides[0].Rows.Basis == observed.Scaled || s.Sides[1].Rows.Basis == observed.Scaled) {
+		f.Evidence = append(f.Evidence, "sizes are scaled from samples: "+strings.Join(s.Scales(), ", "))
 	}
 	return []finding.Finding{f}
 }

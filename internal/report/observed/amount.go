@@ -2,6 +2,8 @@ package observed
 
 import (
 	"math"
+	"strconv"
+	"strings"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -48,7 +50,12 @@ func (a Amount) Plus(b Amount) Amount { return Amount{a.N + b.N, min(a.Basis, b.
 func (a Amount) Int() int64 { return int64(math.Round(min(a.N, math.MaxInt64/2))) }
 
 // String spells rows or pairs, such as "about 1,200".
-func (a Amount) String() string { return a.hedged(Spell(a.N)) }
+func (a Amount) String() string {
+	if a.Basis == Counted {
+		return Spell(a.N)
+	}
+	return a.hedged(Rounded(math.Round(a.N)))
+}
 
 // Size spells bytes, such as "about 1.2 GiB".
 func (a Amount) Size() string { return a.hedged(bytesize.Format(a.Int())) }
@@ -58,6 +65,18 @@ func (a Amount) hedged(text string) string {
 		return text
 	}
 	return "about " + text
+}
+
+// Rounded spells a number to two digits, such as "13,000" or "2.5".
+func Rounded(n float64) string {
+	if n < 10 {
+		return strconv.FormatFloat(math.Round(10*n)/10, 'f', -1, 64)
+	}
+	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(min(n, math.MaxFloat64), 'e', 1, 64), "e")
+	digits, _ := strconv.Atoi(exponent)
+	// Past 2⁵³ a float64 has no round values, so the zeros are written and not computed.
+	lead, _ := strconv.ParseFloat(mantissa+"e"+strconv.Itoa(min(digits, 3+digits%3)), 64)
+	return Spell(lead) + strings.Repeat(",000", max(0, digits/3-1))
 }
 
 // Spell gives a number thousands separators.

@@ -40,6 +40,8 @@ type Join struct {
 	SelfJoin bool
 
 	Sides [2]Side
+	// Scales lists the tables that are samples, each with its factor, such as "orders × 1,000".
+	Scales func() []string
 	// Pairs counts the pairs of rows with equal keys, or all pairs if there are no keys.
 	Pairs Amount
 	// Matches counts the pairs that meet the whole condition.

@@ -8,6 +8,10 @@ type Side struct {
 	Name string
 	// Rows are those that reach the join, and Bytes their size in Spark's memory, before any compression.
 	Rows, Bytes Amount
+	// Unfiltered is what Bytes would be without the filters whose effect is only guessed at. It is unknown if there are none.
+	Unfiltered Amount
+	// MayBeFewer, unless it is empty, says why an estimate of the rows may be far too high.
+	MayBeFewer string
 	// Single says that the plan allows no more than one row.
 	Single bool
 	// WholeTable says that no row of a table is filtered out, so that Spark's estimate is no overstatement.
@@ -20,6 +24,7 @@ type Side struct {
 	// UnusedBuckets is nil unless the side is shuffled although it is joined on the columns that it is bucketed by.
 	UnusedBuckets *UnusedBuckets
 
+	// DistinctKeys are those that were seen, and so are not scaled.
 	DistinctKeys int64
 	// HotKeys are the commonest, in order.
 	HotKeys []HotKey

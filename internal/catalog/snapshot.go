@@ -36,6 +36,20 @@ type Partitioned interface {
 	Pick(ctx context.Context, filters ...reading.Filter) (Snapshot, error)
 }
 
+// Divided is a table that can name the columns which decide a row's folder.
+type Divided interface {
+	Snapshot
+	PartitionNames() []string
+}
+
+// PartitionNames returns those of a table, which may have none, or be nil.
+func PartitionNames(table Snapshot) []string {
+	if divided, ok := table.(Divided); ok {
+		return divided.PartitionNames()
+	}
+	return nil
+}
+
 // Weighed is a partitioned table that can list its files.
 type Weighed interface {
 	Partitioned

@@ -156,11 +156,19 @@ func (t *Unreachable) rowCount() int64 {
 	return t.Bytes() / int64(storedValueBytes*max(1, len(t.Columns)-t.PartitionedBy))
 }
 
-// AllRows is Rows before any partitions are picked.
-func (t *Unreachable) AllRows() int64 {
+// Unpicked returns the snapshot of all the table's partitions.
+func (t *Unreachable) Unpicked() *Unreachable {
 	whole := *t
 	whole.picked = nil
-	return whole.rowCount()
+	return &whole
+}
+
+// PartitionNames implements Divided. Where the description has none, as for a Delta table, they are those of the sample's files.
+func (t *Unreachable) PartitionNames() []string {
+	if t.PartitionedBy == 0 && t.Sample != nil {
+		return PartitionNames(t.Sample.Files)
+	}
+	return types.Names(t.PartitionFields())
 }
 
 // isOutgrown reports whether a count cannot be that of so many bytes, as when only the bytes of a catalog file were edited.

@@ -11,6 +11,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/opaque"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/report/scaling"
@@ -109,6 +110,10 @@ func (st *Statement) hold(ctx context.Context, rows logical.Node, fields []types
 // It reports whether there are any.
 func (st *Statement) stageSample(ctx context.Context, staged *catalog.Unreachable, plan logical.Node) bool {
 	if !derive.ReadsSample(plan) {
+		return false
+	}
+	plan, unknown := opaque.ReachIn(plan).Blanked(plan)
+	if unknown != nil {
 		return false
 	}
 	held, err := st.holdIfFew(ctx, plan, staged.Columns)

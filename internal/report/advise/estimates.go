@@ -26,11 +26,17 @@ func (s *subject) addEstimates(j *observed.Join) {
 	}
 }
 
-// weighAlone counts a side that has rows here, although the other has none.
+// canRunUnder reports whether a side has its rows here, and no join that is too large to run.
+func (s *subject) canRunUnder(side joinselect.Side) bool {
+	rows, joins := s.input(side), joinsFrom(onSide(side, s.Inputs()[0], s.Inputs()[1]))
+	return derive.MissingRows(rows) == nil && s.q.Missing(rows) == "" &&
+		!slices.ContainsFunc(joins, func(below *physical.Join) bool { return !s.measurements[below].affordable(below) })
+}
+
+// weighAlone counts a side that has rows here, although the join could not be measured.
 func (s *subject) weighAlone(input *observed.Side, side joinselect.Side) bool {
 	rows := s.input(side)
-	if derive.MissingRows(rows) != nil || derive.MissingRows(s.input(side.Other())) == nil ||
-		slices.ContainsFunc(joinsFrom(onSide(side, s.Inputs()[0], s.Inputs()[1])), func(below *physical.Join) bool { return !s.measurements[below].affordable(below) }) {
+	if !s.canRunUnder(side) {
 		return false
 	}
 	plan := &logical.Aggregate{Input: rows, Calls: []logical.AggregateCall{countRows()}}

@@ -38,6 +38,7 @@ func (s *subject) record() *observed.Join {
 		s.addLookups(j)
 	}
 	s.allowForUnknowns(j)
+	j.Unpruned = s.unprunedTarget()
 	return j
 }
 

@@ -20,6 +20,7 @@ var checks = []func(subject) []finding.Finding{
 	underestimatedBroadcast,
 	missedBroadcast,
 	unusedBuckets,
+	unprunedMerge,
 	skew,
 	nullKeys,
 }

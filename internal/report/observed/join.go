@@ -39,6 +39,9 @@ type Join struct {
 	// SelfJoin says that the two sides read the same tables.
 	SelfJoin bool
 
+	// Unpruned is nil unless the join is that of a MERGE which reads all its target.
+	Unpruned *UnprunedTarget
+
 	Sides [2]Side
 	// Scales lists the tables that are samples, each with its factor, such as "orders × 1,000".
 	Scales func() []string

@@ -93,7 +93,7 @@ func (s *Scaler) scan(n *logical.Scan) float64 {
 	}
 	table := n.Table.(*catalog.Unreachable)
 	if n.Pruned == nil || !table.ListsPartitions() {
-		return s.toReach(float64(table.AllRows()), n)
+		return s.toReach(s.estimates.Rows(&logical.Scan{Table: table.Unpicked()}), n)
 	}
 	picked := &logical.Filter{Input: &logical.Scan{Name: n.Name, Table: table, Columns: n.Pruned.Columns}, Condition: n.Pruned.Condition}
 	return s.toReach(s.estimates.Rows(n), picked)

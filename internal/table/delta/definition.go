@@ -23,9 +23,7 @@ const (
 func (s *Snapshot) Definition() catalog.Definition {
 	metadata := &s.state.Metadata
 	d := catalog.Definition{Columns: public(s.declared), Comment: metadata.Description, Properties: map[string]string{}}
-	for _, column := range s.partitions {
-		d.PartitionBy = append(d.PartitionBy, s.declared[column].Name)
-	}
+	d.PartitionBy = s.partitionNames()
 	for _, key := range slices.Sorted(maps.Keys(metadata.Configuration)) {
 		if value := metadata.Configuration[key]; len(key) > len(constraintPrefix) && strings.EqualFold(key[:len(constraintPrefix)], constraintPrefix) {
 			d.Checks = append(d.Checks, catalog.Check{Name: key[len(constraintPrefix):], Condition: value})
@@ -49,4 +47,11 @@ func invariantsOf(fields []types.Field) (checks []catalog.Check) {
 		}
 	}
 	return checks
+}
+
+func (s *Snapshot) partitionNames() (names []string) {
+	for _, column := range s.partitions {
+		names = append(names, s.declared[column].Name)
+	}
+	return names
 }

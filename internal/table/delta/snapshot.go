@@ -97,9 +97,9 @@ func (s *Snapshot) describe() (source.Version, error) {
 	return source.Version{
 		Version: catalog.Version{Format: catalog.Delta, Location: s.log.Table, ID: s.state.Version},
 		Schema:  types.Plain(public(s.declared)),
-		Files:   files,
-		Logged:  format.Logged{Stored: s.mapping.stored(s.physical), Constant: partitions.of, Deleted: s.deletedRows},
-		Rows:    ranges.rows, Range: ranges.rangeOf, Excludes: ranges.excludes,
+		Files:   files, PartitionBy: s.partitionNames(),
+		Logged: format.Logged{Stored: s.mapping.stored(s.physical), Constant: partitions.of, Deleted: s.deletedRows},
+		Rows:   ranges.rows, Range: ranges.rangeOf, Excludes: ranges.excludes,
 		Check: func(ctx context.Context, file int) error { return s.log.CheckVector(ctx, adds[file]) },
 	}, err
 }

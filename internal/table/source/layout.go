@@ -10,3 +10,14 @@ func (t *Table) Layout() (format string, partitionColumns int) {
 	}
 	return t.spec.Format, len(t.partitionColumns)
 }
+
+// PartitionNames implements catalog.Divided.
+func (t *Table) PartitionNames() (names []string) {
+	for _, column := range t.partitionColumns {
+		names = append(names, t.schema[column].Name)
+	}
+	return names
+}
+
+// PartitionNames implements catalog.Divided.
+func (t *Logged) PartitionNames() []string { return t.version.PartitionBy }

@@ -16,7 +16,9 @@ type Version struct {
 	catalog.Version
 	// Schema has the columns as a query sees them, with the partition columns in their places.
 	Schema []types.Field
-	Files  []storage.File
+	// PartitionBy names the columns that partition a Delta table.
+	PartitionBy []string
+	Files       []storage.File
 	format.Logged
 	// Rows returns how many rows a file stores, or -1 if that is unknown, and how many of those are known to be deleted.
 	Rows func(file int) (stored, deleted int64)

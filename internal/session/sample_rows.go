@@ -21,8 +21,8 @@ import (
 const (
 	// leastScale is how many times its files a described table must be for those to be a sample, and not the table on another day.
 	leastScale = 1.5
-	// mostFormatsDiffer is how many times more bytes a row may take in one format than in another.
-	mostFormatsDiffer = 8
+	// formatsDiffer is how many times more bytes a row may take in one format than in another.
+	formatsDiffer = 8
 )
 
 // withSample returns a described table with the rows of some files. It has none if they are empty.
@@ -38,15 +38,23 @@ func (st *Statement) withSample(ctx context.Context, described *catalog.Unreacha
 	if rows == 0 {
 		return &sampled, nil
 	}
-	scale := float64(described.FileBytes) / float64(max(1, files.Bytes()))
-	if all, known := described.KnownRows(); known && scale <= mostFormatsDiffer*float64(all)/float64(rows) {
-		scale = float64(all) / float64(rows)
-	}
+	scale := scaleOf(described, files.Bytes(), rows)
 	sampled.Sample = &catalog.Sample{Rows: st.inDescribedTypes(ctx, described, files), Files: files, Whole: scale < leastScale}
 	if sampled.Guess = (&catalog.Guess{Rows: rows}); !sampled.Sample.Whole {
 		sampled.Guess.Rows = wholeNumber(float64(rows) * scale)
 	}
 	return &sampled, nil
+}
+
+// scaleOf goes by rows, unless the bytes belie them, as they do in a catalog file in which only those were edited.
+func scaleOf(described *catalog.Unreachable, bytes, rows int64) float64 {
+	byBytes := float64(described.FileBytes) / float64(max(1, bytes))
+	all, known := described.KnownRows()
+	byRows := float64(all) / float64(rows)
+	if !known || byRows < leastScale && byBytes > formatsDiffer || byBytes > formatsDiffer*formatsDiffer*byRows {
+		return byBytes
+	}
+	return byRows
 }
 
 func wholeNumber(n float64) int64 { return int64(min(n+0.5, 1<<62)) }
@@ -128,7 +136,7 @@ func (st *Statement) stageSample(ctx context.Context, staged *catalog.Unreachabl
 	rows := float64(count) * scaling.New(ctx, run).Of(plan)
 	correction := rows / float64(max(1, staged.Guess.Rows))
 	staged.Sample, staged.Guess.Rows = &catalog.Sample{Rows: held}, wholeNumber(rows)
-	staged.FileBytes = max(held.Bytes()/mostFormatsDiffer, wholeNumber(float64(staged.FileBytes)*correction))
+	staged.FileBytes = max(held.Bytes()/formatsDiffer, wholeNumber(float64(staged.FileBytes)*correction))
 	for i, part := range staged.Parts {
 		staged.Parts[i].Bytes = wholeNumber(float64(part.Bytes) * correction)
 	}

@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -16,7 +17,7 @@ func ListedValues(term logical.Expr) (column *logical.Column, count int) {
 	if len(varying) != 1 {
 		return nil, 0
 	}
-	column, _ = BeforeWidening(varying[0]).(*logical.Column)
+	column, _ = cmp.Or(BeforeWidening(varying[0]), varying[0]).(*logical.Column)
 	return column, len(call.Args) - 1
 }
 

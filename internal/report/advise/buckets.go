@@ -34,8 +34,8 @@ func (s *subject) joinsOnBucketColumns(side joinselect.Side) bool {
 			}
 		case *logical.Scan:
 			table, ok := n.Table.(catalog.Bucketed)
-			return ok && table.Buckets() != nil && !slices.ContainsFunc(table.Buckets().Columns, func(name string) bool {
-				return !slices.ContainsFunc(n.Columns, func(c *logical.Column) bool { return strings.EqualFold(c.Name, name) && slices.Contains(used, c) })
+			return ok && table.Buckets() != nil && slices.ContainsFunc(table.Buckets().Columns, func(name string) bool {
+				return slices.ContainsFunc(n.Columns, func(c *logical.Column) bool { return strings.EqualFold(c.Name, name) && slices.Contains(used, c) })
 			})
 		default:
 			return false

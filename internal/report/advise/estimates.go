@@ -1,6 +1,7 @@
 package advise
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
@@ -19,6 +20,9 @@ import (
 
 // addEstimates sizes the sides of a join that was not measured.
 func (s *subject) addEstimates(j *observed.Join) {
+	if missing, ok := errors.AsType[catalog.NoRowsError](derive.MissingRows(s.LogicalJoin())); ok && missing.Column != "" {
+		s.note("%v, so the joins that need it go by estimates", missing)
+	}
 	for _, side := range bothSides {
 		if !s.weighAlone(j.Side(side), side) {
 			s.estimate(j.Side(side), s.input(side))

@@ -17,7 +17,7 @@ func unusedBuckets(s subject) (findings []finding.Finding) {
 		}
 		findings = append(findings, s.weighed(finding.Finding{
 			Code: finding.BucketsUnused, Level: finding.Warning, Side: side,
-			Message:  fmt.Sprintf("Spark shuffles %s, although it is joined on the columns that it is bucketed by", input.Name),
+			Message:  fmt.Sprintf("Spark shuffles %s, although it is joined on a column that it is bucketed by", input.Name),
 			Evidence: []string{input.UnusedBuckets.Reason, "the shuffle has " + input.Size()},
 			Figures:  map[string]float64{"rows": input.Rows.N, "bytes": input.Bytes.N},
 			Fix:      cmp.Or(input.UnusedBuckets.Remedy, "join with = on the bucket columns as they are, and on nothing else"),

@@ -136,7 +136,8 @@ func (s subject) repeatsOfKeys() (evidence []string) {
 		evidence = append(evidence, fact)
 	}
 	if worst := s.Worst; worst != nil {
-		evidence = append(evidence, fmt.Sprintf("the key %s alone makes %s × %s pairs", worst.Key, observed.Spell(worst.Left), observed.Spell(worst.Right)))
+		evidence = append(evidence, fmt.Sprintf("the key %s alone makes %s × %s pairs", worst.Key,
+			observed.Amount{N: float64(worst.Left), Basis: s.Sides[0].Rows.Basis}, observed.Amount{N: float64(worst.Right), Basis: s.Sides[1].Rows.Basis}))
 	}
 	return evidence
 }

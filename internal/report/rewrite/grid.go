@@ -19,6 +19,18 @@ type grid struct {
 
 // binOf spells the number of a value's bin. No value makes it fail or overflow, and a NaN is in the last.
 func (g grid) binOf(o operand) text {
+	if o.nullIs == 0 {
+		return g.binOfValue(o)
+	}
+	return fill("if(# IS NULL, #, #)", o.sql, words("%d", int64(o.nullIs)<<62), g.binOfValue(o))
+}
+
+func (g grid) isClamped(o operand) bool {
+	t := o.value.DataType()
+	return t.IsNumeric() && (!t.IsIntegral() || g.width < 2)
+}
+
+func (g grid) binOfValue(o operand) text {
 	width := words("%s", strconv.FormatFloat(g.width, 'f', -1, 64))
 	if g.width < 1 || g.width > 1e15 {
 		width = words("%sD", strconv.FormatFloat(g.width, 'g', -1, 64))
@@ -30,7 +42,7 @@ func (g grid) binOf(o operand) text {
 		return fill("floor(CAST(# AS DOUBLE) / #)", o.sql, width)
 	case t.Kind == types.KindTimestampNTZ: // a cast to an instant would go back where the clocks go forward
 		return fill("floor((datediff(CAST(# AS DATE), DATE '1970-01-01') * 86400D + hour(#) * 3600 + minute(#) * 60 + second(#)) / #)", o.sql, o.sql, o.sql, o.sql, width)
-	case t.IsIntegral() && g.width >= 2:
+	case !g.isClamped(o):
 		return fill("floor(# / #)", o.sql, width)
 	}
 	return fill("floor(least(greatest(CAST(# AS DOUBLE) / #, -"+outermostBin+"), "+outermostBin+"))", o.sql, width)
@@ -83,11 +95,11 @@ func (s *site) lengthsOf(v interval) (*lengths, error) {
 	}
 	return l, s.run(known, func(b *vector.Batch) error {
 		for row := range b.Len {
-			if b.Cols[0].IsNull(row) || b.Cols[1].IsNull(row) {
+			if b.Cols[0].IsNull(row) && v.start.nullIs == 0 || b.Cols[1].IsNull(row) && v.end.nullIs == 0 {
 				continue
 			}
-			start, end := numberAt(b.Cols[0], row), numberAt(b.Cols[1], row)
-			if l.rows++; start-start == 0 {
+			start, end := numberAt(b.Cols[0], row, v.start.nullIs), numberAt(b.Cols[1], row, v.end.nullIs)
+			if l.rows++; !math.IsInf(start, 0) && !math.IsNaN(start) {
 				l.least, l.greatest = min(l.least, start), max(l.greatest, start)
 			}
 			if length := end - start; length > 0 {
@@ -99,8 +111,11 @@ func (s *site) lengthsOf(v interval) (*lengths, error) {
 	})
 }
 
-func numberAt(v *vector.Vector, row int) float64 {
+// numberAt takes a NULL for the infinity of a sign.
+func numberAt(v *vector.Vector, row, sign int) float64 {
 	switch t := v.Type; {
+	case v.IsNull(row):
+		return math.Inf(sign)
 	case t.IsFloating():
 		return v.Value(row).Float
 	case t.Kind == types.KindDecimal:

@@ -66,6 +66,8 @@ type hotKeys struct {
 	values [][]string
 	// tasks is how many usual ones the hottest would fill.
 	tasks float64
+	// nulls says that the rows which can have no match are as many as a hot key's.
+	nulls bool
 }
 
 // hotKeysOf groups a side of the planned join.
@@ -87,7 +89,7 @@ func (s *site) hotKeysOf(side joinselect.Side, keys []key) (hot hotKeys, err err
 	}
 	var values [][]string
 	var counts []float64
-	var rows float64
+	var rows, unmatched float64
 	err = s.q.RunAsIs(known, func(b *vector.Batch) error {
 		for row := range b.Len {
 			n := float64(b.Cols[len(keys)].Ints[row])
@@ -105,13 +107,17 @@ func (s *site) hotKeysOf(side joinselect.Side, keys []key) (hot hotKeys, err err
 			}
 			if matches {
 				values, counts = append(values, value), append(counts, n)
+			} else {
+				unmatched = max(unmatched, n)
 			}
 		}
 		return nil
 	})
 	usual := max(rows/float64(s.q.Settings.Partitions()), 1)
+	isHot := func(n float64) bool { return n > 2*usual && n >= slices.Max(append(counts, unmatched))/100 }
+	hot.nulls = isHot(unmatched)
 	for i, n := range counts {
-		if n > 2*usual && n >= counts[0]/100 {
+		if isHot(n) {
 			hot.values, hot.tasks = append(hot.values, values[i]), counts[0]/usual
 		}
 	}

@@ -14,6 +14,10 @@ type operand struct {
 	value logical.Expr
 	// owner is nil unless one relation has all its columns.
 	owner syntax.Node
+	// nullIs is -1 or 1 in a bound that a NULL may pass, and puts that below or above all values.
+	nullIs int
+	// isOpen says that this operand's own NULL passes, as in "x IS NULL OR".
+	isOpen bool
 }
 
 // operandOf writes out the cast to the type that a value is compared as, unless that only widens an integer.
@@ -25,7 +29,7 @@ func (s *site) operandOf(sql text, value logical.Expr, as types.Type) (operand, 
 	if logical.HasSubquery(value) {
 		return operand{}, refusal("its condition compares a subquery")
 	}
-	o := operand{sql, value, s.ownerOf(value)}
+	o := operand{sql: sql, value: value, owner: s.ownerOf(value)}
 	if own.Equal(as) || own.IsIntegral() && as.IsIntegral() {
 		return o, nil
 	}

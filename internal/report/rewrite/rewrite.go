@@ -118,7 +118,7 @@ func (r *rewriter) offer(planned *physical.Join) (*draft, error) {
 		kinds = []func(*site) (*draft, error){inBins, asUnion}
 	}
 	sites := r.sites(planned)
-	var failure error = refusal("its condition has no OR of equalities, no range and no key that a rewrite could use")
+	var failure error = refusal("no ON, USING or WHERE of a SELECT gives it an OR of equalities, a range or a key to work with")
 	if sites == nil && planned.Condition != nil && !r.whole().HoldsPos(r.findings[0].Pos) {
 		failure = errNotWritten
 	}

@@ -20,7 +20,7 @@ func salted(s *site) (*draft, error) {
 		return nil, nil
 	}
 	keys, hot, err := s.skewedKeys(skew)
-	if err != nil || hot.values == nil {
+	if err != nil || hot.values == nil || hot.nulls && s.keptSides() != nil {
 		return nil, err
 	}
 	far := keys[0].far.owner

@@ -12,9 +12,6 @@ import (
 // those with a NULL key join nothing, and the others join as before.
 func splitOff(s *site) (*draft, error) {
 	nullSides, skew := s.nullSides(), s.found(finding.Skew)
-	if s.kind() == syntax.FullJoin && nullSides != nil {
-		return s.fullWithoutNulls(nullSides)
-	}
 	var keys []key
 	var hot hotKeys
 	var err error
@@ -26,6 +23,12 @@ func splitOff(s *site) (*draft, error) {
 	}
 	if err != nil || keys == nil {
 		return nil, err
+	}
+	if hot.nulls && nullSides == nil {
+		nullSides = append(nullSides, skew.Side)
+	}
+	if s.kind() == syntax.FullJoin && nullSides != nil {
+		return s.fullWithoutNulls(nullSides)
 	}
 	kept := s.keptSides()
 	if kept != nil && (len(kept) > 1 || s.sideOf(keys[0].near) != kept[0]) {
@@ -62,7 +65,7 @@ const nullsSummary = "a UNION ALL that keeps the NULL keys out of the shuffle"
 // nullSides lists the sides with a finding of NULL keys that Spark takes into a partitioned join.
 func (s *site) nullSides() (sides []joinselect.Side) {
 	for _, f := range s.findings {
-		if f.Code == finding.NullKeys {
+		if f.Code == finding.NullKeys && !slices.Contains(sides, f.Side) {
 			sides = append(sides, f.Side)
 		}
 	}

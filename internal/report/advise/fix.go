@@ -24,7 +24,17 @@ type fixer struct {
 	plan     *physical.Plan // with the accepted changes
 	// alone remembers the joins that each added hint gives by itself.
 	alone map[addedHint][]*physical.Join
+	// recent has the last texts that were planned, as a hint is judged and then accepted on the same ones.
+	recent []plannedText
 }
+
+type plannedText struct {
+	text string
+	plan *physical.Plan
+}
+
+// mostTreatedHints bounds the work on one statement, all of which is planned again for each ignored hint.
+const mostTreatedHints = 100
 
 func newFixer(e *examination) *fixer {
 	return &fixer{
@@ -47,6 +57,7 @@ func (f *fixer) fix(findings []finding.Finding) {
 		case r == finding.Remedy{}:
 		case found.Join != nil:
 			wanted[*found.Join] = r
+		case treated[r.Drop] == nil && len(treated) == mostTreatedHints:
 		case treated[r.Drop] == nil:
 			treated[r.Drop] = &findings[i]
 			f.fixHint(&findings[i], ignored[r.Drop])
@@ -73,10 +84,16 @@ func (f *fixer) replan(c changes) *physical.Plan {
 	if slices.ContainsFunc(edits, func(edit finding.Edit) bool { return !f.q.Editable(edit.Span) }) {
 		return nil
 	}
-	plan, err := f.q.Replan(finding.Apply(source.Text, source.Offset, edits))
-	if err != nil || !slices.EqualFunc(joinsOf(plan), f.original, sameInputs) {
-		return nil
+	text := finding.Apply(source.Text, source.Offset, edits)
+	if i := slices.IndexFunc(f.recent, func(p plannedText) bool { return p.text == text }); i >= 0 {
+		return f.recent[i].plan
 	}
+	plan, err := f.q.Replan(text)
+	if err != nil || !slices.EqualFunc(joinsOf(plan), f.original, sameInputs) {
+		plan = nil
+	}
+	const mostKept = 3
+	f.recent = append(f.recent[max(0, len(f.recent)-mostKept+1):], plannedText{text, plan})
 	return plan
 }
 

@@ -133,3 +133,21 @@ func removeFromList(list []listItem) []finding.Edit {
 	}
 	return edits
 }
+
+// beforeEdits returns where a position of the edited text was, or zero for one in what they added or in a view.
+func beforeEdits(pos diag.Pos, edits []finding.Edit) diag.Pos {
+	if pos.Mark() != 0 {
+		return 0
+	}
+	offset := int(pos) - 1
+	for _, edit := range edits {
+		switch {
+		case offset < edit.Start:
+			return diag.Pos(offset + 1)
+		case offset < edit.Start+len(edit.Text):
+			return 0
+		}
+		offset += edit.End - edit.Start - len(edit.Text)
+	}
+	return diag.Pos(offset + 1)
+}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tenon-sql/tenon/internal/base/diag"
-	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/check"
 	"github.com/tenon-sql/tenon/internal/report/finding"
@@ -33,9 +31,6 @@ type plannedText struct {
 	plan *physical.Plan
 }
 
-// mostTreatedHints bounds the work on one statement, all of which is planned again for each ignored hint.
-const mostTreatedHints = 100
-
 func newFixer(e *examination) *fixer {
 	return &fixer{
 		q: e.q, original: e.joins, plan: e.q.Plan, alone: map[addedHint][]*physical.Join{},
@@ -47,26 +42,15 @@ func newFixer(e *examination) *fixer {
 
 // fix makes the changes that findings call for. The user's own hints are mended first, as they may be all that a join needs.
 func (f *fixer) fix(findings []finding.Finding) {
-	ignored, wanted := map[diag.Pos]logical.IgnoredHint{}, map[int]finding.Remedy{}
-	for _, hint := range ignoredHints(f.plan, f.q.Settings) {
-		ignored[hint.Pos] = hint
-	}
-	treated := map[diag.Pos]*finding.Finding{} // each use of a WITH may ignore a hint for a reason of its own
-	for i, found := range findings {
-		switch r := found.Remedy; {
-		case r == finding.Remedy{}:
-		case found.Join != nil:
-			wanted[*found.Join] = r
-		case treated[r.Drop] == nil && len(treated) == mostTreatedHints:
-		case treated[r.Drop] == nil:
-			treated[r.Drop] = &findings[i]
-			f.fixHint(&findings[i], ignored[r.Drop])
-		default:
-			findings[i].Fix, findings[i].Fixed, findings[i].Mended = treated[r.Drop].Fix, treated[r.Drop].Fixed, treated[r.Drop].Mended
+	f.fixHints(findings)
+	wanted := map[int]finding.Remedy{}
+	for _, found := range findings {
+		if found.Remedy != (finding.Remedy{}) {
+			wanted[*found.Join] = found.Remedy
 		}
 	}
 	for i, found := range findings {
-		if found.Join != nil && found.Remedy != (finding.Remedy{}) {
+		if found.Remedy != (finding.Remedy{}) {
 			findings[i].Fixed = f.remedy(*found.Join, found.Remedy, wanted)
 		}
 	}

@@ -56,6 +56,9 @@ func (s subject) unbroadcast(side joinselect.Side) (string, finding.Remedy) {
 		return "give the join an equality, so that it can be shuffled", finding.Remedy{}
 	case s.Ran:
 		return "remove any BROADCAST hint on it; if it has none, ask for a sort merge join with a MERGE hint", finding.Remedy{}
+	case s.Hint != nil && unhinted.Build != side.Other() && s.wouldMiss(side.Other()):
+		return fmt.Sprintf("remove %s, and broadcast %s in its place, which is %s", s.Hint.Text, other.Name, other.Bytes.Size()),
+			finding.Remedy{Drop: s.Hint.Pos, Add: joinselect.Broadcast, Side: side.Other()}
 	case s.Hint != nil && (unhinted.Strategy != s.Decision.Strategy || unhinted.Build != side):
 		return "remove " + s.Hint.Text + ", and Spark plans a " + unhinted.Strategy.String(), finding.Remedy{Drop: s.Hint.Pos}
 	case s.Hint != nil && mayMerge:
@@ -66,6 +69,13 @@ func (s subject) unbroadcast(side joinselect.Side) (string, finding.Remedy) {
 		return "ask for a sort merge join with a MERGE hint, or raise spark.sql.sources.fileCompressionFactor", finding.Remedy{Add: joinselect.Merge, Side: side}
 	}
 	return byEstimate, finding.Remedy{}
+}
+
+// wouldMiss reports whether a side should be broadcast once the join's hint is gone.
+func (s subject) wouldMiss(side joinselect.Side) bool {
+	unhinted := *s.Join
+	unhinted.Hint = nil
+	return s.Side(side).Bytes.N <= float64(s.Settings.BroadcastThreshold) && subject{&unhinted, s.floors}.mayBroadcast(side)
 }
 
 // Harm says why a hint must not give a join another strategy, or returns "". The hint is the user's own, so it needs no ground.

@@ -10,8 +10,8 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// keyShape is a column, perhaps in a cast, in whatever Spark wraps a floating key.
-var keyShape = lazyregexp.New(`^(?:knownfloatingpointnormalized\(normalizenanandzero\()?(?:cast\((\w+#\d+L?) as (\w+(?:\(\d+,\d+\))?)\)|(\w+#\d+L?))(?:\)\))?$`)
+// keyShape is a column, perhaps in a cast.
+var keyShape = lazyregexp.New(`^(?:cast\((\w+#\d+L?) as (\w+(?:\(\d+,\d+\))?)\)|(\w+#\d+L?))$`)
 
 var (
 	plainColumn = lazyregexp.New(`^\w+#\d+L?$`)

@@ -148,7 +148,7 @@ func (a *application) place(f *finding.Finding, r *run, row *finding.Run) {
 	}
 	join := fmt.Sprintf("%s with %s", strings.Join(row.Left.Tables, ", "), strings.Join(row.Right.Tables, ", "))
 	if on != "" {
-		join += " on " + on
+		join += " on " + shortened(on, mostNameBytes)
 	}
 	f.File, f.Remedy = a.log, finding.Remedy{}
 	f.Subject = varying().ReplaceAllString(a.name+": "+number().ReplaceAllString(join, "N"), "N")

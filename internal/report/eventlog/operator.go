@@ -30,7 +30,7 @@ var (
 )
 
 func parseOperator(n *node) *operator {
-	o := &operator{name: wordOr(n.kind(), "an unknown join")}
+	o := &operator{name: wordOr(n.kind, "an unknown join")}
 	for strategy := joinselect.BroadcastHashJoin; strategy <= joinselect.CartesianProduct; strategy++ {
 		if n.is(strategy.String()) && len(n.inputs) == 2 {
 			o.decision.Strategy = strategy
@@ -64,7 +64,7 @@ func (o *operator) parse(line string) bool {
 		for i := range min(len(left), len(right)) {
 			// Spark cuts a long list short, with "... 3 more fields".
 			if !strings.HasPrefix(left[i], "... ") {
-				o.keys = append(o.keys, [2]string{left[i], right[i]})
+				o.keys = append(o.keys, [2]string{unnormalized(left[i]), unnormalized(right[i])})
 			}
 		}
 		if m := flags().FindStringSubmatch(o.condition); m != nil {
@@ -74,6 +74,14 @@ func (o *operator) parse(line string) bool {
 	o.joinType, _ = joinselect.ParseJoinType(joinType)
 	o.decision.Build = map[string]joinselect.Side{"Left": joinselect.Left, "Right": joinselect.Right}[build]
 	return build != "" || !o.isBroadcast()
+}
+
+// unnormalized drops what Spark wraps a floating key in.
+func unnormalized(key string) string {
+	if inner, ok := strings.CutPrefix(key, "knownfloatingpointnormalized(normalizenanandzero("); ok {
+		return strings.TrimSuffix(inner, "))")
+	}
+	return key
 }
 
 func (o *operator) hasKeys() bool { return o.decision.Strategy < joinselect.BroadcastNestedLoopJoin }
@@ -95,7 +103,11 @@ func (o *operator) selection() *explain.Selection {
 func (o *operator) keyTexts() []string {
 	texts := []string{}
 	for _, key := range o.keys {
-		texts = append(texts, printable(key[0])+" = "+printable(key[1]))
+		const most, longest = 12, 200
+		if len(texts) == most {
+			return append(texts, hidden)
+		}
+		texts = append(texts, shortened(printable(key[0])+" = "+printable(key[1]), longest))
 	}
 	return texts
 }

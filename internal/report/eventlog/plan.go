@@ -61,6 +61,8 @@ func (c *cursor) accumulator() accumulator { return accumulator(c.count() + 1) }
 // node is an operator of a physical plan.
 type node struct {
 	name string
+	// kind is the name without what follows it, as in "WholeStageCodegen (2)" and "SortMergeJoin(skew=true)".
+	kind string
 	// text is Spark's line for it, if that is of use. It may hold secrets, as may name and location.
 	text             string
 	location, schema string
@@ -102,9 +104,11 @@ func (r *planReader) node(depth int) *node {
 	for key := range r.fields() {
 		switch string(key) {
 		case "nodeName":
-			n.name = r.text(mostNameBytes)
+			n.named(r.text(mostNameBytes))
 		case "simpleString":
-			if n.isJoin() || r.weight < mostPlanBytes/2 && (n.isScan() || n.isAggregate() || n.is("Project", "Range") || n.isLimit()) {
+			if n.isJoin() {
+				n.text = r.text(4 * mostTextBytes)
+			} else if r.weight < mostPlanBytes/2 && (n.isScan() || n.isAggregate() || n.is("Project", "Range") || n.isLimit()) {
 				n.text = r.text(mostTextBytes)
 			}
 		case "children":
@@ -166,25 +170,24 @@ func (r *planReader) metrics(n *node) {
 	}
 }
 
-// kind is the name without what follows it, as in "WholeStageCodegen (2)" and "SortMergeJoin(skew=true)".
-func (n *node) kind() string {
-	if end := strings.IndexAny(n.name, " ("); end >= 0 {
-		return n.name[:end]
-	}
-	return n.name
+func (n *node) named(name string) *node {
+	kind, _, _ := strings.Cut(name, " ")
+	n.name = name
+	n.kind, _, _ = strings.Cut(kind, "(")
+	return n
 }
 
-func (n *node) is(kinds ...string) bool { return slices.Contains(kinds, n.kind()) }
+func (n *node) is(kinds ...string) bool { return slices.Contains(kinds, n.kind) }
 
 // isJoin holds for other engines' joins too, such as CometSortMergeJoin.
 func (n *node) isJoin() bool {
-	return strings.Contains(n.kind(), "Join") || strings.Contains(n.kind(), "CartesianProduct")
+	return strings.Contains(n.kind, "Join") || strings.Contains(n.kind, "CartesianProduct")
 }
 
-func (n *node) isScan() bool      { return strings.HasSuffix(n.kind(), "Scan") }
-func (n *node) isAggregate() bool { return strings.HasSuffix(n.kind(), "Aggregate") }
+func (n *node) isScan() bool      { return strings.HasSuffix(n.kind, "Scan") }
+func (n *node) isAggregate() bool { return strings.HasSuffix(n.kind, "Aggregate") }
 func (n *node) isLimit() bool {
-	return strings.HasSuffix(n.kind(), "Limit") && !n.is("WindowGroupLimit") || n.is("TakeOrderedAndProject")
+	return strings.HasSuffix(n.kind, "Limit") && !n.is("WindowGroupLimit") || n.is("TakeOrderedAndProject")
 }
 func (n *node) isShuffle() bool   { return n.is("Exchange") }
 func (n *node) isBroadcast() bool { return n.is("BroadcastExchange") }

@@ -18,7 +18,7 @@ var (
 	// token is a word of an expression, with the parenthesis that makes it a call.
 	token = lazyregexp.New(`[^ (),]+\(?`)
 	// column allows for a field of a struct.
-	column      = lazyregexp.New(`^(-?[\pL\pN_]*)#\d+L?((?:\.\w+)*)$`)
+	column      = lazyregexp.New(`^(-?[\pL\pN_]*)#\d+L?((?:\.\w+|\[\d{1,4}\])*)$`)
 	plainToken  = lazyregexp.New(`^(?:(?:[a-z][a-z0-9_]*|[A-Z][a-zA-Z]*|-)\(|-?\d{1,4}(?:\.\d{1,4})?|[-+*/%<>=&|^]{1,3})$`)
 	hiddenRun   = lazyregexp.New(hidden + `(?:[ ,]*` + hidden + `)+`)
 	plainName   = lazyregexp.New(`^[\pL\pN_][\pL\pN_.$-]{0,99}$`)
@@ -120,7 +120,7 @@ func (n *node) tableName() string {
 	default:
 		return wordOr(lastFolder(n.location), wordOr(words[1], "a table"))
 	}
-	return wordOr(n.kind(), "a table")
+	return wordOr(n.kind, "a table")
 }
 
 // lastFolder returns the end of the first path in "InMemoryFileIndex(1 paths)[s3a://bucket/orders/day=1]", short of its partitions.

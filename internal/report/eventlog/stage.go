@@ -99,7 +99,7 @@ func (s *stage) readRDD(c *cursor) (r rdd) {
 			raw := c.raw()
 			_, name, _ := strings.Cut(string(raw[:min(len(raw), mostNameBytes)]), `\"name\":\"`)
 			name, _, _ = strings.Cut(name, `\"`)
-			if n := (node{name: name}); (n.isJoin() || n.is("WholeStageCodegen")) &&
+			if n := new(node).named(name); (n.isJoin() || n.is("WholeStageCodegen")) &&
 				len(name) <= mostScopeBytes && len(s.scopes) < mostScopes && !slices.Contains(s.scopes, name) {
 				s.scopes = append(s.scopes, strings.Clone(name))
 			}

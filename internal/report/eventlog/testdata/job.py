@@ -95,7 +95,7 @@ def unusual(spark: SparkSession) -> None:
         pairs = spark.sql("SELECT a.id FROM visits a JOIN pages ON shop = page_id").cache()
         pairs.count()
         pairs.count()
-    with step(spark, "rdd"):
+    with step(spark, "rdd"):  # Spark logs stages for this, and no plan
         spark.sql("SELECT id FROM visits JOIN pages ON id = page_id").foreachPartition(lambda rows: list(rows) and None)
     create = f"""CREATE TABLE seen USING parquet OPTIONS (password '{SECRET}') AS
         SELECT id, page, double(id) weight FROM visits JOIN pages ON id = page_id AND concat(page, title) != '{SECRET}'"""

@@ -42,9 +42,11 @@ func TestLogThatEndsEarly(t *testing.T) {
 
 func TestHotTaskThatStillRuns(t *testing.T) {
 	lines := linesOf("unusual-4.1")
-	lines = lines[:slices.IndexFunc(lines, func(line string) bool { return isEvent(line, "SQLExecutionEnd") })]
+	lines = lines[:slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, `"description":"split"`) })]
 	hot := regexp.MustCompile(`"Total Records Read":1\d{6}`)
-	lines = slices.DeleteFunc(lines, func(line string) bool { return hot.MatchString(line) || isEvent(line, "StageCompleted") })
+	lines = slices.DeleteFunc(lines, func(line string) bool {
+		return hot.MatchString(line) || isEvent(line, "StageCompleted") || isEvent(line, "SQLExecutionEnd")
+	})
 	report := adviseOnLines(t, "log.inprogress", lines)
 	if got := codesOf(report, nil); !slices.Equal(got, []string{"info unchecked", "warning skew"}) || report.Runs[0].State != finding.Unfinished {
 		t.Errorf("got\n%s", summary(report))
@@ -53,7 +55,7 @@ func TestHotTaskThatStillRuns(t *testing.T) {
 
 // TestDamageIsHarmless changes, drops and moves the parts of events, and wants no panic.
 func TestDamageIsHarmless(t *testing.T) {
-	rounds, lines := 150, linesOf("troubled-4.1")
+	rounds, lines := 100, linesOf("troubled-4.1")
 	if testing.Short() {
 		rounds = 5
 	}

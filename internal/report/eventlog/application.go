@@ -23,6 +23,7 @@ type application struct {
 	log               string
 	id, name, version string
 	given             given
+	cores int64
 	lastSettings      *settings
 	// now is the latest time in the log.
 	now int64
@@ -51,7 +52,7 @@ func newApplication(advisor *Advisor, log string) *application {
 // handlerOf returns nil for an event of no interest.
 func handlerOf(event string) func(*application, *cursor) {
 	switch strings.TrimPrefix(event, "org.apache.spark.sql.execution.ui.") {
-	case "SparkListenerLogStart", "SparkListenerApplicationStart", "SparkListenerEnvironmentUpdate":
+	case "SparkListenerLogStart", "SparkListenerApplicationStart", "SparkListenerEnvironmentUpdate", "SparkListenerExecutorAdded":
 		return (*application).describe
 	case "SparkListenerSQLExecutionStart":
 		return (*application).startExecution
@@ -107,6 +108,12 @@ func (a *application) describe(c *cursor) {
 			a.name = label(c.text(mostNameBytes))
 		case "App ID":
 			a.id = wordOr(c.text(mostNameBytes), "")
+		case "Executor Info":
+			for key := range c.fields() {
+				if string(key) == "Total Cores" {
+					a.cores = plus(a.cores, c.count())
+				}
+			}
 		case "Spark Properties":
 			a.given = given{}.with(c)
 		}

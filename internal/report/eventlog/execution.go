@@ -10,6 +10,8 @@ type execution struct {
 	id          int64
 	description string
 	settings    *settings
+	// spreadsTasks says that adaptive execution aims at two tasks or more when it merges partitions.
+	spreadsTasks bool
 	// first and last are the joins of its first plan and its latest. Retired are those that ran, and were then planned away.
 	first, last, retired []*site
 	plan                 *node
@@ -86,7 +88,7 @@ func (a *application) startExecution(c *cursor) {
 		a.release(earlier)
 	}
 	e := &execution{
-		id: event.id, description: event.description, settings: a.settingsOf(event.given),
+		id: event.id, description: event.description, settings: a.settingsOf(event.given), spreadsTasks: a.cores > 1 && !event.given.steersMerging(),
 		tallied: map[accumulator][]*stage{}, fromDriver: map[accumulator]int64{},
 	}
 	a.executions[e.id], e.queued = e, a.open.PushBack(e)

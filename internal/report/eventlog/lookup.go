@@ -32,7 +32,8 @@ func (r *run) addLookup(j *observed.Join, output observed.Amount) {
 	case strings.Contains(functions, "partial_count("):
 		j.Use = observed.CountedUp
 	}
-	j.SelfJoin = slices.Equal(r.inputs[0].tableNames(), r.inputs[1].tableNames())
+	tables := r.inputs[0].tableNames()
+	j.SelfJoin = slices.Equal(tables, r.inputs[1].tableNames()) && slices.ContainsFunc(tables, func(name string) bool { return name != rangeName && name != localName })
 	for i := range j.Sides {
 		j.Sides[i].Lookup.Matched = j.Sides[i].Rows.Int()
 	}

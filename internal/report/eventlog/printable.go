@@ -79,7 +79,11 @@ func wordOr(word, other string) string {
 	return other
 }
 
-const mostTables = 4
+const (
+	mostTables = 4
+	// These stand for rows that are in no table.
+	rangeName, localName = "range", "local rows"
+)
 
 // tableNames lists, in order, the first few tables under a node.
 func (n *node) tableNames() []string {
@@ -105,11 +109,11 @@ func (n *node) tableName() string {
 	words := strings.Fields(n.name)
 	switch {
 	case n.is("Range"):
-		return "range"
+		return rangeName
 	case n.is("EmptyRelation"):
 		return "no rows"
 	case n.is("LocalTableScan"):
-		return "local rows"
+		return localName
 	case !n.isScan() || len(words) < 2:
 	case strings.HasPrefix(words[1], "JDBCRelation("):
 		return wordOr(strings.TrimSuffix(strings.TrimPrefix(words[1], "JDBCRelation("), ")"), "JDBC")

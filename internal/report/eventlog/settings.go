@@ -9,7 +9,7 @@ import (
 )
 
 // joinSettings are the only settings that are kept of a log.
-var joinSettings = []string{
+var joinSettings = slices.Concat(mergeSettings, []string{
 	"spark.sql.autoBroadcastJoinThreshold",
 	"spark.sql.shuffle.partitions",
 	"spark.sql.join.preferSortMergeJoin",
@@ -25,6 +25,14 @@ var joinSettings = []string{
 	"spark.sql.adaptive.skewJoin.enabled",
 	"spark.sql.adaptive.skewJoin.skewedPartitionFactor",
 	"spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes",
+})
+
+// mergeSettings change how few tasks adaptive execution may merge partitions into.
+var mergeSettings = []string{
+	"spark.default.parallelism",
+	"spark.sql.adaptive.coalescePartitions.parallelismFirst",
+	"spark.sql.adaptive.coalescePartitions.minPartitionNum",
+	"spark.sql.adaptive.coalescePartitions.minPartitionSize",
 }
 
 // given has the text of each of joinSettings that was set.
@@ -41,6 +49,10 @@ func (g given) with(c *cursor) given {
 		}
 	}
 	return all
+}
+
+func (g given) steersMerging() bool {
+	return slices.ContainsFunc(mergeSettings, func(key string) bool { return g[key] != "" })
 }
 
 // settings are those of an execution.

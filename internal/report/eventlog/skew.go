@@ -1,6 +1,7 @@
 package eventlog
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
@@ -61,8 +62,10 @@ func (r *run) unevenness(side int, spreads [2]spread) *observed.Tasks {
 	}
 	tasks := &observed.Tasks{Most: observed.Count(own.most), Usual: observed.Count(own.usual())}
 	switch {
-	case r.finishedTasks() < 2, r.limited && own.tasks < 2:
+	case r.limited && own.tasks < 2:
 		return nil
+	case r.finishedTasks() < 2:
+		return r.allInOne(own, spreads[1-side])
 	case own.reader == nil, own.tasks > fewTasks && tasks.Most.N > r.in.settings.SkewFactor*tasks.Usual.N:
 		return tasks
 	}
@@ -98,10 +101,7 @@ func (r *run) amongMerged(own, other spread) *observed.Tasks {
 		float64(own.most) < leastLead*float64(own.usual()) || float64(own.most) < leastExcess*fair {
 		return nil
 	}
-	partitions := max(r.in.fromDriverOf(own.source, partitionCount).N, 0)
-	if partitions == 0 {
-		partitions = float64(r.in.settings.Partitions())
-	}
+	partitions := r.partitionsOf(own)
 	usual := (float64(own.sum) - excess) / partitions
 	if excess+usual <= r.in.settings.SkewFactor*usual {
 		return nil
@@ -110,6 +110,32 @@ func (r *run) amongMerged(own, other spread) *observed.Tasks {
 		Most: observed.Count(own.most), Usual: observed.Amount{N: usual, Basis: observed.Estimated}, Merged: true,
 		Evidence: []string{fmt.Sprintf("adaptive execution made %d tasks of %.0f partitions; by its part of the other side, this one would have about %s rows",
 			r.finishedTasks(), partitions, observed.Spell(fair))},
+	}
+}
+
+func (r *run) partitionsOf(s spread) float64 {
+	return cmp.Or(r.in.fromDriverOf(s.source, partitionCount).N, float64(r.in.settings.Partitions()))
+}
+
+// fullestBytes returns the compressed bytes that the fullest task read of a side.
+func (s spread) fullestBytes() int64 {
+	if s.fullest == nil {
+		return 0
+	}
+	return s.fullest.valueOf(s.source.metrics[localBytesRead]) + s.fullest.valueOf(s.source.metrics[remoteBytesRead])
+}
+
+// allInOne judges partitions that were merged into a single task. With two cores Spark makes at least two of even partitions,
+// unless one would have under 1 MiB. So a single task of several MiB is one partition, with less than that on each side of it.
+func (r *run) allInOne(own, other spread) *observed.Tasks {
+	const rest = 2 << 20
+	bytes, partitions := own.fullestBytes(), r.partitionsOf(own)
+	if !r.in.spreadsTasks || r.state() != finding.Finished || own.reader == nil || partitions < 2 || bytes < 2*rest || bytes < other.fullestBytes() {
+		return nil
+	}
+	return &observed.Tasks{
+		Most: observed.Count(own.most), Usual: observed.Amount{N: float64(own.most) * rest / float64(bytes) / partitions, Basis: observed.Estimated}, Merged: true,
+		Evidence: []string{fmt.Sprintf("adaptive execution made one task of %.0f partitions, as one of them has nearly all the bytes", partitions)},
 	}
 }
 
@@ -129,10 +155,7 @@ func fairShare(own, other spread) (fair, excess float64) {
 // whyNotSplit is for a side that is skewed under adaptive execution.
 func (r *run) whyNotSplit(side int, s spread) string {
 	settings, joinType := r.in.settings, r.operator().joinType
-	var bytes int64
-	if s.fullest != nil && r.state() == finding.Finished {
-		bytes = s.fullest.valueOf(s.source.metrics[localBytesRead]) + s.fullest.valueOf(s.source.metrics[remoteBytesRead])
-	}
+	bytes := s.fullestBytes()
 	switch {
 	case !settings.SkewJoin:
 		return "spark.sql.adaptive.skewJoin.enabled is false"
@@ -140,7 +163,7 @@ func (r *run) whyNotSplit(side int, s spread) string {
 		return "both sides must come straight out of the join's own shuffles"
 	case !maySplit(joinType, observed.BothSides[side]):
 		return fmt.Sprintf("the %s side of a %s join cannot be split", observed.BothSides[side], joinType)
-	case bytes > 0 && bytes <= settings.SkewThreshold:
+	case r.state() == finding.Finished && bytes > 0 && bytes <= settings.SkewThreshold:
 		return fmt.Sprintf("the task read %s compressed, and spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes is %s",
 			bytesize.Format(bytes), bytesize.Format(settings.SkewThreshold))
 	case !settings.ForceSkewJoin:

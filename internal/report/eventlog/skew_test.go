@@ -10,7 +10,7 @@ import (
 // joinOfTasks is the log of a sort merge join whose tasks have these thousands of rows from each side.
 func joinOfTasks(merged bool, left, right []int) []string {
 	side := func(id int) string {
-		exchange := fmt.Sprintf(`{"nodeName":"Exchange","metrics":[{"name":"records read","accumulatorId":%d}]}`, id)
+		exchange := fmt.Sprintf(`{"nodeName":"Exchange","metrics":[{"name":"records read","accumulatorId":%d},{"name":"local bytes read","accumulatorId":%d}]}`, id, id+2)
 		if merged {
 			return `{"nodeName":"AQEShuffleRead","children":[` + exchange + `]}`
 		}
@@ -19,12 +19,14 @@ func joinOfTasks(merged bool, left, right []int) []string {
 	const sql = `{"Event":"org.apache.spark.sql.execution.ui.SparkListenerSQLExecution`
 	lines := []string{
 		`{"Event":"SparkListenerLogStart","Spark Version":"4.1.2"}` + "\n",
+		`{"Event":"SparkListenerExecutorAdded","Executor Info":{"Total Cores":2}}` + "\n",
 		sql + `Start","executionId":0,"sparkPlanInfo":{"nodeName":"SortMergeJoin","simpleString":"SortMergeJoin [a#1], [b#2], LeftSemi","children":[` +
 			side(1) + "," + side(2) + `],"metrics":[{"name":"number of output rows","accumulatorId":0}]}}` + "\n",
 	}
 	for i := range left {
 		lines = append(lines, fmt.Sprintf(`{"Event":"SparkListenerTaskEnd","Stage ID":0,"Task End Reason":{"Reason":"Success"},"Task Info":{"Partition ID":%d,"Accumulables":[`+
-			`{"ID":0,"Name":"number of output rows","Update":"1"},{"ID":1,"Name":"records read","Update":"%d"},{"ID":2,"Name":"records read","Update":"%d"}]}}`+"\n", i, 1000*left[i], 1000*right[i]))
+			`{"ID":0,"Name":"number of output rows","Update":"1"},{"ID":1,"Name":"records read","Update":"%d"},{"ID":2,"Name":"records read","Update":"%d"},`+
+			`{"ID":3,"Name":"local bytes read","Update":"%d"}]}}`+"\n", i, 1000*left[i], 1000*right[i], 2000*left[i]))
 	}
 	return append(lines, sql+`End","executionId":0}`+"\n", `{"Event":"SparkListenerApplicationEnd"}`+"\n")
 }
@@ -45,6 +47,9 @@ func TestSkew(t *testing.T) {
 		{"many tasks", false, append(slices.Repeat([]int{10}, 1000), 1000), slices.Repeat([]int{1}, 1001), "warning left"},
 		{"merged with a hot one", true, []int{1500, 500}, []int{400, 600}, "warning left"},
 		{"merged, with a remainder", true, []int{6400, 200}, []int{640, 20}, ""},
+		{"merged into one large task", true, []int{3000}, []int{10}, "warning left"},
+		{"merged into one small task", true, []int{1000}, []int{10}, ""},
+		{"a shuffle of one partition", false, []int{3000}, []int{10}, ""},
 		{"merged few keys", true, []int{1000, 1000, 1000}, []int{10, 80, 10}, ""},
 		{"merged, hot on the right", true, []int{1900, 100}, []int{900, 3000}, "warning right"},
 		{"merged, hot on both sides", true, []int{200, 200, 3000, 200, 200}, []int{200, 200, 3000, 200, 200}, "warning left, warning right"},

@@ -23,7 +23,7 @@ type application struct {
 	log               string
 	id, name, version string
 	given             given
-	cores int64
+	cores             int64
 	lastSettings      *settings
 	// now is the latest time in the log.
 	now int64

@@ -68,7 +68,7 @@ func (r *Report) RewriteText(i int) string {
 		return "  rewrite: the one above\n"
 	case f.Rewrite != nil:
 		// The SQL is not indented, as a string in it may span lines.
-		return fmt.Sprintf("  rewrite: %s\n\n%s;\n", f.Rewrite.Verdict(), f.Rewrite.SQL)
+		return fmt.Sprintf("  rewrite: %s\n\n%s;\n", f.Rewrite.Verdict(), strings.ReplaceAll(f.Rewrite.SQL, "\r\n", "\n"))
 	case f.NoRewrite != "":
 		return fmt.Sprintf("  no rewrite: %s\n", f.NoRewrite)
 	}

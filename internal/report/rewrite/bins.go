@@ -46,11 +46,13 @@ func inBins(s *site) (*draft, error) {
 	var g grid
 	switch {
 	case s.mayRepeat(b.start.owner) && (a.isPoint() || s.mayRepeat(a.start.owner)):
-		g = gridForCopies(first, second)
-		d.edits, err = s.copiesInBins(*a, *b, g)
+		if g, err = gridForCopies(first, second); err == nil {
+			d.edits, err = s.copiesInBins(*a, *b, g)
+		}
 	case a.isPoint() && s.mayRepeat(a.start.owner):
-		g = gridForSteps(first, second)
-		d.edits, err = s.stepsFromPoints(a.start, *b, g)
+		if g, err = gridForSteps(first, second); err == nil {
+			d.edits, err = s.stepsFromPoints(a.start, *b, g)
+		}
 	default:
 		err = refusal("bins would repeat rows that the join must keep when they have no match")
 	}
@@ -105,4 +107,3 @@ func (s *site) holdsAllOf(relation syntax.Node) bool {
 	}
 	return slices.ContainsFunc(s.around(s.block.Span), func(block *syntax.Block) bool { return isPlainPartOf(block.From, relation) })
 }
-

@@ -45,6 +45,9 @@ func (b *binder) pastRows(table *catalog.Table, node *syntax.Table) (*relation, 
 	}
 	latest, err := b.logged(table, name)
 	if latest == nil && err == nil {
+		if r, err := b.uncachedRows(table, name); err == nil && isSampleWithLog(r.node) {
+			return b.asDeclared(name, r, table.Columns)
+		}
 		err = b.noTimeTravel(node)
 	}
 	if err != nil {
@@ -55,6 +58,14 @@ func (b *binder) pastRows(table *catalog.Table, node *syntax.Table) (*relation, 
 		return nil, b.locate(node.AsOf, err)
 	}
 	return b.asDeclared(name, relationOf(scan(name.Last(), nil, past)), past.Definition().Columns)
+}
+
+// isSampleWithLog reports whether a node scans the sample of a table that has versions. It stands for any of them.
+func isSampleWithLog(n logical.Node) (keepsLog bool) {
+	if scan, ok := n.(*logical.Scan); ok && catalog.IsSampled(scan.Table) {
+		_, keepsLog = catalog.SampleOf(scan.Table).Files.(catalog.Logged)
+	}
+	return keepsLog
 }
 
 func (b *binder) noTimeTravel(node *syntax.Table) error {

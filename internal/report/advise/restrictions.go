@@ -1,7 +1,6 @@
 package advise
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,7 +19,7 @@ import (
 // mostListed is how many values a restriction lists. More become a range.
 const mostListed = 20
 
-// restrictions tries the source's values of each key by which files can be skipped. If no partition column is a key,
+// restrictions tries the source's values of each key by which files can be skipped, partition columns first. If none of those is a key,
 // it also tries the partitions that the matches are in.
 func (t *mergeTarget) restrictions() (all []observed.Restriction) {
 	source, hasKey := t.input(t.side.Other()), false
@@ -32,11 +31,12 @@ func (t *mergeTarget) restrictions() (all []observed.Restriction) {
 			continue
 		}
 		r := t.restrictionTo(column, source, onSide(t.side, key.Right, key.Left), key.NullSafe)
-		if r.Implied, hasKey = true, hasKey || partitions; partitions || r.Left.IsKnown() {
+		if r.Implied = true; partitions {
+			all, hasKey = slices.Insert(all, 0, r), true
+		} else if r.Left.IsKnown() {
 			all = append(all, r)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b observed.Restriction) int { return cmp.Compare(a.Left.N, b.Left.N) })
 	if hasKey {
 		return all
 	}

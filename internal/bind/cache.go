@@ -39,7 +39,10 @@ func TableToCache(env Env, name *syntax.Name) (table *catalog.Table, query *logi
 	if err != nil {
 		return nil, nil, uses, err
 	}
-	return table, b.result(r), b.uses.since(before), nil
+	if query = b.result(r); env.Review != nil {
+		query.Root, err = opaque.ReachIn(r.node).Blanked(r.node)
+	}
+	return table, query, b.uses.since(before), err
 }
 
 // rowsOf binds a view's query even if its rows are cached, since that shows whether they still are its rows.

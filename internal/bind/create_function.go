@@ -105,6 +105,8 @@ func (b *binder) declareResult(create *syntax.CreateFunction, own *scope) (strin
 	result := syntax.Parameter{Ident: syntax.Ident{Place: create.Name.Place}, Type: body.DataType()}
 	if create.Returns != nil {
 		result.Type = *create.Returns
+	} else if result.Type.HasUnknown() {
+		return "", b.errorf(create.Body.Expr, "the result's type depends on a function that Tenon does not know: declare it with RETURNS")
 	}
 	declared, err := b.declare(result)
 	if err == nil {

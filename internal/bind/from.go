@@ -47,6 +47,13 @@ func (b *binder) aliasInput(alias *syntax.Alias, in enclosing) (*relation, error
 		b.inputs = withLineage(nil, input, r, nil)
 		return r, err
 	case *syntax.TableFunction:
+		if alias.Columns != nil && b.isUnknownTable(input.Call) {
+			g, err := b.opaqueGenerator(input.Call, alias.Columns, in.within(tableArgument, nil))
+			if err != nil {
+				return nil, err
+			}
+			return relationOf(g.over(&logical.OneRow{})), nil
+		}
 		return b.relation(input, in)
 	case *syntax.Values, *syntax.Join, *syntax.Sample, *syntax.Pivot, *syntax.Unpivot, *syntax.Alias:
 	default:

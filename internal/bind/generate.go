@@ -51,6 +51,9 @@ func (b *binder) generator(call *syntax.Call, aliases []syntax.Ident, s *scope) 
 	}
 	unnesting, err := expr.Definition[*tables.Function](b.env.Functions, call.Name).Generate(tableCall{b, call, s})
 	if err != nil {
+		if args, _ := b.exprs(call.Args, s); slices.ContainsFunc(args, hasUnknownType) {
+			return b.unknownRows(call, tables.Generator{Collection: b.overUnknown(call, call.Name, args, nil)}, aliases)
+		}
 		return nil, b.locate(call, err)
 	}
 	if unnesting.Collection.DataType().Equal(types.Unknown) {

@@ -7,6 +7,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/opaque"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -26,6 +27,7 @@ func (b *binder) values(values *syntax.Values, in enclosing) (*relation, error) 
 	if err != nil {
 		return nil, err
 	}
+	blanks := b.blankCells(rows, names)
 	node, nulls := &logical.Values{Rows: make([][]types.Value, len(rows))}, derive.NewNullability(b.settings).Over()
 	for i, name := range names {
 		common, err := b.columnType(values, rows, i)
@@ -44,7 +46,7 @@ func (b *binder) values(values *syntax.Values, in enclosing) (*relation, error) 
 		}
 		node.Columns, node.Written = append(node.Columns, logical.NewColumn(name, common)), append(node.Written, written)
 	}
-	return relationOf(node), nil
+	return b.masked(relationOf(node), blanks, b.pos(values)), nil
 }
 
 func valuesNames(values *syntax.Values) []string {
@@ -59,7 +61,7 @@ func valuesNames(values *syntax.Values) []string {
 
 func (b *binder) cell(cell syntax.Expr, s *scope) (logical.Expr, error) {
 	value, err := b.expr(cell, s)
-	if err == nil && !expr.Foldable(value) {
+	if err == nil && !expr.Foldable(value) && !opaque.In(value) {
 		return nil, b.raise(cell, diag.InlineValueNotConstant.With(b.columnName(cell)), "VALUES takes only constants; use SELECT for this")
 	}
 	return value, err

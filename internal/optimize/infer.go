@@ -70,6 +70,9 @@ func nullChecksLast(conditions []logical.Expr) []logical.Expr {
 // newTo picks the constraints that n's rows could be tested for, and are not yet known to meet.
 func (o *optimizer) newTo(n logical.Node, constraints []logical.Expr) []logical.Expr {
 	return keeping(constraints, func(e logical.Expr) bool {
+		if logical.Uses(e, func(c *logical.Column) bool { return c.Type.HasUnknown() }) { // it would keep the joins below from being measured
+			return false
+		}
 		if o.settings.Rules == conf.Auto && logical.BecomesJoin(e) || hasLargeSubquery(e) {
 			return false
 		}

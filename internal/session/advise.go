@@ -38,7 +38,7 @@ func (st *Statement) Advise(ctx context.Context, options advise.Options) (advice
 		advice, err = advise.Examine(&advise.Query{
 			Options: options, Context: ctx, Estimates: auto.NewGuesser(ctx),
 			Script: st.Script, Parsed: st.Parsed, Settings: st.Settings(), Written: written, Plan: plan,
-			Spot: st.spotOf, Missing: st.missingFrom,
+			Spot: st.spotOf, Missing: st.missingFrom, ReadsPartial: st.readsPartial,
 			AsSpark: func() (adaptive.Query, error) { return st.adaptiveQuery(ctx, written, &held) },
 			Replan:  func(text string) (*physical.Plan, error) { return st.replan(ctx, text) },
 			Editable: func(span syntax.Span) bool {
@@ -70,6 +70,9 @@ func (st *Statement) Advise(ctx context.Context, options advise.Options) (advice
 
 // executeInStep runs parts of the step of a recursion, as they are, on its largest level.
 func (st *Statement) executeInStep(ctx context.Context, root logical.Node, in *physical.Recursion, emit func(*vector.Batch) error) error {
+	if err := opaque.CheckRunnable(in.Logical()); err != nil {
+		return err
+	}
 	plan, err := st.planAsIs(ctx, root)
 	if err != nil {
 		return err

@@ -2,11 +2,13 @@ package session
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/expr/opaque"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -23,7 +25,9 @@ func (st *Statement) cacheTable(ctx context.Context, tree *syntax.Cache) (err er
 		}()
 	}
 	t, query, uses, err := bind.TableToCache(st.Env(ctx), tree.Name)
-	if err != nil {
+	if errors.As(err, new(opaque.Error)) { // later statements are planned with the query in its place
+		return nil
+	} else if err != nil {
 		return err
 	}
 	cache := &st.session.cache

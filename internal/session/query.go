@@ -12,6 +12,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/runner"
+	"github.com/tenon-sql/tenon/internal/expr/opaque"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/optimize"
@@ -175,6 +176,10 @@ func (st *Statement) execute(ctx context.Context, plan *physical.Plan, profile *
 		}
 		if obstacle != nil {
 			return st.guessInstead(ctx, plan, obstacle)
+		}
+	} else if st.review != nil {
+		if err := opaque.CheckRunnable(plan.Optimized.Root); err != nil {
+			return err
 		}
 	}
 	return st.withQuery(ctx, func(q *exec.Query) error { return runner.Run(q, plan, profile, emit) })

@@ -3,7 +3,8 @@ package session
 import (
 	"context"
 	"errors"
-	"slices"
+	"fmt"
+	"strings"
 
 	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -17,7 +18,9 @@ type Review struct {
 	staging   staging
 	lost      lostNames
 	// deferred has the views whose joins are left for the statements that read them.
-	deferred []*Statement
+	deferred map[string]*Statement
+	// inferred has the INSERT that each missing table has its columns from.
+	inferred map[string]finding.Place
 	// undeclared lists the functions that the statement under examination calls, and that no script has declared.
 	undeclared []string
 }
@@ -40,7 +43,10 @@ type Script struct {
 
 // Review starts one, which lasts as long as the dry run.
 func (d *DryRun) Review(reviewer Reviewer) *Review {
-	return &Review{rehearsal: d.rehearsal, reviewer: reviewer, texts: newTexts(), staging: staging{}, lost: lostNames{}}
+	return &Review{
+		rehearsal: d.rehearsal, reviewer: reviewer, texts: newTexts(), staging: staging{}, lost: lostNames{},
+		deferred: map[string]*Statement{}, inferred: map[string]finding.Place{},
+	}
 }
 
 // Take reviews a script. It fails only if the run cannot go on.
@@ -61,12 +67,13 @@ func (r *Review) Take(ctx context.Context, script Script) error {
 }
 
 func (r *Review) take(ctx context.Context, st *Statement, readLater bool) error {
+	st.simplifyStorage()
 	if err := st.guard(ctx, func() error { return st.SyntaxError }); err != nil {
 		return r.fail(ctx, st, failure{err, unread})
 	}
 	holdsQuery := syntax.QueryIn(st.Tree()) != nil
-	examined := holdsQuery && !readLater && !st.from.Prepares && !st.stagesValues()
-	if examined {
+	isOwn := holdsQuery && !st.from.Prepares && !st.stagesValues()
+	if isOwn && !readLater {
 		if err := r.examine(st); err != nil {
 			return r.fail(ctx, st, failure{err, unplanned})
 		}
@@ -76,12 +83,12 @@ func (r *Review) take(ctx context.Context, st *Statement, readLater bool) error 
 	}
 	err := st.guard(ctx, func() error { return r.carryOut(ctx, st) })
 	if err == nil {
-		if r.texts.remember(st); readLater && !st.from.Prepares {
-			r.deferred = append(r.deferred, st)
+		if r.texts.remember(st); isOwn && readLater {
+			r.deferred[strings.ToLower(viewIn(st.Tree()).Name.Last())] = st
 		}
 		return nil
 	}
-	if holdsQuery && !examined && !st.stagesValues() {
+	if isOwn && readLater {
 		if err := r.examine(st); err != nil {
 			return r.fail(ctx, st, failure{err, unplanned})
 		}
@@ -103,18 +110,21 @@ func (r *Review) takeDeferred(st *Statement) (named []*Statement) {
 	if len(r.deferred) == 0 {
 		return nil
 	}
-	mentioned := map[string]bool{}
-	for _, m := range syntax.Mentions(st.Source) {
-		mentioned[st.Viewpoint().Fold(m.Parts[len(m.Parts)-1])[0]] = true
-	}
-	r.deferred = slices.DeleteFunc(r.deferred, func(view *Statement) bool {
-		isNamed := mentioned[st.Viewpoint().Fold(viewIn(view.Tree()).Name.Last())[0]]
-		if isNamed {
+	for _, name := range st.namesMentioned() {
+		if view := r.deferred[name]; view != nil {
 			named = append(named, view)
+			delete(r.deferred, name)
 		}
-		return isNamed
-	})
+	}
 	return named
+}
+
+// namesMentioned lists the last part of each name in the statement, in lower case.
+func (st *Statement) namesMentioned() (names []string) {
+	for _, m := range syntax.Mentions(st.Source) {
+		names = append(names, strings.ToLower(m.Parts[len(m.Parts)-1]))
+	}
+	return names
 }
 
 // fail reports a statement, and sees to it that later ones do not rely on it.
@@ -124,17 +134,19 @@ func (r *Review) fail(ctx context.Context, st *Statement, f failure) error {
 	}
 	if f.stage != notCarriedOut {
 		for _, view := range r.takeDeferred(st) {
-			if err := r.examine(view); err != nil {
+			if err := r.examine(view); err != nil && ctx.Err() == nil {
 				r.reviewer.Unchecked(view.unchecked(failure{err, unplanned}))
 			}
 		}
 	}
+	var unreported string
 	if st.bearsOnJoins(f) {
 		r.reviewer.Unchecked(st.unchecked(f))
 	} else {
-		st.notePassedOver(f.err)
+		unreported, _ = causeOf(f.err)
+		st.session.options.Note(fmt.Sprintf("%s: this statement is passed over: %s", st.spotOf(0).Place, unreported))
 	}
-	r.forget(ctx, st, f.err)
+	r.forget(ctx, st, unreported)
 	return ctx.Err()
 }
 

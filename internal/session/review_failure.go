@@ -11,6 +11,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
+	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -37,7 +38,6 @@ var (
 		"INVALIDATE", "COMPUTE", "COMMENT", "SHOW", "DESCRIBE", "DESC", "LOCK", "UNLOCK", "START", "COMMIT", "ROLLBACK", "CALL", "EXPORT", "DFS", "!", "UNCACHE", "CLEAR",
 	}
 	definingVerbs = []string{"CREATE", "REPLACE", "ALTER", "DROP", "TRUNCATE", "USE", "SET", "RESET", "CACHE", "LOAD", "COPY", "IMPORT", "RESTORE"}
-	rightsVerbs   = []string{"GRANT", "REVOKE", "DENY"}
 )
 
 // bearsOnJoins reports whether a failure is a finding.
@@ -51,12 +51,10 @@ func (st *Statement) bearsOnJoins(f failure) bool {
 		return true
 	}
 	if syntax.QueryIn(st.Tree()) != nil {
-		return f.stage != notCarriedOut || failsInSpark(f.err)
+		return f.stage != notCarriedOut || failsInSpark(f.err) && !slices.ContainsFunc(st.targetNames(syntax.SketchOf(st.Source)), st.review.isInferred)
 	}
 	switch s := syntax.SketchOf(st.Source); {
-	case slices.Contains(rightsVerbs, s.Verb) && s.Joins == 0:
-		return false
-	case s.Selects || s.Joins > 0 && s.Verb != "SHOW":
+	case s.Selects || s.Joins > 0:
 		return true
 	case slices.Contains(definingVerbs, s.Verb):
 		return isUndefined(f.err)
@@ -72,6 +70,11 @@ func failsInSpark(err error) bool {
 	return errors.As(err, new(*diag.Classified)) && !diag.Is(err, diag.UnsupportedTableOperation)
 }
 
+func (r *Review) isInferred(table catalog.Identifier) bool {
+	_, inferred := r.inferred[strings.ToLower(table.Last())]
+	return inferred
+}
+
 func isUndefined(err error) bool { return errors.As(err, new(undefinedVariable)) }
 
 // causeOf returns an error's words without the place that it shows, and its innermost position.
@@ -83,11 +86,6 @@ func causeOf(err error) (cause string, pos diag.Pos) {
 	}
 	cause, _, _ = strings.Cut(err.Error(), "\n")
 	return cause, pos
-}
-
-func (st *Statement) notePassedOver(err error) {
-	cause, _ := causeOf(err)
-	st.session.options.Note(fmt.Sprintf("%s: this statement is passed over: %s", st.spotOf(0).Place, cause))
 }
 
 // unchecked returns the advice on a statement that failed.
@@ -138,6 +136,11 @@ func (r *Review) Undeclared(function string) {
 func (st *Statement) remedyFor(f failure) string {
 	if lost, ok := errors.AsType[*lostName](f.err); ok {
 		return "see to the statement at " + lost.at.String() + " first"
+	}
+	for _, name := range st.namesMentioned() {
+		if at, ok := st.review.inferred[name]; ok && diag.Is(f.err, diag.UnresolvedColumn) {
+			return fmt.Sprintf("%s is not here, so its columns are named as in the INSERT at %s: list them there, or create the table in a script given with -i", name, at)
+		}
 	}
 	variable, undefined := errors.AsType[undefinedVariable](f.err)
 	switch {

@@ -49,7 +49,7 @@ func (l lostNames) Lookup(_ context.Context, name catalog.Identifier, from catal
 func (lostNames) Names(context.Context, catalog.Viewpoint) []catalog.Identifier { return nil }
 
 // forget notes what a statement that failed was to make or to fill.
-func (r *Review) forget(ctx context.Context, st *Statement, err error) {
+func (r *Review) forget(ctx context.Context, st *Statement, cause string) {
 	s, at := syntax.SketchOf(st.Source), st.spotOf(0).Place
 	if key, _, sets := strings.Cut(st.Source.Text, "="); s.Verb == "SET" && sets {
 		r.lost[variableKey(strings.TrimSpace(key[len("SET"):]))] = &lostName{at: at}
@@ -57,10 +57,7 @@ func (r *Review) forget(ctx context.Context, st *Statement, err error) {
 	if rename, ok := st.Tree().(*syntax.RenameTable); ok && r.lost[keyOf(rename.Name.Parts, st.Viewpoint())] != nil {
 		r.lost[keyOf(rename.To.Parts, st.Viewpoint())] = r.lost[keyOf(rename.Name.Parts, st.Viewpoint())]
 	}
-	lost := lostName{at: at, hadRows: s.Selects}
-	if !s.Selects {
-		lost.cause, _ = causeOf(err)
-	}
+	lost := lostName{at: at, cause: cause, hadRows: s.Selects}
 	makes := s.Verb == "CREATE" || s.Verb == "REPLACE" || s.Verb == "CACHE" && s.Selects
 	for _, name := range st.targetNames(s) {
 		switch t, err := st.catalogs().Lookup(ctx, name, st.Viewpoint()); {

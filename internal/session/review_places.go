@@ -33,8 +33,10 @@ type site struct {
 	what string
 	// text is nil if no script of the review holds it.
 	text *writtenText
-	// offset counts from the text's start, and use is where the text is named.
-	offset, use diag.Pos
+	// offset counts from the text's start.
+	offset diag.Pos
+	// namedAt is the mark of the position that names the text.
+	namedAt int
 }
 
 func newTexts() texts { return texts{written: map[string][]*writtenText{}, marks: map[site]int{}} }
@@ -70,28 +72,29 @@ func (t *texts) find(name catalog.Identifier, text string) (found *writtenText) 
 }
 
 // inside takes the position at which the text starts in its own tree.
-func (t *texts) inside(in site, start diag.Pos) bind.Inside {
+func (t *texts) inside(in site, start, use diag.Pos) bind.Inside {
+	in.namedAt = use.Mark()
 	return func(pos diag.Pos) diag.Pos {
 		if pos == 0 || pos.Mark() != 0 {
-			return cmp.Or(pos, in.use)
+			return cmp.Or(pos, use)
 		}
 		at := in
 		if at.offset = pos - start; t.marks[at] == 0 {
 			t.sites = append(t.sites, at)
 			t.marks[at] = len(t.sites)
 		}
-		return in.use.Marked(t.marks[at])
+		return use.Marked(t.marks[at])
 	}
 }
 
 // InView implements bind.Review.
 func (r *Review) InView(view *catalog.Table, use diag.Pos) bind.Inside {
-	return r.texts.inside(site{what: "the view " + view.Name.String(), text: r.texts.find(view.Name, view.View.Text), use: use}, view.View.Query.Pos())
+	return r.texts.inside(site{what: "the view " + view.Name.String(), text: r.texts.find(view.Name, view.View.Text)}, view.View.Query.Pos(), use)
 }
 
 // InFunction implements bind.Review.
 func (r *Review) InFunction(f *catalog.Function, use diag.Pos) bind.Inside {
-	return r.texts.inside(site{what: "the function " + f.Name.String(), text: r.texts.find(f.Name, f.Body), use: use}, 1)
+	return r.texts.inside(site{what: "the function " + f.Name.String(), text: r.texts.find(f.Name, f.Body)}, 1, use)
 }
 
 // spotOf finds a position of the statement's plan, or with zero its start.
@@ -101,7 +104,7 @@ func (st *Statement) spotOf(pos diag.Pos) finding.Spot {
 	}
 	in := st.review.texts.sites[pos.Mark()-1]
 	if in.text == nil {
-		spot := st.spotOf(in.use)
+		spot := st.spotOf(pos.Marked(in.namedAt))
 		spot.Within, spot.Recurs, spot.Rest = fmt.Sprintf("it is inside %s, whose text is in no script of this run", in.what), false, ""
 		return spot
 	}
@@ -114,8 +117,8 @@ func (st *Statement) spotOf(pos diag.Pos) finding.Spot {
 func (st *Statement) asTyped(pos diag.Pos) finding.Spot {
 	script, offset := st.Script, min(int(pos)-1, len(st.Script))
 	spot := finding.Spot{Before: script[:offset], Rest: script[offset:]}
-	if span, typed := st.typedSpan(syntax.Span{Start: offset, End: offset}); typed && st.from != nil {
-		script, pos = st.from.Text, diag.Pos(span.Start+1)
+	if span, typed := st.typedSpan(syntax.Span{Start: offset, End: offset}); typed {
+		script, pos = st.typedScript, diag.Pos(span.Start+1)
 	}
 	spot.File, spot.Excerpt = st.File(), pos.Excerpt(script)
 	spot.Line, spot.Column = pos.LineColumn(script)

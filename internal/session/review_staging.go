@@ -27,6 +27,8 @@ type stagedRows struct {
 	untyped []string
 	// missing says why the rows are not those that the job would have, and absent why there are none until some are written.
 	missing, absent string
+	// partial says that the real table may hold far more rows, from before the job.
+	partial bool
 }
 
 func (s staging) of(t *catalog.Table) *stagedRows {
@@ -72,6 +74,16 @@ func (st *Statement) missingFrom(root logical.Node) (why string) {
 		}
 	})
 	return why
+}
+
+// readsPartial reports whether a plan reads a table of which only the job's own rows are here.
+func (st *Statement) readsPartial(root logical.Node) (partial bool) {
+	logical.Visit(root, func(n logical.Node) {
+		if scan, ok := n.(*logical.Scan); ok && st.review != nil {
+			partial = partial || st.review.staging.find(scan.Of).partial
+		}
+	})
+	return partial
 }
 
 // writtenTable returns the table or the folder of a write, and whether all its rows are replaced.
@@ -131,7 +143,7 @@ func (st *Statement) rememberWrite(write *logical.Write, reach *opaque.Reach, un
 	if known.absent = ""; whole {
 		known.blanks, known.missing = nil, ""
 	}
-	known.missing = cmp.Or(known.missing, missing)
+	known.missing, known.partial = cmp.Or(known.missing, missing), known.partial || st.readsPartial(write.Input)
 	for _, blank := range bind.BlanksOf(reach, write.Input.Output(), types.Names(write.Request.Fields)) {
 		if !slices.ContainsFunc(known.blanks, func(b bind.Blank) bool { return b.Column == blank.Column }) {
 			blank.Untyped = slices.Contains(known.untyped, blank.Column)

@@ -1,58 +1,49 @@
 package session
 
 import (
-	"cmp"
 	"context"
-	"errors"
+	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/warehouse"
 )
 
-// carryOut runs a statement for those that follow. Where it names a database or a table that is not there,
-// or makes one that Tenon cannot keep, one in the overlay stands in.
-func (r *Review) carryOut(ctx context.Context, st *Statement) error {
-	if r.lost.recall(st); !st.session.forked {
-		return r.rehearsal.CarryOut(ctx, st)
+func (r *Review) provideTarget(ctx context.Context, st *Statement, insert *syntax.Insert) error {
+	described, err := bind.TableFor(st.Env(ctx), insert)
+	if err != nil {
+		return err
 	}
-	switch tree := st.Tree().(type) {
-	case *syntax.Use:
-		if !tree.Catalog {
-			st.provideDatabase(ctx, st.Viewpoint().WithoutCatalog(tree.Name.Parts...))
-		}
-	case *syntax.CreateFunction:
-		st.provideDatabaseOf(ctx, tree.Name)
-	case *syntax.CreateView:
-		return r.createView(ctx, st, tree)
-	case *syntax.CreateTable:
-		return r.createTable(ctx, st, tree)
-	case *syntax.Drop:
-		return r.following(ctx, st, tree.Name, nil)
-	case *syntax.RenameTable:
-		return r.following(ctx, st, tree.Name, tree.To)
-	case syntax.Edit:
-		if bind.LacksTable(st.Env(ctx), tree.Head().Table) {
-			return nil
-		}
+	r.inferred[strings.ToLower(insert.Table.Last())] = st.spotOf(0).Place
+	made, err := st.standIn(ctx, insert.Table, described, st.Viewpoint().Qualify(insert.Table.Parts) == nil && st.Tree() == insert)
+	if err == nil {
+		r.staging.of(made).partial = !insert.Overwrite || insert.Partition != nil
 	}
-	for _, branch := range syntax.InsertsIn(st.Tree()) {
-		if insert, ok := branch.(*syntax.Insert); ok && r.lost[keyOf(insert.Table.Parts, st.Viewpoint())] == nil && bind.LacksTable(st.Env(ctx), insert.Table) {
-			described, err := bind.TableFor(st.Env(ctx), insert)
-			if err == nil {
-				_, err = st.standIn(ctx, insert.Table, described)
-			}
-			if err != nil {
-				return err
-			}
+	return err
+}
+
+// simplifyStorage parses a write anew without the clauses on its format and layout, if those are what Tenon cannot read.
+func (st *Statement) simplifyStorage() {
+	const mostBranches = 64
+	for range mostBranches {
+		if st.SyntaxError == nil || st.argumentError != nil {
+			return
 		}
+		cause, pos := causeOf(st.SyntaxError)
+		clauses, plain, found := syntax.StorageClausesAt(st.Source, int(pos)-1)
+		if !found || st.Script[clauses.Start:clauses.End] == plain {
+			return
+		}
+		st.session.options.Note(fmt.Sprintf("%s: how the rows are stored is passed over: %s", st.spotOf(pos).Place, cause))
+		st.rewrite([]edit{{clauses, plain}})
+		st.SyntaxError = exec.Guard(st.resolve)
 	}
-	return r.rehearsal.CarryOut(ctx, st)
 }
 
 // provideDatabase leaves a fault for the statement to report.
@@ -68,77 +59,14 @@ func (st *Statement) provideDatabaseOf(ctx context.Context, name *syntax.Name) {
 	}
 }
 
-// following carries out a statement that gives a table another name, or with nil drops it.
-func (r *Review) following(ctx context.Context, st *Statement, from, to *syntax.Name) error {
-	before, _ := st.findTable(ctx, from)
-	if err := r.rehearsal.CarryOut(ctx, st); err != nil || before == nil || !before.IsLastingTable() {
-		return err
-	}
-	var after *catalog.Table
-	if to != nil {
-		if after, _ = st.findTable(ctx, to); after == nil {
-			after, _ = st.findTable(ctx, &syntax.Name{Parts: []string{before.Name[0], to.Last()}})
-		}
-	}
-	r.staging.move(before, after)
-	return nil
-}
+// editableFormats are those that a MERGE may follow.
+var editableFormats = []string{catalog.Delta, catalog.Iceberg, "hudi"}
 
-// createView keeps for the session a view that the warehouse cannot take.
-func (r *Review) createView(ctx context.Context, st *Statement, tree *syntax.CreateView) error {
-	st.provideDatabaseOf(ctx, tree.Name)
-	err := r.rehearsal.CarryOut(ctx, st)
-	if !diag.Is(err, diag.RequiresSinglePartNamespace) || tree.Temporary {
-		return err
-	}
-	temporary := *tree
-	temporary.Temporary = true
-	view, err := st.newView(ctx, st.Viewpoint().Fold(tree.Name.Parts...), &temporary)
-	if err == nil {
-		st.session.tables.Put(view)
-	}
-	return err
-}
-
-func (r *Review) createTable(ctx context.Context, st *Statement, tree *syntax.CreateTable) error {
-	st.provideDatabaseOf(ctx, tree.Name)
-	described, unfit := bind.PlainTable(st.Env(ctx), tree)
-	old, _ := st.findTable(ctx, tree.Name)
-	var err error
-	if unfit != nil || old != nil && tree.IfNotExists || !slices.ContainsFunc(described.Columns, func(f types.Field) bool { return f.Type.HasUnknown() }) {
-		if err = r.rehearsal.CarryOut(ctx, st); err == nil {
-			made, _ := st.findTable(ctx, tree.Name)
-			r.noteElsewhere(tree, made, errors.New("there are no files"))
-			return nil
-		}
-	}
-	if unfit != nil || described.Columns == nil || tree.Query == nil && old != nil && (old.Given || !tree.Replace) || ctx.Err() != nil {
-		return err
-	}
-	made, failed := st.standIn(ctx, tree.Name, described)
-	if failed != nil || tree.Query == nil {
-		r.noteElsewhere(tree, made, err)
-		return failed
-	}
-	filling := *st
-	filling.Parsed = new(*st.Parsed)
-	filling.Parsed.Statement = &syntax.Insert{Place: tree.Place, Table: tree.Name, ByName: true, Query: tree.Query}
-	return r.rehearsal.CarryOut(ctx, &filling)
-}
-
-// noteElsewhere remembers that a table which is declared over rows somewhere else may have none here.
-func (r *Review) noteElsewhere(tree *syntax.CreateTable, made *catalog.Table, why error) {
-	if where := bind.Storage(tree.Storage).Location; made != nil && !made.Given && tree.Query == nil && (where != "" || tree.Format == "jdbc") {
-		cause, _ := causeOf(why)
-		r.staging.of(made).absent = fmt.Sprintf("the rows of %s are in %s, where they cannot be read: %s", tree.Name, cmp.Or(where, "a database"), cause)
-	}
-}
-
-// standIn gives a name an empty table in the overlay, in the place of any other.
-func (st *Statement) standIn(ctx context.Context, name *syntax.Name, t catalog.Table) (*catalog.Table, error) {
+// standIn gives a name an empty table in the overlay, in the place of any other. An editable one is Delta's, if it can be.
+func (st *Statement) standIn(ctx context.Context, name *syntax.Name, t catalog.Table, editable bool) (*catalog.Table, error) {
 	s := st.session
 	if t.Name = st.Viewpoint().Qualify(name.Parts); t.Name == nil || !warehouse.IsValidName(t.Name[0]) || !warehouse.IsValidName(t.Name[1]) {
-		t.Name = catalog.Identifier{catalog.DefaultDatabase, fmt.Sprint("stand_in_", len(st.review.staging))}
+		t.Name = catalog.Identifier{catalog.DefaultDatabase, fmt.Sprintf("stand_in_%x", sha256.Sum256([]byte(catalog.Identifier(name.Parts).Key())))[:25]}
 		s.adopted[catalog.Identifier(name.Parts).Key()] = t.Name
 	}
 	var known stagedRows
@@ -161,6 +89,16 @@ func (st *Statement) standIn(ctx context.Context, name *syntax.Name, t catalog.T
 	}
 	if given := s.tables.Find(name.Parts, st.Viewpoint()); given != nil && given.Given {
 		s.tables.Remove(given)
+	}
+	if editable && t.Buckets == nil {
+		tree := &syntax.CreateTable{Name: &syntax.Name{Parts: t.Name}, Replace: true, Schema: t.Columns, Storage: syntax.Storage{Format: catalog.Delta}}
+		for _, field := range t.PartitionFields() {
+			tree.PartitionedBy = append(tree.PartitionedBy, syntax.Ident{Name: field.Name})
+		}
+		_ = st.createTable(ctx, tree) // the plain one stays if Delta refuses a column
+		if made, _ := st.findTable(ctx, tree.Name); made != nil {
+			t = *made
+		}
 	}
 	*st.review.staging.of(&t) = known
 	return &t, nil

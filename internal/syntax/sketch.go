@@ -18,14 +18,19 @@ type Sketch struct {
 // SketchOf takes time in proportion to the text, however long that is.
 func SketchOf(source Source) Sketch {
 	s := Sketch{Target: targetIn(Mentions(source))}
-	counter := joinCounter{levels: []level{{selects: true}}}
+	counter := joinCounter{levels: []level{{}}}
+	inRights := false
 	l := lexer{text: source.Text}
 	for t := l.next(); t.kind != tokenEnd; t = l.next() {
 		if t.kind == tokenComment {
 			continue
 		}
 		if source.Dialect.classify(&t, source.Text[t.start:t.end]); s.Verb == "" {
-			s.Verb = t.key
+			s.Verb, counter.levels[0].selects = t.key, t.key == "FROM"
+			inRights = slices.Contains([]string{"GRANT", "REVOKE", "DENY"}, t.key)
+		}
+		if inRights = inRights && t.key != "TO" && t.key != "FROM" && t.kind != tokenUnclosed; inRights {
+			continue
 		}
 		s.Selects = s.Selects || t.kind == tokenUnclosed || t.key == "SELECT"
 		s.Replaces = s.Replaces || t.key == "REPLACE" && !s.Selects
@@ -39,7 +44,7 @@ func targetIn(mentions []Mention) []string {
 	for i, m := range mentions {
 		names := slices.Contains([]string{"TABLE", "VIEW", "INTO", "OVERWRITE", "UPDATE"}, m.After) || m.After == "EXISTS" && i < 9 || m.After == "FROM" && i == 2
 		keyword := i+1 < len(mentions) && slices.Contains([]string{"TABLE", "IF", "LOCAL", "DIRECTORY", "INTO"}, mentions[i+1].After) && len(m.Parts) == 1
-		if names && !keyword {
+		if isLateral := m.After == "VIEW" && i > 0 && mentions[i-1].After == "LATERAL"; names && !keyword && !isLateral {
 			return m.Parts
 		}
 	}

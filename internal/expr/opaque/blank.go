@@ -1,6 +1,7 @@
 package opaque
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -13,6 +14,19 @@ func (r *Reach) Blanked(root logical.Node) (logical.Node, error) {
 		return nil, Error{function}
 	}
 	return logical.RewriteUp(root, r.blank), nil
+}
+
+// CheckRunnable returns an Error if a plan would call an unknown function.
+func CheckRunnable(root logical.Node) error {
+	r := ReachIn(root)
+	function := r.Rows(root)
+	logical.Visit(root, func(n logical.Node) {
+		function = cmp.Or(function, r.Value(logical.Exprs(n)...), r.Columns(n.Output()...))
+	})
+	if function != "" {
+		return Error{function}
+	}
+	return nil
 }
 
 func (r *Reach) blank(n logical.Node) logical.Node {

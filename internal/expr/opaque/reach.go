@@ -70,7 +70,13 @@ func (r *Reach) node(n logical.Node) dependence {
 		d = dependence{cmp.Or(d.rows, below.rows), cmp.Or(d.order, below.order)}
 	}
 	switch n := n.(type) {
-	case *logical.Filter, *logical.Join, *logical.Generate:
+	case *logical.Generate:
+		function := r.Value(n.Collection)
+		for _, column := range n.Columns {
+			r.mark(column, function)
+		}
+		d.rows = cmp.Or(d.rows, function)
+	case *logical.Filter, *logical.Join:
 		d.rows = cmp.Or(d.rows, r.Value(logical.Exprs(n)...))
 	case *logical.Sort:
 		d.order = r.Value(logical.Exprs(n)...)

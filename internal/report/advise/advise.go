@@ -36,6 +36,8 @@ type Query struct {
 	Spot func(diag.Pos) finding.Spot
 	// Missing says why a part of the plan reads other rows than the job would, or returns "".
 	Missing func(logical.Node) string
+	// ReadsPartial reports whether it reads a table that may have far more rows than those here.
+	ReadsPartial func(logical.Node) bool
 	// Written is the plan before any rewrite.
 	Written *logical.Query
 	Plan    *physical.Plan

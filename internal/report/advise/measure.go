@@ -32,7 +32,7 @@ func (e *examination) measureAll() {
 		} else if e.unchecked[join] = e.obstacleTo(join); e.unchecked[join] == nil {
 			var err error
 			if e.measurements[join], err = e.measure(join); err != nil {
-				e.unchecked[join] = e.failedToMeasure(err)
+				e.unchecked[join] = e.failedToMeasure(join, err)
 			}
 		}
 	}

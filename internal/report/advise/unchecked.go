@@ -1,12 +1,12 @@
 package advise
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/expr/opaque"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/finding"
@@ -21,20 +21,24 @@ func unchecked(cause, fix string) *finding.Finding {
 	}
 }
 
+func dependsOn(what, function string) *finding.Finding {
+	return unchecked(what+" on the function "+function+", which Tenon cannot run",
+		"if it can be written in SQL, define it so for this run; otherwise accept this with -- tenon: ignore unchecked")
+}
+
 // obstacleTo returns the finding on a join that is not to be measured although its tables have rows, or nil.
 func (e *examination) obstacleTo(join *physical.Join) *finding.Finding {
 	own := join.LogicalJoin()
-	const defineIt = "define the function in SQL, in a script given with -i; or accept this with -- tenon: ignore unchecked"
-	if function := cmp.Or(e.reach.Rows(own.Left), e.reach.Rows(own.Right)); function != "" {
-		return unchecked("the rows that reach it depend on the function "+function+", which Tenon cannot run", defineIt)
+	if function := e.reach.Value(own.Condition); function != "" {
+		return dependsOn("its condition depends", function)
 	} else if function := e.reach.Rows(own); function != "" {
-		return unchecked("its condition depends on the function "+function+", which Tenon cannot run", defineIt)
+		return dependsOn("the rows that reach it depend", function)
 	}
 	below := joinsBelow(join)
 	i := slices.IndexFunc(below, func(j *physical.Join) bool { return !e.measurements[j].affordable(j) && e.measurements[j] != nil })
 	state := "is too large to run"
 	if i < 0 {
-		i, state = slices.IndexFunc(below, func(j *physical.Join) bool { return e.measurements[j] == nil }), "could not be"
+		i, state = slices.IndexFunc(below, func(j *physical.Join) bool { return e.measurements[j] == nil }), "could not be measured"
 	}
 	if i < 0 {
 		return nil
@@ -43,23 +47,26 @@ func (e *examination) obstacleTo(join *physical.Join) *finding.Finding {
 }
 
 // failedToMeasure tells an error of the query's own, which has a place, from one such as a file that cannot be read.
-func (e *examination) failedToMeasure(err error) *finding.Finding {
+func (e *examination) failedToMeasure(join *physical.Join, err error) *finding.Finding {
+	if unknown, ok := errors.AsType[opaque.Error](err); ok {
+		return dependsOn("the rows that reach it depend", unknown.Function)
+	}
 	placed, ok := errors.AsType[*diag.Error](err)
 	if !ok {
 		return unchecked(err.Error(), "mend or replace what could not be read")
 	}
 	f := unchecked(placed.Err.Error(), "correct the expression or the rows, as Spark may fail there too")
-	if placed.Pos != 0 {
+	if placed.Pos != 0 && e.q.place(placed.Pos) != e.q.place(join.LogicalJoin().Origin.Pos) {
 		f.Evidence = append(f.Evidence, "the error is at "+e.q.place(placed.Pos).String())
 	}
 	return f
 }
 
-// allowForUnknowns keeps the checks from relying on what an unknown function may change.
+// allowForUnknowns keeps the checks from relying on what an unknown function or a missing table may change.
 func (s *subject) allowForUnknowns(j *observed.Join) {
 	for _, side := range bothSides {
 		input, known := s.input(side), j.Side(side)
-		if s.reach.Columns(input.Output()...) != "" { // such values were measured as NULL
+		if s.reach.Columns(input.Output()...) != "" || s.q.ReadsPartial(input) { // what was measured is only a lower bound
 			known.Bytes.Basis = min(known.Bytes.Basis, observed.Scaled)
 		}
 		known.Single = known.Single || mayBeAggregated(input)

@@ -26,8 +26,8 @@ func (r *rewriter) verify(edits []edit, drafts ...*draft) (difference *finding.D
 		return nil, errOtherColumns
 	}
 	origin := func(pos diag.Pos) diag.Pos {
-		if offset := int(pos) - 1 - r.q.Source.Offset; offset >= 0 {
-			return whole.origin(offset)
+		if offset := int(pos.Marked(0)) - 1 - r.q.Source.Offset; offset >= 0 {
+			return whole.origin(offset).Marked(pos.Mark())
 		}
 		return pos
 	}

@@ -29,7 +29,9 @@ func RankedBy(term logical.Expr, input logical.Node) *logical.Window {
 	}
 	for n := input; len(logical.Inputs(n)) == 1; n = logical.Inputs(n)[0] {
 		window, ok := n.(*logical.Window)
-		if ok && slices.ContainsFunc(window.Calls, func(c logical.WindowCall) bool { return c.IsRank() && slices.Contains(logical.ColumnsIn(call), c.Column) }) {
+		if ok && slices.ContainsFunc(window.Calls, func(c logical.WindowCall) bool {
+			return c.IsRank() && slices.Contains(logical.ColumnsIn(call), c.Column)
+		}) {
 			return window
 		}
 	}

@@ -63,13 +63,20 @@ func (s subject) faultyLookup(side joinselect.Side) (_ *observed.Repeats, why st
 	case repeats > mostRepeats:
 	case r.Copies != nil && r.Copies():
 		return r, "the rows that share a key are copies of one another"
-	case s.SelfJoin || repeats > most:
+	case s.SelfJoin || repeats > most, repeats >= nearlyUnique && s.isThinned(side):
 	case outnumbered && !meant():
 		return r, "it is the smaller side, and the other repeats its keys too"
 	case side == s.joinedOn() && other.Totalled && !own.Totalled && repeats < nearlyUnique && other.Share >= 0.5 && !meant():
 		return r, "most rows have one match, and what is summed is in the other side"
 	}
 	return nil, ""
+}
+
+// isThinned reports whether a side is the sample of a table too large for a lookup, whose keys then repeat far more than was seen.
+func (s subject) isThinned(side joinselect.Side) bool {
+	const lookupShare = 0.01
+	rows := s.Side(side).Rows
+	return rows.Basis == observed.Scaled && rows.N > lookupShare*s.Side(side.Other()).Rows.N
 }
 
 func (s subject) duplicatesIn(side joinselect.Side, r *observed.Repeats, why string) finding.Finding {

@@ -5,10 +5,12 @@ package scaling
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/optimize/auto"
 )
 
@@ -92,11 +94,19 @@ func (s *Scaler) scan(n *logical.Scan) float64 {
 		return 1
 	}
 	table := n.Table.(*catalog.Unreachable)
-	if n.Pruned == nil || !table.ListsPartitions() {
-		return s.toReach(s.estimates.Rows(&logical.Scan{Table: table.Unpicked()}), n)
+	if n.Pruned == nil {
+		return s.toReach(s.estimates.Rows(n), n)
 	}
-	picked := &logical.Filter{Input: &logical.Scan{Name: n.Name, Table: table, Columns: n.Pruned.Columns}, Condition: n.Pruned.Condition}
-	return s.toReach(s.estimates.Rows(n), picked)
+	all := &logical.Scan{Name: n.Name, Table: table.Unpicked(), Columns: n.Pruned.Columns}
+	picked := &logical.Filter{Input: all, Condition: n.Pruned.Condition}
+	listsValues := func(term logical.Expr) bool { column, _ := derive.ListedValues(term); return column != nil }
+	switch {
+	case table.ListsPartitions():
+		return s.toReach(s.estimates.Rows(n), picked)
+	case slices.ContainsFunc(logical.Conjuncts(picked.Condition), listsValues) && s.count(picked) == s.count(all): // the sample was taken from just these
+		return s.toReach(s.estimates.Rows(all)*s.estimates.Share(picked.Condition, all), picked)
+	}
+	return s.Of(all)
 }
 
 // groups returns the factor for the values of some keys. The values that a sample has just once tell how many it has missed,

@@ -57,6 +57,7 @@ const (
 	IgnoresOrder      // the order of the rows makes no difference
 	Collects          // Spark keeps the values, or a sketch of them, in an object for each group
 	Totals            // it adds values up: the order matters only for floats, and all else may overflow
+	Tallies           // it is a sum, a mean or a count, in which a repeated row weighs twice
 )
 
 // Is reports whether f has any of the traits.

@@ -3,6 +3,7 @@ package advise
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
 	"github.com/tenon-sql/tenon/internal/report/observed"
@@ -134,10 +135,11 @@ func useOfWindow(window *logical.Window, all, values origins) (_ use, ends bool)
 
 func useOfCalls(calls []logical.AggregateCall, values origins) (found use) {
 	for _, call := range calls {
-		if call.Distinct || !call.Is(logical.Totals) && call.Op != logical.Count {
+		if call.Distinct || !call.Is(logical.Tallies) {
 			continue
 		}
-		if columns := values.of(resultsOf(call.Args...)...); call.Is(logical.Totals) && len(columns) > 0 {
+		adds := call.Op != logical.Count && call.Args[0].DataType().Kind != types.KindBool
+		if columns := values.of(resultsOf(call.Args...)...); adds && len(columns) > 0 {
 			found.Use, found.totalled = observed.Summed, append(found.totalled, columns)
 		} else if found.Use == observed.NoUse {
 			found.Use = observed.CountedUp

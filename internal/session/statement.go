@@ -164,6 +164,10 @@ func (st *Statement) warnAt(pos diag.Pos, message string) {
 
 // NoteHere tells the user something about the statement, with its line.
 func (st *Statement) NoteHere(message string) {
+	if st.review != nil && st.spotOf(0).File != "" { // a review may take many files
+		st.session.options.Note(fmt.Sprintf("%s: %s", st.spotOf(0).Place, message))
+		return
+	}
 	line, _ := st.Tree().Pos().LineColumn(st.Script)
 	st.session.options.Note(fmt.Sprintf("line %d: %s", line, message))
 }

@@ -3,6 +3,7 @@ package adaptive
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -22,6 +23,9 @@ type Skew struct {
 
 // IsSplit reports whether Spark gives the skewed partitions to several tasks each.
 func (s Skew) IsSplit() bool { return s.Partitions > 0 && s.Obstacle == "" }
+
+// IsTooSmall reports whether only the sizes of the partitions keep Spark from splitting one.
+func (s Skew) IsTooSmall() bool { return strings.HasPrefix(s.Obstacle, "none is over ") }
 
 // String says what is skewed, and what becomes of it.
 func (s Skew) String() string {

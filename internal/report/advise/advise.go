@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
@@ -76,9 +77,10 @@ type examination struct {
 	records      []*observed.Join
 	scalers      map[*physical.Recursion]*scaling.Scaler
 	forecast     *forecast
+	operands     func() map[diag.Pos][]namedOperand
 	notes        []string
-	// unchecked has the finding on each join that should have been measured, and was not.
-	unchecked map[*physical.Join]*finding.Finding
+	// unchecked has the gap of each join that should have been measured, and was not.
+	unchecked map[*physical.Join]*gap
 	reach     *opaque.Reach
 	// err is the first failure that is not the query's own.
 	err error
@@ -94,6 +96,7 @@ func (e *examination) note(format string, args ...any) {
 func Examine(q *Query) (*finding.Advice, error) {
 	e := &examination{q: q, joins: joinsOf(q.Plan), recursions: recursionsRead(q.Plan.Root), measurements: map[*physical.Join]*measurement{}}
 	e.scalers = map[*physical.Recursion]*scaling.Scaler{}
+	e.operands = sync.OnceValue(func() map[diag.Pos][]namedOperand { return operandsIn(q) })
 	if e.measureAll(); e.err != nil {
 		return nil, e.err
 	}
@@ -138,10 +141,13 @@ func (e *examination) checkAll() *finding.Advice {
 			advice.Findings = append(advice.Findings, f)
 		}
 		if f := e.unchecked[join]; f != nil {
-			f.Join, f.Pos, advice.Joins[i].Unchecked = new(i), pos, true
-			advice.Findings = append(advice.Findings, *f)
+			if advice.Joins[i].Unchecked = true; f.first == join {
+				f.Join, f.Pos = new(i), pos
+				advice.Findings = append(advice.Findings, f.report())
+			}
 		}
 	}
+	advice.Findings = e.withoutEchoes(advice.Findings)
 	return advice
 }
 

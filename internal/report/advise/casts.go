@@ -57,7 +57,7 @@ var (
 // since the plan knows a column by the name that it has in its table or view, which may be out of sight at the join.
 func (s *subject) operandTexts(key logical.JoinKey) [2]string {
 	const longestName = 512
-	texts := [2]string{expr.Format(uncast(key.Left)), expr.Format(uncast(key.Right))}
+	texts := [2]string{s.spell(uncast(key.Left)), s.spell(uncast(key.Right))}
 	for _, term := range logical.Conjuncts(s.Condition) {
 		equality, ok := term.(*logical.Call)
 		if !ok || equality.Pos == 0 || !slices.Contains(equality.Args, key.Left) || !slices.Contains(equality.Args, key.Right) {
@@ -73,4 +73,13 @@ func (s *subject) operandTexts(key logical.JoinKey) [2]string {
 		}
 	}
 	return texts
+}
+
+func (s *subject) spell(e logical.Expr) string {
+	if column, ok := e.(*logical.Column); ok {
+		inSight := *column
+		inSight.Qualifier = s.relationOf(column)
+		e = &inSight
+	}
+	return expr.Format(e)
 }

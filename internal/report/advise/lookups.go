@@ -4,17 +4,20 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"github.com/tenon-sql/tenon/internal/physical"
+	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/report/observed"
 	"github.com/tenon-sql/tenon/joinselect"
 )
 
 // addLookups records what each side does to the number of the other's rows.
 func (s *subject) addLookups(j *observed.Join) {
-	if len(s.Keys) == 0 || !observed.YieldsPairs(s.Type) {
+	if s.Condition == nil || !observed.YieldsPairs(s.Type) {
 		return
 	}
 	u, left := s.use(), tablesUnder(s.input(joinselect.Left))
@@ -34,9 +37,15 @@ func (s *subject) repeatsOf(side joinselect.Side, u use) *observed.Repeats {
 		Rows: s.actual(side.Other()).matchedRows, Multiplied: own.multipliedRows, Pairs: observed.Count(s.measured.pairs).Int(),
 		Key: own.mostRepeated.Key, Matches: own.mostRepeated.Rows,
 	}
+	// Without keys every pair must be tested, which is worth it only for a small side, such as a table of bands.
+	const mostBands = 1000
+	if len(s.Keys) == 0 && (own.rows > mostBands || s.measured.pairs > mostTestedPairs) {
+		return nil
+	}
 	if r.Multiplied == 0 || s.Residual != nil && !s.countUnderResidual(side, r) {
 		return nil
 	}
+	r.Version = unusedVersion(input)
 	r.Apart = func() bool {
 		groups := logical.Among(input.Output(), u.groups)
 		return len(groups) > 0 && s.isEmpty(s.matchesOf(side, input, groups).several())
@@ -51,6 +60,47 @@ func (s *subject) repeatsOf(side joinselect.Side, u use) *observed.Repeats {
 		return mark != nil && s.isEmpty(s.matchesOf(side, marked, nil).differing(mark))
 	}
 	return r
+}
+
+// withoutEchoes leaves out a side's repeated keys if a join within that side is known to multiply its rows.
+func (e *examination) withoutEchoes(findings []finding.Finding) []finding.Finding {
+	multiplies := map[*physical.Join]bool{}
+	for _, f := range findings {
+		if f.Code == finding.DuplicateKeys {
+			multiplies[e.joins[*f.Join]] = true
+		}
+	}
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		if f.Code != finding.DuplicateKeys {
+			return false
+		}
+		inputs := e.joins[*f.Join].Inputs()
+		return slices.ContainsFunc(joinsFrom(onSide(f.Side, inputs[0], inputs[1])), func(below *physical.Join) bool { return multiplies[below] })
+	})
+}
+
+// version matches the names by which a slowly changing dimension says which of a key's rows holds.
+var version = lazyregexp.New(`(?i)^_*((dbt_)?valid|eff(ective)?)_?(from|to|until|start|end)|^(is_?)?(current|latest)(_?(flag|flg|ind|row|record))?$`)
+
+// unusedVersion returns the name of such a column in a side's only table, unless the query uses one of them.
+func unusedVersion(input logical.Node) string {
+	if len(tablesUnder(input)) != 1 {
+		return ""
+	}
+	var versions []*logical.Column
+	logical.Visit(input, func(n logical.Node) {
+		if scan, ok := n.(*logical.Scan); ok {
+			versions = append(versions, slices.DeleteFunc(slices.Clone(scan.Columns), func(c *logical.Column) bool { return !version().MatchString(c.Name) })...)
+		}
+	})
+	isUsed := len(logical.Among(input.Output(), versions)) > 0
+	logical.Visit(input, func(n logical.Node) {
+		isUsed = isUsed || len(logical.Among(versions, logical.ColumnsIn(logical.Exprs(n)...))) > 0
+	})
+	if isUsed || len(versions) == 0 {
+		return ""
+	}
+	return versions[0].Name
 }
 
 func (s *subject) isEmpty(rows logical.Node) bool {
@@ -109,6 +159,9 @@ func (s *subject) countUnderResidual(side joinselect.Side, r *observed.Repeats) 
 				continue
 			}
 			if r.Multiplied += rows; matches < r.Matches {
+				continue
+			}
+			if len(s.Keys) == 0 {
 				continue
 			}
 			if key := keyAt(b.Cols[:len(s.Keys)], row); matches > r.Matches || key < r.Key { // threads deliver the rows in any order

@@ -20,22 +20,34 @@ const MostProducedPairs = 2e8
 
 // measureAll measures the joins from the bottom up, leaving out those that cannot or should not be run.
 func (e *examination) measureAll() {
-	e.reach, e.unchecked = opaque.ReachIn(e.q.Plan.Optimized.Root), map[*physical.Join]*finding.Finding{}
+	e.reach, e.unchecked = opaque.ReachIn(e.q.Plan.Optimized.Root), map[*physical.Join]*gap{}
 	for _, join := range slices.Backward(e.joins) {
 		if e.measurements[join] != nil || e.unchecked[join] != nil {
 			continue
 		}
-		if why := e.q.Missing(join.LogicalJoin()); why != "" {
-			e.unchecked[join] = unchecked(why, "give the table's rows with --data or --table, or its size with --catalog; or see to the statement that fills it")
-		} else if lacksRows(join) {
-			e.note("some tables have no rows here, so their joins get only the findings that need none")
-		} else if e.unchecked[join] = e.obstacleTo(join); e.unchecked[join] == nil {
-			var err error
-			if e.measurements[join], err = e.measure(join); err != nil {
-				e.unchecked[join] = e.failedToMeasure(join, err)
-			}
+		if f := e.tryToMeasure(join); f != nil {
+			e.unchecked[join] = e.gapAt(join, f)
 		}
 	}
+}
+
+// tryToMeasure returns the finding on a join that should have been measured, and was not.
+func (e *examination) tryToMeasure(join *physical.Join) *finding.Finding {
+	if why := e.q.Missing(join.LogicalJoin()); why != "" {
+		return unchecked(why, "give the table's rows with --data or --table, or its size with --catalog; or see to the statement that fills it")
+	}
+	if lacksRows(join) {
+		e.note("some tables have no rows here, so their joins get only the findings that need none")
+		return nil
+	}
+	if f := e.obstacleTo(join); f != nil {
+		return f
+	}
+	var err error
+	if e.measurements[join], err = e.measure(join); err != nil {
+		return e.failedToMeasure(join, err)
+	}
+	return nil
 }
 
 // keepUnlessQuerys passes over an error that is the query's own, as one in an expression is, which has a place.

@@ -13,12 +13,46 @@ import (
 	"github.com/tenon-sql/tenon/internal/report/observed"
 )
 
-const onlyFromSizes = "it gets only the findings that need no rows"
+const (
+	onlyFromSizes = "it gets only the findings that need no rows"
+	seeToThatJoin = "see to that join first"
+)
 
 func unchecked(cause, fix string) *finding.Finding {
 	return &finding.Finding{
 		Code: finding.Unchecked, Level: finding.Warning, Message: "the join could not be measured: " + cause, Evidence: []string{onlyFromSizes}, Fix: fix,
 	}
+}
+
+// gap is a finding on the first join that could not be measured, which stands for those that take its rows too.
+type gap struct {
+	*finding.Finding
+	first *physical.Join
+	above int
+}
+
+// gapAt adds a join to the gap of one under it, unless it has a fault of its own.
+func (e *examination) gapAt(join *physical.Join, f *finding.Finding) *gap {
+	if e.reach.Value(join.LogicalJoin().Condition) == "" {
+		for _, below := range joinsBelow(join) {
+			if g := e.unchecked[below]; g != nil && (g.Message == f.Message || f.Fix == seeToThatJoin) {
+				g.above++
+				return g
+			}
+		}
+	}
+	return &gap{Finding: f, first: join}
+}
+
+func (g *gap) report() finding.Finding {
+	f := *g.Finding
+	switch {
+	case g.above == 1:
+		f.Evidence = append(f.Evidence, "the same holds for the join that takes its rows")
+	case g.above > 1:
+		f.Evidence = append(f.Evidence, fmt.Sprintf("the same holds for the %d joins that take its rows", g.above))
+	}
+	return f
 }
 
 func dependsOn(what, function string) *finding.Finding {
@@ -43,7 +77,7 @@ func (e *examination) obstacleTo(join *physical.Join) *finding.Finding {
 	if i < 0 {
 		return nil
 	}
-	return unchecked(fmt.Sprintf("it takes the rows of the join at %s, which %s", e.q.place(below[i].LogicalJoin().Origin.Pos), state), "see to that join first")
+	return unchecked(fmt.Sprintf("it takes the rows of the join at %s, which %s", e.q.place(below[i].LogicalJoin().Origin.Pos), state), seeToThatJoin)
 }
 
 // failedToMeasure tells an error of the query's own, which has a place, from one such as a file that cannot be read.

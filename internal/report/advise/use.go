@@ -160,7 +160,7 @@ func useOfMerge(statement syntax.Statement) observed.Use {
 
 func writes(statement syntax.Statement) bool {
 	switch statement.(type) {
-	case *syntax.CreateTable, *syntax.Insert, *syntax.MultiInsert, *syntax.InsertDirectory, *syntax.Merge:
+	case *syntax.CreateTable, *syntax.Insert, *syntax.MultiInsert, *syntax.InsertDirectory, *syntax.Merge, *syntax.Cache:
 		return true
 	}
 	return false

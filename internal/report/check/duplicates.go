@@ -15,11 +15,13 @@ const (
 	nearlyUnique = 1.5
 	// outnumbers is how many times a lookup's matched rows the other side has, at the least, if it repeats its keys by nature.
 	outnumbers = 1.5
+	// mostSearchedFacts bounds the time that is spent on a side that is unlikely to be a lookup.
+	mostSearchedFacts = 100_000
 )
 
 // duplicateKeys has no floor, as the rows are wrong.
 func duplicateKeys(s subject) []finding.Finding {
-	if s.Use == observed.NoUse || !s.HasKeys || !observed.YieldsPairs(s.Type) {
+	if s.Use == observed.NoUse || !observed.YieldsPairs(s.Type) {
 		return nil
 	}
 	// Of two sides that could each be the lookup, the one that is joined on is.
@@ -44,7 +46,9 @@ func (s subject) faultyLookup(side joinselect.Side) (_ *observed.Repeats, why st
 	own, other := s.Side(side).Lookup, s.Side(side.Other()).Lookup
 	outnumbered := float64(other.Matched) >= outnumbers*float64(own.Matched)
 	merges := s.Use == observed.Merged
-	if own.Repeats == nil || merges && side == joinselect.Left || !merges && own.Totalled && !other.Totalled && own.Matched > other.Matched {
+	// The larger side, if it alone is summed, is as a rule the many side. Few enough rows are still searched for copies.
+	seemsFacts := !merges && own.Totalled && !other.Totalled && own.Matched > other.Matched
+	if own.Repeats == nil || merges && side == joinselect.Left || seemsFacts && own.Matched > mostSearchedFacts {
 		return nil, ""
 	}
 	r := own.Repeats()
@@ -60,16 +64,26 @@ func (s subject) faultyLookup(side joinselect.Side) (_ *observed.Repeats, why st
 	switch {
 	case merges:
 		return r, "Delta fails a MERGE in which several source rows match one target row"
-	case repeats > mostRepeats:
+	case repeats > mostRepeats, seemsFacts && (r.Multiplied < r.Rows || r.Rows == 1):
 	case r.Copies != nil && r.Copies():
 		return r, "the rows that share a key are copies of one another"
-	case s.SelfJoin || repeats > most, repeats >= nearlyUnique && s.isThinned(side):
+	case seemsFacts || !s.HasKeys || s.SelfJoin:
+	case r.Version != "" && (other.Totalled || outnumbered) && !own.Totalled:
+		return r, "it has the column " + r.Version + ", and nothing picks one version of a key"
+	case repeats > most, repeats >= nearlyUnique && s.isThinned(side):
 	case outnumbered && !meant():
 		return r, "it is the smaller side, and the other repeats its keys too"
+	case s.Use == observed.Summed && side == s.joinedOn() && s.isManyToMany(r) && !own.Totalled && !meant():
+		return r, "the other side repeats these keys too"
 	case side == s.joinedOn() && other.Totalled && !own.Totalled && repeats < nearlyUnique && other.Share >= 0.5 && !meant():
 		return r, "most rows have one match, and what is summed is in the other side"
 	}
 	return nil, ""
+}
+
+// isManyToMany reports whether both sides repeat a key, for too many of the rows to be chance. It tells where a sample is too small for either to outnumber the other.
+func (s subject) isManyToMany(r *observed.Repeats) bool {
+	return s.Residual == "" && s.Worst != nil && s.Worst.Left > 1 && s.Worst.Right > 1 && 2*r.Multiplied >= r.Rows
 }
 
 // isThinned reports whether a side is the sample of a table too large for a lookup, whose keys then repeat far more than was seen.

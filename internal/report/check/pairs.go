@@ -130,7 +130,9 @@ func (s subject) coarseKey() []finding.Finding {
 func (s subject) repeatsOfKeys() (evidence []string) {
 	for _, side := range s.Sides {
 		fact := fmt.Sprintf("%s has %s rows", side.Name, side.Rows)
-		if side.Rows.Basis == observed.Counted && side.DistinctKeys > 0 {
+		if side.Rows.Basis == observed.Counted && side.DistinctKeys == 1 {
+			fact += " with one key"
+		} else if side.Rows.Basis == observed.Counted && side.DistinctKeys > 1 {
 			fact += fmt.Sprintf(" with %s keys", observed.Spell(side.DistinctKeys))
 		}
 		evidence = append(evidence, fact)

@@ -53,22 +53,32 @@ func (s subject) skewOf(side joinselect.Side) finding.Finding {
 	f := finding.Finding{
 		Code: finding.Skew, Level: finding.Warning, Side: side, HotKeys: input.HotKeys,
 		Figures: map[string]float64{"largest_task_rows": input.Tasks.Most.N, "median_task_rows": input.Tasks.Usual.N},
-		Fix:     "join the hot keys apart with a broadcast and UNION ALL the rest, or salt the key",
 	}
 	f.Message, f.Evidence = describeSkew(input)
+	blurred := false
 	if input.Tasks.Sizes != nil {
 		if sizes, err := input.Tasks.Sizes(); err != nil {
 			f.Evidence = append(f.Evidence, "the partitions could not be measured: "+err.Error())
-		} else {
+		} else if blurred = input.Rows.Basis == observed.Scaled && sizes.Largest == sizes.Median; !blurred {
 			f.Figures["largest_partition_bytes"], f.Figures["median_partition_bytes"] = float64(sizes.Largest), float64(sizes.Median)
 			f.Evidence = append(f.Evidence, fmt.Sprintf("the largest of %d partitions is %s compressed, and the median %s",
 				sizes.Count, bytesize.Format(sizes.Largest), bytesize.Format(sizes.Median)))
 		}
 	}
 	outcome := s.Outcome()
-	verdict, relieved := s.skewHandling(side, outcome)
+	verdict, relieved := s.skewHandling(side, outcome, blurred)
 	if f.Evidence = append(append(f.Evidence, verdict), outcome.Doubts...); relieved {
 		f.Level = finding.Info
+	}
+	switch {
+	case s.taskCost(input, input.Tasks.Most).isSmall():
+		f.Fix = "nothing at this size; watch whether it grows"
+	case relieved:
+		f.Fix = "nothing, as long as adaptive execution deals with it"
+	case len(input.HotKeys) > 0 && input.HotKeys[0].Key == "NULL" && input.Nulls.Rows.N > 0:
+		f.Fix = s.nullKeysFix(side)
+	default:
+		f.Fix = "join the hot keys apart with a broadcast and UNION ALL the rest, or salt the key"
 	}
 	// A broadcast needs no shuffle, which is worth a table some times over the threshold.
 	const affordable = 10
@@ -97,7 +107,8 @@ func describeSkew(side *observed.Side) (message string, evidence []string) {
 }
 
 // skewHandling says what adaptive execution does about a hot key's partition.
-func (s subject) skewHandling(side joinselect.Side, outcome *adaptive.Outcome) (verdict string, relieved bool) {
+// The sizes are blurred if a sample's partitions are too small to differ by more than chance.
+func (s subject) skewHandling(side joinselect.Side, outcome *adaptive.Outcome, blurred bool) (verdict string, relieved bool) {
 	const notSplit = "Spark does not split it: "
 	switch skew := observed.OnSide(side, outcome.Sides[0], outcome.Sides[1]).Skew; {
 	case !s.Settings.Features().Adaptive:
@@ -110,6 +121,8 @@ func (s subject) skewHandling(side joinselect.Side, outcome *adaptive.Outcome) (
 		return "Spark need not split it, as adaptive execution turns the join into a broadcast", true
 	case skew.IsSplit():
 		return "Spark splits it", true
+	case blurred && skew.IsTooSmall():
+		return "the sample is too small to show whether Spark splits it, which goes by compressed sizes", false
 	case skew.Obstacle != "":
 		return notSplit + skew.Obstacle, false
 	case len(s.Shuffled()) < len(observed.BothSides):

@@ -36,4 +36,6 @@ type Repeats struct {
 	Copies func() bool
 	// Apart reports whether the GROUP BY above puts the matches of each row into different groups.
 	Apart func() bool
+	// Version, if it is not empty, is a column of the side that by its name tells a key's versions apart, and that the query does not use.
+	Version string
 }

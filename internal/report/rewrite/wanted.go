@@ -14,7 +14,7 @@ func Mention(plan *physical.Plan, advice *finding.Advice) {
 	joins := joinsOf(plan)
 	for _, findings := range wanting(advice, joins) {
 		for _, f := range findings {
-			if !f.Fixed && joins[*f.Join].Condition != nil && isMeasured(advice, f) {
+			if !f.Fixed && (f.Code != finding.Skew || f.Level != finding.Info) && joins[*f.Join].Condition != nil && isMeasured(advice, f) {
 				f.Fix += "; try --rewrite"
 			}
 		}

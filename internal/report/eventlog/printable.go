@@ -22,7 +22,11 @@ var (
 	plainToken  = lazyregexp.New(`^(?:(?:[a-z][a-z0-9_]*|[A-Z][a-zA-Z]*|-)\(|-?\d{1,4}(?:\.\d{1,4})?|[-+*/%<>=&|^]{1,3})$`)
 	hiddenRun   = lazyregexp.New(hidden + `(?:[ ,]*` + hidden + `)+`)
 	plainName   = lazyregexp.New(`^[\pL\pN_][\pL\pN_.$-]{0,99}$`)
-	mayBeSecret = lazyregexp.New(`(?i)['"=$]|\w+:(?://|\w+:)|\S+@|\b(?:options|(?:tbl|db|serde)?properties)\b|\S*(?:passw|pwd|secret|token|credential|api.?key|access.?key)`)
+	mayBeSecret = lazyregexp.New(`(?i)['"=$]|\w+:(?://|\w+:)|\S+@|\b(?:options|(?:tbl|db|serde)?properties)\b|\bkey ?:|` +
+		`\S*(?:passw|passphrase|pwd|secret|token|credential|bearer|authoriz|\bauth\b|signature|(?:api|access|account|private).?key)`)
+	// A longRun that is unlikeWords is taken for a key, though no word announces it.
+	longRun     = lazyregexp.New(`[A-Za-z0-9]{16,}`)
+	unlikeWords = lazyregexp.New(`(?:\d[A-Za-z].*){3}|^A[KS]IA|(?:[A-Z][a-z0-9]?){6}.*[a-z]|\d{16}|.{40}`)
 	keywords    = strings.Fields("AND OR NOT IN INSET LIKE RLIKE CASE WHEN THEN ELSE END if else as true false null " +
 		"boolean tinyint smallint int bigint float double string binary date timestamp timestamp_ntz")
 )
@@ -49,10 +53,24 @@ func printable(expression string) string {
 // Quotes are not paired, as one in a comment would turn the rest inside out.
 func label(text string) string {
 	const most = 100
+	end := randomFrom(text)
 	if at := mayBeSecret().FindStringIndex(text); at != nil {
-		text = text[:at[0]] + hidden
+		end = min(end, at[0])
+	}
+	if end < len(text) {
+		text = text[:end] + hidden
 	}
 	return shortened(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " "), most)
+}
+
+// randomFrom returns where the first word starts that looks drawn at random, or else the text's length.
+func randomFrom(text string) int {
+	for _, at := range longRun().FindAllStringIndex(text, -1) {
+		if unlikeWords().MatchString(text[at[0]:at[1]]) {
+			return strings.LastIndexAny(text[:at[0]], " \t\n") + 1
+		}
+	}
+	return len(text)
 }
 
 var callSite = lazyregexp.New(`^(\$?\w[\w$]* at )(?:.*[/\\])?([\w.<>-]+:\d+)$`)
@@ -112,7 +130,7 @@ func (n *node) tableName() string {
 		return rangeName
 	case n.is("EmptyRelation"):
 		return "no rows"
-	case n.is("LocalTableScan"):
+	case n.is("LocalTableScan"), strings.HasPrefix(n.name, "Scan OneRowRelation"):
 		return localName
 	case !n.isScan() || len(words) < 2:
 	case strings.HasPrefix(words[1], "JDBCRelation("):
@@ -142,5 +160,8 @@ func lastFolder(location string) string {
 	for strings.Contains(path.Base(first), "=") || strings.HasPrefix(path.Base(first), "part-") {
 		first = path.Dir(first)
 	}
-	return path.Base(first)
+	if folder := path.Base(first); randomFrom(folder) == len(folder) {
+		return folder
+	}
+	return ""
 }

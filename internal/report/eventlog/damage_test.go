@@ -129,3 +129,17 @@ func TestNoWarningIsLostAmongMany(t *testing.T) {
 		t.Errorf("%d findings on %d joins, ending with %+v", len(report.Findings), len(report.Runs), last)
 	}
 }
+
+func TestStepsWithOneJoinAreToldApart(t *testing.T) {
+	for format, want := range map[string]int{"count at job.py:%d": 2 * mostAlike, "load of 2026-01-%02d": mostAlike} {
+		report := finding.NewReport()
+		advisor := New(report, check.DefaultFloors)
+		for i := range 2 * mostAlike {
+			run := &finding.Run{Execution: &finding.Execution{Description: fmt.Sprintf(format, i)}}
+			advisor.add(run, []finding.Finding{{Code: finding.Skew, Level: finding.Warning, Subject: "a with b on k"}})
+		}
+		if advisor.Close(); len(report.Findings) != want {
+			t.Errorf("%s: %d findings, want %d", format, len(report.Findings), want)
+		}
+	}
+}

@@ -30,6 +30,8 @@ type ranking struct {
 type kind struct {
 	code    finding.Code
 	subject string
+	// step tells apart the joins of an application that have the same tables and keys.
+	step string
 }
 
 // alike has the worst few findings of a kind, in order.
@@ -88,9 +90,11 @@ func (r *ranking) addFinding(f ranked) {
 	if r.kinds == nil {
 		r.kinds = map[kind]*alike{}
 	}
-	k := kind{f.Code, f.Subject}
+	k := kind{code: f.Code, subject: f.Subject}
 	if f.run == nil { // each log that lacks something is named
 		k.subject = f.File
+	} else if f.run.Execution != nil {
+		k.step = varying().ReplaceAllString(f.run.Execution.Description, "N")
 	}
 	group := r.kinds[k]
 	if group == nil {

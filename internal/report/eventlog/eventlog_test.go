@@ -138,14 +138,14 @@ func TestSparkWritesLogs(t *testing.T) {
 		t.Skip("needs a Python with pyspark: set TENON_SPARK_PYTHON")
 	}
 	folder := t.TempDir()
-	job := exec.CommandContext(t.Context(), python, must(filepath.Abs("testdata/job.py")), folder)
+	job := exec.CommandContext(t.Context(), python, must(filepath.Abs("testdata/live.py")), folder)
 	job.Dir = t.TempDir()
 	if said, err := job.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, said)
 	}
 	report := adviseOn(t, folder)
 	troubled := codesOf(report, func(f finding.Finding) bool { return f.Execution != nil && f.Execution.Application == "troubled" })
-	if !slices.Equal(troubled, troubles) || len(report.Findings) != len(troubles) || report.Checked.String() != "checked 9 of 9 joins in 2 logs" {
+	if !slices.Equal(troubled, troubles) || len(report.Findings) != len(troubles) || report.Checked.String() != "checked 4 of 4 joins in 2 logs" {
 		t.Errorf("want %v for the troubled job and nothing for the healthy one, got\n%s", troubles, summary(report))
 	}
 	if strings.Contains(printed(report), secret) {

@@ -1,7 +1,7 @@
 """Runs Spark jobs whose event logs the tests read.
 
-    python job.py FOLDER           writes the logs of `troubled` and `healthy`, under Spark's own log settings
-    python job.py FOLDER --store   runs `unusual` too, and keeps each log as NAME-VERSION.zstd, cut down and scrubbed (needs zstd)
+    python job.py FOLDER   keeps the logs of `troubled`, `healthy` and `unusual` as NAME-VERSION.zstd,
+                           cut down and scrubbed (needs zstd)
 """
 
 import contextlib
@@ -119,12 +119,12 @@ def unusual(spark: SparkSession) -> None:
     threading.Event().wait(5)
 
 
-def write_log(job: Callable[[SparkSession], None], folder: str, settings: dict[str, str]) -> str:
+def write_log(job: Callable[[SparkSession], None], folder: str) -> str:
     with tempfile.TemporaryDirectory() as warehouse:
         builder = SparkSession.builder.master("local[2]").appName(job.__name__)
         for key, value in {
             "eventLog.enabled": "true", "eventLog.dir": Path(folder).absolute().as_uri(), "ui.enabled": "false", "ui.showConsoleProgress": "false",
-            "driver.memory": "2g", "sql.warehouse.dir": warehouse, "shop.login": SECRET, **settings,
+            "driver.memory": "2g", "sql.warehouse.dir": warehouse, "shop.login": SECRET, "eventLog.rolling.enabled": "false", "eventLog.compress": "false",
         }.items():
             builder = builder.config("spark." + key, value)
         spark = builder.getOrCreate()
@@ -157,7 +157,7 @@ def cut_down(value: Json) -> Json:
 
 def store(job: Callable[[SparkSession], None], folder: str) -> None:
     with tempfile.TemporaryDirectory() as logs:
-        name = write_log(job, logs, {"eventLog.rolling.enabled": "false", "eventLog.compress": "false"})
+        name = write_log(job, logs)
         events = [json.loads(line) for line in Path(logs, name).read_text().splitlines()]
     text = "".join(json.dumps(cut_down(e), separators=(",", ":")) + "\n" for e in events if not DROPPED_EVENTS.search(e["Event"]))
     subprocess.run(["zstd", "-19", "-qfo", f"{folder}/{job.__name__}-{pyspark.__version__[:3]}.zstd"], input=text.encode(), check=True)
@@ -165,9 +165,5 @@ def store(job: Callable[[SparkSession], None], folder: str) -> None:
 
 if __name__ == "__main__":
     os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
-    if sys.argv[2:] == ["--store"]:
-        for each in (troubled, healthy, unusual):
-            store(each, sys.argv[1])
-    else:
-        for each in (troubled, healthy):
-            write_log(each, sys.argv[1], {})
+    for each in (troubled, healthy, unusual):
+        store(each, sys.argv[1])

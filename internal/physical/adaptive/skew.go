@@ -89,7 +89,7 @@ func (c *course) skewOf(t joinselect.JoinType, sides [2]*stage, side int) Skew {
 	switch {
 	case !c.Settings.SkewJoin:
 		skew.Obstacle = "spark.sql.adaptive.skewJoin.enabled is false"
-	case !maySplit(t, sideNames[side]):
+	case !MaySplit(t, sideNames[side]):
 		skew.Obstacle = fmt.Sprintf("it cannot split the %s side of a join of type %s", sideNames[side], t)
 	case own.shuffle.Asked || other.measurement() == nil || other.shuffle.Asked || other.shuffle.Groups != nil:
 		skew.Obstacle = "both sides must come straight out of the join's own shuffles"
@@ -103,8 +103,8 @@ func (c *course) skewOf(t joinselect.JoinType, sides [2]*stage, side int) Skew {
 	return skew
 }
 
-// maySplit reports whether the other side can be copied to each piece, which its unmatched rows must not be.
-func maySplit(t joinselect.JoinType, side joinselect.Side) bool {
+// MaySplit reports whether the other side can be copied to each piece, which its unmatched rows must not be.
+func MaySplit(t joinselect.JoinType, side joinselect.Side) bool {
 	switch t {
 	case joinselect.Inner, joinselect.Cross:
 		return true

@@ -7,7 +7,8 @@ import (
 	"strconv"
 )
 
-// cursor reads an event's JSON in one pass. A plan nests hundreds deep, and a reader by paths would scan it again at each level.
+// cursor reads an event's JSON in one pass. A plan nests hundreds deep, and gjson would scan it again at each level.
+// encoding/json would copy every string, though most of a line is skipped, and a line may have 64 MiB.
 // After a fault every read gives the zero value.
 type cursor struct {
 	rest []byte

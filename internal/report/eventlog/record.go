@@ -119,6 +119,9 @@ func (r *run) row(j *observed.Join, now int64) *finding.Run {
 			side.LargestTaskRows, side.MedianTaskRows = s.most, s.usual()
 		}
 	}
+	if j != nil && j.Sides[0].Tasks == nil && j.Sides[1].Tasks == nil {
+		row.Tasks.MergedFrom = r.mergedIntoOne()
+	}
 	return row
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
+	"github.com/tenon-sql/tenon/internal/physical/adaptive"
 	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/report/observed"
 	"github.com/tenon-sql/tenon/joinselect"
@@ -139,6 +140,17 @@ func (r *run) allInOne(own, other spread) *observed.Tasks {
 	}
 }
 
+// mergedIntoOne returns how many partitions adaptive execution made a single task of, or 0.
+func (r *run) mergedIntoOne() int64 {
+	if !r.operator().isPartitioned() || r.state() != finding.Finished || r.limited || r.finishedTasks() != 1 {
+		return 0
+	}
+	if s := r.spreadOf(0); s.reader != nil && r.partitionsOf(s) > 1 {
+		return int64(r.partitionsOf(s))
+	}
+	return 0
+}
+
 // fairShare returns the rows that a side's fullest task would have if it had as many for each row of the other side as the rest have.
 func fairShare(own, other spread) (fair, excess float64) {
 	if own.fullest == nil {
@@ -161,7 +173,7 @@ func (r *run) whyNotSplit(side int, s spread) string {
 		return "spark.sql.adaptive.skewJoin.enabled is false"
 	case !r.inputs[0].source().isShuffle() || !r.inputs[1].source().isShuffle():
 		return "both sides must come straight out of the join's own shuffles"
-	case !maySplit(joinType, observed.BothSides[side]):
+	case !adaptive.MaySplit(joinType, observed.BothSides[side]):
 		return fmt.Sprintf("the %s side of a %s join cannot be split", observed.BothSides[side], joinType)
 	case r.state() == finding.Finished && bytes > 0 && bytes <= settings.SkewThreshold:
 		return fmt.Sprintf("the task read %s compressed, and spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes is %s",
@@ -170,16 +182,6 @@ func (r *run) whyNotSplit(side int, s spread) string {
 		return "the log does not say why; if it would cost another shuffle, it takes spark.sql.adaptive.forceOptimizeSkewedJoin"
 	}
 	return "the log does not say why"
-}
-
-func maySplit(t joinselect.JoinType, side joinselect.Side) bool {
-	switch t {
-	case joinselect.Inner, joinselect.Cross:
-		return true
-	case joinselect.LeftOuter, joinselect.LeftSemi, joinselect.LeftAnti:
-		return side == joinselect.Left
-	}
-	return t == joinselect.RightOuter && side == joinselect.Right
 }
 
 // splitSkew tells of skew that the tasks no longer show.

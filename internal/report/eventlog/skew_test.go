@@ -63,3 +63,16 @@ func TestSkew(t *testing.T) {
 		}
 	}
 }
+
+func TestOneMergedTaskIsPointedOut(t *testing.T) {
+	for _, c := range []struct {
+		merged bool
+		tasks  []int
+		want   bool
+	}{{true, []int{1000}, true}, {true, []int{3000}, false}, {true, []int{500, 500}, false}, {false, []int{1000}, false}} {
+		text := printed(adviseOnLines(t, "log", joinOfTasks(c.merged, c.tasks, c.tasks)))
+		if strings.Contains(text, "200 partitions ran as one task") != c.want {
+			t.Errorf("%+v gives\n%s", c, text)
+		}
+	}
+}

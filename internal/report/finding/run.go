@@ -79,6 +79,8 @@ type RunSide struct {
 type RunTasks struct {
 	Stages []int64 `json:"stages"`
 	Count  int64   `json:"count"`
+	// MergedFrom counts the partitions if adaptive execution merged them all into one task, and that hides how rows fall to them.
+	MergedFrom int64 `json:"merged_from,omitempty"`
 	// Milliseconds is the time of all attempts, which Joins joins share.
 	Milliseconds int64 `json:"time_ms"`
 	Joins        int   `json:"joins"`
@@ -189,6 +191,9 @@ func (r *Run) writeTo(text *strings.Builder) {
 	}
 	if r.Tasks.Count > 0 {
 		line("tasks", r.Tasks.String())
+	}
+	if r.Tasks.MergedFrom > 0 {
+		line("merged", fmt.Sprintf("%s partitions ran as one task, which may hide skew; spark.sql.adaptive.coalescePartitions.enabled=false shows it", observed.Spell(r.Tasks.MergedFrom)))
 	}
 	if r.State != Finished {
 		line("state", string(r.State))

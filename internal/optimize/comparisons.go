@@ -14,7 +14,7 @@ func (s *simplifier) simplifyComparison(call *logical.Call) logical.Expr {
 	a, b, nullSafe := call.Args[0], call.Args[1], call.Op == logical.NullSafe
 	switch {
 	case isConstant(a) && !isConstant(b):
-		return logical.Test(logical.Mirrored(call.Op), b, a)
+		return restated(call, logical.Mirrored(call.Op), b, a)
 	case nullSafe && isNull(b):
 		return logical.Test(logical.IsNull, a)
 	case logical.SameExpr(a, b) && s.deterministic(a) && (nullSafe || !s.nullable(a)):
@@ -26,6 +26,13 @@ func (s *simplifier) simplifyComparison(call *logical.Call) logical.Expr {
 		return logical.Test(logical.Not, a)
 	}
 	return s.unwrapCast(call)
+}
+
+// restated keeps a comparison's place in the text, by which advice finds it.
+func restated(call *logical.Call, op logical.Op, a, b logical.Expr) logical.Expr {
+	test := logical.Test(op, a, b)
+	test.Pos = call.Pos
+	return test
 }
 
 // comparedWithItself is the result of a comparison whose operands are the same, and not NULL.
@@ -78,7 +85,7 @@ func (s *simplifier) unwrapCast(call *logical.Call) logical.Expr {
 	case !exact:
 		op = logical.Greater
 	}
-	return logical.Test(op, value, literal)
+	return restated(call, op, value, literal)
 }
 
 func (s *simplifier) unwrapCastInList(in *logical.Call) logical.Expr {

@@ -11,7 +11,7 @@ import (
 type interval struct{ start, end operand }
 
 func (v interval) isPoint() bool {
-	return logical.SameExpr(v.start.value, v.end.value) && !v.start.isOpen && !v.end.isOpen
+	return logical.SameExpr(v.start.value, v.end.value) && v.start.shift == v.end.shift && !v.start.isOpen && !v.end.isOpen
 }
 
 // newInterval leaves a NULL point a bin only if both its bounds may pass it. It then matches just the intervals that have all bins.

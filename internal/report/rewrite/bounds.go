@@ -25,6 +25,9 @@ func (s *site) intervals() (a, b *interval, err error) {
 			}
 		}
 	}
+	if a == nil {
+		a, b = s.band()
+	}
 	if a != nil {
 		return a, b, nil
 	} else if err == nil && len(bounds) > 0 {
@@ -53,23 +56,32 @@ func (s *site) bounds() (bounds []bound, skipped error) {
 			}
 			bounds = append(bounds, b)
 		}
-		switch e := comparison.(type) {
-		case *syntax.Between:
-			if halves := logical.Conjuncts(s.Exprs[e]); s.isLinked(e) && len(halves) == 2 && mayBeNull == nil {
-				add(e.Low, e.Operand, halves[0])
-				add(e.Operand, e.High, halves[1])
-			}
-		case *syntax.Binary:
-			switch {
-			case !s.isLinked(e):
-			case e.Op == "<" || e.Op == "<=":
-				add(e.Left, e.Right, s.Exprs[e])
-			case e.Op == ">" || e.Op == ">=":
-				add(e.Right, e.Left, s.Exprs[e])
-			}
+		if _, isBetween := comparison.(*syntax.Between); !isBetween || mayBeNull == nil {
+			s.eachOrder(comparison, add)
 		}
 	}
 	return bounds, skipped
+}
+
+// eachOrder visits the comparisons by which a term that relates the sides says that low is at most high.
+func (s *site) eachOrder(term syntax.Expr, visit func(low, high syntax.Expr, compared logical.Expr)) {
+	if !s.isLinked(term) {
+		return
+	}
+	switch e := term.(type) {
+	case *syntax.Between:
+		if halves := logical.Conjuncts(s.Exprs[e]); len(halves) == 2 {
+			visit(e.Low, e.Operand, halves[0])
+			visit(e.Operand, e.High, halves[1])
+		}
+	case *syntax.Binary:
+		switch e.Op {
+		case "<", "<=":
+			visit(e.Left, e.Right, s.Exprs[e])
+		case ">", ">=":
+			visit(e.Right, e.Left, s.Exprs[e])
+		}
+	}
 }
 
 // withoutNullTest takes "x IS NULL OR rest" apart. For any other term, x is nil.

@@ -35,15 +35,39 @@ func (g grid) binOfValue(o operand) text {
 	}
 	switch t := o.value.DataType(); {
 	case t.Kind == types.KindDate:
-		return fill("floor(datediff(#, DATE '1970-01-01') / #)", o.sql, width)
+		return fill("floor(# / #)", shifted(fill("datediff(#, DATE '1970-01-01')", o.sql), o.shift, "D"), width)
 	case t.Kind == types.KindTimestamp:
 		return fill("floor(CAST(# AS DOUBLE) / #)", o.sql, width)
 	case t.Kind == types.KindTimestampNTZ: // a cast to an instant would go back where the clocks go forward
 		return fill("floor((datediff(CAST(# AS DATE), DATE '1970-01-01') * 86400D + hour(#) * 3600 + minute(#) * 60 + second(#)) / #)", o.sql, o.sql, o.sql, o.sql, width)
-	case !g.isClamped(o):
+	case !g.isClamped(o) && o.shift == 0:
 		return fill("floor(# / #)", o.sql, width)
+	case !g.isClamped(o):
+		return fill("floor(# / #)", asDouble(o), width)
 	}
-	return fill("floor(least(greatest(CAST(# AS DOUBLE) / #, -"+outermostBin+"), "+outermostBin+"))", o.sql, width)
+	return fill("floor(least(greatest(# / #, -"+outermostBin+"), "+outermostBin+"))", asDouble(o), width)
+}
+
+// asDouble shifts an exact number as a decimal, which neither overflows nor rounds.
+func asDouble(o operand) text {
+	switch o.value.DataType().Kind {
+	case types.KindFloat64:
+		return shifted(o.sql, o.shift, "D")
+	case types.KindFloat32:
+		return shifted(fill("CAST(# AS DOUBLE)", o.sql), o.shift, "D")
+	}
+	return fill("CAST(# AS DOUBLE)", shifted(o.sql, o.shift, "BD"))
+}
+
+func shifted(number text, shift float64, suffix string) text {
+	by := words("%s%s", strconv.FormatFloat(math.Abs(shift), 'f', -1, 64), suffix)
+	switch {
+	case shift > 0:
+		return fill("(# + #)", number, by)
+	case shift < 0:
+		return fill("(# - #)", number, by)
+	}
+	return number
 }
 
 // outermostBin is 2^62, which no BIGINT in bins of 2 or more can pass.
@@ -95,7 +119,8 @@ func cheapest(a, b *lengths, most int64, weigh func(g grid, filled float64) (cos
 	least := math.Inf(1)
 	for exponent := coarsestOfAll; exponent >= max(a.finest, b.finest); exponent-- {
 		g := grid{math.Ldexp(1, exponent), most}
-		for filled := a.filled(g.width); g.count >= fewestBins; g.count /= 2 {
+		// A day's points may share one bin, and still miss most intervals if those spread over many.
+		for filled := max(a.filled(g.width), b.filled(g.width)); g.count >= fewestBins; g.count /= 2 {
 			if cost, tested := weigh(g, filled); cost < 0.9*least && tested <= 0.5 {
 				best, least = g, cost
 			}

@@ -114,7 +114,11 @@ func (s *site) hotKeysOf(side joinselect.Side, keys []key) (hot hotKeys, err err
 		return nil
 	})
 	usual := max(rows/float64(s.q.Settings.Partitions()), 1)
-	isHot := func(n float64) bool { return n > 2*usual && n >= slices.Max(append(counts, unmatched))/100 }
+	// Where keys are few, each has more than a task's share. One far below the hottest must stand out from the others too.
+	hottest := slices.Max(append(counts, unmatched))
+	isHot := func(n float64) bool {
+		return n > 2*usual && (n >= hottest/10 || n >= hottest/100 && n > 2*slices.Min(append(counts, n)))
+	}
 	hot.nulls = isHot(unmatched)
 	for i, n := range counts {
 		if isHot(n) {

@@ -48,7 +48,7 @@ func (s *site) lengthsOf(v interval) (*lengths, error) {
 			if b.Cols[0].IsNull(row) && v.start.nullIs == 0 || b.Cols[1].IsNull(row) && v.end.nullIs == 0 {
 				continue
 			}
-			start, end := numberAt(b.Cols[0], row, v.start.nullIs), numberAt(b.Cols[1], row, v.end.nullIs)
+			start, end := numberAt(b.Cols[0], row, v.start.nullIs)+v.start.shift, numberAt(b.Cols[1], row, v.end.nullIs)+v.end.shift
 			if l.rows++; !math.IsInf(start, 0) && !math.IsNaN(start) {
 				l.sample(start)
 			}

@@ -18,6 +18,8 @@ type operand struct {
 	nullIs int
 	// isOpen says that this operand's own NULL passes, as in "x IS NULL OR".
 	isOpen bool
+	// shift is added to a number, or to the days of a date, before it is put in a bin.
+	shift float64
 }
 
 // operandOf writes out the cast to the type that a value is compared as, unless that only widens an integer.

@@ -94,7 +94,7 @@ func (r *rewriter) compareAt(d *draft, next *form, origin func(diag.Pos) diag.Po
 	switch {
 	case err != nil:
 		return nil, err
-	case difference.Before+difference.After == 0:
+	case !d.changesRows && difference.Before+difference.After == 0:
 		return nil, refusal("both forms yield no rows here, which proves nothing")
 	case !d.changesRows && difference.OnlyBefore+difference.OnlyAfter > 0:
 		return nil, refusal("the new form gives other rows: " + difference.String())

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tenon-sql/tenon/internal/report/finding"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
@@ -61,7 +63,7 @@ func (b *Baseline) pathOf(file string) string {
 	if relative, err := filepath.Rel(b.folder, path); err == nil {
 		path = relative
 	}
-	return filepath.ToSlash(path)
+	return norm.NFC.String(filepath.ToSlash(path)) // macOS may spell an accent otherwise than the checkout in CI
 }
 
 // Take reports whether the baseline holds a finding, at its level or above. An entry serves one finding of a script,

@@ -52,6 +52,20 @@ func TestWritesTheStoredFile(t *testing.T) {
 	}
 }
 
+func TestAnAccentInAPathMayBeComposedOrNot(t *testing.T) {
+	folder := t.TempDir()
+	path := filepath.Join(folder, "baseline.json")
+	entry := `{"file": "e\u0301.sql", "code": "skew", "level": "warning", "fingerprint": "` + baseline.Fingerprint(finding.Skew, inScript) + `"}`
+	if err := os.WriteFile(path, []byte(`{"tenon_baseline": 1, "findings": [`+entry+`]}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"\u00e9.sql", "e\u0301.sql"} {
+		if b, err := baseline.Open(path); err != nil || !b.Take(found(filepath.Join(folder, name), 1, finding.Skew, finding.Warning, inScript)) {
+			t.Errorf("%+q is not held, with the error %v", name, err)
+		}
+	}
+}
+
 func TestTake(t *testing.T) {
 	absolute, _ := filepath.Abs("testdata/jobs/b.sql")
 	b := open(t)

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tenon-sql/tenon/internal/base/bytesize"
 	"github.com/tenon-sql/tenon/internal/report/finding"
 )
@@ -75,6 +77,7 @@ func (b *Baseline) read(r io.Reader) error {
 		return errors.New("it is damaged: it has no list of findings")
 	}
 	for _, e := range body.Findings {
+		e.File = norm.NFC.String(e.File)
 		b.entries[e.key] = append(b.entries[e.key], (*entry)(&e))
 	}
 	for _, entries := range b.entries {

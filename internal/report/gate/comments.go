@@ -34,7 +34,7 @@ var (
 	opening = lazyregexp.New(`(?i)^(?:--+|/\*[\s*]*)\s*tenon\s*:\s*ignore\b:?`)
 	// laterOpening lets another comment come first at the end of a line. Alone on a line, that is code which was commented out.
 	laterOpening = lazyregexp.New(`(?i)--\s*tenon\s*:\s*ignore\b:?`)
-	listed       = lazyregexp.New(`^\s*(\w+(?:-\w+)*)(\s*,|[ \t]+\w)?`)
+	listed       = lazyregexp.New(`^\s*[\[(]?(\w+(?:-\w+)*)[\])]?(\s*,|[ \t]+\[?\w)?`)
 )
 
 func readScript(text string) *script {
@@ -67,19 +67,26 @@ func (s *script) add(span syntax.Span, names []string) {
 }
 
 // namesIn reads the list that comes before the reason. A plain word after a comma starts the reason if other words follow it.
+// Codes with only spaces between them count if no other word follows, as a reason may start with one.
 func namesIn(text string) (names []string) {
-	for {
+	sure := 0
+	for afterComma := true; ; {
 		match := listed().FindStringSubmatch(text)
 		if match == nil {
 			return names
 		}
-		name, more := strings.ToLower(match[1]), strings.HasSuffix(match[2], ",")
-		if isProse := match[2] != "" && !more && !strings.Contains(name, "-"); isProse && len(names) > 0 && finding.Summaries[finding.Code(name)] == "" {
+		name, comma := strings.ToLower(match[1]), strings.HasSuffix(match[2], ",")
+		isProse := !afterComma || len(names) > 0 && match[2] != "" && !comma && !strings.Contains(name, "-")
+		if isProse && finding.Summaries[finding.Code(name)] == "" {
+			return names[:sure]
+		}
+		if names = append(names, name); match[2] == "" {
 			return names
 		}
-		if names, text = append(names, name), text[len(match[0]):]; !more {
-			return names
+		if afterComma || comma {
+			sure = len(names)
 		}
+		text, afterComma = strings.TrimLeft(text[len(match[0])-len(match[2]):], ", \t\r\n"), comma
 	}
 }
 

@@ -41,6 +41,10 @@ func (s *Script) ReachOf(comment syntax.Span) *Reach {
 		return &Reach{Statement: following, Whole: true}
 	case s.FollowsCode(comment):
 		return s.reachBack(next - 1)
+	case following == nil && next < len(s.tokens) && !s.hasBlankLine(comment.End, s.tokens[next].Start):
+		return s.reachBack(next)
+	case following == nil && next > 0:
+		return &Reach{Statement: s.reachBack(next - 1).Statement}
 	case following == nil || s.hasBlankLine(comment.End, s.tokens[next].Start):
 		return &Reach{Statement: following}
 	case opens:

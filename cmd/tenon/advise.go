@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +15,8 @@ import (
 	"github.com/tenon-sql/tenon/internal/report/htmlreport"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
+
+var adviceFormats = []string{"text", "json", "sarif", "html"}
 
 // adviser is one run of tenon advise.
 type adviser struct {
@@ -50,7 +54,7 @@ func (a *app) adviseCommand() *cobra.Command {
 	v.files.register(v.command)
 	v.flags.samples = true
 	v.command.Flags().BoolVar(&v.each, "each", false, "take the arguments as files or folders, and each file as a job of its own")
-	choiceFlag(v.command, &v.format, "format", "how to print", "text", "json", "sarif", "html")
+	choiceFlag(v.command, &v.format, "format", "how to print", adviceFormats...)
 	v.command.Flags().Var(eachInto(&v.eventLogs, "PATH", nonEmpty), "event-log", "examine the jobs in Spark's event log at `PATH`, or in a folder of them; may be repeated")
 	choiceFlag(v.command, &v.failOn, "fail-on", "exit with 1 on a finding of this level or above",
 		"never", string(finding.Info), string(finding.Warning), string(finding.Error))
@@ -60,6 +64,9 @@ func (a *app) adviseCommand() *cobra.Command {
 }
 
 func (v *adviser) run(ctx context.Context, args []string) error {
+	if named := strings.TrimPrefix(strings.ToLower(filepath.Ext(v.files.output)), "."); slices.Contains(adviceFormats, named) && !v.command.Flags().Changed("format") {
+		v.format = named
+	}
 	if err := v.checkLogFlags(args); err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ type adviceFiles struct{ output, baseline, newBaseline string }
 
 func (f *adviceFiles) register(command *cobra.Command) {
 	flags := command.Flags()
-	flags.VarP(into(&f.output, "FILE", nonEmpty), "output", "o", "write to `FILE` (default: standard output)")
+	flags.VarP(into(&f.output, "FILE", nonEmpty), "output", "o", "write to `FILE`, in the format that its extension names (default: standard output)")
 	flags.Var(into(&f.baseline, "FILE", localFile), "baseline", "leave out the findings that `FILE` holds")
 	flags.Var(into(&f.newBaseline, "FILE", localFile), "write-baseline", "accept all of this run's findings, and write them to `FILE` for --baseline")
 }

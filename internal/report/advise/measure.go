@@ -89,14 +89,21 @@ func joinsBelow(join *physical.Join) []*physical.Join { return joinsFrom(join)[1
 
 func lacksRows(join *physical.Join) bool { return derive.MissingRows(join.LogicalJoin()) != nil }
 
-// affordable reports whether a join may be run for the sake of those above it: it makes few pairs, or not many for each row that it takes.
+// affordable reports whether a join may be run for the sake of those above it. It may if it makes few pairs, or not many for each row that it takes,
+// or if it tests some more and keeps about as many rows as it takes.
 func (m *measurement) affordable(join *physical.Join) bool {
-	const fewPairsPerRow = 10
+	const fewPairsPerRow, mostDiscardedPairs = 10, 2e9
 	if m == nil {
 		return false
 	}
-	return m.pairs <= max(MostProducedPairs, fewPairsPerRow*float64(m.left.rows+m.right.rows)) ||
-		!observed.YieldsPairs(join.Type) && len(join.Keys) > 0 && join.Residual == nil
+	rows := float64(m.left.rows + m.right.rows)
+	switch {
+	case m.pairs <= max(MostProducedPairs, fewPairsPerRow*rows):
+		return true
+	case join.Residual == nil:
+		return !observed.YieldsPairs(join.Type) && len(join.Keys) > 0
+	}
+	return m.pairs <= mostDiscardedPairs && m.matches().IsKnown() && m.matches().N <= 2*rows
 }
 
 func (e *examination) measure(join *physical.Join) (*measurement, error) {

@@ -16,7 +16,7 @@ func TestEventLogsInS3KeepTheirSecrets(t *testing.T) {
 	for key, name := range map[string]string{"eventlog_v2_app-1/events_1_app-1.zstd": "unusual-4.1", "app-2.zstd": "healthy-3.5"} {
 		log, err := os.ReadFile("../../internal/report/eventlog/testdata/" + name + ".zstd")
 		must(t, err)
-		bucket.Objects["logs/spark/"+key] = string(log)
+		bucket.Put("s3://logs/spark/"+key, string(log))
 	}
 	path := filepath.Join(t.TempDir(), "written")
 	for _, flags := range [][]string{{"--format=sarif", "-o", path}, {"--write-baseline", path + ".json"}} {

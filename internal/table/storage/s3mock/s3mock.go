@@ -61,10 +61,13 @@ func Start(t *testing.T) *Server {
 }
 
 // Plant puts an object at a path.
-func (m *Server) Plant(_ *testing.T, path string) {
+func (m *Server) Plant(_ *testing.T, path string) { m.Put(path, "planted") }
+
+// Put stores an object. Unlike a write to Objects, it is ordered before the requests of another process.
+func (m *Server) Put(path, content string) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	m.Objects[strings.TrimPrefix(path, "s3://")] = "planted"
+	m.Objects[strings.TrimPrefix(path, "s3://")] = content
 }
 
 func entityTag(text string) string { return fmt.Sprintf(`"%x"`, crc32.ChecksumIEEE([]byte(text))) }

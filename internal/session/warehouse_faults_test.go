@@ -121,7 +121,7 @@ func TestStatementsAreWholeOrAbsent(t *testing.T) {
 			after := stateOf(t, root, true)
 			visible := func(state string) string { return strings.Replace(state, "\nwh/_tenon-metadata/work", "", 1) }
 			for _, crash := range []bool{false, true} {
-				for at := int64(1); ; at++ {
+				for at := int64(1); ; at += faultStride() {
 					check(t, os.RemoveAll(root))
 					check(t, os.CopyFS(root, os.DirFS(saved)))
 					var count atomic.Int64
@@ -149,4 +149,12 @@ func TestStatementsAreWholeOrAbsent(t *testing.T) {
 			}
 		})
 	}
+}
+
+// faultStride has a short run, as that under the race detector is, fail only some of the operations.
+func faultStride() int64 {
+	if testing.Short() {
+		return 7
+	}
+	return 1
 }

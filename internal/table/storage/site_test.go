@@ -162,7 +162,7 @@ func TestAnEditIsWholeOrAbsent(t *testing.T) {
 			must(t, site.Close())
 			after := tree(t, root)
 			for _, crash := range []bool{false, true} {
-				for at := int64(1); ; at++ {
+				for at := int64(1); ; at += faultStride() {
 					root := plantTables(t)
 					fault, reached := failAt(at, crash)
 					_, site := openSite(t, root, fault)
@@ -283,4 +283,12 @@ func TestATemporarySiteSyncsNothingAndIsTidiedAfterAKill(t *testing.T) {
 	if left, _ := os.ReadDir(temp); len(left) > 0 {
 		t.Errorf("left %v", left)
 	}
+}
+
+// faultStride has a short run, as that under the race detector is, fail only some of the operations.
+func faultStride() int64 {
+	if testing.Short() {
+		return 7
+	}
+	return 1
 }

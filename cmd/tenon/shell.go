@@ -47,6 +47,7 @@ func (a *app) shellCommand() *cobra.Command {
 		})
 	})
 	flags.register(command)
+	flags.samples = true // for advise, whose dry runs are the only ones here
 	output.registerFormat(command)
 	command.Flags().Var(into(&maxRows, "N", parseMaxRows), "max-rows",
 		fmt.Sprintf("stop each query after N rows, or never for 0 (default: %d on a terminal, and otherwise 0)", terminalRows))

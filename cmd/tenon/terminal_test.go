@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -35,6 +36,12 @@ func must(t *testing.T, err error) {
 func command(t *testing.T, args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	t.Cleanup(cancel)
+	// A child inherits a signal that is ignored here, as under nohup, but not one that is caught.
+	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
+		if signal.Ignored(s) {
+			signal.Notify(make(chan os.Signal, 1), s)
+		}
+	}
 	cmd := exec.CommandContext(ctx, "tenon", args...)
 	cmd.Env = append(os.Environ(), "TERM=xterm", "NO_COLOR=", "SPARK_REMOTE=", "TENON_HISTORY=")
 	return cmd

@@ -28,6 +28,8 @@ const (
 	KindTimestampNTZ // microseconds since the epoch, read as a wall clock in UTC
 	KindYearMonth    // months
 	KindDayTime      // microseconds
+	KindTime         // nanoseconds since midnight
+	KindVariant      // bytes: the metadata and then the value, in Parquet's encoding
 	KindCalendar     // stored as a struct of months, days and microseconds
 	KindArray
 	KindMap
@@ -63,7 +65,8 @@ type Type struct {
 	From, To  Unit // the fields of an interval
 	Fit       Fit  // makes a string CHAR(Precision) or VARCHAR(Precision)
 	Collation Collation
-	// Precision is a decimal's digits or a string's length. They share a word, as a Type is copied wherever it goes.
+	// Precision is a decimal's digits, a string's length or a time's digits after the second.
+	// They share a word, as a Type is copied wherever it goes.
 	Precision, Scale int
 	// Fields holds a struct's fields, an array's element, or a map's key and value.
 	Fields []Field
@@ -87,6 +90,7 @@ var (
 	Date         = Type{Kind: KindDate}
 	Timestamp    = Type{Kind: KindTimestamp}
 	TimestampNTZ = Type{Kind: KindTimestampNTZ}
+	Variant      = Type{Kind: KindVariant}
 	Calendar     = Type{Kind: KindCalendar, Fields: []Field{{Name: "months", Type: Int32}, {Name: "days", Type: Int32}, {Name: "microseconds", Type: Int64}}}
 )
 
@@ -102,6 +106,12 @@ func (t Type) HasUnknown() bool {
 func Decimal(precision, scale int) Type {
 	return Type{Kind: KindDecimal, Precision: precision, Scale: scale}
 }
+
+// MaxTimePrecision is the most digits that a time has after the second, and those of a plain TIME.
+const MaxTimePrecision = 6
+
+// Time returns time(precision).
+func Time(precision int) Type { return Type{Kind: KindTime, Precision: precision} }
 
 // Interval returns the year-month or day-time interval type with the given fields.
 func Interval(from, to Unit) Type {
@@ -171,7 +181,7 @@ func (t Type) IsWide() bool { return t.Kind == KindDecimal && t.Precision > MaxN
 
 // Orderable reports whether Spark can sort values of t.
 func (t Type) Orderable() bool {
-	return t.Kind != KindMap && t.Kind != KindCalendar &&
+	return t.Kind != KindMap && t.Kind != KindCalendar && t.Kind != KindVariant &&
 		!slices.ContainsFunc(t.Fields, func(f Field) bool { return !f.Type.Orderable() })
 }
 
@@ -192,7 +202,7 @@ func (t Type) Layout() Layout {
 	switch t.Kind {
 	case KindFloat32, KindFloat64:
 		return LayoutFloat
-	case KindString, KindBinary:
+	case KindString, KindBinary, KindVariant:
 		return LayoutBytes
 	case KindStruct, KindCalendar:
 		return LayoutStruct
@@ -206,6 +216,7 @@ var kindNames = [...]string{
 	KindNull: "void", KindBool: "boolean", KindInt8: "tinyint", KindInt16: "smallint", KindInt32: "int",
 	KindInt64: "bigint", KindFloat32: "float", KindFloat64: "double", KindString: "string", KindBinary: "binary",
 	KindDate: "date", KindTimestamp: "timestamp", KindTimestampNTZ: "timestamp_ntz", KindCalendar: "interval",
+	KindTime: "time", KindVariant: "variant",
 }
 
 // String spells the type as Spark's DESCRIBE does.
@@ -221,6 +232,8 @@ func (t Type) String() string {
 		}
 	case KindDecimal:
 		return fmt.Sprintf("decimal(%d,%d)", t.Precision, t.Scale)
+	case KindTime:
+		return fmt.Sprintf("time(%d)", t.Precision)
 	case KindYearMonth, KindDayTime:
 		if t.From == t.To {
 			return fmt.Sprintf("interval %s", t.From)

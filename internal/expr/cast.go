@@ -60,7 +60,7 @@ func (r *Request) CheckedCast(op logical.Op, e logical.Expr, to types.Type) logi
 	return r.CallOf(op.Function(), to, e)
 }
 
-// CastFunctions lists the functions that are named after a type, and typeof.
+// CastFunctions lists the functions that are named after a type, typeof, and those of collations.
 func CastFunctions() []Scalar {
 	list := []Scalar{
 		{Usage: "typeof(a)", Summary: "The name of a's type.",
@@ -72,7 +72,7 @@ func CastFunctions() []Scalar {
 		list = append(list, Scalar{Usage: name + "(a)", Summary: "CAST(a AS " + name + ").",
 			Resolve: Checked(func(r *Request) logical.Expr { return r.CheckedCast(logical.Cast, r.Args[0], to) }, param.Any)})
 	}
-	return list
+	return append(list, collationFunctions()...)
 }
 
 func castKernel(s *Site) Kernel { return castBuilder(s, s.TypeOf(0), s.Type)(s) }

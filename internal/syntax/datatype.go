@@ -47,6 +47,8 @@ func (p *parser) dataType() types.Type {
 		p.take()
 		if key == "TIMESTAMP" && (p.accept("WITHOUT", "TIME", "ZONE") || p.dialect.zonelessTimestamps) {
 			return types.TimestampNTZ
+		} else if key == "STRING" {
+			return p.stringType()
 		}
 		return plain
 	}
@@ -163,7 +165,7 @@ func (p *parser) field() types.Field {
 	field.Metadata = p.comment()
 	field.NotNull = p.accept("NOT", "NULL")
 	field.Metadata = cmp.Or(p.comment(), field.Metadata)
-	if p.seesAny("DEFAULT", "GENERATED", "COLLATE") || p.seesAny(constraintWords...) {
+	if p.seesAny("DEFAULT", "GENERATED") || p.seesAny(constraintWords...) {
 		p.unsupported(p.peek(0).key + " on a column")
 	}
 	return field

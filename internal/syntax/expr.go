@@ -118,7 +118,8 @@ func (p *parser) suffixed(operand Expr) Expr {
 		case p.accept("::"):
 			operand = &Cast{Place: at, Operand: operand, Type: p.dataType()}
 		case p.sees("COLLATE") && p.startsOperand(1):
-			p.unsupported("COLLATE")
+			p.take()
+			operand = p.collate(at, operand)
 		default:
 			return operand
 		}

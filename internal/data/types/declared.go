@@ -22,15 +22,18 @@ func (t Type) Holds(test func(Type) bool) bool {
 	return test(t) || slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Type.Holds(test) })
 }
 
-// IsPlain reports whether t has no length and no NOT NULL at any depth.
+// IsPlain reports whether t has no length, no StatedBinary and no NOT NULL at any depth.
 func (t Type) IsPlain() bool {
-	return t.Fit == AnyLength && !slices.ContainsFunc(t.Fields, func(f Field) bool { return f.NotNull || !f.Type.IsPlain() })
+	return t.Fit == AnyLength && t.Collation != StatedBinary && !slices.ContainsFunc(t.Fields, func(f Field) bool { return f.NotNull || !f.Type.IsPlain() })
 }
 
 // Plain returns the type that t's values have in a plan. Lengths and NOT NULL hold where rows enter and leave a table.
 func (t Type) Plain() Type {
 	if !t.IsPlain() {
 		t.Fit, t.Precision, t.Fields = AnyLength, 0, Plain(t.Fields)
+		if t.Collation == StatedBinary {
+			t.Collation = UTF8Binary
+		}
 	}
 	return t
 }

@@ -72,9 +72,6 @@ type Type struct {
 	Fields []Field
 }
 
-// Collation identifies the order of a string type's values. The only one is zero, UTF8_BINARY.
-type Collation uint32
-
 // The types without parameters.
 var (
 	Null         = Type{Kind: KindNull}
@@ -164,7 +161,7 @@ func (t Type) SameShape(o Type) bool {
 
 func (t Type) sameKind(o Type) bool {
 	return t.Kind == o.Kind && (t.Precision == o.Precision || t.Kind == KindString) && t.Scale == o.Scale &&
-		t.From == o.From && t.To == o.To && t.Collation == o.Collation
+		t.From == o.From && t.To == o.To && (t.Collation == o.Collation || t.Collation.IsBinary() && o.Collation.IsBinary())
 }
 
 // IsIntegral reports whether t is tinyint, smallint, int or bigint.
@@ -229,6 +226,8 @@ func (t Type) String() string {
 	case KindString:
 		if t.Fit != AnyLength {
 			return fmt.Sprintf("%s(%d)", t.Fit, t.Precision)
+		} else if !t.Collation.IsBinary() {
+			return "string collate " + t.Collation.String()
 		}
 	case KindDecimal:
 		return fmt.Sprintf("decimal(%d,%d)", t.Precision, t.Scale)

@@ -51,6 +51,8 @@ func (b *binder) applyTo(at placed, name string, s *scope, operands ...syntax.Ex
 	return b.apply(at, name, args...)
 }
 
+const lacksFunction = "the function %s is not supported: it needs %s"
+
 func (b *binder) call(call *syntax.Call, s *scope) (logical.Expr, error) {
 	f, err := b.findRoutine(call, false)
 	switch {
@@ -94,6 +96,9 @@ func (b *binder) call(call *syntax.Call, s *scope) (logical.Expr, error) {
 	if !isGrouping(call.Unqualified()) {
 		name, known := call.FullName(), append(b.env.Functions.Callable(), b.routineNames()...)
 		c := pick(s.clause == functionBody, diag.RoutineNotFound.With(diag.Parts(name.Parts)), diag.UnresolvedRoutine.With(diag.Parts(name.Parts)))
+		if needs := builtin.Needs(call.Unqualified()); needs != "" {
+			return nil, b.errorf(call, lacksFunction, name, needs)
+		}
 		return nil, b.raise(call, c, "the function %s is unknown or not supported%s", name, diag.Suggest(call.Name, known))
 	}
 	if err := b.checkScalarForm(call); err != nil {
@@ -146,7 +151,7 @@ func (b *binder) arguments(call *syntax.Call, s *scope) ([]logical.Expr, error) 
 			return nil, err
 		}
 		for _, n := range values {
-			args = append(args, n.value)
+			args = append(args, b.inPlaceOfLambda(n.value, call, args))
 		}
 	}
 	return args, nil

@@ -4,19 +4,40 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
+func (b *binder) offeredToLambda(call *syntax.Call, before []logical.Expr) (offered []types.Type, least int) {
+	if f := b.env.Functions.Scalar(call.Name); f != nil && f.Lambda != nil {
+		return f.Lambda(coerce.Rules{ANSI: b.settings.ANSI}, logical.TypesOf(before))
+	}
+	return nil, 0
+}
+
+// inPlaceOfLambda returns an argument as it is, or where a lambda belongs, as one that ignores its parameters.
+func (b *binder) inPlaceOfLambda(arg logical.Expr, call *syntax.Call, before []logical.Expr) logical.Expr {
+	offered, least := b.offeredToLambda(call, before)
+	if offered == nil || !fitsLambda(arg) {
+		return arg
+	}
+	lambda := &logical.Lambda{Body: arg}
+	for _, t := range offered[:least] {
+		lambda.Params = append(lambda.Params, logical.NewColumn("_", t))
+	}
+	return lambda
+}
+
+func fitsLambda(body logical.Expr) bool {
+	return !logical.HasSubquery(body) && expr.Deterministic(body)
+}
+
 // lambda binds an argument of call that follows the arguments before, which give its parameters their types.
 func (b *binder) lambda(lambda *syntax.Lambda, call *syntax.Call, before []logical.Expr, s *scope) (logical.Expr, error) {
-	var offered []types.Type
-	var least int
-	if f := b.env.Functions.Scalar(call.Name); f != nil && f.Lambda != nil {
-		offered, least = f.Lambda(logical.TypesOf(before))
-	}
+	offered, least := b.offeredToLambda(call, before)
 	if b.env.Review != nil && (slices.ContainsFunc(before, hasUnknownType) || b.isUnknown(call)) {
 		offered, least = slices.Repeat([]types.Type{types.Unknown}, len(lambda.Params)), 0
 	}
@@ -38,7 +59,7 @@ func (b *binder) lambda(lambda *syntax.Lambda, call *syntax.Call, before []logic
 	inner.before = slices.Insert(slices.Clone(s.before), 0, slotsOf("", params))
 	inner.windows = false
 	body, err := b.expr(lambda.Body, &inner)
-	if err == nil && (logical.HasSubquery(body) || !expr.Deterministic(body)) {
+	if err == nil && !fitsLambda(body) {
 		err = b.errorf(lambda, "a subquery or a random value inside a lambda is not supported")
 	}
 	return &logical.Lambda{Params: params, Body: body}, err

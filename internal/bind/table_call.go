@@ -4,6 +4,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/builtin"
 	"github.com/tenon-sql/tenon/internal/expr/tables"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -45,6 +46,9 @@ func (b *binder) noSuchGenerator(call *syntax.Call) error {
 	}
 	if err != nil {
 		return err
+	}
+	if needs := builtin.Needs(call.Unqualified()); needs != "" {
+		return b.errorf(call, lacksFunction, call.Name, needs)
 	}
 	name, known := call.FullName(), append(b.env.Functions.Names(logical.GeneratorFunction, logical.TableFunction), b.routineNames()...)
 	c := pick(call.Qualifier == nil, diag.UnresolvableTableValuedFunction.With(call.Name), diag.InvalidTableFunctionName.With(diag.Parts(name.Parts)))

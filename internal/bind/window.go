@@ -62,7 +62,15 @@ func (b *binder) windowCall(call *syntax.Call, function *aggregates.Function, s 
 	if w.call.Frame, err = b.frame(call, function, over.Frame, w.orderBy); err != nil {
 		return nil, err
 	}
+	if function.WholePartition != nil && function.WholePartition(w.call.AggregateCall) && !coversPartition(over) {
+		return nil, b.raise(call, diag.AggregateTakesNoFrame.With(b.columnName(call)), "the window of %s can have no ORDER BY and no frame", call.Name)
+	}
 	return b.resultOf(w.call.AggregateCall, w.call.Column, call), b.addWindow(w, s.selection)
+}
+
+func coversPartition(over *syntax.Window) bool {
+	frame := over.Frame
+	return over.OrderBy == nil && (frame == nil || !frame.Range && frame.Start.Kind == syntax.UnboundedPreceding && frame.End.Kind == syntax.UnboundedFollowing)
 }
 
 // addWindow replaces the aliases that a window in ORDER BY may use, since windows are computed before them.

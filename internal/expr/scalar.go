@@ -7,6 +7,7 @@ package expr
 import (
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
@@ -27,7 +28,7 @@ type Scalar struct {
 	Resolve Resolver
 	// Lambda returns the types that are offered to a lambda that follows arguments of the given types,
 	// and how many of them it must take. It returns none where no lambda belongs.
-	Lambda func(before []types.Type) (offered []types.Type, least int)
+	Lambda func(rules coerce.Rules, before []types.Type) (offered []types.Type, least int)
 	// Compares lists the arguments, of so many, that are compared with each other, if Spark pads a CHAR among them.
 	Compares func(count int) []int
 

@@ -56,7 +56,7 @@ func (p *products) Bytes() int64 { return 8 * int64(cap(*p)) }
 func product(name string) *expr.Entry {
 	one := types.IntValue(1)
 	return aggregates.Function{
-		Usage: name + "(x)", Summary: "The product.", Least: 1, Most: 1, Empty: &one,
+		Usage: name + "(x)", Summary: "The product.", Least: 1, Most: 1, Empty: func(logical.AggregateCall) types.Value { return one },
 		Check: func(r *aggregates.Request) types.Type {
 			r.Number(0, types.Int64)
 			return types.Int64

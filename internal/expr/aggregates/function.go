@@ -22,6 +22,9 @@ type Function struct {
 	Traits logical.Traits
 	Nulls  logical.NullRule
 
+	// Parameters is nil unless a call may name its arguments.
+	Parameters []expr.NamedParameter
+
 	Least, Most                        int // the number of arguments
 	TakesIgnoreNulls, TakesWithinGroup bool
 	// Check casts the arguments, and returns the type of the result.
@@ -29,14 +32,16 @@ type Function struct {
 
 	// Reduce makes it an aggregate function. Without it a call needs OVER and ORDER BY, and one of the next two.
 	Reduce func(Call) *Reducer
-	// Empty is the result of an aggregate function over no rows, unless that is NULL.
-	Empty *types.Value
+	// Empty gives the result of an aggregate function over no rows, unless that is NULL.
+	Empty func(logical.AggregateCall) types.Value
 	// Rank returns a ranker for one worker.
 	Rank func(logical.WindowCall) Ranker
 	// Pick is for a function that yields the value of one row. Over a window it comes before Reduce.
 	Pick func(logical.WindowCall) Pick
 	// FixedFrame allows no frame but ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW. It follows from Rank.
 	FixedFrame bool
+	// WholePartition allows its window no ORDER BY, and no frame but that of all the rows.
+	WholePartition func(logical.AggregateCall) bool
 
 	function *logical.Function
 }
@@ -59,7 +64,7 @@ func (f Function) Entry() *expr.Entry {
 	f.FixedFrame = f.FixedFrame || f.Rank != nil
 	name, _, _ := strings.Cut(f.Usage, "(")
 	f.function = &logical.Function{Name: name, Op: f.Op, Traits: f.Traits, Nulls: f.Nulls, Definition: &f}
-	return &expr.Entry{Name: name, Aliases: strings.Fields(f.Aliases), Usage: f.Usage, Summary: f.Summary, Definition: &f, Function: f.function}
+	return &expr.Entry{Name: name, Aliases: strings.Fields(f.Aliases), Usage: f.Usage, Summary: f.Summary, Parameters: f.Parameters, Definition: &f, Function: f.function}
 }
 
 func family(title string, functions []Function) expr.Family {
@@ -74,11 +79,16 @@ func family(title string, functions []Function) expr.Family {
 func Of(f *logical.Function) *Function { return f.Definition.(*Function) }
 
 // EmptyResult returns what an aggregate function yields over no rows.
-func (f *Function) EmptyResult() types.Value {
-	if f.Empty == nil {
-		return types.NullValue
+func EmptyResult(call logical.AggregateCall) types.Value {
+	if empty := Of(call.Function).Empty; empty != nil {
+		return empty(call)
 	}
-	return *f.Empty
+	return types.NullValue
+}
+
+// always is for a fact about a function that is the same for each call.
+func always[T any](fact T) func(logical.AggregateCall) T {
+	return func(logical.AggregateCall) T { return fact }
 }
 
 // Written is a call as it was written, with its arguments bound. count(*) has no arguments.

@@ -174,13 +174,17 @@ func resolveMode(r *Request) types.Type {
 		}
 	case r.WithinGroup == nil:
 		r.fallback(1, logical.Bool(false))
-		r.boolean(1)
-		r.option(1)
+		if r.option(1); r.TypeOf(1).Kind != types.KindBool {
+			c := diag.UnexpectedTableFunctionInput.With(2, r.name, types.Bool, expr.Excerpt(r.Args[1]), r.TypeOf(1))
+			r.fail(c, "argument 2 must be a BOOLEAN, not %s", r.TypeOf(1).SQL())
+		}
 		r.Args[1] = logical.Bool(false)
 	default:
 		r.fail(diag.WithinGroupWrongCount.With(r.name, 0, len(r.WithinGroup)), "WITHIN GROUP takes the place of the arguments")
 	}
-	r.Require(0, !expr.HasMap(r.TypeOf(0)), "of a type without a MAP")
+	if r.Distinct {
+		r.fail(diag.WithinGroupDistinct.With(r.name), "DISTINCT is not allowed")
+	}
 	return r.TypeOf(0)
 }
 
@@ -199,6 +203,9 @@ func resolveListagg(r *Request) types.Type {
 		result = types.Binary
 	}
 	r.fallback(1, logical.Null(result))
+	if delimiter := r.TypeOf(1); delimiter.Kind != types.KindNull && (delimiter.Kind == types.KindBinary) != (result.Kind == types.KindBinary) {
+		r.fail(diag.DataDiffTypes.With(r.shownCall(), r.name, []types.Type{result, delimiter}), "the value and the delimiter must both be strings, or both binary")
+	}
 	for i := range r.Args {
 		r.Require(i, len(r.TypeOf(i).Fields) == 0, "a string or a binary value")
 		r.cast(i, result)
@@ -214,7 +221,19 @@ func resolveListagg(r *Request) types.Type {
 	return result
 }
 
-func resolveRank(*Request) types.Type { return types.Int32 }
+// hasOrder reports whether a call of listagg has WITHIN GROUP.
+func hasOrder(call logical.AggregateCall) bool { return len(call.Args) > 2 }
+
+// resolveRank drops any arguments: Spark takes them, and ranks by the window's order all the same.
+func resolveRank(r *Request) types.Type {
+	r.Args = nil
+	return types.Int32
+}
+
+func resolveRelativeRank(r *Request) types.Type {
+	resolveRank(r)
+	return types.Float64
+}
 
 func resolveNtile(r *Request) types.Type {
 	r.fallback(0, logical.Int(types.Int32, 1))

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -18,7 +19,7 @@ var sortByLambda = sync.OnceValue(func() *logical.Function {
 	return expr.Scalar{Name: "array_sort", Kernel: comparatorKernel, Traits: logical.ReadsShared | logical.TakesNulls, Nulls: filterNulls}.Function()
 })
 
-func twoElements(given []types.Type) ([]types.Type, int) {
+func twoElements(_ coerce.Rules, given []types.Type) ([]types.Type, int) {
 	if !hasKinds(given, types.KindArray) {
 		return nil, 0
 	}

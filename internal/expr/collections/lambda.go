@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/param"
@@ -51,43 +53,53 @@ func hasKinds(given []types.Type, kinds ...types.Kind) bool {
 	return slices.EqualFunc(given, kinds, func(t types.Type, kind types.Kind) bool { return t.Kind == kind })
 }
 
-func elementAlone(given []types.Type) ([]types.Type, int) {
+func elementAlone(_ coerce.Rules, given []types.Type) ([]types.Type, int) {
 	if !hasKinds(given, types.KindArray) {
 		return nil, 0
 	}
 	return types.Of(given[0].Fields), 1
 }
 
-func elementAndPosition(given []types.Type) ([]types.Type, int) {
+func elementAndPosition(_ coerce.Rules, given []types.Type) ([]types.Type, int) {
 	if !hasKinds(given, types.KindArray) {
 		return nil, 0
 	}
 	return []types.Type{given[0].Fields[0].Type, types.Int32}, 1
 }
 
-func elementOfEach(given []types.Type) ([]types.Type, int) {
+func elementOfEach(_ coerce.Rules, given []types.Type) ([]types.Type, int) {
 	if !hasKinds(given, types.KindArray, types.KindArray) {
 		return nil, 0
 	}
 	return []types.Type{given[0].Fields[0].Type, given[1].Fields[0].Type}, 2
 }
 
-func keyAndValue(given []types.Type) ([]types.Type, int) {
+func keyAndValue(_ coerce.Rules, given []types.Type) ([]types.Type, int) {
 	if !hasKinds(given, types.KindMap) {
 		return nil, 0
 	}
 	return types.Of(given[0].Fields), 2
 }
 
-func keyAndValues(given []types.Type) ([]types.Type, int) {
-	if !hasKinds(given, types.KindMap, types.KindMap) || !given[0].Fields[0].Type.SameShape(given[1].Fields[0].Type) {
+func keyAndValues(rules coerce.Rules, given []types.Type) ([]types.Type, int) {
+	if !hasKinds(given, types.KindMap, types.KindMap) {
 		return nil, 0
 	}
-	return append(types.Of(given[0].Fields), given[1].Fields[1].Type), 3
+	key, _ := commonKey(rules, given[0], given[1])
+	return []types.Type{key, given[0].Fields[1].Type, given[1].Fields[1].Type}, 3
+}
+
+// commonKey returns the type that the keys of two maps are cast to, which must turn none into NULL.
+func commonKey(rules coerce.Rules, a, b types.Type) (types.Type, bool) {
+	a, b = a.Fields[0].Type, b.Fields[0].Type
+	if key, ok := rules.Common(a, b); ok && (len(key.Fields) > 0 || !coerce.AddsNulls(a, key) && !coerce.AddsNulls(b, key)) {
+		return key, true
+	}
+	return a, false
 }
 
 // sumAndElement offers the sum alone to the last lambda of aggregate.
-func sumAndElement(given []types.Type) ([]types.Type, int) {
+func sumAndElement(_ coerce.Rules, given []types.Type) ([]types.Type, int) {
 	switch {
 	case len(given) == 2 && given[0].Kind == types.KindArray:
 		return []types.Type{given[1], given[0].Fields[0].Type}, 2
@@ -224,7 +236,12 @@ func resolveMapZipWith(r *expr.Request) logical.Expr {
 	if !r.Takes(param.Map, param.Map, param.Any) || lambda(r, 2) == nil {
 		return expr.UntypedNull()
 	}
-	lambda, a, b := lambda(r, 2), r.Args[0], r.Args[1]
+	key, ok := commonKey(r.Rules(), r.TypeOf(0), r.TypeOf(1))
+	if left, right := r.TypeOf(0).Fields[0].Type, r.TypeOf(1).Fields[0].Type; !ok {
+		return r.Mismatch(diag.MapZipWithDiffTypes.With(r.ShownCall(), r.Written, left, right), "keys of %s and of %s do not go together", left, right)
+	}
+	rekeyed := func(i int) logical.Expr { return r.Cast(r.Args[i], types.Map(key, r.TypeOf(i).Fields[1].Type)) }
+	lambda, a, b := lambda(r, 2), rekeyed(0), rekeyed(1)
 	keys := r.Apply("array_union", r.Apply("map_keys", a), r.Apply("map_keys", b))
 	valuesOf := func(m logical.Expr) logical.Expr {
 		return r.CallOf(r.Builtin(valuesAt), types.Array(m.DataType().Fields[1].Type), m, keys)

@@ -14,7 +14,7 @@ import (
 
 // RoundingFunctions lists round, bround, floor and ceil.
 func RoundingFunctions() []expr.Scalar {
-	nearest, directed := expr.Checked(resolveRound, param.Number, param.Int.Or(expr.IntLiteral(0))), expr.Checked(resolveDirected, param.Number, param.Int.Maybe())
+	nearest, directed := expr.Checked(resolveRound, param.Number, param.Int.Or(expr.IntLiteral(0))), expr.Checked(resolveDirected, param.Number, param.Any.Maybe())
 	return []expr.Scalar{
 		{Usage: "round(x[, digits])", Summary: "x to so many digits after the point. A half goes away from zero.",
 			Resolve: nearest, Kernel: roundKernel(decimal.HalfUp), Traits: logical.MayBeNull},
@@ -36,6 +36,9 @@ func resolveRound(r *expr.Request) logical.Expr {
 func resolveDirected(r *expr.Request) logical.Expr {
 	switch t := r.TypeOf(0); {
 	case len(r.Args) == 2:
+		if r.TypeOf(1).Kind != types.KindInt32 || !expr.Foldable(r.Args[1]) || r.Constant(1).Null {
+			return r.Mismatch(diag.NonFoldableArgument.With(r.Function.Name, "scale", types.Int32), "the digits must be a constant INT that is not NULL")
+		}
 		r.CastArg(0, coerce.AsDecimal(t))
 		return resolveRound(r)
 	case t.IsIntegral():

@@ -83,7 +83,7 @@ func (d *decorrelator) restoreEmptyGroups(grouped *logical.Aggregate, conditions
 
 // resultWithoutRows returns what an aggregate function yields for no input.
 func resultWithoutRows(call logical.AggregateCall) *logical.Literal {
-	return &logical.Literal{Type: call.Column.Type, Value: aggregates.Of(call.Function).EmptyResult()}
+	return &logical.Literal{Type: call.Column.Type, Value: aggregates.EmptyResult(call)}
 }
 
 // newMatchMarker returns a column for the right side of an outer join, which is NULL only in rows without a match.

@@ -1,5 +1,10 @@
 package conf
 
+import (
+	"cmp"
+	"errors"
+)
+
 // Policy chooses between an old behaviour and the one that replaced it.
 type Policy uint8
 
@@ -33,6 +38,26 @@ type Functions struct {
 
 	FlooredPercentileDisc, NaNStatistics bool
 	PlainRaisedErrors                    bool
+
+	// corruptColumn is empty for the usual name.
+	corruptColumn string
+}
+
+const usualCorruptColumn = "_corrupt_record"
+
+// CorruptColumn names the field that gets the text of a malformed record.
+func (s *Functions) CorruptColumn() string { return cmp.Or(s.corruptColumn, usualCorruptColumn) }
+
+func corruptColumn(place *string) access {
+	parse := func(text string) (string, error) {
+		if text == "" {
+			return "", errors.New("the name cannot be empty")
+		} else if text == usualCorruptColumn {
+			return "", nil
+		}
+		return text, nil
+	}
+	return typed(place, "", parse, func(name string) string { return cmp.Or(name, usualCorruptColumn) })
 }
 
 func (s *Functions) fields() []field {
@@ -49,6 +74,7 @@ func (s *Functions) fields() []field {
 		{"spark.sql.chunkBase64String.enabled", "base64 breaks its lines at 76 characters", negated(&s.UnchunkedBase64)},
 		{"spark.sql.legacy.castComplexTypesToString.enabled", "a struct or a map cast to a string is in [], and NULLs are left out", flag(&s.BracketedCasts)},
 		{"spark.sql.jsonGenerator.ignoreNullFields", "to_json leaves out fields that are NULL", negated(&s.KeepJSONNulls)},
+		{"spark.sql.columnNameOfCorruptRecord", "the field in which from_json, from_csv and from_xml put a malformed text", corruptColumn(&s.corruptColumn)},
 		{"spark.sql.mapKeyDedupPolicy", "LAST_WIN gives a repeated key of a map its last value", either(&s.LastKeyWins, "EXCEPTION", "LAST_WIN")},
 		{"spark.sql.legacy.allowHashOnMapType", "hash and xxhash64 take maps", flag(&s.HashMaps)},
 		{"spark.sql.legacy.createEmptyCollectionUsingStringType", "array() and map() are of strings", flag(&s.EmptyOfStrings)},

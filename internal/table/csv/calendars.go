@@ -2,14 +2,14 @@ package csv
 
 import (
 	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/data/textvalue"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/table/text"
 )
 
 // calendar is one way to spell dates or times.
 type calendar struct {
 	of     types.Type
-	parser text.Parser
+	parser textvalue.Parser
 	// guessed is the pattern if the user did not give it and it is not ISO 8601.
 	guessed string
 }
@@ -26,7 +26,7 @@ var datePatterns = []string{
 func (l *layout) calendars() ([]calendar, error) {
 	var list []calendar
 	add := func(of types.Type, pattern *spell.Pattern, guessed string) {
-		list = append(list, calendar{of, text.Parser{Zone: l.Zone, Pattern: pattern, Strict: true}, guessed})
+		list = append(list, calendar{of, textvalue.Parser{Zone: l.Zone, Pattern: pattern, Strict: true}, guessed})
 	}
 	add(types.Date, nil, "")
 	if l.Zoneless {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/tenon-sql/tenon/internal/data/textvalue"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/text"
@@ -40,7 +41,7 @@ type layout struct {
 	skipBlankLines, skipEmptyRows bool
 
 	fields  []types.Field
-	parsers []text.Parser
+	parsers []textvalue.Parser
 }
 
 // Known sorts the options for reading CSV. The last three that are obeyed are not Spark's.
@@ -120,7 +121,7 @@ func withSparkDefaults(options format.Options) format.Options {
 	return options
 }
 
-func (l *layout) parser(kind types.Kind) text.Parser {
+func (l *layout) parser(kind types.Kind) textvalue.Parser {
 	p := l.Parser(kind)
 	p.DecimalMark = l.decimalMark
 	return p

@@ -3,6 +3,7 @@ package csv
 import (
 	"errors"
 
+	"github.com/tenon-sql/tenon/internal/data/textvalue"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/format"
@@ -148,7 +149,7 @@ type decoder struct {
 	rowReader
 	rows      *text.Rows
 	columns   []int
-	parsers   []text.Parser
+	parsers   []textvalue.Parser
 	fillers   []*format.Filler
 	lacking   []int32
 	batchRows int
@@ -209,7 +210,7 @@ func (d *decoder) fillStrings(v *vector.Vector, column int) {
 	}
 }
 
-func (d *decoder) fillParsed(v *vector.Vector, column int, parser *text.Parser) error {
+func (d *decoder) fillParsed(v *vector.Vector, column int, parser *textvalue.Parser) error {
 	respell := d.layout.notFinite != nil && v.Type.IsFloating()
 	// Spark passes over the spaces around only a float or a time.
 	minded := parser.AsSpark && (v.Type.IsIntegral() || v.Type.Kind == types.KindDecimal || v.Type.Kind == types.KindBool)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
+	"github.com/tenon-sql/tenon/internal/data/textvalue"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/text"
@@ -13,8 +14,8 @@ import (
 
 // looksTyped reports whether a cell reads like a number, a date, a time or a boolean, and so not like a name.
 func looksTyped(cell string) bool {
-	_, isBool := text.ParseBool(cell)
-	var numbers text.Numbers
+	_, isBool := textvalue.ParseBool(cell)
+	var numbers textvalue.Numbers
 	return isBool || numbers.Add(cell) || strings.ContainsAny(cell, digits) && strings.Trim(cell, digits+" +-.,/:TZ") == ""
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
+	"github.com/tenon-sql/tenon/internal/data/textvalue"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/text"
@@ -35,7 +36,7 @@ func (l *layout) inferTypes(ctx context.Context, files *text.Files, in format.In
 		return nil, err
 	}
 	for _, name := range l.columnNames() {
-		l.fields, l.parsers = append(l.fields, types.Field{Name: name, Type: types.String}), append(l.parsers, text.Parser{})
+		l.fields, l.parsers = append(l.fields, types.Field{Name: name, Type: types.String}), append(l.parsers, textvalue.Parser{})
 	}
 	if !wanted {
 		return in.Options, nil
@@ -127,7 +128,7 @@ func (i *inference) adoptAmounts(column int) bool {
 	if !fits || !c.hasAmount || !c.allows(asPointGroups) || i.decimalMark != 0 {
 		return false
 	}
-	i.fields[column].Type, i.parsers[column] = of, text.Parser{DecimalMark: '.', Strict: true}
+	i.fields[column].Type, i.parsers[column] = of, textvalue.Parser{DecimalMark: '.', Strict: true}
 	return true
 }
 

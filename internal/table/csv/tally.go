@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/textvalue"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/text"
@@ -40,7 +41,7 @@ type columnTally struct {
 	// ruledOut has the readings that some value does not allow.
 	ruledOut readings
 	// grouped has the numbers as they are with commas between groups of digits, and hasAmount says that one has both marks.
-	numbers, grouped text.Numbers
+	numbers, grouped textvalue.Numbers
 	hasAmount        bool
 	// values counts those that are not NULL, and words those that no reading and no code fits.
 	values, words, longest int
@@ -83,7 +84,7 @@ type tallier struct {
 	calendars []calendar
 	// given has a bit for each calendar that is the user's.
 	given   readings
-	numbers text.Parser
+	numbers textvalue.Parser
 	memory  *vector.Vector
 	plain   []byte
 }
@@ -152,7 +153,7 @@ func (t *tallier) add(c *columnTally, index int) {
 	if c.ruledOut |= ^fits; fits != 0 {
 		return
 	}
-	if text.AllDigits(strings.TrimPrefix(value, "+")) {
+	if textvalue.AllDigits(strings.TrimPrefix(value, "+")) {
 		c.hasCodes = true
 		return
 	}
@@ -168,30 +169,30 @@ func (t *tallier) readingsOf(c *columnTally, value string) (fits readings) {
 		plain, isPlain = t.numbers.PlainNumber(plain)
 	}
 	if isPlain && c.numbers.Add(plain) {
-		if fits = asNumber | asPointGroups | asCommaNumber; c.ruledOut&asCommaNumber == 0 && !t.isGrouped(value, ',', new(text.Numbers)) {
+		if fits = asNumber | asPointGroups | asCommaNumber; c.ruledOut&asCommaNumber == 0 && !t.isGrouped(value, ',', new(textvalue.Numbers)) {
 			fits &^= asCommaNumber
 		}
 		// A pattern that the user gave, such as yyyyMMdd, may fit a number.
 		return fits | t.calendarsOf(c, value, t.given)
 	}
-	if _, ok := text.ParseBool(value); ok {
+	if _, ok := textvalue.ParseBool(value); ok {
 		return asBool
 	}
 	if c.ruledOut&asPointGroups == 0 && t.isGrouped(value, '.', &c.grouped) {
 		fits |= asPointGroups
 		c.hasAmount = c.hasAmount || strings.Contains(value, ",") && strings.Contains(value, ".")
 	}
-	if c.ruledOut&asCommaNumber == 0 && t.isGrouped(value, ',', new(text.Numbers)) {
+	if c.ruledOut&asCommaNumber == 0 && t.isGrouped(value, ',', new(textvalue.Numbers)) {
 		fits |= asCommaNumber
 	}
 	return fits | t.calendarsOf(c, value, 1<<len(t.calendars)-1)
 }
 
-func (t *tallier) isGrouped(value string, mark byte, numbers *text.Numbers) (ok bool) {
-	if text.AllDigits(value) {
+func (t *tallier) isGrouped(value string, mark byte, numbers *textvalue.Numbers) (ok bool) {
+	if textvalue.AllDigits(value) {
 		return value[0] != '0' || len(value) == 1
 	}
-	t.plain, ok = text.AppendPlainNumber(t.plain[:0], value, mark)
+	t.plain, ok = textvalue.AppendPlainNumber(t.plain[:0], value, mark)
 	return ok && numbers.Add(vector.View(t.plain))
 }
 

@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/tenon-sql/tenon/internal/data/textvalue"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/text"
 )
@@ -192,7 +193,7 @@ func (c *cursor) skipLiteral() {
 	for end < len(rest) && rest[end] > ' ' && rest[end] != ',' && rest[end] != '}' && rest[end] != ']' {
 		end++
 	}
-	if word := rest[:end]; isNumber(word) || word == "null" || word == "true" || word == "false" || text.IsNotFinite(word) {
+	if word := rest[:end]; isNumber(word) || word == "null" || word == "true" || word == "false" || textvalue.IsNotFinite(word) {
 		c.at += end
 	} else {
 		c.expected("a value")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/data/textvalue"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/format"
@@ -16,7 +17,7 @@ import (
 // node gathers where a batch's values at one place in the records stand, to convert them together.
 type node struct {
 	field    types.Field
-	parser   text.Parser
+	parser   textvalue.Parser
 	spans    []span
 	children []*node
 	// members finds a struct's child by name. Its node is nil for a member that the scan does not need.
@@ -302,10 +303,10 @@ func (d *decoder) setScalar(n *node, v *vector.Vector, row int, value string) bo
 		bytes, err := base64.StdEncoding.AppendDecode(v.Alloc(len(value))[:0], vector.ViewBytes(value))
 		v.Strings()[row] = vector.View(bytes)
 		return quoted && err == nil
-	case quoted && (value == "" || n.parser.Strict && !text.IsNotFinite(value)):
+	case quoted && (value == "" || n.parser.Strict && !textvalue.IsNotFinite(value)):
 		return false
 	case quoted && n.parser.AsSpark:
-		return setQuotedAsSpark(n, v, row, value)
+		return n.parser.SetQuoted(v, row, value)
 	case !quoted && kind == types.KindTimestamp:
 		seconds, ok := spell.ParseInt(value)
 		v.Ints[row] = seconds * datetime.Second

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/textvalue"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/text"
@@ -28,7 +29,7 @@ const (
 // shape is what a sample says about the values at one place in the records.
 type shape struct {
 	sorts   sorts
-	numbers text.Numbers
+	numbers textvalue.Numbers
 	members map[string]*shape
 	element *shape
 }
@@ -93,7 +94,7 @@ func (s *shape) addScalar(value string) {
 		s.sorts |= sawEmptyString
 	case !isQuote(value[0]) && s.numbers.Add(value):
 		s.sorts |= sawNumber
-	case isQuote(value[0]) && text.IsNotFinite(value[1:len(value)-1]):
+	case isQuote(value[0]) && textvalue.IsNotFinite(value[1:len(value)-1]):
 		s.sorts |= sawNotFinite
 		s.numbers.Add("NaN")
 	default:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/data/textvalue"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/format"
 )
@@ -131,7 +132,7 @@ func Configure(in format.Input) (Config, Files, error) {
 func RefuseCorruptColumn(in format.Input, mode Mode, inferable bool) error {
 	name, named := in.Options.Get(optionCorruptColumn)
 	if !named {
-		name = "_corrupt_record"
+		name = in.Settings.CorruptColumn()
 	}
 	if mode == Permissive && (named && inferable && in.Schema == nil || format.IndexOf(in.Schema, name, in.Settings) >= 0) {
 		return fmt.Errorf("column %s, for the text of malformed records, is not supported; leave it out, or set option mode to FAILFAST", name)
@@ -150,6 +151,6 @@ func parseMode(options format.Options) (Mode, error) {
 }
 
 // Parser returns a parser for values of a kind.
-func (c *Config) Parser(kind types.Kind) Parser {
-	return Parser{Zone: c.Zone, Pattern: c.Pattern(kind), Strict: c.Inferred, AsSpark: c.Declared != nil && c.Mode != FailFast}
+func (c *Config) Parser(kind types.Kind) textvalue.Parser {
+	return textvalue.Parser{Zone: c.Zone, Pattern: c.Pattern(kind), Strict: c.Inferred, AsSpark: c.Declared != nil && c.Mode != FailFast}
 }

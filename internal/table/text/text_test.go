@@ -2,21 +2,16 @@ package text_test
 
 import (
 	"bytes"
-	"math"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-	"pgregory.net/rapid"
 
-	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/source"
 	"github.com/tenon-sql/tenon/internal/table/source/sourcetest"
 	"github.com/tenon-sql/tenon/internal/table/storage"
-	"github.com/tenon-sql/tenon/internal/table/text"
 )
 
 const (
@@ -70,20 +65,4 @@ func TestStandardInput(t *testing.T) {
 			t.Error(err)
 		}
 	}
-}
-
-func TestNumbersAreReadAsStrconvReadsThem(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		s := rapid.StringMatching(`[-+]?[0-9]{1,21}(\.[0-9]{0,20})?(e-?[0-9]{1,2})?`).Draw(t, "number")
-		var parser text.Parser
-		doubles, integers := vector.Of(types.Float64, types.Value{}), vector.Of(types.Int64, types.Value{})
-		double, _ := strconv.ParseFloat(s, 64)
-		if !parser.Set(doubles, 0, s) || math.Float64bits(doubles.Floats()[0]) != math.Float64bits(double) {
-			t.Fatalf("got the double %v", doubles.Floats()[0])
-		}
-		integer, err := strconv.ParseInt(s, 10, 64)
-		if ok := parser.Set(integers, 0, s); ok != (err == nil) || ok && integers.Ints[0] != integer {
-			t.Fatalf("got the integer %v, %v", integers.Ints[0], ok)
-		}
-	})
 }

@@ -1,4 +1,4 @@
-package json
+package textvalue
 
 import (
 	"strconv"
@@ -13,23 +13,23 @@ var notFinite = [...][2]string{
 	{"NaN", "NaN"}, {"Infinity", "Infinity"}, {"+Infinity", "Infinity"}, {"+INF", "Infinity"}, {"-Infinity", "-Infinity"}, {"-INF", "-Infinity"},
 }
 
-// setQuotedAsSpark reads a string, which is not empty, as a value of another type.
-func setQuotedAsSpark(n *node, v *vector.Vector, row int, value string) bool {
+// SetQuoted reads a JSON string, which is not empty, as a value of another type, where Spark does.
+func (p *Parser) SetQuoted(v *vector.Vector, row int, value string) bool {
 	switch {
 	case v.Type.IsIntegral(), v.Type.Kind == types.KindBool:
 		return false
 	case v.Type.IsFloating():
 		for _, spelling := range notFinite {
 			if value == spelling[0] {
-				return n.parser.Set(v, row, spelling[1])
+				return p.Set(v, row, spelling[1])
 			}
 		}
 		return false
 	case v.Type.Kind == types.KindDecimal && strings.TrimSpace(value) != value:
 		return false
-	case n.parser.Set(v, row, value):
+	case p.Set(v, row, value):
 		return true
-	case v.Type.Kind == types.KindDate && n.parser.Pattern == nil: // Spark 1.5 wrote days since 1970
+	case v.Type.Kind == types.KindDate && p.Pattern == nil: // Spark 1.5 wrote days since 1970
 		days, err := strconv.ParseInt(value, 10, 32)
 		v.Ints[row] = days
 		return err == nil

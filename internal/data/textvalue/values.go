@@ -1,4 +1,5 @@
-package text
+// Package textvalue reads the single values of CSV, JSON and XML, for files and for functions alike.
+package textvalue
 
 import (
 	"math"

@@ -31,6 +31,8 @@ type RandomState struct {
 	// Spare is the second of two values that were made at once.
 	Spare    float64
 	HasSpare bool
+	// Block holds the words of a Twister, and never changes.
+	Block *[twisterWords]uint32
 }
 
 // Draws notes that a kernel draws from a generator, so that rows which are computed again get the same values.

@@ -46,5 +46,5 @@ func Seeded(e logical.Expr) bool {
 
 func isSeededDraw(e logical.Expr) bool {
 	call, ok := e.(*logical.Call)
-	return ok && call.Is(logical.TakesSeed) && len(call.Args) == 1
+	return ok && call.Seed() != nil
 }

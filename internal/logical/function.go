@@ -43,7 +43,7 @@ const (
 	Safe                             // it raises no error
 	Trying                           // it gives NULL in place of an error
 	Random                           // the same arguments may give another result
-	TakesSeed                        // its one argument, if it is given, fixes the sequence of its random results
+	TakesSeed                        // its last argument, if it has any, is a literal that fixes the sequence of its random results
 	Commutes                         // the operands of a chain of it may come in any order
 	Cheap                            // computing it for every row costs about as much as picking some out
 	ReadsShared                      // its first argument may be a shared list
@@ -65,6 +65,14 @@ func (f *Function) Is(t Traits) bool { return f.Traits&t != 0 }
 
 // NullIntolerant reports whether f gives NULL whenever any argument is NULL.
 func (f *Function) NullIntolerant() bool { return !f.Is(TakesNulls) }
+
+// Seed returns the argument that fixes the sequence of a call's random results, or nil.
+func (c *Call) Seed() *Literal {
+	if !c.Is(TakesSeed) || len(c.Args) == 0 {
+		return nil
+	}
+	return c.Args[len(c.Args)-1].(*Literal)
+}
 
 // CanFail reports whether the call itself might raise an error for some row, whatever its arguments might.
 func (c *Call) CanFail() bool {

@@ -3,6 +3,7 @@ package optimize
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -25,13 +26,14 @@ func shiftSeeds(root logical.Node, by int64) logical.Node {
 				return logical.Edited(e, func(s *logical.Subquery) { s.Plan = plan })
 			}
 		case *logical.Call:
-			if e.Is(logical.TakesSeed) && len(e.Args) == 1 {
-				written := e.Args[0].(*logical.Literal)
+			if written := e.Seed(); written != nil {
 				seed := written.Value.Int + by
 				if written.Type.Kind != types.KindInt64 {
 					seed = int64(int32(seed))
 				}
-				return logical.Edited(e, func(c *logical.Call) { c.Args = []logical.Expr{logical.Int(types.Int64, seed)} })
+				return logical.Edited(e, func(c *logical.Call) {
+					c.Args = append(slices.Clone(c.Args[:len(c.Args)-1]), logical.Int(types.Int64, seed))
+				})
 			}
 		}
 		return e

@@ -50,7 +50,7 @@ func (st *Statement) cacheTable(ctx context.Context, tree *syntax.Cache) (err er
 func drawsAnew(query *logical.Query) (random bool) {
 	unseeded := func(e logical.Expr) bool {
 		call, ok := e.(*logical.Call)
-		return ok && call.Is(logical.Random) && (!call.Is(logical.TakesSeed) || len(call.Args) == 0)
+		return ok && call.Is(logical.Random) && call.Seed() == nil
 	}
 	logical.Visit(query.Root, func(n logical.Node) {
 		sample, isSample := n.(*logical.Sample)

@@ -1,8 +1,6 @@
 package collections
 
 import (
-	"math/rand/v2"
-
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -35,14 +33,7 @@ func ArraySetFunctions() []expr.Scalar {
 				}
 				return vector.Compare(v, a, v, b)
 			})},
-		{Usage: "shuffle(array)", Summary: "The array in a random order.", Resolve: expr.KeepsType(param.Array), Traits: logical.Safe | logical.Random, Nulls: logical.PartsOfFirst,
-			Kernel: expr.Lists(func(r *expr.Row, l *expr.ListBuilder) error {
-				from, to := r.Bounds(0)
-				for _, i := range rand.Perm(to - from) {
-					l.Add(0, r.Elements(0), from+i)
-				}
-				return nil
-			})},
+		shuffleFunction(),
 		{Usage: "array_min(array)", Summary: "The least element that is not NULL.", Resolve: ordered(element, param.Array), Kernel: extremeElement(-1), Traits: logical.Safe | logical.MayBeNull, Nulls: logical.Parts(elementParts)},
 		{Usage: "array_max(array)", Summary: "The greatest element that is not NULL.", Resolve: ordered(element, param.Array), Kernel: extremeElement(1), Traits: logical.Safe | logical.MayBeNull, Nulls: logical.Parts(elementParts)},
 		{Usage: "array_distinct(array)", Summary: "The first of each value. Here and below, 0.0 and -0.0 are two.", Resolve: ordered(same, param.Array), Kernel: expr.Lists(union), Traits: logical.Safe, Nulls: logical.PartsOfFirst},

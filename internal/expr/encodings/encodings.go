@@ -5,9 +5,9 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -21,7 +21,7 @@ import (
 // Functions lists the functions between bytes and the text that spells them.
 func Functions() []expr.Scalar {
 	toBinary, format := expr.Checked(resolveToBinary, param.String, param.String.Or(expr.StringLiteral("hex"))), "(s[, format])"
-	return []expr.Scalar{
+	return slices.Concat([]expr.Scalar{
 		{Usage: "hex(a)", Summary: "A bigint, or the bytes of a string, in hexadecimal.", Kernel: expr.Texts(hexOf), Traits: logical.Safe,
 			Resolve: expr.Returns(types.String, param.CastTo(&types.Int64, types.KindString, types.KindBinary))},
 		{Usage: "unhex(s)", Summary: "The bytes that hexadecimal digits spell, or NULL.", Resolve: expr.Returns(types.Binary, param.String), Kernel: expr.Texts(unhex), Traits: logical.Safe | logical.MayBeNull},
@@ -38,9 +38,7 @@ func Functions() []expr.Scalar {
 			Resolve: expr.Returns(types.Binary, param.String, param.String), Kernel: transcoder(true)},
 		{Usage: "decode(b, charset)", Summary: "The inverse of encode. With more arguments, decode(a, key, result, ...[, default]) is a CASE that matches NULL too.", Traits: logical.MayBeNull,
 			Resolve: expr.Checked(resolveDecode, param.Any, param.Any, param.Any.Many()), Compares: decodedKeys, Kernel: transcoder(false)},
-		{Usage: "is_valid_utf8(s)", Summary: "Whether s is UTF-8.", Resolve: expr.Returns(types.Bool, param.String), Traits: logical.Safe | logical.MayBeNull,
-			Condition: expr.EachPasses(func(r *expr.Row) (bool, error) { return utf8.ValidString(r.Str(0)), nil })},
-	}
+	}, validityFunctions(), cipherFunctions())
 }
 
 func hexOf(r *expr.Row) ([]byte, error) {

@@ -8,9 +8,12 @@ import (
 	"sync"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
+
+const sparkVersion = "4.1.2 f0bb2e6a47d0ebda424ffd633fcea8644a597954"
 
 // User returns the name that Spark would give the process's owner.
 var User = sync.OnceValue(func() string {
@@ -32,5 +35,8 @@ func Functions() []expr.Scalar {
 			Resolve: text(func(r *expr.Request) string { return r.Settings.Database })},
 		{Usage: "current_user()", Aliases: "session_user user", Summary: "`$SPARK_USER`, or else the account that runs Tenon.",
 			Resolve: text(func(*expr.Request) string { return User() })},
+		{Usage: "version()", Summary: "The release and the revision of the Spark whose results Tenon gives.", Resolve: text(func(*expr.Request) string { return sparkVersion })},
+		{Usage: "spark_partition_id()", Summary: "0, as all rows are in one partition.", Resolve: expr.Returns(types.Int32), Traits: logical.Random | logical.Safe,
+			Kernel: expr.Ints(func(*expr.Row) (int64, error) { return 0, nil })},
 	}
 }

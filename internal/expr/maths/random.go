@@ -3,9 +3,6 @@ package maths
 import (
 	"encoding/binary"
 	"math"
-	"math/rand/v2"
-
-	"github.com/google/uuid"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -17,12 +14,7 @@ import (
 
 // RandomFunctions lists the functions that draw a value.
 func RandomFunctions() []expr.Scalar {
-	seeded := expr.Checked(func(r *expr.Request) logical.Expr {
-		if len(r.Args) == 1 {
-			r.Constant(0)
-		}
-		return r.Call(types.Float64)
-	}, param.Integral.Maybe())
+	seeded := expr.Checked(resolveRand, param.Any.Maybe())
 	const traits = logical.Random | logical.TakesNulls | logical.NeverNull | logical.Safe
 	return []expr.Scalar{
 		{Usage: "rand([seed])", Aliases: "random", Summary: "A number from 0 up to 1. With a seed, the rows get in turn what Spark draws for one partition.",
@@ -33,19 +25,21 @@ func RandomFunctions() []expr.Scalar {
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
 				return r.CallOf(r.Function, types.Int64, logical.Int(types.Int64, 0))
 			})},
-		{Usage: "uuid()", Summary: "A random UUID.", Resolve: expr.Returns(types.String), Traits: traits,
-			Kernel: expr.Strs(func(*expr.Row) (string, error) { return uuid.NewString(), nil })},
+		{Usage: "uniform(min, max[, seed])", Summary: "A number from one constant up to another, in the wider of their types.",
+			Resolve: expr.Checked(resolveUniform, param.Any, param.Any, param.Any.Maybe())},
+		expr.MaySeed(1, expr.Scalar{Usage: "randstr(length[, seed])", Summary: "So many random letters and digits.",
+			Resolve: expr.Checked(resolveRandomText, param.Int, param.Any.Maybe()), Kernel: randomText, Traits: traits &^ logical.Safe}),
+		{Usage: "uuid([seed])", Summary: "A random UUID.", Kernel: randomUUID, Traits: traits | logical.TakesSeed,
+			Resolve: func(r *expr.Request) logical.Expr {
+				r.LiteralSeed(0)
+				return expr.Returns(types.String, param.Any.Maybe())(r)
+			}},
 	}
 }
 
 func draws(next func(*generator) float64) expr.Builder {
 	return func(s *expr.Site) expr.Kernel {
-		seed := rand.Uint64()
-		if len(s.Args) == 1 {
-			seed = uint64(s.Args[0].(*logical.Literal).Value.Int)
-		}
-		g := newGenerator(seed)
-		s.Draws((*expr.RandomState)(g))
+		g := newGenerator(s)
 		return expr.Floats(func(*expr.Row) (float64, error) { return next(g), nil })(s)
 	}
 }
@@ -62,11 +56,13 @@ func counts(s *expr.Site) expr.Kernel {
 // generator is Spark's xorshift generator.
 type generator expr.RandomState
 
-func newGenerator(seed uint64) *generator {
+func newGenerator(s *expr.Site) *generator {
 	const arraySeed = 0x3c074a61 // Scala's
-	bytes := binary.BigEndian.AppendUint64(nil, seed)
+	bytes := binary.BigEndian.AppendUint64(nil, s.FirstSeed())
 	low := sparkhash.Murmur(bytes, arraySeed)
-	return &generator{Bits: uint64(sparkhash.Murmur(bytes, low))<<32 | uint64(uint32(low))}
+	g := &generator{Bits: uint64(sparkhash.Murmur(bytes, low))<<32 | uint64(uint32(low))}
+	s.Draws((*expr.RandomState)(g))
+	return g
 }
 
 func (g *generator) bits(n int) uint64 {

@@ -77,5 +77,6 @@ func Family() expr.Family {
 		generator("stack", stack),
 		generator("json_tuple", jsonTuple),
 		Function{Usage: "range([start, ]end[, step[, partitions]])", Summary: "The numbers from start up to end.", Plan: planRange}.Entry(),
+		Function{Usage: "sql_keywords()", Summary: "Each keyword of Spark SQL, and whether it is reserved.", Plan: planKeywords}.Entry(),
 	}}
 }

@@ -65,6 +65,10 @@ func Functions() []expr.Scalar {
 			Evaluation: func(call *logical.Call) expr.Evaluation {
 				return expr.Evaluation{Order: vector.AllRows(len(call.Args)), Chooses: true}
 			}},
+		{Usage: "quote(s)", Summary: "s in single quotes, with a backslash before each that it has.", Resolve: toString, Kernel: expr.Texts(quote), Traits: logical.Safe | logical.MayBeNull},
+		{Usage: "luhn_check(s)", Summary: "Whether s is digits that pass the Luhn check, as a card's number does.", Resolve: expr.Returns(types.Bool, param.String),
+			Kernel: expr.Bools(passesLuhn), Traits: logical.Safe | logical.MayBeNull},
+		sentencesFunction(),
 		{Usage: "mask(s[, upper[, lower[, digit[, other]]]])", Summary: "s with its letters and digits replaced by X, x and n. A NULL keeps that kind.",
 			Parameters: []expr.NamedParameter{{Name: "str"}, {Name: "upperChar", Default: "'X'"}, {Name: "lowerChar", Default: "'x'"},
 				{Name: "digitChar", Default: "'n'"}, {Name: "otherChar", Default: "NULL"}},
@@ -96,7 +100,7 @@ func changeCase(first byte, newCaser func(language.Tag, ...cases.Option) cases.C
 				}
 				changed := out.Alloc(len(s))
 				if results[row] = vector.View(changed); !chars.FlipLetters(changed, s, first) {
-					results[row] = caser.String(strings.ToValidUTF8(s, string(utf8.RuneError)))
+					results[row] = caser.String(chars.Valid(s))
 				}
 			}
 			return nil
@@ -118,7 +122,7 @@ func initcapKernel(s *expr.Site) expr.Kernel {
 			return text, nil
 		}
 		text := r.Room
-		for word := range strings.SplitAfterSeq(strings.ToValidUTF8(r.Str(0), string(utf8.RuneError)), " ") {
+		for word := range strings.SplitAfterSeq(chars.Valid(r.Str(0)), " ") {
 			// The whole word is lowered, since a sigma at its end has a form of its own.
 			first := word[:chars.Skip(word, 1)]
 			text = append(append(text, title.String(first)...), lower.String(word)[len(lower.String(first)):]...)

@@ -1,0 +1,13 @@
+package diag
+
+var (
+	AESCryptoError   = &Class{"INVALID_PARAMETER_VALUE.AES_CRYPTO_ERROR", "22023", parameters{{"parameter", name}, {"functionName", plain}, {"detailMessage", plain}}}
+	AESIVLength      = &Class{"INVALID_PARAMETER_VALUE.AES_IV_LENGTH", "22023", parameters{{"parameter", name}, {"functionName", plain}, {"actualLength", plain}, {"mode", plain}}}
+	AESKeyLength     = &Class{"INVALID_PARAMETER_VALUE.AES_KEY_LENGTH", "22023", parameters{{"parameter", name}, {"functionName", plain}, {"actualLength", plain}}}
+	NotLongLiteral   = &Class{"INVALID_PARAMETER_VALUE.LONG", "22023", parameters{{"parameter", name}, {"functionName", name}, {"invalidValue", quoted}}}
+	InvalidUTF8      = &Class{"INVALID_UTF8_STRING", "22029", parameters{{"str", plain}}}
+	SeedIsUnfoldable = &Class{"SEED_EXPRESSION_IS_UNFOLDABLE", "42K08", parameters{{"seedExpr", quoted}, {"exprWithSeed", quoted}}}
+	AESMode          = &Class{"UNSUPPORTED_FEATURE.AES_MODE", "0A000", parameters{{"mode", plain}, {"padding", plain}, {"functionName", plain}}}
+	AESModeAAD       = &Class{"UNSUPPORTED_FEATURE.AES_MODE_AAD", "0A000", parameters{{"functionName", name}, {"mode", plain}}}
+	AESModeIV        = &Class{"UNSUPPORTED_FEATURE.AES_MODE_IV", "0A000", parameters{{"functionName", name}, {"mode", plain}}}
+)

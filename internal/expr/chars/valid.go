@@ -1,0 +1,25 @@
+package chars
+
+import "unicode/utf8"
+
+// Valid returns s with U+FFFD for each ill-formed part, as AppendValid does. It copies only if there is one.
+func Valid(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	return string(AppendValid(nil, s))
+}
+
+// AppendValid appends s, with U+FFFD for each stray byte and for each character that is cut short.
+func AppendValid(text []byte, s string) []byte {
+	for s != "" {
+		c, size := utf8.DecodeRuneInString(s)
+		if c == utf8.RuneError && size == 1 {
+			for size < len(s) && !utf8.FullRuneInString(s[:size+1]) {
+				size++
+			}
+		}
+		text, s = utf8.AppendRune(text, c), s[size:]
+	}
+	return text
+}

@@ -79,6 +79,7 @@ type binder struct {
 	change     *pendingChange
 	subqueries subqueryTexts
 	wide       wideInput
+	collations collations
 	// bareCalls has the names that turned out to be functions.
 	bareCalls map[*syntax.Name]bool
 	// variableUses has the names that turned out to be variables.

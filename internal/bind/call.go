@@ -28,6 +28,7 @@ func (b *binder) applyFrom(functions *expr.Registry, at placed, name string, arg
 	if err != nil {
 		return nil, b.locate(at, err)
 	}
+	b.noteCollations(at, name, e)
 	e = b.withoutRepeats(e, args...)
 	return e, b.spendOnCall(at, e, args)
 }
@@ -183,6 +184,9 @@ func (b *binder) resolveAggregate(call *syntax.Call, function *aggregates.Functi
 			return resolved, err
 		}
 	}
+	if err = b.shareWithDefault(call, written.Args); err != nil {
+		return resolved, err
+	}
 	if written.WithinGroup, err = b.sortKeys(call.WithinGroup, s); err != nil {
 		return resolved, err
 	}
@@ -194,7 +198,7 @@ func (b *binder) resolveAggregate(call *syntax.Call, function *aggregates.Functi
 	} else if resolved, err = function.Resolve(written, b.fold); err != nil {
 		return resolved, b.locate(call, err)
 	}
-	resolved.Column.Name = b.columnName(call)
+	resolved.Column.Name, resolved.Column.Strength = b.columnName(call), expr.StrengthFrom(resolved.Column.Type, resolved.Args)
 	return resolved, nil
 }
 

@@ -173,11 +173,15 @@ func (b *binder) between(e *syntax.Between, s *scope) (logical.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	above, err := b.apply(e, ">=", operand, low)
+	above, err := b.apply(e, ">=", expr.Referenced(operand, low), low)
 	if err != nil {
 		return nil, err
 	}
-	below, err := b.applyTo(e, "<=", s, again, e.High)
+	upper, err := b.exprs([]syntax.Expr{again, e.High}, s)
+	if err != nil {
+		return nil, err
+	}
+	below, err := b.apply(e, "<=", expr.Referenced(upper[0], upper[1]), upper[1])
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,8 @@ func (b *binder) columnName(e syntax.Expr) string {
 type namer struct {
 	*binder
 	out strings.Builder
+	// operation is the expression whose operands are being spelled.
+	operation syntax.Expr
 }
 
 // longestName bounds the time spent on a name, which for CASE can double with each level.
@@ -54,9 +56,12 @@ func (n *namer) list(open string, list []syntax.Expr, end string) {
 }
 
 func (n *namer) expr(e syntax.Expr) {
-	if n.out.Len() > longestName {
+	if n.out.Len() > longestName || n.collatedOperand(e) {
 		return
 	}
+	outer := n.operation
+	n.operation = e
+	defer func() { n.operation = outer }()
 	switch e := e.(type) {
 	case *syntax.Name:
 		n.write(n.spellName(e))

@@ -18,7 +18,11 @@ func (b *binder) query(query *syntax.Query, in enclosing) (*relation, error) {
 	if query.Inserted && (b.defaults == nil || b.defaults.query != query) {
 		b.defaults = newInsertDefaults(query, nil)
 	}
-	return b.rows(query.Root, in)
+	r, err := b.rows(query.Root, in)
+	if err != nil {
+		return nil, err
+	}
+	return r, b.checkDeterminate(query, r.node)
 }
 
 // rows binds a node whose columns are read by position, so that its plan has just those that its slots name.

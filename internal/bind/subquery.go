@@ -46,8 +46,12 @@ func (b *binder) inSubquery(e *syntax.InQuery, s *scope) (logical.Expr, error) {
 	}
 	common := make([]types.Type, len(values))
 	for i, value := range values {
+		value, listed, err := b.shareWithColumn(e, value, output[i])
+		if err != nil {
+			return nil, err
+		}
 		var ok bool
-		if common[i], ok = expr.CommonTypeByPosition(b.settings, value.DataType(), output[i].Type); !ok || !common[i].Orderable() {
+		if common[i], ok = expr.CommonTypeByPosition(b.settings, value.DataType(), listed); !ok || !common[i].Orderable() {
 			c := diag.InSubqueryDataTypeMismatch.With(b.columnName(e), output[i].Name, value.DataType(), output[i].Type)
 			return nil, b.raise(e, c, "IN cannot compare %s with the subquery's %s", value.DataType(), output[i].Type)
 		}

@@ -67,7 +67,7 @@ func (b *binder) variable(name *syntax.Name) (logical.Expr, error) {
 				b.variableUses = map[*syntax.Name]variableUse{}
 			}
 			b.variableUses[name] = variableUse{v, name.Parts[length:]}
-			return b.fields(v.Value, name.Parts[length:], name)
+			return b.fields(logical.WithStrength(v.Value, logical.ImplicitStrength), name.Parts[length:], name)
 		}
 	}
 	return nil, nil

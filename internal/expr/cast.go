@@ -54,10 +54,13 @@ func (r *Request) CheckedCast(op logical.Op, e logical.Expr, to types.Type) logi
 		return r.Fail(c, "cannot cast %s from %s to %s", Excerpt(e), from, to)
 	}
 	// Beside a decimal, an integer literal has fewer digits than a cast of it.
-	if from.Equal(to) && (NotLiteral(e) || !to.IsIntegral()) {
-		return e
+	if !from.Equal(to) || !NotLiteral(e) && to.IsIntegral() {
+		e = r.CallOf(op.Function(), to, e)
 	}
-	return r.CallOf(op.Function(), to, e)
+	if HasString(from) && HasString(to) {
+		return logical.WithStrength(e, logical.ImplicitStrength)
+	}
+	return e
 }
 
 // CastFunctions lists the functions that are named after a type, typeof, and those of collations.

@@ -52,5 +52,5 @@ func resolveCollate(r *Request) logical.Expr {
 	if r.TypeOf(0).Kind == types.KindNull {
 		r.CastArg(0, types.String)
 	}
-	return r.Call(types.Collated(c))
+	return logical.WithStrength(r.Call(types.Collated(c)), logical.ExplicitStrength)
 }

@@ -21,6 +21,9 @@ func (r *Registry) Resolve(name string, args []logical.Expr, pos diag.Pos, s *co
 			name, strings.Join(diag.Nearest(name, r.Names(logical.ScalarFunction)), ", "))
 	}
 	outer := r.Request(pos, s)
+	if f.Name == "nullif" && len(args) == 2 {
+		args = []logical.Expr{Referenced(args[0], args[1]), args[1]}
+	}
 	return outer.Finish(outer.resolve(f, strings.ToLower(name), args))
 }
 
@@ -51,6 +54,8 @@ type Request struct {
 	pos      diag.Pos
 	Settings *conf.Settings
 	Err      error
+	// collation is the one that the arguments share, if the function makes them.
+	collation types.Collation
 }
 
 // Resolver checks and casts the arguments of a call, and returns the expression that computes it.
@@ -87,7 +92,11 @@ func (r *Request) resolve(f *Scalar, written string, args []logical.Expr) logica
 		return UntypedNull()
 	}
 	inner := Request{builtins: r.builtins, Function: f.function, usage: f.Usage, Written: written, Args: slices.Clone(args), pos: r.pos, Settings: r.Settings}
-	e := f.Resolve(&inner)
+	resolver := f.Resolve
+	if AnyCollated(args...) {
+		resolver = func(r *Request) logical.Expr { return r.resolveCollated(f) }
+	}
+	e := resolver(&inner)
 	r.Err = inner.Err
 	return e
 }
@@ -184,6 +193,8 @@ func (r *Request) UnifyEvery(first, step int) types.Type {
 func (r *Request) NeedOrder(t types.Type) {
 	if !t.Orderable() {
 		r.Mismatch(diag.InvalidOrderingType.With(r.ShownCall(), r.Written, t), "values of %s cannot be compared", t)
+	} else if HasIndeterminate(t) {
+		r.Mismatch(diag.IndeterminateCollation.With(), "the values mix strings of different collations: choose one with COLLATE")
 	}
 }
 

@@ -19,7 +19,7 @@ func (r *Request) Pass(i int, p *param.Param) {
 	case p.CastTo == nil || !coerce.CanPass(from, *p.CastTo), p.Exact && from.Kind != types.KindNull && from.Kind != types.KindString:
 		r.WrongType(i, p.String())
 	default:
-		r.CastArg(i, *p.CastTo)
+		r.CastArg(i, r.passedType(from, *p.CastTo))
 	}
 }
 

@@ -26,6 +26,8 @@ type Column struct {
 	Declared *types.Type
 	// Metadata, if there is any, takes the place of what the column would have from its expression.
 	Metadata types.Metadata
+	// Strength is set for the result of an aggregate or window function.
+	Strength Strength
 }
 
 var lastColumnID atomic.Int64
@@ -65,8 +67,9 @@ type Outer struct{ Column *Column }
 
 // Literal is a constant.
 type Literal struct {
-	Type  types.Type
-	Value types.Value
+	Type     types.Type
+	Value    types.Value
+	Strength Strength
 }
 
 // Call applies a scalar function. Implicit casts are explicit in Args.
@@ -76,6 +79,8 @@ type Call struct {
 	Type types.Type
 	Pos  diag.Pos
 	Mode Mode
+	// Strength, like that of a column or a literal, matters only while a statement is bound.
+	Strength Strength
 	// Assumed, if set, may be NULL in places where the function's rule says that the call is not: see Loosened.
 	Assumed *types.Field
 }

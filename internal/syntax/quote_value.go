@@ -39,6 +39,10 @@ func (q valueQuoter) quote(t types.Type, value types.Value) string {
 		return q.collection(t, value)
 	case t.Kind == types.KindCalendar:
 		return "CAST(" + strings.TrimPrefix(spell.Literal(t, value), "INTERVAL ") + " AS INTERVAL)"
+	case t.Kind == types.KindString && t.HasCollation() && q.shownIn == nil:
+		return q.cast(q.quote(types.String, value), t)
+	case t.Kind == types.KindString && t.HasCollation():
+		return q.quote(types.String, value) + " collate " + t.Collation.String()
 	case t.Kind == types.KindString && q.verbatim && strings.ContainsAny(value.Str, `'\`):
 		return q.cast(fmt.Sprintf("X'%X'", value.Str), t)
 	case t.Kind == types.KindString:

@@ -9,6 +9,7 @@ var (
 	IndeterminateCollationInExpression = &Class{"INDETERMINATE_COLLATION_IN_EXPRESSION", "42P22", parameters{{"expr", quoted}}}
 	IndeterminateCollationInSchema     = &Class{"INDETERMINATE_COLLATION_IN_SCHEMA", "42P22", parameters{{"columnPaths", plain}}}
 	InvalidBucketColumnDataType        = &Class{"INVALID_BUCKET_COLUMN_DATA_TYPE", "42601", parameters{{"type", dataType}}}
+	MapFunctionDiffTypes               = &Class{"DATATYPE_MISMATCH.MAP_FUNCTION_DIFF_TYPES", "42K09", parameters{{"sqlExpr", quoted}, {"functionName", name}, {"dataType", dataType}, {"leftType", dataType}, {"rightType", dataType}}}
 	CollationsInMapKeys                = &Class{"UNSUPPORTED_FEATURE.COLLATIONS_IN_MAP_KEYS", "0A000", nil}
 	SchemaLevelCollations              = &Class{"UNSUPPORTED_FEATURE.SCHEMA_LEVEL_COLLATIONS", "0A000", nil}
 )

@@ -88,10 +88,12 @@ func (r Rules) wider(a, b types.Type, castStrings bool) (types.Type, bool) {
 		return types.Timestamp, true
 	case IsInterval(a) && a.Kind == b.Kind:
 		return types.Interval(min(a.From, b.From), max(a.To, b.To)), true
+	case isString(a) && isString(b):
+		// Their collations differ, and types alone do not say which prevails.
 	case castStrings && isString(a):
-		return r.withString(b)
+		return r.withString(a, b)
 	case castStrings && isString(b):
-		return r.withString(a)
+		return r.withString(b, a)
 	}
 	return types.Null, false
 }
@@ -126,10 +128,10 @@ func (r Rules) widerFields(a, b types.Type, castStrings bool) (types.Type, bool)
 	return a, true
 }
 
-func (r Rules) withString(other types.Type) (types.Type, bool) {
+func (r Rules) withString(text, other types.Type) (types.Type, bool) {
 	switch {
 	case !r.ANSI:
-		return types.String, IsAtomic(other) && other.Kind != types.KindBool && other.Kind != types.KindBinary
+		return types.Collated(text.Collation), IsAtomic(other) && other.Kind != types.KindBool && other.Kind != types.KindBinary
 	case other.IsIntegral():
 		return types.Int64, true
 	case other.IsNumeric():
@@ -148,7 +150,7 @@ func (r Rules) Compared(a, b types.Type) (types.Type, bool) {
 	case !isString(a) || isString(b) || b.Kind == types.KindNull:
 		return r.Wider(a, b)
 	case r.ANSI:
-		return r.withString(b)
+		return r.withString(a, b)
 	case b.Kind == types.KindDecimal:
 		return types.Float64, true
 	}

@@ -36,7 +36,7 @@ var plainTypes = map[string]types.Type{
 	"TINYINT": types.Int8, "BYTE": types.Int8, "SMALLINT": types.Int16, "SHORT": types.Int16,
 	"INT": types.Int32, "INTEGER": types.Int32, "BIGINT": types.Int64, "LONG": types.Int64,
 	"FLOAT": types.Float32, "REAL": types.Float32, "DOUBLE": types.Float64,
-	"STRING": types.String, "BINARY": types.Binary, "DATE": types.Date,
+	"STRING": types.String, "BINARY": types.Binary, "DATE": types.Date, "VARIANT": types.Variant,
 	"TIMESTAMP": types.Timestamp, "TIMESTAMP_LTZ": types.Timestamp, "TIMESTAMP_NTZ": types.TimestampNTZ,
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/variant"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
@@ -31,6 +32,8 @@ func AppendCast(dst []byte, v *vector.Vector, row int, zone *time.Location) []by
 		return AppendDecimal(dst, v.Decimal(row), t.Scale)
 	case types.KindString, types.KindBinary:
 		return append(dst, v.StringAt(row)...)
+	case types.KindVariant:
+		return AppendVariant(dst, variant.Open(v.StringAt(row)), time.UTC)
 	case types.KindDate:
 		return AppendDate(dst, v.Ints[row])
 	case types.KindTimestamp:
@@ -132,6 +135,8 @@ func Literal(t types.Type, value types.Value) string {
 	switch t.Kind {
 	case types.KindString:
 		return "'" + stringEscapes.Replace(text) + "'"
+	case types.KindVariant:
+		return "PARSE_JSON('" + stringEscapes.Replace(text) + "')"
 	case types.KindBinary:
 		return fmt.Sprintf("X'%X'", text)
 	case types.KindDate, types.KindTimestamp, types.KindTimestampNTZ, types.KindCalendar:

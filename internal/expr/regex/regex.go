@@ -18,29 +18,33 @@ import (
 func Functions() []expr.Scalar {
 	first, list := param.Int.Or(expr.IntLiteral(1)), types.Array(types.String)
 	return []expr.Scalar{
-		{Name: "rlike", Aliases: "regexp regexp_like", Usage: "s RLIKE regex", Summary: "Whether any part of s matches.", Resolve: expr.Returns(types.Bool, param.String, param.String),
+		{Name: "rlike", Aliases: "regexp regexp_like", Usage: "s RLIKE regex", Summary: "Whether any part of s matches.", Resolve: returns(types.Bool, param.String, param.String),
 			Infix: expr.BindsComparison, Condition: func(s *expr.Site) expr.Condition { return expr.EachPasses(new(matcher).matches)(s) }},
-		{Usage: "regexp_extract(s, regex[, group])", Summary: "A group of the first match, by default group 1, or an empty string.", Resolve: expr.Returns(types.String, param.String, param.String, first),
+		{Usage: "regexp_extract(s, regex[, group])", Summary: "A group of the first match, by default group 1, or an empty string.", Resolve: returns(types.String, param.String, param.String, first),
 			Kernel: expr.WithState(func(x *matcher) expr.Builder { return expr.Strs(x.firstGroup) })},
-		{Usage: "regexp_extract_all(s, regex[, group])", Summary: "An array of a group of every match.", Resolve: expr.Returns(list, param.String, param.String, first),
+		{Usage: "regexp_extract_all(s, regex[, group])", Summary: "An array of a group of every match.", Resolve: returns(list, param.String, param.String, first),
 			Kernel: expr.WithState(func(x *matcher) expr.Builder { return expr.Lists(x.allGroups) })},
 		{Usage: "regexp_substr(s, regex)", Summary: "The first match, or NULL.", Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
 			return r.Apply("nullif", r.Apply("regexp_extract", r.Args[0], r.Args[1], expr.IntLiteral(0)), expr.StringLiteral(""))
 		}, param.String, param.String)},
-		{Usage: "regexp_instr(s, regex)", Summary: "Where the first match is, counted from 1, or 0.", Resolve: expr.Returns(types.Int32, param.String, param.String, param.Int.Maybe()),
+		{Usage: "regexp_instr(s, regex)", Summary: "Where the first match is, counted from 1, or 0.", Resolve: returns(types.Int32, param.String, param.String, param.Int.Maybe()),
 			Kernel: expr.WithState(func(x *matcher) expr.Builder { return expr.Ints(x.firstPosition) })},
-		{Usage: "regexp_count(s, regex)", Summary: "The number of matches.", Resolve: expr.Returns(types.Int32, param.String, param.String),
+		{Usage: "regexp_count(s, regex)", Summary: "The number of matches.", Resolve: returns(types.Int32, param.String, param.String),
 			Kernel: expr.WithState(func(x *matcher) expr.Builder { return expr.Ints(x.count) })},
 		{Usage: "regexp_replace(s, regex, replacement[, from])", Summary: "s with every match replaced. $1 stands for a group.",
-			Resolve: expr.Returns(types.String, param.String, param.String, param.String, first),
+			Resolve: returns(types.String, param.String, param.String, param.String, first),
 			Kernel:  expr.WithState(func(x *matcher) expr.Builder { return expr.Texts(x.replaceMatches) })},
 		{Usage: "split(s, regex[, most])", Summary: "An array of the parts between matches, no more than most if that is positive.", Nulls: logical.NoNullParts,
-			Resolve: expr.Returns(list, param.String, param.String, param.Int.Or(expr.IntLiteral(-1))),
+			Resolve: returns(list, param.String, param.String, param.Int.Or(expr.IntLiteral(-1))),
 			Kernel:  expr.WithState(func(x *matcher) expr.Builder { return expr.Lists(x.splitParts) })},
 		{Usage: "str_to_map(s[, between_entries[, after_key]])", Summary: "A map of a string that is split by two expressions, by default a comma and a colon.",
-			Resolve: expr.Returns(types.Map(types.String, types.String), param.String, param.String.Or(expr.StringLiteral(",")), param.String.Or(expr.StringLiteral(":"))),
-			Kernel:  expr.WithState(func(x *matcher) expr.Builder { return collections.Entries(x.splitEntries) })},
+			Resolve: expr.SplitsAsWritten(expr.Returns(types.Map(types.String, types.String), param.String, param.String.Or(expr.StringLiteral(",")), param.String.Or(expr.StringLiteral(":")))),
+			Kernel:  expr.UnderCollation(expr.WithState(func(x *matcher) expr.Builder { return collections.Entries(x.splitEntries) }), splitCollatedEntries)},
 	}
+}
+
+func returns(result types.Type, params ...*param.Param) expr.Resolver {
+	return expr.MatchesPattern(expr.Returns(result, params...))
 }
 
 // matcher keeps what a call has made of its patterns.
@@ -83,8 +87,16 @@ func (x *matcher) splitParts(r *expr.Row, l *expr.ListBuilder) error {
 
 // regex reads the second or the third argument as a regular expression.
 func (x *matcher) regex(r *expr.Row, i int) (*javaregex.Regex, error) {
-	regex, err := x.regexes[i-1].Get(r.Str(i), javaregex.Compile)
+	compile := javaregex.Compile
+	if r.Vectors[0].Type.Collation.IsLowercase() {
+		compile = compileCaseless
+	}
+	regex, err := x.regexes[i-1].Get(r.Str(i), compile)
 	return regex, badRegex(r, i, err)
+}
+
+func compileCaseless(pattern string) (*javaregex.Regex, error) {
+	return javaregex.Compile("(?ui)" + pattern)
 }
 
 func badRegex(r *expr.Row, i int, err error) error {
@@ -104,7 +116,7 @@ func (x *matcher) eachMatch(r *expr.Row, s string, pattern int, visit func(*java
 
 func search(r *expr.Row, regex *javaregex.Regex, pattern int, s string, visit func(*javaregex.Match) bool) error {
 	if len(s) > expr.LongestCopied && regex.Footprint(s) > 2*r.Limits.Value {
-		return diag.ExceedLimitLength.With(r.Limits.Value).At(r.Pos, "a text of %d MiB is too long for %s to search; raise --memory", len(s)>>20, r.Name)
+		return r.TooLongToSearch(len(s))
 	}
 	err := regex.Each(r.Limits.Context, s, visit)
 	if err != nil && r.Limits.Cancelled() {

@@ -19,37 +19,43 @@ import (
 
 // SearchFunctions lists LIKE and the functions that search or compare strings.
 func SearchFunctions() []expr.Scalar {
-	holds := func(usage, summary string, f func(s, part string) bool) expr.Scalar {
-		return expr.Scalar{Usage: usage, Summary: summary, Resolve: expr.Returns(types.Bool, param.StringOrBinary, param.StringOrBinary), Traits: logical.Safe,
+	holds := func(usage, summary string, f func(s, part string) bool, under func(*finder, *expr.Row) (bool, error)) expr.Scalar {
+		return expr.Scalar{Usage: usage, Summary: summary, Resolve: expr.Searches(expr.Checked(resolveHolds, param.StringOrBinary, param.StringOrBinary)), Traits: logical.Safe,
 			Nulls:     logical.NullWhen(ofBytes),
-			Condition: expr.EachPasses(func(r *expr.Row) (bool, error) { return f(r.Str(0), r.Str(1)), nil })}
+			Condition: searching(expr.EachPasses, func(r *expr.Row) (bool, error) { return f(r.Str(0), r.Str(1)), nil }, under)}
 	}
+	caseless := caselessLike()
 	return []expr.Scalar{
 		{Op: logical.Like, Name: "like", Usage: "s LIKE pattern [ESCAPE c]", Summary: "Whether s fits a pattern in which _ is any character and % any run of them.",
-			Resolve: expr.Checked(resolveLike, param.String, param.String, param.String.Maybe()), Condition: likeCondition, Infix: expr.BindsComparison,
-			Fails: func(call *logical.Call) bool { return constantLike(call) == nil }},
+			Resolve:   expr.MatchesPattern(expr.Checked(func(r *expr.Request) logical.Expr { return resolveLike(r, caseless) }, param.String, param.String, param.String.Maybe())),
+			Condition: likeCondition, Infix: expr.BindsComparison, Fails: likeFails},
 		{Name: "ilike", Usage: "s ILIKE pattern [ESCAPE c]", Summary: "LIKE in any letter case.",
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
 				r.Args[0], r.Args[1] = r.Apply("lower", r.Args[0]), r.Apply("lower", r.Args[1])
 				return r.Apply("like", r.Args...)
 			}, param.String, param.String, param.String.Maybe())},
-		holds("contains(s, part)", "Whether part is in s.", strings.Contains),
-		holds("startswith(s, prefix)", "Whether s starts with prefix.", strings.HasPrefix),
-		holds("endswith(s, suffix)", "Whether s ends with suffix.", strings.HasSuffix),
-		{Usage: "instr(s, part)", Summary: "Where part first is in s, counted from 1, or 0.", Resolve: expr.Returns(types.Int32, param.String, param.String), Traits: logical.Safe,
-			Kernel: expr.Ints(func(r *expr.Row) (int64, error) { return locate(r.Str(0), r.Str(1), 1), nil })},
+		holds("contains(s, part)", "Whether part is in s.", strings.Contains, (*finder).contains),
+		holds("startswith(s, prefix)", "Whether s starts with prefix.", strings.HasPrefix, (*finder).startsWith),
+		holds("endswith(s, suffix)", "Whether s ends with suffix.", strings.HasSuffix, (*finder).endsWith),
+		{Usage: "instr(s, part)", Summary: "Where part first is in s, counted from 1, or 0.", Resolve: expr.Searches(expr.Returns(types.Int32, param.String, param.String)), Traits: logical.Safe,
+			Kernel: searching(expr.Ints, func(r *expr.Row) (int64, error) { return locate(r.Str(0), r.Str(1), 1), nil },
+				func(f *finder, r *expr.Row) (int64, error) { return f.locate(r, r.Str(0), r.Str(1), 1) })},
 		{Usage: "locate(part, s[, from])", Aliases: "position", Summary: "Where part first is in s, at or after from, or 0; also position(part IN s).",
-			Resolve: expr.Returns(types.Int32, param.String, param.String, param.Int.Or(expr.IntLiteral(1))), Evaluation: expr.Reordered(2, 0, 1), Traits: logical.TakesNulls | logical.Safe, Nulls: logical.NullForFirst(2),
-			Kernel: expr.Ints(func(r *expr.Row) (int64, error) {
-				if r.Null(2) {
-					return 0, nil
-				} else if r.AnyNull() {
-					return 0, expr.ErrNull
+			Resolve:    expr.Searches(expr.Returns(types.Int32, param.String, param.String, param.Int.Or(expr.IntLiteral(1)))),
+			Evaluation: expr.Reordered(2, 0, 1), Traits: logical.TakesNulls | logical.Safe, Nulls: logical.NullForFirst(2),
+			Kernel: searching(expr.Ints, func(r *expr.Row) (int64, error) {
+				if r.AnyNull() {
+					return locateNull(r)
 				}
 				return locate(r.Str(1), r.Str(0), r.Int(2)), nil
+			}, func(f *finder, r *expr.Row) (int64, error) {
+				if r.AnyNull() {
+					return locateNull(r)
+				}
+				return f.locate(r, r.Str(1), r.Str(0), r.Int(2))
 			})},
 		{Usage: "find_in_set(item, list)", Summary: "Where item is in a list separated by commas, counted from 1, or 0.",
-			Resolve: expr.Returns(types.Int32, param.String, param.String), Kernel: expr.Ints(findInSet), Traits: logical.Safe},
+			Resolve: expr.Returns(types.Int32, param.String, param.String), Kernel: expr.UnderCollation(expr.Ints(findInSet), findInCollatedSet), Traits: logical.Safe},
 		{Usage: "levenshtein(a, b[, most])", Summary: "The edit distance, or -1 if it is above most.",
 			Resolve: expr.Returns(types.Int32, param.String, param.String, param.Int.Maybe()), Kernel: expr.Ints(editDistance), Traits: logical.Safe},
 		{Usage: "soundex(s)", Summary: "The Soundex code.", Resolve: expr.Returns(types.String, param.String), Kernel: expr.Texts(soundex), Traits: logical.Safe},
@@ -61,14 +67,30 @@ func ofBytes(call logical.Inference) bool {
 	return call.Args[0].DataType().Kind == types.KindBinary && call.Args[1].DataType().Kind == types.KindBinary
 }
 
-func resolveLike(r *expr.Request) logical.Expr {
+// resolveHolds makes a string of a binary that meets a collation.
+func resolveHolds(r *expr.Request) logical.Expr {
+	for i := range r.Args {
+		if t := r.TypeOf(i); t.HasCollation() {
+			r.CastAll(t)
+		}
+	}
+	return r.Call(types.Bool)
+}
+
+func resolveLike(r *expr.Request, caseless *logical.Function) logical.Expr {
 	if len(r.Args) == 3 {
 		if escape := r.Constant(2); escape.Null || chars.Count(escape.Str) != 1 {
 			return r.Fail(diag.InvalidEscapeChar.With(expr.Excerpt(r.Args[2])), "the escape must be one character, not %s", expr.Excerpt(r.Args[2]))
 		}
 	}
+	if r.TypeOf(0).Collation.IsLowercase() {
+		return r.CallOf(caseless, types.Bool, r.Args...)
+	}
+	r.CastArg(1, r.TypeOf(0))
 	return r.Call(types.Bool)
 }
+
+func likeFails(call *logical.Call) bool { return constantLike(call) == nil }
 
 func likeEscape(call *logical.Call) rune {
 	if len(call.Args) < 3 {
@@ -110,13 +132,27 @@ func likeCondition(s *expr.Site) expr.Condition {
 	compile := func(text string) (*like.Pattern, error) { return like.Compile(text, likeEscape(s.Call)) }
 	return expr.EachPasses(func(r *expr.Row) (bool, error) {
 		pattern, err := patterns.Get(r.Str(1), compile)
-		if errors.Is(err, like.ErrEscapeAtEnd) {
-			return false, r.Fail(diag.EscapeAtEnd.With(r.Shown(1)), "the pattern %s is invalid: %v", r.Shown(1), err)
-		} else if err != nil {
-			return false, r.Fail(diag.EscapeInMiddle.With(r.Shown(1), ""), "the pattern %s is invalid: %v", r.Shown(1), err)
+		if err != nil {
+			return false, badLike(r, err)
 		}
 		return pattern.Match(r.Limits.Context, r.Str(0)), nil
 	})(s)
+}
+
+func badLike(r *expr.Row, err error) error {
+	c := diag.EscapeInMiddle.With(r.Shown(1), "")
+	if errors.Is(err, like.ErrEscapeAtEnd) {
+		c = diag.EscapeAtEnd.With(r.Shown(1))
+	}
+	return r.Fail(c, "the pattern %s is invalid: %v", r.Shown(1), err)
+}
+
+// locateNull is the result of locate for a row with a NULL.
+func locateNull(r *expr.Row) (int64, error) {
+	if r.Null(2) {
+		return 0, nil
+	}
+	return 0, expr.ErrNull
 }
 
 func locate(s, part string, from int64) int64 {

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -37,9 +36,11 @@ func Functions() []expr.Scalar {
 		{Usage: "concat_ws(separator, a, ...)", Summary: "Strings and arrays of them joined by a separator, without the NULLs.",
 			Resolve: expr.Checked(resolveConcatWith, param.String, param.Any.Many()), Kernel: concatWithKernel, Traits: logical.TakesNulls | logical.Safe, Nulls: logical.NullForFirst(1)},
 		{Usage: "replace(s, old[, new])", Summary: "s with every old replaced, or removed.",
-			Resolve: expr.Returns(types.String, param.String, param.String, param.String.Or(expr.StringLiteral(""))), Kernel: expr.Texts(replace), Traits: logical.Safe},
+			Resolve: expr.Searches(expr.Returns(types.String, param.String, param.String, param.String.Or(expr.StringLiteral("")))),
+			Kernel:  searching(expr.Texts, replace, (*finder).replace), Traits: logical.Safe},
 		{Usage: "translate(s, from, to)", Summary: "s with each character of from replaced by the one at its place in to, or removed.",
-			Resolve: expr.Returns(types.String, param.String, param.String, param.String), Kernel: expr.Texts(translate), Traits: logical.Safe},
+			Resolve: expr.Searches(expr.Returns(types.String, param.String, param.String, param.String)),
+			Kernel:  searching(expr.Texts, translate, (*finder).translate), Traits: logical.Safe},
 		{Usage: "lpad(s, length[, padding])", Summary: "s padded at the start, or cut, to a length.", Resolve: pads, Kernel: padKernel(false)},
 		{Usage: "rpad(s, length[, padding])", Summary: "s padded at the end, or cut, to a length.", Resolve: pads, Kernel: padKernel(true)},
 		{Usage: "repeat(s, n)", Summary: "s, n times.", Resolve: expr.Returns(types.String, param.String, param.Int),
@@ -83,55 +84,6 @@ func length(r *expr.Row, i int) int64 {
 		return int64(len(r.Str(i)))
 	}
 	return int64(chars.Count(r.Str(i)))
-}
-
-// changeCase returns the kernel that changes the letters of the alphabet that starts with first.
-func changeCase(first byte, newCaser func(language.Tag, ...cases.Option) cases.Caser) expr.Builder {
-	return func(at *expr.Site) expr.Kernel {
-		caser, limits := newCaser(language.Und), at.Limits
-		return func(out *vector.Vector, args []*vector.Vector, n int) error {
-			expr.Begin(out, args, n)
-			results := out.Strings()
-			for row, s := range args[0].Strings() {
-				if out.IsNull(row) {
-					s = ""
-				} else if !limits.Take(int64(len(s))) {
-					return at.TooLarge()
-				}
-				changed := out.Alloc(len(s))
-				if results[row] = vector.View(changed); !chars.FlipLetters(changed, s, first) {
-					results[row] = caser.String(chars.Valid(s))
-				}
-			}
-			return nil
-		}
-	}
-}
-
-func initcapKernel(s *expr.Site) expr.Kernel {
-	lower, title := cases.Lower(language.Und), cases.Title(language.Und)
-	return expr.Texts(func(r *expr.Row) ([]byte, error) {
-		if s := r.Str(0); chars.IsASCII(s) {
-			text := append(r.Room, s...)
-			chars.FlipLetters(text, s, 'A')
-			for i := range text {
-				if i == 0 || text[i-1] == ' ' {
-					chars.Capitalised(text[i : i+1])
-				}
-			}
-			return text, nil
-		}
-		text := r.Room
-		for word := range strings.SplitAfterSeq(chars.Valid(r.Str(0)), " ") {
-			// The whole word is lowered, since a sigma at its end has a form of its own.
-			first := word[:chars.Skip(word, 1)]
-			text = append(append(text, title.String(first)...), lower.String(word)[len(lower.String(first)):]...)
-			if r.Limits.Cancelled() {
-				break
-			}
-		}
-		return text, nil
-	})(s)
 }
 
 func replace(r *expr.Row) ([]byte, error) {

@@ -2,6 +2,7 @@ package text
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
@@ -15,16 +16,10 @@ import (
 
 // SubstringFunctions lists the functions that take a part of a string.
 func SubstringFunctions() []expr.Scalar {
-	space := expr.StringLiteral(" ")
-	trims := func(name, where string, f func(s, cutset string) string) expr.Scalar {
+	trims := func(name, where string, f func(s, cutset string) string, left, right bool) expr.Scalar {
 		return expr.Scalar{Usage: name + "([characters, ]s)", Summary: "s without spaces, or the given characters, at " + where + ".",
-			Resolve: expr.Returns(types.String, param.String, param.String.Maybe()), Evaluation: expr.Reordered(1, 0), Traits: logical.Safe,
-			Kernel: expr.Strs(func(r *expr.Row) (string, error) {
-				if len(r.Vectors) == 1 {
-					return f(r.Str(0), " "), nil
-				}
-				return f(r.Str(1), r.Str(0)), nil
-			})}
+			Resolve: expr.Searches(expr.Returns(types.String, param.String, param.String.Maybe())), Evaluation: expr.Reordered(1, 0), Traits: logical.Safe,
+			Kernel: trimKernel(f, left, right)}
 	}
 	return []expr.Scalar{
 		{Usage: "substring(s, from[, count])", Aliases: "substr", Summary: "Characters of a string or bytes of a binary, counted from 1 or back from -1.",
@@ -35,16 +30,33 @@ func SubstringFunctions() []expr.Scalar {
 		{Usage: "right(s, count)", Summary: "The last characters.", Resolve: expr.Returns(types.String, param.String, param.Int), Traits: logical.Safe | logical.MayBeNull,
 			Kernel: expr.Strs(func(r *expr.Row) (string, error) { return chars.Substring(r.Str(0), -r.Int(1), r.Int(1), false), nil })},
 		{Usage: "substring_index(s, separator, n)", Summary: "What is before the n-th separator, or after the n-th from the end if n is negative.",
-			Resolve: expr.Returns(types.String, param.String, param.String, param.Int), Kernel: expr.Strs(substringIndex), Traits: logical.Safe},
+			Resolve: expr.Searches(expr.Returns(types.String, param.String, param.String, param.Int)),
+			Kernel:  searching(expr.Strs, substringIndex, (*finder).substringIndex), Traits: logical.Safe},
 		{Usage: "split_part(s, separator, n)", Summary: "The n-th part, counted from 1 or back from -1, or an empty string.", Traits: logical.MayBeNull,
-			Resolve: expr.Returns(types.String, param.String, param.String, param.Int), Kernel: expr.Strs(splitPart)},
-		trims("trim", "both ends", strings.Trim),
-		trims("ltrim", "the start", strings.TrimLeft),
-		trims("rtrim", "the end", strings.TrimRight),
+			Resolve: expr.Searches(expr.Returns(types.String, param.String, param.String, param.Int)), Kernel: searching(expr.Strs, splitPart, (*finder).splitPart)},
+		trims("trim", "both ends", strings.Trim, true, true),
+		trims("ltrim", "the start", strings.TrimLeft, true, false),
+		trims("rtrim", "the end", strings.TrimRight, false, true),
 		{Usage: "btrim(s[, characters])", Summary: "trim, with the string first.",
-			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Apply("trim", r.Args[1], r.Args[0]) }, param.String, param.String.Or(space))},
+			Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
+				slices.Reverse(r.Args)
+				return r.Apply("trim", r.Args...)
+			}, param.String, param.String.Maybe())},
 		{Usage: "overlay(s, part, from[, count])", Summary: "s with count characters replaced by part; also overlay(s PLACING part FROM from FOR count).",
 			Resolve: expr.KeepsType(param.StringOrBinary, param.StringOrBinary, param.Int, param.Int.Or(expr.IntLiteral(-1))), Kernel: expr.Texts(overlay), Traits: logical.Safe},
+	}
+}
+
+func trimKernel(trim func(s, cutset string) string, left, right bool) expr.Builder {
+	return func(s *expr.Site) expr.Kernel {
+		switch {
+		case len(s.Args) == 1:
+			return expr.Strs(func(r *expr.Row) (string, error) { return trim(r.Str(0), " "), nil })(s)
+		case s.CollationOf(0).IsBinary():
+			return expr.Strs(func(r *expr.Row) (string, error) { return trim(r.Str(1), r.Str(0)), nil })(s)
+		}
+		f := newFinder(s)
+		return expr.Texts(func(r *expr.Row) ([]byte, error) { return f.trim(r, left, right) })(s)
 	}
 }
 

@@ -53,6 +53,15 @@ func Compile(pattern string, escape rune) (*Pattern, error) {
 	return p, nil
 }
 
+// MapText changes each run of text between the wildcards.
+func (p *Pattern) MapText(change func(string) string) {
+	for _, runs := range p.pieces {
+		for i, run := range runs {
+			runs[i] = change(run)
+		}
+	}
+}
+
 // Needle returns the longest text that Match must search for, or nothing.
 func (p *Pattern) Needle() (longest string) {
 	for i := 1; i < len(p.pieces)-1; i++ {

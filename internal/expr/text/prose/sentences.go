@@ -43,7 +43,7 @@ func FirstSentence(s string) int {
 		c, size := utf8.DecodeRuneInString(s[at:])
 		switch at += size; {
 		case c == paragraphEnd:
-			return at
+			return skip(s, at, func(rune) bool { return false })
 		case isDanda(c):
 			return skip(s, at, isSpace)
 		case isTerminator(c):
@@ -54,10 +54,12 @@ func FirstSentence(s string) int {
 			spaced := skip(s, closed, isSpace)
 			at = skip(s, spaced, isOpener)
 			first, _ := utf8.DecodeRuneInString(s[at:])
-			if at == len(s) && at > spaced {
-				return plain // Java falls back on it if the text ends before the letter that it awaits
-			} else if unicode.IsLetter(first) && (at > spaced || spaced == closed && isQuote(rune(s[closed-1])) || spaced > closed && !unicode.IsLower(first)) {
+			// After two spaces or a quote, any letter starts a sentence.
+			eager := utf8.RuneCountInString(s[closed:spaced]) > 1 || spaced == closed && isQuote(rune(s[closed-1]))
+			if unicode.IsLetter(first) && (at > spaced || eager || spaced > closed && !unicode.IsLower(first)) {
 				return spaced
+			} else if at > spaced && (eager || at == len(s)) {
+				return plain // Java falls back on it if the letter that it awaits does not come
 			}
 		default:
 			plain = at

@@ -95,14 +95,14 @@ func resolveExtreme(r *Request) logical.Expr {
 // extreme returns the kernel of greatest for a sign of 1, and of least for -1.
 func extreme(sign int) Builder {
 	return func(s *Site) Kernel {
-		m := newMerger(s.Type)
+		m, order := newMerger(s.Type), OrderingOf(s.Type)
 		var winners [][]int32
 		return func(out *vector.Vector, args []*vector.Vector, n int) error {
 			winners = append(winners, make([][]int32, len(args)-len(winners))...)
 			for row := range n {
 				best := 0
 				for i := 1; i < len(args); i++ {
-					if !args[i].IsNull(row) && (args[best].IsNull(row) || sign*vector.Compare(args[i], row, args[best], row) > 0) {
+					if !args[i].IsNull(row) && (args[best].IsNull(row) || sign*order.Compare(args[i], row, args[best], row) > 0) {
 						best = i
 					}
 				}

@@ -9,15 +9,16 @@ import (
 
 // ElementSet is a sorted list of rows of one vector.
 type ElementSet struct {
-	v    *vector.Vector
-	Rows []int32
+	v     *vector.Vector
+	order *Ordering
+	Rows  []int32
 	// signedZeros tells -0.0 from 0.0, as Spark does in a set of floats but not among keys.
 	signedZeros bool
 }
 
 // Fill makes s the elements of an argument. Equal ones stay in their order.
 func (s *ElementSet) Fill(r *Row, i int) {
-	s.v, s.Rows = r.Elements(i), AppendElements(s.Rows[:0], r.Vectors[i], r.At)
+	s.v, s.order, s.Rows = r.Elements(i), r.ElementOrder, AppendElements(s.Rows[:0], r.Vectors[i], r.At)
 	r.Limits.Sort(s.Rows, func(a, b int) int { return s.compare(a, s.v, b) })
 }
 
@@ -28,7 +29,7 @@ func (s *ElementSet) FillAsSet(r *Row, i int) {
 }
 
 func (s *ElementSet) compare(element int, v *vector.Vector, row int) int {
-	order := vector.Compare(s.v, element, v, row)
+	order := s.order.Compare(s.v, element, v, row)
 	if order == 0 && s.signedZeros && !v.IsNull(row) && v.Floats()[row] == 0 {
 		return cmp.Compare(s.v.Ints[element], v.Ints[row])
 	}
@@ -81,7 +82,7 @@ func (r *Row) Find() int {
 	}
 	elements := r.Elements(0)
 	for at, end := r.Bounds(0); at < end; at++ {
-		if vector.Compare(elements, at, r.Vectors[1], r.At) == 0 {
+		if r.ElementOrder.Compare(elements, at, r.Vectors[1], r.At) == 0 {
 			return at
 		}
 	}

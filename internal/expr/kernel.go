@@ -25,14 +25,20 @@ type Site struct {
 	// ANSI is set if overflows and bad values are faults. trying turns every fault into NULL.
 	ANSI, trying bool
 	takesNulls   bool
+	// ElementOrder compares the elements or the keys of the first argument.
+	ElementOrder *Ordering
 }
 
 func (c *compiler) site(call *logical.Call) *Site {
 	mode := call.Mode.Or(c.Settings)
-	return &Site{
+	s := &Site{
 		Call: call, compiler: c, Zone: mode.Zone,
 		ANSI: mode.ANSI || call.Is(logical.Trying), trying: call.Is(logical.Trying), takesNulls: call.Is(logical.TakesNulls),
 	}
+	if len(call.Args) > 0 {
+		s.ElementOrder = elementOrdering(s.TypeOf(0))
+	}
+	return s
 }
 
 // TypeOf returns the type of an argument.

@@ -86,7 +86,7 @@ func (s *scope) test(e logical.Expr, at place) test {
 			return s.anyOf(parts, at)
 		}
 	}
-	return s.leaf(conditionOf(call)(s.site(call)), call.Function, at)
+	return s.leaf(conditionOf(call)(s.site(withKeys(call))), call.Function, at)
 }
 
 func (s *scope) booleanLeaf(e logical.Expr, at place) test {

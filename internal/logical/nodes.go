@@ -106,6 +106,8 @@ type AggregateCall struct {
 	IgnoreNulls bool
 	Filter      Expr // nil for all rows
 	Mode        Mode
+	// Place, which only a physical plan sets, is least for the first of some strings that a collation holds equal.
+	Place *Column
 }
 
 // IsRank reports whether the call counts rows up to its own, and so depends on no later one.

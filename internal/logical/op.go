@@ -52,6 +52,8 @@ const (
 	Let      // a body, and then values that are computed once however often it uses them
 	LetValue // in the body of a Let, the value at the literal position
 	Draw     // a random argument of a SQL function, and a number that tells it from others: see NewDraw
+	// HashedKey is its argument, a collated operand of a join's equality that Spark can hash.
+	HashedKey
 	// The binder makes a plan of these two, so no other stage meets them.
 	TimeWindow    // the time, and then the duration, the slide and the start in microseconds
 	SessionWindow // the time, and the end of its gap

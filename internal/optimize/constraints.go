@@ -161,9 +161,9 @@ func (o *optimizer) addSwapped(set *predicateSet, constraints []logical.Expr, eq
 	}
 }
 
-// equalMeansSame reports whether no function can tell two equal values of t apart, as one can 0.0 and -0.0.
+// equalMeansSame reports whether no function can tell two equal values of t apart, as one can 0.0 and -0.0, or two spellings under a collation.
 func equalMeansSame(t types.Type) bool {
-	return !t.IsFloating() && all(t.Fields, func(field types.Field) bool { return equalMeansSame(field.Type) })
+	return !t.IsFloating() && t.Collation.IsBinary() && all(t.Fields, func(field types.Field) bool { return equalMeansSame(field.Type) })
 }
 
 // onlyCompares reports whether e does nothing with its columns but compare them.

@@ -6,6 +6,7 @@ import (
 
 // preparation runs on the whole query, subqueries included.
 var preparation = []rule{
+	markHashedKeys,
 	dropRepartitions,
 	liftHints,
 	inlineWith,

@@ -17,6 +17,9 @@ func (p *planner) choose(n *logical.Join) *Join {
 	j.Keys, j.Residual = derive.SplitCondition(n)
 	left, right := p.sides(n)
 	j.Facts = derive.JoinFacts(n, j.Keys, left, right)
+	if p.settings.Rules == conf.Auto {
+		j.Facts.UnhashableKeys = false // the operator is given collation keys
+	}
 	j.Decision = joinselect.Decide(j.Facts, p.settings.Settings)
 	if j.Decision.NullAware {
 		key, _ := derive.NullAwareKey(n)

@@ -47,6 +47,9 @@ type Scan struct {
 	Ordered bool
 	// Limited says that a limit above may stop reading at any row, so a fault in a later row must not show.
 	Limited bool
+	// Place, unless it is nil, is the last column, which numbers the rows. Those of a scan with a greater Number come later.
+	Place  *logical.Column
+	Number int
 }
 
 // Filter keeps the rows for which Condition is true. That of a sample draws a number for each row.

@@ -49,6 +49,7 @@ type planner struct {
 	// subplans holds the plans of subqueries, so that one that is used twice stays one.
 	subplans   map[logical.Node]Node
 	lastFilter FilterID
+	scans      int
 	err        error
 }
 

@@ -19,9 +19,10 @@ func (s *Scan) Table() catalog.Snapshot {
 
 func (p *planner) scan(origin, source logical.Node, d demand) *Scan {
 	columns := source.Output()
+	p.scans++
 	return &Scan{
 		step:   p.step(origin, logical.Among(columns, d.columns)),
-		Source: source, KeyFilters: keysOn(d.keys, columns), Ordered: d.ordered, Limited: d.limited,
+		Source: source, KeyFilters: keysOn(d.keys, columns), Ordered: d.ordered, Limited: d.limited, Number: p.scans,
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -40,11 +41,12 @@ func (p *planner) expand(n *logical.Expand) Node {
 
 func (p *planner) aggregate(n *logical.Aggregate, d demand) Node {
 	input := p.input(n.Input, logical.Exprs(n), demand{keys: keysThrough(d.keys, n.Keys)})
-	return &Aggregate{step: p.step(n, n.Output(), input), Keys: n.Keys, Calls: n.Calls}
+	return p.groupByKeys(&Aggregate{step: p.step(n, n.Output(), input), Keys: n.Keys, Calls: n.Calls})
 }
 
 func (p *planner) sort(origin, input logical.Node, keys []logical.SortKey, d demand) Node {
 	planned := p.input(input, logical.Exprs(&logical.Sort{Keys: keys}), demand{columns: d.columns, keys: d.keys})
+	keys = p.sortByKeys(&planned, keys)
 	s := p.step(origin, planned.Output(), planned)
 	if d.first > 0 {
 		return &TopN{step: s, Keys: keys, Count: d.first}
@@ -79,7 +81,10 @@ func (p *planner) window(n *logical.Window, d demand) Node {
 	for _, call := range n.Calls {
 		output = append(output, call.Column)
 	}
-	return &Window{step: p.step(n, output, input), PartitionBy: n.PartitionBy, OrderBy: n.OrderBy, Calls: n.Calls, Wanted: d.wanted}
+	return &Window{
+		step:        p.step(n, output, input),
+		PartitionBy: expr.CollationKeys(n.PartitionBy), OrderBy: logical.MapSortKeys(n.OrderBy, expr.CollationKey), Calls: n.Calls, Wanted: d.wanted,
+	}
 }
 
 func (p *planner) generate(n *logical.Generate, d demand) Node {

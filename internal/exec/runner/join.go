@@ -12,7 +12,7 @@ import (
 )
 
 func (r *run) join(n *physical.Join, left, right stream.Rows, metrics *exec.Metrics) exec.Operator {
-	keys, residual := n.Matching()
+	keys, residual := n.Compared()
 	j := &join.Join{
 		Type: n.Type, Residual: r.withValues(residual), Output: n.Output(), Exists: n.Exists,
 		Decision: n.Decision, Facts: n.Facts, Build: n.Held, Metrics: metrics,

@@ -74,6 +74,9 @@ func (r *run) scan(n *physical.Scan, metrics *exec.Metrics) exec.Operator {
 		}
 	}
 	columns := logical.Among(n.Source.Output(), n.Output(), logical.ColumnsIn(fallible))
+	if n.Place != nil {
+		columns = append(slices.Clip(columns), n.Place)
+	}
 	unsifted := stream.Rows{Operator: r.read(n, columns, safe, metrics), Columns: columns}
 	return resumed{quick, filter(unsifted, fallible, n.Output(), true)}
 }

@@ -21,6 +21,9 @@ func (r *run) rows(n physical.Node) (rows stream.Rows, err error) {
 	if err := r.runSubqueries(n); err != nil {
 		return rows, err
 	}
+	if err := physical.CheckKeys(n); err != nil {
+		return rows, err
+	}
 	metrics := r.profile.add(n)
 	needed := r.neededInputs(n)
 	inputs := make([]stream.Rows, len(needed))

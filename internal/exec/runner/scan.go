@@ -40,7 +40,11 @@ func (r *run) tableOf(leaf logical.Node) (name string, table catalog.Snapshot) {
 // read makes the operator that reads some columns of a scan's source, with a condition or nil.
 func (r *run) read(n *physical.Scan, columns []*logical.Column, condition logical.Expr, metrics *exec.Metrics) exec.Operator {
 	table := stream.Rows{Columns: n.Source.Output()}
-	s := &scan.Scan{Columns: table.Positions(columns), Ordered: n.Ordered, Metrics: metrics}
+	s := &scan.Scan{Ordered: n.Ordered, Metrics: metrics}
+	if n.Place != nil {
+		columns, s.Number = columns[:len(columns)-1], n.Number
+	}
+	s.Columns = table.Positions(columns)
 	s.Name, s.Table = r.tableOf(n.Source)
 	for _, key := range n.KeyFilters {
 		s.KeyFilters = append(s.KeyFilters, scan.KeyFilter{Column: slices.Index(table.Columns, key.Column), Slot: r.slot(key.ID)})

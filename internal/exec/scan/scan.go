@@ -22,6 +22,8 @@ type Scan struct {
 	KeyFilters  []KeyFilter
 	// Ordered asks for the rows in the table's order.
 	Ordered bool
+	// Number, unless it is zero, asks for one more column, with the place of each row among those of all the scans.
+	Number  int
 	Metrics *exec.Metrics
 }
 
@@ -88,12 +90,16 @@ func (s *Scan) work(q *exec.Query, scan reading.Scan, turns *turns, worker int, 
 	if err != nil {
 		return err
 	}
+	var places placer
 	emit := func(b *vector.Batch) error {
 		if turns.stopped.Load() {
 			return errStopped
 		}
 		if err := q.Context.Err(); err != nil {
 			return err
+		}
+		if s.Number != 0 {
+			b = places.add(b)
 		}
 		return out.Push(worker, b)
 	}
@@ -105,7 +111,7 @@ func (s *Scan) work(q *exec.Query, scan reading.Scan, turns *turns, worker int, 
 		if err != nil || !ok {
 			return err
 		}
-		if s.Ordered {
+		if places.start(s.Number, split); s.Ordered {
 			err = turns.read(split, reader, emit)
 		} else {
 			err = reader.Read(emit)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -40,8 +41,11 @@ func reduceListagg(call Call) *Reducer {
 	args, delimiter := []logical.Expr{call.Args[0]}, option(call.Args[1]).Str
 	var order vector.Order
 	for i := 2; i < len(call.Args); i += 3 {
-		args = append(args, call.Args[i])
+		args = append(args, expr.CollationKey(call.Args[i]))
 		order = append(order, vector.SortKey{Column: len(args) - 1, Descending: option(call.Args[i+1]).Int != 0, NullsFirst: option(call.Args[i+2]).Int != 0})
+	}
+	if len(order) > 0 && call.Place != nil {
+		args, order = append(args, call.Place), append(order, vector.SortKey{Column: len(args)}, vector.SortKey{})
 	}
 	f := listReducer(args, len(delimiter), func(cols []*vector.Vector, rows []int32, out *vector.Vector) error {
 		slices.SortStableFunc(rows, func(a, b int32) int { return order.Compare(cols, int(a), cols, int(b)) })

@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 func reduceCount(call Call) *Reducer {
 	if call.Distinct {
-		return countOf(call.Args...)
+		return countOf(expr.CollationKeys(call.Args)...)
 	}
 	return countOf(slices.DeleteFunc(slices.Clone(call.Args), isKnownValue)...)
 }

@@ -36,6 +36,8 @@ const lesser, greater = -1, 1
 func extreme(direction int) func(Call) *Reducer {
 	return func(call Call) *Reducer {
 		switch t := call.Column.Type; {
+		case t.HasCollation():
+			return reduceCollatedExtreme(call, direction)
 		case t.IsWide():
 			return reduceWideExtreme(call, direction)
 		case t.Layout() != types.LayoutInt && !t.IsFloating():

@@ -91,6 +91,9 @@ func (s *ordered) Evict(newSorter func([]types.Type, vector.Order) Sorter) error
 
 func reduceMode(call Call) *Reducer {
 	greatestWins := option(call.Args[1]).Int != 0
+	if isCollated(call.Args[0]) {
+		return reduceCollatedMode(call, greatestWins)
+	}
 	f := orderedReducer(call.Args[:1], call.Sort, func(read scan, out *vector.Vector) error {
 		t, best, current := out.Type, types.NullValue, types.NullValue
 		var longest, run int

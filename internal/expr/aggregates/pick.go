@@ -6,6 +6,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -36,7 +37,10 @@ func reduceLast(call Call) *Reducer {
 
 // extremeBy returns the Reduce of min_by or max_by.
 func extremeBy(direction int) func(Call) *Reducer {
-	return pickRule{direction: direction, laterWins: true, skipsNulls: true}.reduce
+	return func(call Call) *Reducer {
+		call.Args = []logical.Expr{call.Args[0], expr.CollationKey(call.Args[1])}
+		return pickRule{direction: direction, laterWins: true, skipsNulls: true}.reduce(call)
+	}
 }
 
 func (r pickRule) reduce(call Call) *Reducer {

@@ -72,8 +72,11 @@ type Sort func(b *vector.Batch, order vector.Order) []int32
 
 // Compile prepares a call of an aggregate function. Its Filter is left to the caller.
 func Compile(call logical.AggregateCall, settings *conf.Settings, sort Sort) *Reducer {
-	r := Of(call.Function).Reduce(Call{call, call.Mode.Or(settings).ANSI, sort})
-	r.Distinct = r.Distinct || call.Distinct && !r.idempotent
+	c := Call{call, call.Mode.Or(settings).ANSI, sort}
+	r := Of(call.Function).Reduce(c)
+	if r.Distinct = r.Distinct || call.Distinct && !r.idempotent; r.Distinct && call.Place != nil {
+		return distinctByKeys(c, r)
+	}
 	return r
 }
 

@@ -191,7 +191,9 @@ func resolveMode(r *Request) types.Type {
 func resolveList(r *Request) types.Type { return types.Array(r.TypeOf(0)) }
 
 func resolveSet(r *Request) types.Type {
-	r.Require(0, !expr.HasMap(r.TypeOf(0)), "of a type without a MAP")
+	if t := r.TypeOf(0); expr.HasMap(t) || t.HasCollation() {
+		r.fail(diag.UnwritableInputType.With(r.shownCall(), r.name, t), "the argument must be of a type without a MAP or a collation, not %s", t.SQL())
+	}
 	return resolveList(r)
 }
 
@@ -199,12 +201,12 @@ func resolveSet(r *Request) types.Type {
 // the key, whether it descends and whether NULLs come first.
 func resolveListagg(r *Request) types.Type {
 	value, result := r.Args[0], types.String
-	if r.TypeOf(0).Kind == types.KindBinary {
-		result = types.Binary
+	if t := r.TypeOf(0); t.Kind == types.KindBinary || t.Kind == types.KindString {
+		result = t
 	}
 	r.fallback(1, logical.Null(result))
-	if delimiter := r.TypeOf(1); delimiter.Kind != types.KindNull && (delimiter.Kind == types.KindBinary) != (result.Kind == types.KindBinary) {
-		r.fail(diag.DataDiffTypes.With(r.shownCall(), r.name, []types.Type{result, delimiter}), "the value and the delimiter must both be strings, or both binary")
+	if delimiter := r.TypeOf(1); delimiter.Kind != types.KindNull && ((delimiter.Kind == types.KindBinary) != (result.Kind == types.KindBinary) || delimiter.Collation != result.Collation) {
+		r.fail(diag.DataDiffTypes.With(r.shownCall(), r.name, []types.Type{result, delimiter}), "the value and the delimiter must both be strings of one collation, or both binary")
 	}
 	for i := range r.Args {
 		r.Require(i, len(r.TypeOf(i).Fields) == 0, "a string or a binary value")

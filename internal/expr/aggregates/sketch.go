@@ -9,6 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/sparkhash"
 )
 
@@ -29,7 +30,7 @@ type sketches struct {
 func reduceSketch(call Call) *Reducer {
 	precision := int(math.Ceil(2 * math.Log(1.106/option(call.Args[1]).Float) / math.Ln2))
 	return &Reducer{
-		family: fmt.Sprint("sketch", precision), idempotent: true, Args: call.Args[:1],
+		family: fmt.Sprint("sketch", precision), idempotent: true, Args: expr.CollationKeys(call.Args[:1]),
 		New: func() State { return &sketches{precision: precision} }, Finish: finishSketch,
 	}
 }

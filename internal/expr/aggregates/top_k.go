@@ -3,13 +3,11 @@ package aggregates
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
-	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
@@ -43,16 +41,6 @@ func topKParts(args []types.Field) types.Type {
 	return types.Array(types.Struct(types.Field{Name: "item", Type: args[0].Type}, types.Field{Name: "count", Type: types.Int64, NotNull: true}))
 }
 
-// boxed makes a struct of a value, so that a NULL is kept and counted like any other.
-var boxed = sync.OnceValue(func() *logical.Function {
-	return expr.Scalar{Name: "struct", Traits: logical.Safe | logical.TakesNulls | logical.NeverNull,
-		Kernel: expr.Always(func(out *vector.Vector, args []*vector.Vector, n int) error {
-			out.Reset(n)
-			out.Children[0].Slice(args[0], 0, n)
-			return nil
-		})}.Function()
-})
-
 type tally struct {
 	item  types.Value
 	count int64
@@ -60,28 +48,18 @@ type tally struct {
 
 // reduceTopK counts exactly, from the runs of the sorted rows.
 func reduceTopK(call Call) *Reducer {
-	k, t := int(option(call.Args[1]).Int), call.Args[0].DataType()
-	box := &logical.Call{Function: boxed(), Args: call.Args[:1], Type: types.Struct(types.Field{Name: "item", Type: t})}
+	k := int(option(call.Args[1]).Int)
 	top := func(tallies []tally) []tally {
 		slices.SortStableFunc(tallies, func(a, b tally) int {
 			return cmp.Or(cmp.Compare(b.count, a.count), types.CompareNulls(b.item.Null, a.item.Null))
 		})
 		return tallies[:min(k, len(tallies))]
 	}
-	return orderedReducer([]logical.Expr{box}, call.Sort, func(read scan, out *vector.Vector) error {
+	return call.tallied(func(counted func(func(tally)) error, out *vector.Vector) error {
 		var tallies []tally
-		err := read(func(cols []*vector.Vector, rows []int32) {
-			items := cols[0].Children[0]
-			for i, row := range rows {
-				if i == 0 || vector.Compare(cols[0], int(rows[i-1]), cols[0], int(row)) != 0 {
-					if item := items.Value(int(row)); tallies == nil || t.Compare(item, tallies[len(tallies)-1].item) != 0 {
-						if len(tallies) > 2*k {
-							tallies = top(tallies)
-						}
-						tallies = append(tallies, tally{item: item})
-					}
-				}
-				tallies[len(tallies)-1].count++
+		err := counted(func(t tally) {
+			if tallies = append(tallies, t); len(tallies) > 2*k {
+				tallies = top(tallies)
 			}
 		})
 		var result types.Value

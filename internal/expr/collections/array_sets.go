@@ -2,7 +2,6 @@ package collections
 
 import (
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/param"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -22,7 +21,7 @@ func ArraySetFunctions() []expr.Scalar {
 	return []expr.Scalar{
 		{Usage: "sort_array(array[, ascending])", Summary: "The array in order, with NULLs first if it ascends and last if not.", Traits: logical.Safe, Nulls: logical.PartsOfFirst,
 			Resolve: ordered(same, param.Array, param.Bool.Or(logical.Bool(true))), Kernel: sorted(func(r *expr.Row, a, b int) int {
-				return vector.Compare(r.Elements(0), a, r.Elements(0), b) * int(2*r.Int(1)-1)
+				return r.ElementOrder.Compare(r.Elements(0), a, r.Elements(0), b) * int(2*r.Int(1)-1)
 			})},
 		{Usage: "array_sort(array[, (a, b) -> n])", Summary: "The array in ascending order, with NULLs last. With a lambda, a goes before b where n is negative.",
 			Traits: logical.Safe, Nulls: logical.PartsOfFirst, Lambda: twoElements,
@@ -31,7 +30,7 @@ func ArraySetFunctions() []expr.Scalar {
 				if v.IsNull(a) != v.IsNull(b) {
 					a, b = b, a
 				}
-				return vector.Compare(v, a, v, b)
+				return r.ElementOrder.Compare(v, a, v, b)
 			})},
 		shuffleFunction(),
 		{Usage: "array_min(array)", Summary: "The least element that is not NULL.", Resolve: ordered(element, param.Array), Kernel: extremeElement(-1), Traits: logical.Safe | logical.MayBeNull, Nulls: logical.Parts(elementParts)},
@@ -61,7 +60,7 @@ func extremeElement(sign int) expr.Builder {
 	return picks(func(r *expr.Row) (int64, error) {
 		v, best := r.Elements(0), -1
 		for at, end := r.Bounds(0); at < end; at++ {
-			if !v.IsNull(at) && (best < 0 || sign*vector.Compare(v, at, v, best) > 0) {
+			if !v.IsNull(at) && (best < 0 || sign*r.ElementOrder.Compare(v, at, v, best) > 0) {
 				best = at
 			}
 		}

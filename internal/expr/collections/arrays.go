@@ -60,7 +60,9 @@ func ArrayFunctions() []expr.Scalar {
 		{Usage: "array_insert(array, i, a)", Summary: "The array with a at i, counted from 1 or back from -1, padded with NULLs if need be.", Traits: logical.TakesNulls, Nulls: logical.NullForFirst(2),
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(unifyElement(r, 2)) }, param.Array, param.Int, param.Any), Kernel: expr.Lists(insertElement), Evaluation: expr.DecidedByFirst(2)},
 		{Usage: "array_remove(array, a)", Summary: "The array without the elements that equal a.", Resolve: withElement, Traits: logical.Safe, Nulls: logical.PartsOfFirst,
-			Kernel: filtered(func(r *expr.Row, at int) bool { return vector.Compare(r.Elements(0), at, r.Vectors[1], r.At) != 0 })},
+			Kernel: filtered(func(r *expr.Row, at int) bool {
+				return r.ElementOrder.Compare(r.Elements(0), at, r.Vectors[1], r.At) != 0
+			})},
 		{Usage: "array_compact(array)", Summary: "The array without its NULLs.", Resolve: expr.KeepsType(param.Array), Traits: logical.Safe, Nulls: logical.Parts(compactParts),
 			Kernel: filtered(func(r *expr.Row, at int) bool { return !r.Elements(0).IsNull(at) })},
 		{Usage: "array_repeat(a, n)", Summary: "An array of n times a.", Kernel: expr.Lists(repeatElement), Traits: logical.TakesNulls, Nulls: repeatNulls,

@@ -27,7 +27,7 @@ func WithSortedMaps(e logical.Expr) logical.Expr {
 func mapSorter(s *expr.Site, t types.Type) expr.Kernel {
 	arrange := expr.Kernel(expr.Relabel)
 	if t.Kind == types.KindMap {
-		arrange = expr.Lists(entriesByKey)(s)
+		arrange = expr.Lists(entriesByKey)(s.ForElementsOf(t))
 	}
 	arranged := vector.New(t)
 	inner, sorted := make([]expr.Kernel, len(t.Fields)), make([]*vector.Vector, len(t.Fields))

@@ -88,6 +88,7 @@ func mapOf(r *expr.Request, key, value types.Type) logical.Expr {
 func Entries(f func(*expr.Row, *expr.ListBuilder) error) expr.Builder {
 	return func(s *expr.Site) expr.Kernel {
 		build := expr.Lists(f)(s)
+		s = s.ForElementsOf(s.Type)
 		if s.Mode.LastKeyWins {
 			build = keepingLastValues(s, build)
 		}
@@ -112,7 +113,7 @@ func keepingLastValues(s *expr.Site, build expr.Kernel) expr.Kernel {
 		from, to := r.Bounds(0)
 		for at := from; at < to; at++ {
 			if set.First(keys, at) == at {
-				end := sort.Search(len(set.Rows), func(i int) bool { return vector.Compare(keys, int(set.Rows[i]), keys, at) > 0 })
+				end := sort.Search(len(set.Rows), func(i int) bool { return r.ElementOrder.Compare(keys, int(set.Rows[i]), keys, at) > 0 })
 				l.Add(0, keys, at)
 				l.Add(1, r.Vectors[0].Children[1], int(set.Rows[end-1]))
 			}
@@ -137,7 +138,7 @@ func checkKeys(s *expr.Site, maps *vector.Vector) error {
 	for r := (expr.Row{Site: s, Vectors: []*vector.Vector{maps}}); r.At < maps.Len; r.At++ {
 		set.Fill(&r, 0)
 		for i := 1; i < len(set.Rows); i++ {
-			if at := int(set.Rows[i]); vector.Compare(keys, int(set.Rows[i-1]), keys, at) == 0 {
+			if at := int(set.Rows[i]); r.ElementOrder.Compare(keys, int(set.Rows[i-1]), keys, at) == 0 {
 				key := expr.Shorten(spell.Literal(keys.Type, keys.Value(at)))
 				return s.Fail(diag.DuplicatedMapKey.With(key, "spark.sql.mapKeyDedupPolicy"), "the key %s is in a map twice", key)
 			}

@@ -103,7 +103,7 @@ type values struct {
 
 func (j judge) valuesOf(e logical.Expr) values {
 	v := values{reading.UnknownRange, e.DataType(), -1}
-	if len(v.of.Fields) > 0 {
+	if len(v.of.Fields) > 0 || v.of.HasCollation() {
 		return v
 	}
 	if literal, ok := e.(*logical.Literal); ok {

@@ -17,8 +17,15 @@ func JoinFacts(j *logical.Join, keys []logical.JoinKey, left, right joinselect.I
 		Right:           hinted(right, j.RightHints),
 		HasKeys:         len(keys) > 0,
 		UnorderableKeys: slices.ContainsFunc(keys, func(key logical.JoinKey) bool { return !key.Left.DataType().Orderable() }),
+		UnhashableKeys:  slices.ContainsFunc(keys, unhashable),
 		NullAwareAnti:   nullAware,
 	}
+}
+
+// unhashable reports whether Spark compares a key under a collation, and not by a collation key.
+func unhashable(key logical.JoinKey) bool {
+	_, hashed := logical.AsCall(key.Left, logical.HashedKey)
+	return !hashed && key.Left.DataType().HasCollation()
 }
 
 // hinted adds the winning hint to what selection knows of a side.

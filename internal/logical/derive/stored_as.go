@@ -6,7 +6,11 @@ import (
 )
 
 // StoredAs returns the column whose stored values are e's, or nil. Widening an integer changes nothing that is stored.
+// It is nil for a collated column, since statistics and filters on stored values go by bytes.
 func StoredAs(e logical.Expr) *logical.Column {
+	if e.DataType().HasCollation() {
+		return nil
+	}
 	if cast, ok := logical.AsCall(e, logical.Cast); ok && widens(cast.Args[0].DataType(), cast.Type) {
 		return StoredAs(cast.Args[0])
 	}

@@ -6,6 +6,7 @@ package auto
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tenon-sql/tenon/internal/logical"
 )
@@ -31,12 +32,27 @@ func Plan(ctx context.Context, root logical.Node, estimates *Estimator, tidy Tid
 			}
 		}
 	}
-	for _, rewrite := range []func(program) program{p.cascadeGroupingSets, p.shareRepeats, p.reduceScans} {
+	rewrites, picks := []func(program) program{p.cascadeGroupingSets, p.shareRepeats, p.reduceScans}, false
+	logical.Visit(root, func(n logical.Node) { picks = picks || picksSpellings(n) })
+	if picks {
+		rewrites = nil
+	}
+	for _, rewrite := range rewrites {
 		if whole = rewrite(whole); ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 	}
 	return p.finish(whole)
+}
+
+// picksSpellings reports whether a node shows, or puts first, the first of some strings that a collation holds equal.
+// It must then know the place of each in its table, which rows lose where they are shared or grouped in stages.
+func picksSpellings(n logical.Node) bool {
+	switch n.(type) {
+	case *logical.Aggregate, *logical.Sort:
+		return slices.ContainsFunc(logical.Exprs(n), func(e logical.Expr) bool { return e.DataType().HasCollation() })
+	}
+	return false
 }
 
 // hasChoices reports whether a plan has anything that could be done in another way.

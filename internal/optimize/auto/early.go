@@ -22,7 +22,7 @@ const (
 // That pays where a large table meets others only to be grouped by their columns, or where a join multiplies rows.
 func (p *planner) earlyAggregations(original *logical.Aggregate) []logical.Node {
 	a := withoutProjection(original)
-	if p.settled[original] || !startsRegion(a.Input) || p.Rows(a.Input) < leastAggregatedRows || !allDeterministic(a) {
+	if p.settled[original] || !startsRegion(a.Input) || p.Rows(a.Input) < leastAggregatedRows || !allDeterministic(a) || picksSpellings(a) {
 		return nil
 	}
 	r := newRegion(a.Input)
@@ -68,9 +68,11 @@ func (p *planner) isGoodPartial(partial *logical.Aggregate) bool {
 }
 
 // groupable reports whether grouping by the columns changes nothing but the number of rows.
-// It would make one value of 0.0 and -0.0, and without keys there would be a row even for no input.
+// It would make one value of 0.0 and -0.0, or of two spellings, and without keys there would be a row even for no input.
 func groupable(keys []*logical.Column) bool {
-	return len(keys) > 0 && !slices.ContainsFunc(keys, func(key *logical.Column) bool { return key.Type.IsFloating() || len(key.Type.Fields) > 0 })
+	return len(keys) > 0 && !slices.ContainsFunc(keys, func(key *logical.Column) bool {
+		return key.Type.IsFloating() || key.Type.HasCollation() || len(key.Type.Fields) > 0
+	})
 }
 
 // allowForRuns lowers the estimate of a partial aggregate whose largest table stores equal keys side by side,

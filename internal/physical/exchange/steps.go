@@ -55,7 +55,7 @@ func (p *Planner) aggregate(in *Input, n *logical.Aggregate) Layout {
 	}
 	l = p.cluster(in, l, need{keys, "an earlier aggregate", "grouped by"}, groups)
 	l.table = nil
-	if len(keys) > 0 && sortsToAggregate(n.Calls) {
+	if len(keys) > 0 && sortsToAggregate(n.Calls) || slices.ContainsFunc(keys, isCollated) {
 		return sorted(in, l, mapped(keys, ascending))
 	}
 	return l.unordered()

@@ -35,6 +35,9 @@ func normalizedTerm(e logical.Expr) term {
 	return term{Expr: e}
 }
 
+// isCollated reports whether Spark can group by a term only by sorting.
+func isCollated(t term) bool { return t.DataType().HasCollation() }
+
 func hasFloats(t types.Type) bool {
 	return t.Layout() == types.LayoutFloat || slices.ContainsFunc(t.Fields, func(field types.Field) bool { return hasFloats(field.Type) })
 }

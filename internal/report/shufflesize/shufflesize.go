@@ -10,6 +10,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/sparkhash"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical/adaptive"
@@ -34,7 +35,7 @@ func Measurer(settings *conf.Settings, run func(root logical.Node, emit func(*ve
 		}
 		items := logical.PassThrough(stage.Rows.Output())
 		s := &shuffle{columns: len(items), sampler: sampler{codec: codec, partitions: make([]partition, max(stage.Partitions, 1))}}
-		for _, key := range stage.Keys {
+		for _, key := range expr.CollationKeys(stage.Keys) {
 			items = append(items, logical.Item{Column: logical.NewColumn("key", key.DataType()), Expr: key})
 		}
 		if err := run(&logical.Project{Input: stage.Rows, Items: items}, s.add); err != nil {

@@ -64,7 +64,7 @@ func (r *rows) Next(row []driver.Value) error {
 	return nil
 }
 
-// valueAt spells decimals, intervals and nested values as Spark prints them: database/sql has no types for them.
+// valueAt spells decimals, times of day, intervals and nested values as Spark prints them: database/sql has no types for them.
 func valueAt(v *vector.Vector, row int) driver.Value {
 	switch kind := v.Type.Kind; {
 	case v.IsNull(row):

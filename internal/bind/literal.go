@@ -30,6 +30,11 @@ func (b *binder) literal(literal *syntax.Literal) (*logical.Literal, error) {
 			return number, nil
 		}
 		return nil, b.raise(literal, numberFault(text), "%.60s is too large for its type", text)
+	case syntax.TimeLiteral:
+		if nanos, ok := spell.ParseTime(text); ok {
+			return logical.Int(types.Time(types.MaxTimePrecision), nanos), nil
+		}
+		return nil, b.raise(literal, diag.InvalidTypedLiteral.With(`"TIME"`, text), "%.60q is not a valid time", text)
 	}
 	return b.datetimeLiteral(literal)
 }

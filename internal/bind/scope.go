@@ -256,7 +256,7 @@ func (b *binder) name(name *syntax.Name, s *scope) (logical.Expr, error) {
 // bareFunction returns the function that a word calls without parentheses, if there is one.
 func bareFunction(word string) string {
 	switch word = strings.ToLower(word); word {
-	case "current_date", "current_timestamp":
+	case "current_date", "current_time", "current_timestamp":
 		return word
 	case "current_user", "session_user", "user":
 		return "current_user"

@@ -6,6 +6,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -90,6 +91,9 @@ func (b *binder) uncachedRows(table *catalog.Table, name *syntax.Name) (*relatio
 	rows, err := b.env.Catalog.Open(b.ctx, table)
 	if err != nil {
 		return nil, b.locate(name, err)
+	}
+	if err := expr.CheckTimeColumns(rows.Schema(), b.pos(name), b.settings); err != nil {
+		return nil, err
 	}
 	return relationOf(scan(name.Last(), table, rows)), nil
 }

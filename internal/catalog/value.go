@@ -38,6 +38,9 @@ func ParseValue(text string, t types.Type, zone *time.Location) (types.Value, bo
 	case types.KindTimestampNTZ:
 		micros, ok := spell.ParseTimestampNTZ(text)
 		return types.IntValue(micros), ok
+	case types.KindTime:
+		nanos, ok := spell.ParseTime(text)
+		return types.IntValue(nanos), ok
 	case types.KindYearMonth, types.KindDayTime:
 		n, ok := spell.ParseInterval(text, t)
 		return types.IntValue(n), ok

@@ -12,13 +12,12 @@ import (
 func IsSpan(t types.Type) bool { return coerce.IsInterval(t) || t.Kind == types.KindCalendar }
 
 // Calendar is an interval of any kind.
-
-// Calendar reads an interval argument of any kind.
 type Calendar struct{ Months, Days, Micros int64 }
 
 // Negated returns -c.
 func (c Calendar) Negated() Calendar { return Calendar{-c.Months, -c.Days, -c.Micros} }
 
+// Calendar reads an interval argument of any kind.
 func (r *Row) Calendar(i int) Calendar {
 	switch v := r.Vectors[i]; v.Type.Kind {
 	case types.KindYearMonth:
@@ -46,11 +45,13 @@ func parseCalendar(r *Row) (types.Value, error) {
 	return r.CalendarValue(Calendar{months, days, micros})
 }
 
-// Local returns a date or timestamp argument as a local time.
+// Local returns a date or timestamp argument as a local time, and a time of day as one on the first day of 1970.
 func (r *Row) Local(i int) int64 {
 	switch r.Vectors[i].Type.Kind {
 	case types.KindDate:
 		return r.Int(i) * datetime.Day
+	case types.KindTime:
+		return r.Int(i) / datetime.NanosPerMicro
 	case types.KindTimestamp:
 		return datetime.ToLocal(r.Int(i), r.Zone)
 	}

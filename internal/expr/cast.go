@@ -53,6 +53,12 @@ func (r *Request) CheckedCast(op logical.Op, e logical.Expr, to types.Type) logi
 		}
 		return r.Fail(c, "cannot cast %s from %s to %s", Excerpt(e), from, to)
 	}
+	if moment := r.namedMoment(e, to); moment != nil {
+		return moment
+	}
+	if to.HasTime() {
+		r.NeedTime()
+	}
 	// Beside a decimal, an integer literal has fewer digits than a cast of it.
 	if !from.Equal(to) || !NotLiteral(e) && to.IsIntegral() {
 		e = r.CallOf(op.Function(), to, e)
@@ -109,6 +115,9 @@ func castBuilder(s *Site, from, to types.Type) Builder {
 		})
 	case coerce.IsDatetime(from) && coerce.IsDatetime(to):
 		return castDatetime(from, to)
+	case to.Kind == types.KindTime:
+		step := datetime.TimeStep(to.Precision)
+		return MapInts(func(nanos int64) int64 { return nanos - nanos%step })
 	case from.Kind == types.KindDayTime && to.Kind == from.Kind && to.To == types.Second:
 		return Always(Relabel)
 	case coerce.IsInterval(from) && from.Kind == to.Kind:
@@ -194,10 +203,11 @@ func castString(s *Site, to types.Type) Builder {
 		})
 	case coerce.IsInterval(to):
 		return Ints(func(r *Row) (int64, error) {
-			if n, ok := spell.ParseInterval(r.Str(0), to); ok {
-				return n, nil
+			n, ok := spell.ParseInterval(r.Str(0), to)
+			if ok || r.trying {
+				return n, r.malformed(ok)
 			}
-			return 0, r.Fail(diag.InvalidIntervalFormat.With(r.Shown(0).Bare()), "cannot cast %s to %s", r.Shown(0), &r.Type)
+			return 0, r.Fail(spell.IntervalFault(r.Str(0), to), "cannot cast %s to %s", r.Shown(0), &r.Type)
 		})
 	}
 	parse := wordParser(s, to)
@@ -220,6 +230,8 @@ func wordParser(s *Site, to types.Type) func(string) (int64, bool) {
 		return func(text string) (int64, bool) { return spell.ParseTimestamp(text, s.Zone) }
 	case types.KindTimestampNTZ:
 		return spell.ParseTimestampNTZ
+	case types.KindTime: // as in Spark, the digits that are beyond the type stay
+		return spell.ParseTime
 	}
 	parse, width := spell.ParseInt, WidthOf(to)
 	if !s.ANSI {

@@ -15,7 +15,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/expr/lanes"
 )
 
-// castNumber casts between numbers, and between them and booleans, timestamps and intervals.
+// castNumber casts between numbers, and between them and booleans, timestamps, times and intervals.
 func castNumber(from, to types.Type) Builder {
 	switch {
 	case to.Kind == types.KindBool && from.IsFloating():
@@ -42,6 +42,8 @@ func castNumber(from, to types.Type) Builder {
 			whole, _ = decimal.Down.Rescale(r.Decimal(0), from.Scale, 0)
 		case from.Kind == types.KindTimestamp:
 			whole = types.Widen(datetime.FloorDiv(r.Int(0), datetime.Second))
+		case from.Kind == types.KindTime:
+			whole = types.Widen(r.Int(0) / datetime.NanosPerSecond)
 		case coerce.IsInterval(from):
 			whole = types.Widen(r.Int(0) / spell.UnitSize(from.To))
 		}
@@ -49,7 +51,7 @@ func castNumber(from, to types.Type) Builder {
 		switch {
 		case types.Widen(n) == whole, from.IsNumeric() && !r.ANSI:
 			return n, nil
-		case from.Kind == types.KindTimestamp && !r.ANSI:
+		case !coerce.IsInterval(from) && !r.ANSI:
 			return 0, ErrNull
 		}
 		return 0, r.castOverflow()
@@ -100,6 +102,12 @@ func castToDecimal(from, to types.Type) Builder {
 		}
 		return r.Fitted(decimal.Rescale(n.Unscaled, n.Scale, to.Scale))
 	})
+	if coerce.IsInterval(from) { // its overflow is an error whatever the settings
+		return func(s *Site) Kernel {
+			s.ANSI = true
+			return exact(s)
+		}
+	}
 	shift := to.Scale - from.Scale
 	if !from.IsIntegral() && from.Kind != types.KindDecimal || shift < 0 || shift > types.MaxNarrowPrecision {
 		return exact

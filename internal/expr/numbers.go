@@ -73,6 +73,8 @@ func (r *Row) Number(i int) (n decimal.Number, ok bool) {
 		return decimal.FromFloat(r.Float(i)), true
 	case t.Kind == types.KindTimestamp, t.Kind == types.KindDayTime && t.To == types.Second:
 		return decimal.Number{Unscaled: r.Decimal(i), Scale: 6}, true
+	case t.Kind == types.KindTime:
+		return decimal.Number{Unscaled: r.Decimal(i), Scale: 9}, true
 	case coerce.IsInterval(*t):
 		return decimal.Number{Unscaled: types.Widen(r.Int(i) / spell.UnitSize(t.To))}, true
 	default:

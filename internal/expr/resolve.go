@@ -113,6 +113,12 @@ func (r *Request) CallOf(f *logical.Function, result types.Type, args ...logical
 
 // Cast casts e to a type that is known to allow it.
 func (r *Request) Cast(e logical.Expr, to types.Type) logical.Expr {
+	if moment := r.namedMoment(e, to); moment != nil {
+		return moment
+	}
+	if to.HasTime() && !e.DataType().Equal(to) {
+		r.NeedTime()
+	}
 	return CoerceIn(logical.ModeOf(r.Settings), e, to, r.pos)
 }
 

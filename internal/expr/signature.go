@@ -16,7 +16,9 @@ import (
 func (r *Request) Pass(i int, p *param.Param) {
 	switch from := r.TypeOf(i); {
 	case p.Kinds == nil || slices.Contains(p.Kinds, from.Kind):
-	case p.CastTo == nil || !coerce.CanPass(from, *p.CastTo), p.Exact && from.Kind != types.KindNull && from.Kind != types.KindString:
+	case p.Strict && from.Kind == types.KindNull:
+		r.Args[i] = CoerceIn(logical.ModeOf(r.Settings), r.Args[i], *p.CastTo, r.pos)
+	case p.Strict, p.CastTo == nil || !coerce.CanPass(from, *p.CastTo), p.Exact && from.Kind != types.KindNull && from.Kind != types.KindString:
 		r.WrongType(i, p.String())
 	default:
 		r.CastArg(i, r.passedType(from, *p.CastTo))

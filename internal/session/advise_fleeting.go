@@ -19,6 +19,7 @@ func (st *Statement) isFleeting(constant *logical.Literal) bool {
 	now := st.Settings().Now.UnixMicro()
 	local := datetime.ToLocal(now, st.Settings().Zone)
 	clock := map[types.Kind]int64{types.KindTimestamp: now, types.KindTimestampNTZ: local, types.KindDate: datetime.FloorDiv(local, datetime.Day)}
+	clock[types.KindTime] = datetime.FloorMod(local, datetime.Day) * datetime.NanosPerMicro
 	if value, ok := clock[constant.Type.Kind]; ok && value == constant.Value.Int {
 		return true
 	}

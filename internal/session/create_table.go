@@ -9,6 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/lake"
 	"github.com/tenon-sql/tenon/internal/table/storage"
@@ -167,6 +168,9 @@ func (c creation) placed(t catalog.Table) *catalog.Table {
 // check refuses a placed table that could not be read or written.
 func (c creation) check(ctx context.Context, t *catalog.Table) error {
 	if _, err := warehouse.TableFormat(t.Format); err != nil {
+		return err
+	}
+	if err := expr.CheckTimeColumns(t.Columns, c.tree.Pos(), c.Settings()); err != nil {
 		return err
 	}
 	return c.warehouse().CheckStorage(ctx, t, c.Settings())

@@ -12,6 +12,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/runner"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/opaque"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
@@ -58,6 +59,11 @@ const (
 
 // plan optimises a query and chooses how it runs.
 func (st *Statement) plan(ctx context.Context, written *logical.Query, use planUse) (*physical.Plan, error) {
+	if write, ok := written.Root.(*logical.Write); ok {
+		if err := expr.CheckTimeColumns(write.Request.Fields, write.Pos, st.Settings()); err != nil {
+			return nil, err
+		}
+	}
 	written, err := st.withCachedQueries(ctx, written)
 	if err != nil {
 		return nil, err
@@ -101,10 +107,14 @@ func (st *Statement) query(ctx context.Context, tree *syntax.Query) (*Result, er
 		return nil, err
 	}
 	result, err := st.resultOf(ctx, query)
-	if err == nil {
-		result.query, result.scope = query, env.Catalog
+	if err != nil {
+		return nil, err
 	}
-	return result, err
+	if err := expr.CheckTimeColumns(result.Fields, tree.Pos(), st.Settings()); err != nil {
+		return nil, err
+	}
+	result.query, result.scope = query, env.Catalog
+	return result, nil
 }
 
 // resultOf plans a query, and returns a result that runs it when it is read.

@@ -29,6 +29,7 @@ const (
 	TimestampLiteral
 	TimestampLTZLiteral
 	TimestampNTZLiteral
+	TimeLiteral
 )
 
 // Literal is a constant.

@@ -3,6 +3,8 @@ package syntax
 import (
 	"slices"
 	"strings"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
 // plainCall reads name(arguments) and nothing after it.
@@ -109,6 +111,9 @@ func (p *parser) arguments(call *Call) {
 		call.Args = []Expr{p.value()}
 		p.keywordArguments(call, "IN")
 	case p.seesUnitArgument(call.Name):
+		if unit := p.peek(0); unit.kind == tokenString {
+			p.raise(p.here().At, diag.InvalidDatetimeUnit.With("unit", call.Name, p.textOf(unit)), "write the unit of %s without quotes", call.Name)
+		}
 		call.Name, call.Args = unitFunctions[call.Name], []Expr{p.unitName()}
 	default:
 		if p.startsOperand(1) {
@@ -144,7 +149,7 @@ var unitFunctions = map[string]string{
 }
 
 func (p *parser) seesUnitArgument(function string) bool {
-	if unitFunctions[function] == "" || p.peek(0).kind != tokenWord || p.peek(1).key != "," {
+	if unitFunctions[function] == "" || p.peek(0).kind != tokenWord && p.peek(0).kind != tokenString || p.peek(1).key != "," {
 		return false
 	}
 	commas := 0
@@ -157,9 +162,6 @@ func (p *parser) seesUnitArgument(function string) bool {
 }
 
 func (p *parser) unitName() Expr {
-	if p.peek(0).kind == tokenString {
-		return p.stringLiteral()
-	}
 	return &Literal{Place: p.here(), Kind: StringLiteral, Text: p.plainIdent().Name}
 }
 

@@ -59,6 +59,8 @@ func (p *parser) dataType() types.Type {
 		return p.textType(types.Padded)
 	case p.accept("VARCHAR"):
 		return p.textType(types.Bounded)
+	case p.accept("TIME"):
+		return p.timeType()
 	case p.accept("INTERVAL"):
 		return p.intervalType()
 	case p.accept("ARRAY", "<"):
@@ -141,6 +143,19 @@ func (p *parser) decimalType() types.Type {
 		p.failAt(at.At, rule, types.MaxPrecision)
 	}
 	return types.Decimal(precision, scale)
+}
+
+func (p *parser) timeType() types.Type {
+	at, precision := p.here(), types.MaxTimePrecision
+	if p.accept("(") {
+		precision = p.count()
+		p.expect(")")
+	}
+	if precision > types.MaxTimePrecision {
+		p.raise(at.At, diag.UnsupportedTimePrecision.With(precision), "a time has from 0 to %d digits after the second", types.MaxTimePrecision)
+	}
+	p.accept("WITHOUT", "TIME", "ZONE")
+	return types.Time(precision)
 }
 
 func (p *parser) intervalType() types.Type {

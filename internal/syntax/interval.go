@@ -36,11 +36,20 @@ func measureOf(word string) (measure, bool) {
 
 // seesIntervalValue reports whether a signed number and a unit, or a string, lie ahead.
 func (p *parser) seesIntervalValue(ahead int) bool {
-	if key := p.peek(ahead).key; key == "-" || key == "+" {
-		ahead++
-	}
+	return p.peek(p.pastSign(ahead)).kind == tokenString || p.seesCountAndUnit(ahead)
+}
+
+func (p *parser) seesCountAndUnit(ahead int) bool {
+	ahead = p.pastSign(ahead)
 	_, unit := measureOf(p.peek(ahead + 1).key)
-	return p.peek(ahead).kind == tokenString || p.peek(ahead).kind == tokenNumber && unit
+	return unit && (p.peek(ahead).kind == tokenString || p.peek(ahead).kind == tokenNumber)
+}
+
+func (p *parser) pastSign(ahead int) int {
+	if key := p.peek(ahead).key; key == "-" || key == "+" {
+		return ahead + 1
+	}
+	return ahead
 }
 
 func (p *parser) interval() Expr {
@@ -81,8 +90,11 @@ func (p *parser) intervalValue(at Place) (*intervalSum, error) {
 			}
 			return sum, nil
 		}
-		if err := sum.add(amount, negative, unit); err != nil || !p.seesIntervalValue(0) {
-			return sum, err
+		if err := sum.add(amount, negative, unit); err != nil {
+			p.raise(at.At, countFault(amount, unit), "invalid interval: %v", err)
+		}
+		if p.err != nil || !p.seesCountAndUnit(0) {
+			return sum, nil
 		}
 	}
 }
@@ -140,7 +152,7 @@ func (s *intervalSum) add(amount string, negate bool, unit measure) error {
 	digits, negative := cutSign(amount)
 	whole, fraction, hasFraction := strings.Cut(strings.TrimSpace(digits), ".")
 	digits = whole + fraction
-	if digits == "" || len(digits) > 40 || skipDigits(digits, 0) != len(digits) || hasFraction && unit.size != 1e6 {
+	if digits == "" || len(digits) > 40 || skipDigits(digits, 0) != len(digits) || hasFraction && (unit.size != 1e6 || len(fraction) > 9) {
 		return fmt.Errorf("%.40q is not a valid count for %s", amount, unit.field)
 	}
 	if hasFraction {
@@ -164,6 +176,12 @@ func (s *intervalSum) add(amount string, negate bool, unit measure) error {
 // addWords reads text such as "1 day 2 hours".
 func (s *intervalSum) addWords(text string) error {
 	words := strings.Fields(strings.ToLower(text))
+	for i := len(words) - 2; i >= 0; i-- {
+		if words[i] == "+" || words[i] == "-" { // a sign may stand apart from its count
+			words[i], words[i+1] = words[i]+words[i+1], ""
+		}
+	}
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "" })
 	if len(words) > 0 && words[0] == "interval" {
 		words = words[1:]
 	}
@@ -210,6 +228,17 @@ func (s *intervalSum) addFields(text string, negate bool, from, to types.Unit) e
 	}
 	s.days.Sub(total, s.micros.Rem(total, big.NewInt(microsPerDay)))
 	return nil
+}
+
+// countFault is what Spark calls an error of add.
+func countFault(amount string, unit measure) diag.Condition {
+	switch _, fraction, hasFraction := strings.Cut(amount, "."); {
+	case hasFraction && unit.size != 1e6:
+		return diag.IntervalInvalidFraction.With(amount, unit.field)
+	case len(fraction) > 9:
+		return diag.IntervalInvalidPrecision.With(amount, amount)
+	}
+	return diag.IntervalInvalidValue.With(amount, amount)
 }
 
 // fieldsFault is what Spark calls an error of addFields.

@@ -133,6 +133,8 @@ func (p *parser) typedLiteral(at Place) Expr {
 	switch p.peek(0).key {
 	case "DATE":
 		kind = DateLiteral
+	case "TIME":
+		kind = TimeLiteral
 	case "TIMESTAMP":
 		kind = TimestampLiteral
 	case "TIMESTAMP_LTZ":
@@ -148,7 +150,7 @@ func (p *parser) typedLiteral(at Place) Expr {
 	return &Literal{Place: at, Kind: kind, Text: p.str()}
 }
 
-const literalTypes = `"DATE", "TIMESTAMP_NTZ", "TIMESTAMP_LTZ", "TIMESTAMP", "INTERVAL", "X"`
+const literalTypes = `"DATE", "TIMESTAMP_NTZ", "TIMESTAMP_LTZ", "TIMESTAMP", "INTERVAL", "X", "TIME"`
 
 func (p *parser) binaryLiteral(at Place) Expr {
 	p.take()

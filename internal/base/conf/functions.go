@@ -20,6 +20,9 @@ func policy(place *Policy) access { return oneOf(place, "CORRECTED", "LEGACY", "
 // TimeParserKey names the setting of Functions.TimeParser.
 const TimeParserKey = "spark.sql.legacy.timeParserPolicy"
 
+// TimeTypeKey names the setting of Functions.TimeType.
+const TimeTypeKey = "spark.sql.timeType.enabled"
+
 // Functions holds the settings that change what some functions and operators give. Its zero value is Spark's defaults.
 type Functions struct {
 	// ZonelessTimestamps makes TIMESTAMP mean TIMESTAMP_NTZ.
@@ -27,6 +30,8 @@ type Functions struct {
 	// CalendarIntervals gives interval literals, and differences of dates and times, the type of make_interval.
 	CalendarIntervals bool
 	TimeParser        Policy
+	// TimeType allows the type TIME. Without it a time may only be a literal on its way to some other type.
+	TimeType bool
 
 	JavaCharsets, ReplaceMiscoded            bool
 	ConcatAsString, EltAsString, PadAsString bool
@@ -64,6 +69,7 @@ func (s *Functions) fields() []field {
 	return []field{
 		{"spark.sql.timestampType", "what TIMESTAMP means in types, literals and inferred schemas", either(&s.ZonelessTimestamps, "TIMESTAMP_LTZ", "TIMESTAMP_NTZ")},
 		{"spark.sql.legacy.interval.enabled", "interval literals and differences of times have months, days and time", flag(&s.CalendarIntervals)},
+		{TimeTypeKey, "allows the type TIME, and its functions", flag(&s.TimeType)},
 		{TimeParserKey, "LEGACY reads and writes datetime patterns as Spark 2 did; EXCEPTION fails on text that only it read", policy(&s.TimeParser)},
 		{"spark.sql.legacy.javaCharsets", "encode and decode take more charsets, and Java's other names for them", flag(&s.JavaCharsets)},
 		{"spark.sql.legacy.codingErrorAction", "encode and decode replace what they cannot convert", flag(&s.ReplaceMiscoded)},

@@ -177,7 +177,6 @@ var (
 	InlineValueNotConstant             = &Class{"INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE", "42000", parameters{{"expr", quoted}}}
 	InlineTypesDiffer                  = &Class{"INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE", "42000", parameters{{"colName", name}}}
 	InlineRowWidthDiffers              = &Class{"INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH", "42000", parameters{{"expectedNumCols", plain}, {"actualNumCols", plain}, {"rowIndex", plain}}}
-	InvalidIntervalFormat              = &Class{"INVALID_INTERVAL_FORMAT", "22006", parameters{{"input", plain}}}
 	IntervalParsing                    = &Class{"INVALID_INTERVAL_FORMAT.INTERVAL_PARSING", "22006", parameters{{"input", plain}, {"interval", plain}}}
 	TimeZoneIntervalOutOfRange         = &Class{"INVALID_INTERVAL_FORMAT.TIMEZONE_INTERVAL_OUT_OF_RANGE", "22006", parameters{{"input", plain}}}
 	IntervalUnmatched                  = &Class{"INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING", "22006", parameters{{"input", plain}, {"intervalStr", plain}, {"supportedFormat", plain}, {"typeName", plain}}}

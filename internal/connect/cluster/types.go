@@ -38,6 +38,11 @@ func typeOf(d *pb.DataType) (types.Type, error) {
 		return types.Timestamp, nil
 	case *pb.DataType_TimestampNtz:
 		return types.TimestampNTZ, nil
+	case *pb.DataType_Time_:
+		if kind.Time.Precision == nil {
+			return types.Time(types.MaxTimePrecision), nil
+		}
+		return types.Time(int(kind.Time.GetPrecision())), nil
 	case *pb.DataType_CalendarInterval_:
 		return types.Calendar, nil
 	case *pb.DataType_Decimal_:

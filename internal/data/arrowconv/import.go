@@ -242,6 +242,12 @@ func fillOthers(v *vector.Vector, a arrow.Array) error {
 	case *array.Duration:
 		widen(v.Ints, a.Values())
 		return toMicros(v, a.DataType().(*arrow.DurationType).Unit)
+	case *array.Time32:
+		widen(v.Ints, a.Values())
+		return toTimes(v, a.DataType().(*arrow.Time32Type).Unit)
+	case *array.Time64:
+		widen(v.Ints, a.Values())
+		return toTimes(v, a.DataType().(*arrow.Time64Type).Unit)
 	case *array.MonthInterval:
 		widen(v.Ints, a.MonthIntervalValues())
 	case *array.DayTimeInterval:
@@ -273,6 +279,18 @@ func toMicros(v *vector.Vector, unit arrow.TimeUnit) error {
 		} else {
 			return fmt.Errorf("%d%s is out of range for %s", n, unit, v.Type)
 		}
+	}
+	return nil
+}
+
+// toTimes converts times of day to nanoseconds in place.
+func toTimes(v *vector.Vector, unit arrow.TimeUnit) error {
+	factor := int64(unit.Multiplier())
+	for row, n := range v.Ints {
+		if (n < 0 || n >= datetime.Day*nanosPerMicro/factor) && !v.IsNull(row) {
+			return fmt.Errorf("%d%s is not a time of day", n, unit)
+		}
+		v.Ints[row] = n * factor
 	}
 	return nil
 }

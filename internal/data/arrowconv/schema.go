@@ -49,6 +49,8 @@ func arrowType(t types.Type) arrow.DataType {
 		return &arrow.TimestampType{Unit: arrow.Microsecond, TimeZone: "UTC"}
 	case types.KindTimestampNTZ:
 		return &arrow.TimestampType{Unit: arrow.Microsecond}
+	case types.KindTime:
+		return arrow.FixedWidthTypes.Time64ns
 	case types.KindYearMonth:
 		return arrow.FixedWidthTypes.MonthInterval
 	case types.KindDayTime:
@@ -169,6 +171,8 @@ func plainSQLType(t arrow.DataType) (types.Type, error) {
 		return types.Binary, nil
 	case arrow.DATE32, arrow.DATE64:
 		return types.Date, nil
+	case arrow.TIME32, arrow.TIME64:
+		return types.Time(types.MaxTimePrecision), nil
 	case arrow.INTERVAL_MONTHS:
 		return types.Interval(types.Year, types.Month), nil
 	case arrow.DURATION:

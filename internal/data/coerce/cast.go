@@ -25,12 +25,16 @@ func eachField(from, to types.Type, rule func(from, to types.Type) bool) bool {
 func (r Rules) CanCast(from, to types.Type) bool {
 	return eachField(from, to, func(from, to types.Type) bool {
 		return canStore(from, to) || isString(to) || isString(from) && (IsAtomic(to) || to.Kind == types.KindCalendar) ||
-			castsToNumber(from, to) || castsToNumber(to, from) || !r.ANSI && castsWithoutANSI(from, to)
+			castsToNumber(from, to) || castsToNumber(to, from) || castsTime(from, to) || !r.ANSI && castsWithoutANSI(from, to)
 	})
 }
 
 func castsToNumber(t, number types.Type) bool {
 	return number.IsNumeric() && (t.Kind == types.KindBool || t.Kind == types.KindTimestamp || IsInterval(t) && !number.IsFloating())
+}
+
+func castsTime(from, to types.Type) bool {
+	return from.Kind == types.KindTime && to.IsNumeric() && !to.IsFloating()
 }
 
 func castsWithoutANSI(from, to types.Type) bool {
@@ -50,7 +54,7 @@ func CanStore(from, to types.Type) bool { return eachField(from, to, canStore) }
 
 func canStore(from, to types.Type) bool {
 	return from.IsNumeric() && to.IsNumeric() || IsDatetime(from) && IsDatetime(to) ||
-		IsInterval(from) && from.Kind == to.Kind || isString(to) && (IsAtomic(from) || from.Kind == types.KindCalendar)
+		(IsInterval(from) || from.Kind == types.KindTime) && from.Kind == to.Kind || isString(to) && (IsAtomic(from) || from.Kind == types.KindCalendar)
 }
 
 // CanPass reports whether an argument is cast for a function's parameter.
@@ -64,7 +68,7 @@ func AlwaysFits(from, to types.Type) bool {
 		switch {
 		case isString(to), isString(from) && to.Kind == types.KindBinary:
 			return true
-		case IsTimestamp(from) && IsDatetime(to), IsInterval(from) && from.Kind == to.Kind:
+		case IsTimestamp(from) && IsDatetime(to), (IsInterval(from) || from.Kind == types.KindTime) && from.Kind == to.Kind:
 			return true
 		case !from.IsNumeric() && from.Kind != types.KindBool:
 			return false

@@ -154,5 +154,5 @@ func (r Rules) Compared(a, b types.Type) (types.Type, bool) {
 	case b.Kind == types.KindDecimal:
 		return types.Float64, true
 	}
-	return b, IsAtomic(b)
+	return b, IsAtomic(b) && !IsInterval(b)
 }

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -98,6 +100,21 @@ func ParseInterval(s string, t types.Type) (int64, bool) {
 	}
 	return parseFields(fields, t, negative)
 }
+
+// IntervalFault returns what Spark calls a text that ParseInterval refuses.
+func IntervalFault(s string, t types.Type) diag.Condition {
+	family, unmatched := "day-time", diag.DayTimeIntervalUnmatched
+	if t.Kind == types.KindYearMonth {
+		family, unmatched = "year-month", diag.IntervalUnmatched
+	}
+	// With ones for its numbers, a text of the right form is in range.
+	if _, ok := ParseInterval(runOfDigits().ReplaceAllString(s, "1"), t); ok {
+		return diag.IntervalParsing.With(s, family)
+	}
+	return unmatched.With(s, family, "", t)
+}
+
+var runOfDigits = lazyregexp.New(`\d+`)
 
 // isBlank is Java's \s, and isWhitespace its Character.isWhitespace within ASCII.
 func isBlank(c rune) bool { return c == ' ' || c >= '\t' && c <= '\r' }

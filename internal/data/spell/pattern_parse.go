@@ -7,7 +7,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 )
 
-// parsedLetters lists the letters whose values are kept. L is kept as M.
+// parsedLetters lists the letters whose values are kept. L is kept as M, and S in nanoseconds.
 const parsedLetters = "yMdDHkKhmsSaG"
 
 // fields is what has been read of a text.
@@ -94,7 +94,8 @@ func (f *fields) clock() (clock int64, ok bool) {
 	}
 	minute, second := f.get('m', 0), f.get('s', 0)
 	ok = ofDay >= 1 && ofDay <= 24 && ofHalf >= 1 && ofHalf <= 12 && inHalf < 12 && hour < 24 && minute < 60 && second < 60
-	return hour*datetime.Hour + minute*datetime.Minute + second*datetime.Second + f.get('S', 0), ok && f.get('a', hour/12) == hour/12
+	ok = ok && f.get('a', hour/12) == hour/12 && f.get('K', hour%12) == hour%12 && f.get('h', hour)%12 == hour%12 && f.get('k', hour)%24 == hour
+	return hour*datetime.Hour + minute*datetime.Minute + second*datetime.Second + f.get('S', 0)/datetime.NanosPerMicro, ok
 }
 
 func (f *fields) cutParts(s string, parts []patternPart) (rest string, ok bool) {
@@ -162,7 +163,7 @@ func (f *fields) cutNumber(s string, part *patternPart) (rest string, ok bool) {
 	n := valueOf(digits[:width])
 	switch {
 	case part.letter == 'S':
-		n, _ = cutFraction(digits[:width])
+		n *= datetime.TimeStep(width)
 	case part.letter == 'y' && part.count == 2:
 		n += 2000
 	case negative:

@@ -40,6 +40,8 @@ func AppendCast(dst []byte, v *vector.Vector, row int, zone *time.Location) []by
 		return AppendTimestamp(dst, v.Ints[row], zone)
 	case types.KindTimestampNTZ:
 		return AppendTimestamp(dst, v.Ints[row], time.UTC)
+	case types.KindTime:
+		return AppendTime(dst, v.Ints[row])
 	case types.KindYearMonth, types.KindDayTime:
 		return appendInterval(dst, v.Ints[row], *t)
 	case types.KindCalendar:
@@ -139,6 +141,8 @@ func Literal(t types.Type, value types.Value) string {
 		return "PARSE_JSON('" + stringEscapes.Replace(text) + "')"
 	case types.KindBinary:
 		return fmt.Sprintf("X'%X'", text)
+	case types.KindTime:
+		return "TIME '" + text + "'"
 	case types.KindDate, types.KindTimestamp, types.KindTimestampNTZ, types.KindCalendar:
 		return strings.ToUpper(t.String()) + " '" + text + "'"
 	case types.KindFloat32, types.KindFloat64:

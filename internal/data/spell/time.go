@@ -35,15 +35,16 @@ func AppendTimestamp(dst []byte, micros int64, zone *time.Location) []byte {
 }
 
 // appendFraction appends microseconds as the fraction of a second, without zeros at the end.
-func appendFraction(dst []byte, micros int64) []byte {
-	if micros == 0 {
+func appendFraction(dst []byte, micros int64) []byte { return appendDigitsAfterPoint(dst, micros, 6) }
+
+func appendDigitsAfterPoint(dst []byte, digits int64, width int) []byte {
+	if digits == 0 {
 		return dst
 	}
-	width := 6
-	for ; micros%10 == 0; micros /= 10 {
+	for ; digits%10 == 0; digits /= 10 {
 		width--
 	}
-	return datetime.AppendPadded(append(dst, '.'), micros, width)
+	return datetime.AppendPadded(append(dst, '.'), digits, width)
 }
 
 // cutNumber reads a separator and then one or two digits.

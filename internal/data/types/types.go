@@ -110,6 +110,9 @@ const MaxTimePrecision = 6
 // Time returns time(precision).
 func Time(precision int) Type { return Type{Kind: KindTime, Precision: precision} }
 
+// HasTime reports whether t or any part of it is a time of day.
+func (t Type) HasTime() bool { return t.Holds(func(part Type) bool { return part.Kind == KindTime }) }
+
 // Interval returns the year-month or day-time interval type with the given fields.
 func Interval(from, to Unit) Type {
 	if from <= Month {

@@ -230,7 +230,9 @@ func signKernel(absolute bool) expr.Builder {
 	return func(s *expr.Site) expr.Kernel {
 		switch {
 		case s.Type.Kind == types.KindCalendar:
-			return expr.Values(func(r *expr.Row) (types.Value, error) { return r.CalendarValue(r.Calendar(0).Negated()) })(s)
+			return expr.Values(func(r *expr.Row) (types.Value, error) {
+				return fitCalendar(r, r.Calendar(0).Negated(), r.Calendar(0).Micros != math.MinInt64)
+			})(s)
 		case s.Type.Kind == types.KindDecimal:
 			return expr.Decimals(func(r *expr.Row) (types.Int128, error) { return change(r), nil })(s)
 		case s.Type.IsFloating() && absolute:

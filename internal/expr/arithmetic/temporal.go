@@ -14,22 +14,25 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 )
 
-func isTemporal(t types.Type) bool { return coerce.IsDatetime(t) || expr.IsSpan(t) }
+func isTemporal(t types.Type) bool { return isMoment(t) || expr.IsSpan(t) }
+
+func isMoment(t types.Type) bool { return coerce.IsDatetime(t) || t.Kind == types.KindTime }
 
 func swap(r *expr.Request) { r.Args[0], r.Args[1] = r.Args[1], r.Args[0] }
 
-// resolveTemporal resolves arithmetic on dates, timestamps and intervals. What is moved or scaled ends up first.
+// resolveTemporal resolves arithmetic on dates, times, timestamps and intervals. What is moved or scaled ends up first.
 func (op operator) resolveTemporal(r *expr.Request) logical.Expr {
-	if r.TypeOf(0).Kind == types.KindDate && r.TypeOf(1).Kind == types.KindNull && op <= subtract {
-		r.CastArg(1, [...]types.Type{add: types.Interval(types.Day, types.Second), subtract: types.Date}[op])
-	}
+	op.typeUntyped(r)
 	a, b := r.TypeOf(0), r.TypeOf(1)
-	if op == add && !expr.IsSpan(b) && (expr.IsSpan(a) || b.Kind == types.KindDate) || op == multiply && expr.IsSpan(b) {
+	movesOther := expr.IsSpan(a) && (!expr.IsSpan(b) || a.Kind != types.KindYearMonth && b.Kind == types.KindYearMonth)
+	if op == add && (movesOther || b.Kind == types.KindDate) || op == multiply && expr.IsSpan(b) {
 		swap(r)
 		a, b = b, a
 	}
 	common, alike := r.Rules().Wider(a, b)
 	switch {
+	case op <= subtract && b.Kind == types.KindCalendar && a.Kind == types.KindNull: // Spark moves a timestamp, and casts that back
+		return r.CheckedCast(logical.Cast, logical.Null(types.Timestamp), a)
 	case op <= subtract && alike && expr.IsSpan(common):
 		r.CastAll(common)
 		return r.Call(common)
@@ -38,10 +41,13 @@ func (op operator) resolveTemporal(r *expr.Request) logical.Expr {
 		return r.Call(types.Int64)
 	case op <= subtract && expr.IsSpan(b):
 		return resolveMove(r, a, b)
+	case op == subtract && a.Kind == types.KindTime && b.Kind == types.KindTime:
+		r.NeedTime()
+		return logical.MaybeNull(r.Call(types.Interval(types.Hour, types.Second)))
 	case op == subtract && (a.Kind != types.KindDate || coerce.IsDatetime(b) || b.Kind == types.KindString):
 		return resolveDifference(r, a, b)
-	case op <= subtract && a.Kind == types.KindDate && b.Kind != types.KindString:
-		r.Pass(1, param.DayCount)
+	case op <= subtract && a.Kind == types.KindDate:
+		r.Pass(1, param.Strictly(&types.Int32, types.KindInt8, types.KindInt16))
 		return r.Call(a)
 	case (op == multiply || op == divide) && a.Kind == types.KindCalendar:
 		r.Pass(1, param.Double)
@@ -55,8 +61,26 @@ func (op operator) resolveTemporal(r *expr.Request) logical.Expr {
 	return r.DifferentTypes()
 }
 
+// typeUntyped gives a type to a NULL, or in ANSI mode to a string, that is added to a moment or subtracted with one.
+func (op operator) typeUntyped(r *expr.Request) {
+	for i := range r.Args {
+		switch kind, other := r.TypeOf(i).Kind, r.TypeOf(1-i); {
+		case op > subtract || !isMoment(other):
+		case kind == types.KindNull && op == add:
+			r.CastArg(i, types.Interval(types.Day, types.Second))
+		case kind == types.KindNull, kind == types.KindString && (r.Settings.ANSI || op == subtract && i == 0 && other.Kind == types.KindDate):
+			r.CastArg(i, other)
+		}
+	}
+}
+
 func resolveMove(r *expr.Request, from, by types.Type) logical.Expr {
 	switch {
+	case from.Kind == types.KindTime && by.Kind == types.KindDayTime:
+		if r.NeedTime(); by.To == types.Second {
+			from = types.Time(types.MaxTimePrecision)
+		}
+		return logical.MaybeNull(r.Call(from))
 	case from.Kind == types.KindDate && by.Kind == types.KindDayTime && by.To != types.Day:
 		r.CastArg(0, types.Timestamp)
 	case from.Kind == types.KindString && by.Kind != types.KindYearMonth:
@@ -71,7 +95,7 @@ func resolveMove(r *expr.Request, from, by types.Type) logical.Expr {
 }
 
 func resolveDifference(r *expr.Request, a, b types.Type) logical.Expr {
-	common, ok := coerce.Rules{ANSI: true}.Common(a, b)
+	common, ok := r.Rules().Wider(a, b)
 	if !ok || !coerce.IsDatetime(common) {
 		if coerce.IsDatetime(a) {
 			return r.WrongType(1, "a date, a timestamp or an interval")
@@ -96,9 +120,11 @@ func (op operator) temporalKernel(a, b types.Type) expr.Builder {
 	switch {
 	case a.Kind == types.KindCalendar:
 		return expr.Values(op.onCalendars)
+	case a.Kind == types.KindTime && b.Kind == types.KindDayTime:
+		return expr.Ints(op.moveTime)
 	case expr.IsSpan(a):
 		return expr.Ints(op.scaleInterval)
-	case coerce.IsDatetime(b):
+	case isMoment(b):
 		return func(s *expr.Site) expr.Kernel {
 			if s.Type.Kind == types.KindCalendar {
 				return expr.Values(calendarDifference)(s)
@@ -125,6 +151,28 @@ func (op operator) temporalKernel(a, b types.Type) expr.Builder {
 	})
 }
 
+func (op operator) moveTime(r *expr.Row) (int64, error) {
+	by := r.Int(1)
+	if op == subtract {
+		by = -by
+	}
+	nanos := r.Int(0) + by*datetime.NanosPerMicro
+	if by <= -datetime.Day || by >= datetime.Day || uint64(nanos) >= datetime.Day*datetime.NanosPerMicro {
+		return 0, r.Fail(diag.DatetimeOverflow.With(r.ShownCall()), "%s is beyond the day", r.ShownCall())
+	}
+	return nanos - nanos%datetime.TimeStep(r.Type.Precision), nil
+}
+
+// fitCalendar returns a result that overflows in ANSI mode, and otherwise wraps.
+func fitCalendar(r *expr.Row, c expr.Calendar, microsFit bool) (types.Value, error) {
+	if !r.ANSI {
+		c.Months, c.Days = expr.Wrap(c.Months, 32), expr.Wrap(c.Days, 32)
+	} else if !microsFit {
+		return types.NullValue, r.Overflow(diag.ArithmeticOverflow.With("overflow", ""))
+	}
+	return r.CalendarValue(c)
+}
+
 func (op operator) onCalendars(r *expr.Row) (types.Value, error) {
 	a := r.Calendar(0)
 	if op <= subtract {
@@ -132,7 +180,8 @@ func (op operator) onCalendars(r *expr.Row) (types.Value, error) {
 		if op == subtract {
 			b = b.Negated()
 		}
-		return r.CalendarValue(expr.Calendar{Months: a.Months + b.Months, Days: a.Days + b.Days, Micros: a.Micros + b.Micros})
+		micros := types.Widen(a.Micros).Add(types.Widen(b.Micros))
+		return fitCalendar(r, expr.Calendar{Months: a.Months + b.Months, Days: a.Days + b.Days, Micros: int64(micros.Lo)}, micros.IsInt64())
 	}
 	scale := func(n int64) float64 { return float64(n) * r.Float(1) }
 	if op == divide {
@@ -141,9 +190,13 @@ func (op operator) onCalendars(r *expr.Row) (types.Value, error) {
 		}
 		scale = func(n int64) float64 { return float64(n) / r.Float(1) }
 	}
-	days, partOfDay := math.Modf(scale(a.Days))
-	micros := math.Floor(scale(a.Micros) + partOfDay*datetime.Day + 0.5)
-	return r.CalendarValue(expr.Calendar{Months: expr.Saturate(scale(a.Months), 64), Days: expr.Saturate(days, 64), Micros: expr.Saturate(micros, 64)})
+	width := 32 // without ANSI mode the months and days stop at the ends of their range
+	if r.ANSI {
+		width = 64
+	}
+	days := expr.Saturate(scale(a.Days), width)
+	micros := math.Floor(scale(a.Micros) + (scale(a.Days)-float64(days))*datetime.Day + 0.5)
+	return r.CalendarValue(expr.Calendar{Months: expr.Saturate(scale(a.Months), width), Days: days, Micros: expr.Saturate(micros, 64)})
 }
 
 func (op operator) scaleInterval(r *expr.Row) (int64, error) {
@@ -172,7 +225,7 @@ func (op operator) scaleInterval(r *expr.Row) (int64, error) {
 	return r.Exactly(scaled)
 }
 
-// difference subtracts dates, or timestamps as their clocks show them.
+// difference subtracts dates, times, or timestamps as their clocks show them.
 func difference(r *expr.Row) (int64, error) {
 	if r.Vectors[0].Type.Kind == types.KindDate {
 		return r.Exactly(decimal.Mul64(r.Int(0)-r.Int(1), datetime.Day))

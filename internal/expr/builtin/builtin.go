@@ -46,6 +46,7 @@ func Families() []expr.Family {
 		expr.Scalars("Date arithmetic", dates.ArithmeticFunctions()),
 		expr.Scalars("Dates as text", dates.TextFunctions()),
 		expr.Scalars("Clocks and zones", dates.ClockFunctions()),
+		expr.Scalars("Times of day", dates.TimeFunctions()),
 		expr.Scalars("Windows of time", dates.WindowFunctions()),
 		expr.Scalars("Making dates and intervals", dates.MakingFunctions()),
 		expr.Scalars("Structs and elements", collections.AccessFunctions()),

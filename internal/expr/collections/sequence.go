@@ -66,6 +66,9 @@ func timeSequence(r *expr.Row, l *expr.ListBuilder) error {
 	if len(r.Vectors) == 3 {
 		step = r.Calendar(2)
 	}
+	if t.Kind == types.KindDate && step.Months == 0 && step.Days == 0 {
+		return r.Fail(diag.IllegalSequenceBoundaries.With(), "the step between dates must be at least a day, but it is %s", r.Shown(2))
+	}
 	// The shortest month and day make this no fewer than there are.
 	most, err := stepsBetween(r, first, last, (28*step.Months+step.Days)*23*datetime.Hour+step.Micros)
 	for i := range most {

@@ -2,13 +2,14 @@ package dates
 
 import (
 	"math"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/decimal"
+	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/param"
@@ -78,13 +79,18 @@ func parseUnit(name string) (expr.Calendar, error) {
 	return expr.Calendar{}, expr.ErrNull
 }
 
+// withUnit takes only the full names of units. A DAYOFYEAR can be added, but not counted.
 func withUnit(r *expr.Request, result types.Type) logical.Expr {
-	if unit := r.Constant(0).Str; strings.EqualFold(unit, "dayofyear") {
-		r.Args[0] = expr.StringLiteral("day")
-	} else if _, err := parseUnit(unit); err != nil {
-		return r.Fail(diag.InvalidDatetimeUnit.With("unit", r.Written, expr.Excerpt(r.Args[0])), "%s is not a unit such as YEAR, MONTH, DAY or SECOND", expr.Excerpt(r.Args[0]))
+	switch strings.ToLower(r.Constant(0).Str) {
+	case "year", "quarter", "month", "week", "day", "hour", "minute", "second", "millisecond", "microsecond":
+		return r.Call(result)
+	case "dayofyear":
+		if coerce.IsTimestamp(result) {
+			r.Args[0] = expr.StringLiteral("day")
+			return r.Call(result)
+		}
 	}
-	return r.Call(result)
+	return r.Fail(diag.InvalidDatetimeUnit.With("unit", r.Written, expr.Excerpt(r.Args[0])), "%s is not a unit such as YEAR, MONTH, DAY or SECOND", expr.Excerpt(r.Args[0]))
 }
 
 func startOf(unit expr.Calendar, days int64) int64 {
@@ -180,13 +186,19 @@ func nextDay(r *expr.Row) (int64, error) {
 	return 0, r.Invalid(diag.IllegalDayOfWeek.With(r.Shown(1).Bare()), "%s is not a day of the week", r.Shown(1))
 }
 
-// movesByDays resolves date_add or date_sub. Without ANSI mode Spark reads a literal string of days at once, with no cast.
+// movesByDays resolves date_add or date_sub. Without ANSI mode Spark takes only a constant string for the days, and reads it at once.
 func movesByDays(operator string) expr.Resolver {
 	return expr.Checked(func(r *expr.Request) logical.Expr {
-		if text, ok := r.Args[1].(*logical.Literal); ok && text.Type.Kind == types.KindString && !r.Settings.ANSI {
-			if days, err := strconv.ParseInt(strings.TrimSpace(text.Value.Str), 10, 32); err == nil {
-				r.Args[1] = logical.Int(types.Int32, days)
+		if r.TypeOf(1).Kind == types.KindString && !r.Settings.ANSI {
+			if !expr.Foldable(r.Args[1]) {
+				return r.WrongType(1, param.DayCount.String())
 			}
+			text := r.Constant(1)
+			days, ok := spell.ParseInt(text.Str)
+			if !text.Null && (!ok || days != expr.Wrap(days, 32)) {
+				return r.Mismatch(diag.SecondArgumentNotInteger.With(r.Function.Name), "the days must be an integer, but they are %s", expr.Excerpt(r.Args[1]))
+			}
+			r.Args[1] = logical.Int(types.Int32, days) // Spark reads a NULL as 0
 		}
 		r.Pass(1, param.DayCount)
 		return r.Apply(operator, r.Args...)

@@ -30,7 +30,7 @@ func FieldFunctions() []expr.Scalar {
 	}
 	ofClock := func(unit types.Unit) expr.Scalar {
 		size, larger := spell.UnitSize(unit), spell.UnitSize(unit-1)
-		return expr.Scalar{Usage: unit.String() + "(timestamp)", Summary: "The " + unit.String() + " on the clock.", Resolve: expr.Returns(types.Int32, param.Timestamp),
+		return expr.Scalar{Usage: unit.String() + "(timestamp)", Summary: "The " + unit.String() + " of a timestamp or a time of day.", Resolve: readsClock(types.Int32),
 			Kernel: expr.Ints(func(r *expr.Row) (int64, error) { return datetime.FloorMod(r.Local(0), larger) / size, nil }), Traits: logical.Safe}
 	}
 	week := func(days int64) int64 { _, week := datetime.ISOWeek(days); return week }
@@ -50,13 +50,12 @@ func FieldFunctions() []expr.Scalar {
 		{Usage: "monthname(date)", Summary: "Jan to Dec.", Resolve: expr.Returns(types.String, param.Date), Traits: logical.Safe,
 			Kernel: expr.Strs(func(r *expr.Row) (string, error) { return time.Month(monthOf(r.Int(0))).String()[:3], nil })},
 		ofClock(types.Hour), ofClock(types.Minute), ofClock(types.Second),
-		{Usage: "extract(field FROM a)", Aliases: "date_part datepart", Resolve: expr.Checked(resolveExtract, param.String, param.Any),
-			Summary: "A field of a date, timestamp or interval: YEAR, YEAROFWEEK, QUARTER, MONTH, WEEK, DAY, DOW, DOW_ISO, DOY, HOUR, MINUTE or SECOND."},
+		{Usage: "extract(field FROM a)", Aliases: "date_part datepart", Resolve: expr.Checked(resolveExtract, param.Any, param.Any),
+			Summary: "A field of a date, time, timestamp or interval: YEAR, YEAROFWEEK, QUARTER, MONTH, WEEK, DAY, DOW, DOW_ISO, DOY, HOUR, MINUTE or SECOND."},
 		{Name: isoYear, Resolve: expr.Returns(types.Int32, param.Date), Traits: logical.Safe,
 			Kernel: expr.MapInts(func(days int64) int64 { year, _ := datetime.ISOWeek(days); return year })},
 		{Name: isoWeekday, Resolve: expr.Returns(types.Int32, param.Date), Traits: logical.Safe, Kernel: expr.MapInts(func(days int64) int64 { return datetime.Weekday(days) + 1 })},
-		{Name: exactSecond, Resolve: expr.Returns(types.Decimal(8, 6), param.Timestamp), Traits: logical.Safe,
-			Kernel: expr.Ints(func(r *expr.Row) (int64, error) { return datetime.FloorMod(r.Local(0), datetime.Minute), nil })},
+		{Name: exactSecond, Resolve: readsClock(types.Decimal(8, 6)), Traits: logical.Safe, Kernel: expr.Ints(exactSecondOf)},
 		{Name: intervalField, Kernel: expr.Ints(fieldOfInterval), Traits: logical.Safe},
 	}
 }
@@ -107,12 +106,15 @@ func fieldFunction(field string) (name string, unit types.Unit, ofIntervals bool
 }
 
 func resolveExtract(r *expr.Request) logical.Expr {
+	if kind := r.TypeOf(0).Kind; kind != types.KindString && kind != types.KindNull || !expr.Foldable(r.Args[0]) {
+		return r.Mismatch(diag.NonFoldableArgument.With(r.Written, "field", types.String), "the field must be a constant string")
+	}
 	field, t := r.Constant(0), r.TypeOf(1)
 	name, unit, ofIntervals := fieldFunction(field.Str)
 	switch {
 	case field.Null:
 		return logical.Null(types.Float64)
-	case name == "", expr.IsSpan(t) && !ofIntervals, coerce.IsInterval(t) && (unit < t.From || unit > t.To):
+	case name == "", t.Kind == types.KindTime && unit < types.Hour, expr.IsSpan(t) && !ofIntervals, coerce.IsInterval(t) && (unit < t.From || unit > t.To):
 		return r.Fail(diag.InvalidExtractField.With(field.Str, expr.Excerpt(r.Args[1])), "%s has no field %s", t, expr.Excerpt(r.Args[0]))
 	case !expr.IsSpan(t):
 		return r.Apply(name, r.Args[1])

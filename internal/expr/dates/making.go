@@ -1,7 +1,6 @@
 package dates
 
 import (
-	"strings"
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
@@ -17,13 +16,15 @@ import (
 // ClockFunctions lists the functions of the present time, of zones and of the time since 1970.
 func ClockFunctions() []expr.Scalar {
 	now := func(usage, aliases, summary string, t types.Type) expr.Scalar {
-		return expr.Scalar{Usage: usage, Aliases: aliases, Summary: summary, Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return now(r, t) })}
+		return expr.Scalar{Usage: usage, Aliases: aliases, Summary: summary, Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Now(t) })}
 	}
-	counts := func(unit, plural string, size int64) []expr.Scalar {
+	whole := param.Strictly(&types.Int64, types.KindInt8, types.KindInt16, types.KindInt32)
+	number := param.Strictly(&types.Float64, param.Number.Kinds...)
+	counts := func(unit, plural string, size int64, count *param.Param) []expr.Scalar {
 		return []expr.Scalar{
-			{Usage: "unix_" + unit + "(timestamp)", Summary: "The " + plural + " since 1970.", Resolve: expr.Returns(types.Int64, param.Instant), Traits: logical.Safe,
+			{Usage: "unix_" + unit + "(timestamp)", Summary: "The " + plural + " since 1970.", Resolve: expr.Returns(types.Int64, param.Strictly(&types.Timestamp)), Traits: logical.Safe,
 				Kernel: expr.MapInts(func(micros int64) int64 { return datetime.FloorDiv(micros, size) })},
-			{Usage: "timestamp_" + unit + "(n)", Summary: "The timestamp so many " + plural + " after 1970.", Resolve: expr.Returns(types.Timestamp, param.Number),
+			{Usage: "timestamp_" + unit + "(n)", Summary: "The timestamp so many " + plural + " after 1970.", Resolve: expr.Returns(types.Timestamp, count),
 				Kernel: expr.Ints(func(r *expr.Row) (int64, error) { return sinceEpoch(r, size) }),
 				Nulls:  logical.NullWhen(func(call logical.Inference) bool { return call.Args[0].DataType().IsFloating() })},
 		}
@@ -51,26 +52,12 @@ func ClockFunctions() []expr.Scalar {
 				}
 				return expr.Returns(types.TimestampNTZ, param.String, param.String, param.CastTo(&types.TimestampNTZ))(r)
 			}, Kernel: expr.Ints(convertZone)},
-		{Usage: "unix_date(date)", Summary: "The days since 1970.", Resolve: expr.Returns(types.Int32, param.Date), Kernel: expr.Always(expr.Relabel), Traits: logical.Safe},
+		{Usage: "unix_date(date)", Summary: "The days since 1970.", Resolve: expr.Returns(types.Int32, param.Strictly(&types.Date)), Kernel: expr.Always(expr.Relabel), Traits: logical.Safe},
 		{Usage: "date_from_unix_date(days)", Summary: "The date so many days after 1970.", Resolve: expr.Returns(types.Date, param.Int), Kernel: expr.Always(expr.Relabel), Traits: logical.Safe},
 	}
-	list = append(list, counts("seconds", "seconds", datetime.Second)...)
-	list = append(list, counts("millis", "milliseconds", datetime.Millisecond)...)
-	return append(list, counts("micros", "microseconds", 1)...)
-}
-
-func now(r *expr.Request, t types.Type) logical.Expr {
-	now := r.Settings.Now
-	if now.IsZero() {
-		now = time.Now()
-	}
-	switch local := datetime.ToLocal(now.UnixMicro(), r.Settings.Zone); t.Kind {
-	case types.KindDate:
-		return logical.Int(t, datetime.FloorDiv(local, datetime.Day))
-	case types.KindTimestampNTZ:
-		return logical.Int(t, local)
-	}
-	return logical.Int(t, now.UnixMicro())
+	list = append(list, counts("seconds", "seconds", datetime.Second, number)...)
+	list = append(list, counts("millis", "milliseconds", datetime.Millisecond, whole)...)
+	return append(list, counts("micros", "microseconds", 1, whole)...)
 }
 
 // namedZone reads an argument as a zone. With an error it returns UTC.
@@ -98,6 +85,12 @@ func sinceEpoch(r *expr.Row, unit int64) (int64, error) {
 		}
 		return expr.Saturate(r.Float(0)*float64(unit), 64), nil
 	}
+	if scale := r.Vectors[0].Type.Scale; scale > 6 {
+		kept, _ := decimal.Down.Rescale(r.Decimal(0), scale, 6)
+		if whole, _ := decimal.Rescale(kept, 6, scale); whole != r.Decimal(0) {
+			return 0, diag.At(r.Pos, "%s has a fraction of a microsecond; round it to 6 digits", r.Shown(0))
+		}
+	}
 	micros, ok := r.ExactNumber(0).Times(decimal.Number{Unscaled: types.Widen(unit)}, 0)
 	if !ok || !micros.IsInt64() {
 		return 0, r.Overflow(diag.ArithmeticOverflow.With("overflow", ""))
@@ -110,18 +103,11 @@ func MakingFunctions() []expr.Scalar {
 	seconds := types.Decimal(18, 6)
 	someSeconds, zero := param.AlwaysCastTo(&seconds), param.Int.Or(expr.IntLiteral(0))
 	noSeconds := someSeconds.Or(logical.Int(seconds, 0))
-	const fields = "(year, month, day, hour, minute, second"
-	zoned := expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(timestampType(r)) }, param.Int, param.Int, param.Int, param.Int, param.Int, someSeconds, param.String.Maybe())
-	zoneless := expr.Returns(types.TimestampNTZ, param.Int, param.Int, param.Int, param.Int, param.Int, someSeconds)
 	const spans = "([years[, months[, weeks[, days[, hours[, minutes[, seconds]]]]]]])"
 	anySpan := expr.Returns(types.Calendar, zero, zero, zero, zero, zero, zero, noSeconds)
-	return []expr.Scalar{
+	someSpan := expr.Returns(types.Calendar, param.Int, zero, zero, zero, zero, zero, noSeconds)
+	return append([]expr.Scalar{
 		{Usage: "make_date(year, month, day)", Summary: "A date.", Resolve: expr.Returns(types.Date, param.Int, param.Int, param.Int), Kernel: expr.Ints(makeDate), Traits: logical.NullIfLax},
-		{Usage: "make_timestamp" + fields + "[, zone])", Aliases: "make_timestamp_ltz", Summary: "A timestamp.", Resolve: zoned, Kernel: expr.Ints(makeTimestamp), Traits: logical.NullIfLax},
-		{Usage: "try_make_timestamp" + fields + "[, zone])", Aliases: "try_make_timestamp_ltz", Summary: "make_timestamp, or NULL for a field out of range.",
-			Resolve: zoned, Kernel: expr.Lax(expr.Ints(makeTimestamp)), Traits: logical.MayBeNull},
-		{Usage: "make_timestamp_ntz" + fields + ")", Summary: "A timestamp without a zone.", Resolve: zoneless, Kernel: expr.Ints(makeTimestamp), Traits: logical.NullIfLax},
-		{Usage: "try_make_timestamp_ntz" + fields + ")", Summary: "make_timestamp_ntz, or NULL for a field out of range.", Resolve: zoneless, Kernel: expr.Ints(makeTimestamp), Traits: logical.Trying},
 		{Usage: "make_ym_interval([years[, months]])", Summary: "A year-month interval.", Resolve: expr.Returns(types.Interval(types.Year, types.Month), zero, zero),
 			Kernel: expr.Ints(func(r *expr.Row) (int64, error) { return r.Exactly(types.Widen(12*r.Int(0) + r.Int(1))) })},
 		{Usage: "make_dt_interval([days[, hours[, minutes[, seconds]]]])", Summary: "A day-time interval.",
@@ -130,16 +116,8 @@ func MakingFunctions() []expr.Scalar {
 				return r.Exactly(decimal.Mul64(r.Int(0), datetime.Day).Add(clock(r, 1)))
 			})},
 		{Usage: "make_interval" + spans, Summary: "An interval of months, days and time.", Resolve: anySpan, Kernel: expr.Values(makeInterval), Traits: logical.NullIfLax},
-		{Usage: "try_make_interval" + spans, Summary: "make_interval, or NULL on overflow.", Resolve: anySpan, Kernel: expr.Values(makeInterval), Traits: logical.Trying},
-	}
-}
-
-// timestampType returns the result of a function that makes a TIMESTAMP. Its alias with _ltz always has a zone.
-func timestampType(r *expr.Request) types.Type {
-	if strings.HasSuffix(r.Written, "_ltz") {
-		return types.Timestamp
-	}
-	return types.TimestampOf(r.Settings.ZonelessTimestamps)
+		{Usage: "try_make_interval(years[, months[, weeks[, days[, hours[, minutes[, seconds]]]]]])", Summary: "make_interval, or NULL on overflow.", Resolve: someSpan, Kernel: expr.Values(makeInterval), Traits: logical.Trying},
+	}, timestampMakers()...)
 }
 
 func fieldOutOfRange(r *expr.Row) error {
@@ -151,7 +129,9 @@ func fieldOutOfRange(r *expr.Row) error {
 
 func makeDate(r *expr.Row) (int64, error) {
 	days, ok := datetime.Date(r.Int(0), r.Int(1), r.Int(2))
-	if !ok {
+	if !ok && days != expr.Wrap(days, 32) {
+		return 0, r.Invalid(diag.ArithmeticOverflow.With("integer overflow", ""), "%s overflows a date", r.ShownCall())
+	} else if !ok {
 		return 0, fieldOutOfRange(r)
 	}
 	return days, nil
@@ -160,27 +140,6 @@ func makeDate(r *expr.Row) (int64, error) {
 // clock adds up three arguments: hours, minutes, and seconds with six digits after the point.
 func clock(r *expr.Row, first int) types.Int128 {
 	return decimal.Mul64(r.Int(first), datetime.Hour).Add(types.Widen(r.Int(first+1) * datetime.Minute)).Add(r.Decimal(first + 2))
-}
-
-func makeTimestamp(r *expr.Row) (int64, error) {
-	days, err := makeDate(r)
-	if err != nil {
-		return 0, err
-	}
-	if micros := r.Int(5); micros > datetime.Minute && micros < datetime.Minute+datetime.Second {
-		return 0, r.Invalid(diag.InvalidFractionOfSecond.With(r.Shown(5)), "a leap second has no fraction, but it is %s", r.Shown(5))
-	}
-	local, fits := datetime.Join(days, int64(clock(r, 3).Lo))
-	if !fits || uint64(r.Int(3)) > 23 || uint64(r.Int(4)) > 59 || uint64(r.Int(5)) > datetime.Minute {
-		return 0, fieldOutOfRange(r)
-	}
-	zone := r.ZoneOf(r.Type)
-	if len(r.Vectors) == 7 {
-		if zone, err = namedZone(r, 6); r.Type.Kind == types.KindTimestampNTZ {
-			return local, err
-		}
-	}
-	return datetime.FromLocal(local, zone), err
 }
 
 func makeInterval(r *expr.Row) (types.Value, error) {

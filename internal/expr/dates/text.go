@@ -45,6 +45,9 @@ func TextFunctions() []expr.Scalar {
 }
 
 func resolveRead(r *expr.Request, to types.Type) logical.Expr {
+	if len(r.TypeOf(0).Fields) > 0 {
+		return r.WrongType(0, "a string, a date or a timestamp")
+	}
 	if to.Kind == types.KindTimestamp {
 		to = timestampType(r)
 	}
@@ -53,7 +56,7 @@ func resolveRead(r *expr.Request, to types.Type) logical.Expr {
 	if trying && !alwaysCasts(from, to) {
 		cast = logical.TryCast
 	}
-	if len(r.Args) == 1 && from.IsNumeric() && to.Kind != types.KindTimestamp {
+	if !coerce.IsDatetime(from) && from.Kind != types.KindNull && (!from.IsNumeric() || to.Kind != types.KindTimestamp) {
 		r.Pass(0, param.String)
 	}
 	switch {
@@ -85,8 +88,12 @@ func patternMayBeNull(r *expr.Request) bool {
 
 func resolveUnixTimestamp(r *expr.Request) logical.Expr {
 	switch {
+	case len(r.Args) == 0 && r.Written == "to_unix_timestamp":
+		return r.WrongCount("[1, 2]")
 	case len(r.Args) == 0:
 		r.Args = append(r.Args, r.Apply("now"))
+	case !coerce.IsDatetime(r.TypeOf(0)) && r.TypeOf(0).Kind != types.KindString && r.TypeOf(0).Kind != types.KindNull:
+		return r.WrongType(0, "a string, a date or a timestamp")
 	case r.TypeOf(0).Kind == types.KindTimestampNTZ:
 		seconds := r.CallOf(r.Function, types.Int64, r.Args[0])
 		if patternMayBeNull(r) {

@@ -4,6 +4,7 @@ package maths
 import (
 	"math"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -77,10 +78,10 @@ func Functions() []expr.Scalar {
 		ofTwo("hypot(x, y)", "", "The square root of x² + y².", floatmath.Hypot),
 		ofOne("rint", "The nearest whole number, and the even one of two.", math.RoundToEven),
 		{Usage: "sign(x)", Aliases: "signum", Summary: "-1.0, 0.0 or 1.0.", Kernel: expr.Floats(signOf), Traits: logical.Safe | logical.MayBeNull,
-			Resolve: expr.Returns(types.Float64, param.CastTo(&types.Float64, types.KindYearMonth, types.KindDayTime))},
+			Resolve: expr.Returns(types.Float64, doubleOrInterval())},
 		{Usage: "factorial(n)", Summary: "n!, or NULL unless n is from 0 to 20.", Resolve: expr.Returns(types.Int64, param.Int), Kernel: expr.Ints(factorial), Traits: logical.Safe | logical.MayBeNull},
 		{Usage: "width_bucket(x, low, high, n)", Summary: "Which of n equal buckets holds x: 0 before the first and n + 1 after the last.",
-			Resolve: expr.Returns(types.Int64, param.Double, param.Double, param.Double, param.Bigint), Kernel: expr.Ints(widthBucket), Traits: logical.Safe | logical.MayBeNull},
+			Resolve: expr.Checked(resolveWidthBucket, doubleOrInterval(), doubleOrInterval(), doubleOrInterval(), param.Bigint), Kernel: expr.Ints(widthBucket), Traits: logical.Safe | logical.MayBeNull},
 		{Usage: "isnan(x)", Summary: "Whether x is NaN.", Resolve: expr.Returns(types.Bool, aFloat), Traits: logical.TakesNulls | logical.NeverNull | logical.Safe,
 			Condition: expr.EachPasses(func(r *expr.Row) (bool, error) { return !r.Null(0) && math.IsNaN(r.Float(0)), nil })},
 		{Usage: "nanvl(x, y)", Summary: "y if x is NaN, and otherwise x.", Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
@@ -135,8 +136,22 @@ func factorial(r *expr.Row) (int64, error) {
 	return product, nil
 }
 
+func doubleOrInterval() *param.Param {
+	return param.CastTo(&types.Float64, types.KindYearMonth, types.KindDayTime)
+}
+
+func resolveWidthBucket(r *expr.Request) logical.Expr {
+	if list := logical.TypesOf(r.Args[:3]); list[0].Kind != list[1].Kind || list[0].Kind != list[2].Kind {
+		return r.Mismatch(diag.DataDiffTypes.With(r.ShownCall(), r.Written, list), "there is no common type for %s", expr.ListTypes(list))
+	}
+	return r.Call(types.Int64)
+}
+
 func widthBucket(r *expr.Row) (int64, error) {
-	x, low, high, n := r.Float(0), r.Float(1), r.Float(2), r.Int(3)
+	x, low, high, n := float64(r.Int(0)), float64(r.Int(1)), float64(r.Int(2)), r.Int(3)
+	if r.Vectors[0].Type.IsFloating() {
+		x, low, high = r.Float(0), r.Float(1), r.Float(2)
+	}
 	if low > high {
 		x, low, high = -x, -low, -high
 	}

@@ -16,7 +16,9 @@ type Param struct {
 	// CastTo is what an argument of another kind is cast to, if it can be.
 	CastTo *types.Type
 	// Exact forbids casts from anything but NULL and strings.
-	Exact              bool
+	Exact bool
+	// Strict forbids those from strings too.
+	Strict             bool
 	Optional, Repeated bool
 	Fallback           *logical.Literal
 }
@@ -33,6 +35,13 @@ func AlwaysCastTo(t *types.Type) *Param { return &Param{Kinds: []types.Kind{}, C
 func Only(t *types.Type, others ...types.Kind) *Param {
 	p := CastTo(t, others...)
 	p.Exact = true
+	return p
+}
+
+// Strictly is CastTo without casts from anything but NULL.
+func Strictly(t *types.Type, others ...types.Kind) *Param {
+	p := Only(t, others...)
+	p.Strict = true
 	return p
 }
 
@@ -89,6 +98,8 @@ func (p *Param) String() string {
 		switch kind {
 		case types.KindArray:
 			names[i] = "array"
+		case types.KindTime:
+			names[i] = "time"
 		case types.KindMap:
 			names[i] = "map"
 		default:

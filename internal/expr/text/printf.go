@@ -99,8 +99,8 @@ func printf(r *expr.Row) ([]byte, error) {
 
 func (d directive) spell(r *expr.Row, i int) (string, bool) {
 	t, verb := r.Vectors[i].Type, d.verb|0x20
-	// Spark hands Java the days, months or microseconds that it stores.
-	if coerce.IsDatetime(t) || coerce.IsInterval(t) {
+	// Spark hands Java the days, months, microseconds or nanoseconds that it stores.
+	if coerce.IsDatetime(t) || coerce.IsInterval(t) || t.Kind == types.KindTime {
 		if t = types.Int64; expr.WidthOf(r.Vectors[i].Type) == 32 {
 			t = types.Int32
 		}

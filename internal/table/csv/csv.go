@@ -72,7 +72,7 @@ func Open(ctx context.Context, in format.Input) (format.Table, error) {
 		in.Options, l.assumesNoHeader = withSparkDefaults(in.Options), !hasHeader
 	}
 	for _, f := range in.Schema {
-		if len(f.Type.Fields) > 0 {
+		if len(f.Type.Fields) > 0 || f.Type.Kind == types.KindTime {
 			return nil, fmt.Errorf("column %q is of type %s, which is not supported in CSV", f.Name, f.Type)
 		}
 		files.AnyBytes = files.AnyBytes || f.Type.Kind == types.KindBinary

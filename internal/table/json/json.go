@@ -96,7 +96,7 @@ func (t *table) infer(ctx context.Context, in format.Input) error {
 
 func checkSupported(fields []types.Field) error {
 	for _, f := range fields {
-		if t := f.Type; t.Kind == types.KindCalendar || t.Kind == types.KindMap && t.Fields[0].Type.Kind != types.KindString {
+		if t := f.Type; t.Kind == types.KindCalendar || t.Kind == types.KindTime || t.Kind == types.KindMap && t.Fields[0].Type.Kind != types.KindString {
 			return fmt.Errorf("%q is of type %s, which is not supported in JSON", f.Name, t)
 		}
 		if err := checkSupported(f.Type.Fields); err != nil {

@@ -45,6 +45,7 @@ func newConversion(field *node, target types.Type, stored *format.Stored, c cale
 		from.Kind == types.KindFloat32 && target.Kind == types.KindFloat64,
 		from.Layout() == types.LayoutBytes && target.Layout() == types.LayoutBytes,
 		coerce.IsTimestamp(from) && coerce.IsTimestamp(target),
+		from.Kind == types.KindTime && target.Kind == types.KindTime,
 		storesInterval(from, target):
 	case smallInteger && target.Kind == types.KindFloat64:
 		conv.mapInts(func(n int64) int64 { return int64(math.Float64bits(float64(n))) })
@@ -85,6 +86,8 @@ func (c *conversion) normalize(cal calendar) {
 			}
 			return nil
 		})
+	case c.Meaning == meta.Time:
+		c.scaleTime(datetime.NanosPerMicro)
 	case c.Unit == meta.Millis:
 		c.scaleTime(1000)
 	case c.Unit == meta.Nanos:

@@ -137,6 +137,9 @@ func parseLayout(data []byte, dataEnd int64, settings *conf.Settings) (*layout, 
 	if _, bySpark := footer.Properties[sparkSchemaKey]; settings.BinaryAsString && !bySpark {
 		annotateStrings(footer.Schema)
 	}
+	if !settings.TimeType {
+		hideTimes(footer.Schema)
+	}
 	fields, leaves, err := parseSchema(footer.Schema)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/parquet/meta"
@@ -180,6 +181,10 @@ func storedType(e *meta.Element) (types.Type, error) {
 			return types.TimestampNTZ, nil
 		}
 		return types.Timestamp, nil
+	case m == meta.Time && e.Type == meta.Int64 && e.Unit == meta.Micros && e.Local:
+		return types.Time(types.MaxTimePrecision), nil
+	case m == hiddenTime:
+		return types.Binary, diag.UnsupportedTimeType.With().Errorf("the Parquet type INT64 (TIME) is not supported unless %s is true", conf.TimeTypeKey)
 	case (m == meta.String || m == meta.Enum || m == meta.JSON) && isBytes:
 		return types.String, nil
 	case (m == meta.Unannotated || m == meta.AlwaysNull || m == meta.BSON || m == meta.UUID) && isBytes:
@@ -190,6 +195,21 @@ func storedType(e *meta.Element) (types.Type, error) {
 	annotation := map[meta.Meaning]string{meta.Time: " (TIME)", meta.Interval: " (INTERVAL)", meta.Float16: " (FLOAT16)"}
 	name := e.Type.String() + annotation[e.Meaning]
 	return types.Binary, diag.ParquetTypeIllegal.With(name).Errorf("the Parquet type %s is not supported", name)
+}
+
+// hiddenTime is the meaning of a column that would be a TIME if the settings allowed one.
+const hiddenTime meta.Meaning = -2
+
+// hideTimes lets a query read the other columns of a file that has times.
+func hideTimes(elements []meta.Element) {
+	for i := range elements {
+		if elements[i].Meaning != meta.Time {
+			continue
+		}
+		if _, err := storedType(&elements[i]); err == nil {
+			elements[i].Meaning = hiddenTime
+		}
+	}
 }
 
 // annotateStrings takes bytes with no annotation for text, as spark.sql.parquet.binaryAsString asks.

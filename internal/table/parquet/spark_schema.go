@@ -44,11 +44,11 @@ func (t *sparkType) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// applySparkSchema gives fields the interval types and the metadata in Spark's schema. As in Spark, one that cannot be
-// parsed is ignored. Most have neither, and are not worth parsing.
+// applySparkSchema gives fields the interval types, the precisions of times and the metadata in Spark's schema. As in Spark, one that cannot be
+// parsed is ignored. Most have none, and are not worth parsing.
 func applySparkSchema(fields []*node, text string) {
 	var root sparkType
-	adds := strings.Contains(text, `"interval `) || strings.Contains(text, `"metadata":{"`)
+	adds := strings.Contains(text, `"interval `) || strings.Contains(text, `"time(`) || strings.Contains(text, `"metadata":{"`)
 	if adds && json.Unmarshal([]byte(text), &root) == nil && len(root.children) == len(fields) {
 		for i, field := range fields {
 			root.children[i].applyTo(field)
@@ -64,6 +64,11 @@ func (t *sparkType) applyTo(n *node) {
 	for i, child := range n.children {
 		t.children[i].applyTo(child)
 		n.Type.Fields[i].Type, n.Type.Fields[i].Metadata = child.Type, child.Metadata
+	}
+	for digits := 0; n.Type.Kind == types.KindTime && digits < types.MaxTimePrecision; digits++ {
+		if written := types.Time(digits); written.String() == t.name {
+			n.Type = written
+		}
 	}
 	if !strings.HasPrefix(t.name, "interval ") {
 		return

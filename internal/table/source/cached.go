@@ -23,7 +23,7 @@ type Cached struct {
 }
 
 type shapingSettings struct {
-	zoneless                                        bool
+	zoneless, times                                 bool
 	timeParser                                      conf.Policy
 	zone                                            string
 	mergeSchema, caseSensitive, inferPartitionTypes bool
@@ -38,7 +38,7 @@ func (c *Cached) Open(ctx context.Context, settings *conf.Settings) (catalog.Sna
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	shaping := shapingSettings{
-		settings.ZonelessTimestamps, settings.TimeParser,
+		settings.ZonelessTimestamps, settings.TimeType, settings.TimeParser,
 		settings.Zone.String(), settings.MergeSchema, settings.CaseSensitive, settings.InferPartitionTypes,
 		settings.BinaryAsString, settings.IgnoreMissingFiles,
 	}

@@ -15,6 +15,7 @@ var (
 	decimalFolder = lazyregexp.New(`^[+-]?(\d*)\.?(\d*)(?:[eE]([+-]?\d{1,9}))?$`)
 	doubleFolder  = lazyregexp.New(`^\s*[+-]?(NaN|Infinity|((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|0[xX][\da-fA-F.]+[pP][+-]?\d+)[dDfF]?)\s*$`)
 	dateFolder    = lazyregexp.New(`^(\d{4}|-\d{4,}|\+\d{5,})-\d\d-\d\d$`)
+	clockFolder   = lazyregexp.New(`^\d\d:\d\d:\d\d(\.\d{1,6})?$`)
 	timeFolder    = lazyregexp.New(`^(\d{4}|-\d{4,}|\+\d{5,})-\d\d-\d\d \d\d:\d\d:\d\d(\.\d)?$`)
 )
 
@@ -52,6 +53,8 @@ func narrowestType(text string, settings *conf.Settings) types.Type {
 		return types.Date
 	case timeFolder().MatchString(unescape(text)) && reads(types.TimestampOf(settings.ZonelessTimestamps)):
 		return types.TimestampOf(settings.ZonelessTimestamps)
+	case settings.TimeType && clockFolder().MatchString(unescape(text)) && reads(types.Time(types.MaxTimePrecision)):
+		return types.Time(types.MaxTimePrecision)
 	}
 	return types.String
 }
@@ -100,7 +103,7 @@ func partitionValue(text string, t types.Type, settings *conf.Settings) (types.V
 	switch t.Kind {
 	case types.KindBinary:
 		text = unescapeWith(text, appendByte)
-	case types.KindString, types.KindTimestamp, types.KindTimestampNTZ, types.KindYearMonth, types.KindDayTime:
+	case types.KindString, types.KindTimestamp, types.KindTimestampNTZ, types.KindTime, types.KindYearMonth, types.KindDayTime:
 		text = unescape(text)
 	}
 	return catalog.ParseValue(text, t, settings.Zone)

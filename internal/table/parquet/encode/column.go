@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/parquet/meta"
 )
@@ -136,7 +137,13 @@ func (c *column) addRows(v *vector.Vector, rows []int32, s *scratch) {
 	c.count(len(rows))
 }
 
+// count takes note of the values that were added last. Times go from nanoseconds to the file's microseconds.
 func (c *column) count(values int) {
+	if c.isTime {
+		for i := len(c.open.numbers) - values; i < len(c.open.numbers); i++ {
+			c.open.numbers[i] /= datetime.NanosPerMicro
+		}
+	}
 	c.open.values, c.open.plainBytes = c.open.values+values, c.open.plainBytes+values*c.width
 }
 

@@ -86,12 +86,20 @@ func (t *thrift) annotateLeaf(of types.Type) {
 	case types.KindTimestamp, types.KindTimestampNTZ:
 		t.i32(convertedField, convertedMicros)
 		t.beginLogical(meta.Timestamp)
-		t.boolean(1, of.Kind == types.KindTimestamp)
-		t.begin(2)
-		t.empty(byte(meta.Micros))
-		t.end()
-		t.endLogical()
+		t.endMicros(of.Kind == types.KindTimestamp)
+	case types.KindTime:
+		t.beginLogical(meta.Time)
+		t.endMicros(false)
 	}
+}
+
+// endMicros ends the logical type of a time or a timestamp.
+func (t *thrift) endMicros(inUTC bool) {
+	t.boolean(1, inUTC)
+	t.begin(2)
+	t.empty(byte(meta.Micros))
+	t.end()
+	t.endLogical()
 }
 
 func (t *thrift) annotateInteger(converted int, bits byte) {

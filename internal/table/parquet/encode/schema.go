@@ -57,8 +57,8 @@ type leaf struct {
 	place
 	stored meta.Type
 	// width is the bytes of a plain value, unless it is a string or a boolean.
-	width  int
-	isText bool
+	width          int
+	isText, isTime bool
 }
 
 // NewSchema returns an error if Parquet cannot hold the fields.
@@ -100,7 +100,7 @@ func (s *Schema) add(f types.Field, repetition meta.Repetition, at place) (n *no
 		n.children, err = s.addList(f, repetition, at)
 	default:
 		stored, width := storageOf(t)
-		s.leaves = append(s.leaves, leaf{place: at, stored: stored, width: width, isText: t.Kind == types.KindString})
+		s.leaves = append(s.leaves, leaf{place: at, stored: stored, width: width, isTime: t.Kind == types.KindTime, isText: t.Kind == types.KindString})
 		s.addLeaf(f, repetition)
 	}
 	n.endLeaf = len(s.leaves)
@@ -134,7 +134,7 @@ func storageOf(t types.Type) (stored meta.Type, width int) {
 	switch t.Kind {
 	case types.KindBool:
 		return meta.Boolean, 0
-	case types.KindInt64, types.KindDayTime, types.KindTimestamp, types.KindTimestampNTZ:
+	case types.KindInt64, types.KindTime, types.KindDayTime, types.KindTimestamp, types.KindTimestampNTZ:
 		return meta.Int64, 8
 	case types.KindFloat32:
 		return meta.Float, 4

@@ -60,7 +60,7 @@ const (
 	KeyValue Meaning = -1
 )
 
-// Unit is the unit of a timestamp.
+// Unit is the unit of a time or a timestamp.
 type Unit int
 
 // The units.
@@ -170,9 +170,9 @@ func (d *decoder) parameters(a *Annotation) {
 			a.Bits = d.int(f.kind)
 		case a.Meaning == Integer && f.id == 2:
 			a.Unsigned = !d.bool(f.kind)
-		case a.Meaning == Timestamp && f.id == 1:
+		case (a.Meaning == Timestamp || a.Meaning == Time) && f.id == 1:
 			a.Local = !d.bool(f.kind)
-		case a.Meaning == Timestamp && f.id == 2 && f.kind == kindStruct:
+		case (a.Meaning == Timestamp || a.Meaning == Time) && f.id == 2 && f.kind == kindStruct:
 			for unit := (field{}); d.next(&unit); d.skip(unit.kind) {
 				a.Unit = Unit(unit.id)
 			}

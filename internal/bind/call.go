@@ -120,7 +120,7 @@ func (b *binder) scalarCall(call *syntax.Call, s *scope) (logical.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.asWindowColumn(value, call, s)
+	return b.asWindowColumn(b.collatedResult(call, value), call, s)
 }
 
 func (b *binder) checkScalarForm(call *syntax.Call) error {

@@ -14,6 +14,8 @@ import (
 type collations struct {
 	// shared has, for each operation whose operands were cast to one collation, those operands.
 	shared map[placed][]logical.Expr
+	// fallback is the DEFAULT COLLATION of the view whose text is being bound.
+	fallback types.Collation
 	// indeterminate says that some expression has an indeterminate collation.
 	indeterminate bool
 }
@@ -36,6 +38,17 @@ func (b *binder) noteShared(at placed, operands []logical.Expr) {
 		}
 		b.collations.shared[at] = operands
 	}
+}
+
+// asStrongAs gives a constant or a call that has a string the strength of what it is computed from.
+func asStrongAs(e logical.Expr, sources ...logical.Expr) logical.Expr {
+	switch e.(type) {
+	case *logical.Literal, *logical.Call:
+		if t := e.DataType(); expr.HasString(t) {
+			return logical.WithStrength(e, expr.StrengthFrom(t, sources))
+		}
+	}
+	return e
 }
 
 func isIndeterminate(e logical.Expr) bool { return expr.HasIndeterminate(e.DataType()) }
@@ -114,6 +127,10 @@ func (n *namer) collatedOperand(e syntax.Expr) bool {
 	operands := n.collations.shared[n.operation]
 	switch e := e.(type) {
 	case *syntax.Literal:
+		if call, _ := n.operation.(*syntax.Call); e.Kind == syntax.StringLiteral && !n.collations.fallback.IsBinary() &&
+			(call == nil || call.Name != "collate" || call.Args[0] == e) {
+			operands = append(slices.Clone(operands), &logical.Literal{Type: types.Collated(n.collations.fallback), Value: types.Value{Str: e.Text}})
+		}
 		for _, operand := range operands {
 			if literal, ok := operand.(*logical.Literal); ok && e.Kind == syntax.StringLiteral && literal.Value.Str == e.Text && literal.Type.HasCollation() {
 				n.write(syntax.ShowValue(literal.Type, literal.Value, n.settings.Zone))
@@ -123,7 +140,7 @@ func (n *namer) collatedOperand(e syntax.Expr) bool {
 	case *syntax.Cast:
 		// A cast whose type Spark replaces counts as implicit from then on.
 		if i := slices.IndexFunc(operands, func(operand logical.Expr) bool { return operand.DataType().Kind == types.KindString }); i >= 0 &&
-			e.Type.Kind == types.KindString && !e.Type.SameShape(operands[i].DataType()) {
+			e.Type.Kind == types.KindString && !n.castType(e.Type).SameShape(operands[i].DataType()) {
 			n.expr(e.Operand)
 			return true
 		}

@@ -32,6 +32,7 @@ func NewTable(env Env, create *syntax.CreateTable) (table catalog.Table, err err
 
 func declaredColumns(env Env, create *syntax.CreateTable) (columns []types.Field, err error) {
 	for i, column := range create.Schema {
+		column.Type = column.Type.WithDefaultCollation(create.Collation)
 		if column, err = WithDefault(env, column, create.Defaults[i], "CREATE TABLE"); err != nil {
 			return nil, err
 		}
@@ -74,6 +75,7 @@ func TableColumns(query *logical.Query, settings *conf.Settings) []types.Field {
 // newTable describes a table with the given columns, and returns where among them each of its own is.
 func (b *binder) newTable(create *syntax.CreateTable, columns []types.Field) (table catalog.Table, order []int, err error) {
 	table.Comment, table.Hive, table.Properties = create.Comment, isHive(create), map[string]string{}
+	table.Collation = create.Collation
 	for _, property := range create.Properties {
 		if property.Key != catalog.CommentProperty {
 			table.Properties[property.Key] = property.Value

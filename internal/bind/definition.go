@@ -31,6 +31,8 @@ func CreateLogged(env Env, create *syntax.CreateTable) (t NewLogged, err error) 
 	switch {
 	case create.Buckets != nil:
 		return t, b.refuseBuckets(create.Buckets)
+	case !create.Collation.IsBinary():
+		return t, b.errorf(create, "DEFAULT COLLATION is not supported for a Delta table")
 	case create.ClusterBy != nil:
 		return t, b.errorf(create.ClusterBy[0], "CLUSTER BY is not supported for a Delta table: use PARTITIONED BY, or neither")
 	case create.Like != nil:

@@ -35,7 +35,7 @@ func (b *binder) untracedExpr(e syntax.Expr, s *scope) (logical.Expr, error) {
 	case *syntax.Name:
 		return b.name(e, s)
 	case *syntax.Literal:
-		return b.literal(e)
+		return b.collatedLiteral(e)
 	case *syntax.Interval:
 		return intervalLiteral(e), nil
 	case *syntax.Param:
@@ -270,10 +270,10 @@ func (b *binder) cast(cast *syntax.Cast, s *scope) (logical.Expr, error) {
 	if cast.Try {
 		convert = expr.TryCast
 	}
-	e, err := convert(operand, cast.Type.Plain(), b.pos(cast), b.settings)
+	e, err := convert(operand, b.castType(cast.Type).Plain(), b.pos(cast), b.settings)
 	if err == nil && len(cast.Type.Fields) > 0 && cast.Type.Kind != types.KindCalendar {
 		// Unlike an implicit cast, this one's type says which parts may be NULL.
-		e = logical.Loosened(e, types.Field{Type: cast.Type, NotNull: true})
+		e = logical.Loosened(e, types.Field{Type: b.castType(cast.Type), NotNull: true})
 	}
 	return e, b.locate(cast, err)
 }

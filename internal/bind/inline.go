@@ -49,6 +49,7 @@ func (b *binder) inlineScalar(call *syntax.Call, f *catalog.Function, s *scope) 
 	if _, isCall := result.(*logical.Call); !isCall { // casts treat a literal apart, and a select list a column
 		result = logical.Loosened(result, types.Field{Type: result.DataType(), NotNull: true})
 	}
+	result = asStrongAs(result, values...)
 	return result, b.spendWrittenOut(call, result, nil)
 }
 

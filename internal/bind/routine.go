@@ -192,6 +192,7 @@ func (b *binder) inside(r *routine, call *syntax.Call, bind func() error) error 
 	outerUse, outerSettings, outerFolder := b.viewUse, b.settings, b.folder
 	b.routines.calling, b.viewUse, b.settings = append(calling, r.Function), b.pos(call), r.settings.InStatementOf(outerSettings)
 	b.settings.Resolving, b.folder = outerSettings.Resolving, r.Folder
+	defer b.withDefaultCollation(types.UTF8Binary)()
 	err := b.spendLevel(call)
 	if err == nil {
 		err = bind()
@@ -221,5 +222,8 @@ func (b *binder) castTo(e logical.Expr, to types.Type, at placed) (logical.Expr,
 	if err == nil && len(to.Fields) > 0 && to.Kind != types.KindCalendar {
 		cast = logical.Loosened(cast, types.Field{Type: to, NotNull: true})
 	}
-	return cast, b.locate(at, err)
+	if err != nil {
+		return nil, b.locate(at, err)
+	}
+	return asStrongAs(cast, e), nil
 }

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -12,8 +13,22 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// CheckColumns refuses two columns of one name in a table, or two such fields in a struct.
+// CheckColumns refuses two columns of one name in a table, two such fields in a struct, and what CheckCollations does.
 func CheckColumns(fields []types.Field, settings *conf.Settings) error {
+	return cmp.Or(checkNames(fields, settings), CheckCollations(fields, settings))
+}
+
+// CheckCollations refuses the collations that Spark does not store.
+func CheckCollations(fields []types.Field, settings *conf.Settings) error {
+	for _, field := range fields {
+		if !settings.CollatedMapKeys && field.Type.Holds(func(t types.Type) bool { return t.Kind == types.KindMap && t.Fields[0].Type.HasCollation() }) {
+			return diag.CollationsInMapKeys.With().Errorf("the column %s has a map whose keys have a collation, which needs %s", field.Name, conf.CollatedMapKeysKey)
+		}
+	}
+	return checkDeterminateColumns(fields)
+}
+
+func checkNames(fields []types.Field, settings *conf.Settings) error {
 	seen := map[string]bool{}
 	for _, field := range fields {
 		name := field.Name
@@ -33,7 +48,7 @@ func CheckColumns(fields []types.Field, settings *conf.Settings) error {
 
 func checkNested(t types.Type, settings *conf.Settings) error {
 	if t.Kind == types.KindStruct {
-		return CheckColumns(t.Fields, settings)
+		return checkNames(t.Fields, settings)
 	}
 	for _, part := range t.Fields {
 		if err := checkNested(part.Type, settings); err != nil {

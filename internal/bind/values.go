@@ -14,6 +14,9 @@ import (
 )
 
 func (b *binder) values(values *syntax.Values, in enclosing) (*relation, error) {
+	if !b.collations.fallback.IsBinary() && isParsedWhole(values) {
+		defer b.withDefaultCollation(types.UTF8Binary)()
+	}
 	names := valuesNames(values)
 	s := in.within("VALUES", nil)
 	rows, err := mapAll(values.Rows, func(row []syntax.Expr) ([]logical.Expr, error) {

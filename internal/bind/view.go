@@ -23,7 +23,7 @@ func NewView(env Env, name catalog.Identifier, create *syntax.CreateView) (*cata
 	if create.Replace {
 		b.views = []catalog.Identifier{name}
 	}
-	b.env.Cache = nil
+	b.env.Cache, b.collations.fallback = nil, create.Collation
 	r, err := b.query(create.Query, enclosing{})
 	if err != nil {
 		return nil, err
@@ -38,6 +38,10 @@ func NewView(env Env, name catalog.Identifier, create *syntax.CreateView) (*cata
 	for i, name := range create.Columns {
 		table.Columns[i].Name, table.Columns[i].Metadata = name.Name, cmp.Or(create.Comments[i], table.Columns[i].Metadata)
 	}
+	if err := checkDeterminateColumns(table.Columns); err != nil {
+		return nil, b.locate(create, err)
+	}
+	table.Collation = create.Collation
 	view.Folder, err = b.folderToStore()
 	return table, b.locate(create, err)
 }
@@ -106,6 +110,7 @@ func (b *binder) inlineView(table *catalog.Table, at placed) (*relation, error) 
 	outerUse, outerSettings, outerLasting, outerFolder := b.viewUse, b.settings, b.lasting, b.folder
 	b.lasting, b.folder = !table.Temporary, view.Folder
 	b.views, b.viewUse, b.settings = append(b.views, name), b.pos(at), view.Settings.InStatementOf(outerSettings)
+	defer b.withDefaultCollation(table.Collation)()
 	inside := func(review Review) Inside { return review.InView(table, b.viewUse) }
 	r, err := within(b, inside, func() (*relation, error) { return b.query(view.Query, enclosing{}) })
 	if err == nil && view.Mode != catalog.SchemaEvolution {

@@ -66,6 +66,8 @@ type Stored struct {
 	Properties     map[string]string
 	Created        time.Time
 	Analysis       *Analysis
+	// Collation is the DEFAULT COLLATION of a table's new columns or of the strings that a view's query makes, or zero.
+	Collation types.Collation
 	// Hive says that the table was made with STORED AS, and not with USING.
 	Hive bool
 	// OrderVaries says that another run of the writes might have left the rows in another order.

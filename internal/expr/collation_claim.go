@@ -17,7 +17,10 @@ type claim struct {
 }
 
 func claimOfType(t types.Type, strength logical.Strength) claim {
-	c := claim{kind: t.Kind, collation: t.Collation, strength: strength}
+	c := claim{kind: t.Kind, strength: strength}
+	if !t.Collation.IsBinary() {
+		c.collation = t.Collation
+	}
 	for _, f := range t.Fields {
 		c.parts = append(c.parts, claimOfType(f.Type, strength))
 	}

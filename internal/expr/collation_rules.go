@@ -44,8 +44,18 @@ func collationRuleOf(name string) collationRule {
 // SharesCollation reports whether a function casts its strings to one collation.
 func SharesCollation(name string) bool { return collationRuleOf(name)&shares != 0 }
 
-// KeepsCollation reports whether the strings that a function makes have the collation of its arguments.
-func KeepsCollation(name string) bool { return collationRuleOf(name)&keeps != 0 }
+// MakesStrings reports whether a call with so many arguments makes strings of its own, which take a view's default collation.
+func MakesStrings(name string, arguments int) bool {
+	switch name {
+	case "base64", "bin", "char", "chr", "collation", "current_catalog", "current_database", "current_schema", "current_timezone", "current_user",
+		"date_format", "dayname", "format_number", "from_unixtime", "get_json_object", "hex", "json_object_keys", "md5", "monthname", "parse_url",
+		"quote", "randstr", "schema_of_csv", "schema_of_json", "schema_of_variant", "schema_of_xml", "session_user", "sha", "sha1", "sha2", "soundex",
+		"space", "to_char", "to_csv", "to_json", "to_varchar", "to_xml", "try_parse_url", "try_url_decode", "typeof", "url_decode", "url_encode", "user",
+		"uuid", "version", "xpath", "xpath_string":
+		return true
+	}
+	return name == "decode" && arguments == 2
+}
 
 // resolveCollated resolves a call that has a collation among its arguments.
 func (r *Request) resolveCollated(f *Scalar) logical.Expr {

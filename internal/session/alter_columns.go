@@ -21,6 +21,7 @@ func (a alteration) addColumns(ctx context.Context, add *syntax.AddColumns) (_ t
 		} else if column.Default != nil && a.seen.Hive {
 			return nil, diag.DefaultUnsupported.With(statement, "hive").At(column.Pos(), "a new column of a table that is STORED AS PARQUET cannot have a DEFAULT")
 		}
+		column.Type = column.Type.WithDefaultCollation(a.seen.Collation)
 		if fields[i], err = bind.WithDefault(a.Env(ctx), column.Field, column.Default, statement); err != nil {
 			return nil, err
 		}
@@ -45,9 +46,11 @@ func (a alteration) alterColumn(ctx context.Context, alter *syntax.AlterColumn) 
 	column := a.seen.Columns[at]
 	if at >= len(a.seen.DataFields()) {
 		return nil, diag.CannotAlterPartitionColumn.With(column.Name, fullName(a.seen)).At(alter.Column.Pos(), "%s is a partition column, which cannot be altered", column.Name)
-	} else if alter.Type != nil && alter.Type.String() != column.Type.String() {
-		c := diag.NotSupportedChangeColumn.With(fullName(a.seen), column.Name, column.Type, column.Name, *alter.Type)
-		return nil, c.At(alter.Column.Pos(), "%s is %s, and a table of files cannot change a column's type: make another with CREATE TABLE AS", column.Name, column.Type)
+	}
+	if alter.Type != nil {
+		if column.Type, err = a.alteredType(column, alter); err != nil {
+			return nil, err
+		}
 	}
 	if _, err := bind.WithDefault(a.Env(ctx), column, alter.Default, "ALTER TABLE ALTER COLUMN"); err != nil {
 		return nil, err
@@ -56,6 +59,25 @@ func (a alteration) alterColumn(ctx context.Context, alter *syntax.AlterColumn) 
 	return func(_ *warehouse.Change, t *catalog.Table) error {
 		t.Columns = slices.Clone(t.Columns)
 		t.Columns[at].Metadata = withAlteration(t.Columns[at].Metadata, alter)
+		if alter.Type != nil {
+			t.Columns[at].Type = column.Type
+		}
 		return nil
 	}, nil
+}
+
+// alteredType returns a column's new type. Only the collation of a plain string may change.
+func (a alteration) alteredType(column types.Field, alter *syntax.AlterColumn) (types.Type, error) {
+	to := alter.Type.WithDefaultCollation(types.UTF8Binary)
+	isString := func(t types.Type) bool { return t.Kind == types.KindString && t.Fit == types.AnyLength }
+	switch {
+	case to.String() == column.Type.String():
+		return column.Type, nil
+	case !isString(to) || !isString(column.Type):
+		c := diag.NotSupportedChangeColumn.With(fullName(a.seen), column.Name, column.Type, column.Name, to)
+		return to, c.At(alter.Column.Pos(), "%s is %s, and a table of files cannot change a column's type: make another with CREATE TABLE AS", column.Name, column.Type)
+	case a.seen.Buckets != nil && slices.Contains(a.seen.Buckets.Columns, column.Name):
+		return to, diag.CannotAlterBucketCollation.With(column.Name, fullName(a.seen)).At(alter.Column.Pos(), "%s decides the buckets, so its collation cannot change", column.Name)
+	}
+	return to, nil
 }

@@ -50,7 +50,7 @@ func (st *Statement) alterTable(ctx context.Context, tree *syntax.AlterTable) er
 		st.restoreSize(ctx, t.Name)
 	case *syntax.AddColumns:
 		st.session.cache.forget(t)
-	case *syntax.SetComment, *syntax.ClusterBy:
+	case *syntax.SetComment, *syntax.ClusterBy, *syntax.SetCollation:
 		st.session.cache.outlast(t)
 	}
 	return nil
@@ -96,6 +96,11 @@ func (a alteration) edit(ctx context.Context) (tableEdit, error) {
 	case *syntax.ClusterBy:
 		columns, err := bind.Clustering(a.Env(ctx), a.seen, action.Columns)
 		return propertiesEdit([]syntax.Option{{Key: catalog.ClusteringProperty, Value: columns}}, nil), err
+	case *syntax.SetCollation:
+		return func(_ *warehouse.Change, t *catalog.Table) error {
+			t.Collation = action.Collation
+			return nil
+		}, nil
 	case *syntax.NeedsOtherCatalog:
 		return nil, a.refuse(ctx, action)
 	}

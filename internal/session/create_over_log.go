@@ -76,6 +76,8 @@ func (c creation) icebergTable(ctx context.Context) error {
 		return errWritesIceberg("CREATE TABLE LIKE")
 	case c.kind == catalog.KindManaged:
 		return errWritesIceberg("CREATE TABLE without a LOCATION")
+	case !tree.Collation.IsBinary():
+		return errors.New("DEFAULT COLLATION is not supported for an Iceberg table")
 	case tree.PartitionedBy != nil, tree.Buckets != nil, tree.ClusterBy != nil, tree.Properties != nil, tree.Defaults != nil:
 		return errors.New("an Iceberg table has the partitioning, the properties and the defaults in its metadata, and writing Iceberg is not supported: leave them out")
 	}

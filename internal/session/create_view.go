@@ -136,7 +136,7 @@ func (st *Statement) alteredView(ctx context.Context, old *catalog.Table, tree *
 		view.Mode, altered.View = catalog.SchemaMode(tree.Mode), &view
 		return &altered, nil
 	}
-	create := &syntax.CreateView{Place: tree.Place, Name: tree.Name, Replace: true, Temporary: old.Temporary, ViewQuery: tree.ViewQuery}
+	create := &syntax.CreateView{Place: tree.Place, Name: tree.Name, Replace: true, Temporary: old.Temporary, Collation: old.Collation, ViewQuery: tree.ViewQuery}
 	if !old.Temporary {
 		create.Mode = string(old.View.Mode)
 	}

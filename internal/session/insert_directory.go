@@ -22,6 +22,8 @@ func (st *Statement) insertDirectory(ctx context.Context, tree *syntax.InsertDir
 	rows, err := st.bind(ctx, tree)
 	if err != nil {
 		return err
+	} else if err := bind.CheckCollations(bind.TableColumns(rows, st.Settings()), st.Settings()); err != nil {
+		return diag.Place(tree.Pos(), err)
 	}
 	return st.write(ctx, bind.Write(rows, target, target.Options.Mode, tree.Pos(), st.Settings()))
 }
@@ -41,6 +43,8 @@ func (st *Statement) stageDirectory(ctx context.Context, env bind.Env, writes *w
 	rows, err := bind.Query(env, tree.Query)
 	if err != nil {
 		return err
+	} else if err := bind.CheckCollations(bind.TableColumns(rows, st.Settings()), st.Settings()); err != nil {
+		return diag.Place(tree.Pos(), err)
 	}
 	folder := &catalog.Table{Kind: catalog.KindExternal, Storage: catalog.Storage{Location: storage.Absolute(target.Path)}}
 	in := warehouse.Insertion{Table: folder, Options: target.Options}

@@ -153,8 +153,8 @@ func (p *parser) tableAction(table *Name) (operation string, _ TableAction) {
 		return "CLUSTER BY", &ClusterBy{}
 	case p.accept("CLUSTER", "BY"):
 		return "CLUSTER BY", &ClusterBy{parenList(p, p.name)}
-	case p.sees("DEFAULT", "COLLATION"):
-		p.unsupported("DEFAULT COLLATION")
+	case p.accept("DEFAULT", "COLLATION"):
+		return "DEFAULT COLLATION", &SetCollation{p.collation()}
 	}
 	return p.columnAction(table)
 }

@@ -1,6 +1,9 @@
 package syntax
 
 import (
+	"cmp"
+
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/collation"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
@@ -16,10 +19,21 @@ func (p *parser) collate(at Place, operand Expr) Expr {
 	return &Call{Place: at, Name: "collate", Args: []Expr{operand, name}}
 }
 
-// collation reads the name of a collation.
+// SetCollation is ALTER TABLE ... DEFAULT COLLATION.
+type SetCollation struct{ Collation types.Collation }
+
+func (*SetCollation) tableAction() {}
+
+// collation reads the name of a collation in a declaration. It returns StatedBinary for UTF8_BINARY.
 func (p *parser) collation() types.Collation {
 	at := p.here()
-	return p.collationNamed(at, p.nameParts())
+	return cmp.Or(p.collationNamed(at, p.nameParts()), types.StatedBinary)
+}
+
+func (p *parser) refuseDatabaseCollation() {
+	if p.sees("DEFAULT", "COLLATION") {
+		p.raise(p.here().At, diag.SchemaLevelCollations.With(), "a database has no default collation, here or in Spark: give one to each table")
+	}
 }
 
 func (p *parser) collationNamed(at Place, parts []string) types.Collation {
@@ -37,8 +51,5 @@ func (p *parser) stringType() types.Type {
 		return types.String
 	}
 	p.take()
-	if c := p.collation(); !c.IsBinary() {
-		return types.Collated(c)
-	}
-	return types.Collated(types.StatedBinary)
+	return types.Collated(p.collation())
 }

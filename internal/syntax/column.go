@@ -27,8 +27,6 @@ func (p *parser) columnAfter(name Ident, table *Name, repeated func(clause strin
 			column.Metadata = p.comment()
 		case p.accept("DEFAULT"):
 			column.Default = p.columnDefault()
-		case p.sees("COLLATE"):
-			p.unsupported("COLLATE on a column")
 		case p.sees("GENERATED", "ALWAYS", "AS", "("):
 			p.refuseForTable(table, "generated columns")
 		case p.sees("GENERATED"):

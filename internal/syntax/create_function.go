@@ -83,8 +83,6 @@ func (p *parser) parameter(takesDefault bool) Parameter {
 			p.raise(at.At, diag.GeneratedParameter.With(), "a parameter cannot be generated")
 		case takesDefault && p.acceptAny("CONSTRAINT", "CHECK", "UNIQUE", "PRIMARY", "REFERENCES") != "":
 			p.raise(at.At, diag.ParameterWithConstraint.With(), "a parameter cannot have a constraint")
-		case p.sees("COLLATE"):
-			p.unsupported("COLLATE")
 		default:
 			return parameter
 		}

@@ -27,6 +27,8 @@ type CreateTable struct {
 	ClusterBy  []*Name
 	Comment    string
 	Properties []Option
+	// Collation is what follows DEFAULT COLLATION, or zero.
+	Collation types.Collation
 }
 
 // HiveFormat has the classes that a table's clauses name, if any. SERDEPROPERTIES are among the table's options.
@@ -143,8 +145,9 @@ func (p *parser) tableClause(table *CreateTable) string {
 	case p.accept("CLUSTER", "BY"):
 		table.ClusterBy = parenList(p, p.name)
 		return "CLUSTER BY"
-	case p.sees("DEFAULT", "COLLATION"):
-		p.unsupported("DEFAULT COLLATION")
+	case p.accept("DEFAULT", "COLLATION"):
+		table.Collation = p.collation()
+		return "DEFAULT COLLATION"
 	}
 	return ""
 }
@@ -156,6 +159,9 @@ func (p *parser) temporaryTable(table *CreateTable, global bool) Statement {
 		p.raise(table.At, diag.InvalidStatementOrClause.With("CREATE TEMPORARY TABLE ... IF NOT EXISTS"), "a temporary table takes no IF NOT EXISTS")
 	case table.Query != nil, table.Like != nil, table.Format == "", table.Hive != nil:
 		p.failAt(table.At, "a temporary table only names files, with USING and a path: write CREATE TEMPORARY VIEW, or drop TEMPORARY")
+	}
+	if !table.Collation.IsBinary() {
+		p.failAt(table.At, "DEFAULT COLLATION is not supported for a temporary table: write COLLATE on its columns")
 	}
 	for _, option := range table.Options {
 		if option.Computed != nil {

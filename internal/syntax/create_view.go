@@ -1,8 +1,6 @@
 package syntax
 
 import (
-	"strings"
-
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
@@ -17,6 +15,8 @@ type CreateView struct {
 	Comments                        []types.Metadata // one for each of Columns
 	Comment                         string
 	Properties                      []Option
+	// Collation is what follows DEFAULT COLLATION, or zero.
+	Collation types.Collation
 	// Mode is what follows WITH SCHEMA, or empty.
 	Mode string
 	ViewQuery
@@ -85,9 +85,7 @@ func (p *parser) viewClause(view *CreateView) string {
 		view.Mode = p.schemaMode()
 		return "WITH SCHEMA"
 	case p.accept("DEFAULT", "COLLATION"):
-		if name := p.ident().Name; !strings.EqualFold(name, "UTF8_BINARY") {
-			p.failAt(at, "the collation %s is not supported", name)
-		}
+		view.Collation = p.collation()
 		return "DEFAULT COLLATION"
 	}
 	p.unexpected("AS")

@@ -91,6 +91,7 @@ func (p *parser) createDatabase(at Place) Statement {
 			p.raise(here.At, diag.PropertiesAndDBProperties.With(), "PROPERTIES and DBPROPERTIES are one clause, which is given twice")
 		}
 	}
+	p.refuseDatabaseCollation()
 	create.Set = append(create.Set, comment...)
 	return create
 }
@@ -101,6 +102,7 @@ func (p *parser) alterDatabase(at Place) Statement {
 		alter.Location = p.tableLocation()
 		return alter
 	}
+	p.refuseDatabaseCollation()
 	verb := p.expectAny("SET", "UNSET")
 	if p.expectAny("DBPROPERTIES", "PROPERTIES"); verb == "SET" {
 		alter.Set = p.properties()

@@ -117,6 +117,7 @@ func (p *parser) properties() []Option {
 var reservedProperties = map[string]string{
 	"provider":            "write USING",
 	"location":            "write LOCATION",
+	"collation":           "write DEFAULT COLLATION",
 	"owner":               "leave it out",
 	"external":            "write CREATE EXTERNAL TABLE",
 	"is_managed_location": "leave it out",

@@ -29,6 +29,7 @@ type Binding struct {
 
 	NoLateralAliases, IgnoreHints    bool
 	CountOfNothing, CountOfTableStar bool
+	CollatedMapKeys                  bool
 	NoNamedArguments                 bool
 
 	// WithPrecedence says which of two nested WITH queries of one name is meant.
@@ -50,6 +51,7 @@ func (s *Binding) fields() []field {
 		{"spark.sql.prioritizeOrdinalResolutionInSort.enabled", "a number in ORDER BY counts only the select list", negated(&s.LateOrdinals)},
 		{"spark.sql.lateralColumnAlias.enableImplicitResolution", "the select list may use its own earlier aliases", negated(&s.NoLateralAliases)},
 		{NamedArgumentsKey, "a call may name its arguments, as in f(x => 1)", negated(&s.NoNamedArguments)},
+		{CollatedMapKeysKey, "the keys of a stored map may have a collation", flag(&s.CollatedMapKeys)},
 		{IgnoreHintsKey, "hints have no effect", flag(&s.IgnoreHints)},
 		{"spark.sql.legacy.allowParameterlessCount", "count() is allowed, and is 0", flag(&s.CountOfNothing)},
 		{"spark.sql.legacy.allowStarWithSingleTableIdentifierInCount", "count(t.*) counts the rows of t without a NULL", flag(&s.CountOfTableStar)},
@@ -77,3 +79,6 @@ func bound(place *int64, initial int64) access {
 		return formatInt(n)
 	})
 }
+
+// CollatedMapKeysKey is the key of CollatedMapKeys.
+const CollatedMapKeysKey = "spark.sql.collation.allowInMapKeys"

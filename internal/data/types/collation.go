@@ -126,11 +126,14 @@ func (t Type) WithCollation(c Collation) Type {
 	})
 }
 
-// WithDefaultCollation returns a declared type with c for each STRING in it that names no collation.
+// WithDefaultCollation returns a declared type with c for each STRING in it that names no collation, and without StatedBinary.
 func (t Type) WithDefaultCollation(c Collation) Type {
 	return t.MapStrings(func(s Type) Type {
 		if s.Collation == UTF8Binary && s.Fit == AnyLength {
 			s.Collation = c
+		}
+		if s.Collation == StatedBinary {
+			s.Collation = UTF8Binary
 		}
 		return s
 	})

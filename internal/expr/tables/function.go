@@ -77,6 +77,7 @@ func Family() expr.Family {
 		generator("stack", stack),
 		generator("json_tuple", jsonTuple),
 		Function{Usage: "range([start, ]end[, step[, partitions]])", Summary: "The numbers from start up to end.", Plan: planRange}.Entry(),
+		Function{Usage: "collations()", Summary: "Each collation, with its language and what it tells apart.", Plan: planCollations}.Entry(),
 		Function{Usage: "sql_keywords()", Summary: "Each keyword of Spark SQL, and whether it is reserved.", Plan: planKeywords}.Entry(),
 	}}
 }

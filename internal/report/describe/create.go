@@ -74,6 +74,7 @@ func (t Table) createTable(s *statement) {
 	s.list("PARTITIONED BY", each(types.Names(t.PartitionFields()), name))
 	t.layout(s)
 	s.text("COMMENT", t.Comment)
+	s.text("COLLATION", t.collation())
 	t.locationAndProperties(s)
 }
 

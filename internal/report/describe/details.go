@@ -118,6 +118,14 @@ func (t Table) identity() (d details) {
 	return d
 }
 
+// collation names the DEFAULT COLLATION, if there is one.
+func (t Table) collation() string {
+	if t.Collation == 0 {
+		return ""
+	}
+	return t.Collation.String()
+}
+
 func (t Table) details() (d details) {
 	d.text("Owner", t.Owner)
 	if !t.Created.IsZero() {
@@ -136,6 +144,7 @@ func (t Table) details() (d details) {
 	if !t.Temporary {
 		d.text("Comment", t.Comment)
 	}
+	d.text("Collation", t.collation())
 	d = append(d, t.view()...)
 	d.entries("Table Properties", Entries(t.Properties, t.settings))
 	if a := t.Analysis; a != nil {

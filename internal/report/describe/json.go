@@ -45,8 +45,6 @@ func jsonEntries(entries []Entry) jsonValue {
 	return o.value()
 }
 
-const collation = `"UTF8_BINARY"`
-
 // JSON is the text of DESCRIBE ... AS JSON, for one partition unless p is nil.
 func (t Table) JSON(p *catalog.Partition) string {
 	catalogName, database := "system", "session"
@@ -73,7 +71,10 @@ func (t Table) JSON(p *catalog.Partition) string {
 	if t.View != nil && !t.Temporary {
 		o = append(o, jsonMember{"view_creation_spark_configuration", jsonEntries(Entries(t.View.Settings.Capture().Values, t.settings))})
 	}
-	return append(o, jsonMember{"collation", collation}).value()
+	if t.collation() == "" {
+		o = append(o, jsonMember{"collation", jsonText(types.UTF8Binary.String())})
+	}
+	return o.value()
 }
 
 func jsonFields(fields []types.Field) jsonValue {
@@ -97,7 +98,7 @@ func jsonType(t types.Type) jsonValue {
 	}
 	switch t.Kind {
 	case types.KindString:
-		return named("string", jsonMember{"collation", collation})
+		return named("string", jsonMember{"collation", jsonText(t.Collation.String())})
 	case types.KindTimestamp:
 		return named("timestamp_ltz")
 	case types.KindDecimal:

@@ -74,7 +74,7 @@ func (o Options) split(schema []types.Field) (l layout, err error) {
 func (o Options) checkPartitionColumn(f types.Field) error {
 	// Only a table's schema can say that a folder's name is binary, or that its NULL is of no type.
 	switch kind := f.Type.Kind; {
-	case len(f.Type.Fields) > 0 || kind == types.KindStruct, kind == types.KindBinary && !o.ofTable, kind == types.KindNull && o.ofTable:
+	case len(f.Type.Fields) > 0 || kind == types.KindStruct, f.Type.HasCollation(), kind == types.KindBinary && !o.ofTable, kind == types.KindNull && o.ofTable:
 		return diag.InvalidPartitionColumnDataType.With(f.Type).Errorf("partitioning by %q, of type %s, is not supported", f.Name, f.Type)
 	}
 	return checkPartitionName(f.Name)
@@ -87,6 +87,11 @@ func findBuckets(b catalog.Buckets, columns []types.Field) (hashed, sorted []int
 	}
 	if hashed, err = findColumns(columns, b.Columns, "bucket"); err != nil {
 		return nil, nil, err
+	}
+	for _, at := range hashed {
+		if f := columns[at]; f.Type.HasCollation() {
+			return nil, nil, diag.InvalidBucketColumnDataType.With(f.Type).Errorf("%s is %s, and a column with a collation cannot decide buckets", f.Name, f.Type)
+		}
 	}
 	sorted, err = findColumns(columns, b.SortedBy, "sort")
 	return hashed, sorted, err

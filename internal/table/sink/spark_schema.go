@@ -1,18 +1,22 @@
 package sink
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/collation"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
-// sparkType spells a type as the JSON that Spark keeps in a Parquet footer, the only record that a column is an interval.
+// sparkType spells a type as the JSON that Spark keeps in a Parquet footer, the only record that a column is an interval or has a collation.
 func sparkType(t types.Type, keepVoid bool) string {
 	if t.Kind == types.KindNull && !keepVoid {
 		t = types.Int32
 	}
 	switch t.Kind {
+	case types.KindString:
+		t.Collation = types.UTF8Binary
 	case types.KindInt8:
 		return `"byte"`
 	case types.KindInt16:
@@ -29,8 +33,8 @@ func sparkType(t types.Type, keepVoid bool) string {
 	case types.KindStruct:
 		fields := make([]string, len(t.Fields))
 		for i, f := range t.Fields {
-			fields[i] = fmt.Sprintf(`{"name":%s,"type":%s,"nullable":true,"metadata":{}}`,
-				appendJSONString(nil, f.Name), sparkType(f.Type, keepVoid))
+			fields[i] = fmt.Sprintf(`{"name":%s,"type":%s,"nullable":true,"metadata":%s}`,
+				appendJSONString(nil, f.Name), sparkType(f.Type, keepVoid), cmp.Or(collation.Metadata(f), "{}"))
 		}
 		return `{"type":"struct","fields":[` + strings.Join(fields, ",") + "]}"
 	}

@@ -2,6 +2,7 @@ package warehouse
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,8 @@ import (
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/collation"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/storage"
 )
 
@@ -22,6 +25,7 @@ type storedTable struct {
 	Comment          string            `json:"comment,omitempty"`
 	Properties       map[string]string `json:"properties,omitempty"`
 	Columns          []storedColumn    `json:"columns,omitempty"`
+	Collation        string            `json:"collation,omitempty"`
 	View             *storedView       `json:"view,omitempty"`
 	Format           string            `json:"format,omitempty"`
 	Hive             bool              `json:"hive,omitempty"`
@@ -68,6 +72,9 @@ func storeTable(t *catalog.Table, site *storage.Site) (*storedTable, error) {
 		Properties: t.Properties, Columns: storeColumns(t.Columns), Format: t.Format, Options: t.Options, Location: places.store(t.Location),
 		Analysis: storeAnalysis(t.Analysis), OrderVaries: t.OrderVaries, Hive: t.Hive, PartitionColumns: t.PartitionColumns,
 		LocationGuessed: t.LocationGuessed,
+	}
+	if t.Collation != 0 {
+		s.Collation = t.Collation.String()
 	}
 	if t.View != nil {
 		s.View = storeView(t.View)
@@ -123,6 +130,13 @@ func (s *storedTable) load(name catalog.Identifier, site *storage.Site) (_ *cata
 	}
 	if b := s.Buckets; b != nil {
 		t.Buckets = &catalog.Buckets{Count: b.Count, Columns: b.Columns, SortedBy: b.SortedBy}
+	}
+	if s.Collation != "" {
+		c, known := collation.Parse(s.Collation)
+		if !known {
+			return nil, fmt.Errorf("%q is not a collation", s.Collation)
+		}
+		t.Collation = cmp.Or(c, types.StatedBinary)
 	}
 	if t.Columns, err = loadColumns(s.Columns); err != nil {
 		return nil, err

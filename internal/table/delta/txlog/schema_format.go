@@ -16,6 +16,9 @@ func FormatSchema(columns []types.Field) (string, error) {
 		if column.Type.Holds(func(t types.Type) bool { return t.Layout() != types.LayoutList && typeName(t) == "" }) {
 			return "", fmt.Errorf("column %s has the type %s, which Delta does not support", column.Name, column.Type)
 		}
+		if column.Type.HasCollation() {
+			return "", fmt.Errorf("column %s has the type %s, and collations in a Delta table are not supported: cast it to STRING", column.Name, column.Type)
+		}
 		if marked[i] = column; column.Type.Holds(func(t types.Type) bool { return t.Fit != types.AnyLength }) {
 			marked[i].Metadata = column.Metadata.With(declaredTypeKey, column.Type.String())
 		}

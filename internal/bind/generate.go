@@ -32,14 +32,14 @@ func (g *generator) over(input logical.Node) logical.Node {
 
 func (b *binder) isGenerator(call *syntax.Call) bool {
 	function := expr.Definition[*tables.Function](b.env.Functions, call.Unqualified())
-	return function != nil && function.Generate != nil
+	return function != nil && function.Kind() == logical.GeneratorFunction
 }
 
 // generator binds a call, and gives its columns the aliases if there are any.
 func (b *binder) generator(call *syntax.Call, aliases []syntax.Ident, s *scope) (*generator, error) {
 	if b.isUnknown(call) {
 		return b.opaqueGenerator(call, aliases, s)
-	} else if !b.isGenerator(call) {
+	} else if expr.Definition[*tables.Function](b.env.Functions, call.Unqualified()) == nil || s.clause != tableArgument && !b.isGenerator(call) {
 		return nil, b.noSuchGenerator(call)
 	}
 	if err := b.checkScalarForm(call); err != nil {

@@ -219,7 +219,7 @@ func (b *binder) addKey(value logical.Expr, name string, at placed, g *groups, k
 	case k.reaches(value, func(column *logical.Column) bool { return k.pending[column] != nil }):
 		return 0, b.raise(at, diag.AliasInGroupBy.With(), "grouping by an expression that uses another alias of the select list is not supported")
 	}
-	return g.add(value, name), nil
+	return g.add(value, name), b.checkGroupable(at, value)
 }
 
 // plan aggregates input.

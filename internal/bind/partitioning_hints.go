@@ -51,6 +51,8 @@ func (b *binder) hintedPartitioning(hint syntax.Hint, how logical.Partitioning, 
 		key, err := b.expr(name, s)
 		if err == nil && how == logical.ByRange {
 			_, err = b.sortKey(syntax.SortItem{Expr: name}, key)
+		} else if err == nil {
+			err = b.checkDistributable(name, key)
 		}
 		if err != nil {
 			return step, err

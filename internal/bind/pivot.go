@@ -35,6 +35,11 @@ func (b *binder) pivot(clause *syntax.Pivot, in enclosing) (*relation, error) {
 	if p.pivots, err = b.inputColumns(clause.Columns, input); err != nil {
 		return nil, err
 	}
+	for i, column := range p.pivots {
+		if column.Type.HasVariant() {
+			return nil, b.raise(clause.Columns[i], diag.IncomparablePivotColumn.With(column.Name), "cannot pivot on %s, of type %s", column.Name, column.Type)
+		}
+	}
 	k := &selection{in: in, input: input}
 	if p.measures, err = mapAll(clause.Aggregates, func(item syntax.SelectItem) (named, error) { return b.measure(item, k) }); err != nil {
 		return nil, err
@@ -49,6 +54,9 @@ func (b *binder) pivot(clause *syntax.Pivot, in enclosing) (*relation, error) {
 	kept := slices.DeleteFunc(visible(input.slots), func(s slot) bool { return used[s.column] })
 	var sorted extension
 	for i, s := range kept {
+		if err := b.checkGroupable(clause, s.column); err != nil {
+			return nil, err
+		}
 		kept[i].column = sorted.add(s.name, collections.WithSortedMaps(s.column))
 	}
 	p.keys, p.calls = slotColumns(kept), k.aggregates

@@ -74,7 +74,10 @@ func unique(columns []*logical.Column) []*logical.Column {
 // checkComparable refuses the columns that an operation cannot test for equality.
 func (b *binder) checkComparable(at placed, operation string, slots []slot) error {
 	for _, s := range slots {
-		if expr.HasMap(s.column.Type) {
+		if s.column.Type.HasVariant() {
+			c := diag.SetOperationOnVariantType.With(s.name, s.column.Type)
+			return b.raise(at, c, "%s on the column %s is not supported, because its type %s has a variant", operation, s.name, s.column.Type)
+		} else if expr.HasMap(s.column.Type) {
 			c := diag.SetOperationOnMapType.With(s.name, s.column.Type)
 			return b.raise(at, c, "%s on the column %s is not supported, because its type %s has a map", operation, s.name, s.column.Type)
 		}

@@ -38,6 +38,11 @@ func (b *binder) repartition(repartition *syntax.Repartition, in enclosing) (*re
 	if err != nil {
 		return nil, err
 	}
+	for i, key := range keys {
+		if err := b.checkDistributable(repartition.Keys[i], key); err != nil {
+			return nil, err
+		}
+	}
 	if k := r.selection; k != nil {
 		if err := b.checkKeyAggregates(k, repartition.Keys[0]); err != nil {
 			return nil, err

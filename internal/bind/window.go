@@ -83,7 +83,7 @@ func (b *binder) addWindow(w *window, k *selection) (err error) {
 		return e
 	})
 	for _, key := range w.partitionBy {
-		if expr.HasMap(key.DataType()) {
+		if expr.HasMap(key.DataType()) || key.DataType().HasVariant() {
 			c := diag.ExpressionTypeIsNotOrderable.With(expr.Excerpt(key), key.DataType())
 			err = b.raise(w.at, c, "PARTITION BY a value of type %s is not supported", key.DataType())
 		}

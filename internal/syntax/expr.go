@@ -115,6 +115,8 @@ func (p *parser) suffixed(operand Expr) Expr {
 			p.expect("]")
 		case p.accept("."):
 			operand = &Field{Place: p.here(), Operand: operand, Name: p.ident().Name}
+		case p.seesVariantPath():
+			operand = p.variantPath(operand)
 		case p.accept("::"):
 			operand = &Cast{Place: at, Operand: operand, Type: p.dataType()}
 		case p.sees("COLLATE") && p.startsOperand(1):

@@ -37,6 +37,8 @@ func (q valueQuoter) quote(t types.Type, value types.Value) string {
 		return q.cast("NULL", t)
 	case t.Kind == types.KindArray, t.Kind == types.KindMap, t.Kind == types.KindStruct:
 		return q.collection(t, value)
+	case t.Kind == types.KindVariant:
+		return "PARSE_JSON(" + q.quote(types.String, types.Value{Str: castToString(t, value, time.UTC)}) + ")"
 	case t.Kind == types.KindCalendar:
 		return "CAST(" + strings.TrimPrefix(spell.Literal(t, value), "INTERVAL ") + " AS INTERVAL)"
 	case t.Kind == types.KindString && t.HasCollation() && q.shownIn == nil:

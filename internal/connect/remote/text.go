@@ -129,6 +129,8 @@ func hashSQL(value string, t types.Type, depth int) string {
 		parts = append(parts, each(value, t.Fields[0].Type))
 	case types.KindMap:
 		parts = append(parts, each("map_keys("+value+")", t.Fields[0].Type), each("map_values("+value+")", t.Fields[1].Type))
+	case types.KindVariant:
+		parts = []string{"to_json(" + value + ")"}
 	default:
 		parts = []string{value}
 	}

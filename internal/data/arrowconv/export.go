@@ -40,6 +40,8 @@ func export(t arrow.DataType, v *vector.Vector) (arrow.ArrayData, error) {
 		values, err = stringBuffers(v)
 	case types.KindCalendar:
 		values, err = calendarBuffers(v)
+	case types.KindVariant:
+		children, err = exportVariants(t.(*arrow.StructType), v)
 	case types.KindStruct:
 		children, err = exportFields(t.(*arrow.StructType), v.Children)
 	case types.KindArray, types.KindMap:

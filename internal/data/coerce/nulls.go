@@ -6,6 +6,8 @@ import "github.com/tenon-sql/tenon/internal/data/types"
 // It is the same in ANSI mode, where the cast would fail instead.
 func AddsNulls(from, to types.Type) bool {
 	switch {
+	case isVariant(from):
+		return !isVariant(to)
 	case from.Kind == types.KindNull, from.SameShape(to), isString(to):
 		return false
 	case isString(from):
@@ -28,6 +30,8 @@ func AddsNulls(from, to types.Type) bool {
 func IsUpcast(from, to types.Type) bool {
 	return eachField(from, to, func(from, to types.Type) bool {
 		switch {
+		case isVariant(from):
+			return false
 		case isString(to):
 			return len(from.Fields) == 0 || from.Kind == types.KindCalendar
 		case isString(from):

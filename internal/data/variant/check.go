@@ -94,12 +94,18 @@ func (c *Checker) check(v Value, depth int) error {
 	case v.data[0]&3 == basicPrimitive && len(v.data) <= primitives[id].size:
 		return c.take(v, 1+primitives[id].size)
 	case kind == Decimal:
-		if n, scale := v.storedDecimal(); scale > types.MaxPrecision || !decimal.Fits(n, types.MaxPrecision) {
-			return Malformed("a decimal has more than 38 digits")
+		if !fitsDecimal(v.storedDecimal()) {
+			return errLongDecimal()
 		}
 	}
 	return c.take(v, v.scalarSize())
 }
+
+func fitsDecimal(unscaled types.Int128, scale int) bool {
+	return scale <= types.MaxPrecision && decimal.Fits(unscaled, types.MaxPrecision)
+}
+
+func errLongDecimal() error { return Malformed("a decimal has more than 38 digits") }
 
 func (c *Checker) checkMembers(v Value, depth int) error {
 	if depth == MaxDepth {

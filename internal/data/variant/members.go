@@ -42,18 +42,18 @@ func (m *Members) Key(i int) string { return keyOf(m.of.metadata, m.id(i)) }
 // At returns the value of a field, or an element.
 func (m *Members) At(i int) Value { return Value{m.of.metadata, m.of.data[m.values+m.offset(i):]} }
 
-// Find returns the value of the object's field that has a key.
-func (m *Members) Find(key string) (Value, bool) {
+// Find returns the value of the object's field that has a key. It may be missing.
+func (m *Members) Find(key string) Value {
 	for low, high := 0, m.Len; low < high; {
 		middle := (low + high) / 2
 		switch order := CompareKeys(m.Key(middle), key); {
 		case order == 0:
-			return m.At(middle), true
+			return m.At(middle)
 		case order < 0:
 			low = middle + 1
 		default:
 			high = middle
 		}
 	}
-	return Value{}, false
+	return Value{}
 }

@@ -42,24 +42,30 @@ func ParsePath(text string) (path Path, ok bool) {
 	return path, ok
 }
 
-// Follow returns the part of v that the path leads to, if it has one.
-func (p Path) Follow(v Value) (part Value, found bool) {
+// LastKey returns the key of the last step that goes to a field.
+func (p Path) LastKey() (key string, ok bool) {
 	for _, next := range p {
-		switch kind := v.Kind(); {
-		case kind == Object && next.index < 0:
-			members := v.Members()
-			if v, found = members.Find(next.key); !found {
-				return v, false
-			}
-		case kind == Array && next.index >= 0:
-			members := v.Members()
-			if next.index >= members.Len {
-				return v, false
-			}
-			v = members.At(next.index)
-		default:
-			return v, false
+		if next.index < 0 {
+			key, ok = next.key, true
 		}
 	}
-	return v, true
+	return key, ok
+}
+
+// Follow returns the part of v that the path leads to. It may be missing.
+func (p Path) Follow(v Value) Value {
+	for _, next := range p {
+		if v.IsMissing() || next.index < 0 && v.Kind() != Object || next.index >= 0 && v.Kind() != Array {
+			return Value{}
+		}
+		switch members := v.Members(); {
+		case next.index < 0:
+			v = members.Find(next.key)
+		case next.index < members.Len:
+			v = members.At(next.index)
+		default:
+			return Value{}
+		}
+	}
+	return v
 }

@@ -72,20 +72,20 @@ func (b *Builder) long(id byte, s string) {
 // UUID adds a UUID, given as its 16 bytes.
 func (b *Builder) UUID(bytes string) { b.scalars = append(append(b.scalars, idUUID<<2), bytes...) }
 
-// Holds reports whether a variant can hold a value of t, and give one. A struct, or a map from strings, is an object.
-func Holds(t types.Type) bool {
-	switch t.Kind {
-	case types.KindNull, types.KindYearMonth, types.KindDayTime, types.KindCalendar, types.KindTime:
-		return false
-	case types.KindMap:
-		return t.Fields[0].Type.Kind == types.KindString && Holds(t.Fields[1].Type)
-	}
-	for _, field := range t.Fields {
-		if !Holds(field.Type) {
-			return false
+// Gives reports whether a variant can be cast to t. An object gives a struct, or a map from strings.
+func Gives(t types.Type) bool {
+	return !t.Holds(func(t types.Type) bool {
+		switch t.Kind {
+		case types.KindNull, types.KindYearMonth, types.KindDayTime, types.KindCalendar:
+			return true
 		}
-	}
-	return true
+		return t.Kind == types.KindMap && t.Fields[0].Type.Kind != types.KindString
+	})
+}
+
+// Holds reports whether a variant can be made of a value of t.
+func Holds(t types.Type) bool {
+	return Gives(t) && !t.Holds(func(t types.Type) bool { return t.Kind == types.KindTime })
 }
 
 // Row adds a row of a vector whose type a variant Holds. NULL is the variant null.

@@ -81,6 +81,20 @@ const StoredNull = "\x01\x00\x00\x00"
 // Value is a variant or a part of one. Its data may run on past its end.
 type Value struct{ metadata, data string }
 
+// IsMissing reports whether v is the zero Value, which stands for a part that is not there.
+func (v Value) IsMissing() bool { return v.data == "" }
+
+// Type returns the SQL type of a kind from Bool to String. The scale is for a Decimal.
+func (k Kind) Type(scale int) types.Type {
+	if k == Decimal {
+		return types.Decimal(types.MaxPrecision, scale)
+	}
+	return types.Type{Kind: [...]types.Kind{
+		Bool: types.KindBool, Int: types.KindInt64, Double: types.KindFloat64, Date: types.KindDate, Timestamp: types.KindTimestamp,
+		TimestampNTZ: types.KindTimestampNTZ, Float: types.KindFloat32, Binary: types.KindBinary, String: types.KindString,
+	}[k]}
+}
+
 // Open reads what a vector holds.
 func Open(stored string) Value {
 	metadata, data := Split(stored)
@@ -96,6 +110,15 @@ func Split(stored string) (metadata, value string) {
 	count := unsigned(stored[1:], width)
 	end := 1 + (count+2)*width + unsigned(stored[1+(count+1)*width:], width)
 	return stored[:end], stored[end:]
+}
+
+// Part returns what Split gives for ValueField or MetadataField.
+func Part(stored, field string) string {
+	metadata, value := Split(stored)
+	if field == MetadataField {
+		return metadata
+	}
+	return value
 }
 
 func offsetWidth(metadata string) int { return int(metadata[0]>>6) + 1 }

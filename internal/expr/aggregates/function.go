@@ -27,6 +27,8 @@ type Function struct {
 
 	Least, Most                        int // the number of arguments
 	TakesIgnoreNulls, TakesWithinGroup bool
+	// Compares says that it tells equal values from others, which cannot be done for variants.
+	Compares bool
 	// Check casts the arguments, and returns the type of the result.
 	Check func(*Request) types.Type
 
@@ -113,6 +115,9 @@ func (f *Function) Resolve(call Written, fold Folder) (logical.AggregateCall, er
 	call.Args = slices.Clone(call.Args)
 	r := Request{Written: call, name: f.function.Name, fold: fold}
 	result := f.Check(&r)
+	if r.Distinct || f.Compares {
+		r.refuseVariants()
+	}
 	if r.err != nil {
 		return logical.AggregateCall{}, r.err
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
+	"slices"
 )
 
 // SummaryFamily lists the aggregate functions that yield a summary of many values.
@@ -16,5 +17,5 @@ func SummaryFamily() expr.Family {
 		{Usage: "count_min_sketch(column, epsilon, confidence, seed)", Summary: "A count-min sketch in Spark's form, of at most 2 MiB.",
 			Parameters: []expr.NamedParameter{{Name: "column"}, {Name: "epsilon"}, {Name: "confidence"}, {Name: "seed"}},
 			Least:      4, Most: 4, Check: resolveCountMin, Reduce: reduceCountMin, Empty: emptyCountMin, Traits: logical.Collects | logical.Safe},
-	}, bitmapFunctions()...))
+	}, slices.Concat(bitmapFunctions(), variantFunctions())...))
 }

@@ -26,6 +26,9 @@ func HashFunctions() []expr.Scalar {
 				if !r.Settings.HashMaps && slices.ContainsFunc(logical.TypesOf(r.Args), expr.HasMap) {
 					return r.Mismatch(diag.HashMapType.With(r.ShownCall(), r.Written), "equal maps could hash differently")
 				}
+				if slices.ContainsFunc(logical.TypesOf(r.Args), types.Type.HasVariant) {
+					return r.Mismatch(diag.HashVariantType.With(r.ShownCall(), r.Written), "equal variants could hash differently")
+				}
 				return r.Call(result)
 			}, param.Any, param.Any.Many()),
 			Kernel: expr.Always(func(out *vector.Vector, args []*vector.Vector, n int) error {

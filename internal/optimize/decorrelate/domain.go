@@ -3,6 +3,7 @@ package decorrelate
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -34,7 +35,10 @@ func (d *decorrelator) newDomain(outers []*logical.Column) freed {
 	var slots []int
 	var fields []types.Field
 	for _, outer := range outers {
-		if !outer.Type.Orderable() {
+		if outer.Type.HasVariant() && d.err == nil {
+			d.err = diag.CorrelatedReferenceType.With(outer.Name, outer.Type).
+				At(d.pos, "this use of the outer column %s of type %s in a subquery is not supported", outer.Name, outer.Type)
+		} else if !outer.Type.Orderable() {
 			d.unsupported(d.pos, "this use of the outer column "+outer.Name+" of type "+outer.Type.String()+" in a subquery")
 		}
 		slots, d.domain = append(slots, len(d.domain)), append(d.domain, &logical.Outer{Column: outer})

@@ -88,6 +88,8 @@ func typeWidth(t types.Type) int64 {
 		return 20
 	case types.KindBinary:
 		return 100
+	case types.KindVariant:
+		return 2048
 	case types.KindArray, types.KindMap, types.KindStruct, types.KindCalendar:
 		// A collection is taken to have one element.
 		var width int64

@@ -48,7 +48,7 @@ func (s *site) writtenOperand(e syntax.Expr, as types.Type) (operand, error) {
 // closed copies an expression, in parentheses if an operator beside it could take it apart.
 func (f *form) closed(e syntax.Expr) text {
 	switch e.(type) {
-	case *syntax.Name, *syntax.Call, *syntax.Cast, *syntax.Field, *syntax.Index, *syntax.Literal, *syntax.Case:
+	case *syntax.Name, *syntax.Call, *syntax.Cast, *syntax.Field, *syntax.Index, *syntax.VariantPath, *syntax.Literal, *syntax.Case:
 		return f.copy(e)
 	}
 	return fill("(#)", f.copy(e))

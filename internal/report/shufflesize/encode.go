@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/variant"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
@@ -74,6 +75,9 @@ func appendValue(b []byte, start int, v *vector.Vector, row int) (_ []byte, slot
 	switch v.Type.Kind {
 	case types.KindString, types.KindBinary:
 		b = append(b, v.StringAt(row)...)
+	case types.KindVariant:
+		metadata, value := variant.Split(v.StringAt(row))
+		b = append(append(binary.LittleEndian.AppendUint32(b, uint32(len(value))), value...), metadata...)
 	case types.KindCalendar:
 		b = binary.LittleEndian.AppendUint32(b, uint32(v.Children[0].Ints[row]))
 		b = binary.LittleEndian.AppendUint32(b, uint32(v.Children[1].Ints[row]))

@@ -108,6 +108,8 @@ func valueBytes(v *vector.Vector, row int) int {
 	switch v.Type.Kind {
 	case types.KindString, types.KindBinary:
 		return padded(len(v.StringAt(row)))
+	case types.KindVariant:
+		return padded(word/2 + len(v.StringAt(row))) // after the length of its value
 	case types.KindCalendar:
 		return reservedBytes
 	case types.KindArray:

@@ -76,7 +76,7 @@ func fixedWidth(t types.Type) int64 {
 		return 4
 	case types.KindCalendar:
 		return 2 * word
-	case types.KindString, types.KindBinary, types.KindArray, types.KindMap, types.KindStruct:
+	case types.KindString, types.KindBinary, types.KindVariant, types.KindArray, types.KindMap, types.KindStruct:
 		return 0
 	}
 	return word
@@ -87,6 +87,8 @@ func payload(v *vector.Vector, row int) int64 {
 	switch v.Type.Kind {
 	case types.KindString, types.KindBinary:
 		return int64(len(v.StringAt(row)))
+	case types.KindVariant:
+		return lengthBytes + int64(len(v.StringAt(row)))
 	case types.KindCalendar:
 		return 2 * word
 	case types.KindArray:

@@ -20,6 +20,9 @@ const (
 
 // Leaves counts the parts of a type that have no parts.
 func Leaves(t types.Type) (count int) {
+	if t.Kind == types.KindVariant {
+		return 2
+	}
 	for _, f := range t.Fields {
 		count += Leaves(f.Type)
 	}

@@ -35,6 +35,8 @@ type assembler struct {
 	children []*assembler
 	indexes  []int32
 	nulls    []bool
+	// variant is set for a variant, and does all the work.
+	variant *variantAssembler
 }
 
 type nestedOpener struct {
@@ -42,10 +44,12 @@ type nestedOpener struct {
 	calendar calendar
 	settings *conf.Settings
 	scratch  *scratch
+	// byPosition pairs a struct's fields in their order.
+	byPosition bool
 }
 
 func openNested(field *node, target types.Type, stored *format.Stored, c calendar, settings *conf.Settings, scratch *scratch) (column, error) {
-	o := nestedOpener{&nestedColumn{values: vector.New(target)}, c, settings, scratch}
+	o := nestedOpener{column: &nestedColumn{values: vector.New(target)}, calendar: c, settings: settings, scratch: scratch}
 	var err error
 	o.column.root, err = o.open(field, target, stored, levels{})
 	return o.column, err
@@ -67,6 +71,8 @@ func (o *nestedOpener) open(field *node, target types.Type, stored *format.Store
 		a.source = newLeafReader(conv, target, o.scratch)
 		o.column.leaves = append(o.column.leaves, a.source)
 		return a, err
+	case target.Kind == types.KindVariant && field.Type.Layout() != types.LayoutList:
+		return o.openVariant(field, within)
 	case field.Type.Kind != target.Kind:
 		return nil, mismatch(field, target)
 	}
@@ -94,6 +100,9 @@ func (o *nestedOpener) open(field *node, target types.Type, stored *format.Store
 func (o *nestedOpener) openChild(parent *assembler, finder fieldFinder, position int, wanted types.Field, stored *format.Stored) (*assembler, error) {
 	if parent.Type.Kind != types.KindStruct {
 		return o.open(parent.node.children[position], wanted.Type, stored, parent.element)
+	}
+	if o.byPosition {
+		return o.open(parent.node.children[position], wanted.Type, nil, parent.within)
 	}
 	field, err := finder.locate(wanted, stored)
 	if field == nil {
@@ -151,6 +160,8 @@ func (a *assembler) assemble(out *vector.Vector, n int) error {
 	if a == nil {
 		out.ResetNull(n)
 		return nil
+	} else if a.variant != nil {
+		return a.variant.assemble(out, n)
 	}
 	count, anyNull := a.findRows()
 	if len(a.nulls) != n {

@@ -60,7 +60,7 @@ func (t *Table) Scan(ctx context.Context, files []int, request reading.Request) 
 }
 
 func isNested(t types.Type) bool {
-	return t.Layout() == types.LayoutStruct || t.Layout() == types.LayoutList
+	return t.Layout() == types.LayoutStruct || t.Layout() == types.LayoutList || t.Kind == types.KindVariant
 }
 
 func (s *scan) NewReader() (format.Reader, error) {

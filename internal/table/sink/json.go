@@ -7,7 +7,9 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/variant"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
@@ -74,6 +76,8 @@ func (j *jsonSpeller) appendValue(dst []byte, v *vector.Vector, row int) []byte 
 	switch kind := v.Type.Kind; {
 	case v.IsNull(row):
 		return append(dst, "null"...)
+	case kind == types.KindVariant:
+		return spell.AppendVariant(dst, variant.Open(v.StringAt(row)), j.times.Zone)
 	case kind == types.KindStruct:
 		return j.appendObject(dst, v.Type.Fields, nil, v.Children, row)
 	case kind == types.KindArray:

@@ -79,10 +79,9 @@ func features() []feature {
 		{"typeWidening-preview", 3, 7, always, nil},
 		{"v2Checkpoint", 3, 7, always, func(t Table) bool { return t.Config.HasV2Checkpoints() }},
 		{"vacuumProtocolCheck", 3, 7, always, nil},
-		// A table with a column of variants cannot be opened.
 		{"variantShredding", 3, 7, always, nil},
 		{"variantShredding-preview", 3, 7, always, nil},
-		{"variantType", 3, 7, always, nil},
+		{"variantType", 3, 7, always, func(t Table) bool { return types.Struct(t.Columns...).HasVariant() }},
 		{"variantType-preview", 3, 7, always, nil},
 	}
 }
@@ -156,7 +155,7 @@ func (t Table) Protocol(current, asked txlog.Protocol) txlog.Protocol {
 	}
 	legacy, added := next, slices.Clone(asked.WriterFeatures)
 	for _, f := range features() {
-		if f.isUsedBy(t) && (f.name != "typeWidening" || !current.Has("typeWidening-preview")) {
+		if f.isUsedBy(t) && !current.Has(f.name+"-preview") {
 			added = append(added, f.name)
 		}
 	}

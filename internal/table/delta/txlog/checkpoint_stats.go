@@ -52,7 +52,7 @@ func spellable(t types.Type) types.Type {
 		if f.Type.Kind == types.KindStruct {
 			f.Type = spellable(f.Type)
 		}
-		if typeName(f.Type) != "" && f.Type.Kind != types.KindNull && f.Type.Kind != types.KindBinary {
+		if typeName(f.Type) != "" && f.Type.Kind != types.KindNull && f.Type.Kind != types.KindBinary && f.Type.Kind != types.KindVariant {
 			kept = append(kept, f)
 		}
 	}

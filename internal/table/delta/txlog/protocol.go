@@ -10,7 +10,7 @@ import (
 // featuresVersion is the reader version that lists its features, and the highest.
 const featuresVersion = 3
 
-// readFeatures are those that Tenon can read. The ones of variants bear only on columns of that type, which ParseSchema refuses.
+// readFeatures are those that Tenon can read.
 var readFeatures = []string{
 	"columnMapping", "deletionVectors", "timestampNtz", "typeWidening", "typeWidening-preview", "v2Checkpoint", "vacuumProtocolCheck",
 	"variantType", "variantType-preview", "variantShredding", "variantShredding-preview",

@@ -61,6 +61,10 @@ func (f *File) shred(n *node, v *vector.Vector, row int, repetition, definition 
 		c := &f.columns[n.firstLeaf]
 		c.picked, c.source = append(c.picked, int32(row)), v
 		f.addSlots(n, repetition, definition)
+	case v.Type.Kind == types.KindVariant:
+		for _, child := range n.children {
+			f.shred(child, v, row, repetition, definition)
+		}
 	case v.Type.Kind == types.KindStruct:
 		for i, child := range n.children {
 			f.shred(child, v.Children[i], row, repetition, definition)

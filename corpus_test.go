@@ -186,14 +186,14 @@ func TestCorpus(t *testing.T) {
 			t.Errorf("there is no %s to show that the modes take effect", name)
 		}
 	}
-	for _, path := range paths {
+	for turn, path := range paths {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".test"), func(t *testing.T) {
 			t.Parallel()
 			if *update {
 				rewriteCorpus(t, path)
 			}
 			_, records := readCorpus(t, path)
-			for i, m := range modes {
+			for i, m := range modesFor(filepath.Base(path), turn) {
 				passed := t.Run(m.name, func(t *testing.T) {
 					w := &witness{mode: m}
 					s := w.open(t)
@@ -211,6 +211,19 @@ func TestCorpus(t *testing.T) {
 			}
 		})
 	}
+}
+
+// modesFor lists all the modes. In a short run the files take them in turns, but for those that show the modes at work.
+func modesFor(file string, turn int) []mode {
+	const turns = 4
+	if !testing.Short() || file == joinsFile || slices.Contains(spillingFiles, file) {
+		return modes
+	}
+	taken := modes[:1:1]
+	for i := 1 + turn%turns; i < len(modes); i += turns {
+		taken = append(taken, modes[i])
+	}
+	return taken
 }
 
 func readCorpus(t *testing.T, path string) (lines []string, records []record) {

@@ -40,12 +40,19 @@ func must(t *testing.T, err error) {
 
 // collect returns a query's rows, with | between values and a space between rows.
 func collect(ctx context.Context, engine *tenon.Engine, query string, args ...any) (string, error) {
+	_, rows, err := collectRows(ctx, engine, query, args...)
+	return strings.Join(rows, " "), err
+}
+
+func collectRows(ctx context.Context, engine *tenon.Engine, query string, args ...any) (columnTypes, rows []string, _ error) {
 	records, err := engine.Query(ctx, query, args...)
 	if err != nil {
-		return "", err
+		return nil, nil, err
 	}
 	defer records.Release()
-	var rows []string
+	for _, field := range records.Schema().Fields() {
+		columnTypes = append(columnTypes, field.Type.String())
+	}
 	for records.Next() {
 		for row := range int(records.RecordBatch().NumRows()) {
 			var values []string
@@ -55,7 +62,7 @@ func collect(ctx context.Context, engine *tenon.Engine, query string, args ...an
 			rows = append(rows, strings.Join(values, "|"))
 		}
 	}
-	return strings.Join(rows, " "), records.Err()
+	return columnTypes, rows, records.Err()
 }
 
 func expect(t *testing.T, engine *tenon.Engine, want, query string, args ...any) {

@@ -17,14 +17,16 @@ func Declare(env Env, declare *syntax.DeclareVariables) ([]*Variable, error) {
 	b, seen := newBinder(env), map[string]bool{}
 	variables, err := mapAll(declare.Names, func(written *syntax.Name) (*Variable, error) {
 		name, ok := VariableName(written.Parts, b.settings)
-		whole := diag.Parts{"system", "session", name}
-		switch {
+		whole := env.Locals.fullName(name)
+		switch others, err := b.declaredBeside(written, declare.Replace); {
+		case err != nil:
+			return nil, err
 		case !ok:
 			return nil, b.unresolvedVariable(written)
 		case seen[name]:
 			return nil, b.raise(written, diag.DuplicateVariableInDeclare.With(whole), "%s is declared twice", written)
-		case env.Variables[name] != nil && !declare.Replace:
-			return nil, b.raise(written, diag.VariableAlreadyExists.With(whole), "the variable %s exists: use SET VAR, or DECLARE OR REPLACE", written)
+		case others[name] != nil && !declare.Replace:
+			return nil, b.raise(written, diag.VariableAlreadyExists.With(whole), "the variable %s exists: %s", written, pick(env.Locals == nil, "use SET VAR, or DECLARE OR REPLACE", "use SET"))
 		}
 		seen[name] = true
 		return &Variable{Name: name, Default: declare.Default}, nil
@@ -68,7 +70,7 @@ func (b *binder) firstValue(declare *syntax.DeclareVariables) (*logical.Literal,
 func SetVariables(env Env, set *syntax.SetVariables) ([]*Variable, *logical.Query, error) {
 	b, seen := newBinder(env), map[*Variable]bool{}
 	targets, err := mapAll(set.Names, func(name *syntax.Name) (*Variable, error) {
-		v := env.Variables.Find(name.Parts, b.settings)
+		v := b.assignable(name.Parts)
 		if v == nil {
 			return nil, b.unresolvedVariable(name)
 		} else if seen[v] {
@@ -154,7 +156,7 @@ func (b *binder) assignedDefault(at *syntax.Name) (logical.Expr, error) {
 		return logical.Null(v.Value.Type), nil
 	}
 	alone := newBinder(b.env)
-	alone.env.Variables, alone.viewUse = nil, b.pos(at)
+	alone.env.Variables, alone.env.Locals, alone.viewUse = nil, nil, b.pos(at)
 	value, err := alone.expr(v.Default, enclosing{}.within("DECLARE", nil))
 	switch {
 	case err != nil:

@@ -33,6 +33,8 @@ type Env struct {
 	Positional []*logical.Literal
 	Named      map[string]*logical.Literal
 	Variables  Variables
+	// Locals is nil outside a block.
+	Locals *Locals
 	// Cache may be nil.
 	Cache Cache
 	// Trace, unless it is nil, is filled in.

@@ -50,7 +50,7 @@ func ExecuteImmediate(env Env, execute *syntax.ExecuteImmediate) (*Immediate, er
 		return nil, b.raise(execute.Text, diag.ImmediateTextIsNull.With(b.columnName(execute.Text)), "the text for EXECUTE IMMEDIATE is NULL")
 	}
 	for _, name := range execute.Into {
-		if env.Variables.Find(name.Parts, b.settings) == nil {
+		if b.assignable(name.Parts) == nil {
 			return nil, b.raise(name, unresolvedColumn(name.Parts, nil), "there is no variable %s: DECLARE it first", name)
 		}
 	}

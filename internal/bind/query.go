@@ -79,6 +79,14 @@ func (b *binder) operator(node syntax.Node, in enclosing) (*relation, error) {
 		return b.tableFunction(node.Call, in)
 	case *syntax.Project:
 		return b.project(node, in)
+	case *syntax.Piped:
+		return b.piped(node, in)
+	case *syntax.PipeProject:
+		return b.pipeProject(node, in)
+	case *syntax.PipeAggregate:
+		return b.pipeAggregate(node, in)
+	case boundRelation:
+		return node.bound, nil
 	case *syntax.Filter:
 		return b.filter(node, in)
 	case *syntax.Aggregate:

@@ -10,7 +10,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
 
-// Variable is a session's variable. It never changes: SET VAR makes another.
+// Variable is a session's variable or a block's. It never changes: SET VAR makes another.
 type Variable struct {
 	// Name is its key among Variables.
 	Name  string
@@ -58,7 +58,7 @@ func (b *binder) variable(name *syntax.Name) (logical.Expr, error) {
 		return nil, nil
 	}
 	for length := min(len(name.Parts), 3); length > 0; length-- {
-		if v := b.env.Variables.Find(name.Parts[:length], b.settings); v != nil {
+		if v := b.readable(name.Parts[:length]); v != nil {
 			if err := b.checkLasting("VARIABLE", []string{v.Name}, name); err != nil {
 				return nil, err
 			}
@@ -83,12 +83,14 @@ func (b *binder) spellName(name *syntax.Name) string {
 		return name.Last()
 	}
 	value := syntax.ShowValue(use.Value.Type, use.Value.Value, b.settings.Zone)
-	return strings.Join(append([]string{"variablereference(system.session." + use.Name + "=" + value + ")"}, use.fields...), ".")
+	return strings.Join(append([]string{"variablereference(" + strings.Join(b.env.Locals.holderOf(use.Variable).fullName(use.Name), ".") + "=" + value + ")"}, use.fields...), ".")
 }
 
 func (b *binder) unresolvedVariable(name *syntax.Name) error {
 	c := diag.UnresolvedVariable.With(diag.Parts(name.Parts), "`SYSTEM`.`SESSION`")
-	if _, ok := VariableName(name.Parts, b.settings); !ok {
+	if _, ok := VariableName(name.Parts, b.settings); !ok && b.env.Locals != nil {
+		return b.raise(name, c, "there is no variable %s; in a block, only EXECUTE IMMEDIATE 'SET ...' changes a setting", name)
+	} else if !ok {
 		return b.raise(name, c, "%s cannot be a variable: write %s, session.%[2]s or system.session.%[2]s", name, name.Last())
 	}
 	return b.raise(name, c, "there is no variable %s: DECLARE it first", name)

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -12,6 +14,8 @@ import (
 
 // ErrNoQuery says that a script holds nothing to examine.
 var ErrNoQuery = errors.New("the script holds no query")
+
+var errBlockOnCluster = errors.New("a BEGIN ... END block is examined only without --remote")
 
 // DryRun examines scripts as the steps of one job, and changes nothing that lasts.
 // It carries out each statement as far as later ones may need, in a way that is the backend's to choose.
@@ -44,23 +48,27 @@ func (d *DryRun) Prepare(ctx context.Context, script string) error {
 // Last says that no script follows.
 func (d *DryRun) EachQuery(ctx context.Context, script string, last bool, visit func(*Statement) error, args ...any) error {
 	readLater, visited := viewsReadLater(script), false
-	for st := range d.rehearsal.Session().Statements(script, args...) {
+	for st := range d.rehearsal.Session().rehearsedStatements(ctx, script, args...) {
 		st.Last = st.Last && last
 		if err := st.guard(ctx, func() error { return d.rehearsal.Before(ctx, st) }); err != nil {
 			return err
 		}
+		var err error
 		holdsQuery := syntax.QueryIn(st.Tree()) != nil
-		if st.Parsed == nil || holdsQuery && !readLater[st.Source.Offset] && !st.stagesValues() {
-			if err := visit(st); err != nil {
-				return err
-			}
-			visited = true
+		if st.isBlock() {
+			err = st.guard(ctx, func() error { return diag.Place(st.Tree().Pos(), errBlockOnCluster) })
+		} else if st.Parsed == nil || holdsQuery && (!readLater[st.Source.Offset] || st.aside) && !st.stagesValues() {
+			err = visit(st)
+			visited = visited || err == nil
 		}
-		if st.Last && holdsQuery || !st.mayChangeSomething() {
-			continue
+		if err == nil && (!st.Last || !holdsQuery) && st.mayChangeSomething() {
+			err = st.guard(ctx, func() error { return d.rehearsal.CarryOut(ctx, st) })
 		}
-		if err := st.guard(ctx, func() error { return d.rehearsal.CarryOut(ctx, st) }); err != nil {
+		if err != nil && (!st.mayFail || ctx.Err() != nil || !errors.As(err, new(*diag.Error))) {
 			return err
+		} else if err != nil {
+			cause, _ := causeOf(err)
+			st.NoteHere("this statement, which may fail or may not run, is passed over: " + cause)
 		}
 	}
 	if !visited {
@@ -80,7 +88,12 @@ func (st *Statement) mayChangeSomething() bool {
 	case nil, *syntax.Query, *syntax.Explain:
 		return false
 	}
-	return true
+	return st.isCarriedOut()
+}
+
+func (st *Statement) isBlock() bool {
+	_, ok := st.Tree().(*syntax.Compound)
+	return ok
 }
 
 // Prepares reports whether the statement makes a table, a view or a value for those that follow it.
@@ -97,7 +110,15 @@ func (st *Statement) Prepares() bool {
 // at worst examined twice.
 func viewsReadLater(script string) map[int]bool {
 	offsets, read := map[int]bool{}, map[catalog.Key]bool{}
-	sources := syntax.Split(script)
+	var sources []syntax.Source
+	for _, source := range syntax.Split(script) {
+		sources = append(sources, source)
+		if syntax.IsBlock(source.Text) && !strings.Contains(source.Text, "${") { // which would move its statements
+			if parsed, err := syntax.Parse(source); err == nil {
+				sources = append(sources, parsed.Inner...)
+			}
+		}
+	}
 	if len(sources) < 2 {
 		return nil
 	}

@@ -31,7 +31,7 @@ func (s *Session) rehearsedStatements(ctx context.Context, script string, args .
 			if st.Last && tree.Body != nil {
 				w.last = tree.Body[len(tree.Body)-1]
 			}
-			if w.step(ctx, tree, path{}); w.stopped {
+			if w.step(ctx, tree, route{}); w.stopped {
 				return
 			}
 		}
@@ -46,8 +46,8 @@ type blockWalk struct {
 	last syntax.Step
 }
 
-// path is how a dry run comes to a statement.
-type path struct {
+// route is how a dry run comes to a statement.
+type route struct {
 	locals *bind.Locals
 	// aside says that it would not run, and handled that its block has a handler.
 	aside, handled bool
@@ -66,7 +66,7 @@ func (st *Statement) isCarriedOut() bool {
 	return !st.aside
 }
 
-func (w *blockWalk) statementOn(on path, source syntax.Source) *Statement {
+func (w *blockWalk) statementOn(on route, source syntax.Source) *Statement {
 	st := w.statement(source, on.locals)
 	st.aside, st.mayFail = on.aside, on.aside || on.handled
 	return st
@@ -74,14 +74,14 @@ func (w *blockWalk) statementOn(on path, source syntax.Source) *Statement {
 
 func (w *blockWalk) offer(st *Statement) { w.stopped = w.stopped || !w.yield(st) }
 
-func (w *blockWalk) steps(ctx context.Context, steps []syntax.Step, on path) {
+func (w *blockWalk) steps(ctx context.Context, steps []syntax.Step, on route) {
 	for i := 0; i < len(steps) && !w.stopped; i++ {
 		w.step(ctx, steps[i], on)
 	}
 }
 
 // branch walks steps that are taken, or else walks them aside and then undoes what they did.
-func (w *blockWalk) branch(ctx context.Context, steps []syntax.Step, on path, taken bool) {
+func (w *blockWalk) branch(ctx context.Context, steps []syntax.Step, on route, taken bool) {
 	if taken {
 		w.steps(ctx, steps, on)
 		return
@@ -104,7 +104,7 @@ func (w *blockWalk) branch(ctx context.Context, steps []syntax.Step, on path, ta
 	}
 }
 
-func (w *blockWalk) step(ctx context.Context, step syntax.Step, on path) {
+func (w *blockWalk) step(ctx context.Context, step syntax.Step, on route) {
 	switch tree := step.(type) {
 	case *syntax.Simple:
 		st := w.statementOn(on, tree.Source)
@@ -130,7 +130,7 @@ func (w *blockWalk) step(ctx context.Context, step syntax.Step, on path) {
 }
 
 // test offers a test or the query of a FOR if it has a plan worth a report, or a fault. It returns it ready to be computed.
-func (w *blockWalk) test(on path, source syntax.Source) *Statement {
+func (w *blockWalk) test(on route, source syntax.Source) *Statement {
 	st := w.statementOn(on, source)
 	if st.Parsed == nil || len(st.Parsed.Tables)+len(st.Parsed.Selects) > 0 {
 		w.offer(st)
@@ -148,7 +148,7 @@ func (w *blockWalk) mayHold(ctx context.Context, test *Statement, operand *logic
 	return holds || err != nil
 }
 
-func (w *blockWalk) choice(ctx context.Context, tree *syntax.Choice, on path) {
+func (w *blockWalk) choice(ctx context.Context, tree *syntax.Choice, on route) {
 	var operand *logical.Literal
 	var unknown error
 	if tree.Operand != nil {
@@ -165,7 +165,7 @@ func (w *blockWalk) choice(ctx context.Context, tree *syntax.Choice, on path) {
 }
 
 // forLoop walks the body with the first row. With none, its columns are NULL.
-func (w *blockWalk) forLoop(ctx context.Context, tree *syntax.For, on path) {
+func (w *blockWalk) forLoop(ctx context.Context, tree *syntax.For, on route) {
 	query := w.test(on, tree.Query)
 	if w.stopped {
 		return

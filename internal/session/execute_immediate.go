@@ -20,6 +20,8 @@ func (st *Statement) writeImmediate(execute *syntax.ExecuteImmediate) error {
 	if err != nil {
 		return err
 	}
+	locals := st.locals
+	st.locals, st.Source.Role = nil, syntax.OwnStatement
 	inner := syntax.Source{Text: text, Dialect: st.Source.Dialect}
 	if given.Unnamed != nil && slices.ContainsFunc(syntax.Markers(inner), func(m syntax.Marker) bool { return m.Name != "" }) {
 		return diag.AllParametersMustBeNamed.With("").At(given.Unnamed.Pos(), "the text has :name markers, so this argument needs a name, as in USING 1 AS n")
@@ -46,7 +48,13 @@ func (st *Statement) writeImmediate(execute *syntax.ExecuteImmediate) error {
 	}
 	names := make([]string, len(execute.Into))
 	for i, name := range execute.Into {
-		names[i] = syntax.QuoteName(name.Last())
+		for _, part := range name.Parts {
+			names[i] += "." + syntax.QuoteName(part)
+		}
+		names[i] = names[i][1:]
+	}
+	if locals != nil {
+		st.locals = locals.AssignOnly()
 	}
 	st.rewrite([]edit{{whole(), "SET VAR (" + strings.Join(names, ", ") + ") = (" + inner.Text + ")"}})
 	return nil

@@ -47,6 +47,8 @@ func (st *Statement) RunLocally(ctx context.Context) (*Result, error) {
 		return nil, st.SyntaxError
 	case *syntax.Query:
 		return st.query(ctx, tree)
+	case *syntax.Compound:
+		return st.runBlock(ctx, tree)
 	case *syntax.Explain:
 		return st.explainAsRows(ctx, tree)
 	case *syntax.Describe:

@@ -87,7 +87,7 @@ func underExplain(tree syntax.Statement) syntax.Statement {
 func (st *Statement) writeNames(names syntax.ComputedNames) (fleeting []diag.Pos, err error) {
 	env := st.Env(context.Background())
 	later := env
-	later.Variables, later.Settings.Now = nil, env.Settings.Now.AddDate(1, 1, 1).Add(3661e9)
+	later.Variables, later.Locals, later.Settings.Now = nil, nil, env.Settings.Now.AddDate(1, 1, 1).Add(3661e9)
 	edits, growth := make([]edit, len(names)), 0
 	for i, name := range names {
 		text, err := bind.IdentifierText(env, name.Argument)

@@ -52,14 +52,14 @@ func (d *DryRun) Review(reviewer Reviewer) *Review {
 // Take reviews a script. It fails only if the run cannot go on.
 func (r *Review) Take(ctx context.Context, script Script) error {
 	readLater := viewsReadLater(script.Text)
-	for st := range r.rehearsal.Session().Statements(script.Text) {
+	for st := range r.rehearsal.Session().rehearsedStatements(ctx, script.Text) {
 		st.review, st.from, st.Last = r, &script, st.Last && script.Last
 		if st.argumentError == nil {
 			if err := st.guard(ctx, func() error { return r.rehearsal.Before(ctx, st) }); err != nil {
 				return err
 			}
 		}
-		if err := r.take(ctx, st, readLater[st.Source.Offset]); err != nil {
+		if err := r.take(ctx, st, readLater[st.Source.Offset] && !st.aside); err != nil {
 			return err
 		}
 	}
@@ -70,6 +70,9 @@ func (r *Review) take(ctx context.Context, st *Statement, readLater bool) error 
 	st.simplifyStorage()
 	if err := st.guard(ctx, func() error { return st.SyntaxError }); err != nil {
 		return r.fail(ctx, st, failure{err, unread})
+	}
+	if st.isBlock() {
+		return r.fail(ctx, st, failure{errBlockOnCluster, unplanned})
 	}
 	holdsQuery := syntax.QueryIn(st.Tree()) != nil
 	isOwn := holdsQuery && !st.from.Prepares && !st.stagesValues()

@@ -29,6 +29,12 @@ func (s *Session) changeVariables(edit func(bind.Variables)) {
 	s.variables = changed
 }
 
+func (s *Session) restoreVariables(earlier bind.Variables) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.variables = earlier
+}
+
 func (s *Session) putVariables(list []*bind.Variable) {
 	s.changeVariables(func(variables bind.Variables) {
 		for _, v := range list {
@@ -39,7 +45,9 @@ func (s *Session) putVariables(list []*bind.Variable) {
 
 func (st *Statement) declareVariables(ctx context.Context, tree *syntax.DeclareVariables) error {
 	declared, err := bind.Declare(st.Env(ctx), tree)
-	if err == nil {
+	if err == nil && st.locals != nil {
+		st.locals.Add(declared)
+	} else if err == nil {
 		st.session.putVariables(declared)
 	}
 	return err
@@ -68,15 +76,26 @@ func (st *Statement) setVariables(ctx context.Context, tree *syntax.SetVariables
 		}
 		return nil
 	})
-	if err == nil {
-		st.session.putVariables(assigned)
+	if err != nil {
+		return err
 	}
-	return err
+	var lasting []*bind.Variable
+	for i, v := range assigned {
+		if !st.locals.Replace(targets[i], v) {
+			lasting = append(lasting, v)
+		}
+	}
+	if lasting != nil {
+		st.session.putVariables(lasting)
+	}
+	return nil
 }
 
 func (st *Statement) dropVariable(tree *syntax.DropVariable) error {
 	v := st.variables.Find(tree.Name.Parts, st.Settings())
 	switch {
+	case st.locals != nil:
+		return diag.DropVariableInScript.With().At(tree.Pos(), "in a block, only EXECUTE IMMEDIATE drops a variable of the session")
 	case v != nil:
 		st.session.changeVariables(func(variables bind.Variables) { delete(variables, v.Name) })
 	case !tree.IfExists:

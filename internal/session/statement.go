@@ -41,6 +41,11 @@ type Statement struct {
 	settings       settings
 	variables      bind.Variables
 	parameters     parameters
+	// block and locals are nil unless the statement is in a BEGIN ... END. The text of an EXECUTE IMMEDIATE has no locals.
+	block  *block
+	locals *bind.Locals
+	// aside says that a dry run examines the statement though its block would not run it, and mayFail that its failure need not end that.
+	aside, mayFail bool
 	// original is this statement, or the one that it is a copy of.
 	original *Statement
 	// filling has the keys of the cached views whose rows are being made, outermost first.
@@ -159,7 +164,9 @@ func (st *Statement) warnAt(pos diag.Pos, message string) {
 		line, _ := pos.LineColumn(st.Script)
 		message = fmt.Sprintf("line %d: %s", line, message)
 	}
-	st.session.options.Warn(message)
+	if !st.block.hasWarned(message) {
+		st.session.options.Warn(message)
+	}
 }
 
 // NoteHere tells the user something about the statement, with its line.
@@ -168,6 +175,6 @@ func (st *Statement) NoteHere(message string) {
 		st.session.options.Note(fmt.Sprintf("%s: %s", st.spotOf(0).Place, message))
 		return
 	}
-	line, _ := st.Tree().Pos().LineColumn(st.Script)
+	line, _ := diag.Pos(st.Source.Offset + 1).LineColumn(st.Script)
 	st.session.options.Note(fmt.Sprintf("line %d: %s", line, message))
 }

@@ -54,6 +54,8 @@ type Parsed struct {
 	Tables []TableUse
 	// Locations lists where the paths of tables, partitions and databases are written.
 	Locations []Span
+	// Inner lists the ordinary statements and the tests of a block, in the order written.
+	Inner []Source
 	// InsertStart is where an INSERT begins, with any WITH and FROM before it.
 	InsertStart diag.Pos
 }

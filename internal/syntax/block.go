@@ -47,7 +47,7 @@ func (p *parser) inRole() Statement {
 		p.take()
 		p.raise(p.here().At, p.syntaxError(), "syntax error: in a block, write SET without %s", p.peek(0).key)
 	case p.sees("SET"):
-		return p.assignments(1)
+		return p.setVariables(1)
 	case p.sees("RESET"):
 		p.raise(p.here().At, p.syntaxError(), "syntax error: in a block, only EXECUTE IMMEDIATE changes a setting")
 	}
@@ -178,4 +178,3 @@ func (p blockParser) choice(keyword, first, later string) *Choice {
 	p.expect("END", keyword)
 	return choice
 }
-

@@ -23,7 +23,7 @@ func Markers(source Source) (markers []Marker) {
 		}
 	}
 	p := &parser{parsed: Parsed{Source: source}, text: source.Text, tokens: tokens}
-	if p.seesAny("RESET", "ADD", "LIST") || p.sees("SET") && !p.seesSetVariables() && !p.sees("SET", "TIME", "ZONE") && !p.sees("SET", "CATALOG") {
+	if p.seesAny("RESET", "ADD", "LIST") || p.sees("SET") && source.Role == OwnStatement && !p.seesSetVariables() && !p.sees("SET", "TIME", "ZONE") && !p.sees("SET", "CATALOG") {
 		return nil // these take the rest as plain text
 	}
 	brackets := 0 // those of a STRUCT<...> and within it, where a colon may follow a field's name

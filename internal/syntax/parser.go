@@ -23,7 +23,7 @@ const (
 func Parse(source Source) (*Parsed, error) { return newParser(source).whole() }
 
 func (p *parser) whole() (*Parsed, error) {
-	p.parsed.Statement = p.statement()
+	p.parsed.Statement = p.inRole()
 	for p.accept(";") {
 		continue
 	}

@@ -11,7 +11,7 @@ func (p *parser) queryAt(index int) bool {
 			continue
 		}
 		switch after := p.token(closer + 1); after.key {
-		case ")", "UNION", "EXCEPT", "INTERSECT", "MINUS", "ORDER", "SORT", "CLUSTER", "DISTRIBUTE", "LIMIT", "OFFSET":
+		case ")", "UNION", "EXCEPT", "INTERSECT", "MINUS", "ORDER", "SORT", "CLUSTER", "DISTRIBUTE", "LIMIT", "OFFSET", "|>":
 		default:
 			if after.kind != tokenEnd {
 				return false
@@ -52,11 +52,11 @@ func (p *parser) query() *Query {
 
 func (p *parser) queryAfter(start Place, with []*CTE) *Query {
 	at := Tag{Place: start}
-	unordered := p.unions()
+	unordered := p.pipeline()
 	root := p.limits(at, p.windows(at, p.ordering(at, unordered)))
 	p.extendBlock(unordered)
 	if p.sees("|>") {
-		p.unsupported("the pipe operator |>")
+		p.raise(p.here().At, p.syntaxError(), "syntax error: |> cannot follow a query's own ORDER BY or LIMIT; put |> before that clause too")
 	}
 	return &Query{Place: start, Root: under(with, at, root)}
 }
@@ -146,27 +146,31 @@ func (p *parser) sortItem() SortItem {
 	return item
 }
 
-// unions reads UNION and EXCEPT, which bind less tightly than INTERSECT.
-func (p *parser) unions() Node {
+// unions reads the set operations that follow a first operand. UNION and EXCEPT bind less tightly than INTERSECT.
+func (p *parser) unions(first Node) Node {
 	if p.dialect.flatSetOps {
-		return p.setOps(p.queryPrimary, "UNION", "EXCEPT", "MINUS", "INTERSECT")
+		return p.setOps(first, p.queryPrimary, "UNION", "EXCEPT", "MINUS", "INTERSECT")
 	}
-	return p.setOps(func() Node { return p.setOps(p.queryPrimary, "INTERSECT") }, "UNION", "EXCEPT", "MINUS")
+	intersections := func(left Node) Node { return p.setOps(left, p.queryPrimary, "INTERSECT") }
+	return p.setOps(intersections(first), func() Node { return intersections(p.queryPrimary()) }, "UNION", "EXCEPT", "MINUS")
 }
 
-func (p *parser) setOps(operand func() Node, keys ...string) Node {
-	left := operand()
+func (p *parser) setOps(left Node, operand func() Node, keys ...string) Node {
 	for p.seesAny(keys...) {
 		p.lengthen()
-		op := &SetOp{Tag: p.tag(), Kind: SetOpKind(p.take().key), Left: left}
-		if op.Kind == "MINUS" {
-			op.Kind = Except
-		}
-		op.All = p.acceptAny("ALL", "DISTINCT") == "ALL"
-		op.Right = operand()
-		left = op
+		left = p.setOp(left, operand)
 	}
 	return left
+}
+
+func (p *parser) setOp(left Node, operand func() Node) Node {
+	op := &SetOp{Tag: p.tag(), Kind: SetOpKind(p.take().key), Left: left}
+	if op.Kind == "MINUS" {
+		op.Kind = Except
+	}
+	op.All = p.acceptAny("ALL", "DISTINCT") == "ALL"
+	op.Right = operand()
+	return op
 }
 
 func (p *parser) queryPrimary() Node {

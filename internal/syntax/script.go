@@ -10,6 +10,7 @@ type Source struct {
 	Text    string
 	Offset  int
 	Dialect Dialect
+	Role    Role
 }
 
 // Split cuts a script at each semicolon outside quotes, comments and BEGIN ... END, and drops

@@ -6,21 +6,27 @@ func selectAll(at Tag, from Node) Node {
 	return &Project{Tag: at, Input: from, Items: []SelectItem{{Expr: &Star{Place: at.Place}}}}
 }
 
-// selectClause reads a SELECT, up to HAVING and WINDOW. from is set when FROM was written before it.
-func (p *parser) selectClause(from Node) Node {
-	at, text := p.tag(), &SelectText{Keyword: p.spanOf(p.peek(0).start, p.peek(0).end)}
+// selectList reads a SELECT up to the end of its items.
+func (p *parser) selectList() (text *SelectText, hints []Hint, distinct bool, items []SelectItem) {
+	text = &SelectText{Keyword: p.spanOf(p.peek(0).start, p.peek(0).end)}
 	p.expect("SELECT")
 	p.parsed.Selects = append(p.parsed.Selects, text)
-	var hints []Hint
 	for p.sees("/*+") {
 		comment := p.hintComment()
 		text.Hints, hints = append(text.Hints, comment), append(hints, comment.Hints...)
 	}
 	next := p.peek(1).key
-	distinct := next != "," && next != "FROM" && p.acceptAny("DISTINCT", "ALL") == "DISTINCT"
+	distinct = next != "," && next != "FROM" && p.acceptAny("DISTINCT", "ALL") == "DISTINCT"
 	p.selectLists++
-	items := list(p, p.selectItem)
+	items = list(p, p.selectItem)
 	p.selectLists--
+	return text, hints, distinct, items
+}
+
+// selectClause reads a SELECT, up to HAVING and WINDOW. from is set when FROM was written before it.
+func (p *parser) selectClause(from Node) Node {
+	at := p.tag()
+	text, hints, distinct, items := p.selectList()
 	text.From = p.selectInput(at, from)
 	rows := p.selectRows(at, items, text.From)
 	node := rows

@@ -32,7 +32,7 @@ func SketchOf(source Source) Sketch {
 		if inRights = inRights && t.key != "TO" && t.key != "FROM" && t.kind != tokenUnclosed; inRights {
 			continue
 		}
-		s.Selects = s.Selects || t.kind == tokenUnclosed || t.key == "SELECT"
+		s.Selects = s.Selects || t.kind == tokenUnclosed || t.key == "SELECT" || t.key == "|>"
 		s.Replaces = s.Replaces || t.key == "REPLACE" && !s.Selects
 		counter.see(t.key)
 	}
@@ -90,7 +90,7 @@ func (c *joinCounter) see(key string) {
 		if c.last != "*" {
 			c.joins++
 		}
-	case "WHERE", "GROUP", "HAVING", "WINDOW", "QUALIFY", "ORDER", "SORT", "CLUSTER", "DISTRIBUTE", "LIMIT", "UNION", "VIEW", "VALUES", "INSERT":
+	case "WHERE", "GROUP", "HAVING", "WINDOW", "QUALIFY", "ORDER", "SORT", "CLUSTER", "DISTRIBUTE", "LIMIT", "UNION", "VIEW", "VALUES", "INSERT", "|>":
 		at.inFrom = false
 	}
 	c.last, c.beforeLast = key, c.last

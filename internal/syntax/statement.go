@@ -14,7 +14,7 @@ func (p *parser) statement() Statement {
 	}
 	switch {
 	case p.seesSetVariables():
-		return p.setVariables()
+		return p.setVariables(2)
 	case p.seesDropVariable():
 		return p.dropVariable()
 	case p.seesDatabaseStatement():
@@ -24,7 +24,7 @@ func (p *parser) statement() Statement {
 	case p.sees("ALTER", "VIEW"):
 		return p.alterView()
 	case p.seesBlock():
-		p.unsupported("a BEGIN ... END block of SQL scripting")
+		return p.outermostBlock()
 	}
 	switch p.peek(0).key {
 	case "DECLARE":

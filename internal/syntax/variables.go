@@ -72,10 +72,10 @@ func (p *parser) seesSetVariables() bool {
 	return (p.sees("SET", "VAR") || p.sees("SET", "VARIABLE")) && (p.peek(2).isName() || p.peek(2).key == "(" && p.peek(3).isName())
 }
 
-func (p *parser) setVariables() Statement {
+// setVariables reads a statement that has so many words before its first variable.
+func (p *parser) setVariables(words int) Statement {
 	set := &SetVariables{Place: p.here()}
-	p.take()
-	p.take()
+	p.at += words
 	if p.sees("(") {
 		set.Names = parenList(p, p.name)
 		p.expect("=")

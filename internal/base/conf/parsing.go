@@ -8,6 +8,8 @@ type Parsing struct {
 	VerbatimStrings, AdjacentQuotesJoin bool
 	BangIsNot, ExponentIsDecimal        bool
 	RegexColumns                        bool
+
+	NoPipes, NoScripting, ContinueHandlers bool
 }
 
 func (s *Parsing) fields() []field {
@@ -20,5 +22,8 @@ func (s *Parsing) fields() []field {
 		{"spark.sql.legacy.consecutiveStringLiterals.enabled", "'a''b' is ab, not a'b", flag(&s.AdjacentQuotesJoin)},
 		{"spark.sql.legacy.bangEqualsNot", "! may stand wherever NOT does", flag(&s.BangIsNot)},
 		{"spark.sql.legacy.exponentLiteralAsDecimal.enabled", "1E3 is a decimal, not a double", flag(&s.ExponentIsDecimal)},
+		{"spark.sql.operatorPipeSyntaxEnabled", "a query may use the pipe operator |>", negated(&s.NoPipes)},
+		{"spark.sql.scripting.enabled", "a statement may be a BEGIN ... END block", negated(&s.NoScripting)},
+		{"spark.sql.scripting.continueHandlerEnabled", "a block may declare a CONTINUE handler", flag(&s.ContinueHandlers)},
 	}
 }

@@ -75,6 +75,9 @@ func operandsIn(q *Query) map[diag.Pos][]namedOperand {
 		var operands []namedOperand
 		var walk func(from syntax.Node, rows logical.Node)
 		walk = func(from syntax.Node, rows logical.Node) {
+			if piped, ok := from.(*syntax.Piped); ok {
+				from = piped.Source()
+			}
 			if join, ok := from.(*syntax.Join); ok && bound[join.Pos()] != nil {
 				places = append(places, join.Pos())
 				walk(join.Left, bound[join.Pos()].Left)

@@ -27,6 +27,8 @@ func relationsIn(sel *syntax.SelectText, from syntax.Node) []relation {
 		return append(relationsIn(sel, from.Left), relationsIn(sel, from.Right)...)
 	case *syntax.LateralView:
 		return relationsIn(sel, from.Input)
+	case *syntax.Piped:
+		return relationsIn(sel, from.Source())
 	case *syntax.Sample:
 		return relationsIn(sel, from.Input)
 	case *syntax.Table:

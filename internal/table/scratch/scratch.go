@@ -1,7 +1,8 @@
-// Package scratch holds rows that are in no file: those that a program gives to a session, and those of cached views.
+// Package scratch holds rows that are in no file: those that a program gives to a session, those of cached views, and those that a block holds.
 package scratch
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"sync/atomic"
@@ -104,11 +105,28 @@ func (t *Table) Statistics(context.Context, int) (catalog.Statistics, error) {
 
 // Scan implements catalog.Snapshot, with a split for each batch.
 func (t *Table) Scan(_ context.Context, request reading.Request) (reading.Scan, error) {
-	splits := len(t.batches)
-	if t.file != nil {
-		splits += t.file.Blocks()
+	return reading.OfBatches(t.fields, t.splits(), t.batch, request), nil
+}
+
+// Each passes the rows to emit in order.
+func (t *Table) Each(ctx context.Context, emit func(*vector.Batch) error) error {
+	for i := range t.splits() {
+		b, err := t.batch(i)
+		if err == nil {
+			err = emit(b)
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
 	}
-	return reading.OfBatches(t.fields, splits, t.batch, request), nil
+	return nil
+}
+
+func (t *Table) splits() int {
+	if t.file == nil {
+		return len(t.batches)
+	}
+	return len(t.batches) + t.file.Blocks()
 }
 
 func (t *Table) batch(i int) (*vector.Batch, error) {

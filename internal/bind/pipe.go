@@ -84,17 +84,14 @@ func (b *binder) pipeAggregate(node *syntax.PipeAggregate, in enclosing) (*relat
 		return nil, err
 	}
 	items, clause := slices.Concat(node.Keys, node.Items), &syntax.GroupBy{Place: node.Place}
-	columns, tables := visible(input.slots), map[int]qualifier{}
+	columns, counted := visible(input.slots), map[int]slot{}
 	for i, key := range node.Keys {
-		if position, ok := ordinal(key.Expr); ok && b.settings.GroupByOrdinal {
+		if position, ok := ordinal(key.Expr); ok && key.Aliases == nil && b.settings.GroupByOrdinal {
 			if position < 1 || position > len(columns) {
 				return nil, b.raise(key.Expr, diag.GroupByPosOutOfRange.With(position, len(columns)), "GROUP BY %d is not in the input, which has %d columns", position, len(columns))
 			}
-			s := columns[position-1]
-			items[i].Expr = boundExpr{&syntax.Name{Place: syntax.Place{At: key.Expr.Pos()}, Parts: []string{s.name}}, s.column}
-			if key.Aliases == nil {
-				tables[i] = s.table
-			}
+			counted[i] = columns[position-1]
+			items[i].Expr = boundExpr{key.Expr, counted[i].column}
 		}
 		clause.Elements = append(clause.Elements, syntax.GroupElement{Exprs: []syntax.Expr{items[i].Expr}})
 	}
@@ -102,8 +99,8 @@ func (b *binder) pipeAggregate(node *syntax.PipeAggregate, in enclosing) (*relat
 	if err != nil {
 		return nil, err
 	}
-	for i, table := range tables {
-		k.items[i].table = table
+	for i, s := range counted {
+		k.items[i].slot = s
 	}
 	err = b.groupByFirst(len(node.Keys), k, node)
 	return k.opened(), err

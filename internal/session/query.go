@@ -33,6 +33,7 @@ func (st *Statement) Env(ctx context.Context) bind.Env {
 		Positional: st.parameters.positional,
 		Named:      st.parameters.named,
 		Variables:  st.variables,
+		Locals:     st.locals,
 		Cache:      st.newCacheView(),
 		Trace:      st.trace,
 	}

@@ -16,7 +16,7 @@ type PipeProject struct {
 	Operator string
 }
 
-// PipeAggregate is |> AGGREGATE. It yields its keys and then its items. A key that is a number counts into the input's columns.
+// PipeAggregate is |> AGGREGATE. It yields its keys and then its items. A key that is a number with no alias counts into the input's columns.
 type PipeAggregate struct {
 	Tag
 	Input       Node

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	pb "github.com/tenon-sql/tenon/internal/connect/sparkpb"
+	"github.com/tenon-sql/tenon/internal/data/collation"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
@@ -28,7 +29,9 @@ func typeOf(d *pb.DataType) (types.Type, error) {
 		return types.Float32, nil
 	case *pb.DataType_Double_:
 		return types.Float64, nil
-	case *pb.DataType_String_, *pb.DataType_Char_, *pb.DataType_VarChar_:
+	case *pb.DataType_String_:
+		return stringOf(kind.String_.GetCollation())
+	case *pb.DataType_Char_, *pb.DataType_VarChar_:
 		return types.String, nil
 	case *pb.DataType_Binary_:
 		return types.Binary, nil
@@ -70,6 +73,16 @@ func typeOf(d *pb.DataType) (types.Type, error) {
 	message := d.ProtoReflect()
 	name := message.WhichOneof(message.Descriptor().Oneofs().ByName("kind")).Name()
 	return types.Type{}, fmt.Errorf("the cluster's type %s is not supported: cast the column to a string", name)
+}
+
+func stringOf(name string) (types.Type, error) {
+	c, known := collation.Parse(cmp.Or(name, types.UTF8Binary.String()))
+	if name == types.Indeterminate.String() {
+		c = types.Indeterminate
+	} else if !known {
+		return types.Type{}, fmt.Errorf("the cluster's collation %s is not supported: cast the column to a string", name)
+	}
+	return types.Collated(c), nil
 }
 
 // intervalOf takes fields that count from the largest unit of their kind.

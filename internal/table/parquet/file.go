@@ -144,7 +144,9 @@ func parseLayout(data []byte, dataEnd int64, settings *conf.Settings) (*layout, 
 	if err != nil {
 		return nil, err
 	}
-	applySparkSchema(fields, footer.Properties[sparkSchemaKey])
+	if err := applySparkSchema(fields, footer.Properties[sparkSchemaKey]); err != nil {
+		return nil, err
+	}
 	l := &layout{Footer: footer, fields: fields, dataEnd: dataEnd, calendar: calendarOf(footer.Properties, settings)}
 	l.finder = sync.OnceValue(func() fieldFinder { return newFieldFinder(fields, settings) })
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/tenon-sql/tenon/internal/data/collation"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
@@ -44,16 +45,37 @@ func (t *sparkType) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// applySparkSchema gives fields the interval types, the precisions of times and the metadata in Spark's schema. As in Spark, one that cannot be
-// parsed is ignored. Most have none, and are not worth parsing.
-func applySparkSchema(fields []*node, text string) {
+// applySparkSchema gives fields the interval types, the precisions of times, the collations and the metadata in Spark's schema.
+// As in Spark, one that cannot be parsed is ignored. Most have none, and are not worth parsing.
+func applySparkSchema(fields []*node, text string) error {
 	var root sparkType
 	adds := strings.Contains(text, `"interval `) || strings.Contains(text, `"time(`) || strings.Contains(text, `"metadata":{"`)
 	if adds && json.Unmarshal([]byte(text), &root) == nil && len(root.children) == len(fields) {
 		for i, field := range fields {
 			root.children[i].applyTo(field)
 		}
+		if strings.Contains(text, collation.MetadataKey) {
+			return applyCollations(fields)
+		}
 	}
+	return nil
+}
+
+// applyCollations moves collations from the metadata of fields to their types.
+func applyCollations(fields []*node) error {
+	for _, n := range fields {
+		if err := applyCollations(n.children); err != nil {
+			return err
+		}
+		for i, child := range n.children[:min(len(n.children), len(n.Type.Fields))] {
+			n.Type.Fields[i].Type, n.Type.Fields[i].Metadata = child.Type, child.Metadata
+		}
+		var err error
+		if n.Field, err = collation.FromMetadata(n.Field); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (t *sparkType) applyTo(n *node) {

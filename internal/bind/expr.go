@@ -72,6 +72,8 @@ func (b *binder) untracedExpr(e syntax.Expr, s *scope) (logical.Expr, error) {
 		return b.fields(operand, []string{e.Name}, e)
 	case *syntax.Index:
 		return b.applyTo(e, "[]", s, e.Operand, e.Index)
+	case *syntax.VariantPath:
+		return b.variantPath(e, s)
 	case *syntax.Row:
 		return b.row(e, s)
 	case *syntax.Call:
@@ -303,6 +305,8 @@ func fieldName(item syntax.SelectItem) string {
 		return e.Last()
 	case *syntax.Field:
 		return e.Name
+	case *syntax.VariantPath:
+		return e.Key
 	}
 	return ""
 }

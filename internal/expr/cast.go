@@ -93,6 +93,10 @@ func castBuilder(s *Site, from, to types.Type) Builder {
 			out.ResetNull(n)
 			return nil
 		})
+	case to.Kind == types.KindVariant && from.Kind != to.Kind:
+		return ToVariant
+	case from.Kind == types.KindVariant && from.Kind != to.Kind:
+		return func(s *Site) Kernel { return FromVariant(s, nil) }
 	case from.Kind == to.Kind && len(from.Fields) > 0:
 		return castNested
 	case from.SameShape(to), from.Layout() == types.LayoutBytes && to.Layout() == types.LayoutBytes:

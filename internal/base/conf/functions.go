@@ -42,6 +42,7 @@ type Functions struct {
 	InsertBeforeLast, TwoValuedExists     bool
 
 	FlooredPercentileDisc, NaNStatistics bool
+	VariantDuplicateKeys                 bool
 	PlainRaisedErrors                    bool
 
 	// corruptColumn is empty for the usual name.
@@ -71,6 +72,7 @@ func (s *Functions) fields() []field {
 		{"spark.sql.legacy.interval.enabled", "interval literals and differences of times have months, days and time", flag(&s.CalendarIntervals)},
 		{TimeTypeKey, "allows the type TIME, and its functions", flag(&s.TimeType)},
 		{TimeParserKey, "LEGACY reads and writes datetime patterns as Spark 2 did; EXCEPTION fails on text that only it read", policy(&s.TimeParser)},
+		{"spark.sql.variant.allowDuplicateKeys", "the last of a key's values in a JSON object goes into a variant, and the others are no error", flag(&s.VariantDuplicateKeys)},
 		{"spark.sql.legacy.javaCharsets", "encode and decode take more charsets, and Java's other names for them", flag(&s.JavaCharsets)},
 		{"spark.sql.legacy.codingErrorAction", "encode and decode replace what they cannot convert", flag(&s.ReplaceMiscoded)},
 		{"spark.sql.function.concatBinaryAsString", "concat of binaries is a string", flag(&s.ConcatAsString)},

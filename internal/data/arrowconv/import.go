@@ -52,6 +52,9 @@ func Fill(v *vector.Vector, a arrow.Array) error {
 	}
 	switch a := a.(type) {
 	case *array.Struct:
+		if v.Type.Kind == types.KindVariant {
+			return fillVariants(v, a)
+		}
 		return fillStruct(v, a)
 	case array.ListLike:
 		return fillList(v, a)

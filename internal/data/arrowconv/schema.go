@@ -43,6 +43,8 @@ func arrowType(t types.Type) arrow.DataType {
 		return arrow.BinaryTypes.String
 	case types.KindBinary:
 		return arrow.BinaryTypes.Binary
+	case types.KindVariant:
+		return variantType()
 	case types.KindDate:
 		return arrow.FixedWidthTypes.Date32
 	case types.KindTimestamp:
@@ -85,6 +87,10 @@ func sqlFields(fields []arrow.Field) ([]types.Field, error) {
 func sqlField(f arrow.Field) (field types.Field, err error) {
 	if field.Name = f.Name; f.HasMetadata() {
 		field.Metadata, field.ID = sqlMetadata(f.Metadata.ToMap())
+	}
+	if isVariant(f) {
+		field.Type, field.Metadata = types.Variant, field.Metadata.Without("ARROW:extension:name").Without("ARROW:extension:metadata")
+		return field, nil
 	}
 	field.Type, err = sqlType(f.Type)
 	return field, err

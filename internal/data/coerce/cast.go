@@ -24,6 +24,9 @@ func eachField(from, to types.Type, rule func(from, to types.Type) bool) bool {
 // CanCast reports whether CAST accepts a pair of types.
 func (r Rules) CanCast(from, to types.Type) bool {
 	return eachField(from, to, func(from, to types.Type) bool {
+		if isVariant(from) || isVariant(to) {
+			return castsWithVariant(from, to)
+		}
 		return canStore(from, to) || isString(to) || isString(from) && (IsAtomic(to) || to.Kind == types.KindCalendar) ||
 			castsToNumber(from, to) || castsToNumber(to, from) || castsTime(from, to) || !r.ANSI && castsWithoutANSI(from, to)
 	})
@@ -59,6 +62,9 @@ func canStore(from, to types.Type) bool {
 
 // CanPass reports whether an argument is cast for a function's parameter.
 func CanPass(from, to types.Type) bool {
+	if len(from.Fields) > 0 && from.HasVariant() && !from.SameShape(to) {
+		return false
+	}
 	return CanStore(from, to) || isString(from) && IsAtomic(to) && !IsInterval(to)
 }
 
@@ -66,6 +72,8 @@ func CanPass(from, to types.Type) bool {
 func AlwaysFits(from, to types.Type) bool {
 	return eachField(from, to, func(from, to types.Type) bool {
 		switch {
+		case isVariant(from), isVariant(to):
+			return false
 		case isString(to), isString(from) && to.Kind == types.KindBinary:
 			return true
 		case IsTimestamp(from) && IsDatetime(to), (IsInterval(from) || from.Kind == types.KindTime) && from.Kind == to.Kind:

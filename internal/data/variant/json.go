@@ -155,7 +155,8 @@ func (p *parser) digits() string {
 
 // number adds an integer if one holds the number, else a decimal if it has no exponent and one holds it, else a double.
 func (p *parser) number() bool {
-	from, negative := p.at, p.accept('-')
+	from := p.at
+	negative := p.accept('-')
 	whole, fraction, exponent := p.digits(), "", ""
 	if whole == "" || whole[0] == '0' && len(whole) > 1 {
 		return false

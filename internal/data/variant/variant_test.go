@@ -66,20 +66,25 @@ func TestJSONSurvivesAVariant(t *testing.T) {
 		text, _ := json.Marshal(want)
 		stored, err := b.ParseJSON(nil, string(text))
 		if err != nil {
-			t.Fatalf("%s: %v", text, err)
+			t.Fatalf("%.200s: %v", text, err)
 		}
 		metadata, value := variant.Split(string(stored))
 		if imported, err := b.Import(nil, metadata, value); err != nil || string(imported) != string(stored) {
-			t.Fatalf("%s is not imported as it is: %v", text, err)
+			t.Fatalf("%.200s is not imported as it is: %v", text, err)
 		}
 		var got any
 		if err := json.Unmarshal([]byte(spelled(string(stored))), &got); err != nil || !reflect.DeepEqual(got, want) {
-			t.Fatalf("%s became %s: %v", text, spelled(string(stored)), err)
+			again, _ := json.Marshal(got)
+			same := 0
+			for same < min(len(text), len(again)) && text[same] == again[same] {
+				same++
+			}
+			t.Fatalf("...%.100s became ...%.100s: %v", text[max(0, same-40):], again[max(0, same-40):], err)
 		}
 		object, _ := want.(map[string]any)
 		for key := range object {
 			if fields := variant.Open(string(stored)).Members(); fields.Find(key).IsMissing() || !fields.Find(key+"x").IsMissing() {
-				t.Fatalf("%q is not found rightly in %s", key, text)
+				t.Fatalf("%q is not found rightly in %.200s", key, text)
 			}
 		}
 		var schema, loaded, merged variant.Schema

@@ -15,6 +15,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/expr/regex"
 	"github.com/tenon-sql/tenon/internal/expr/tables"
 	"github.com/tenon-sql/tenon/internal/expr/text"
+	"github.com/tenon-sql/tenon/internal/expr/variants"
 )
 
 var registry = expr.NewRegistry(Families)
@@ -42,6 +43,7 @@ func Families() []expr.Family {
 		expr.Scalars("Encodings", encodings.Functions()),
 		expr.Scalars("URLs", encodings.URLFunctions()),
 		expr.Scalars("JSON", json.Functions()),
+		expr.Scalars("Variants", variants.Functions()),
 		expr.Scalars("Fields of dates and timestamps", dates.FieldFunctions()),
 		expr.Scalars("Date arithmetic", dates.ArithmeticFunctions()),
 		expr.Scalars("Dates as text", dates.TextFunctions()),

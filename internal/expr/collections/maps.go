@@ -78,8 +78,8 @@ func mapPart(name, summary string, child int) expr.Scalar {
 }
 
 func mapOf(r *expr.Request, key, value types.Type) logical.Expr {
-	if expr.HasMap(key) {
-		return r.Mismatch(diag.InvalidMapKeyType.With(r.ShownCall(), key), "a key cannot be or hold a map")
+	if expr.HasMap(key) || key.HasVariant() {
+		return r.Mismatch(diag.InvalidMapKeyType.With(r.ShownCall(), key), "a key cannot be or hold a map or a variant")
 	}
 	return r.Call(types.Map(key, value))
 }

@@ -16,6 +16,8 @@ type Function struct {
 	Usage, Summary string
 	// Generate makes it a generator, which turns each row into several.
 	Generate func(Call) (Generator, error)
+	// OnlyInFrom keeps a generator out of select lists and LATERAL VIEW.
+	OnlyInFrom bool
 	// Plan returns the rows of a function that can only be in FROM.
 	Plan func(Call) (logical.Node, error)
 }
@@ -47,7 +49,7 @@ type Call interface {
 
 // Kind implements logical.Definition.
 func (f *Function) Kind() logical.FunctionKind {
-	if f.Generate != nil {
+	if f.Generate != nil && !f.OnlyInFrom {
 		return logical.GeneratorFunction
 	}
 	return logical.TableFunction
@@ -76,6 +78,8 @@ func Family() expr.Family {
 		generator("inline_outer", Generator{Inline: true, Outer: true}.ofArgument, input),
 		generator("stack", stack),
 		generator("json_tuple", jsonTuple),
+		variantExplode("variant_explode", "A row of pos, key and value for each field or element of a variant.", false),
+		variantExplode("variant_explode_outer", "variant_explode, with a row of NULLs if it has none.", true),
 		Function{Usage: "range([start, ]end[, step[, partitions]])", Summary: "The numbers from start up to end.", Plan: planRange}.Entry(),
 		Function{Usage: "collations()", Summary: "Each collation, with its language and what it tells apart.", Plan: planCollations}.Entry(),
 		Function{Usage: "sql_keywords()", Summary: "Each keyword of Spark SQL, and whether it is reserved.", Plan: planKeywords}.Entry(),

@@ -113,7 +113,7 @@ func TestReadNamesDamage(t *testing.T) {
 		"k2: the table's log names it, but it is missing":  func(h *handmade) { h.must(os.Remove(h.path("k2"))) },
 		"reader version 4":                                 func(h *handmade) { h.commit(3, `{"protocol":{"minReaderVersion":4}}`) },
 		"lacks: catalogManaged, future":                    func(h *handmade) { h.commit(3, h.protocol("timestampNtz", "catalogManaged", "future")) },
-		"column v: the type variant":                       func(h *handmade) { h.commit(3, h.protocol("variantType"), h.metadata("k integer; v variant")) },
+		"column v: the type geometry":                      func(h *handmade) { h.commit(3, h.protocol("variantType"), h.metadata("k integer; v geometry")) },
 		"the type decimal(39,0)":                           func(h *handmade) { h.commit(3, h.metadata("k decimal(39,0)")) },
 		"two of its columns are named K":                   func(h *handmade) { h.commit(3, h.metadata("k integer; K integer")) },
 		"partitioned by p":                                 func(h *handmade) { h.commit(3, h.metadata("k integer", "p")) },

@@ -38,6 +38,8 @@ func newConversion(field *node, target types.Type, stored *format.Stored, c cale
 	from := field.Type
 	smallInteger := from.IsIntegral() && from.Kind <= types.KindInt32
 	switch {
+	case target.Kind == types.KindVariant:
+		return nil, mismatch(field, target)
 	case stored != nil && stored.IsUUID && from.Kind == types.KindBinary && field.leaf.width() == 16:
 		conv.steps = append(conv.steps, spellUUIDs)
 	case from.SameShape(target),

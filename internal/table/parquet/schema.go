@@ -25,7 +25,7 @@ type node struct {
 	present int32
 	// element is the levels of each element of an array or a map.
 	element levels
-	// children holds a struct's fields, an array's element, or a map's key and value.
+	// children holds a struct's fields, an array's element, a map's key and value, or the parts of a variant.
 	children []*node
 	// leaf is the first column that stores the field, and the only one if there are no children.
 	leaf *leaf
@@ -138,7 +138,7 @@ func (g *group) value() *node {
 		n.children = g.fields()
 		n.Type = types.Struct(fieldsOf(n.children)...)
 		if g.Meaning == meta.Variant {
-			n.unsupported = errors.New("the VARIANT type is not supported")
+			n.Type = types.Variant
 		}
 	}
 	return n

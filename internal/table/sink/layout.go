@@ -74,7 +74,7 @@ func (o Options) split(schema []types.Field) (l layout, err error) {
 func (o Options) checkPartitionColumn(f types.Field) error {
 	// Only a table's schema can say that a folder's name is binary, or that its NULL is of no type.
 	switch kind := f.Type.Kind; {
-	case len(f.Type.Fields) > 0 || kind == types.KindStruct, f.Type.HasCollation(), kind == types.KindBinary && !o.ofTable, kind == types.KindNull && o.ofTable:
+	case len(f.Type.Fields) > 0 || kind == types.KindStruct || kind == types.KindVariant, f.Type.HasCollation(), kind == types.KindBinary && !o.ofTable, kind == types.KindNull && o.ofTable:
 		return diag.InvalidPartitionColumnDataType.With(f.Type).Errorf("partitioning by %q, of type %s, is not supported", f.Name, f.Type)
 	}
 	return checkPartitionName(f.Name)
@@ -94,6 +94,11 @@ func findBuckets(b catalog.Buckets, columns []types.Field) (hashed, sorted []int
 		}
 	}
 	sorted, err = findColumns(columns, b.SortedBy, "sort")
+	for _, at := range slices.Concat(hashed, sorted) {
+		if f := columns[at]; f.Type.HasVariant() {
+			return nil, nil, fmt.Errorf("cannot bucket or sort by %q, of type %s: as in Spark, a variant has no hash and no order", f.Name, f.Type)
+		}
+	}
 	return hashed, sorted, err
 }
 

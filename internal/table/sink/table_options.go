@@ -101,7 +101,7 @@ func (f Format) sparkName() string {
 }
 
 func (f Format) holds(t types.Type) bool {
-	if t.Kind == types.KindCalendar || t.Kind == types.KindTime && f != Parquet || (f == CSV || f == TSV) && (t.Kind == types.KindNull || t.Kind >= types.KindArray) {
+	if t.Kind == types.KindCalendar || t.Kind == types.KindTime && f != Parquet || (f == CSV || f == TSV) && (t.Kind == types.KindNull || t.Kind == types.KindVariant || t.Kind >= types.KindArray) {
 		return false
 	}
 	for _, field := range t.Fields {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
+	"github.com/tenon-sql/tenon/internal/data/variant"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/parquet/meta"
 )
@@ -122,6 +123,11 @@ func (c *column) addRows(v *vector.Vector, rows []int32, s *scratch) {
 		s.strs = memory.Resize(s.strs, len(rows))
 		for i, row := range rows {
 			s.strs[i] = v.StringAt(int(row))
+		}
+		if c.variantPart != "" {
+			for i, stored := range s.strs {
+				s.strs[i] = variant.Part(stored, c.variantPart)
+			}
 		}
 		c.addStrings(s.strs)
 		clear(s.strs)

@@ -35,6 +35,8 @@ func (s *Schema) addGroup(f types.Field, repetition meta.Repetition, children in
 		t.annotate(convertedList, meaning)
 	case meta.Map:
 		t.annotate(convertedMap, meaning)
+	case meta.Variant:
+		t.annotateVariant()
 	}
 	s.endElement(f.ID)
 }

@@ -59,6 +59,8 @@ type leaf struct {
 	// width is the bytes of a plain value, unless it is a string or a boolean.
 	width          int
 	isText, isTime bool
+	// variantPart names the part that it has of its vector's values, if those are variants.
+	variantPart string
 }
 
 // NewSchema returns an error if Parquet cannot hold the fields.
@@ -96,6 +98,8 @@ func (s *Schema) add(f types.Field, repetition meta.Repetition, at place) (n *no
 	case types.KindStruct:
 		s.addGroup(f, repetition, len(t.Fields), meta.Unannotated)
 		n.children, err = s.addFields(t.Fields, at)
+	case types.KindVariant:
+		n.children, err = s.addVariant(f, repetition, at)
 	case types.KindArray, types.KindMap:
 		n.children, err = s.addList(f, repetition, at)
 	default:

@@ -32,7 +32,7 @@ func Families() []expr.Family {
 		expr.Scalars("Casts", expr.CastFunctions(), declared.Functions()),
 		expr.Scalars("Rounding", maths.RoundingFunctions()),
 		expr.Scalars("Mathematics", maths.Functions()),
-		expr.Scalars("Bits", maths.BitFunctions()),
+		expr.Scalars("Bits", maths.BitFunctions(), maths.BitmapFunctions()),
 		expr.Scalars("Random values", maths.RandomFunctions()),
 		expr.Scalars("Hashes", encodings.HashFunctions()),
 		expr.Scalars("Strings", text.Functions()),
@@ -58,6 +58,7 @@ func Families() []expr.Family {
 		expr.Scalars("Lambdas", collections.LambdaFunctions()),
 		expr.Scalars("The session", environment.Functions()),
 		aggregates.Family(),
+		aggregates.SummaryFamily(),
 		aggregates.WindowFamily(),
 		tables.Family(),
 	}

@@ -7,21 +7,15 @@ func (k *Keyer) AppendElements(dst []byte, s string) []byte {
 	if k.unicode == nil {
 		k.unicode = newUnicodeKeyer(k.collation)
 	}
-	const unaccented = 0x20
-	u := k.unicode
-	u.buffer.Reset()
-	letters, accents, variants := levels(u.collator.KeyFromString(&u.buffer, s))
-	for i := 0; len(letters) > 0 || 2*i < len(accents); i++ {
-		accent := accents[min(2*i, len(accents)):min(2*i+2, len(accents))]
-		if len(letters) > 0 && (i == 0 || len(accent) == 0 || accent[0] == 0 && accent[1] == unaccented) {
-			size := 2 + int(letters[0]>>7)
-			dst, letters = append(append(dst, LetterElement), letters[:size]...), letters[size:]
+	for _, e := range k.unicode.weigh(s) {
+		if e.primary != 0 {
+			dst = appendPrimary(append(dst, LetterElement), e.primary)
 		}
-		if !k.collation.IgnoresAccents() {
-			dst = append(append(dst, accentElement), accent...)
+		if !k.collation.IgnoresAccents() && e.secondary != 0 {
+			dst = appendMinor(append(dst, accentElement), e.secondary)
 		}
-		if !k.collation.IgnoresCase() && i < len(variants) {
-			dst = append(dst, variants[i])
+		if !k.collation.IgnoresCase() {
+			dst = k.unicode.appendVariant(dst, e)
 		}
 	}
 	return dst

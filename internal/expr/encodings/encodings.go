@@ -2,7 +2,6 @@
 package encodings
 
 import (
-	"encoding/base64"
 	"encoding/hex"
 	"math"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/chars"
 	"github.com/tenon-sql/tenon/internal/expr/param"
@@ -23,7 +21,7 @@ func Functions() []expr.Scalar {
 	toBinary, format := expr.Checked(resolveToBinary, param.String, param.String.Or(expr.StringLiteral("hex"))), "(s[, format])"
 	return slices.Concat([]expr.Scalar{
 		{Usage: "hex(a)", Summary: "A bigint, or the bytes of a string, in hexadecimal.", Kernel: expr.Texts(hexOf), Traits: logical.Safe,
-			Resolve: expr.Returns(types.String, param.CastTo(&types.Int64, types.KindString, types.KindBinary))},
+			Resolve: expr.Checked(resolveHex, param.Any)},
 		{Usage: "unhex(s)", Summary: "The bytes that hexadecimal digits spell, or NULL.", Resolve: expr.Returns(types.Binary, param.String), Kernel: expr.Texts(unhex), Traits: logical.Safe | logical.MayBeNull},
 		{Usage: "bin(n)", Summary: "A bigint in binary digits.", Resolve: expr.Returns(types.String, param.Bigint), Traits: logical.Safe,
 			Kernel: expr.Texts(func(r *expr.Row) ([]byte, error) { return strconv.AppendUint(r.Room, uint64(r.Int(0)), 2), nil })},
@@ -39,6 +37,16 @@ func Functions() []expr.Scalar {
 		{Usage: "decode(b, charset)", Summary: "The inverse of encode. With more arguments, decode(a, key, result, ...[, default]) is a CASE that matches NULL too.", Traits: logical.MayBeNull,
 			Resolve: expr.Checked(resolveDecode, param.Any, param.Any, param.Any.Many()), Compares: decodedKeys, Kernel: transcoder(false)},
 	}, validityFunctions(), cipherFunctions())
+}
+
+// resolveHex spells what is neither a number nor bytes as a string first.
+func resolveHex(r *expr.Request) logical.Expr {
+	if t := r.TypeOf(0); t.IsNumeric() || t.Kind == types.KindNull {
+		r.Pass(0, param.Bigint)
+	} else {
+		r.Pass(0, param.StringOrBinary)
+	}
+	return r.Call(types.String)
 }
 
 func hexOf(r *expr.Row) ([]byte, error) {
@@ -88,43 +96,6 @@ func convertBase(r *expr.Row) ([]byte, error) {
 		text = append(text, '-')
 	}
 	return chars.Capitalised(strconv.AppendUint(text, n, to)), nil
-}
-
-func toBase64(r *expr.Row) ([]byte, error) {
-	const bytesPerLine = 57
-	b := r.Bytes(0)
-	text, err := r.Reserve(r.Room, int64(base64.StdEncoding.EncodedLen(len(b))+len(b)/bytesPerLine*2))
-	if err != nil {
-		return nil, err
-	}
-	for ; len(b) > bytesPerLine && !r.Mode.UnchunkedBase64; b = b[bytesPerLine:] {
-		text = append(base64.StdEncoding.AppendEncode(text, b[:bytesPerLine]), "\r\n"...)
-	}
-	return base64.StdEncoding.AppendEncode(text, b), nil
-}
-
-func isBase64(c rune) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '/' && c <= '9' || c == '+' }
-
-// isStrictBase64 reports whether s has only spaces among its digits, and then no padding or all that they need.
-func isStrictBase64(s string, digits int) bool {
-	body := strings.TrimRight(s, "=")
-	padding := len(s) - len(body)
-	return (padding == 0 || padding <= 2 && digits%4+padding == 4) &&
-		!strings.ContainsFunc(body, func(c rune) bool { return !isBase64(c) && !strings.ContainsRune(" \t\n\v\f\r\x1c\x1d\x1e\x1f", c) })
-}
-
-func fromBase64(r *expr.Row, strict bool) ([]byte, error) {
-	digits := strings.Map(func(c rune) rune {
-		if isBase64(c) {
-			return c
-		}
-		return -1
-	}, r.Str(0))
-	decoded, err := base64.RawStdEncoding.AppendDecode(r.Room, vector.ViewBytes(digits))
-	if err != nil || strict && !isStrictBase64(r.Str(0), len(digits)) {
-		return nil, r.Fail(diag.ConversionInvalidInput.With(r.Shown(0), "'BASE64'", &types.Binary, "try_to_binary"), "%s is not Base64", r.Shown(0))
-	}
-	return decoded, nil
 }
 
 func resolveToBinary(r *expr.Request) logical.Expr {

@@ -7,6 +7,9 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
+	"github.com/tenon-sql/tenon/internal/expr/chars"
+	"github.com/tenon-sql/tenon/internal/expr/encodings/uri"
+	"github.com/tenon-sql/tenon/internal/expr/javaregex"
 	"github.com/tenon-sql/tenon/internal/expr/param"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
@@ -19,15 +22,15 @@ func URLFunctions() []expr.Scalar {
 		{Usage: "url_decode(s)", Summary: "The inverse of url_encode.", Resolve: ofString, Kernel: expr.NewStrs(decodeURL), Traits: logical.MayBeNull},
 		{Usage: "try_url_decode(s)", Summary: "url_decode, or NULL for a malformed value.", Resolve: ofString, Kernel: expr.NewStrs(decodeURL), Traits: logical.Trying},
 		{Usage: "parse_url(url, part[, key])", Summary: "The PROTOCOL, AUTHORITY, USERINFO, HOST, PATH, FILE, QUERY or REF of a URL, or one key of its QUERY.",
-			Resolve: ofURL, Kernel: expr.Strs(partOfURL), Traits: logical.MayBeNull},
-		{Usage: "try_parse_url(url, part[, key])", Summary: "parse_url, or NULL for a malformed URL.", Resolve: ofURL, Kernel: expr.Strs(partOfURL), Traits: logical.Trying},
+			Resolve: ofURL, Kernel: partsOfURLs, Traits: logical.MayBeNull},
+		{Usage: "try_parse_url(url, part[, key])", Summary: "parse_url, or NULL for a malformed URL.", Resolve: ofURL, Kernel: partsOfURLs, Traits: logical.Trying},
 	}
 }
 
 func encodeURL(r *expr.Row) ([]byte, error) {
 	const digits = "0123456789ABCDEF"
 	text := r.Room
-	for _, c := range r.Bytes(0) {
+	for _, c := range []byte(chars.Valid(r.Str(0))) {
 		switch {
 		case r.Overruns(text):
 			return nil, r.TooLarge()
@@ -47,65 +50,75 @@ func decodeURL(r *expr.Row) (string, error) {
 	if err != nil {
 		return "", r.Fail(diag.CannotDecodeURL.With(r.Shown(0).Bare()), "%s has a %% without two hexadecimal digits", r.Shown(0))
 	}
-	return decoded, nil
+	return chars.Valid(decoded), nil
 }
 
-// partOfURL cuts the text itself, since net/url decodes what Java leaves as it is written.
-func partOfURL(r *expr.Row) (string, error) {
-	s := r.Str(0)
-	if _, err := url.PathUnescape(s); err != nil || strings.HasPrefix(s, ":") || strings.ContainsAny(s, " \t\r\n\"<>\\^`{|}") {
-		return "", r.Invalid(diag.InvalidURL.With(r.Shown(0).Bare()), "%s is not a URL; try_parse_url gives NULL instead", r.Shown(0))
-	}
-	s, ref, hasRef := strings.Cut(s, "#")
-	scheme, file, hasScheme := strings.Cut(s, ":")
-	if hasScheme = hasScheme && !strings.ContainsAny(scheme, "/?"); !hasScheme {
-		file = s
-	}
-	var authority string
-	hasPath := !hasScheme || strings.HasPrefix(file, "/")
-	if rest, ok := strings.CutPrefix(file, "//"); ok {
-		authority = rest[:strings.IndexAny(rest+"/", "/?")]
-		file = rest[len(authority):]
-	}
-	path, query, hasQuery := strings.Cut(file, "?")
-	user := strings.LastIndexByte(authority, '@')
-	var part string
-	var present bool
-	switch name := r.Str(1); {
-	case len(r.Vectors) == 3:
-		part, present = queryValue(query, r.Str(2))
-		present = present && name == "QUERY"
-	case name == "PROTOCOL":
-		part, present = scheme, hasScheme
-	case name == "AUTHORITY":
-		part, present = authority, authority != ""
-	case name == "USERINFO":
-		part, present = authority[:max(user, 0)], user >= 0
-	case name == "HOST":
-		if part = authority[user+1:]; strings.HasSuffix(strings.TrimRight(part, "0123456789"), ":") {
-			part = part[:strings.LastIndexByte(part, ':')]
+func partsOfURLs(s *expr.Site) expr.Kernel {
+	var keys expr.ParseCache[*javaregex.Regex]
+	return expr.Strs(func(r *expr.Row) (string, error) {
+		keyed := len(r.Vectors) == 3
+		if keyed && r.Str(1) != "QUERY" {
+			return "", expr.ErrNull
 		}
-		present = part != "" && !strings.Contains(part, "_")
-	case name == "PATH":
-		part, present = path, hasPath
-	case name == "FILE":
-		part, present = file, hasPath
-	case name == "QUERY":
-		part, present = query, hasQuery && hasPath
-	case name == "REF":
-		part, present = ref, hasRef
+		u, ok := uri.Parse(r.Str(0))
+		if !ok {
+			return "", r.Invalid(diag.InvalidURL.With(r.Shown(0).Bare()), "%s is not a URL; try_parse_url gives NULL instead", r.Shown(0))
+		}
+		part := partOf(&u, r.Str(1))
+		if !part.Present {
+			return "", expr.ErrNull
+		} else if keyed {
+			return queryValue(r, part.Text, &keys)
+		}
+		return part.Text, nil
+	})(s)
+}
+
+func partOf(u *uri.URI, name string) uri.Part {
+	switch name {
+	case "PROTOCOL":
+		return u.Scheme
+	case "AUTHORITY":
+		return u.Authority
+	case "USERINFO":
+		return u.User
+	case "HOST":
+		return u.Host
+	case "PATH":
+		return u.Path
+	case "FILE":
+		return u.File
+	case "QUERY":
+		return u.Query
+	case "REF":
+		return u.Fragment
 	}
-	if !present {
+	return uri.Part{}
+}
+
+// queryValue finds the value of a key, which Spark takes for a regular expression.
+func queryValue(r *expr.Row, query string, keys *expr.ParseCache[*javaregex.Regex]) (string, error) {
+	key := r.Str(2)
+	if !strings.ContainsAny(key, `\.+*?()|[]{}^$&=`) {
+		for pair := range strings.SplitSeq(query, "&") {
+			if name, value, ok := strings.Cut(pair, "="); ok && name == key {
+				return value, nil
+			}
+		}
 		return "", expr.ErrNull
 	}
-	return part, nil
-}
-
-func queryValue(query, key string) (string, bool) {
-	for pair := range strings.SplitSeq(query, "&") {
-		if name, value, ok := strings.Cut(pair, "="); ok && name == key {
-			return value, true
-		}
+	value, missing := "", expr.ErrNull
+	regex, err := keys.Get(key, func(key string) (*javaregex.Regex, error) { return javaregex.Compile("(&|^)" + key + "=([^&]*)") })
+	if err == nil {
+		err = regex.Each(r.Limits.Context, query, func(m *javaregex.Match) bool {
+			if regex.Groups >= 2 { // a key may quote the rest
+				value, missing = m.Group(2), nil
+			}
+			return false
+		})
 	}
-	return "", false
+	if err != nil && !r.Limits.Cancelled() {
+		return "", r.Fail(diag.InvalidRegex.With("key", r.Name, r.Shown(2)), "the key %s is a regular expression, which cannot be used: %v", r.Shown(2), err)
+	}
+	return value, missing
 }

@@ -63,6 +63,10 @@ func (t *translator) pattern() error {
 		case isLetter(c):
 			t.character(t.rest[:1])
 			t.rest = t.rest[1:]
+		case t.cut("İ"):
+			t.character("İ")
+		case t.cut("ı"):
+			t.character("ı")
 		case c == '(':
 			t.groupStart()
 		case c == ')' && last > 0:
@@ -110,6 +114,8 @@ func isLetter(c byte) bool { return c|0x20-'a' < 26 }
 func (t *translator) character(spelled string) {
 	if t.foldsASCII() && len(spelled) == 1 && isLetter(spelled[0]) {
 		spelled = "[" + spelled + string(spelled[0]^0x20) + "]"
+	} else if t.ignoreCase && t.unicodeCase && (spelled == "i" || spelled == "I" || spelled == "İ" || spelled == "ı") {
+		spelled = "[iIİı]" // which are one letter to Java
 	}
 	t.out.WriteString(spelled)
 }

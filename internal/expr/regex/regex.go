@@ -3,6 +3,7 @@ package regex
 
 import (
 	"cmp"
+	"unicode/utf16"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -27,24 +28,31 @@ func Functions() []expr.Scalar {
 		{Usage: "regexp_substr(s, regex)", Summary: "The first match, or NULL.", Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
 			return r.Apply("nullif", r.Apply("regexp_extract", r.Args[0], r.Args[1], expr.IntLiteral(0)), expr.StringLiteral(""))
 		}, param.String, param.String)},
-		{Usage: "regexp_instr(s, regex)", Summary: "Where the first match is, counted from 1, or 0.", Resolve: returns(types.Int32, param.String, param.String, param.Int.Maybe()),
+		{Usage: "regexp_instr(s, regex)", Summary: "Where the first match is, counted from 1 in units of UTF-16, or 0.", Resolve: returns(types.Int32, param.String, param.String, param.Int.Maybe()),
 			Kernel: expr.WithState(func(x *matcher) expr.Builder { return expr.Ints(x.firstPosition) })},
 		{Usage: "regexp_count(s, regex)", Summary: "The number of matches.", Resolve: returns(types.Int32, param.String, param.String),
 			Kernel: expr.WithState(func(x *matcher) expr.Builder { return expr.Ints(x.count) })},
 		{Usage: "regexp_replace(s, regex, replacement[, from])", Summary: "s with every match replaced. $1 stands for a group.",
-			Resolve: returns(types.String, param.String, param.String, param.String, first),
+			Resolve: expr.MatchesPattern(expr.Checked(resolveReplace, param.String, param.String, param.String, first)),
 			Kernel:  expr.WithState(func(x *matcher) expr.Builder { return expr.Texts(x.replaceMatches) })},
 		{Usage: "split(s, regex[, most])", Summary: "An array of the parts between matches, no more than most if that is positive.", Nulls: logical.NoNullParts,
 			Resolve: returns(list, param.String, param.String, param.Int.Or(expr.IntLiteral(-1))),
 			Kernel:  expr.WithState(func(x *matcher) expr.Builder { return expr.Lists(x.splitParts) })},
 		{Usage: "str_to_map(s[, between_entries[, after_key]])", Summary: "A map of a string that is split by two expressions, by default a comma and a colon.",
-			Resolve: expr.SplitsAsWritten(expr.Returns(types.Map(types.String, types.String), param.String, param.String.Or(expr.StringLiteral(",")), param.String.Or(expr.StringLiteral(":")))),
+			Resolve: expr.SplitsAsWritten(expr.Uncast(expr.Yields(types.Map(types.String, types.String)), param.String, param.String.Or(expr.StringLiteral(",")), param.String.Or(expr.StringLiteral(":")))),
 			Kernel:  expr.UnderCollation(expr.WithState(func(x *matcher) expr.Builder { return collections.Entries(x.splitEntries) }), splitCollatedEntries)},
 	}
 }
 
 func returns(result types.Type, params ...*param.Param) expr.Resolver {
 	return expr.MatchesPattern(expr.Returns(result, params...))
+}
+
+func resolveReplace(r *expr.Request) logical.Expr {
+	if from := r.Constant(3); !from.Null && from.Int < 1 {
+		return r.Mismatch(diag.ValueOutOfRange.With(r.ShownCall(), "position", "(0, 2147483647]", from.Int), "the first character is 1, not %d", from.Int)
+	}
+	return r.Call(types.String)
 }
 
 // matcher keeps what a call has made of its patterns.
@@ -68,8 +76,16 @@ func (x *matcher) allGroups(r *expr.Row, l *expr.ListBuilder) error {
 }
 
 func (x *matcher) firstPosition(r *expr.Row) (at int64, err error) {
-	err = x.eachMatch(r, r.Str(0), 1, func(m *javaregex.Match) bool { at = int64(chars.Count(r.Str(0)[:m.Start])) + 1; return false })
+	err = x.eachMatch(r, r.Str(0), 1, func(m *javaregex.Match) bool { at = javaLength(r.Str(0)[:m.Start]) + 1; return false })
 	return at, err
+}
+
+// javaLength counts characters, and twice those beyond 16 bits.
+func javaLength(s string) (n int64) {
+	for _, c := range s {
+		n += int64(utf16.RuneLen(c))
+	}
+	return n
 }
 
 func (x *matcher) count(r *expr.Row) (n int64, err error) {
@@ -148,8 +164,6 @@ func (x *matcher) replaceMatches(r *expr.Row) ([]byte, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case r.Int(3) < 1:
-		return nil, r.Fail(diag.ValueOutOfRange.With(r.ShownCall(), "position", "(0, 2147483647]", r.Int(3)), "the first character is 1, not %d", r.Int(3))
 	case from == len(s) && r.Int(3) > 1:
 		return append(text, s...), nil
 	}

@@ -4,7 +4,6 @@ package text
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
@@ -73,7 +72,7 @@ func Functions() []expr.Scalar {
 		{Usage: "mask(s[, upper[, lower[, digit[, other]]]])", Summary: "s with its letters and digits replaced by X, x and n. A NULL keeps that kind.",
 			Parameters: []expr.NamedParameter{{Name: "str"}, {Name: "upperChar", Default: "'X'"}, {Name: "lowerChar", Default: "'x'"},
 				{Name: "digitChar", Default: "'n'"}, {Name: "otherChar", Default: "NULL"}},
-			Resolve: expr.Returns(types.String, param.String, param.String.Or(expr.StringLiteral("X")), param.String.Or(expr.StringLiteral("x")),
+			Resolve: expr.Uncast(resolveMask, param.String, param.String.Or(expr.StringLiteral("X")), param.String.Or(expr.StringLiteral("x")),
 				param.String.Or(expr.StringLiteral("n")), param.String.Or(logical.Null(types.String))), Kernel: expr.Texts(maskText), Traits: logical.TakesNulls | logical.MayBeNull},
 	}
 }
@@ -192,33 +191,4 @@ func pickArgument(r *expr.Row) (string, error) {
 		return r.Str(int(n)), nil
 	}
 	return "", expr.ErrNull
-}
-
-func maskText(r *expr.Row) ([]byte, error) {
-	if r.Null(0) {
-		return nil, expr.ErrNull
-	}
-	text := r.Room
-	for _, c := range r.Str(0) {
-		kind := 4
-		switch {
-		case unicode.IsUpper(c):
-			kind = 1
-		case unicode.IsLower(c):
-			kind = 2
-		case unicode.IsDigit(c):
-			kind = 3
-		}
-		switch {
-		case r.Overruns(text):
-			return nil, r.TooLarge()
-		case r.Null(kind):
-			text = utf8.AppendRune(text, c)
-		case length(r, kind) != 1:
-			return nil, r.Fail(diag.InputSizeNotOne.With(r.ShownCall(), [...]string{1: "upperChar", "lowerChar", "digitChar", "otherChar"}[kind]), "mask needs one character, not %s", r.Shown(kind))
-		default:
-			text = append(text, r.Str(kind)...)
-		}
-	}
-	return text, nil
 }

@@ -43,7 +43,7 @@ func SubstringFunctions() []expr.Scalar {
 				return r.Apply("trim", r.Args...)
 			}, param.String, param.String.Maybe())},
 		{Usage: "overlay(s, part, from[, count])", Summary: "s with count characters replaced by part; also overlay(s PLACING part FROM from FOR count).",
-			Resolve: expr.KeepsType(param.StringOrBinary, param.StringOrBinary, param.Int, param.Int.Or(expr.IntLiteral(-1))), Kernel: expr.Texts(overlay), Traits: logical.Safe},
+			Resolve: expr.Checked(resolveOverlay, param.StringOrBinary, param.StringOrBinary, param.Int, param.Int.Or(expr.IntLiteral(-1))), Kernel: expr.Texts(overlay), Traits: logical.Safe},
 	}
 }
 
@@ -116,6 +116,13 @@ func splitPart(r *expr.Row) (string, error) {
 		}
 	}
 	return "", nil
+}
+
+func resolveOverlay(r *expr.Request) logical.Expr {
+	if both := logical.TypesOf(r.Args[:2]); both[0].Kind != both[1].Kind {
+		return r.Mismatch(diag.DataDiffTypes.With(r.ShownCall(), r.Written, both), "s and part must both be strings or both binaries")
+	}
+	return r.Call(r.TypeOf(0))
 }
 
 func overlay(r *expr.Row) ([]byte, error) {

@@ -1,8 +1,6 @@
 package text
 
 import (
-	"bytes"
-	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -12,9 +10,9 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/chars"
+	"github.com/tenon-sql/tenon/internal/logical"
 )
 
 // directive is one % of Java's Formatter: %[argument$][flags][width][.precision]verb.
@@ -26,9 +24,43 @@ type directive struct {
 
 func (d directive) has(flag byte) bool { return strings.IndexByte(d.flags, flag) >= 0 }
 
-// cutCount reads up to four digits, and returns -1 for none.
+// valid reports whether Java takes the flags, the width and the precision with the verb.
+func (d directive) valid() bool {
+	allowed, precise := "", false
+	switch d.verb {
+	case 's', 'S', 'b', 'B':
+		allowed, precise = "<-", true
+	case 'c', 'C':
+		allowed = "<-"
+	case 'd':
+		allowed = "<-0+ ,("
+	case 'o', 'x', 'X':
+		allowed = "<-0#"
+	case 'f':
+		allowed, precise = "<-0+ ,(#", true
+	case 'e', 'E':
+		allowed, precise = "<-0+ (#", true
+	case 'g', 'G':
+		allowed, precise = "<-0+ ,(", true
+	case '%':
+		allowed = "-"
+	case 'n':
+		return d.flags == "" && d.width < 0 && d.precision < 0
+	default:
+		return false
+	}
+	for i, flag := range []byte(d.flags) {
+		if strings.IndexByte(allowed, flag) < 0 || strings.IndexByte(d.flags, flag) < i {
+			return false
+		}
+	}
+	left, zeros := d.has('-'), d.has('0')
+	return (precise || d.precision < 0) && (d.width >= 0 || !left && !zeros) && (!left || !zeros) && (!d.has('+') || !d.has(' '))
+}
+
+// cutCount reads up to six digits, and returns -1 for none.
 func cutCount(s string) (n int, rest string) {
-	rest = s[min(4, len(s)-len(strings.TrimLeft(s, "0123456789"))):]
+	rest = s[min(6, len(s)-len(strings.TrimLeft(s, "0123456789"))):]
 	n, err := strconv.Atoi(s[:len(s)-len(rest)])
 	if err != nil {
 		return -1, s
@@ -52,6 +84,13 @@ func cutDirective(s string) (d directive, rest string) {
 	return d, s[1:]
 }
 
+func resolvePrintf(r *expr.Request) logical.Expr {
+	if format, ok := r.Args[0].(*logical.Literal); ok && strings.Contains(format.Value.Str, "%0$") {
+		return r.Mismatch(diag.ZeroIndexInFormat.With("strfmt", r.Written), "the first argument is %%1$, not %%0$")
+	}
+	return r.Call(types.String)
+}
+
 func printf(r *expr.Row) ([]byte, error) {
 	if r.Null(0) {
 		return nil, expr.ErrNull
@@ -66,25 +105,27 @@ func printf(r *expr.Row) ([]byte, error) {
 			return nil, r.TooLarge()
 		}
 		var d directive
-		switch d, format = cutDirective(after); {
+		d, format = cutDirective(after)
+		spelled, ok := "", d.valid()
+		switch {
 		case d.verb == '%':
-			text = append(text, '%')
-			continue
+			spelled = "%"
 		case d.verb == 'n':
-			text = append(text, '\n')
-			continue
+			spelled = "\n"
 		case d.argument >= 0:
 			arg = d.argument
 		case !d.has('<'):
 			next++
 			arg = next
 		}
-		spelled, ok := "", arg >= 1 && arg < len(r.Vectors)
-		if ok {
-			spelled, ok = d.spell(r, arg)
+		if ok && spelled == "" {
+			if ok = arg >= 1 && arg < len(r.Vectors); ok {
+				spelled, ok = d.spell(r, arg)
+			}
 		}
 		if !ok {
-			return nil, r.Fail(diag.InvalidParameterValue.With("strfmt", r.Name), "%%%s of the format %s is not supported, or has no argument that suits it", after[:len(after)-len(format)], r.Shown(0))
+			return nil, r.Fail(diag.InvalidParameterValue.With("strfmt", r.Name), "%%%s of the format %s is malformed or not supported, or has no argument that suits it; "+
+				"%%f, %%e and %%g take only a float or a double", after[:len(after)-len(format)], r.Shown(0))
 		}
 		if d.verb < 'a' {
 			spelled = strings.ToUpper(spelled)
@@ -112,7 +153,7 @@ func (d directive) spell(r *expr.Row, i int) (string, bool) {
 		return d.cut(strconv.FormatInt(r.Int(i), 10)), true
 	case verb == 's' || r.Null(i):
 		return d.cut(string(spell.AppendCast(nil, r.Vectors[i], r.At, r.Zone))), true
-	case verb == 'c' && t.IsIntegral():
+	case verb == 'c' && t.IsIntegral() && t.Kind != types.KindInt64 && r.Int(i) >= 0 && r.Int(i) <= utf8.MaxRune:
 		return string(utf8.AppendRune(nil, rune(r.Int(i)))), true
 	case verb == 'd' && t.IsIntegral():
 		return d.signed(r.Int(i) < 0, decimal.AppendDigits(nil, r.Decimal(i))), true
@@ -125,22 +166,10 @@ func (d directive) spell(r *expr.Row, i int) (string, bool) {
 			prefix = ""
 		}
 		return d.zeroPadded(prefix, strconv.AppendUint(nil, n, base), ""), true
-	case verb != 'f' && verb != 'e' || !t.IsNumeric() || t.IsIntegral():
-		return "", false
+	case strings.IndexByte("feg", verb) >= 0 && t.IsFloating():
+		return d.spellFloat(r.Float(i)), true
 	}
-	n, finite := r.Number(i)
-	if !finite {
-		return string(spell.AppendFloat(nil, r.Float(i), 64)), true
-	}
-	digits := d.precision
-	if digits < 0 {
-		digits = 6
-	}
-	negative := n.Unscaled.Hi < 0 || t.IsFloating() && math.Signbit(r.Float(i))
-	if verb == 'e' {
-		return d.signed(negative, appendScientific(n, digits)), true
-	}
-	return d.signed(negative, appendFixed(nil, n, digits, decimal.HalfUp)), true
+	return "", false
 }
 
 // cut keeps as many characters as the precision allows.
@@ -149,57 +178,4 @@ func (d directive) cut(s string) string {
 		return s
 	}
 	return s[:chars.Skip(s, int64(d.precision))]
-}
-
-func (d directive) signed(negative bool, digits []byte) string {
-	if d.has(',') {
-		digits = grouped(digits, 3)
-	}
-	switch {
-	case negative && d.has('('):
-		return d.zeroPadded("(", digits, ")")
-	case negative:
-		return d.zeroPadded("-", digits, "")
-	case d.has('+'):
-		return d.zeroPadded("+", digits, "")
-	case d.has(' '):
-		return d.zeroPadded(" ", digits, "")
-	}
-	return d.zeroPadded("", digits, "")
-}
-
-func (d directive) zeroPadded(before string, digits []byte, after string) string {
-	if d.has('0') {
-		before += strings.Repeat("0", max(0, d.width-len(before)-len(digits)-len(after)))
-	}
-	return before + vector.View(digits) + after
-}
-
-// appendFixed appends a number, without its sign, with so many digits after the point.
-func appendFixed(dst []byte, n decimal.Number, digits int, mode decimal.Rounding) []byte {
-	if n.Scale > digits {
-		n.Unscaled, _ = mode.Rescale(n.Unscaled, n.Scale, digits)
-		n.Scale = digits
-	}
-	dst = spell.AppendDecimal(dst, decimal.Abs(n.Unscaled), max(n.Scale, 0))
-	for scale := n.Scale; scale < digits; scale++ {
-		if scale == 0 {
-			dst = append(dst, '.')
-		}
-		dst = append(dst, '0')
-	}
-	return dst
-}
-
-func appendScientific(n decimal.Number, digits int) []byte {
-	exponent := decimal.Digits(n.Unscaled) - 1 - n.Scale
-	if n.Unscaled == (types.Int128{}) {
-		exponent = 0
-	}
-	text := appendFixed(nil, decimal.Number{Unscaled: n.Unscaled, Scale: n.Scale + exponent}, digits, decimal.HalfUp)
-	if bytes.HasPrefix(text, []byte("10")) {
-		exponent++
-		text = appendFixed(text[:0], decimal.Number{Unscaled: types.Widen(1)}, digits, decimal.HalfUp)
-	}
-	return append(append(text, 'e'), directive{flags: "+0", width: 3}.signed(exponent < 0, strconv.AppendInt(nil, int64(max(exponent, -exponent)), 10))...)
 }

@@ -139,14 +139,18 @@ func (f *finder) splitPart(r *expr.Row) (string, error) {
 	return "", err
 }
 
-func (f *finder) setOf(characters string) collated.Set {
-	set, _ := f.sets.Get(characters, func(characters string) (collated.Set, error) { return f.SetOf(characters), nil })
-	return set
+// beginWithSet readies a search of a string for each of some characters.
+func (f *finder) beginWithSet(r *expr.Row, s, characters string) (collated.Set, error) {
+	if _, err := f.begin(r, s, characters); err != nil {
+		return nil, err
+	}
+	return f.sets.Get(characters, func(characters string) (collated.Set, error) { return f.SetOf(characters), nil })
 }
 
 func (f *finder) translate(r *expr.Row) ([]byte, error) {
-	text, s, set := r.Room, r.Str(0), f.setOf(r.Str(1))
-	if _, err := f.begin(r, s, ""); err != nil {
+	text, s := r.Room, r.Str(0)
+	set, err := f.beginWithSet(r, s, r.Str(1))
+	if err != nil {
 		return nil, err
 	}
 	for at, step := 0, 0; at < len(s) && !r.Overruns(text) && !r.StoppedAt(step); step++ {
@@ -165,11 +169,12 @@ func (f *finder) translate(r *expr.Row) ([]byte, error) {
 // trim drops characters from the ends. Under RTRIM it looks past the spaces at the end, and keeps them unless they are to go too.
 func (f *finder) trim(r *expr.Row, left, right bool) ([]byte, error) {
 	characters, whole := r.Str(0), r.Str(1)
-	s, set := whole, f.setOf(characters)
+	s := whole
 	if right && !strings.Contains(characters, " ") {
 		s = f.trimmed(whole)
 	}
-	if _, err := f.begin(r, s, ""); err != nil {
+	set, err := f.beginWithSet(r, s, characters)
+	if err != nil {
 		return nil, err
 	}
 	from, to := 0, len(s)

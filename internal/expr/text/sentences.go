@@ -30,11 +30,9 @@ func sentences(r *expr.Row, l *expr.ListBuilder, words *[]types.Value) error {
 	if !r.Null(1) && strings.EqualFold(r.Str(1), "th") && strings.ContainsFunc(s, func(c rune) bool { return unicode.Is(unicode.Thai, c) }) {
 		return diag.At(r.Pos, "sentences does not support Thai, whose words Spark finds with a dictionary")
 	}
-	for s != "" && r.Limits.Left >= 0 {
-		end := prose.FirstSentence(s)
-		*words = appendWords((*words)[:0], s[:end], r.Limits)
+	for text := (prose.Splitter{Rest: s}); text.Rest != "" && r.Limits.Left >= 0; {
+		*words = appendWords((*words)[:0], text.Next(), r.Limits)
 		l.AddValue(0, types.Value{Items: *words})
-		s = s[end:]
 	}
 	return nil
 }

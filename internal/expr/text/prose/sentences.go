@@ -36,8 +36,22 @@ func skip(s string, at int, passes func(rune) bool) int {
 	return len(s)
 }
 
-// FirstSentence returns the length of the sentence that starts s.
-func FirstSentence(s string) int {
+// Splitter cuts a text into sentences.
+type Splitter struct {
+	// Rest is what has not been cut off.
+	Rest string
+	// pastFallback is how much of the text followed the last vain search for a letter, plus one. Any period before that is known to lead to it.
+	pastFallback int
+}
+
+// Next cuts off a sentence.
+func (p *Splitter) Next() (sentence string) {
+	end := p.firstEnd(p.Rest)
+	sentence, p.Rest = p.Rest[:end], p.Rest[end:]
+	return sentence
+}
+
+func (p *Splitter) firstEnd(s string) int {
 	_, plain := utf8.DecodeRuneInString(s) // the end of the last character that does not follow a period
 	for at := 0; at < len(s); {
 		c, size := utf8.DecodeRuneInString(s[at:])
@@ -49,6 +63,8 @@ func FirstSentence(s string) int {
 		case isTerminator(c):
 			at = skip(s, skip(s, at, func(c rune) bool { return isTerminator(c) || isPeriod(c) || isCloser(c) }), isSpace)
 			return len(s) - len(strings.TrimPrefix(s[at:], string(paragraphEnd)))
+		case isPeriod(c) && p.pastFallback > 0 && len(s)-at >= p.pastFallback:
+			return plain
 		case isPeriod(c):
 			closed := skip(s, at, func(c rune) bool { return isPeriod(c) || isCloser(c) })
 			spaced := skip(s, closed, isSpace)
@@ -59,6 +75,7 @@ func FirstSentence(s string) int {
 			if unicode.IsLetter(first) && (at > spaced || eager || spaced > closed && !unicode.IsLower(first)) {
 				return spaced
 			} else if at > spaced && (eager || at == len(s)) {
+				p.pastFallback = len(s) - at + 1
 				return plain // Java falls back on it if the letter that it awaits does not come
 			}
 		default:

@@ -189,6 +189,10 @@ func (b *binder) rangeBound(written syntax.Bound, distance logical.Expr, order [
 		c := diag.RangeFrameInvalidType.With(expr.Excerpt(key), t, distance.DataType())
 		return bound, b.raise(at, c, "a RANGE frame cannot measure distances between values of type %s", t)
 	}
+	if !measuresMoments(distance.DataType(), t) {
+		c := diag.RangeFrameInvalidType.With(expr.Excerpt(key), t, distance.DataType())
+		return bound, b.raise(at, c, "a RANGE frame cannot measure distances between values of type %s in %s", t, distance.DataType())
+	}
 	if t.IsNumeric() && distance.DataType().IsNumeric() {
 		distance = expr.Coerce(distance, t, b.pos(at))
 	}
@@ -208,6 +212,17 @@ func (b *binder) rangeBound(written syntax.Bound, distance logical.Expr, order [
 	}
 	bound.Key, err = expr.Cast(moved, t, b.pos(at), b.settings)
 	return bound, b.locate(at, err)
+}
+
+// measuresMoments is false of a distance that does not suit a key which is a date, a time or a timestamp.
+func measuresMoments(distance, key types.Type) bool {
+	switch key.Kind {
+	case types.KindDate:
+		return distance.Kind == types.KindInt32 || distance.Kind == types.KindYearMonth || distance.Equal(types.Interval(types.Day, types.Day))
+	case types.KindTimestamp, types.KindTimestampNTZ:
+		return expr.IsSpan(distance)
+	}
+	return key.Kind != types.KindTime
 }
 
 // stackWindows computes the windows, each after those that it uses, which are listed before it.

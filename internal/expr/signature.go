@@ -18,6 +18,8 @@ func (r *Request) Pass(i int, p *param.Param) {
 	case p.Kinds == nil || slices.Contains(p.Kinds, from.Kind):
 	case p.Strict && from.Kind == types.KindNull:
 		r.Args[i] = CoerceIn(logical.ModeOf(r.Settings), r.Args[i], *p.CastTo, r.pos)
+	case from.Kind == types.KindTime && !p.Exact && p.CastTo != nil && coerce.IsDatetime(*p.CastTo): // Spark tries the cast, which it lacks
+		r.CheckedCast(logical.Cast, r.Args[i], *p.CastTo)
 	case p.Strict, p.CastTo == nil || !coerce.CanPass(from, *p.CastTo), p.Exact && from.Kind != types.KindNull && from.Kind != types.KindString:
 		r.WrongType(i, p.String())
 	default:

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/syntax"
 	"github.com/tenon-sql/tenon/internal/table/warehouse"
 )
@@ -31,7 +33,7 @@ func (a alteration) addColumns(ctx context.Context, add *syntax.AddColumns) (_ t
 	}
 	return func(_ *warehouse.Change, t *catalog.Table) error {
 		t.Columns = slices.Concat(t.DataFields(), fields, t.PartitionFields())
-		if err := bind.CheckColumns(t.Columns, a.Settings()); err != nil {
+		if err := cmp.Or(bind.CheckColumns(t.Columns, a.Settings()), expr.CheckTimeColumns(fields, a.tree.Pos(), a.Settings())); err != nil {
 			return err
 		}
 		return a.warehouse().CheckStorage(ctx, t, a.Settings())

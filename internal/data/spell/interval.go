@@ -59,6 +59,9 @@ func qualifier(t types.Type) string { return strings.TrimPrefix(t.String(), "int
 
 // appendHiveInterval appends an interval with all its fields: 1-2, or 1 02:03:04.000000000.
 func appendHiveInterval(dst []byte, n int64, t types.Type) []byte {
+	if t.To != types.Second { // a cast from a decimal may have left a part of the last field
+		n -= n % UnitSize(t.To)
+	}
 	if t.Kind == types.KindYearMonth {
 		dst, _ = appendFields(dst, n, types.Year, types.Month)
 		return dst

@@ -115,9 +115,9 @@ func (p patternPart) check() error {
 		most = 1
 	case 'd', 'h', 'H', 'k', 'K', 'm', 's', 'V':
 		most = 2
-	case 'D', 'z':
+	case 'D':
 		most = 3
-	case 'G', 'M', 'L', 'E', 'Q', 'q', 'O':
+	case 'G', 'M', 'L', 'E', 'Q', 'q', 'O', 'z':
 		most = 4
 	case 'X', 'x', 'Z':
 		most = 5

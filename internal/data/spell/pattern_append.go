@@ -123,10 +123,9 @@ func (m *moment) appendWord(dst []byte, letter byte, count int) []byte {
 	case 'E':
 		n = datetime.Weekday(m.days + 1)
 	case 'V':
-		return append(dst, ZoneName(m.zone)...)
+		return appendZoneID(dst, m.zone)
 	case 'z':
-		name, _ := time.UnixMicro(m.instant).In(m.zone).Zone()
-		return append(dst, name...)
+		return appendZoneName(dst, m.instant, m.zone, count == 4)
 	case 'O', 'X', 'x', 'Z':
 		return appendOffset(dst, m.offset/datetime.Second, letter, count)
 	}

@@ -72,8 +72,6 @@ func (p *Pattern) checkLegacy(part patternPart) error {
 	switch {
 	case !strings.Contains("GyYMLwWDdFEuaHkKhmsSzZX", letter) || letter == "X" && part.count > 3:
 		return fmt.Errorf("%s is not a field; put text in quotes", strings.Repeat(letter, part.count))
-	case p.legacy == LegacyWriting && letter == "z" && part.count > 3:
-		return fmt.Errorf("the full name of a zone %w", ErrLegacyUnsupported)
 	case p.legacy != LegacyWriting && strings.Contains("YwWFu", letter):
 		return fmt.Errorf("reading %s %w", letter, ErrLegacyUnsupported)
 	}
@@ -127,11 +125,11 @@ func (p *Pattern) AppendLegacy(dst []byte, micros int64, zone *time.Location) ([
 		case letter == 0:
 			dst = append(dst, part.text...)
 		case letter == 'z':
-			name, _ := time.UnixMicro(m.instant).In(zone).Zone()
-			if name == "" || name[0] < 'A' {
-				return nil, fmt.Errorf("writing the name of the zone %s %w", zone, ErrLegacyUnsupported)
+			if _, named := zoneNames().written[zone.String()]; named {
+				dst = appendZoneName(dst, m.instant, zone, part.count > 3)
+			} else {
+				dst = appendOffset(dst, m.offset/datetime.Second, 'O', 4)
 			}
-			dst = append(dst, name...)
 		case letter == 'X' && part.count == 1 && m.offset != 0:
 			dst = appendOffset(dst, m.offset/datetime.Second, 'X', 2)
 			dst = dst[:len(dst)-len("00")]

@@ -191,15 +191,19 @@ func (f *fields) cutWord(s string, part *patternPart) (rest string, ok bool) {
 }
 
 func (f *fields) cutZone(s string, part *patternPart) (rest string, ok bool) {
-	if part.letter == 'V' || part.letter == 'z' || part.letter == 'O' || part.letter == 'Z' && part.count == 4 {
-		end := strings.IndexFunc(s, func(c rune) bool {
-			return c > 'z' || c|0x20 < 'a' && !strings.ContainsRune("0123456789/_+-:", c) || c == ']'
-		})
-		if end < 0 {
-			end = len(s)
+	switch {
+	case part.letter == 'V', part.letter == 'z':
+		f.zone, rest, ok = cutZoneID(s)
+		if part.letter == 'V' {
+			return rest, ok
 		}
-		f.zone, ok = ParseZone(s[:end])
-		return s[end:], ok
+		if zone, after, isName := cutZoneName(s, part.count == 4); isName && (!ok || len(after) <= len(rest)) {
+			f.zone, rest, ok = zone, after, true
+		}
+		return rest, ok
+	case part.letter == 'O', part.letter == 'Z' && part.count == 4:
+		f.zone, rest, ok = cutZoneID(s)
+		return rest, ok && strings.HasPrefix(s, "GMT")
 	}
 	count := part.count
 	if part.letter == 'Z' && count < 4 {

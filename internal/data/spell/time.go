@@ -128,9 +128,10 @@ func parseZonedClock(s string) (clock int64, zone *time.Location, ok bool) {
 
 // ParseTimestamp reads a date with an optional time and zone, or a time of today. The default zone is the one given.
 func ParseTimestamp(s string, zone *time.Location) (micros int64, ok bool) {
+	marked := strings.HasPrefix(s, "T")
 	s = trim(s)
 	micros, written, ok := parseWritten(s)
-	timeOnly := !ok && (strings.HasPrefix(s, "T") || strings.Contains(s[:min(len(s), 3)], ":"))
+	timeOnly := !ok && (marked || !strings.HasPrefix(s, "T") && strings.Contains(s[:min(len(s), 3)], ":"))
 	if timeOnly {
 		micros, written, ok = parseZonedClock(strings.TrimPrefix(s, "T"))
 	}

@@ -129,7 +129,8 @@ func fieldOutOfRange(r *expr.Row) error {
 
 func makeDate(r *expr.Row) (int64, error) {
 	days, ok := datetime.Date(r.Int(0), r.Int(1), r.Int(2))
-	if !ok && days != expr.Wrap(days, 32) {
+	const lastYear = 999999999 // Java's
+	if days != expr.Wrap(days, 32) && max(r.Int(0), -r.Int(0)) <= lastYear && r.Int(1) == min(max(r.Int(1), 1), 12) {
 		return 0, r.Invalid(diag.ArithmeticOverflow.With("integer overflow", ""), "%s overflows a date", r.ShownCall())
 	} else if !ok {
 		return 0, fieldOutOfRange(r)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/aggregates"
@@ -193,7 +194,7 @@ func (b *binder) rangeBound(written syntax.Bound, distance logical.Expr, order [
 		c := diag.RangeFrameInvalidType.With(expr.Excerpt(key), t, distance.DataType())
 		return bound, b.raise(at, c, "a RANGE frame cannot measure distances between values of type %s in %s", t, distance.DataType())
 	}
-	if t.IsNumeric() && distance.DataType().IsNumeric() {
+	if (t.IsNumeric() || coerce.IsInterval(t)) && (coerce.Rules{}).CanCast(distance.DataType(), t) {
 		distance = expr.Coerce(distance, t, b.pos(at))
 	}
 	backward := (written.Kind == syntax.Preceding) != order[0].Descending

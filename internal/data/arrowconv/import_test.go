@@ -38,7 +38,9 @@ func TestForeignTypes(t *testing.T) {
 		{arrow.ListViewOf(text), `[["a"], ["b", "c"]]`, "array<string>\n[\"b\",\"c\"]"},
 		{arrow.Null, `[null, null]`, "void\nNULL"},
 		{&arrow.TimestampType{Unit: arrow.Second}, `[0, 10000000000000]`, `column "c": 10000000000000s is out of range for timestamp_ntz`},
-		{arrow.FixedWidthTypes.Time32s, `[0]`, `column "c": the Arrow type time32[s] is not supported`},
+		{arrow.FixedWidthTypes.Time32s, `[0, 3723, null]`, "time(6)\n01:02:03\nNULL"},
+		{arrow.FixedWidthTypes.Time64us, `[0, 86399999999]`, "time(6)\n23:59:59.999999"},
+		{arrow.FixedWidthTypes.Time32ms, `[0, 86400000]`, `column "c": 86400000ms is not a time of day`},
 		{&arrow.Decimal256Type{Precision: 39}, `["0"]`, `column "c": the Arrow type decimal256(39, 0) is not supported`},
 	} {
 		column, _, err := array.FromJSON(memory.DefaultAllocator, c.of, strings.NewReader(c.values))

@@ -106,15 +106,15 @@ func ParseInterval(s string, t types.Type) (int64, bool) {
 
 // IntervalFault returns what Spark calls a text that ParseInterval refuses.
 func IntervalFault(s string, t types.Type) diag.Condition {
-	family, unmatched := "day-time", diag.DayTimeIntervalUnmatched
+	family, unmatched := "day-time", diag.DayTimeIntervalUnmatched.With(s, "day-time", "", t)
 	if t.Kind == types.KindYearMonth {
-		family, unmatched = "year-month", diag.IntervalUnmatched
+		family, unmatched = "year-month", diag.IntervalUnmatched.With(s, "year-month", "", t)
 	}
 	// With ones for its numbers, a text of the right form is in range.
 	if _, ok := ParseInterval(runOfDigits().ReplaceAllString(s, "1"), t); ok {
 		return diag.IntervalParsing.With(s, family)
 	}
-	return unmatched.With(s, family, "", t)
+	return unmatched
 }
 
 var runOfDigits = lazyregexp.New(`\d+`)

@@ -35,8 +35,8 @@ func (r *blockRun) handle(ctx context.Context, failure error, in frame) error {
 		if handler == nil {
 			continue
 		}
-		// As in Spark, a jump out of a handler only ends the handler.
-		if err := r.step(ctx, handler.Body, block.bodiesIn); err != nil && !errors.As(err, new(jump)) {
+		// As in Spark, a jump or an exit out of a handler only ends the handler.
+		if err := r.step(ctx, handler.Body, block.bodiesIn); err != nil && !errors.As(err, new(jump)) && !errors.As(err, new(blockExit)) {
 			return err
 		} else if handler.Continues {
 			return nil

@@ -82,7 +82,7 @@ func (p blockParser) compound(label string) *Compound {
 }
 
 func (p blockParser) seesEndOfBody() bool {
-	return p.peek(0).kind == tokenEnd || p.seesAny("END", "ELSE", "ELSEIF", "WHEN", "UNTIL") && p.peek(1).key != ":"
+	return p.peek(0).kind == tokenEnd || p.seesAny("END", "ELSE", "ELSEIF", "WHEN", "UNTIL")
 }
 
 // body reads the one or more statements of a branch or a loop.
@@ -98,7 +98,7 @@ func (p blockParser) body() (steps []Step) {
 func (p blockParser) step(in labelKind) Step {
 	defer p.descend()()
 	switch {
-	case p.peek(1).key == ":" || p.seesAny("BEGIN", "WHILE", "REPEAT", "LOOP", "FOR"):
+	case p.seesLabel() || p.seesAny("BEGIN", "WHILE", "REPEAT", "LOOP", "FOR"):
 		return p.labelled()
 	case p.sees("IF"):
 		return p.choice("IF", "IF", "ELSEIF")

@@ -88,7 +88,7 @@ func (p blockParser) handler(handled map[string]bool) *Handler {
 	if slices.ContainsFunc(h.Conditions, isGeneral) && (h.SQLStates != nil || slices.ContainsFunc(h.Conditions, func(name string) bool { return !isGeneral(name) })) {
 		p.raise(at, diag.InvalidConditionsInHandler.With(), "a handler for SQLEXCEPTION or NOT FOUND takes no other condition")
 	}
-	if p.sees("BEGIN") || p.peek(1).key == ":" && p.peek(2).key == "BEGIN" || p.sees("DECLARE") {
+	if p.sees("BEGIN") || p.seesLabel() && p.peek(2).key == "BEGIN" || p.sees("DECLARE") {
 		h.Body = p.step(ofLoop)
 	} else {
 		h.Body = p.simple()

@@ -7,10 +7,15 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
+// seesLabel tells one from a keyword before a :name parameter.
+func (p blockParser) seesLabel() bool {
+	return p.peek(1).key == ":" && slices.Contains([]string{"BEGIN", "WHILE", "REPEAT", "LOOP", "FOR"}, p.peek(2).key)
+}
+
 // labelled reads a block or a loop, with any labels around it.
 func (p blockParser) labelled() (step Step) {
 	var label string
-	if p.peek(1).key == ":" {
+	if p.seesLabel() {
 		kind := ofLoop
 		if p.peek(2).key == "BEGIN" {
 			kind = ofBlock

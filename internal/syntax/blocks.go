@@ -20,7 +20,7 @@ var (
 
 func (p *parser) seesBlock() bool {
 	labelled := p.peek(1).key == ":" && p.peek(2).key == "BEGIN"
-	return labelled || p.sees("BEGIN") && !slices.Contains(transactionWords, p.peek(1).key)
+	return labelled || p.sees("BEGIN") && (p.peek(1).isName() && p.peek(1).key == "" || !slices.Contains(transactionWords, p.peek(1).key))
 }
 
 // blockCounter follows the tokens of one statement.

@@ -29,7 +29,7 @@ func Declare(env Env, declare *syntax.DeclareVariables) ([]*Variable, error) {
 			return nil, b.raise(written, diag.VariableAlreadyExists.With(whole), "the variable %s exists: %s", written, pick(env.Locals == nil, "use SET VAR, or DECLARE OR REPLACE", "use SET"))
 		}
 		seen[name] = true
-		return &Variable{Name: name, Default: declare.Default}, nil
+		return &Variable{Name: name, Default: declare.Default, Declared: declare.Type}, nil
 	})
 	if err != nil {
 		return nil, err
@@ -102,7 +102,10 @@ func SetVariables(env Env, set *syntax.SetVariables) ([]*Variable, *logical.Quer
 	items := make([]logical.Item, len(targets))
 	for i, v := range targets {
 		items[i].Column = logical.NewColumn(v.Name, v.Value.Type)
-		if items[i].Expr, err = expr.Cast(r.slots[i].column, v.Value.Type, b.pos(set.Names[i]), strict); err != nil {
+		if items[i].Expr, err = expr.Cast(r.slots[i].column, v.Value.Type, b.pos(set.Names[i]), strict); err == nil && v.Declared != nil && !b.settings.CharAsString {
+			items[i].Expr, err = declared.Stored(b.request(set.Names[i]), items[i].Expr, types.Field{Name: v.Name, Type: v.Declared.Nullable()})
+		}
+		if err != nil {
 			return nil, nil, b.locate(set.Names[i], err)
 		}
 	}

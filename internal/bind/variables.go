@@ -6,6 +6,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
 )
@@ -17,6 +18,8 @@ type Variable struct {
 	Value *logical.Literal
 	// Default is nil if the declaration has none.
 	Default syntax.Expr
+	// Declared is the type as written, with the lengths of its strings, or nil.
+	Declared *types.Type
 }
 
 // Variables holds variables by name, which is in lower case unless case counts.

@@ -65,7 +65,7 @@ func (st *Statement) setVariables(ctx context.Context, tree *syntax.SetVariables
 	}
 	assigned, rows := make([]*bind.Variable, len(targets)), 0
 	for i, v := range targets {
-		assigned[i] = &bind.Variable{Name: v.Name, Default: v.Default, Value: logical.Null(v.Value.Type)}
+		assigned[i] = &bind.Variable{Name: v.Name, Default: v.Default, Declared: v.Declared, Value: logical.Null(v.Value.Type)}
 	}
 	err = result.Read(ctx, func(b *vector.Batch) error {
 		if rows += b.Len; rows > 1 {

@@ -88,9 +88,31 @@ func New(text string) *Script {
 		s.tokens = append(s.tokens, token{Span: span, key: strings.ToUpper(text[span.Start:span.End])})
 	}
 	for _, source := range syntax.Split(text) {
-		s.divide(&Statement{first: s.tokenFrom(source.Offset), last: s.tokenFrom(source.Offset+len(source.Text)) - 1})
+		if first, last := s.tokenFrom(source.Offset), s.tokenFrom(source.Offset+len(source.Text))-1; syntax.IsBlock(source.Text) {
+			s.divideBlock(first, last)
+		} else {
+			s.divide(&Statement{first: first, last: last})
+		}
 	}
 	return s
+}
+
+// divideBlock takes each statement of a BEGIN ... END, and each head of a branch or a loop, for a statement of its own.
+func (s *Script) divideBlock(first, last int) {
+	heads := []string{"BEGIN", "NOT", "DECLARE", "IF", "ELSEIF", "ELSE", "CASE", "WHEN", "WHILE", "REPEAT", "LOOP", "FOR"}
+	for at := first; at <= last; at++ {
+		inHead := slices.Contains(heads, s.tokens[first].key) || at > first && s.tokens[first+1].key == ":"
+		switch key := s.tokens[at].key; {
+		case key == ";":
+			if at > first {
+				s.divide(&Statement{first: first, last: at - 1})
+			}
+			first = at + 1
+		case at == last || inHead && slices.Contains([]string{"BEGIN", "ATOMIC", "THEN", "ELSE", "DO", "REPEAT", "LOOP"}, key):
+			s.divide(&Statement{first: first, last: at})
+			first = at + 1
+		}
+	}
 }
 
 // tokenFrom returns the index of the first token that starts at the offset or later.

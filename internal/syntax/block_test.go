@@ -24,12 +24,12 @@ func checkRefused(t *testing.T, dialect Dialect, marked, class string) {
 func TestFaultsOfBlocks(t *testing.T) {
 	const handler = "DECLARE EXIT HANDLER FOR "
 	for body, class := range map[string]string{
-		"IF false THEN ^SELEC 1; END IF":                                "PARSE_SYNTAX_ERROR",
-		"SELECT 1; ^":                                                   "PARSE_SYNTAX_ERROR",
-		"IF true THEN ^END IF":                                          "PARSE_SYNTAX_ERROR",
-		"SET ^VAR x = 1":                                                "PARSE_SYNTAX_ERROR",
-		"^RESET":                                                        "PARSE_SYNTAX_ERROR",
-		"FOR r AS ^SHOW TABLES DO SELECT 1; END FOR":                    "PARSE_SYNTAX_ERROR",
+		"IF false THEN ^SELEC 1; END IF": "PARSE_SYNTAX_ERROR",
+		"SELECT 1; ^":                    "PARSE_SYNTAX_ERROR",
+		"IF true THEN ^END IF":           "PARSE_SYNTAX_ERROR",
+		"SET ^VAR x = 1":                 "PARSE_SYNTAX_ERROR",
+		"^RESET":                         "PARSE_SYNTAX_ERROR",
+		"FOR r AS ^SHOW TABLES DO SELECT 1; END FOR": "PARSE_SYNTAX_ERROR",
 		"a: BEGIN END ^b":                                               "LABELS_MISMATCH",
 		"LOOP SELECT 1; END LOOP ^b":                                    "END_LABEL_WITHOUT_BEGIN_LABEL",
 		"a: FOR ^A AS SELECT 1 DO SELECT 1; END FOR":                    "ALREADY_EXISTS",

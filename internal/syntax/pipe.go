@@ -172,21 +172,21 @@ func (p *parser) pipeArrangement(at Tag, input Node) Node {
 	return node
 }
 
-// offerHintsAround gives each joined table a place for a hint, which comes after that of any SELECT.
+// offerHintsAround gives each table a place for a hint, which comes after that of any SELECT.
 func (p *parser) offerHintsAround(node Node, uses []TableUse) {
-	var visit func(node Node, joined bool)
-	visit = func(node Node, joined bool) {
+	var visit func(node Node)
+	visit = func(node Node) {
 		table, _ := node.(*Table)
 		switch n := node.(type) {
 		case *Piped:
-			visit(n.Source(), joined)
+			visit(n.Source())
 		case *Join:
-			visit(n.Left, true)
-			visit(n.Right, true)
+			visit(n.Left)
+			visit(n.Right)
 		case *Alias:
 			table, _ = n.Input.(*Table)
 		}
-		if table == nil || !joined || table.AsOf != nil {
+		if table == nil || table.AsOf != nil {
 			return
 		}
 		i, found := slices.BinarySearchFunc(uses, table.Name.At, func(use TableUse, at diag.Pos) int { return int(use.Name.At - at) })
@@ -194,5 +194,5 @@ func (p *parser) offerHintsAround(node Node, uses []TableUse) {
 			p.parsed.Selects = append(p.parsed.Selects, &SelectText{From: table, Around: new(uses[i])})
 		}
 	}
-	visit(&Piped{Input: node}, false)
+	visit(&Piped{Input: node})
 }

@@ -13,7 +13,9 @@ import (
 // the cluster does, which matters only if a prediction needs it.
 func (st statement) mirror(ctx context.Context) (hasNoRows bool, err error) {
 	switch tree := st.Tree().(type) {
-	case nil, *syntax.Use, *syntax.Compound: // one that Tenon cannot read may hold a USE
+	case *syntax.Compound:
+		return false, errors.Join(st.adoptDatabase(ctx), st.mirrorVariables(ctx, st.variablesMentioned(ctx)))
+	case nil, *syntax.Use: // one that Tenon cannot read may hold a USE
 		return false, st.adoptDatabase(ctx)
 	case *syntax.Set:
 		if !tree.HasValue {

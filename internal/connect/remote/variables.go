@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 
+	"github.com/tenon-sql/tenon/internal/bind"
 	"github.com/tenon-sql/tenon/internal/connect/cluster"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -16,6 +17,17 @@ func (st statement) mirrorVariables(ctx context.Context, names []*syntax.Name) e
 		st.AdoptVariable(name, st.readVariable(ctx, name))
 	}
 	return ctx.Err()
+}
+
+// variablesMentioned lists those of the session's variables that a block may have assigned.
+func (st statement) variablesMentioned(ctx context.Context) (names []*syntax.Name) {
+	variables, seen := st.Env(ctx).Variables, map[*bind.Variable]bool{nil: true}
+	for _, m := range syntax.Mentions(st.Source) {
+		if v := variables.Find(m.Parts, st.Settings()); !seen[v] {
+			names, seen[v] = append(names, &syntax.Name{Parts: m.Parts}), true
+		}
+	}
+	return names
 }
 
 func (st statement) readVariable(ctx context.Context, name *syntax.Name) (value *logical.Literal) {

@@ -17,5 +17,4 @@ var (
 	MalformedRecord          = &Class{"MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "22023", parameters{{"badRecord", plain}, {"failFastMode", plain}}}
 	InferredNegativeScale    = &Class{"NEGATIVE_SCALE_DISALLOWED", "0A000", parameters{{"scale", plain}, {"sqlConf", quoted}}}
 	ParseModeUnsupported     = &Class{"PARSE_MODE_UNSUPPORTED", "42601", parameters{{"funcName", name}, {"mode", plain}}}
-	UnreadableDataType       = &Class{"UNSUPPORTED_DATATYPE", "0A000", parameters{{"typeName", dataType}}}
 )

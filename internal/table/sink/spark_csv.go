@@ -4,6 +4,7 @@ import (
 	"io"
 	"unicode/utf8"
 
+	"github.com/tenon-sql/tenon/internal/data/textvalue"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
@@ -11,13 +12,11 @@ import (
 // sparkCSVRows spells a table's CSV as Spark does, with what that loses: a script gets the rows back that it would there.
 type sparkCSVRows struct {
 	*delimitedRows
-	empty                            string
-	comment                          byte
-	trimStart, trimEnd, escapeQuotes bool
+	quoting textvalue.CSVQuoting
 }
 
 func newSparkCSVEncoder(w io.Writer, schema []types.Field, o Options) (encoder, error) {
-	s := &sparkCSVRows{delimitedRows: newDelimitedRows(o), empty: `""`}
+	s := &sparkCSVRows{delimitedRows: newDelimitedRows(o)}
 	if err := s.configure(o); err != nil {
 		return nil, err
 	}
@@ -25,7 +24,7 @@ func newSparkCSVEncoder(w io.Writer, schema []types.Field, o Options) (encoder, 
 	header, err := o.Settings.Bool("header", false)
 	if header {
 		for i, f := range schema {
-			start = s.appendValue(s.appendSeparator(start, i), f.Name, i)
+			start = s.quoting.AppendText(s.appendSeparator(start, i), f.Name, i)
 		}
 		start = append(start, s.lineEnd...)
 	}
@@ -44,16 +43,18 @@ func (s *sparkCSVRows) configure(o Options) (err error) {
 	if err := s.delimitedRows.configure(o); err != nil {
 		return err
 	}
+	q := &s.quoting
+	*q = textvalue.CSVQuoting{Separator: s.separator, LineEnd: s.lineEnd, Null: s.null, Empty: `""`, Quote: s.quote, Escape: s.escape, EscapeOfEscape: s.escape, QuoteAll: s.quoteAll}
 	if empty, ok := o.Settings.Get("emptyValue"); ok {
-		s.empty = empty
+		q.Empty = empty
 	}
-	for name, flag := range map[string]*bool{"ignoreLeadingWhiteSpace": &s.trimStart, "ignoreTrailingWhiteSpace": &s.trimEnd, "escapeQuotes": &s.escapeQuotes} {
+	for name, flag := range map[string]*bool{"ignoreLeadingWhiteSpace": &q.TrimStart, "ignoreTrailingWhiteSpace": &q.TrimEnd, "escapeQuotes": &q.QuoteQuotes} {
 		if *flag, err = o.Settings.Bool(name, true); err != nil {
 			return err
 		}
 	}
-	s.forcesQuotes[s.quote] = s.escapeQuotes
-	s.comment, err = character(o, "comment", '#')
+	q.Prepare()
+	q.Comment, err = character(o, "comment", '#')
 	return err
 }
 
@@ -73,44 +74,16 @@ func (s *sparkCSVRows) appendRows(dst []byte, b *vector.Batch) []byte {
 func (s *sparkCSVRows) appendField(dst []byte, v *vector.Vector, row, column int) []byte {
 	switch {
 	case v.IsNull(row):
-		return s.appendMarker(dst, s.null, column)
+		return s.quoting.AppendNull(dst, column)
 	case v.Type.Layout() == types.LayoutBytes:
 		text := v.StringAt(row)
 		if !utf8.ValidString(text) {
 			text = string([]rune(text))
 		}
-		return s.appendValue(dst, text, column)
-	case s.bareNumbers && s.comment == '#':
+		return s.quoting.AppendText(dst, text, column)
+	case s.bareNumbers && s.quoting.Comment == '#':
 		return s.appendScalar(dst, v, row)
 	}
 	s.field = s.appendScalar(s.field[:0], v, row)
-	return s.appendValue(dst, vector.View(s.field), column)
-}
-
-func (s *sparkCSVRows) appendValue(dst []byte, text string, column int) []byte {
-	for s.trimStart && text != "" && text[0] <= ' ' {
-		text = text[1:]
-	}
-	for s.trimEnd && text != "" && text[len(text)-1] <= ' ' {
-		text = text[:len(text)-1]
-	}
-	if text == "" {
-		return s.appendMarker(dst, s.empty, column)
-	}
-	return s.appendExactly(dst, text, column)
-}
-
-// appendMarker appends the spelling of NULL or of an empty string, which may bring its own quotes.
-func (s *sparkCSVRows) appendMarker(dst []byte, text string, column int) []byte {
-	if len(text) >= 2 && text[0] == s.quote && text[len(text)-1] == s.quote {
-		return append(dst, text...)
-	}
-	return s.appendExactly(dst, text, column)
-}
-
-func (s *sparkCSVRows) appendExactly(dst []byte, text string, column int) []byte {
-	if s.quoteAll || text != "" && (text[0] == s.quote || column == 0 && text[0] == s.comment || s.splits(text)) {
-		return s.appendQuoted(dst, text)
-	}
-	return append(dst, text...)
+	return s.quoting.AppendText(dst, vector.View(s.field), column)
 }

@@ -1,22 +1,29 @@
 // Package jsontext reads and writes JSON that is held in strings, as Spark's functions do.
 package jsontext
 
-import (
-	"fmt"
-
-	"github.com/tidwall/gjson"
-)
+import "github.com/tidwall/gjson"
 
 // deepest is how far arrays and objects may nest, as in Spark.
 const deepest = 1000
 
 // Parse returns the first value of a text, and whether it is well formed.
-// As in Spark, a string may be in single quotes and hold control characters.
+// As in get_json_object, a string may be in single quotes and hold control characters.
 func Parse(text string) (gjson.Result, bool) {
+	return Dialect{SingleQuotes: true, ControlCharacters: true}.Parse(text)
+}
+
+// Parse returns the first value of a text, and whether it is well formed in the dialect.
+func (d Dialect) Parse(text string) (gjson.Result, bool) {
 	if value, ok := parseStrict(text); ok {
 		return value, true
 	}
-	return parseStrict(requote(text))
+	standard, hasNotFinite := d.respell(text, false)
+	value, ok := parseStrict(standard)
+	if ok && hasNotFinite { // gjson reads these, but does not find them valid.
+		standard, _ = d.respell(text, true)
+		value = gjson.Parse(standard)
+	}
+	return value, ok
 }
 
 func parseStrict(text string) (gjson.Result, bool) {
@@ -46,26 +53,4 @@ func closing(s string) int {
 		}
 	}
 	return 0
-}
-
-// requote respells the strings of a text as standard JSON.
-func requote(s string) string {
-	var text []byte
-	var quote byte // that of the open string
-	for at := 0; at < len(s); at++ {
-		switch c := s[at]; {
-		case quote == 0 && (c == '"' || c == '\''), quote != 0 && c == quote:
-			text, quote = append(text, '"'), quote^c
-		case quote != 0 && (c < ' ' || c == '"'):
-			text = fmt.Appendf(text, `\u%04x`, c)
-		case c == '\\' && at+1 < len(s):
-			if at++; s[at] != '\'' {
-				text = append(text, c)
-			}
-			text = append(text, s[at])
-		default:
-			text = append(text, c)
-		}
-	}
-	return string(text)
 }

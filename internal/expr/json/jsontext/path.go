@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/expr/textual"
 )
 
 // Path is a list of steps into a value, such as $.a[0]['b c'][*].
@@ -23,21 +23,22 @@ const (
 	everyElement = -2
 )
 
-// ParsePath reads a path.
+// ParsePath reads a path. One with * for a name leads nowhere in Spark, and so is none.
 func ParsePath(s string) (path Path, ok bool) {
 	for s, ok = strings.CutPrefix(s, "$"); ok && s != ""; {
 		next := step{index: byName}
 		switch {
 		case s[0] == '.':
 			end := 1 + strings.IndexAny(s[1:]+".", ".[")
-			next.name, s, ok = strings.TrimLeft(s[1:end], " "), s[end:], end > 1
+			next.name, s, ok = strings.TrimLeft(s[1:end], " "), s[end:], end > 1 && s[1] != '*'
 		case strings.HasPrefix(s, "['"):
-			next.name, s, ok = strings.Cut(s[2:], "']")
+			next.name, s, ok = strings.Cut(strings.TrimLeft(s[2:], " "), "']")
+			ok = ok && next.name != "" && next.name != "*" && !strings.Contains(next.name, "'")
 		case strings.HasPrefix(s, "[*]"):
 			next.index, s = everyElement, s[3:]
 		default:
 			inside, rest, closed := strings.Cut(s[1:], "]")
-			index, err := strconv.ParseUint(inside, 10, 31)
+			index, err := strconv.ParseUint(strings.TrimLeft(inside, " "), 10, 31)
 			next.index, s, ok = int(index), rest, closed && s[0] == '[' && err == nil
 		}
 		path = append(path, next)
@@ -55,7 +56,7 @@ func (p Path) append(dst []byte, value gjson.Result, inList bool) (_ []byte, fou
 	case len(p) == 0 && value.Type == gjson.String && !inList:
 		return append(dst, value.Str...), true
 	case len(p) == 0:
-		return appendCompact(dst, value), true
+		return AppendCompact(dst, value), true
 	case len(p) > 1 && p[0].index == everyElement && p[1].index == everyElement && value.IsArray():
 		return p[2:].appendFlat(dst, value)
 	case p[0].index == everyElement && value.IsArray():
@@ -85,7 +86,7 @@ func (p Path) appendEach(dst []byte, array gjson.Result, inList bool) ([]byte, b
 	if count == 1 && !inList {
 		return append(dst[:start], dst[start+1:len(dst)-1]...), true
 	}
-	return closeList(dst, ']'), count > 0
+	return textual.CloseList(dst, ']'), count > 0
 }
 
 // appendFlat is appendEach for [*][*], which goes into all the arrays within an array.
@@ -101,34 +102,5 @@ func (p Path) appendFlat(dst []byte, array gjson.Result) (_ []byte, found bool) 
 	}
 	dst = append(dst, '[')
 	array.ForEach(visit)
-	return closeList(dst, ']'), found
-}
-
-// closeList puts a bracket in place of the comma after the last item, if there is one.
-func closeList(dst []byte, bracket byte) []byte {
-	if dst[len(dst)-1] == ',' {
-		dst = dst[:len(dst)-1]
-	}
-	return append(dst, bracket)
-}
-
-// appendCompact appends a value without spaces, and with its strings and fractions respelled.
-func appendCompact(dst []byte, value gjson.Result) []byte {
-	switch {
-	case value.Type == gjson.String:
-		return appendString(dst, value.Str)
-	case value.Type == gjson.Number && strings.ContainsAny(value.Raw, ".eE"):
-		return spell.AppendFloat(dst, value.Num, 64)
-	case value.Type != gjson.JSON:
-		return append(dst, value.Raw...)
-	}
-	dst = append(dst, value.Raw[0])
-	value.ForEach(func(key, member gjson.Result) bool {
-		if key.Type == gjson.String {
-			dst = append(appendString(dst, key.Str), ':')
-		}
-		dst = append(appendCompact(dst, member), ',')
-		return true
-	})
-	return closeList(dst, value.Raw[0]+'}'-'{')
+	return textual.CloseList(dst, ']'), found
 }

@@ -8,14 +8,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tenon-sql/tenon/internal/data/typejson"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
 
 // declaredTypeKey is the member of a column's metadata that spells its type with CHAR and VARCHAR, where the schema has strings.
 const declaredTypeKey = "__CHAR_VARCHAR_TYPE_STRING"
-
-// deepestType is far beyond any real schema.
-const deepestType = 200
 
 type namedType struct {
 	name string
@@ -34,56 +32,16 @@ func ParseSchema(text string) ([]types.Field, error) {
 	if !isJSON(text) || !root.Get("fields").IsArray() {
 		return nil, errors.New("the schema is not the JSON of a struct")
 	}
-	t, err := parseStruct(root, 0)
+	t, err := typejson.Reader{Named: TypeNamed, Finish: adoptDeclaredType}.Struct(root)
 	return t.Fields, err
 }
 
-func parseStruct(node gjson.Result, depth int) (types.Type, error) {
-	var fields []types.Field
-	for _, member := range node.Get("fields").Array() {
-		name := member.Get("name")
-		if name.Type != gjson.String {
-			return types.Null, errors.New("a field of the schema has no name")
-		}
-		f, err := parsePart(member, "type", "nullable", depth)
-		if err != nil {
-			return types.Null, fmt.Errorf("column %s: %w", name.Str, err)
-		}
-		f.Name, f.Metadata = name.Str, types.JSONMetadata([]byte(member.Get("metadata").Raw))
-		if declared, ok := f.Metadata.Text(declaredTypeKey); ok {
-			restoreLengths(&f.Type, declared)
-			f.Metadata = f.Metadata.Without(declaredTypeKey)
-		}
-		fields = append(fields, f)
+// adoptDeclaredType gives a field the lengths that its metadata holds.
+func adoptDeclaredType(f *types.Field) {
+	if declared, ok := f.Metadata.Text(declaredTypeKey); ok {
+		restoreLengths(&f.Type, declared)
+		f.Metadata = f.Metadata.Without(declaredTypeKey)
 	}
-	return types.Struct(fields...), nil
-}
-
-func parsePart(parent gjson.Result, typeKey, nullableKey string, depth int) (types.Field, error) {
-	t, err := parseType(parent.Get(typeKey), depth+1)
-	return types.Field{Type: t, NotNull: parent.Get(nullableKey).Type == gjson.False}, err
-}
-
-func parseType(node gjson.Result, depth int) (types.Type, error) {
-	if node.Type == gjson.String {
-		return TypeNamed(node.Str)
-	} else if depth > deepestType {
-		return types.Null, errors.New("its type is nested too deeply")
-	}
-	switch node.Get("type").Str {
-	case "struct":
-		return parseStruct(node, depth)
-	case "array":
-		element, err := parsePart(node, "elementType", "containsNull", depth)
-		return types.ArrayOf(element), err
-	case "map":
-		key, keyErr := parseType(node.Get("keyType"), depth+1)
-		value, err := parsePart(node, "valueType", "valueContainsNull", depth)
-		return types.MapOf(types.Field{Type: key}, value), errors.Join(keyErr, err)
-	case "udt":
-		return parseType(node.Get("sqlType"), depth+1)
-	}
-	return types.Null, fmt.Errorf("%.80q is no type", node.Raw)
 }
 
 // TypeNamed returns a type that has no parts, from its name in a schema.

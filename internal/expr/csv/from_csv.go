@@ -3,7 +3,6 @@ package csv
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
@@ -45,12 +44,18 @@ func newValues(o *textual.Options) values {
 type decoder struct {
 	*textual.Record
 	values
-	columns []*textual.Node
+	columns  []*textual.Node
+	variants variants
 }
 
 func newDecoder(r *textual.Record) textual.Decoder {
 	d := &decoder{Record: r, values: newValues(r.Options)}
 	d.columns = d.readers.Tree(types.Field{Type: r.Type}).Parts
+	d.variants = newVariants(r, d.values)
+	if name, given := r.Lookup("singleVariantColumn"); given {
+		r.Require(len(d.columns) == 1 && d.columns[0].Name == name && d.columns[0].Type.Kind == types.KindVariant, "singleVariantColumn", "is not the schema's one field, a variant")
+		return d.decodeWhole
+	}
 	return d.decode
 }
 
@@ -65,7 +70,10 @@ func (d *decoder) decode(text string) types.Value {
 		d.Refuse("it does not have as many fields as the schema")
 	}
 	for i, field := range fields[:min(len(fields), len(row))] {
-		if field != d.null {
+		if d.columns[i].Type.Kind == types.KindVariant {
+			d.variants.add(field)
+			row[i], _ = d.variants.Value()
+		} else if field != d.null {
 			row[i] = d.read(field, d.columns[i])
 		}
 	}
@@ -92,7 +100,7 @@ func (d *decoder) read(field string, n *textual.Node) types.Value {
 func infer(text string, o *textual.Options) *textual.Shape {
 	v, record := newValues(o), textual.Object()
 	for i, field := range v.split(text) {
-		name := "_c" + strconv.Itoa(i)
+		name := columnName(i)
 		record.Add(textual.Member{Name: name, Key: name, Shape: textual.Plain(v.typeOf(field))})
 	}
 	if len(record.Members) == 0 {

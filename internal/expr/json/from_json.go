@@ -53,16 +53,19 @@ var spelling = textual.Spelling{FallsBack: true}
 
 type decoder struct {
 	*textual.Record
-	dialect jsontext.Dialect
-	root    *textual.Node
-	text    []byte
+	dialect  jsontext.Dialect
+	root     *textual.Node
+	variants *textual.Variants
+	text     []byte
 }
 
 func newDecoder(r *textual.Record) textual.Decoder {
 	r.Only("encoding", "UTF-8")
 	r.Only("charset", "UTF-8")
 	r.Only("singleVariantColumn")
-	return (&decoder{Record: r, dialect: dialectOf(r.Options), root: textual.NewReaders(r.Options, spelling).Tree(types.Field{Type: r.Type})}).decode
+	d := &decoder{Record: r, dialect: dialectOf(r.Options), variants: textual.NewVariants(r)}
+	d.root = textual.NewReaders(r.Options, spelling).Tree(types.Field{Type: r.Type})
+	return d.decode
 }
 
 func (d *decoder) decode(text string) types.Value {
@@ -90,7 +93,8 @@ func (d *decoder) decode(text string) types.Value {
 func (d *decoder) read(value gjson.Result, n *textual.Node) (read types.Value, ok bool) {
 	switch kind := n.Type.Kind; {
 	case kind == types.KindVariant:
-		read, ok = d.readVariant(value)
+		d.variants.JSON(value.Raw)
+		return d.variants.Value()
 	case value.Type == gjson.Null, kind == types.KindNull:
 		d.Count(n.Width)
 		return types.NullValue, true

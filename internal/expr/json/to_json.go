@@ -77,7 +77,7 @@ func (w *writer) append(dst []byte, v *vector.Vector, row int) []byte {
 	case kind == types.KindBinary:
 		return append(base64.StdEncoding.AppendEncode(append(dst, '"'), vector.ViewBytes(v.StringAt(row))), '"')
 	case kind == types.KindVariant:
-		return w.appendVariant(dst, v, row)
+		return w.scalars.Append(dst, v, row)
 	case kind > types.KindDecimal, v.Type.IsFloating() && !(math.Abs(v.Floats()[row]) <= math.MaxFloat64):
 		w.text = w.scalars.Append(w.text[:0], v, row)
 		return jsontext.AppendString(dst, vector.View(w.text), w.escapeFrom)

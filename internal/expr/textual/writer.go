@@ -9,6 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/variant"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
@@ -38,20 +39,31 @@ func NewWriter(o *Options) Writer {
 // Append appends a row that is not NULL.
 func (w *Writer) Append(dst []byte, v *vector.Vector, row int) []byte {
 	switch kind := v.Type.Kind; {
-	case kind == types.KindDate && w.date != nil:
-		return w.date.Append(dst, v.Ints[row]*datetime.Day, time.UTC)
-	case kind == types.KindTimestamp:
-		return w.timestamp.Append(dst, v.Ints[row], w.zone)
-	case kind == types.KindTimestampNTZ:
-		return w.timestampNTZ.Append(dst, v.Ints[row], time.UTC)
+	case isMoment(kind):
+		return w.AppendMoment(dst, kind, v.Ints[row])
 	case kind == types.KindDecimal:
 		return spell.AppendJavaDecimal(dst, v.Decimal(row), v.Type.Scale)
 	case kind == types.KindBinary:
 		return fmt.Appendf(dst, "[% X]", v.StringAt(row))
+	case kind == types.KindVariant:
+		return spell.AppendVariant(dst, variant.Open(v.StringAt(row)), w.zone)
 	case kind == types.KindTime:
 		return AppendStored(dst, v, row)
 	}
 	return spell.AppendCast(dst, v, row, w.zone)
+}
+
+// AppendMoment is Append for the days of a date, or the microseconds of a timestamp.
+func (w *Writer) AppendMoment(dst []byte, kind types.Kind, n int64) []byte {
+	switch {
+	case kind == types.KindTimestamp:
+		return w.timestamp.Append(dst, n, w.zone)
+	case kind == types.KindTimestampNTZ:
+		return w.timestampNTZ.Append(dst, n, time.UTC)
+	case w.date != nil:
+		return w.date.Append(dst, n*datetime.Day, time.UTC)
+	}
+	return spell.AppendDate(dst, n)
 }
 
 // AppendStored appends a row as Java prints what Spark stores: a date is its number of days, and a struct is in [].

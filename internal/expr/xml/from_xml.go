@@ -39,12 +39,14 @@ type decoder struct {
 	root     *textual.Node
 	wildcard string
 	// markup is a string in which elements are kept as text.
-	markup *textual.Node
-	text   []byte
+	markup   *textual.Node
+	variants *textual.Variants
+	text     []byte
 }
 
 func newDecoder(r *textual.Record) textual.Decoder {
-	d := &decoder{Record: r, source: newSource(r.Options), wildcard: r.Options.Text("wildcardColName", "xs_any")}
+	d := &decoder{Record: r, source: newSource(r.Options), variants: textual.NewVariants(r), wildcard: r.Options.Text("wildcardColName", "xs_any")}
+	r.Only("singleVariantColumn")
 	d.root, d.markup = d.readers.Tree(types.Field{Type: r.Type}), d.readers.Tree(types.Field{Type: types.String})
 	return d.decode
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/variant"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/textual"
@@ -88,7 +89,7 @@ func (w *writer) element(name string, v *vector.Vector, row int) {
 	case name == w.valueTag:
 		w.content(v, row)
 	case v.Type.Kind == types.KindVariant && !v.IsNull(row):
-		w.variant(name, v, row)
+		w.variant(name, variant.Open(v.StringAt(row)))
 	default:
 		w.open(name)
 		w.content(v, row)

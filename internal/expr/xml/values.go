@@ -16,7 +16,8 @@ func (d *decoder) readText(text string, n *textual.Node) (value types.Value, ok 
 	case isNull || kind == types.KindNull:
 		return types.NullValue, true
 	case kind == types.KindVariant:
-		value, ok = d.textAsVariant(text)
+		d.addPart(part{text: text})
+		return d.variants.Value()
 	case kind == types.KindBool && (text == "1" || text == "0"):
 		return types.BoolValue(text == "1"), true
 	case kind == types.KindInt32 || kind == types.KindInt64 || n.Type.IsFloating():

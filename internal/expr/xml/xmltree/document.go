@@ -49,6 +49,9 @@ type Event struct {
 	firstPiece int32
 }
 
+// After returns the place of the event that follows all within this one, which if it is a tag must have been closed.
+func (e *Event) After() int { return int(e.after) }
+
 // Document is a text that has been read. It can be used again for another.
 type Document struct {
 	Events []Event

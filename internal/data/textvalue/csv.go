@@ -32,13 +32,14 @@ func (q *CSVQuoting) AppendText(dst []byte, text string, column int) []byte {
 	for q.TrimStart && text != "" && text[0] <= ' ' {
 		text = text[1:]
 	}
+	untrimmed := text
 	for q.TrimEnd && text != "" && text[len(text)-1] <= ' ' {
 		text = text[:len(text)-1]
 	}
 	if text == "" {
 		return q.appendMarker(dst, q.Empty, column)
 	}
-	return q.appendExactly(dst, text, column)
+	return q.appendField(dst, text, q.needsQuotes(untrimmed, column))
 }
 
 // AppendNull appends the field of a column that is NULL.
@@ -50,11 +51,15 @@ func (q *CSVQuoting) appendMarker(dst []byte, text string, column int) []byte {
 	if len(text) >= 2 && text[0] == q.Quote && text[len(text)-1] == q.Quote {
 		return append(dst, text...)
 	}
-	return q.appendExactly(dst, text, column)
+	return q.appendField(dst, text, q.needsQuotes(text, column))
 }
 
-func (q *CSVQuoting) appendExactly(dst []byte, text string, column int) []byte {
-	if !q.QuoteAll && (text == "" || text[0] != q.Quote && (column > 0 || text[0] != q.Comment) && !q.splits(text)) {
+func (q *CSVQuoting) needsQuotes(text string, column int) bool {
+	return q.QuoteAll || text != "" && (text[0] == q.Quote || column == 0 && text[0] == q.Comment || q.splits(text))
+}
+
+func (q *CSVQuoting) appendField(dst []byte, text string, inQuotes bool) []byte {
+	if !inQuotes {
 		return append(dst, text...)
 	}
 	dst = append(dst, q.Quote)

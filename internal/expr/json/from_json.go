@@ -161,7 +161,7 @@ func readNumber(text string, n *textual.Node) (types.Value, bool) {
 		return types.IntValue(int64(int8(whole))), ok && whole >= math.MinInt8 && whole <= math.MaxUint8
 	case n.Type.IsFloating():
 		return types.Value{Float: jsontext.Float(text, 32<<(kind-types.KindFloat32))}, true
-	case n.Type.IsNumeric():
+	case n.Type.IsIntegral(), kind == types.KindDecimal && !math.IsNaN(jsontext.Float(text, 64)):
 		return n.Read(text)
 	case kind == types.KindTimestamp:
 		seconds, ok := spell.ParseInt(text)

@@ -1,6 +1,7 @@
 package json
 
 import (
+	"math"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -90,7 +91,7 @@ func (i inference) typeOfString(text string) types.Type {
 func (i inference) typeOfNumber(text string) types.Type {
 	if _, ok := spell.ParseInt(text); ok {
 		return types.Int64
-	} else if !i.decimals && !jsontext.IsInteger(text) {
+	} else if !jsontext.IsInteger(text) && (!i.decimals || math.IsNaN(jsontext.Float(text, 64))) {
 		return types.Float64
 	}
 	if t, ok := textual.DecimalOf(text); ok {

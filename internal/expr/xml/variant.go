@@ -138,13 +138,17 @@ func (w *writer) variant(name string, v variant.Value) {
 
 // spellVariant returns the text of one that has no parts, which lasts until the next call.
 func (w *writer) spellVariant(v variant.Value) string {
-	switch kind := v.Kind(); kind {
+	switch v.Kind() {
 	case variant.Null:
 		return w.null
 	case variant.String:
 		return v.Text()
-	case variant.Date, variant.Timestamp, variant.TimestampNTZ:
-		w.scratch = w.scalars.AppendMoment(w.scratch[:0], kind.Type(0).Kind, v.Int())
+	case variant.Date:
+		w.scratch = w.scalars.AppendMoment(w.scratch[:0], types.KindDate, v.Int())
+	case variant.Timestamp:
+		w.scratch = w.scalars.AppendMoment(w.scratch[:0], types.KindTimestamp, v.Int())
+	case variant.TimestampNTZ:
+		w.scratch = w.scalars.AppendMoment(w.scratch[:0], types.KindTimestampNTZ, v.Int())
 	case variant.Decimal:
 		unscaled, scale := v.Decimal()
 		if w.scratch = spell.AppendJavaDecimal(w.scratch[:0], unscaled, scale); scale == 0 {

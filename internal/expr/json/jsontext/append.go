@@ -54,11 +54,14 @@ func appendUnit(dst []byte, unit rune) []byte {
 	return append(dst, '\\', 'u', digits[unit>>12&15], digits[unit>>8&15], digits[unit>>4&15], digits[unit&15])
 }
 
-// IsInteger reports whether a number is written without a fraction or an exponent, and is finite.
-func IsInteger(number string) bool { return !strings.ContainsAny(number, ".eENI") }
+// IsInteger reports whether a number is written without a fraction or an exponent.
+func IsInteger(number string) bool { return !strings.ContainsAny(number, ".eE") }
 
 // Float reads a number of 32 or 64 bits.
 func Float(number string, bits int) float64 {
+	if number == notANumber {
+		return math.NaN()
+	}
 	f, _ := strconv.ParseFloat(number, bits) // One that is too large is infinite.
 	return f
 }
@@ -69,6 +72,9 @@ func AppendCompact(dst []byte, value gjson.Result) []byte {
 	case value.Type == gjson.String:
 		return AppendString(dst, value.Str, EscapeSurrogates)
 	case value.Type == gjson.Number && !IsInteger(value.Raw):
+		if value.Raw == notANumber {
+			value.Num = math.NaN()
+		}
 		if math.Abs(value.Num) <= math.MaxFloat64 {
 			return spell.AppendFloat(dst, value.Num, 64)
 		}

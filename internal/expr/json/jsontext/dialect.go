@@ -15,9 +15,11 @@ type Dialect struct {
 	NotFinite bool
 }
 
+// notANumber stands for NaN in standard JSON. It is a zero that nobody writes.
+const notANumber = "-0.00E-000000000000000000"
+
 // respell rewrites what the dialect allows as standard JSON, and leaves the rest to be refused.
-// A number that is not finite becomes 0, unless it is to be kept.
-func (d Dialect) respell(s string, keepNotFinite bool) (standard string, hasNotFinite bool) {
+func (d Dialect) respell(s string) string {
 	text := make([]byte, 0, len(s))
 	// Only an object's names may be bare, so the brackets that are open count.
 	var open []byte
@@ -41,11 +43,6 @@ func (d Dialect) respell(s string, keepNotFinite bool) (standard string, hasNotF
 			}
 		case atName && d.BareNames && !strings.Contains(word, "."):
 			text, s = append(append(append(text, '"'), word...), '"'), s[len(word):]
-		case d.NotFinite && isNotFinite(word):
-			if s, hasNotFinite = s[len(word):], true; !keepNotFinite {
-				word = "0"
-			}
-			text = append(text, word...)
 		default:
 			text, s = d.appendWord(text, word), s[len(word):]
 		}
@@ -56,7 +53,7 @@ func (d Dialect) respell(s string, keepNotFinite bool) (standard string, hasNotF
 		}
 		atName = (c == '{' || c == ',') && len(open) > 0 && open[len(open)-1] == '{'
 	}
-	return vector.View(text), hasNotFinite
+	return vector.View(text)
 }
 
 // wordLength counts the bytes of the number, the keyword or the bare name at the start of s.
@@ -74,11 +71,17 @@ func lineLength(s string) int {
 	return len(s)
 }
 
-func isNotFinite(word string) bool {
-	return word == "NaN" || word == "Infinity" || (word[0] == '+' || word[0] == '-') && (word[1:] == "Infinity" || word[1:] == "INF")
-}
-
 func (d Dialect) appendWord(text []byte, word string) []byte {
+	if d.NotFinite {
+		switch word {
+		case "NaN":
+			return append(text, notANumber...)
+		case "Infinity", "+Infinity", "+INF":
+			return append(text, "1E999"...)
+		case "-Infinity", "-INF":
+			return append(text, "-1E999"...)
+		}
+	}
 	if word[0] == '-' {
 		text, word = append(text, '-'), word[1:]
 	}

@@ -17,13 +17,7 @@ func (d Dialect) Parse(text string) (gjson.Result, bool) {
 	if value, ok := parseStrict(text); ok {
 		return value, true
 	}
-	standard, hasNotFinite := d.respell(text, false)
-	value, ok := parseStrict(standard)
-	if ok && hasNotFinite { // gjson reads these, but does not find them valid.
-		standard, _ = d.respell(text, true)
-		value = gjson.Parse(standard)
-	}
-	return value, ok
+	return parseStrict(d.respell(text))
 }
 
 func parseStrict(text string) (gjson.Result, bool) {

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/tenon-sql/tenon/internal/expr/textual"
 )
 
 // Path is a list of steps into a value, such as $.a[0]['b c'][*].
@@ -46,61 +44,67 @@ func ParsePath(s string) (path Path, ok bool) {
 	return path, ok
 }
 
+// style says how what a path ends at is written.
+type style uint8
+
+const (
+	bare      style = iota // a string has no quotes
+	quoted                 // as JSON
+	flattened              // an array leaves only its elements, and so do those within it
+)
+
 // Append appends what the path leads to, a string without its quotes, and reports whether there is anything.
 func (p Path) Append(dst []byte, value gjson.Result) ([]byte, bool) {
-	return p.append(dst, value, false)
+	return p.append(dst, value, bare)
 }
 
-func (p Path) append(dst []byte, value gjson.Result, inList bool) (_ []byte, found bool) {
+func (p Path) append(dst []byte, value gjson.Result, s style) (_ []byte, found bool) {
 	switch {
-	case len(p) == 0 && value.Type == gjson.String && !inList:
+	case len(p) == 0 && value.Type == gjson.String && s == bare:
 		return append(dst, value.Str...), true
+	case len(p) == 0 && value.IsArray() && s == flattened:
+		dst, count := p.appendEach(dst, value, s)
+		return dst, count > 0
 	case len(p) == 0:
 		return AppendCompact(dst, value), true
-	case len(p) > 1 && p[0].index == everyElement && p[1].index == everyElement && value.IsArray():
-		return p[2:].appendFlat(dst, value)
-	case p[0].index == everyElement && value.IsArray():
-		return p[1:].appendEach(dst, value, inList)
 	case p[0].index == byName && !value.IsObject(), p[0].index != byName && !value.IsArray():
 		return dst, false
+	case p[0].index == everyElement:
+		return p[1:].appendList(dst, value, s)
+	case p[0].index >= 0 && len(p) > 1 && p[1].index == everyElement:
+		s = quoted
 	}
 	value.ForEach(func(key, member gjson.Result) bool {
 		if p[0].index == byName && key.Str == p[0].name && member.Type != gjson.Null || p[0].index == int(key.Num) {
-			dst, found = p[1:].append(dst, member, inList || len(p) > 1 && p[0].index >= 0 && p[1].index == everyElement)
+			dst, found = p[1:].append(dst, member, s)
 		}
 		return !found
 	})
 	return dst, found
 }
 
-// appendEach appends an array of what the path leads to in each element. One such value at the top has no brackets.
-func (p Path) appendEach(dst []byte, array gjson.Result, inList bool) ([]byte, bool) {
-	start, count := len(dst), 0
-	dst = append(dst, '[')
+// appendList appends an array of what the path leads to in each element. A second [*] at once flattens it instead.
+// A lone value has no brackets, unless it is within a list that is quoted.
+func (p Path) appendList(dst []byte, array gjson.Result, outer style) ([]byte, bool) {
+	inner, bracketed := max(outer, quoted), outer == quoted
+	if len(p) > 0 && p[0].index == everyElement {
+		p, inner, bracketed = p[1:], flattened, true
+	}
+	start := len(dst)
+	dst, count := p.appendEach(append(dst, '['), array, inner)
+	if count == 1 && !bracketed {
+		return append(dst[:start], dst[start+1:]...), true
+	}
+	return append(dst, ']'), count > 0
+}
+
+// appendEach appends what the path leads to in each element, with commas between, and counts those that have something.
+func (p Path) appendEach(dst []byte, array gjson.Result, s style) (_ []byte, count int) {
 	array.ForEach(func(_, element gjson.Result) bool {
-		if more, found := p.append(dst, element, true); found {
+		if more, found := p.append(dst, element, s); found {
 			dst, count = append(more, ','), count+1
 		}
 		return true
 	})
-	if count == 1 && !inList {
-		return append(dst[:start], dst[start+1:len(dst)-1]...), true
-	}
-	return textual.CloseList(dst, ']'), count > 0
-}
-
-// appendFlat is appendEach for [*][*], which goes into all the arrays within an array.
-func (p Path) appendFlat(dst []byte, array gjson.Result) (_ []byte, found bool) {
-	var visit func(_, element gjson.Result) bool
-	visit = func(_, element gjson.Result) bool {
-		if len(p) == 0 && element.IsArray() {
-			element.ForEach(visit)
-		} else if more, ok := p.append(dst, element, true); ok {
-			dst, found = append(more, ','), true
-		}
-		return true
-	}
-	dst = append(dst, '[')
-	array.ForEach(visit)
-	return textual.CloseList(dst, ']'), found
+	return dst[:len(dst)-min(count, 1)], count
 }

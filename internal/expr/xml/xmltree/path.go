@@ -12,7 +12,6 @@ import (
 
 	"github.com/antchfx/xpath"
 
-	"github.com/tenon-sql/tenon/internal/base/lazyregexp"
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/types"
 )
@@ -21,8 +20,6 @@ const (
 	longestPath = 10000
 	// A path may take mostSteps, and stepsPerByte more for each byte of the document.
 	mostSteps, stepsPerByte = 1 << 26, 8
-	// anyPrefix stands before the names in a path that have no prefix.
-	anyPrefix = "any-prefix"
 )
 
 var errTooSlow = errors.New("the path takes more than the limit of 67 million steps")
@@ -36,7 +33,7 @@ func Compile(text string) (_ *Path, err error) {
 	if len(text) > longestPath {
 		return nil, fmt.Errorf("a path has at most %d bytes", longestPath)
 	}
-	text, namespaces, err := qualify(text)
+	text, namespaces, err := respell(text)
 	if err != nil {
 		return nil, err
 	}
@@ -53,44 +50,6 @@ func recoverInto(err *error) {
 	default:
 		*err = fmt.Errorf("%v", fault)
 	}
-}
-
-var pathToken = lazyregexp.New(`"[^"]*"|'[^']*'|([\pL_][\pL\pN\pM_.-]*)(:[\pL_*][\pL\pN\pM_.-]*)?\s*(\(|::)?|[\d.]+|\S`)
-
-const knownCalls = " last position count local-name namespace-uri name string concat starts-with contains substring-before substring-after substring " +
-	"string-length normalize-space translate boolean not true false lang number sum floor ceiling round node text comment "
-
-// qualify gives names the meaning that they have in Spark: one without a prefix finds any, and one with a prefix finds nothing.
-// It also refuses what the library has beyond XPath 1.0, and what it lacks.
-func qualify(text string) (qualified string, namespaces map[string]string, err error) {
-	var out strings.Builder
-	namespaces = map[string]string{anyPrefix: ""}
-	afterOperand := false
-	for _, match := range pathToken().FindAllStringSubmatchIndex(text, -1) {
-		group := func(i int) string { return text[max(0, match[2*i]):max(0, match[2*i+1])] }
-		token, name, local, next := group(0), group(1), group(2), group(3)
-		switch {
-		case token == "$", next == "::" && name == "namespace":
-			return "", nil, fmt.Errorf("%s is not supported", token)
-		case name == "":
-			afterOperand = token == "*" && !afterOperand || strings.IndexByte(`)]."'0123456789`, token[0]) >= 0
-		case afterOperand && !slices.Contains([]string{"and", "or", "div", "mod"}, name+local):
-			return "", nil, fmt.Errorf("%s is not an operator", name)
-		case afterOperand:
-			afterOperand = false
-		case next == "(" && !strings.Contains(knownCalls, " "+name+local+" "):
-			return "", nil, fmt.Errorf("the function %s is unknown or not supported", name+local)
-		case next != "":
-		case local != "":
-			namespaces[name], afterOperand = name, true
-		default:
-			token, afterOperand = anyPrefix+":"+name, true
-		}
-		if out.WriteString(token); name != "" && next != "(" {
-			out.WriteByte(' ')
-		}
-	}
-	return out.String(), namespaces, nil
 }
 
 // Result is what a path gives: a boolean, a number, a string or some nodes.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/catalog"
 	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 	"github.com/tenon-sql/tenon/internal/syntax"
@@ -121,6 +122,11 @@ var (
 	binaryPatterns = map[string]string{"and": "(# AND #)", "or": "(# OR #)", "!=": "(NOT (# = #))", "||": "concat(#, #)"}
 	likePatterns   = map[string]string{"like": "# LIKE #", "ilike": "ilike(#, #)", "rlike": "RLIKE(#, #)"}
 	// callPatterns has the calls that Spark spells in its own way, by name and number of arguments.
+	// namedByText has the functions whose schema and options are no part of their names.
+	namedByText = map[string]bool{
+		"from_csv": true, "from_json": true, "from_xml": true, "to_csv": true, "to_json": true, "to_xml": true,
+		"schema_of_csv": true, "schema_of_json": true, "schema_of_xml": true,
+	}
 	callPatterns = map[string]string{
 		"if/3": "(IF(#, #, #))", "extract/2": "extract(# FROM #)",
 		"substring/2": "substring(#, #, 2147483647)", "substr/2": "substr(#, #, 2147483647)",
@@ -131,6 +137,15 @@ var (
 		"lag/1":              "lag(#, 1, NULL)", "lag/2": "lag(#, #, NULL)", "lead/1": "lead(#, 1, NULL)", "lead/2": "lead(#, #, NULL)",
 	}
 )
+
+func spellsMapType(schema syntax.Expr) bool {
+	written, ok := schema.(*syntax.Literal)
+	if !ok {
+		return false
+	}
+	t, err := syntax.ParseType(written.Text)
+	return err == nil && t.Kind == types.KindMap
+}
 
 func isPattern(is *syntax.Is) string {
 	switch {
@@ -198,6 +213,10 @@ func (n *namer) call(call *syntax.Call) {
 		n.write(call.Name)
 	case n.isCountStar(call):
 		n.write("count(1)")
+	case call.Name == "from_json" && len(call.Args) > 1 && spellsMapType(call.Args[1]):
+		n.write("entries")
+	case namedByText[call.Name] && len(call.Args) > 0:
+		n.write(call.Name+"(#)", call.Args[0])
 	case pattern != "":
 		n.write(pattern, call.Args...)
 	case call.Distinct:

@@ -29,6 +29,7 @@ func (q *CSVQuoting) Prepare() {
 
 // AppendText appends the field of a column that is not NULL.
 func (q *CSVQuoting) AppendText(dst []byte, text string, column int) []byte {
+	likeComment := q.isLikeComment(text, column) // Spark looks before it trims.
 	for q.TrimStart && text != "" && text[0] <= ' ' {
 		text = text[1:]
 	}
@@ -39,7 +40,7 @@ func (q *CSVQuoting) AppendText(dst []byte, text string, column int) []byte {
 	if text == "" {
 		return q.appendMarker(dst, q.Empty, column)
 	}
-	return q.appendField(dst, text, q.needsQuotes(untrimmed, column))
+	return q.appendField(dst, text, likeComment || q.needsQuotes(untrimmed))
 }
 
 // AppendNull appends the field of a column that is NULL.
@@ -51,11 +52,15 @@ func (q *CSVQuoting) appendMarker(dst []byte, text string, column int) []byte {
 	if len(text) >= 2 && text[0] == q.Quote && text[len(text)-1] == q.Quote {
 		return append(dst, text...)
 	}
-	return q.appendField(dst, text, q.needsQuotes(text, column))
+	return q.appendField(dst, text, q.isLikeComment(text, column) || q.needsQuotes(text))
 }
 
-func (q *CSVQuoting) needsQuotes(text string, column int) bool {
-	return q.QuoteAll || text != "" && (text[0] == q.Quote || column == 0 && text[0] == q.Comment || q.splits(text))
+func (q *CSVQuoting) isLikeComment(text string, column int) bool {
+	return column == 0 && text != "" && text[0] == q.Comment
+}
+
+func (q *CSVQuoting) needsQuotes(text string) bool {
+	return q.QuoteAll || text != "" && (text[0] == q.Quote || q.splits(text))
 }
 
 func (q *CSVQuoting) appendField(dst []byte, text string, inQuotes bool) []byte {

@@ -101,7 +101,7 @@ func (d *decoder) read(value gjson.Result, n *textual.Node) (read types.Value, o
 	case kind == types.KindString && value.Type == gjson.String:
 		return types.Value{Str: value.Str}, true
 	case kind == types.KindString:
-		d.text = jsontext.AppendCompact(d.text[:0], value)
+		d.text = jsontext.AppendCompact(d.text[:0], value, jsontext.EscapeSurrogates)
 		return types.Value{Str: d.Keep(d.text)}, true
 	case kind == types.KindStruct && value.IsObject():
 		return d.readStruct(value, n), true

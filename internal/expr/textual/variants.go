@@ -18,7 +18,9 @@ type Variants struct {
 }
 
 // NewVariants returns a builder for the variants of a record.
-func NewVariants(r *Record) *Variants { return &Variants{record: r} }
+func NewVariants(r *Record) *Variants {
+	return &Variants{Builder: variant.Builder{AllowDuplicateKeys: r.Mode.VariantDuplicateKeys}, record: r}
+}
 
 // Number adds an integer or a decimal, if text is one. Nothing is taken for a double, which might lose digits.
 func (v *Variants) Number(text string) bool {

@@ -1,13 +1,13 @@
 package textual
 
 import (
-	"fmt"
 	"strconv"
 	"time"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/data/datetime"
 	"github.com/tenon-sql/tenon/internal/data/spell"
+	"github.com/tenon-sql/tenon/internal/data/textvalue"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/variant"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -15,6 +15,7 @@ import (
 
 // Writer spells the values that have no parts, as all three formats do.
 type Writer struct {
+	binary                        conf.BinaryStyle
 	zone                          *time.Location
 	date, timestamp, timestampNTZ *spell.Pattern
 }
@@ -29,7 +30,10 @@ func NewWriter(o *Options) Writer {
 		}
 		return p
 	}
-	w := Writer{zone: o.zone(), timestamp: pattern("timestampFormat", isoClock+"XXX", o.Mode.TimeParser), timestampNTZ: pattern("timestampNTZFormat", isoClock, conf.Corrected)}
+	w := Writer{
+		binary: o.binary, zone: o.zone(),
+		timestamp: pattern("timestampFormat", isoClock+"XXX", o.Mode.TimeParser), timestampNTZ: pattern("timestampNTZFormat", isoClock, conf.Corrected),
+	}
 	if _, given := o.Lookup("dateFormat"); given {
 		w.date = pattern("dateFormat", isoDate, o.Mode.TimeParser)
 	}
@@ -44,7 +48,7 @@ func (w *Writer) Append(dst []byte, v *vector.Vector, row int) []byte {
 	case kind == types.KindDecimal:
 		return spell.AppendJavaDecimal(dst, v.Decimal(row), v.Type.Scale)
 	case kind == types.KindBinary:
-		return fmt.Appendf(dst, "[% X]", v.StringAt(row))
+		return textvalue.AppendBinary(dst, vector.ViewBytes(v.StringAt(row)), w.binary)
 	case kind == types.KindVariant:
 		return spell.AppendVariant(dst, variant.Open(v.StringAt(row)), w.zone)
 	case kind == types.KindTime:

@@ -1,10 +1,8 @@
 package sink
 
 import (
-	"encoding/base64"
-	"strconv"
-
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/data/textvalue"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 )
@@ -52,36 +50,9 @@ func (s *styledBinaries) spelled(v *vector.Vector) *vector.Vector {
 	out.Nulls = v.Nulls
 	for row := range v.Len {
 		if !v.IsNull(row) {
-			s.text = appendBinary(s.text[:0], vector.ViewBytes(v.StringAt(row)), s.style)
+			s.text = textvalue.AppendBinary(s.text[:0], vector.ViewBytes(v.StringAt(row)), s.style)
 			out.Strings()[row] = out.Keep(vector.View(s.text))
 		}
 	}
 	return out
-}
-
-func appendBinary(dst, value []byte, style conf.BinaryStyle) []byte {
-	const digits = "0123456789ABCDEF"
-	open, between, end := "[", " ", "]"
-	switch style {
-	case conf.BinaryUTF8:
-		return append(dst, value...)
-	case conf.BinaryBase64:
-		return base64.RawStdEncoding.AppendEncode(dst, value)
-	case conf.BinaryBasic:
-		between = ", "
-	case conf.BinaryHex:
-		open, between, end = "", "", ""
-	}
-	dst = append(dst, open...)
-	for i, b := range value {
-		if i > 0 {
-			dst = append(dst, between...)
-		}
-		if style == conf.BinaryBasic {
-			dst = strconv.AppendInt(dst, int64(int8(b)), 10)
-		} else {
-			dst = append(dst, digits[b>>4], digits[b&15])
-		}
-	}
-	return append(dst, end...)
 }

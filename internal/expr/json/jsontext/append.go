@@ -67,10 +67,10 @@ func Float(number string, bits int) float64 {
 }
 
 // AppendCompact appends a value without spaces, and with its strings and numbers respelled.
-func AppendCompact(dst []byte, value gjson.Result) []byte {
+func AppendCompact(dst []byte, value gjson.Result, escapeFrom rune) []byte {
 	switch {
 	case value.Type == gjson.String:
-		return AppendString(dst, value.Str, EscapeSurrogates)
+		return AppendString(dst, value.Str, escapeFrom)
 	case value.Type == gjson.Number && !IsInteger(value.Raw):
 		if value.Raw == notANumber {
 			value.Num = math.NaN()
@@ -87,9 +87,9 @@ func AppendCompact(dst []byte, value gjson.Result) []byte {
 	dst = append(dst, value.Raw[0])
 	value.ForEach(func(key, member gjson.Result) bool {
 		if key.Type == gjson.String {
-			dst = append(AppendString(dst, key.Str, EscapeSurrogates), ':')
+			dst = append(AppendString(dst, key.Str, escapeFrom), ':')
 		}
-		dst = append(AppendCompact(dst, member), ',')
+		dst = append(AppendCompact(dst, member, escapeFrom), ',')
 		return true
 	})
 	return textual.CloseList(dst, value.Raw[0]+'}'-'{')

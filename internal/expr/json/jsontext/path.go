@@ -45,34 +45,39 @@ func ParsePath(s string) (path Path, ok bool) {
 }
 
 // style says how what a path ends at is written.
-type style uint8
+type style struct {
+	form
+	escapeFrom rune
+}
+
+type form uint8
 
 const (
-	bare      style = iota // a string has no quotes
-	quoted                 // as JSON
-	flattened              // an array leaves only its elements, and so do those within it
+	bare      form = iota // a string has no quotes
+	quoted                // as JSON
+	flattened             // an array leaves only its elements, and so do those within it
 )
 
 // Append appends what the path leads to, a string without its quotes, and reports whether there is anything.
 func (p Path) Append(dst []byte, value gjson.Result) ([]byte, bool) {
-	return p.append(dst, value, bare)
+	return p.append(dst, value, style{bare, EscapeSurrogates})
 }
 
 func (p Path) append(dst []byte, value gjson.Result, s style) (_ []byte, found bool) {
 	switch {
-	case len(p) == 0 && value.Type == gjson.String && s == bare:
+	case len(p) == 0 && value.Type == gjson.String && s.form == bare:
 		return append(dst, value.Str...), true
-	case len(p) == 0 && value.IsArray() && s == flattened:
+	case len(p) == 0 && value.IsArray() && s.form == flattened:
 		dst, count := p.appendEach(dst, value, s)
 		return dst, count > 0
 	case len(p) == 0:
-		return AppendCompact(dst, value), true
+		return AppendCompact(dst, value, s.escapeFrom), true
 	case p[0].index == byName && !value.IsObject(), p[0].index != byName && !value.IsArray():
 		return dst, false
 	case p[0].index == everyElement:
 		return p[1:].appendList(dst, value, s)
 	case p[0].index >= 0 && len(p) > 1 && p[1].index == everyElement:
-		s = quoted
+		s.form = quoted
 	}
 	value.ForEach(func(key, member gjson.Result) bool {
 		if p[0].index == byName && key.Str == p[0].name && member.Type != gjson.Null || p[0].index == int(key.Num) {
@@ -86,9 +91,11 @@ func (p Path) append(dst []byte, value gjson.Result, s style) (_ []byte, found b
 // appendList appends an array of what the path leads to in each element. A second [*] at once flattens it instead.
 // A lone value has no brackets, unless it is within a list that is quoted.
 func (p Path) appendList(dst []byte, array gjson.Result, outer style) ([]byte, bool) {
-	inner, bracketed := max(outer, quoted), outer == quoted
+	inner, bracketed := style{max(outer.form, quoted), outer.escapeFrom}, outer.form == quoted
 	if len(p) > 0 && p[0].index == everyElement {
-		p, inner, bracketed = p[1:], flattened, true
+		p, inner.form, bracketed = p[1:], flattened, true
+	} else if !bracketed {
+		inner.escapeFrom = EscapeNone // Spark gathers such a list with another writer.
 	}
 	start := len(dst)
 	dst, count := p.appendEach(append(dst, '['), array, inner)

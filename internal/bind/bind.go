@@ -92,8 +92,9 @@ type binder struct {
 	inputs []*lineage
 	// missing lists the dropped columns that expressions have named, until supply brings them back.
 	missing []*logical.Column
-	// fileColumnsAt says where the catalog.FileColumns start in each table that has been given them.
-	fileColumnsAt map[catalog.Snapshot]int
+	files   rowFiles
+	// repeats gives the ID of a union's column for that of each later one which its first input fills from the same column.
+	repeats map[int64]int64
 
 	relations, expressions, depth int
 	sizes                         map[*logical.Call]int

@@ -91,9 +91,6 @@ func (b *binder) call(call *syntax.Call, s *scope) (logical.Expr, error) {
 			return nil, b.raise(call, c, "%s is not supported here: it must be a whole item of the select list, or in FROM", call.Name)
 		}
 	}
-	if call.Unqualified() == inputFileName {
-		return b.inputFile(call, s)
-	}
 	if !isGrouping(call.Unqualified()) {
 		name, known := call.FullName(), append(b.env.Functions.Callable(), b.routineNames()...)
 		c := pick(s.clause == functionBody, diag.RoutineNotFound.With(diag.Parts(name.Parts)), diag.UnresolvedRoutine.With(diag.Parts(name.Parts)))
@@ -119,6 +116,9 @@ func (b *binder) scalarCall(call *syntax.Call, s *scope) (logical.Expr, error) {
 	value, err := b.applyPaddedFrom(b.env.Functions, call, call.Name, args)
 	if err != nil {
 		return nil, err
+	}
+	if b.describesInput(call) {
+		return b.inputFile(call, value, s)
 	}
 	return b.asWindowColumn(b.collatedResult(call, value), call, s)
 }
@@ -262,12 +262,7 @@ func misplacedAggregate(clause, call string) diag.Condition {
 }
 
 func (b *binder) aggregateCall(call *syntax.Call, function *aggregates.Function, s *scope) (logical.Expr, error) {
-	// The arguments are over rows, so they see no aliases, here or in the enclosing query.
-	arguments := s.within(aggregateArgument, s.input)
-	if s.outer != nil && s.outer.lendsAggregates {
-		arguments.outer = s.outer.within(s.outer.clause, s.outer.input)
-	}
-	resolved, err := b.resolveAggregate(call, function, arguments)
+	resolved, err := b.resolveAggregate(call, function, s.argumentScope())
 	if err != nil {
 		return nil, err
 	}
@@ -281,16 +276,19 @@ func (b *binder) aggregateCall(call *syntax.Call, function *aggregates.Function,
 	if slices.ContainsFunc(operands, logical.DrawsAfresh) {
 		return nil, b.raise(call, diag.NondeterministicAggregate.With(b.columnName(call)), "compute the random value in a subquery first")
 	}
-	return b.resultOf(resolved, s.selection.aggregate(resolved), call), nil
+	if err := b.checkAggregate(call, operands, s); err != nil {
+		return nil, err
+	}
+	return b.resultOf(resolved, s.selection.aggregate(s.grouped.overSelectedKeys(resolved)), call), nil
 }
 
 // outerAggregate hands a call over the enclosing query's columns to that query.
 func (b *binder) outerAggregate(call *syntax.Call, resolved logical.AggregateCall, operands []logical.Expr, s *scope) (logical.Expr, error) {
 	if slices.ContainsFunc(operands, func(e logical.Expr) bool { return columnsUsed(e) != nil }) {
-		return nil, b.errorf(call, "an aggregate function over columns of both a subquery and its enclosing query is not supported")
+		return nil, b.raise(call, diag.AggregateOfOuterAndLocal.With(b.columnName(call)), "an aggregate function over columns of both a subquery and its enclosing query is not supported")
 	}
 	if !s.outer.lendsAggregates {
-		return nil, b.errorf(call, "an aggregate function over the enclosing query's columns is not supported outside that query's HAVING")
+		return nil, b.raise(call, diag.CorrelatedReference.With(b.columnName(call)), "an aggregate function over the enclosing query's columns is not supported outside that query's HAVING")
 	}
 	for i, arg := range resolved.Args {
 		resolved.Args[i] = asOwn(arg)

@@ -60,6 +60,9 @@ func (b *binder) supplying(node logical.Node) logical.Node {
 	if len(b.missing) == 0 {
 		return node
 	}
+	if scan, ok := node.(*logical.Scan); ok {
+		return b.supplyingFileColumns(scan)
+	}
 	projection, ok := node.(*logical.Project)
 	if !ok {
 		return logical.MapInputs(node, b.supplying)

@@ -19,8 +19,12 @@ func (b *binder) exprs(list []syntax.Expr, s *scope) ([]logical.Expr, error) {
 
 var unaryFunctions = map[string]string{"-": "negative", "+": "positive", "~": "~", "not": "not"}
 
-func (b *binder) expr(e syntax.Expr, s *scope) (logical.Expr, error) {
-	bound, err := b.untracedExpr(e, s)
+func (b *binder) expr(e syntax.Expr, s *scope) (bound logical.Expr, err error) {
+	if s.grouped != nil {
+		bound, err = b.groupedExpr(e, s)
+	} else {
+		bound, err = b.untracedExpr(e, s)
+	}
 	b.env.Trace.expr(e, bound)
 	return bound, err
 }

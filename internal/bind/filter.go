@@ -1,8 +1,7 @@
 package bind
 
 import (
-	"slices"
-
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -60,38 +59,32 @@ func (b *binder) filtered(r *relation, written syntax.Expr, in enclosing) (*rela
 	return r.over(&logical.Filter{Input: r.node, Condition: condition}), nil
 }
 
-// havingCondition reads a name first as a grouped column, and only then as an alias.
+// havingCondition reads a name first as a column of the input, and only then as an alias.
 func (b *binder) havingCondition(having syntax.Expr, k *selection) (logical.Expr, error) {
-	inKeys, areKeys := logical.ColumnSet{}, logical.ColumnSet{}
-	for _, key := range k.groups.keys {
-		inKeys.Add(columnsUsed(key.Expr)...)
-		if column, ok := key.Expr.(*logical.Column); ok {
-			areKeys.Add(column)
+	for _, item := range k.items {
+		if k.windows == nil {
+			break
+		} else if alias := k.aliasIn(item.value); alias != nil && alias != item.column {
+			c := diag.LateralAliasWithWindowAndHaving.With(alias.Name)
+			return nil, b.raise(item.at, c, "a select list with a window function and a HAVING cannot use its own alias %s", alias.Name)
 		}
 	}
-	// With GROUP BY a + 1, the a of HAVING is the column only where that is valid.
-	condition, err := b.havingOver(having, inKeys, k)
-	if err == nil && len(inKeys) > len(areKeys) {
-		trial := b.newRegrouper(k)
-		if trial.rewrite(condition, having); trial.err != nil {
-			condition, err = b.havingOver(having, areKeys, k)
+	s := b.groupedScope("HAVING", k, k.input.slots, k.output())
+	s.lendsAggregates = true
+	value, err := b.wholeExpr(having, s)
+	if err != nil {
+		return nil, err
+	}
+	for _, column := range columnsUsed(value) {
+		if k.reaches(column, k.isLate) {
+			c := unresolvedColumn([]string{column.Name}, slotNames(k.input.slots))
+			return nil, b.raise(having, c, "HAVING cannot use a window function or a generator")
 		}
 	}
-	if err == nil && k.reaches(condition, k.isLate) {
-		return nil, b.errorf(having, "HAVING cannot use a window function or a generator")
+	if value.DataType().Kind == types.KindBool {
+		return value, nil
 	}
-	return condition, err
-}
-
-func (b *binder) havingOver(having syntax.Expr, grouped logical.ColumnSet, k *selection) (logical.Expr, error) {
-	first := slices.DeleteFunc(slices.Clone(k.input.slots), func(s slot) bool { return !grouped[s.column] })
-	s := k.scope("HAVING")
-	s.before, s.lendsAggregates = [][]slot{first, k.output()}, true
 	// Unlike WHERE, HAVING takes whatever can be cast to a boolean.
-	value, err := b.expr(having, s)
-	if err != nil || value.DataType().Kind == types.KindBool {
-		return value, err
-	}
 	value, err = expr.Cast(value, types.Bool, b.pos(having), b.settings)
 	return value, b.locate(having, err)
 }

@@ -26,6 +26,10 @@ func (b *binder) countedTable(table *syntax.Table, in enclosing) (*relation, qua
 
 func (b *binder) alias(alias *syntax.Alias, in enclosing) (*relation, error) {
 	r, err := b.aliasInput(alias, in.sealed())
+	if function, ok := alias.Input.(*syntax.TableFunction); ok && err == nil && alias.Columns != nil && len(alias.Columns) != len(r.slots) {
+		c := diag.TableValueAliasMismatch.With(function.Call.Name, len(alias.Columns), len(r.slots))
+		return nil, b.raise(alias.Name, c, "%s names %d columns, but there are %d", alias.Name.Name, len(alias.Columns), len(r.slots))
+	}
 	if err == nil {
 		r, err = b.aliased(r, alias.Name, alias.Columns)
 	}

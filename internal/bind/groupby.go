@@ -26,6 +26,8 @@ type groups struct {
 	sets [][]int
 	// id tells the sets apart: a key's bit is 1 where a set lacks it, and the last key has the lowest bit.
 	id *logical.Column
+	// inferred is set for GROUP BY ALL.
+	inferred bool
 	// byAlias has the key of each select item that GROUP BY names by its alias.
 	byAlias map[*item]int
 	// byLeaves lists the keys that have each hash of leaves.
@@ -61,6 +63,9 @@ func (g *groups) add(e logical.Expr, name string) int {
 func (b *binder) aggregate(aggregate *syntax.Aggregate, in enclosing) (*relation, error) {
 	k, err := b.selectList(aggregate.Input, aggregate.Items, aggregate.GroupBy, in)
 	if err != nil {
+		return nil, err
+	}
+	if err := b.checkGroupedRows(k.input.node, in, aggregate); err != nil {
 		return nil, err
 	}
 	k.groups, err = b.groupBy(aggregate.GroupBy, k)
@@ -102,6 +107,7 @@ func (b *binder) groupBy(clause *syntax.GroupBy, k *selection) (*groups, error) 
 
 // groupByAll groups by each item that holds no aggregate.
 func (b *binder) groupByAll(g *groups, k *selection) error {
+	g.inferred = true
 	for _, item := range k.items {
 		if !k.reaches(item.value, k.isAggregated) && !k.reaches(item.value, k.isLate) {
 			if _, err := b.addKey(item.value, item.name, item.at, g, k); err != nil {
@@ -238,6 +244,9 @@ func (g *groups) plan(input logical.Node, calls []logical.AggregateCall) logical
 	}
 	// The calls read copies of the input's columns, which no grouping set blanks.
 	copies := map[*logical.Column]*logical.Column{}
+	for _, key := range g.keys { // but a call in ORDER BY may read a key as it is selected
+		copies[key.Column] = key.Column
+	}
 	expand := &logical.Expand{Of: "grouping sets"}
 	var carried []logical.Expr
 	copied := func(e logical.Expr) logical.Expr {

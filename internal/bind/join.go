@@ -135,7 +135,11 @@ func usingOutput(join *logical.Join, shown, hidden []slot, merged map[*logical.C
 	for i := range hidden {
 		hidden[i].hidden = true
 	}
-	return &relation{node: output, slots: append(hidden, shown...)}
+	slots := append(hidden, shown...)
+	for i := range slots { // as in Spark, _metadata ends here
+		slots[i].scan = nil
+	}
+	return &relation{node: output, slots: slots}
 }
 
 func (b *binder) keyNames(join *syntax.Join, left, right *relation) []syntax.Ident {

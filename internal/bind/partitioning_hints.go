@@ -39,7 +39,7 @@ func (b *binder) hintedPartitioning(hint syntax.Hint, how logical.Partitioning, 
 	if how == logical.Coalesced && (step.count == 0 || len(args) > 0) {
 		return step, b.raise(hint, diag.InvalidPartitioningHint.With(), "COALESCE takes only a number of partitions")
 	}
-	s := r.keyScope(in)
+	s := b.partitionScope(r, in)
 	if how == logical.Rebalanced { // Spark brings back no dropped column for this one
 		s = in.within("a hint", r.slots)
 	}
@@ -48,7 +48,7 @@ func (b *binder) hintedPartitioning(hint syntax.Hint, how logical.Partitioning, 
 		if name.Parts == nil {
 			return step, b.raise(arg.Expr, diag.InvalidPartitioningHint.With(), "%s takes a number of partitions and then the names of columns", hint.Name)
 		}
-		key, err := b.expr(name, s)
+		key, err := b.arrangementKey(name, s)
 		if err == nil && how == logical.ByRange {
 			_, err = b.sortKey(syntax.SortItem{Expr: name}, key)
 		} else if err == nil {

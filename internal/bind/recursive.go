@@ -8,14 +8,13 @@ import (
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/internal/syntax"
-	"github.com/tenon-sql/tenon/joinselect"
 )
 
 // selfReference is what a query of WITH RECURSIVE finds under its own name.
 type selfReference struct {
 	// union is the one whose right side may name the query, or nil.
 	union *syntax.SetOp
-	// anchor is nil until it is bound.
+	// anchor is set only for what the right side of the union finds.
 	anchor *relation
 	uses   int
 }
@@ -29,7 +28,7 @@ func (b *binder) useSelf(c *cte, at placed) (*relation, error) {
 		return nil, b.raise(at, fault, "a recursive query is A UNION ALL B, where only B names the query; any other form is not supported")
 	}
 	c.self.uses++
-	return relationOf(&logical.LastLevel{Name: c.definition.Name.Name, Columns: c.self.newColumns()}), nil
+	return relationOf(&logical.LastLevel{Name: c.definition.Name.Name, Of: c.id, Columns: c.self.newColumns()}), nil
 }
 
 // newColumns returns columns for the rows of a level, which may have NULLs where the anchor has none.
@@ -44,22 +43,20 @@ func (s *selfReference) newColumns() []*logical.Column {
 // recursiveQuery binds a query of WITH RECURSIVE, which need not name itself.
 func (b *binder) recursiveQuery(c *cte) (*relation, error) {
 	in, query := c.in, c.definition.Query
-	in.with = &cte{definition: c.definition, in: c.in, self: &selfReference{union: recursiveUnion(query.Root)}}
+	in.with = &cte{definition: c.definition, in: c.in, id: c.id, self: &selfReference{union: recursiveUnion(query.Root)}}
 	in.recursion = in.with
 	return b.query(query, in)
 }
 
-// recursiveUnion returns the UNION ALL that a query is, under the operators that Spark allows over a recursion.
+// recursiveUnion returns the UNION ALL that a query is, under its own WITH and LIMIT ALL, or nil.
 func recursiveUnion(node syntax.Node) *syntax.SetOp {
 	switch node := node.(type) {
 	case *syntax.With:
 		return recursiveUnion(node.Input)
 	case *syntax.Limit:
-		return recursiveUnion(node.Input)
-	case *syntax.Offset:
-		return recursiveUnion(node.Input)
-	case *syntax.Repartition:
-		return recursiveUnion(node.Input)
+		if node.Count == nil {
+			return recursiveUnion(node.Input)
+		}
 	case *syntax.SetOp:
 		if node.Kind == syntax.Union && node.All {
 			return node
@@ -70,7 +67,7 @@ func recursiveUnion(node syntax.Node) *syntax.SetOp {
 
 // recursion binds the union of the query in.recursion.
 func (b *binder) recursion(union *syntax.SetOp, in enclosing) (*relation, error) {
-	c, self := in.recursion, in.recursion.self
+	c := in.recursion
 	in.recursion = nil
 	anchor, err := b.rows(union.Left, in)
 	if err == nil {
@@ -79,21 +76,23 @@ func (b *binder) recursion(union *syntax.SetOp, in enclosing) (*relation, error)
 	if err != nil {
 		return nil, err
 	}
-	self.anchor = anchor
-	step, err := b.rows(union.Right, in)
+	self, inStep := &selfReference{anchor: anchor}, in
+	if b.findCTE(c.definition.Name.Name, in.with) == c {
+		inStep.with = &cte{definition: c.definition, in: in, id: c.id, self: self}
+	}
+	step, err := b.rows(union.Right, inStep)
 	if err != nil {
 		return nil, err
 	}
 	if self.uses == 0 {
-		self.anchor = nil
 		return b.setOperation(union, in)
 	}
-	if err := b.checkStep(union, anchor, step, self); err != nil {
+	if err := b.checkStep(union, anchor, step, c.id); err != nil {
 		return nil, err
 	}
 	columns := self.newColumns()
 	return relationOf(&logical.Recursion{
-		Name: c.definition.Name.Name, Anchor: anchor.node, Step: b.converted(step.node, logical.TypesOf(columns), union), Columns: columns,
+		Name: c.definition.Name.Name, ID: c.id, Anchor: anchor.node, Step: b.converted(step.node, logical.TypesOf(columns), union), Columns: columns,
 		MaxLevels: cmp.Or(int64(c.definition.MaxLevels), b.settings.RecursionLevels), MaxRows: b.settings.RecursionRows,
 		Unordered: derive.OrderVaries(anchor.node) || derive.OrderVaries(step.node), Pos: b.pos(c.definition.Name),
 	}), nil
@@ -110,7 +109,7 @@ func allowRows(n logical.Node, rows int64) logical.Node {
 	return n
 }
 
-func (b *binder) checkStep(union *syntax.SetOp, anchor, step *relation, self *selfReference) error {
+func (b *binder) checkStep(union *syntax.SetOp, anchor, step *relation, id int64) error {
 	if _, err := b.setTypes(union, anchor, step); err != nil {
 		return err
 	}
@@ -121,39 +120,10 @@ func (b *binder) checkStep(union *syntax.SetOp, anchor, step *relation, self *se
 		}
 	}
 	switch {
-	case allowedUses(step.node) < self.uses:
-		return b.raise(union.Right, diag.MisplacedRecursiveReference.With(), "a recursive query cannot name itself in a subquery, under an aggregate, or on the optional side of a join")
+	case misplacesLevel(step.node, id):
+		return b.misplacedSelf(union.Right)
 	case isCorrelated(anchor.node) || isCorrelated(step.node):
-		return b.errorf(union, "a correlated recursive query is not supported")
+		return b.raise(union, diag.OuterColumnNotAllowed.With("UnionLoop"), "a recursive query cannot use the columns of an enclosing query")
 	}
 	return nil
-}
-
-// allowedUses counts the uses of the last level in n that are where SQL allows a recursive reference.
-func allowedUses(n logical.Node) (count int) {
-	inputs := logical.Inputs(n)
-	switch n := n.(type) {
-	case *logical.LastLevel:
-		return 1
-	case *logical.Recursion:
-		return 0
-	case *logical.Aggregate:
-		if n.Calls != nil {
-			return 0
-		}
-	case *logical.Join:
-		switch n.Type {
-		case joinselect.Inner, joinselect.Cross:
-		case joinselect.RightOuter:
-			inputs = inputs[1:]
-		case joinselect.FullOuter:
-			return 0
-		default:
-			inputs = inputs[:1]
-		}
-	}
-	for _, input := range inputs {
-		count += allowedUses(input)
-	}
-	return count
 }

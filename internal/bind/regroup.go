@@ -59,10 +59,14 @@ func (r *regrouper) column(column *logical.Column, at placed) *logical.Column {
 	if i := r.groups.keyOf(column); i >= 0 {
 		return r.groups.keys[i].Column
 	}
-	if r.input[column] && r.err == nil {
+	if r.isInput(column) && r.err == nil {
 		r.err = r.raise(at, r.ungrouped(column.Name), "%s is neither in GROUP BY nor inside an aggregate function", column.Name)
 	}
 	return column
+}
+
+func (r *regrouper) isInput(column *logical.Column) bool {
+	return r.input[column] || r.files.columns[column]
 }
 
 // ungrouped is what Spark calls the use of a column that is not a key. After the select list it cannot see one at all.
@@ -70,6 +74,8 @@ func (r *regrouper) ungrouped(name string) diag.Condition {
 	switch {
 	case r.afterSelectList:
 		return unresolvedColumn([]string{name}, diag.Nearest(name, slotNames(r.selection.output())))
+	case r.groups.inferred && r.groups.keys == nil:
+		return diag.UnresolvedAllInGroupBy.With()
 	case r.groups.keys == nil && r.groups.sets == nil:
 		return diag.MissingGroupBy.With()
 	}
@@ -140,7 +146,12 @@ func (b *binder) grouping(call *syntax.Call, s *scope) (logical.Expr, error) {
 		return nil, err
 	}
 	for i, arg := range args {
-		args[i] = s.selection.expanded(arg)
+		// Spark knows an alias as a key only in ORDER BY, and only if GROUP BY has named it.
+		if alias, ok := arg.(*logical.Column); ok && s.grouped != nil && s.grouped.first != nil {
+			if _, named := s.selection.groups.byAlias[s.selection.pending[alias]]; named {
+				args[i] = s.selection.expanded(arg)
+			}
+		}
 	}
 	column := logical.NewColumn(call.Name, result)
 	s.selection.groupings = append(s.selection.groupings, groupingCall{call, args, column})

@@ -81,7 +81,7 @@ func (b *binder) findRoutine(call *syntax.Call, yieldsRows bool) (*catalog.Funct
 // HasBuiltin reports whether a name, with its entry in the registry or nil, is that of a built-in function of one kind.
 func HasBuiltin(entry *expr.Entry, name string, yieldsRows bool) bool {
 	if entry == nil {
-		return !yieldsRows && (isGrouping(name) || name == inputFileName)
+		return !yieldsRows && isGrouping(name)
 	}
 	kind := entry.Definition.Kind()
 	return kind == logical.GeneratorFunction || yieldsRows == (kind == logical.TableFunction)

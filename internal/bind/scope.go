@@ -19,6 +19,8 @@ type slot struct {
 	// hidden says that a projection has dropped the column, as that of a USING join drops a key. It then
 	// answers only to its qualified name, and must be supplied once that is used.
 	hidden bool
+	// scan is set while the _metadata of the column's table is in reach.
+	scan *logical.Scan
 }
 
 func (s slot) asHidden() slot {
@@ -122,6 +124,8 @@ type scope struct {
 	windows   bool
 	// lendsAggregates says that a subquery may hold an aggregate of this query, as in HAVING.
 	lendsAggregates bool
+	// grouped is set in the clauses that follow an aggregation.
+	grouped *groupedNames
 }
 
 // sealed is e without the hints and the windows, which do not reach into an alias or a WITH.
@@ -164,9 +168,11 @@ func (b *binder) find(name *syntax.Name, s *scope) (found match, ok bool, err er
 		switch matches := b.matches(name.Parts, slots); {
 		case len(matches) == 1:
 			return matches[0], true, nil
+		case len(matches) > 1 && i > len(s.before)+1 && s.grouped == nil:
+			return match{}, false, b.raise(name, diag.AmbiguousLateralAlias.With(name.Parts[0], len(matches)), "%s is ambiguous: %d earlier aliases have that name", name, len(matches))
 		case len(matches) > 1 && i >= len(s.before):
 			return match{}, false, b.ambiguous(name, matches)
-		case len(matches) > 1: // where aliases clash, ORDER BY takes the input's column
+		case len(matches) > 1: // ORDER BY and HAVING go on to their next choice
 			err = b.ambiguous(name, matches)
 		}
 	}
@@ -185,7 +191,7 @@ func (b *binder) find(name *syntax.Name, s *scope) (found match, ok bool, err er
 func (b *binder) matches(parts []string, slots []slot) []match {
 	var matches []match
 	add := func(s slot, fields []string) {
-		if !slices.ContainsFunc(matches, func(m match) bool { return m.slot.column == s.column }) {
+		if !slices.ContainsFunc(matches, func(m match) bool { return b.original(m.slot.column) == b.original(s.column) }) {
 			matches = append(matches, match{s, fields})
 		}
 	}

@@ -52,6 +52,17 @@ func (i *item) isStar() bool {
 	return ok
 }
 
+// isNamedAfterValue reports whether later items can use one that has no alias: a field by its name, or an operation by its text.
+func (i *item) isNamedAfterValue() bool {
+	switch i.at.(type) {
+	case *syntax.Name, *syntax.Field, *syntax.Star:
+		return i.value != i.column && logical.UsesColumns(i.value)
+	case *syntax.Binary, *syntax.Call:
+		return i.value != i.column
+	}
+	return false
+}
+
 func (k *selection) scope(clause string) *scope {
 	s := k.in.within(clause, k.input.slots)
 	s.selection, s.rows = k, k.input
@@ -106,7 +117,7 @@ func (b *binder) selectList(from syntax.Node, list []syntax.SelectItem, groupBy 
 			if item.value != item.column {
 				k.pending[item.column] = item
 			}
-			if item.aliased && !b.settings.NoLateralAliases {
+			if (item.aliased || item.isNamedAfterValue()) && !b.settings.NoLateralAliases {
 				s.after[0] = append(s.after[0], item.slot)
 			}
 		}

@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"cmp"
+
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -73,6 +75,25 @@ func (b *binder) setTypes(op *syntax.SetOp, left, right *relation) ([]types.Type
 	return common, nil
 }
 
+// noteRepeats keeps a column that the first input has twice from becoming ambiguous.
+func (b *binder) noteRepeats(union *logical.Union, first []slot) {
+	seen := make(map[int64]int64, len(first))
+	for i, s := range first {
+		if earlier, ok := seen[b.original(s.column)]; !ok {
+			seen[b.original(s.column)] = union.Columns[i].ID
+		} else if b.repeats == nil {
+			b.repeats = map[int64]int64{union.Columns[i].ID: earlier}
+		} else {
+			b.repeats[union.Columns[i].ID] = earlier
+		}
+	}
+}
+
+// original returns the ID of a column, or of the one that it repeats.
+func (b *binder) original(column *logical.Column) int64 {
+	return cmp.Or(b.repeats[column.ID], column.ID)
+}
+
 // union merges a chain of unions into one, as Spark does before it plans DISTINCT.
 func (b *binder) union(op *syntax.SetOp, left, right *relation, common []types.Type) *relation {
 	union := &logical.Union{Columns: make([]*logical.Column, len(common))}
@@ -93,6 +114,7 @@ func (b *binder) union(op *syntax.SetOp, left, right *relation, common []types.T
 			union.Inputs = append(union.Inputs, input)
 		}
 	}
+	b.noteRepeats(union, left.slots)
 	r := relationOf(union)
 	r.union = union
 	if !op.All {

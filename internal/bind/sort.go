@@ -15,7 +15,7 @@ func (b *binder) sort(sort *syntax.Sort, in enclosing) (*relation, error) {
 	if err != nil {
 		return nil, err
 	}
-	keys, err := b.orderBy(sort.Keys, visible(r.slots), r.keyScope(in))
+	keys, err := b.orderBy(sort.Keys, visible(r.slots), b.keyScope(r, in))
 	if err != nil || keys == nil {
 		return r, err
 	}
@@ -34,7 +34,8 @@ func (b *binder) repartition(repartition *syntax.Repartition, in enclosing) (*re
 	if err != nil || len(repartition.Keys) == 0 {
 		return r, err
 	}
-	keys, err := b.exprs(repartition.Keys, r.keyScope(in))
+	s := b.partitionScope(r, in)
+	keys, err := mapAll(repartition.Keys, func(key syntax.Expr) (logical.Expr, error) { return b.arrangementKey(key, s) })
 	if err != nil {
 		return nil, err
 	}
@@ -67,18 +68,50 @@ func (b *binder) arrange(r *relation, a arrangement) *relation {
 	return r.over(a.over(r.node, output))
 }
 
-// keyScope is what the keys that order or distribute r can use. Over a select list, that is all that its items can.
-func (r *relation) keyScope(in enclosing) *scope {
+// keyScope is what the keys that order r can use: its columns, and then those under it.
+func (b *binder) keyScope(r *relation, in enclosing) *scope {
 	k := r.selection
-	if k == nil {
+	switch {
+	case k == nil:
 		return r.scopeWithDropped("ORDER BY", in)
+	case k.groups == nil:
+		s := k.scope("ORDER BY")
+		s.before, s.dropped = [][]slot{r.slots}, k.input.dropped
+		return s
 	}
-	s := k.scope("ORDER BY")
-	s.before, s.windows = [][]slot{r.slots}, true
-	if k.groups == nil {
-		s.dropped = k.input.dropped
+	s := b.groupedScope("ORDER BY", k, r.slots)
+	s.grouped.first, s.grouped.sealedBy = r.slots, k.sealedBy()
+	return s
+}
+
+// partitionScope is keyScope for the keys that distribute r, which can add nothing to an aggregation.
+func (b *binder) partitionScope(r *relation, in enclosing) *scope {
+	s := b.keyScope(r, in)
+	if s.clause = "DISTRIBUTE BY"; s.grouped != nil {
+		s.grouped.sealedBy = "an aggregation"
 	}
 	return s
+}
+
+// arrangementKey binds a key. One that asks a selected column for a part that it lacks is read over the columns below.
+func (b *binder) arrangementKey(key syntax.Expr, s *scope) (logical.Expr, error) {
+	value, err := b.wholeExpr(key, s)
+	if name, ok := key.(*syntax.Name); ok && diag.Is(err, diag.AmbiguousReference) { // Spark reports only that it found none
+		return nil, b.raise(key, unresolvedColumn(name.Parts, slotNames(s.input)), "%s is ambiguous: several columns have that name", name)
+	}
+	if !lacksPart(err) {
+		return value, err
+	}
+	below := *s
+	if below.before = nil; s.selection == nil {
+		below.input = nil
+	} else if s.grouped != nil {
+		below.grouped = logical.Edited(s.grouped, func(g *groupedNames) { g.first = []slot{} })
+	}
+	if value, err := b.wholeExpr(key, &below); err == nil {
+		return value, nil
+	}
+	return nil, err
 }
 
 func (b *binder) checkKeyAggregates(k *selection, at placed) error {
@@ -137,7 +170,7 @@ func (b *binder) sortValues(key syntax.Expr, alone bool, output []slot, s *scope
 		}
 		return []logical.Expr{output[position-1].column}, nil
 	}
-	value, err := b.expr(key, s)
+	value, err := b.arrangementKey(key, s)
 	return []logical.Expr{value}, err
 }
 

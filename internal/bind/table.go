@@ -80,6 +80,9 @@ func (b *binder) table(node *syntax.Table, in enclosing) (r *relation, own quali
 	} else {
 		r, err = b.rowsOf(table, name)
 	}
+	if err == nil && table.Kind != catalog.KindView {
+		offerMetadata(r)
+	}
 	return r, qualifierOf(table, name.Last()), err
 }
 

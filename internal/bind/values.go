@@ -64,6 +64,9 @@ func valuesNames(values *syntax.Values) []string {
 
 func (b *binder) cell(cell syntax.Expr, s *scope) (logical.Expr, error) {
 	value, err := b.expr(cell, s)
+	if err == nil && logical.HasSubquery(value) {
+		return nil, b.raise(cell, diag.SubqueryInValues.With(), "VALUES takes only constants; use SELECT for this")
+	}
 	if err == nil && !expr.Foldable(value) && !opaque.In(value) {
 		return nil, b.raise(cell, diag.InlineValueNotConstant.With(b.columnName(cell)), "VALUES takes only constants; use SELECT for this")
 	}

@@ -39,6 +39,9 @@ func (w *window) mapExprs(f func(logical.Expr) logical.Expr) {
 
 func (b *binder) windowCall(call *syntax.Call, function *aggregates.Function, s *scope) (logical.Expr, error) {
 	if !s.windows {
+		if s.clause == "ORDER BY" {
+			return nil, b.raise(call, diag.UnsupportedExprForOperator.With(b.columnName(call)), "a window function cannot be used in ORDER BY: select it, and use its alias")
+		}
 		return nil, b.errorf(call, "a window function cannot be used in %s", s.clause)
 	}
 	if call.Distinct {
@@ -49,7 +52,7 @@ func (b *binder) windowCall(call *syntax.Call, function *aggregates.Function, s 
 		return nil, err
 	}
 	inner := s.selection.scope("a window function")
-	inner.after, inner.windows = s.before, true
+	inner.after, inner.windows = s.after, true
 	w := &window{at: call}
 	if w.call.AggregateCall, err = b.resolveAggregate(call, function, inner); err != nil {
 		return nil, err
@@ -66,7 +69,7 @@ func (b *binder) windowCall(call *syntax.Call, function *aggregates.Function, s 
 	if function.WholePartition != nil && function.WholePartition(w.call.AggregateCall) && !coversPartition(over) {
 		return nil, b.raise(call, diag.AggregateTakesNoFrame.With(b.columnName(call)), "the window of %s can have no ORDER BY and no frame", call.Name)
 	}
-	return b.resultOf(w.call.AggregateCall, w.call.Column, call), b.addWindow(w, s.selection)
+	return b.resultOf(w.call.AggregateCall, w.call.Column, call), b.addWindow(w, call, s.selection)
 }
 
 func coversPartition(over *syntax.Window) bool {
@@ -74,12 +77,11 @@ func coversPartition(over *syntax.Window) bool {
 	return over.OrderBy == nil && (frame == nil || !frame.Range && frame.Start.Kind == syntax.UnboundedPreceding && frame.End.Kind == syntax.UnboundedFollowing)
 }
 
-// addWindow replaces the aliases that a window in ORDER BY may use, since windows are computed before them.
-func (b *binder) addWindow(w *window, k *selection) (err error) {
+func (b *binder) addWindow(w *window, call *syntax.Call, k *selection) (err error) {
 	w.mapExprs(func(e logical.Expr) logical.Expr {
-		e = logical.RewriteExpr(e, k.expanded)
-		if k.reaches(e, func(column *logical.Column) bool { return k.pending[column] != nil || k.isGenerated(column) }) {
-			err = b.errorf(w.at, "a window function over a generator or a chain of aliases is not supported")
+		if alias := k.aliasIn(e); alias != nil {
+			c := diag.LateralAliasInWindow.With(alias.Name, b.columnName(call))
+			err = b.raise(w.at, c, "%s here is an alias of the select list, which a window function cannot use", alias.Name)
 		}
 		return e
 	})

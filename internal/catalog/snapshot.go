@@ -63,10 +63,23 @@ type Filed interface {
 	// WithFileColumns returns the table with the FileColumns too, and the position of the first of those.
 	// They come before the partition columns.
 	WithFileColumns() (table Snapshot, first int)
+	// NumbersRows reports whether the RowIndexColumn tells where a row is in its file. Otherwise it is 0.
+	NumbersRows() bool
 }
 
-// FileColumns describe a row's file. All but the first, which is what input_file_name gives, are fields of Spark's _metadata.
+// The positions in FileColumns.
+const (
+	RowIndexColumn = iota
+	InputFileColumn
+	FilePathColumn
+	FileNameColumn
+	FileSizeColumn
+	FileTimeColumn
+)
+
+// FileColumns describe a row's file. All but what input_file_name gives are fields of Spark's _metadata.
 var FileColumns = []types.Field{
+	{Name: FileMetadata + ".row_index", Type: types.Int64, NotNull: true},
 	{Name: "input_file_name()", Type: types.String, NotNull: true},
 	{Name: FileMetadata + ".file_path", Type: types.String, NotNull: true},
 	{Name: FileMetadata + ".file_name", Type: types.String, NotNull: true},

@@ -68,7 +68,7 @@ func rewriteScalarSubqueries(o *optimizer, root logical.Node) logical.Node {
 }
 
 func rewritePredicateSubqueries(o *optimizer, root logical.Node) logical.Node {
-	return o.attempt(root, func(n logical.Node) (logical.Node, error) { return decorrelate.RewritePredicates(n, o.features) })
+	return o.attempt(root, func(n logical.Node) (logical.Node, error) { return decorrelate.RewritePredicates(n, o.settings) })
 }
 
 // foldSubquery simplifies a scalar subquery that has no rows, and NULL IN (query), which depends only on whether it has any.

@@ -11,10 +11,29 @@ import (
 func (p *parser) plainCall() *Call {
 	call := p.openCall()
 	if !p.sees(")") {
-		call.Args = list(p, p.callArgument)
+		call.Args = list(p, func() Expr {
+			p.refuseTableArgument(call)
+			return p.callArgument()
+		})
 	}
 	p.expect(")")
 	return call
+}
+
+// refuseTableArgument refuses [name =>] TABLE (...), which only a table function in Python takes.
+func (p *parser) refuseTableArgument(call *Call) {
+	at := 0
+	if p.peek(1).key == "=>" {
+		at = 2
+	}
+	const text = "an argument that is a TABLE is not supported: only a table function in Python takes one"
+	switch next := p.peek(at + 1); {
+	case p.peek(at).key != "TABLE":
+	case next.key == "(":
+		p.raise(p.here().At, diag.UnexpectedInputType.With(call.Name, len(call.Args)+1, "a value", "TABLE", "a table"), text)
+	case next.isName():
+		p.raise(p.here().At, diag.TableArgumentUnenclosed.With(p.textOf(next)), text)
+	}
 }
 
 // seesCall reports whether a name of any number of parts comes next, and then a parenthesis.

@@ -90,6 +90,9 @@ func (p *parser) word() Expr {
 	if p.seesCall() {
 		return p.call()
 	}
+	if p.peek(0).kind == tokenIdentifierClause && p.peek(1).key == "." && p.peek(2).isName() { // a whole name, before a field
+		return &Name{Place: at, Parts: p.nameParts()}
+	}
 	name := p.name()
 	if p.sees(".", "*") {
 		p.take()

@@ -79,7 +79,9 @@ func (p *parser) with() []*CTE {
 			cte.Columns = parenList(p, p.ident)
 		}
 		if p.accept("MAX", "RECURSION", "LEVEL") {
-			cte.MaxLevels = p.count()
+			if cte.MaxLevels = p.count(); !recursive {
+				p.failAt(cte.Name.At, "MAX RECURSION LEVEL needs WITH RECURSIVE")
+			}
 		}
 		p.accept("AS")
 		if recursive {
@@ -173,6 +175,16 @@ func (p *parser) setOp(left Node, operand func() Node) Node {
 	return op
 }
 
+// selectsFrom reads the SELECTs that follow one FROM, whose rows are united.
+func (p *parser) selectsFrom(from Node) Node {
+	rows := p.selectClause(from)
+	for p.sees("SELECT") {
+		p.lengthen()
+		rows = &SetOp{Tag: p.tag(), Kind: Union, All: true, Left: rows, Right: p.selectClause(from)}
+	}
+	return rows
+}
+
 func (p *parser) queryPrimary() Node {
 	start := p.tag()
 	switch {
@@ -185,7 +197,7 @@ func (p *parser) queryPrimary() Node {
 	case p.accept("FROM"):
 		from := p.from()
 		if p.sees("SELECT") {
-			return p.selectClause(from)
+			return p.selectsFrom(from)
 		}
 		return selectAll(start, from)
 	}

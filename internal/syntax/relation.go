@@ -202,7 +202,7 @@ func (p *parser) alias(at Tag, input Node) *Alias {
 func (p *parser) refuseTableClauses() {
 	switch {
 	case p.sees("TABLESAMPLE", "("):
-		p.unsupported("TABLESAMPLE on VALUES or a table function")
+		p.raise(p.here().At, syntaxErrorAt("TABLESAMPLE"), "TABLESAMPLE goes before the alias of a table or a subquery: put VALUES or a table function in parentheses")
 	case p.seesAsOf():
 		p.fail("time travel (AS OF) cannot go here: it follows a table's name in a FROM")
 	case p.sees("WITH", "("):

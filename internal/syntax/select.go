@@ -109,10 +109,16 @@ func (p *parser) selectItem() SelectItem {
 	switch {
 	case p.sees("("):
 		item.Aliases = parenList(p, p.ident)
-	case explicit || p.peek(0).isName() && !p.startsClause() && !p.seesPivotColumns():
+	case explicit || p.peek(0).isName() && (!p.startsClause() || p.seesKeywordAsAlias()) && !p.seesPivotColumns():
 		item.Aliases = []Ident{p.ident()}
 	}
 	return item
+}
+
+// seesKeywordAsAlias reports whether a word that may start a clause is followed by what ends an item instead.
+func (p *parser) seesKeywordAsAlias() bool {
+	next := p.peek(1).key
+	return !p.dialect.ReservedKeywords && (next == "," || next == "FROM" && p.peek(2).isName() && !p.seesAny("UNION", "EXCEPT", "INTERSECT", "MINUS"))
 }
 
 func (p *parser) groupBy() *GroupBy {

@@ -32,6 +32,9 @@ type Binding struct {
 	CollatedMapKeys                  bool
 	NoNamedArguments                 bool
 
+	// KeepInInJoins tests an uncorrelated IN within the condition of a join, where it can be NULL.
+	KeepInInJoins bool
+
 	// WithPrecedence says which of two nested WITH queries of one name is meant.
 	WithPrecedence Policy
 	// These bound WITH RECURSIVE. No bound is math.MaxInt64.
@@ -52,6 +55,7 @@ func (s *Binding) fields() []field {
 		{"spark.sql.lateralColumnAlias.enableImplicitResolution", "the select list may use its own earlier aliases", negated(&s.NoLateralAliases)},
 		{NamedArgumentsKey, "a call may name its arguments, as in f(x => 1)", negated(&s.NoNamedArguments)},
 		{CollatedMapKeysKey, "the keys of a stored map may have a collation", flag(&s.CollatedMapKeys)},
+		{"spark.sql.optimizer.optimizeUncorrelatedInSubqueriesInJoinCondition.enabled", "an uncorrelated IN in ON becomes a join, and so is never NULL", negated(&s.KeepInInJoins)},
 		{IgnoreHintsKey, "hints have no effect", flag(&s.IgnoreHints)},
 		{"spark.sql.legacy.allowParameterlessCount", "count() is allowed, and is 0", flag(&s.CountOfNothing)},
 		{"spark.sql.legacy.allowStarWithSingleTableIdentifierInCount", "count(t.*) counts the rows of t without a NULL", flag(&s.CountOfTableStar)},

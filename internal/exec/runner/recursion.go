@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"errors"
+	"maps"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/diag"
@@ -14,6 +15,16 @@ import (
 	"github.com/tenon-sql/tenon/internal/optimize"
 	"github.com/tenon-sql/tenon/internal/physical"
 )
+
+// levels has the last level of each recursion around a plan, by its ID.
+type levels map[int64]*recursion.Level
+
+func (l levels) with(id int64, last *recursion.Level) levels {
+	more := levels{}
+	maps.Copy(more, l)
+	more[id] = last
+	return more
+}
 
 // loop makes the operator of a recursion. As in Spark, each level is planned for the size of the last.
 // vet sees each of those plans, and may refuse it.
@@ -29,7 +40,7 @@ func (r *run) loop(n *physical.Recursion, anchor stream.Rows, metrics *exec.Metr
 		if err != nil {
 			return nil, err
 		}
-		return wholePlan{r.q, plan, last, NewProfile(false)}, vet(plan)
+		return wholePlan{r.q, plan, r.last.with(node.ID, last), NewProfile(false)}, vet(plan)
 	}
 	columns := stream.Rows{Columns: node.Columns}.Positions(n.Output())
 	return &recursion.Loop{Node: node, Columns: columns, Anchor: anchor.Operator, Step: step, Metrics: metrics}
@@ -44,6 +55,9 @@ var errTooLarge = errors.New("the level is too large to run")
 // before the step fails or is not affordable.
 func RunOnLargestLevel(q *exec.Query, n *physical.Recursion, affordable func(physical.Node) bool, plan *physical.Plan, emit func(*vector.Batch) error) error {
 	node := n.LogicalRecursion()
+	if logical.OpenLevels(node) != nil {
+		return diag.At(node.Pos, "its recursive query reads the rows of another around it")
+	}
 	if !affordable(n.Anchor()) {
 		return diag.At(node.Pos, "the anchor of its recursive query is too large to run")
 	}
@@ -67,6 +81,6 @@ func RunOnLargestLevel(q *exec.Query, n *physical.Recursion, affordable func(phy
 		if _, placed := errors.AsType[*diag.Error](err); largest == nil || err != nil && !placed && !errors.Is(err, errTooLarge) {
 			return err
 		}
-		return runStreaming(q, plan, largest, NewProfile(false), emit)
+		return runStreaming(q, plan, levels{node.ID: largest}, NewProfile(false), emit)
 	})
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/exec/keyfilter"
-	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/exec/shared"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/physical"
@@ -27,12 +26,12 @@ func Run(q *exec.Query, plan *physical.Plan, profile *Profile, emit func(*vector
 	return runStreaming(q, plan, nil, profile, emit)
 }
 
-func runStreaming(q *exec.Query, plan *physical.Plan, last *recursion.Level, profile *Profile, emit func(*vector.Batch) error) error {
+func runStreaming(q *exec.Query, plan *physical.Plan, last levels, profile *Profile, emit func(*vector.Batch) error) error {
 	return withRun(q, plan.Optimized.Root, last, profile, func(r *run) error { return r.drain(plan.Root, emit) })
 }
 
 // withRun gives work a run for the operators of root, and then frees what they have shared.
-func withRun(q *exec.Query, root logical.Node, last *recursion.Level, profile *Profile, work func(*run) error) error {
+func withRun(q *exec.Query, root logical.Node, last levels, profile *Profile, work func(*run) error) error {
 	fitted := *q
 	fitted.BatchRows = batchRowsFor(q, root)
 	profile.start(q.Workers)
@@ -53,8 +52,8 @@ func withRun(q *exec.Query, root logical.Node, last *recursion.Level, profile *P
 type run struct {
 	q       *exec.Query
 	profile *Profile
-	// last is the level that the plan reads, if it is the step of a recursion.
-	last *recursion.Level
+	// last has the levels that the plan may read, if it is the step of a recursion.
+	last levels
 	// scalars holds the values of the subqueries that have run, by their logical plans.
 	scalars map[logical.Node]types.Value
 	shared  map[int64]*shared.Result

@@ -23,7 +23,7 @@ func (r *run) tableOf(leaf logical.Node) (name string, table catalog.Snapshot) {
 	case *logical.Range:
 		return "range", scan.RangeTable(leaf)
 	case *logical.LastLevel:
-		return "", r.last
+		return "", r.last[leaf.Of]
 	case *logical.Values:
 		rows, fields := &vector.Batch{Len: len(leaf.Rows)}, make([]types.Field, len(leaf.Columns))
 		for i, column := range leaf.Columns {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/exec"
-	"github.com/tenon-sql/tenon/internal/exec/recursion"
 	"github.com/tenon-sql/tenon/internal/exec/shared"
 	"github.com/tenon-sql/tenon/internal/physical"
 )
@@ -28,7 +27,7 @@ func runWhole(q *exec.Query, plan *physical.Plan, profile *Profile, emit func(*v
 type wholePlan struct {
 	q       *exec.Query
 	plan    *physical.Plan
-	last    *recursion.Level
+	last    levels
 	profile *Profile
 }
 

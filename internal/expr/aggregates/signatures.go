@@ -40,8 +40,16 @@ func resolveApproxCount(r *Request) types.Type {
 	return types.Int64
 }
 
+// summand is quantity for the argument of a sum or a mean, where a TIMESTAMP counts as its seconds.
+func (r *Request) summand() types.Type {
+	if r.TypeOf(0).Kind == types.KindTimestamp {
+		r.cast(0, types.Float64)
+	}
+	return r.quantity(0)
+}
+
 func resolveSum(r *Request) types.Type {
-	switch t := r.quantity(0); {
+	switch t := r.summand(); {
 	case t.Kind == types.KindDecimal:
 		return types.Decimal(min(t.Precision+SumDigits, types.MaxPrecision), t.Scale)
 	case t.IsIntegral():
@@ -53,7 +61,7 @@ func resolveSum(r *Request) types.Type {
 	}
 }
 
-func resolveAverage(r *Request) types.Type { return averageOf(r.quantity(0)) }
+func resolveAverage(r *Request) types.Type { return averageOf(r.summand()) }
 
 func averageOf(t types.Type) types.Type {
 	if t.Kind == types.KindDecimal {

@@ -56,7 +56,7 @@ func Families() []expr.Family {
 		expr.Scalars("Arrays in order and as sets", collections.ArraySetFunctions()),
 		expr.Scalars("Maps", collections.MapFunctions()),
 		expr.Scalars("Lambdas", collections.LambdaFunctions()),
-		expr.Scalars("The session", environment.Functions()),
+		expr.Scalars("The session", environment.Functions(), environment.InputFunctions()),
 		aggregates.Family(),
 		aggregates.SummaryFamily(),
 		aggregates.WindowFamily(),

@@ -37,9 +37,10 @@ type Nullability struct {
 	settings *conf.Settings
 	defined  map[place]types.Field
 	nodes    map[logical.Node]*nodeIndex
-	// recursions holds the columns of each, and lastLevel those that its step is being tried with.
+	// recursions holds the columns of each, and lastLevel those that the step of lastOf is being tried with.
 	recursions map[*logical.Recursion][]types.Field
 	lastLevel  []types.Field
+	lastOf     int64
 }
 
 // NewNullability returns one that knows nothing yet.

@@ -67,7 +67,7 @@ func (u *Nullability) define(n logical.Node, i int, enclosing *scope) types.Fiel
 	case *logical.Recursion:
 		return u.recursion(n)[i]
 	case *logical.LastLevel:
-		if u.lastLevel != nil {
+		if u.lastLevel != nil && u.lastOf == n.Of {
 			return u.lastLevel[i]
 		}
 	case *logical.SetOperation:
@@ -101,7 +101,7 @@ func (u *Nullability) recursion(n *logical.Recursion) []types.Field {
 	}
 	level := func(input logical.Node, last []types.Field) []types.Field {
 		trial := NewNullability(u.settings)
-		trial.recursions, trial.lastLevel = u.recursions, last
+		trial.recursions, trial.lastLevel, trial.lastOf = u.recursions, last, n.ID
 		return trial.fieldsOf(input)
 	}
 	fields := level(n.Anchor, nil)

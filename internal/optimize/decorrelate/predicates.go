@@ -3,6 +3,7 @@ package decorrelate
 import (
 	"cmp"
 
+	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/features"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -11,11 +12,15 @@ import (
 
 // RewritePredicates turns the EXISTS and IN subqueries of one query level into joins: semi and anti joins
 // where they are terms of a filter, and existence joins elsewhere. As in Spark, the latter are never NULL.
-func RewritePredicates(root logical.Node, version *features.Set) (logical.Node, error) {
+func RewritePredicates(root logical.Node, settings *conf.Settings) (logical.Node, error) {
+	version := settings.Features()
 	a := &attacher{claims: isPredicateSubquery, attach: attachExistence}
 	// In a condition that stays on a join, Spark rewrites the IN apart from its NOT, so NULLs there match nothing.
 	inJoins := &attacher{claims: func(e logical.Expr) bool { return isSubquery(e) && isPredicateSubquery(e) }}
 	inJoins.attach = func(input logical.Node, e logical.Expr) (logical.Node, logical.Expr) {
+		if s := e.(*logical.Subquery); testedInPlace(s, settings) {
+			return attachInPlace(input, s, settings)
+		}
 		plan, exists := attachExistence(input, e)
 		if !version.JoinSubqueriesInConditions {
 			markAsStandIn(plan.(*logical.Join), version)

@@ -63,11 +63,12 @@ func recursionsRead(root physical.Node) map[physical.Node]*physical.Recursion {
 	read := map[physical.Node]*physical.Recursion{}
 	var mark func(n physical.Node, in *physical.Recursion) bool
 	mark = func(n physical.Node, in *physical.Recursion) (reads bool) {
-		switch n := n.(type) {
-		case *physical.Recursion:
-			return false
-		case *physical.Scan:
-			_, reads = n.Source.(*logical.LastLevel)
+		if scan, ok := n.(*physical.Scan); ok {
+			last, ok := scan.Source.(*logical.LastLevel)
+			reads = ok && last.Of == in.LogicalRecursion().ID
+		}
+		for _, subquery := range n.Subqueries() {
+			reads = mark(subquery.Root, in) || reads
 		}
 		for _, input := range n.Inputs() {
 			reads = mark(input, in) || reads

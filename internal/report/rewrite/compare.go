@@ -51,21 +51,13 @@ const errNotAlone = refusal("it is not in a FROM or a WHERE that can be run by i
 
 // checkRunsAlone refuses a plan that uses the columns of an enclosing query, or the last level of a recursion around it.
 func checkRunsAlone(plan logical.Node) error {
-	defined, open := logical.ColumnSet{}, map[string]int{}
+	defined := logical.ColumnSet{}
 	var outer []*logical.Column
 	logical.Visit(plan, func(n logical.Node) {
 		defined.Add(n.Output()...)
 		outer = append(outer, logical.OutersIn(logical.Exprs(n)...)...)
-		switch n := n.(type) {
-		case *logical.Recursion:
-			open[n.Name]++
-		case *logical.LastLevel:
-			if open[n.Name] == 0 {
-				outer = append(outer, nil)
-			}
-		}
 	})
-	if slices.ContainsFunc(outer, func(c *logical.Column) bool { return !defined[c] }) {
+	if logical.OpenLevels(plan) != nil || slices.ContainsFunc(outer, func(c *logical.Column) bool { return !defined[c] }) {
 		return errNotAlone
 	}
 	return nil

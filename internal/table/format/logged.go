@@ -29,6 +29,8 @@ type Stored struct {
 	Fields []Stored
 	// IsRowID makes the column the RowID of each row.
 	IsRowID bool
+	// IsRowIndex makes it the position of each row in its file.
+	IsRowIndex bool
 	// IsRequired refuses a file that lacks the field, which would otherwise be NULL.
 	IsRequired bool
 	// IsUUID has 16 stored bytes read as their spelling.

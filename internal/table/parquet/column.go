@@ -25,6 +25,8 @@ type column interface {
 func (t *Table) openColumn(f *file, l *layout, position int, scratch *scratch) (column, error) {
 	if stored := t.storedAs(position); stored != nil && stored.IsRowID {
 		return &rowIDColumn{file: f.position}, nil
+	} else if stored != nil && stored.IsRowIndex || t.numbered && position == len(t.schema)-1 {
+		return &rowIDColumn{}, nil
 	}
 	if t.logged.Constant != nil {
 		if value, ok := t.logged.Constant(f.position, position); ok {

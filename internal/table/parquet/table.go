@@ -40,6 +40,8 @@ type Table struct {
 	ignores  func(error) bool
 	logged   format.Logged
 	planning *planning
+	// numbered says that the last column is the position of each row in its file.
+	numbered bool
 }
 
 func newTable(in format.Input) *Table {
@@ -70,6 +72,13 @@ func Open(ctx context.Context, in format.Input) (format.Table, error) {
 		return nil, err
 	}
 	return t, nil
+}
+
+// WithRowIndex returns the table with one more column, the position of each row in its file.
+func (t *Table) WithRowIndex(field types.Field) *Table {
+	wider := *t
+	wider.schema, wider.numbered = append(slices.Clone(t.schema), field), true
+	return &wider
 }
 
 func (t *Table) inferSchema(ctx context.Context, files []*file) error {

@@ -18,19 +18,22 @@ func (t *Logged) WithRowIDs() catalog.Snapshot {
 
 // WithFileColumns implements catalog.Filed.
 func (t *Logged) WithFileColumns() (catalog.Snapshot, int) {
-	return t.widened(catalog.FileColumns, format.Stored{}, func(file, column int) (types.Value, bool) {
-		return describe(t.version.Files[file])[column], true
+	return t.widened(catalog.FileColumns, format.Stored{IsRowIndex: true}, func(file, column int) (types.Value, bool) {
+		return describe(t.version.Files[file])[column], column != catalog.RowIndexColumn
 	}), len(t.version.Schema)
 }
 
-// widened adds columns that are in no file. constant counts from the first of them.
+// NumbersRows implements catalog.Filed.
+func (t *Logged) NumbersRows() bool { return true }
+
+// widened adds columns that are in no file. stored is for the first of them, from which constant counts.
 func (t *Logged) widened(added []types.Field, stored format.Stored, constant func(file, column int) (types.Value, bool)) *Logged {
 	old, wider := t.version, t.version
 	if wider.Stored == nil {
 		wider.Stored = format.StoredByName(old.Schema)
 	}
 	wider.Schema = slices.Concat(old.Schema, added)
-	wider.Stored = slices.Concat(wider.Stored, slices.Repeat([]format.Stored{stored}, len(added)))
+	wider.Stored = slices.Concat(wider.Stored, []format.Stored{stored}, make([]format.Stored, len(added)-1))
 	wider.Constant = func(file, column int) (types.Value, bool) {
 		if column >= len(old.Schema) {
 			return constant(file, column-len(old.Schema))

@@ -24,6 +24,9 @@ func (p *partitioned) WithFileColumns() (catalog.Snapshot, int) {
 	return wider, first
 }
 
+// NumbersRows implements catalog.Filed.
+func (p *partitioned) NumbersRows() bool { return p.spec.NumbersRows() }
+
 func withFileColumns(rows catalog.Snapshot, err error) (catalog.Snapshot, error) {
 	if err == nil {
 		rows, _ = rows.(catalog.Filed).WithFileColumns()

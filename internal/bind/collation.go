@@ -113,12 +113,20 @@ func comparedBy(node logical.Node) (values []logical.Expr) {
 			values = append(values, group.Expr)
 		}
 		for _, call := range node.Calls {
-			if call.Distinct || call.Op == logical.Min || call.Op == logical.Max {
-				values = append(values, call.Args...)
-			}
+			values = append(values, comparedArguments(call)...)
 		}
 	}
 	return values
+}
+
+func comparedArguments(call logical.AggregateCall) []logical.Expr {
+	switch {
+	case call.Distinct, slices.Contains([]string{"min", "max", "mode", "approx_count_distinct"}, call.Name):
+		return call.Args
+	case call.Name == "min_by", call.Name == "max_by":
+		return call.Args[len(call.Args)-1:]
+	}
+	return nil
 }
 
 // collatedOperand spells an operand of the operation being named, if Spark changes it to give it another collation.

@@ -34,14 +34,15 @@ func (b *binder) asDeclared(at placed, r *relation, fields []types.Field) (*rela
 	return relationOf(replaceColumns(project(r.node, items), unpadded)), nil
 }
 
-// applyPadded is apply for a call as the user wrote it, in which CHAR columns are padded to what they are compared with.
+// applyPadded is apply for a call as the user wrote it, in which CHAR columns are padded to what they are compared with,
+// unless that has a collation.
 func (b *binder) applyPadded(at placed, name string, args ...logical.Expr) (logical.Expr, error) {
 	return b.applyPaddedFrom(builtin.Registry(), at, name, args)
 }
 
 func (b *binder) applyPaddedFrom(functions *expr.Registry, at placed, name string, args []logical.Expr) (logical.Expr, error) {
 	f := functions.Scalar(name)
-	if f == nil || f.Compares == nil {
+	if f == nil || f.Compares == nil || expr.AnyCollated(args...) {
 		return b.applyFrom(functions, at, name, args)
 	}
 	places := f.Compares(len(args))

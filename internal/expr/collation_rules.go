@@ -16,6 +16,8 @@ const (
 	shares collationRule = 1 << iota
 	// decides: the result depends on the collation, which therefore cannot be indeterminate.
 	decides
+	// matches: the same for the first argument, but Spark finds that out only when it runs, and has another error.
+	matches
 	// keeps: the strings of the result have the shared collation, or else that of the first argument.
 	keeps
 )
@@ -27,10 +29,14 @@ func collationRuleOf(name string) collationRule {
 		return shares | decides
 	case "replace", "substring_index", "translate", "trim", "btrim", "ltrim", "rtrim", "split_part":
 		return shares | decides | keeps
-	case "concat", "||", "concat_ws", "array_join", "elt", "mask", "overlay", "lpad", "rpad", "regexp_replace", "str_to_map":
+	case "concat", "||", "concat_ws", "array_join", "elt", "mask", "overlay", "lpad", "rpad", "regexp_replace":
 		return shares | keeps
-	case "case", "if", "coalesce", "greatest", "least", "array", "map", "levenshtein", "to_number", "try_to_number",
-		"array_append", "array_contains", "array_except", "array_intersect", "array_position", "array_remove", "array_union", "arrays_overlap":
+	case "str_to_map":
+		return shares | matches | keeps
+	case "array_remove", "map":
+		return shares | matches
+	case "case", "if", "coalesce", "greatest", "least", "array", "levenshtein", "to_number", "try_to_number",
+		"array_append", "array_contains", "array_except", "array_intersect", "array_position", "array_union", "arrays_overlap":
 		return shares
 	case "upper", "ucase", "lower", "lcase", "initcap":
 		return decides | keeps
@@ -67,6 +73,9 @@ func (r *Request) resolveCollated(f *Scalar) logical.Expr {
 	}
 	if rule&decides != 0 {
 		r.NeedDeterminate(written, slices.Concat(written, r.Args))
+	}
+	if rule&matches != 0 && HasIndeterminate(r.TypeOf(0)) {
+		r.Mismatch(diag.IndeterminateCollation.With(), "the arguments mix strings of different collations: choose one with COLLATE")
 	}
 	r.matchMapKey()
 	if r.Err != nil {

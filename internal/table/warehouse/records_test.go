@@ -155,7 +155,7 @@ func TestEveryFieldIsStored(t *testing.T) {
 
 func TestEveryTypeIsStored(t *testing.T) {
 	columns, err := syntax.ParseSchema("a void, b boolean, c tinyint, d smallint, e int NOT NULL, f bigint, g float, h double, i decimal(38,7), " +
-		"j string, k char(3), l varchar(0), m binary, n date, o timestamp, p timestamp_ntz, q interval year, r interval hour to second, " +
+		"j string, x string collate sr_Cyrl_CI_RTRIM, k char(3), l varchar(0), m binary, n date, o timestamp, p timestamp_ntz, q interval year, r interval hour to second, " +
 		"s interval, t array<map<char(2), struct<`a b`: int NOT NULL COMMENT 'it''s', u: struct<>>>> COMMENT 'nested'")
 	must(t, err)
 	columns = append(columns, types.Field{Name: "w", Type: types.ArrayOf(types.Field{Type: types.Int8, NotNull: true, ID: types.FieldID{Valid: true}})})

@@ -39,8 +39,11 @@ func (b *binder) isGenerator(call *syntax.Call) bool {
 func (b *binder) generator(call *syntax.Call, aliases []syntax.Ident, s *scope) (*generator, error) {
 	if b.isUnknown(call) {
 		return b.opaqueGenerator(call, aliases, s)
-	} else if expr.Definition[*tables.Function](b.env.Functions, call.Unqualified()) == nil || s.clause != tableArgument && !b.isGenerator(call) {
+	}
+	if function := expr.Definition[*tables.Function](b.env.Functions, call.Unqualified()); function == nil || function.Generate == nil {
 		return nil, b.noSuchGenerator(call)
+	} else if function.OnlyInFrom && s.clause != tableArgument {
+		return nil, b.raise(call, diag.RoutineNotFound.With(call.Name), "%s can only be in FROM, as in t, LATERAL %[1]s(...)", call.Name)
 	}
 	if err := b.checkScalarForm(call); err != nil {
 		return nil, err

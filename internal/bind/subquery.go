@@ -51,7 +51,9 @@ func (b *binder) inSubquery(e *syntax.InQuery, s *scope) (logical.Expr, error) {
 			return nil, err
 		}
 		var ok bool
-		if common[i], ok = expr.CommonTypeByPosition(b.settings, value.DataType(), listed); !ok || !common[i].Orderable() {
+		if common[i], ok = expr.CommonTypeByPosition(b.settings, value.DataType(), listed); ok && common[i].HasVariant() {
+			return nil, b.raise(e, diag.InvalidOrderingType.With(b.columnName(e), "insubquery", common[i]), "values of %s cannot be compared", common[i])
+		} else if !ok || !common[i].Orderable() {
 			c := diag.InSubqueryDataTypeMismatch.With(b.columnName(e), output[i].Name, value.DataType(), output[i].Type)
 			return nil, b.raise(e, c, "IN cannot compare %s with the subquery's %s", value.DataType(), output[i].Type)
 		}

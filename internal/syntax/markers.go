@@ -36,6 +36,7 @@ func Markers(source Source) (markers []Marker) {
 		case t.key == "?":
 			markers = append(markers, Marker{Span: p.spanOf(t.start, t.end)})
 		case t.key != ":" || brackets > 0 && tokens[i-1].isName() && slices.Contains([]string{"<", ","}, tokens[i-2].key):
+		case p.beginsVariantPath(i):
 		case next.kind == tokenWord:
 			markers = append(markers, Marker{p.spanOf(t.start, next.end), p.textOf(next)})
 		case next.kind == tokenQuotedWord:

@@ -35,6 +35,8 @@ func typeOf(d *pb.DataType) (types.Type, error) {
 		return types.String, nil
 	case *pb.DataType_Binary_:
 		return types.Binary, nil
+	case *pb.DataType_Variant_:
+		return types.Variant, nil
 	case *pb.DataType_Date_:
 		return types.Date, nil
 	case *pb.DataType_Timestamp_:

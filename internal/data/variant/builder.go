@@ -21,6 +21,8 @@ const (
 type Builder struct {
 	// AllowDuplicateKeys keeps the last of an object's fields that have the same key. Otherwise they are an error.
 	AllowDuplicateKeys bool
+	// Lenient takes the JSON of Spark's files: strings in single quotes or with control characters, NaN and the infinities.
+	Lenient bool
 
 	keys dictionary
 	// A header is known only when its object or array ends, so headers are kept apart until Finish.

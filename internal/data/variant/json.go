@@ -2,15 +2,14 @@ package variant
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/tenon-sql/tenon/internal/data/decimal"
 	"github.com/tenon-sql/tenon/internal/data/types"
-	"github.com/tenon-sql/tenon/internal/data/vector"
 )
 
 // maxDigits is the longest number that Spark reads.
@@ -25,7 +24,7 @@ func errTooDeep() error {
 	return fmt.Errorf("a variant's objects and arrays may be nested at most %d deep", MaxDepth)
 }
 
-// ParseJSON appends the variant, as a vector holds it, for the strict JSON value that begins text. Like Spark, it ignores what follows.
+// ParseJSON appends the variant, as a vector holds it, for the JSON value that begins text. Like Spark, it ignores what follows.
 func (b *Builder) ParseJSON(dst []byte, text string) ([]byte, error) {
 	b.JSON(text)
 	return b.Finish(dst)
@@ -101,10 +100,11 @@ func (p *parser) value() bool {
 		return p.object()
 	case p.accept('['):
 		return p.array()
-	case p.accept('"'):
+	case p.seesQuote():
 		s, ok := p.quoted()
 		p.Text(s)
 		return ok
+	case p.Lenient && p.notFinite():
 	case p.peek() <= '9':
 		return p.number()
 	case p.word("true"):
@@ -122,7 +122,10 @@ func (p *parser) value() bool {
 func (p *parser) object() bool {
 	p.Begin()
 	for first := true; !p.after('}'); first = false {
-		if !first && !p.accept(',') || !p.after('"') {
+		if !first && !p.accept(',') {
+			return false
+		}
+		if p.space(); !p.seesQuote() {
 			return false
 		}
 		key, ok := p.quoted()
@@ -206,66 +209,16 @@ func withDigits(n types.Int128, digits string) types.Int128 {
 	return n
 }
 
-// quoted reads a string after its opening quote. The result lasts until the next is read.
-func (p *parser) quoted() (string, bool) {
-	from, room := p.at, p.unescaped[:0]
-	for {
-		switch c := p.peek(); {
-		case c < ' ':
-			return "", false
-		case c == '"':
-			s := p.text[from:p.at]
-			if p.at++; len(room) > 0 {
-				p.unescaped = append(room, s...)
-				s = vector.View(p.unescaped)
-			}
-			return s, true
-		case c == '\\':
-			room = append(room, p.text[from:p.at]...)
-			r, ok := p.escape()
-			if !ok {
-				return "", false
-			}
-			room, from = utf8.AppendRune(room, r), p.at
-		case c < utf8.RuneSelf:
-			p.at++
-		default:
-			r, size := utf8.DecodeRuneInString(p.text[p.at:])
-			if size == 1 {
-				room, from = utf8.AppendRune(append(room, p.text[from:p.at]...), r), p.at+1
-			}
-			p.at += size
-		}
+func (p *parser) notFinite() bool {
+	switch {
+	case p.word("NaN"):
+		p.Double(math.NaN())
+	case p.word("Infinity"), p.word("+Infinity"), p.word("+INF"):
+		p.Double(math.Inf(1))
+	case p.word("-Infinity"), p.word("-INF"):
+		p.Double(math.Inf(-1))
+	default:
+		return false
 	}
-}
-
-// escape reads from a backslash. Half of a surrogate pair is a question mark, as Java encodes it.
-func (p *parser) escape() (rune, bool) {
-	r, ok := codeUnit(p.text[p.at:])
-	if !ok {
-		p.at++
-		i := strings.IndexByte(`"\/bfnrt`, p.peek())
-		if i < 0 {
-			return 0, false
-		}
-		p.at++
-		return rune("\"\\/\b\f\n\r\t"[i]), true
-	}
-	if p.at += len(`\u0000`); !utf16.IsSurrogate(r) {
-		return r, true
-	}
-	low, _ := codeUnit(p.text[p.at:])
-	if r = utf16.DecodeRune(r, low); r == unicode.ReplacementChar {
-		return '?', true
-	}
-	p.at += len(`\u0000`)
-	return r, true
-}
-
-func codeUnit(s string) (rune, bool) {
-	if len(s) < len(`\u0000`) || s[:2] != `\u` {
-		return 0, false
-	}
-	n, err := strconv.ParseUint(s[2:6], 16, 16)
-	return rune(n), err == nil
+	return true
 }

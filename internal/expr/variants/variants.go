@@ -9,6 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/expr/param"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/syntax"
+	"strings"
 )
 
 // Functions lists them.
@@ -98,7 +99,9 @@ func typeArgument(r *expr.Request, i int) types.Type {
 	t, err := dialect.ParseType(text)
 	if err != nil {
 		fields, notFields := dialect.ParseSchema(text)
-		if t = types.Struct(fields...); notFields != nil {
+		if t = types.Struct(fields...); notFields != nil && diag.Is(err, diag.UnsupportedDatatype) {
+			r.Fail(diag.UnsupportedDatatype.With(strings.ToUpper(text)), "%v", diag.Unclassified(err))
+		} else if notFields != nil {
 			r.Fail(diag.ParseSyntaxError.With(shown, ""), "the type %s is invalid: %v", shown, diag.Unclassified(err))
 		}
 	}

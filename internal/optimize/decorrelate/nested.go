@@ -16,7 +16,7 @@ func extractFromMaps(plan logical.Node) (logical.Node, extracts) {
 	taken := extracts{}
 	var extract func(logical.Expr) logical.Expr
 	extract = func(e logical.Expr) logical.Expr {
-		takesMap := slices.ContainsFunc(logical.Operands(e), func(arg logical.Expr) bool { return !arg.DataType().Orderable() })
+		takesMap := slices.ContainsFunc(logical.Operands(e), func(arg logical.Expr) bool { return !arg.DataType().Orderable() && !arg.DataType().HasVariant() })
 		if !takesMap || !e.DataType().Orderable() || !logical.HasOuter(e) || logical.UsesColumns(e) ||
 			logical.ContainsExpr(e, isSubquery) || !expr.Deterministic(e) {
 			return logical.MapOperands(e, extract)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/textvalue"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/table/format"
@@ -53,7 +54,7 @@ var Known = text.Known.And(format.Known{
 	},
 	Harmless: []string{"codec", "escapeQuotes", "quoteAll", "extension", "inputBufferSize", "maxColumns", "maxCharsPerColumn"},
 	Fixed: map[string][]string{
-		"unescapedQuoteHandling": {"STOP_AT_DELIMITER"}, "columnPruning": {"true"}, "charToEscapeQuoteEscaping": nil,
+		"unescapedQuoteHandling": {"STOP_AT_DELIMITER"}, "columnPruning": {"true"}, "charToEscapeQuoteEscaping": nil, "singleVariantColumn": nil,
 	},
 })
 
@@ -72,6 +73,9 @@ func Open(ctx context.Context, in format.Input) (format.Table, error) {
 		in.Options, l.assumesNoHeader = withSparkDefaults(in.Options), !hasHeader
 	}
 	for _, f := range in.Schema {
+		if f.Type.Kind == types.KindVariant {
+			return nil, diag.UnsupportedDataTypeForDatasource.With(f.Name, f.Type, "CSV").Errorf("column %q is of type %s, which is not supported in CSV", f.Name, f.Type)
+		}
 		if len(f.Type.Fields) > 0 || f.Type.Kind == types.KindTime {
 			return nil, fmt.Errorf("column %q is of type %s, which is not supported in CSV", f.Name, f.Type)
 		}

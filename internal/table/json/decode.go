@@ -9,6 +9,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/spell"
 	"github.com/tenon-sql/tenon/internal/data/textvalue"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/variant"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/table/format"
 	"github.com/tenon-sql/tenon/internal/table/text"
@@ -55,6 +56,9 @@ type decoder struct {
 	lacking []int32
 	// stranger is the name of a member that inference never saw.
 	stranger span
+	// variants builds each variant in stored.
+	variants variant.Builder
+	stored   []byte
 }
 
 func (t *table) newDecoder(columns []int, batchRows int) text.Decoder {
@@ -73,6 +77,7 @@ func (t *table) newDecoder(columns []int, batchRows int) text.Decoder {
 	return &decoder{
 		table: t, top: top, fillers: fillers, rows: text.NewRows(&t.config, t.Fields, columns),
 		batchRows: batchRows, textBytes: textBytes, names: vector.New(types.String),
+		variants: variant.Builder{AllowDuplicateKeys: t.duplicateKeys, Lenient: true},
 	}
 }
 
@@ -136,7 +141,9 @@ func (d *decoder) gather() error {
 	d.top.truncate(0)
 	for len(d.starts) < d.batchRows && (len(d.starts) == 0 || d.at-d.starts[0] < d.textBytes) && d.next() {
 		stranger := d.stranger
-		if d.fault == "" {
+		if d.table.wholeRecords {
+			d.addWhole()
+		} else if d.fault == "" {
 			d.addMembers(d.top, &d.cursor)
 		}
 		if d.fault != "" {
@@ -213,7 +220,7 @@ func (d *decoder) fill(n *node, v *vector.Vector) error {
 	n.misfits = n.misfits[:0]
 	for row, at := range n.spans {
 		value := d.of(at)
-		isNull := value == "" || value == "null"
+		isNull := value == "" || value == "null" && v.Type.Kind != types.KindVariant
 		if !isNull && !d.set(n, v, row, at) {
 			record, found := slices.BinarySearch(d.starts, int(at.from))
 			if !found {
@@ -271,6 +278,8 @@ func (d *decoder) set(n *node, v *vector.Vector, row int, at span) bool {
 		v.Strings()[row] = unquote(value, v)
 	case kind == types.KindString:
 		v.Strings()[row] = value
+	case kind == types.KindVariant:
+		return d.setVariant(v, row, value)
 	case kind == types.KindStruct && value[0] == '{':
 		d.addMembers(n, &c)
 	case kind == types.KindArray && value[0] == '[', kind == types.KindMap && value[0] == '{':

@@ -124,6 +124,8 @@ type records struct {
 	chunk   *text.Chunk
 	mode    text.Mode
 	inArray bool
+	// anyValue says that a record need not be an object.
+	anyValue bool
 	// start is where the current record starts.
 	start int
 }
@@ -131,7 +133,7 @@ type records struct {
 func (r *records) reset(chunk *text.Chunk, t *table) {
 	*r = records{
 		cursor: cursor{text: chunk.Text, doubleQuotesOnly: t.doubleQuotesOnly},
-		chunk:  chunk, mode: t.config.Mode, inArray: chunk.Framer.(*framer).hasArrays,
+		chunk:  chunk, mode: t.config.Mode, inArray: chunk.Framer.(*framer).hasArrays, anyValue: t.wholeRecords,
 	}
 }
 
@@ -144,7 +146,7 @@ func (r *records) next() bool {
 	if r.start = r.at; r.at == len(r.text) {
 		return false
 	}
-	if b != '{' {
+	if b != '{' && !r.anyValue {
 		r.expected("an object")
 	}
 	return true
@@ -153,7 +155,7 @@ func (r *records) next() bool {
 // skipFault returns the current record's fault as an error or, if the mode allows it, moves on to the next line.
 func (r *records) skipFault() error {
 	// An array among the objects holds rows, which skipping it would lose.
-	if r.mode == text.FailFast || r.inArray || r.text[r.start] == '[' {
+	if r.mode == text.FailFast || r.inArray || r.text[r.start] == '[' && !r.anyValue {
 		return syntaxError(r.chunk, &r.cursor)
 	}
 	r.fault, r.at = "", len(r.text)

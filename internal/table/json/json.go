@@ -21,11 +21,15 @@ type table struct {
 	doubleQuotesOnly bool
 	// dropsEmpty says that inference left out the members that had no values.
 	dropsEmpty bool
+	// wholeRecords makes each value of a file the variant of the only column.
+	wholeRecords bool
+	// duplicateKeys lets a variant's object have a key twice.
+	duplicateKeys bool
 }
 
 // Known sorts the options for reading JSON.
 var Known = text.Known.And(format.Known{
-	Obeyed: []string{"primitivesAsString", "prefersDecimal", "dropFieldIfAllNull", "allowSingleQuotes"},
+	Obeyed: []string{"primitivesAsString", "prefersDecimal", "dropFieldIfAllNull", "allowSingleQuotes", optionSingleVariant},
 	// A control character in a string is always read as it stands.
 	Harmless: []string{
 		"allowUnquotedControlChars", "ignoreNullFields", "pretty", "writeNonAsciiCharacterAsCodePoint", "useUnsafeRow",
@@ -44,14 +48,25 @@ func Open(ctx context.Context, in format.Input) (format.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &table{doubleQuotesOnly: !singleQuotes}
+	t := &table{doubleQuotesOnly: !singleQuotes, duplicateKeys: in.Settings.VariantDuplicateKeys}
+	if name, ok := in.Options.Get(optionSingleVariant); ok {
+		t.wholeRecords = true
+		if in.Schema, err = singleVariantSchema(in, name); err != nil {
+			return nil, err
+		}
+	}
 	if t.config, t.Files, err = text.Configure(in); err != nil {
 		return nil, err
 	}
 	if err := text.RefuseCorruptColumn(in, t.config.Mode, true); err != nil {
 		return nil, err
 	}
-	t.Files.NewFramer = func() text.Framer { return &framer{} }
+	t.Files.NewFramer = func() text.Framer {
+		if t.wholeRecords {
+			return &framer{position: betweenArrays} // an array is then a record, and holds none
+		}
+		return &framer{}
+	}
 	t.Fields, t.NewDecoder = in.Schema, t.newDecoder
 	head, err := t.Files.Head(ctx)
 	if err != nil {

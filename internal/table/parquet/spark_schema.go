@@ -49,7 +49,7 @@ func (t *sparkType) UnmarshalJSON(data []byte) error {
 // As in Spark, one that cannot be parsed is ignored. Most have none, and are not worth parsing.
 func applySparkSchema(fields []*node, text string) error {
 	var root sparkType
-	adds := strings.Contains(text, `"interval `) || strings.Contains(text, `"time(`) || strings.Contains(text, `"metadata":{"`)
+	adds := strings.Contains(text, `"interval `) || strings.Contains(text, `"time(`) || strings.Contains(text, `"variant"`) || strings.Contains(text, `"metadata":{"`)
 	if adds && json.Unmarshal([]byte(text), &root) == nil && len(root.children) == len(fields) {
 		for i, field := range fields {
 			root.children[i].applyTo(field)
@@ -80,6 +80,12 @@ func applyCollations(fields []*node) error {
 
 func (t *sparkType) applyTo(n *node) {
 	n.Metadata = t.metadata
+	if t.name == "variant" && n.Type.Kind == types.KindStruct {
+		n.Type = types.Variant
+	}
+	if n.Type.Kind == types.KindVariant {
+		return
+	}
 	if len(t.children) != len(n.children) {
 		return
 	}

@@ -96,7 +96,6 @@ func TestOptionsAreObeyedHarmlessOrRefused(t *testing.T) {
 		with("ALLOWCOMMENTS", "FALSE"),
 		refused(`option allowComments is "true", which is not supported`, "allowcomments", "true"),
 		refused("option ignoreCorruptFiles", "ignoreCorruptFiles", "true"),
-		refused("option singleVariantColumn is not supported", "singleVariantColumn", "v"),
 		refused("option locale", "locale", "de-DE"),
 		refused("one of Hadoop's", "fs.s3a.endpoint", "elsewhere"),
 		refused("are one option", "mode", "FAILFAST", "MODE", "PERMISSIVE"),

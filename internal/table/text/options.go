@@ -104,7 +104,7 @@ var Known = format.Known{
 	},
 	// Records are found whether or not they span lines.
 	Harmless: []string{"multiLine"},
-	Fixed:    map[string][]string{"locale": {"en-US", "en"}, "enableDateTimeParsingFallback": {"false"}, "singleVariantColumn": nil},
+	Fixed:    map[string][]string{"locale": {"en-US", "en"}, "enableDateTimeParsingFallback": {"false"}},
 }
 
 const optionCorruptColumn = "columnNameOfCorruptRecord"

@@ -24,9 +24,15 @@ func Searches(resolve Resolver) Resolver {
 	return refusing(resolve, "a string whose collation is not AI without CI", func(_ int, c types.Collation) bool { return c.IgnoresAccents() && !c.IgnoresCase() })
 }
 
-// SplitsAsWritten is Searches, and refuses RTRIM too.
+// SplitsAsWritten is Searches, and refuses RTRIM and a mix of collations too.
 func SplitsAsWritten(resolve Resolver) Resolver {
-	return Searches(refusing(resolve, "a string whose collation has no RTRIM", func(_ int, c types.Collation) bool { return c.TrimsRight() }))
+	resolve = Searches(refusing(resolve, "a string whose collation has no RTRIM", func(_ int, c types.Collation) bool { return c.TrimsRight() }))
+	return func(r *Request) logical.Expr {
+		if len(r.Args) > 0 && HasIndeterminate(r.TypeOf(0)) {
+			return r.Mismatch(diag.IndeterminateCollation.With(), "the strings have different collations: choose one with COLLATE")
+		}
+		return resolve(r)
+	}
 }
 
 // MatchesPattern refuses the collations that Spark's patterns cannot follow. That of the pattern itself does not count, but may not have RTRIM.

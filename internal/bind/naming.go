@@ -129,12 +129,10 @@ var (
 	}
 	callPatterns = map[string]string{
 		"if/3": "(IF(#, #, #))", "extract/2": "extract(# FROM #)",
-		"substring/2": "substring(#, #, 2147483647)", "substr/2": "substr(#, #, 2147483647)",
 		"trim/2": "TRIM(BOTH # FROM #)", "ltrim/2": "TRIM(LEADING # FROM #)", "rtrim/2": "TRIM(TRAILING # FROM #)",
-		"round/1": "round(#, 0)", "bround/1": "bround(#, 0)", "locate/2": "locate(#, #, 1)", "split/2": "split(#, #, -1)",
+		"like/2": "# LIKE #", "rlike/2": "RLIKE(#, #)", "regexp/2": "REGEXP(#, #)", "regexp_like/2": "REGEXP_LIKE(#, #)",
 		"rank/0": "RANK()", "dense_rank/0": "DENSE_RANK()", "percent_rank/0": "PERCENT_RANK()",
-		"current_database/0": "current_schema()",
-		"lag/1":              "lag(#, 1, NULL)", "lag/2": "lag(#, #, NULL)", "lead/1": "lead(#, 1, NULL)", "lead/2": "lead(#, #, NULL)",
+		"current_database/0": "current_schema()", "spark_partition_id/0": "SPARK_PARTITION_ID()",
 	}
 )
 
@@ -217,12 +215,14 @@ func (n *namer) call(call *syntax.Call) {
 		n.write("entries")
 	case namedByText[call.Name] && len(call.Args) > 0:
 		n.write(call.Name+"(#)", call.Args[0])
+	case call.Name == "uuid" || call.Name == "shuffle" && len(call.Args) == 2: // their seeds are not shown
+		n.list(call.Name+"(", call.Args[:max(len(call.Args)-1, 0)], ")")
 	case pattern != "":
 		n.write(pattern, call.Args...)
 	case call.Distinct:
 		n.list(call.Name+"(DISTINCT ", call.Args, ")")
 	default:
-		n.list(call.Name+"(", call.Args, ")")
+		n.list(call.Name+"(", call.Args, shownDefaults(call.Name, len(call.Args))+")")
 	}
 	if call.Filter != nil {
 		n.write(" FILTER (WHERE #)", call.Filter)

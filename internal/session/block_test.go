@@ -50,7 +50,7 @@ func TestResultsOfBlocks(t *testing.T) {
 		want         []int64
 	}{
 		{"each ? keeps its value in a loop", "SELECT ?; BEGIN DECLARE n = ?; WHILE n < ? DO SET n = n + ?; END WHILE; SELECT n * ?; END", []any{0, 1, 10, 4, 100}, []int64{1300}},
-		{"a :name may stand for any literal", "BEGIN l: BEGIN IF :n > 0 THEN SELECT day(DATE :d) + :n; END IF; END; END", []any{sql.Named("n", 1), sql.Named("d", "2024-01-09")}, []int64{10}},
+		{"a :name may stand for any literal", "BEGIN l: BEGIN IF :n > 0 THEN SELECT length(CAST(1 AS DECIMAL(9, :d))) + :n; END IF; END; END", []any{sql.Named("n", 1), sql.Named("d", 7)}, []int64{10}},
 		{"the rows outlast their table", "BEGIN CREATE TABLE t USING parquet AS SELECT 7; TABLE t; DROP TABLE t; END", nil, []int64{7}},
 		{"FOR does not see what its body adds", `CREATE TABLE t USING parquet AS SELECT id FROM range(2);
 			BEGIN FOR TABLE t DO INSERT INTO t SELECT id + 2; END FOR; END; SELECT id FROM t ORDER BY id`, nil, []int64{0, 1, 2, 3}},

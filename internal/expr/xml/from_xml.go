@@ -23,10 +23,10 @@ func resolveFromXML(r *expr.Request) logical.Expr {
 		return r.Mismatch(diag.InvalidXMLSchema.With(r.ShownCall(), t), "%s is not a struct or a variant", t)
 	case t.Holds(textual.HasOtherKeys):
 		return r.Mismatch(diag.InvalidXMLMapKeyType.With(r.ShownCall(), t), "the keys of a map must be strings")
+	case t.Holds(textual.Is(types.KindTime)):
+		return r.Mismatch(diag.UnsupportedTimeType.With(), "values of TIME cannot be read from XML")
 	default:
-		textual.RefuseTypes(r, t, func(t types.Type) bool {
-			return t.Kind == types.KindTime || t.Kind == types.KindMap && t.Fields[1].Type.Kind == types.KindArray
-		})
+		textual.RefuseTypes(r, t, func(t types.Type) bool { return t.Kind == types.KindMap && t.Fields[1].Type.Kind == types.KindArray })
 		return textual.Format(newDecoder).Call(r, t)
 	}
 }

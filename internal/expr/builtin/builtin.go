@@ -6,6 +6,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/expr/aggregates"
 	"github.com/tenon-sql/tenon/internal/expr/arithmetic"
 	"github.com/tenon-sql/tenon/internal/expr/collections"
+	"github.com/tenon-sql/tenon/internal/expr/csv"
 	"github.com/tenon-sql/tenon/internal/expr/dates"
 	"github.com/tenon-sql/tenon/internal/expr/declared"
 	"github.com/tenon-sql/tenon/internal/expr/encodings"
@@ -16,6 +17,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/expr/tables"
 	"github.com/tenon-sql/tenon/internal/expr/text"
 	"github.com/tenon-sql/tenon/internal/expr/variants"
+	"github.com/tenon-sql/tenon/internal/expr/xml"
 )
 
 var registry = expr.NewRegistry(Families)
@@ -43,6 +45,8 @@ func Families() []expr.Family {
 		expr.Scalars("Encodings", encodings.Functions()),
 		expr.Scalars("URLs", encodings.URLFunctions()),
 		expr.Scalars("JSON", json.Functions()),
+		expr.Scalars("CSV", csv.Functions()),
+		expr.Scalars("XML", xml.Functions(), xml.PathFunctions()),
 		expr.Scalars("Variants", variants.Functions()),
 		expr.Scalars("Fields of dates and timestamps", dates.FieldFunctions()),
 		expr.Scalars("Date arithmetic", dates.ArithmeticFunctions()),

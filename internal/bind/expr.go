@@ -294,6 +294,9 @@ func (b *binder) row(row *syntax.Row, s *scope) (logical.Expr, error) {
 		}
 		for _, field := range fields {
 			name := cmp.Or(field.name, fieldName(item), "col"+strconv.Itoa(len(args)/2+1))
+			if item.Aliases != nil && expr.HasString(field.value.DataType()) { // an alias holds to its collation as a column does
+				field.value = logical.WithStrength(field.value, logical.ImplicitStrength)
+			}
 			args = append(args, expr.StringLiteral(name), field.value)
 		}
 	}

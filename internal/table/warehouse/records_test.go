@@ -64,6 +64,9 @@ func fill(t *testing.T, v reflect.Value, count *int) {
 	case *catalog.SchemaMode:
 		*value = catalog.SchemaEvolution
 		return
+	case *types.Collation:
+		*value = types.Unicode | types.IgnoreCase
+		return
 	case *types.Type:
 		*value = types.Int32
 		return

@@ -30,12 +30,19 @@ func TakeSchema(r *expr.Request) (t types.Type, ok bool) {
 	if !TakeOptions(r, 2) {
 		return t, false
 	}
-	shown := expr.Excerpt(r.Args[1])
-	if r.TypeOf(1).Kind != types.KindString || !expr.Foldable(r.Args[1]) || r.Constant(1).Null {
+	t = TypeArgument(r, 1)
+	NeedString(r, 0)
+	return t, r.Err == nil
+}
+
+// TypeArgument reads an argument that spells a type.
+func TypeArgument(r *expr.Request, i int) types.Type {
+	shown := expr.Excerpt(r.Args[i])
+	if r.TypeOf(i).Kind != types.KindString || !expr.Foldable(r.Args[i]) || r.Constant(i).Null {
 		r.Mismatch(diag.SchemaNotLiteral.With(shown), "the schema must be a constant string, but it is %s", shown)
-		return t, false
+		return types.Null
 	}
-	text := r.Constant(1).Str
+	text := r.Constant(i).Str
 	t, err := parseSchema(text, syntax.DialectOf(r.Settings))
 	switch {
 	case strings.TrimSpace(text) == "":
@@ -45,8 +52,7 @@ func TakeSchema(r *expr.Request) (t types.Type, ok bool) {
 	case !t.Nullable().IsPlain() && !r.Settings.CharAsString:
 		r.Fail(diag.UnsupportedCharOrVarcharAsString.With(), "the schema of %s cannot have CHAR or VARCHAR; use STRING", r.Written)
 	}
-	NeedString(r, 0)
-	return t.Plain(), r.Err == nil
+	return t.Plain()
 }
 
 // parseSchema reads a type, a list of columns, or the JSON of a type.

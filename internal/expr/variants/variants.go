@@ -7,9 +7,8 @@ import (
 	"github.com/tenon-sql/tenon/internal/data/variant"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/param"
+	"github.com/tenon-sql/tenon/internal/expr/textual"
 	"github.com/tenon-sql/tenon/internal/logical"
-	"github.com/tenon-sql/tenon/internal/syntax"
-	"strings"
 )
 
 // Functions lists them.
@@ -77,7 +76,7 @@ func resolveObject(r *expr.Request) logical.Expr {
 func resolveGet(r *expr.Request) logical.Expr {
 	to := types.Variant
 	if len(r.Args) == 3 {
-		to = typeArgument(r, 2)
+		to = textual.TypeArgument(r, 2)
 		r.Args = r.Args[:2]
 	}
 	need(r, 0, types.Variant)
@@ -86,29 +85,6 @@ func resolveGet(r *expr.Request) logical.Expr {
 		return r.Mismatch(diag.CastWithoutSuggestion.With(r.ShownCall(), types.Variant, to), "cannot cast a variant to %s", to)
 	}
 	return r.Call(to.Nullable())
-}
-
-// typeArgument reads a type, or a list of fields.
-func typeArgument(r *expr.Request, i int) types.Type {
-	shown := expr.Excerpt(r.Args[i])
-	if r.TypeOf(i).Kind != types.KindString || !expr.Foldable(r.Args[i]) || r.Constant(i).Null {
-		r.Mismatch(diag.SchemaNotLiteral.With(shown), "the type must be a constant string, but it is %s", shown)
-		return types.Variant
-	}
-	text, dialect := r.Constant(i).Str, syntax.DialectOf(r.Settings)
-	t, err := dialect.ParseType(text)
-	if err != nil {
-		fields, notFields := dialect.ParseSchema(text)
-		if t = types.Struct(fields...); notFields != nil && diag.Is(err, diag.UnsupportedDatatype) {
-			r.Fail(diag.UnsupportedDatatype.With(strings.ToUpper(text)), "%v", diag.Unclassified(err))
-		} else if notFields != nil {
-			r.Fail(diag.ParseSyntaxError.With(shown, ""), "the type %s is invalid: %v", shown, diag.Unclassified(err))
-		}
-	}
-	if !t.Nullable().IsPlain() && !r.Settings.CharAsString {
-		r.Fail(diag.UnsupportedCharOrVarcharAsString.With(), "the type for %s cannot have CHAR or VARCHAR; use STRING", r.Written)
-	}
-	return t.Plain()
 }
 
 func pathMayBeInvalid(call *logical.Call) bool {

@@ -147,7 +147,7 @@ func (d *delimitedRows) appendField(dst []byte, v *vector.Vector, row int) []byt
 		return append(dst, d.null...)
 	case kind == types.KindString || kind == types.KindBinary:
 		return d.appendText(dst, v.StringAt(row))
-	case kind >= types.KindArray:
+	case kind >= types.KindArray || kind == types.KindVariant:
 		d.field = d.appendValue(d.field[:0], v, row)
 	case d.spreadsheet && kind >= types.KindDate && d.times.Pattern(kind) == nil:
 		d.field = spell.AppendCast(d.field[:0], v, row, d.times.Zone) // spreadsheets do not read the T of ISO 8601

@@ -24,6 +24,7 @@ var namedTypes = []namedType{
 	{"void", types.KindNull}, {"boolean", types.KindBool}, {"byte", types.KindInt8}, {"short", types.KindInt16}, {"integer", types.KindInt32},
 	{"long", types.KindInt64}, {"float", types.KindFloat32}, {"double", types.KindFloat64}, {"string", types.KindString},
 	{"binary", types.KindBinary}, {"date", types.KindDate}, {"timestamp", types.KindTimestamp}, {"timestamp_ntz", types.KindTimestampNTZ},
+	{"variant", types.KindVariant},
 }
 
 // ParseSchema returns the columns of a Metadata's SchemaString as they were declared: with lengths, NOT NULL and all other metadata.

@@ -14,6 +14,11 @@ import (
 func ArrayFunctions() []expr.Scalar {
 	ofNull := types.Array(types.String) // what a NULL without a type is taken for
 	withElement := expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(unifyElement(r, len(r.Args)-1)) }, param.Array, param.Any)
+	withComparedElement := expr.Checked(func(r *expr.Request) logical.Expr {
+		t := unifyElement(r, 1)
+		r.NeedOrder(t)
+		return r.Call(t)
+	}, param.Array, param.Any)
 	searched := func(result types.Type) expr.Resolver {
 		return expr.Checked(func(r *expr.Request) logical.Expr {
 			if r.TypeOf(1).Kind == types.KindNull {
@@ -59,7 +64,7 @@ func ArrayFunctions() []expr.Scalar {
 			Kernel: expr.Lists(func(r *expr.Row, l *expr.ListBuilder) error { return insert(l, r, 0, 1) })},
 		{Usage: "array_insert(array, i, a)", Summary: "The array with a at i, counted from 1 or back from -1, padded with NULLs if need be.", Traits: logical.TakesNulls, Nulls: logical.NullForFirst(2),
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(unifyElement(r, 2)) }, param.Array, param.Int, param.Any), Kernel: expr.Lists(insertElement), Evaluation: expr.DecidedByFirst(2)},
-		{Usage: "array_remove(array, a)", Summary: "The array without the elements that equal a.", Resolve: withElement, Traits: logical.Safe, Nulls: logical.PartsOfFirst,
+		{Usage: "array_remove(array, a)", Summary: "The array without the elements that equal a.", Resolve: withComparedElement, Traits: logical.Safe, Nulls: logical.PartsOfFirst,
 			Kernel: filtered(func(r *expr.Row, at int) bool {
 				return r.ElementOrder.Compare(r.Elements(0), at, r.Vectors[1], r.At) != 0
 			})},

@@ -15,6 +15,9 @@ import (
 
 // columnName returns the name that Spark gives a select item without an alias.
 func (b *binder) columnName(e syntax.Expr) string {
+	if key, ok := variantKey(e); ok {
+		return key
+	}
 	switch e := e.(type) {
 	case *syntax.Name:
 		if !b.bareCalls[e] {
@@ -104,6 +107,8 @@ func (n *namer) expr(e syntax.Expr) {
 		n.write("#."+e.Name, e.Operand)
 	case *syntax.Index:
 		n.write("#[#]", e.Operand, e.Index)
+	case *syntax.VariantPath:
+		n.variantPath(e)
 	case *syntax.Row:
 		values := make([]syntax.Expr, len(e.Items))
 		for i, item := range e.Items {
@@ -132,6 +137,7 @@ var (
 		"trim/2": "TRIM(BOTH # FROM #)", "ltrim/2": "TRIM(LEADING # FROM #)", "rtrim/2": "TRIM(TRAILING # FROM #)",
 		"like/2": "# LIKE #", "rlike/2": "RLIKE(#, #)", "regexp/2": "REGEXP(#, #)", "regexp_like/2": "REGEXP_LIKE(#, #)",
 		"rank/0": "RANK()", "dense_rank/0": "DENSE_RANK()", "percent_rank/0": "PERCENT_RANK()",
+		"variant_get/3": "variant_get(#, #)", "try_variant_get/3": "try_variant_get(#, #)",
 		"current_database/0": "current_schema()", "spark_partition_id/0": "SPARK_PARTITION_ID()",
 	}
 )
@@ -218,7 +224,7 @@ func (n *namer) call(call *syntax.Call) {
 	case call.Name == "uuid" || call.Name == "shuffle" && len(call.Args) == 2: // their seeds are not shown
 		n.list(call.Name+"(", call.Args[:max(len(call.Args)-1, 0)], ")")
 	case pattern != "":
-		n.write(pattern, call.Args...)
+		n.write(pattern, call.Args[:strings.Count(pattern, "#")]...)
 	case call.Distinct:
 		n.list(call.Name+"(DISTINCT ", call.Args, ")")
 	default:

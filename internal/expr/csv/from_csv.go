@@ -126,7 +126,8 @@ func (v values) typeOf(field string) types.Type {
 	case v.readers.PreferDate && v.readers.Of(types.Date).FitsPattern(field):
 		return types.Date
 	}
-	if t, ok := v.readers.Moment(field); ok {
+	// Under the legacy parser CSV, unlike JSON and XML, takes for a TIMESTAMP only what fits its pattern.
+	if t, ok := v.readers.Moment(field); ok && (t.Kind != types.KindTimestamp || v.readers.Of(t).FitsPattern(field)) {
 		return t
 	} else if fits(types.Bool) {
 		return types.Bool

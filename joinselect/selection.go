@@ -140,4 +140,4 @@ func (s *selection) cannotMerge() string {
 	return ""
 }
 
-const cannotHash = "the keys cannot be hashed"
+const cannotHash = "the keys cannot be hashed (collated ones can only if ON or USING equates two bare columns)"

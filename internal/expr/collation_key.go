@@ -26,10 +26,7 @@ func CollationKey(e logical.Expr) logical.Expr {
 	if literal, ok := e.(*logical.Literal); ok {
 		return &logical.Literal{Type: keyType(t), Value: keyValue(t, literal.Value)}
 	}
-	if marked, ok := logical.AsCall(e, logical.HashedKey); ok {
-		e = marked.Args[0]
-	}
-	return &logical.Call{Function: collationKey(), Args: []logical.Expr{e}, Type: keyType(t)}
+	return &logical.Call{Function: collationKey(), Args: []logical.Expr{Unmarked(e)}, Type: keyType(t)}
 }
 
 // CollationKeys is CollationKey for each of a list.
@@ -62,6 +59,14 @@ var hashedKey = sync.OnceValue(func() *logical.Function {
 // HashedKey marks a collated operand of a join's equality as one that Spark turns into a key. Its value stays as it is.
 func HashedKey(e logical.Expr) logical.Expr {
 	return &logical.Call{Function: hashedKey(), Args: []logical.Expr{e}, Type: e.DataType()}
+}
+
+// Unmarked returns e without the mark of HashedKey.
+func Unmarked(e logical.Expr) logical.Expr {
+	if marked, ok := logical.AsCall(e, logical.HashedKey); ok {
+		return marked.Args[0]
+	}
+	return e
 }
 
 // ComparingKeys returns e with keys for the collated operands of each comparison in it.

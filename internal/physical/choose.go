@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/conf"
+	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/logical"
 	"github.com/tenon-sql/tenon/internal/logical/derive"
 	"github.com/tenon-sql/tenon/joinselect"
@@ -24,6 +25,9 @@ func (p *planner) choose(n *logical.Join) *Join {
 	if j.Decision.NullAware {
 		key, _ := derive.NullAwareKey(n)
 		j.Keys, j.Residual = []logical.JoinKey{key}, nil
+	}
+	for i, key := range j.Keys {
+		j.Keys[i].Left, j.Keys[i].Right = expr.Unmarked(key.Left), expr.Unmarked(key.Right)
 	}
 	if n.CheaperBuild != joinselect.NoSide {
 		p.preferCheaperBuild(n, &j.Decision)

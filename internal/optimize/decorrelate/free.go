@@ -107,7 +107,7 @@ type predicates struct {
 func (d *decorrelator) split(condition logical.Expr, needed []*logical.Column, r restriction) predicates {
 	parts := splitCondition(condition, r)
 	unfit := func(outer *logical.Column) bool {
-		return outer.Type.IsFloating() || len(outer.Type.Fields) > 0 || !outer.Type.Orderable()
+		return outer.Type.IsFloating() || outer.Type.HasCollation() || len(outer.Type.Fields) > 0 || !outer.Type.Orderable()
 	}
 	if d.narrowDomains && len(parts.needs(needed)) > 0 && !slices.ContainsFunc(logical.OutersIn(parts.lifted...), unfit) {
 		return splitCondition(condition, domainsOnly)

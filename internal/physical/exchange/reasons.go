@@ -107,7 +107,7 @@ func (s pairing) remedy(side int, settled pairing) string {
 		return ""
 	case slices.ContainsFunc(keys, func(key term) bool { return isCastBucketKey(key, s.given[side]) }):
 		return "give the keys of both sides the same type"
-	case !every(keys, func(key term) bool { return key.form == bare && isColumnOf(key.Expr, table) }):
+	case !every(keys, func(key term) bool { return key.form == bare && !isCollated(key) && isColumnOf(key.Expr, table) }):
 		return ""
 	case settled.moved[1-side] == nil:
 		return fmt.Sprintf("bucket %s by %s into %s", table.Name, columnNames(*settled.moved[side]), counted(settled.moved[side].Count, "bucket"))

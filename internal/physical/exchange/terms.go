@@ -35,7 +35,7 @@ func normalizedTerm(e logical.Expr) term {
 	return term{Expr: e}
 }
 
-// isCollated reports whether Spark can group by a term only by sorting.
+// isCollated reports whether a term is one that Spark cannot bucket by, and can group by only by sorting.
 func isCollated(t term) bool { return t.DataType().HasCollation() }
 
 func hasFloats(t types.Type) bool {

@@ -87,7 +87,7 @@ type seenValues struct {
 func (t *mergeTarget) valuesOf(rows logical.Node, of logical.Expr) (seen seenValues, ok bool) {
 	kind := of.DataType()
 	distinct := &logical.Aggregate{Input: rows, Keys: []logical.Item{{Column: logical.NewColumn("value", kind), Expr: of}}}
-	if kind.Kind == types.KindArray || kind.Kind == types.KindMap || kind.Kind == types.KindStruct {
+	if kind.Kind == types.KindArray || kind.Kind == types.KindMap || kind.Kind == types.KindStruct || kind.HasCollation() {
 		return seen, false
 	}
 	err := t.q.Run(distinct, nil, func(b *vector.Batch) error {

@@ -67,6 +67,10 @@ func TestShuffles(t *testing.T) {
 	replay(t, "testdata/spark/shuffles.test", session.ExplainOptions{}, "left", "right", "input")
 }
 
+func TestCollatedKeys(t *testing.T) {
+	replay(t, "testdata/spark/collations.test", session.ExplainOptions{}, "left", "right", "input")
+}
+
 func TestAdaptiveExecution(t *testing.T) {
 	replay(t, "testdata/spark/adaptive.test", session.ExplainOptions{Analyze: true}, "spark", "skew", "final", "doubt")
 }

@@ -7,13 +7,14 @@ import (
 )
 
 // markHashedKeys marks the equalities of collated columns that Spark's analyzer turns into ones of keys, which alone
-// it can hash: those that are written in a join's condition, between two bare columns. Tenon can hash any.
+// it can hash: those that are written in a join's condition, between two bare columns.
+// A lateral join is another kind of node to it. Tenon can hash any key.
 func markHashedKeys(o *optimizer, root logical.Node) logical.Node {
 	if o.settings.Rules == conf.Auto {
 		return root
 	}
 	return everywhere(root, func(n logical.Node) logical.Node {
-		if j, ok := n.(*logical.Join); ok && !j.Lateral {
+		if j, ok := n.(*logical.Join); ok && !j.Lateral && j.Origin.Construct != "LATERAL" {
 			return logical.MapExprs(j, func(condition logical.Expr) logical.Expr { return logical.RewriteExpr(condition, withHashedKeys) })
 		}
 		return n

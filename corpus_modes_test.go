@@ -95,6 +95,9 @@ func (w *witness) onJoin(q *exec.Query, j exec.JoinPass) {
 	w.joined = true
 	m, f := w.mode, j.Facts
 	forced := m.forces.allows != nil && f.HasKeys && f.Left.Hint == joinselect.NoHint && f.Right.Hint == joinselect.NoHint && m.forces.allows(f)
+	if forced && f.UnhashableKeys {
+		m.forces, forced = sortMergeJoin, canMerge(f) && !f.NullAwareAnti // no setting makes Spark hash them
+	}
 	switch {
 	case m.rules == conf.Auto && q.Settings.Rules == conf.Spark41:
 		w.ranAsSpark = true

@@ -119,30 +119,3 @@ func reduceCollatedMode(call Call, greatestWins bool) *Reducer {
 		return err
 	})
 }
-
-// distinctByKeys returns a reducer that gives another the first of each combination of a call's arguments, in the order of their keys.
-func distinctByKeys(call Call, inner *Reducer) *Reducer {
-	const identity, precedence, passed = 0, 1, 2 // the columns
-	present, spellings := logical.Expr(logical.Bool(true)), []logical.Expr{call.Place}
-	for _, arg := range call.Args {
-		spellings = append(spellings, expr.Spelling(arg))
-	}
-	args := append([]logical.Expr{tuple(append(expr.CollationKeys(call.Args), present)...), tuple(append(spellings, present)...)}, inner.Args...)
-	return listReducer(args, 0, func(cols []*vector.Vector, rows []int32, out *vector.Vector) error {
-		order, compare := vector.Order{{Column: identity}, {Column: precedence}}, byValue(cols[identity])
-		slices.SortFunc(rows, func(a, b int32) int { return order.Compare(cols, int(a), cols, int(b)) })
-		rows = slices.CompactFunc(rows, func(a, b int32) bool { return compare(a, b) == 0 })
-		state, values, result := inner.New(), vector.NewBatch(logical.TypesOf(inner.Args)), vector.New(out.Type)
-		state.Grow(1)
-		groups := make([]int32, min(len(rows), vector.BatchRows))
-		for part := range slices.Chunk(rows, vector.BatchRows) {
-			values.Gather(&vector.Batch{Cols: cols[passed:]}, part)
-			state.Update(groups[:len(part)], values.Cols)
-		}
-		err := inner.Finish(state, vector.AllRows(1), result)
-		if err == nil {
-			out.Append(result)
-		}
-		return err
-	})
-}

@@ -31,7 +31,7 @@ func resolveCountMin(r *Request) types.Type {
 		r.cast(0, types.Int32)
 	}
 	t, seed := r.TypeOf(0), r.TypeOf(3).Kind
-	r.Require(0, t.IsIntegral() || t.Kind == types.KindString || t.Kind == types.KindBinary, "an integer, a STRING or a BINARY")
+	r.Require(0, t.IsIntegral() || t.Kind == types.KindString && !t.HasCollation() || t.Kind == types.KindBinary, "an integer, a STRING without a collation, or a BINARY")
 	r.Require(1, r.TypeOf(1).Kind == types.KindFloat64, "a DOUBLE")
 	r.Require(2, r.TypeOf(2).Kind == types.KindFloat64, "a DOUBLE")
 	r.Require(3, seed == types.KindInt32 || seed == types.KindInt64, "an INT or a BIGINT")

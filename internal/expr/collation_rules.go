@@ -157,11 +157,13 @@ func (r *Request) matchMapKey() {
 
 // Referenced returns an operand as Spark sees one that it computes once and refers to twice, as in BETWEEN and nullif:
 // where it meets a collation, it holds to its own no more than a literal does.
-func Referenced(operand logical.Expr, others ...logical.Expr) logical.Expr {
-	if _, isLiteral := operand.(*logical.Literal); !HasString(operand.DataType()) || isLiteral && !operand.DataType().HasCollation() || !AnyCollated(append(others, operand)...) {
+func Referenced(operand, other logical.Expr) logical.Expr {
+	t := operand.DataType()
+	if !HasString(t) || !AnyCollated(operand, other) {
 		return operand
 	}
-	return logical.WithStrength(operand, logical.DefaultStrength)
+	// A copy of the operand would be computed again.
+	return &logical.Call{Function: logical.Cast.Function(), Args: []logical.Expr{operand}, Type: t, Strength: logical.DefaultStrength}
 }
 
 // passedType returns the type that an argument is cast to for a parameter of type to, which names no collation.

@@ -31,6 +31,11 @@ func (b *binder) inPlaceOfLambda(arg logical.Expr, call *syntax.Call, before []l
 	return lambda
 }
 
+func isDraw(e logical.Expr) bool {
+	_, ok := logical.AsCall(e, logical.Draw)
+	return ok
+}
+
 func fitsLambda(body logical.Expr) bool {
 	return !logical.HasSubquery(body) && expr.Deterministic(body)
 }
@@ -59,8 +64,14 @@ func (b *binder) lambda(lambda *syntax.Lambda, call *syntax.Call, before []logic
 	inner.before = slices.Insert(slices.Clone(s.before), 0, slotsOf("", params))
 	inner.windows = false
 	body, err := b.expr(lambda.Body, &inner)
-	if err == nil && !fitsLambda(body) {
-		err = b.errorf(lambda, "a subquery or a random value inside a lambda is not supported")
+	switch {
+	case err != nil:
+	case logical.HasSubquery(body):
+		err = b.raise(lambda, diag.SubqueryInLambda.With(), "a subquery cannot be inside a lambda")
+	case expr.Seeded(body) && call.Name != "transform" && call.Name != "filter": // the others take the elements in another order than Spark
+		err = b.errorf(lambda, "a random value with a seed is not supported inside the lambda of %s", call.Name)
+	case logical.ContainsExpr(body, isDraw):
+		err = b.errorf(lambda, "a random argument of a SQL function inside a lambda is not supported")
 	}
 	return &logical.Lambda{Params: params, Body: body}, err
 }

@@ -138,7 +138,7 @@ func TestOperatorsAreNotLevelsOfQueries(t *testing.T) {
 func TestBindingLeavesTheTreeAlone(t *testing.T) {
 	const sql = `WITH w AS (SELECT k, a + 1 AS b FROM t) SELECT /*+ MERGE(x) */ y.k, rank() OVER o, sum(x.b) AS total
 		FROM w x JOIN w y USING (k) WHERE x.b IN (SELECT a FROM u) GROUP BY ROLLUP (1) HAVING total > 0
-		WINDOW o AS (ORDER BY y.k) ORDER BY max(y.b) LIMIT 3`
+		WINDOW o AS (ORDER BY y.k) ORDER BY total, y.k LIMIT 3`
 	tree, err := syntax.ParseQuery(sql)
 	if err != nil {
 		t.Fatal(err)

@@ -61,7 +61,7 @@ func (c *Closure) compile() (err error) {
 	return err
 }
 
-// varies reports whether e has no value apart from the body: it uses a parameter, or a value of a let around it.
+// varies reports whether e has no value apart from the body: it uses a parameter, a value of a let around it, or a random one.
 func (c *Closure) varies(e logical.Expr, insideLet bool) bool {
 	switch e := e.(type) {
 	case *logical.Column:
@@ -72,7 +72,7 @@ func (c *Closure) varies(e logical.Expr, insideLet bool) bool {
 				return true
 			}
 		}
-		return e.Function == letValue && !insideLet
+		return e.Is(logical.Random) || e.Function == letValue && !insideLet
 	}
 	return false
 }

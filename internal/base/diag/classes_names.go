@@ -15,5 +15,6 @@ var (
 	LateralAliasWithWindowAndHaving = &Class{"UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_WITH_WINDOW_AND_HAVING", "0A000", parameters{{"lca", name}}}
 	AggregateOfOuterAndLocal        = &Class{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES", "0A000", parameters{{"function", plain}}}
 	CorrelatedReference             = &Class{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE", "0A000", parameters{{"sqlExprs", quoted}}}
+	SubqueryInLambda                = &Class{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.HIGHER_ORDER_FUNCTION", "0A000", nil}
 	SubqueryInValues                = &Class{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.SCALAR_SUBQUERY_IN_VALUES", "0A000", nil}
 )

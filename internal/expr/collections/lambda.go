@@ -136,6 +136,13 @@ func closedCall(r *expr.Request, result types.Type, params []*logical.Column, bo
 		}
 		return lambda.Captures[i]
 	})
+	if !expr.Deterministic(body) { // rewrites and the planner see only the arguments, so one of those must be as random
+		var seed []logical.Expr
+		if expr.Seeded(body) {
+			seed = append(seed, logical.Int(types.Int64, 0))
+		}
+		captured, lambda.Captures = append(captured, r.Apply("rand", seed...)), append(lambda.Captures, logical.NewColumn("random", types.Float64))
+	}
 	r.Args[len(r.Args)-1] = lambda
 	return r.CallOf(r.Function, result, append(r.Args, captured...)...)
 }

@@ -17,12 +17,15 @@ func RewritePredicates(root logical.Node, settings *conf.Settings) (logical.Node
 	a := &attacher{claims: isPredicateSubquery, attach: attachExistence}
 	// In a condition that stays on a join, Spark rewrites the IN apart from its NOT, so NULLs there match nothing.
 	inJoins := &attacher{claims: func(e logical.Expr) bool { return isSubquery(e) && isPredicateSubquery(e) }}
+	var condition logical.Expr
 	inJoins.attach = func(input logical.Node, e logical.Expr) (logical.Node, logical.Expr) {
-		if s := e.(*logical.Subquery); testedInPlace(s, settings) {
+		s := e.(*logical.Subquery)
+		inPlace := testedInPlace(s, settings)
+		if inPlace && showsNull(s, condition) {
 			return attachInPlace(input, s, settings)
 		}
 		plan, exists := attachExistence(input, e)
-		if !version.JoinSubqueriesInConditions {
+		if inPlace || !version.JoinSubqueriesInConditions {
 			markAsStandIn(plan.(*logical.Join), version)
 		}
 		return plan, exists
@@ -31,7 +34,8 @@ func RewritePredicates(root logical.Node, settings *conf.Settings) (logical.Node
 		if where, ok := n.(*logical.Filter); ok && a.occursIn(where.Condition) {
 			return filterByJoins(a, where)
 		}
-		if _, ok := n.(*logical.Join); ok {
+		if join, ok := n.(*logical.Join); ok {
+			condition = join.Condition
 			return inJoins.node(n)
 		}
 		return a.node(n)

@@ -93,7 +93,7 @@ func (d *decoder) decode(text string) types.Value {
 func (d *decoder) read(value gjson.Result, n *textual.Node) (read types.Value, ok bool) {
 	switch kind := n.Type.Kind; {
 	case kind == types.KindVariant:
-		d.variants.JSON(value.Raw)
+		d.variants.JSON(jsontext.WithNaN(value.Raw))
 		return d.variants.Value()
 	case value.Type == gjson.Null, kind == types.KindNull:
 		d.Count(n.Width)

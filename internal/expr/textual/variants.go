@@ -19,7 +19,7 @@ type Variants struct {
 
 // NewVariants returns a builder for the variants of a record.
 func NewVariants(r *Record) *Variants {
-	return &Variants{Builder: variant.Builder{AllowDuplicateKeys: r.Mode.VariantDuplicateKeys}, record: r}
+	return &Variants{Builder: variant.Builder{AllowDuplicateKeys: r.Mode.VariantDuplicateKeys, Lenient: true}, record: r}
 }
 
 // Number adds an integer or a decimal, if text is one. Nothing is taken for a double, which might lose digits.

@@ -18,6 +18,9 @@ type Dialect struct {
 // notANumber stands for NaN in standard JSON. It is a zero that nobody writes.
 const notANumber = "-0.00E-000000000000000000"
 
+// WithNaN returns a parsed value's text with NaN in place of what stands for it.
+func WithNaN(raw string) string { return strings.ReplaceAll(raw, notANumber, "NaN") }
+
 // respell rewrites what the dialect allows as standard JSON, and leaves the rest to be refused.
 func (d Dialect) respell(s string) string {
 	text := make([]byte, 0, len(s))

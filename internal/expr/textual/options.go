@@ -26,8 +26,10 @@ type Options struct {
 	CaseSensitive bool
 	Err           error
 	binary        conf.BinaryStyle
-	values        map[string]string
-	pos           diag.Pos
+	// inferring says that the call infers a schema, for which the legacy parser of timestamps is stricter.
+	inferring bool
+	values    map[string]string
+	pos       diag.Pos
 }
 
 // TakeOptions checks the number of arguments, and makes the one after the required a literal map, which may be empty.

@@ -59,7 +59,7 @@ func NewReaders(o *Options, s Spelling) *Readers {
 			c.text = usual
 		}
 		if given || hasUsual {
-			c.pattern, c.fault = spell.PatternReader(o.Mode.TimeParser, false)(c.text)
+			c.pattern, c.fault = spell.PatternReader(o.Mode.TimeParser, o.inferring && c == &rs.timestamp)(c.text)
 		}
 	}
 	compile(&rs.date, "dateFormat", isoDate, legacy || rs.PreferDate)

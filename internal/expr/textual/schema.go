@@ -125,6 +125,7 @@ func Inferring(parameter string, infer func(text string, o *Options) *Shape) exp
 		NeedString(r, 0)
 		var schema []byte
 		Checked(r, types.String, func(o *Options) {
+			o.inferring = true
 			if shape := infer(sample.Str, o); o.Err == nil {
 				schema = shape.appendSQL(nil)
 			}

@@ -30,6 +30,9 @@ func (b *binder) piped(node *syntax.Piped, in enclosing) (*relation, error) {
 	if err := b.close(r); err != nil {
 		return nil, err
 	}
+	if node.Uncorrelated && in.outer != nil && in.outer.clause != functionBody && isCorrelated(r.node) {
+		return nil, b.raise(node, diag.OuterColumnNotAllowed.With("PipeOperator"), "no column of the enclosing query may be used before this operator: use it after, or write the clause without |>")
+	}
 	return &relation{node: r.node, slots: append(hidden, r.slots...)}, nil
 }
 

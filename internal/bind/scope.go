@@ -201,7 +201,9 @@ func (b *binder) matches(parts []string, slots []slot) []match {
 				add(s, parts[length+1:])
 			}
 		}
-		if matches != nil {
+		if slices.ContainsFunc(matches, func(m match) bool { return !m.slot.hidden }) {
+			return slices.DeleteFunc(matches, func(m match) bool { return m.slot.hidden })
+		} else if matches != nil {
 			return matches
 		}
 	}

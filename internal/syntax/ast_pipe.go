@@ -7,6 +7,8 @@ type Piped struct {
 	Input Node
 	// OwnWindows counts the innermost named windows, which are those of the operator that follows and do not reach in here.
 	OwnWindows int
+	// Uncorrelated says that the operator is a WHERE, an order or a limit, under which Spark takes no column of an enclosing query.
+	Uncorrelated bool
 }
 
 // PipeProject is |> SELECT, EXTEND or SET: a Project that may not aggregate.

@@ -44,6 +44,7 @@ func (p *parser) pipeOperator(left Node) Node {
 	case p.accept("AS"):
 		return &Alias{Tag: at, Input: input, Name: p.ident()}
 	case p.accept("WHERE"):
+		input.Uncorrelated = true
 		filter := &Filter{Tag: at, Input: input, Condition: p.expr()}
 		if p.sees("WINDOW") {
 			p.raise(p.here().At, diag.WindowClauseInPipeWhere.With(), "|> WHERE takes no WINDOW clause")
@@ -60,6 +61,7 @@ func (p *parser) pipeOperator(left Node) Node {
 	case p.seesAny("UNION", "EXCEPT", "MINUS", "INTERSECT"):
 		return p.setOp(left, p.queryPrimary)
 	case p.seesAny("ORDER", "SORT", "CLUSTER", "DISTRIBUTE", "WINDOW", "LIMIT", "OFFSET"):
+		input.Uncorrelated = true
 		return p.pipeArrangement(at, input)
 	case p.peek(0).kind != tokenEnd && !p.sees(")"): // Spark takes a last |> for nothing
 		p.unexpected("a pipe operator, such as SELECT, WHERE, EXTEND, AGGREGATE or JOIN")

@@ -26,7 +26,7 @@ func RandomFunctions() []expr.Scalar {
 				return r.CallOf(r.Function, types.Int64, logical.Int(types.Int64, 0))
 			})},
 		{Usage: "uniform(min, max[, seed])", Summary: "A number from one constant up to another, in the wider of their types.",
-			Resolve: expr.Checked(resolveUniform, param.Any, param.Any, param.Any.Maybe())},
+			Resolve: expr.Checked(resolveUniform, param.Any, param.Any, param.Any.Maybe()), Kernel: expr.Always(expr.Relabel), Traits: logical.NeverNull | logical.Safe},
 		expr.MaySeed(1, expr.Scalar{Usage: "randstr(length[, seed])", Summary: "So many random letters and digits.",
 			Resolve: expr.Checked(resolveRandomText, param.Int, param.Any.Maybe()), Kernel: randomText, Traits: traits &^ logical.Safe}),
 		{Usage: "uuid([seed])", Summary: "A random UUID.", Kernel: randomUUID, Traits: traits | logical.TakesSeed,

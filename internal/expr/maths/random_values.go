@@ -37,12 +37,17 @@ func resolveUniform(r *expr.Request) logical.Expr {
 		}
 	}
 	checkSeed(r, 2)
-	for i := range r.Args {
-		r.Constant(i)
+	lower, upper := r.Constant(0), r.Constant(1)
+	if len(r.Args) == 3 {
+		r.Constant(2)
 	}
 	least, most := r.Cast(r.Args[0], types.Float64), r.Cast(r.Args[1], types.Float64)
 	drawn := r.Apply("+", least, r.Apply("*", r.Apply("-", most, least), r.Apply("rand", r.Args[2:]...)))
-	return r.Cast(drawn, uniformType(r.TypeOf(0), r.TypeOf(1)))
+	t := uniformType(r.TypeOf(0), r.TypeOf(1))
+	if drawn = r.Cast(drawn, t); lower.Null || upper.Null || t.Kind == types.KindDecimal && !r.Settings.ANSI {
+		return drawn
+	}
+	return r.CallOf(r.Function, t, drawn) // which only says that this cast gives no NULL
 }
 
 // uniformType is the type of one of the bounds, which need not hold the other.

@@ -11,7 +11,7 @@ import (
 // ConditionalFunctions lists CASE and the other functions that choose among their arguments.
 func ConditionalFunctions() []Scalar {
 	return []Scalar{
-		{Op: logical.Case, Usage: "CASE WHEN c THEN a ... [ELSE b] END", Summary: "The result for the first true condition. No other is computed.",
+		{Op: logical.Case, Usage: "CASE WHEN c THEN a ... [ELSE b] END", Aliases: "when", Summary: "The result for the first true condition. No other is computed.",
 			Resolve: Checked(resolveCase, param.Any, param.Any, param.Any.Many())},
 		{Usage: "if(c, a, b)", Summary: "a if c is true, and otherwise b.", Resolve: Checked(resolveIf, param.Any, param.Any, param.Any)},
 		{Op: logical.Coalesce, Usage: "coalesce(a, ...)", Summary: "The first argument that is not NULL. Those after it are not computed.",

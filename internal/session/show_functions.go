@@ -35,7 +35,7 @@ func (st *Statement) showFunctions(ctx context.Context, tree *syntax.ShowFunctio
 		names = st.session.routines.Names()
 	}
 	if builtin := st.session.functions; tree.System {
-		names = slices.Concat(names, builtin.Callable(), builtin.Names(logical.TableFunction), []string{"grouping", "grouping_id"})
+		names = slices.Concat(names, builtin.Callable(), builtin.Names(logical.TableFunction), []string{"cast", "grouping", "grouping_id"})
 	}
 	wanted := namePattern(tree.Pattern)
 	names = slices.DeleteFunc(names, func(name string) bool { return !wanted.MatchString(name) })

@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"slices"
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
@@ -168,8 +167,7 @@ func isUnresolved(err error) bool {
 
 // lacksPart reports whether err says that a column has no such field or element.
 func lacksPart(err error) bool {
-	return slices.ContainsFunc([]*diag.Class{diag.InvalidExtractBaseFieldType, diag.FieldNotFound, diag.AmbiguousReferenceToFields},
-		func(class *diag.Class) bool { return diag.Is(err, class) })
+	return diag.Is(err, diag.InvalidExtractBaseFieldType) || diag.Is(err, diag.FieldNotFound) || diag.Is(err, diag.AmbiguousReferenceToFields)
 }
 
 const sealedAdvice = "%s sees only the select list and the columns of GROUP BY when it follows %s: select the value, and use its alias"

@@ -21,7 +21,12 @@ func BitmapFunctions() []expr.Scalar {
 				return n / aggregates.BitmapBits
 			})},
 		{Usage: "bitmap_bit_position(n)", Summary: "The position of n in its bitmap.", Resolve: expr.Returns(types.Int64, param.Bigint), Traits: logical.Safe,
-			Kernel: expr.MapInts(func(n int64) int64 { return max(n-1, 0)%aggregates.BitmapBits - min(n, 0)%aggregates.BitmapBits })},
+			Kernel: expr.MapInts(func(n int64) int64 {
+				if n > 0 {
+					return (n - 1) % aggregates.BitmapBits
+				}
+				return -(n % aggregates.BitmapBits)
+			})},
 		{Usage: "bitmap_count(bitmap)", Summary: "The number of bits that are set.", Traits: logical.Safe,
 			Resolve: expr.Returns(types.Int64, &param.Param{Kinds: []types.Kind{types.KindBinary}}),
 			Kernel: expr.Ints(func(r *expr.Row) (count int64, _ error) {

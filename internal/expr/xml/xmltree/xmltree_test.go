@@ -35,12 +35,28 @@ func TestWhatIsRefused(t *testing.T) {
 		{"<a></b>", "a", "</b> closes no"},
 		{"<a/>", "lower-case(a)", "lower-case is unknown"},
 		{"<a/>", "$v", "no variables"},
+		{"<a/>", "count(1)", "count needs nodes"},
+		{"<a/>", "a|1", "| needs nodes"},
+		{"<a/>", "(1)[1]", "[ needs nodes"},
+		{"<a/>", "concat(a)", "does not take 1"},
 		{"<a/>", "a)", "closes nothing"},
 		{"<a/>", strings.Repeat("(", longestPath+1), "at most 10000 bytes"},
 		{"<a>" + strings.Repeat("x", 1<<18) + strings.Repeat("<b/>", 300) + "</a>", "//b[/a = 'y']", "limit of 67 million"},
 	} {
 		if _, err := evaluate(t.Context(), c.text, c.path); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.40s in %.40s: got %v, want %s", c.path, c.text, err, c.want)
+		}
+	}
+}
+
+func TestManySiblingsStayWithinTheSteps(t *testing.T) {
+	text := "<a>" + strings.Repeat("<b>1</b>", 19999) + "<b>2</b></a>"
+	for path, want := range map[string]string{
+		"a/b[last()]": "2", "count(a/b[. = 1])": "19999", "count(//b | //a)": "20001", "count(//b[position() = last()])": "1",
+		"count(a/b[following-sibling::b])": "19999", "count(a/b[preceding-sibling::b[1] = .])": "19998", "a/b = a/b/text()": "true",
+	} {
+		if result, err := evaluate(t.Context(), text, path); err != nil || result.String() != want {
+			t.Errorf("%s: got %q and %v, want %s", path, result.String(), err, want)
 		}
 	}
 }

@@ -75,6 +75,10 @@ func (o *optimizer) withoutDistinct(n logical.Node) logical.Node {
 		if o.deterministicNode(n) {
 			return mapInputs(n, o.withoutDistinct)
 		}
+	case *logical.Repartition:
+		if o.mergesSpellings { // the auto rules have dropped it
+			return mapInputs(n, o.withoutDistinct)
+		}
 	case *logical.Aggregate:
 		if onlyGroups(n) && o.deterministicNode(n) {
 			return &logical.Project{Input: n.Input, Items: n.Keys}

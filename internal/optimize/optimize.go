@@ -55,6 +55,8 @@ type optimizer struct {
 	keepsNullChecks bool
 	// volatile says that the query takes a sample or calls a non-deterministic function somewhere.
 	volatile bool
+	// mergesSpellings says that the query groups collated strings somewhere.
+	mergesSpellings bool
 	// These count the semi and anti joins, and the computing projections, that were made for the inputs of unions.
 	semiJoinCopies, projectionCopies int
 	// hints lists the hints as they were written, to report those that end up on no join.
@@ -91,6 +93,7 @@ func (o *optimizer) query(q *logical.Query, first []rule) (*Result, error) {
 			"or turn off spark.sql.cbo.enabled and spark.sql.cbo.planStats.enabled", o.features.Version)
 	}
 	o.volatile = expr.Volatile(q.Root)
+	o.noteMergedSpellings(q.Root)
 	root := o.once(q.Root, first)
 	root = o.once(o.level(root), conclusion)
 	if o.err != nil {

@@ -24,9 +24,13 @@ func pushSemiJoins(o *optimizer, root logical.Node) logical.Node {
 	})
 }
 
-// wouldBroadcast reports whether j would be a broadcast hash join if it stayed where it is.
-func (o *optimizer) wouldBroadcast(j *logical.Join) bool {
+// joinsUnderAggregate reports whether j moves under the aggregate on its left. There it sees more rows, which pays only
+// if they need no shuffle: if it would be a broadcast hash join where it is.
+func (o *optimizer) joinsUnderAggregate(j *logical.Join) bool {
 	keys, _ := derive.SplitCondition(j)
+	if mergesSpellings(j.Left) && j.Condition != nil && tellsSpellingsApart(j.Condition) {
+		return len(keys) > 0
+	}
 	left, right := joinselect.Input{Bytes: o.sizes.Of(j.Left).Bytes}, joinselect.Input{Bytes: o.sizes.Of(j.Right).Bytes}
 	facts := derive.JoinFacts(j, keys, left, right)
 	facts.HasKeys = facts.HasKeys || !o.features.KeepLoopsAboveAggregates
@@ -46,8 +50,7 @@ func (o *optimizer) pushSemiJoin(j *logical.Join) logical.Node {
 	case *logical.Union:
 		return o.pushSemiJoinIntoUnion(j, left)
 	case *logical.Aggregate:
-		// A join under the aggregate sees more rows, which pays only if they need no shuffle.
-		if len(left.Keys) == 0 || !o.wouldBroadcast(j) {
+		if len(left.Keys) == 0 || !o.joinsUnderAggregate(j) {
 			return nil
 		}
 	case *logical.Window, *logical.Generate, *logical.Sort, *logical.Repartition:

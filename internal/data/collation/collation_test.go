@@ -21,7 +21,7 @@ func TestEveryCollationHasANameAndAnOrder(t *testing.T) {
 		if got := mustParse(t, strings.ToLower(c.String())); got != c {
 			t.Errorf("%s is read as %s", c, got)
 		}
-		if Compare(c, "a", "b") >= 0 || (Compare(c, "b", "B") == 0) != c.IgnoresCase() {
+		if keyer := NewKeyer(c); keyer.Compare("a", "b") >= 0 || (keyer.Compare("b", "B") == 0) != c.IgnoresCase() {
 			t.Errorf("%s misorders a, b and B", c)
 		}
 	}

@@ -3,11 +3,11 @@ package collation
 import (
 	"bytes"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/wellformed"
 )
 
 // Keyer turns strings into bytes whose equality and order are a collation's. It is for one goroutine.
@@ -21,6 +21,7 @@ type Keyer struct {
 func NewKeyer(c types.Collation) *Keyer { return &Keyer{collation: c} }
 
 // AppendKey appends the key of s. A key may hold any byte, and may be the start of another.
+// What is not UTF-8 counts as U+FFFD, unless the collation goes by bytes.
 func (k *Keyer) AppendKey(dst []byte, s string) []byte {
 	if k.collation.TrimsRight() {
 		s = strings.TrimRight(s, " ")
@@ -33,7 +34,7 @@ func (k *Keyer) AppendKey(dst []byte, s string) []byte {
 	case k.unicode == nil:
 		k.unicode = newUnicodeKeyer(k.collation)
 	}
-	return k.unicode.appendKey(dst, s)
+	return k.unicode.appendKey(dst, wellformed.String(s))
 }
 
 // Compare returns -1, 0 or 1 as a comes before b, equals it or follows it.
@@ -45,25 +46,7 @@ func (k *Keyer) Compare(a, b string) int {
 	return bytes.Compare(k.a, k.b)
 }
 
-// keyers has a *sync.Pool of keyers for each collation that Compare has met.
-var keyers sync.Map
-
-// Compare is Keyer.Compare for a caller with few strings.
-func Compare(c types.Collation, a, b string) int {
-	if c.IsBinary() {
-		return strings.Compare(a, b)
-	}
-	found, ok := keyers.Load(c)
-	if !ok {
-		found, _ = keyers.LoadOrStore(c, &sync.Pool{New: func() any { return NewKeyer(c) }})
-	}
-	pool := found.(*sync.Pool)
-	k := pool.Get().(*Keyer)
-	defer pool.Put(k)
-	return k.Compare(a, b)
-}
-
-// appendLowercase lowers each character on its own. A byte that is not UTF-8 becomes U+FFFD.
+// appendLowercase lowers each character on its own.
 func appendLowercase(dst []byte, s string) []byte {
 	start := len(dst)
 	dst = append(dst, s...)
@@ -78,7 +61,7 @@ func appendLowercase(dst []byte, s string) []byte {
 }
 
 func appendLowercaseRunes(dst []byte, s string) []byte {
-	for _, r := range s {
+	for _, r := range wellformed.String(s) {
 		switch r {
 		case 'İ':
 			dst = append(dst, "i\u0307"...)

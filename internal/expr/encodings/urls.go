@@ -6,8 +6,8 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/wellformed"
 	"github.com/tenon-sql/tenon/internal/expr"
-	"github.com/tenon-sql/tenon/internal/expr/chars"
 	"github.com/tenon-sql/tenon/internal/expr/encodings/uri"
 	"github.com/tenon-sql/tenon/internal/expr/javaregex"
 	"github.com/tenon-sql/tenon/internal/expr/param"
@@ -30,7 +30,7 @@ func URLFunctions() []expr.Scalar {
 func encodeURL(r *expr.Row) ([]byte, error) {
 	const digits = "0123456789ABCDEF"
 	text := r.Room
-	for _, c := range []byte(chars.Valid(r.Str(0))) {
+	for _, c := range []byte(wellformed.String(r.Str(0))) {
 		switch {
 		case r.Overruns(text):
 			return nil, r.TooLarge()
@@ -50,7 +50,7 @@ func decodeURL(r *expr.Row) (string, error) {
 	if err != nil {
 		return "", r.Fail(diag.CannotDecodeURL.With(r.Shown(0).Bare()), "%s has a %% without two hexadecimal digits", r.Shown(0))
 	}
-	return chars.Valid(decoded), nil
+	return wellformed.String(decoded), nil
 }
 
 func partsOfURLs(s *expr.Site) expr.Kernel {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/wellformed"
 	"github.com/tenon-sql/tenon/internal/expr"
-	"github.com/tenon-sql/tenon/internal/expr/chars"
 	"github.com/tenon-sql/tenon/internal/expr/param"
 	"github.com/tenon-sql/tenon/internal/logical"
 )
@@ -26,7 +26,7 @@ func validityFunctions() []expr.Scalar {
 				if utf8.ValidString(r.Str(0)) {
 					return append(r.Room, r.Str(0)...), nil
 				}
-				return chars.AppendValid(r.Room, r.Str(0)), nil
+				return wellformed.Append(r.Room, r.Str(0)), nil
 			})},
 	}
 }

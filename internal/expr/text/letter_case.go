@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/tenon-sql/tenon/internal/data/vector"
+	"github.com/tenon-sql/tenon/internal/data/wellformed"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/chars"
 )
@@ -38,7 +39,7 @@ func changeCase(first byte, newCaser func(language.Tag, ...cases.Option) cases.C
 				}
 				changed := out.Alloc(len(s))
 				if results[row] = vector.View(changed); !chars.FlipLetters(changed, s, first) {
-					results[row] = caser.String(chars.Valid(s))
+					results[row] = caser.String(wellformed.String(s))
 				}
 			}
 			return nil
@@ -75,7 +76,7 @@ func (c capitaliser) afterEachSpace(r *expr.Row) ([]byte, error) {
 		return text, nil
 	}
 	text := r.Room
-	for word := range strings.SplitAfterSeq(chars.Valid(r.Str(0)), " ") {
+	for word := range strings.SplitAfterSeq(wellformed.String(r.Str(0)), " ") {
 		if text = c.appendWord(text, word); r.Limits.Cancelled() {
 			break
 		}
@@ -86,7 +87,7 @@ func (c capitaliser) afterEachSpace(r *expr.Row) ([]byte, error) {
 // eachUnicodeWord capitalises the first letter, digit or symbol of each word as Unicode finds them.
 func (c capitaliser) eachUnicodeWord(r *expr.Row) ([]byte, error) {
 	text, word, state := r.Room, "", -1
-	for s, step := chars.Valid(r.Str(0)), 0; s != "" && !r.StoppedAt(step); step++ {
+	for s, step := wellformed.String(r.Str(0)), 0; s != "" && !r.StoppedAt(step); step++ {
 		word, s, state = uniseg.FirstWordInString(s, state)
 		switch start := strings.IndexFunc(word, beginsWord); {
 		case start < 0:

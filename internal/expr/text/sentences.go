@@ -6,8 +6,8 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/wellformed"
 	"github.com/tenon-sql/tenon/internal/expr"
-	"github.com/tenon-sql/tenon/internal/expr/chars"
 	"github.com/tenon-sql/tenon/internal/expr/param"
 	"github.com/tenon-sql/tenon/internal/expr/text/prose"
 	"github.com/tenon-sql/tenon/internal/logical"
@@ -26,7 +26,7 @@ func sentences(r *expr.Row, l *expr.ListBuilder, words *[]types.Value) error {
 	if r.Null(0) {
 		return expr.ErrNull
 	}
-	s := chars.Valid(r.Str(0))
+	s := wellformed.String(r.Str(0))
 	if !r.Null(1) && strings.EqualFold(r.Str(1), "th") && strings.ContainsFunc(s, func(c rune) bool { return unicode.Is(unicode.Thai, c) }) {
 		return diag.At(r.Pos, "sentences does not support Thai, whose words Spark finds with a dictionary")
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tenon-sql/tenon/internal/data/collation"
 	"github.com/tenon-sql/tenon/internal/data/types"
+	"github.com/tenon-sql/tenon/internal/data/wellformed"
 	"github.com/tenon-sql/tenon/internal/expr/chars"
 )
 
@@ -137,7 +138,7 @@ func (w *weigher) weightsOf(letter string) []byte {
 	}
 	weights, known := w.others[letter]
 	if !known {
-		weights = w.keyer.AppendElements(nil, chars.Valid(letter))
+		weights = w.keyer.AppendElements(nil, wellformed.String(letter))
 		remember(w.others, letter, weights)
 	}
 	return weights

@@ -24,7 +24,8 @@ func (st *Statement) isFleeting(constant *logical.Literal) bool {
 		return true
 	}
 	for _, variable := range st.variables {
-		if variable.Value == constant {
+		// The binder gives each use of a variable this strength, which a written constant lacks.
+		if constant.Strength == logical.ImplicitStrength && variable.Value.Value.Identical(constant.Value) {
 			return true
 		}
 	}

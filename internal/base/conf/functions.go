@@ -56,9 +56,10 @@ func (s *Functions) CorruptColumn() string { return cmp.Or(s.corruptColumn, usua
 
 func corruptColumn(place *string) access {
 	parse := func(text string) (string, error) {
-		if text == "" {
+		switch text {
+		case "":
 			return "", errors.New("the name cannot be empty")
-		} else if text == usualCorruptColumn {
+		case usualCorruptColumn:
 			return "", nil
 		}
 		return text, nil

@@ -58,7 +58,7 @@ func TakeOptions(r *expr.Request, required int) bool {
 
 // OptionsOf reads the last argument of a call, which has been through TakeOptions.
 func OptionsOf(call *logical.Call, s *conf.Settings) *Options {
-	o := &Options{Mode: call.Mode.Or(s), values: map[string]string{}, Function: call.Name, CaseSensitive: s.CaseSensitive, binary: s.Output.Binary, pos: call.Pos}
+	o := &Options{Mode: call.Mode.Or(s), values: map[string]string{}, Function: call.Name, CaseSensitive: s.CaseSensitive, binary: s.Binary, pos: call.Pos}
 	for pair := range slices.Chunk(call.Args[len(call.Args)-1].(*logical.Literal).Value.Items, 2) {
 		o.values[strings.ToLower(pair[0].Str)] = pair[1].Str
 	}

@@ -69,7 +69,7 @@ func NewReaders(o *Options, s Spelling) *Readers {
 	}
 	for _, c := range []*calendar{&rs.date, &rs.timestamp} {
 		if c.pattern != nil && !legacy && c.pattern.Has(spell.WriteOnlyLetters) {
-			c.fault = fmt.Errorf("E, F, Q and q can be written but not read, and the pattern is %q", c.text)
+			c.fault = fmt.Errorf("the letters E, F, Q and q can be written but not read, and the pattern is %q", c.text)
 		}
 	}
 	return rs

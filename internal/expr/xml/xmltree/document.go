@@ -135,7 +135,7 @@ func (d *Document) add(token xml.Token, raw string) error {
 		d.addChild(Event{Kind: Instruction, Name: t.Target, Text: string(t.Inst)})
 	case xml.Directive:
 		if d.hasRoot || !strings.HasPrefix(raw, "<!DOCTYPE") {
-			return errors.New("it has a misplaced <!")
+			return errors.New("it has <! in the wrong place")
 		}
 		d.DeclaresAttributes = strings.Contains(raw, "<!ATTLIST")
 	}

@@ -232,7 +232,8 @@ func (p *pathParser) nodeTest(a axis) func(*walk, node) bool {
 	case !isName(name):
 		p.fail("a step is missing")
 	case !p.accept("("): // Spark knows no prefixes: a name finds those with any, and one that has its own finds nothing.
-		return named(a, func(found string) bool { return LocalName(found) == name })
+		isLocal, afterPrefix := !strings.Contains(name, ":"), ":"+name
+		return named(a, func(found string) bool { return isLocal && (found == name || strings.HasSuffix(found, afterPrefix)) })
 	}
 	switch p.expect(")"); name {
 	case "text":

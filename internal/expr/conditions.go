@@ -13,7 +13,7 @@ func ConditionalFunctions() []Scalar {
 	return []Scalar{
 		{Op: logical.Case, Usage: "CASE WHEN c THEN a ... [ELSE b] END", Aliases: "when", Summary: "The result for the first true condition. No other is computed.",
 			Resolve: Checked(resolveCase, param.Any, param.Any, param.Any.Many())},
-		{Usage: "if(c, a, b)", Summary: "a if c is true, and otherwise b.", Resolve: Checked(resolveIf, param.Any, param.Any, param.Any)},
+		{Usage: "if(c, a, b)", Summary: "a if c is true, and otherwise b.", Resolve: Checked(resolveIf, param.ExactBool, param.Any, param.Any)},
 		{Op: logical.Coalesce, Usage: "coalesce(a, ...)", Summary: "The first argument that is not NULL. Those after it are not computed.",
 			Resolve: Checked(func(r *Request) logical.Expr { return r.Call(r.Unify(r.Args)) }, param.Any, param.Any.Many())},
 		{Usage: "nvl(a, b)", Aliases: "ifnull", Summary: "b if a is NULL, and otherwise a.", Resolve: PassesTo("coalesce", param.Any, param.Any)},
@@ -65,10 +65,9 @@ func resolveCase(r *Request) logical.Expr {
 	last := len(r.Args) - 1
 	var results []logical.Expr
 	for i := 0; i < last; i += 2 {
-		if r.TypeOf(i).Kind == types.KindString {
+		if r.TypeOf(i).Kind != types.KindBool {
 			return r.WrongType(i, "boolean")
 		}
-		r.Pass(i, param.Bool)
 		results = append(results, r.Args[i+1])
 	}
 	results = append(results, r.Args[last])

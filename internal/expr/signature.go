@@ -22,6 +22,8 @@ func (r *Request) Pass(i int, p *param.Param) {
 		r.CheckedCast(logical.Cast, r.Args[i], *p.CastTo)
 	case p.Strict, p.CastTo == nil || !coerce.CanPass(from, *p.CastTo), p.Exact && from.Kind != types.KindNull && from.Kind != types.KindString:
 		r.WrongType(i, p.String())
+	case p.CastTo.Kind == types.KindBool && from.Kind == types.KindString && !r.Settings.ANSI:
+		r.WrongType(i, p.String())
 	default:
 		r.CastArg(i, r.passedType(from, *p.CastTo))
 	}

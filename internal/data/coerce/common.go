@@ -68,6 +68,16 @@ func (r Rules) Common(list ...types.Type) (types.Type, bool) {
 // Wider returns the common type of two types without casting a string to anything, or anything to a string.
 func (r Rules) Wider(a, b types.Type) (types.Type, bool) { return r.wider(a, b, false) }
 
+// Tightest is Wider where a decimal must stay as it is, and meets only the integers that it can hold.
+func (r Rules) Tightest(a, b types.Type) (types.Type, bool) {
+	common, ok := r.Wider(a, b)
+	return common, ok && keepsDecimals(a, common) && keepsDecimals(b, common)
+}
+
+func keepsDecimals(from, to types.Type) bool {
+	return eachField(from, to, func(from, _ types.Type) bool { return from.Kind != types.KindDecimal })
+}
+
 func isString(t types.Type) bool { return t.Kind == types.KindString }
 
 func (r Rules) wider(a, b types.Type, castStrings bool) (types.Type, bool) {
@@ -120,7 +130,8 @@ func (r Rules) widerFields(a, b types.Type, castStrings bool) (types.Type, bool)
 	for i, field := range a.Fields {
 		t, ok := r.wider(field.Type, b.Fields[i].Type, castStrings)
 		sameField := r.ByPosition && field.Type.SameShape(b.Fields[i].Type) || strings.EqualFold(field.Name, b.Fields[i].Name)
-		if !ok || !sameField {
+		isKey := a.Kind == types.KindMap && i == 0 && len(t.Fields) == 0
+		if !ok || !sameField || isKey && (AddsNulls(field.Type, t) || AddsNulls(b.Fields[i].Type, t)) {
 			return types.Null, false
 		}
 		a.Fields[i].Type = t

@@ -133,11 +133,11 @@ func WindowFamily() expr.Family {
 			Check: resolveStatistic, Rank: cumulativeShare, Traits: logical.Safe},
 		{Usage: "ntile(n)", Summary: "Which of n even parts of the partition holds the row, from 1.",
 			Most: 1, Check: resolveNtile, Rank: ntile, Traits: logical.Safe},
-		{Usage: "lag(x[, offset[, default]])", Summary: "The x of an earlier row.",
-			Least: 1, Most: 3, TakesIgnoreNulls: true, Check: resolveOffset, Pick: pickEarlier, FixedFrame: true, Nulls: offsetNulls, Traits: logical.Safe},
-		{Usage: "lead(x[, offset[, default]])", Summary: "The x of a later row.",
-			Least: 1, Most: 3, TakesIgnoreNulls: true, Check: resolveOffset, Pick: pickLater, FixedFrame: true, Nulls: offsetNulls, Traits: logical.Safe},
-		{Usage: "nth_value(x, n)", Summary: "The x of the frame's n-th row, from 1.",
-			Least: 2, Most: 2, TakesIgnoreNulls: true, Check: resolveNthValue, Pick: pickNth, Nulls: logical.PartsOfFirst, Traits: logical.Safe},
+		{Usage: "lag(x[, offset[, default[, ignore_nulls]]])", Summary: "The x of an earlier row.",
+			Least: 1, Most: 4, TakesIgnoreNulls: true, Check: resolveOffset, Pick: pickEarlier, FixedFrame: true, Nulls: offsetNulls, Traits: logical.Safe},
+		{Usage: "lead(x[, offset[, default[, ignore_nulls]]])", Summary: "The x of a later row.",
+			Least: 1, Most: 4, TakesIgnoreNulls: true, Check: resolveOffset, Pick: pickLater, FixedFrame: true, Nulls: offsetNulls, Traits: logical.Safe},
+		{Usage: "nth_value(x, n[, ignore_nulls])", Summary: "The x of the frame's n-th row, from 1.",
+			Least: 2, Most: 3, TakesIgnoreNulls: true, Check: resolveNthValue, Pick: pickNth, Nulls: logical.PartsOfFirst, Traits: logical.Safe},
 	})
 }

@@ -65,8 +65,26 @@ func (r *Request) Number(i int, to types.Type) {
 	r.cast(i, to)
 }
 
+// integer is Number for an argument that Spark does not cast from fractions or strings.
+func (r *Request) integer(i int, to types.Type) {
+	r.Require(i, r.TypeOf(i).IsIntegral() || r.TypeOf(i).Kind == types.KindNull, "an integer")
+	r.cast(i, to)
+}
+
+func (r *Request) exactInt(i int) { r.Require(i, r.TypeOf(i).Kind == types.KindInt32, "an INT") }
+
+// nullsFlag moves argument i, if it is given, into IgnoreNulls.
+func (r *Request) nullsFlag(i int) {
+	if len(r.Args) > i {
+		r.Require(i, r.TypeOf(i).Kind == types.KindBool, "a BOOLEAN")
+		r.IgnoreNulls = r.option(i).Int != 0 || r.IgnoreNulls
+		r.Args = r.Args[:i]
+	}
+}
+
 func (r *Request) boolean(i int) {
-	r.Require(i, r.TypeOf(i).Kind == types.KindBool || isUntyped(r.TypeOf(i)), "a BOOLEAN")
+	kind := r.TypeOf(i).Kind
+	r.Require(i, kind == types.KindBool || kind == types.KindNull || kind == types.KindString && r.Mode.ANSI, "a BOOLEAN")
 	r.cast(i, types.Bool)
 }
 
@@ -118,7 +136,7 @@ func (r *Request) positive(i int) {
 func (r *Request) fractions(i int, result types.Type) types.Type {
 	var values []types.Value
 	if t := r.TypeOf(i); t.Kind == types.KindArray {
-		r.Require(i, t.Fields[0].Type.IsNumeric() || isUntyped(t.Fields[0].Type), "an array of numbers")
+		r.Require(i, t.Fields[0].Type.IsNumeric() || t.Fields[0].Type.Kind == types.KindNull, "an array of numbers")
 		r.cast(i, types.Array(types.Float64))
 		values, result = r.option(i).Items, types.Array(result)
 	} else {

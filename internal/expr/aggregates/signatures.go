@@ -86,13 +86,8 @@ func resolveExtreme(r *Request) types.Type {
 	return r.TypeOf(0)
 }
 
-// resolvePick moves the optional flag into IgnoreNulls.
 func resolvePick(r *Request) types.Type {
-	if len(r.Args) == 2 {
-		r.Require(1, r.TypeOf(1).Kind == types.KindBool, "a BOOLEAN")
-		r.IgnoreNulls = r.option(1).Int != 0 || r.IgnoreNulls
-		r.Args = r.Args[:1]
-	}
+	r.nullsFlag(1)
 	return r.TypeOf(0)
 }
 
@@ -149,7 +144,7 @@ func resolveMedian(r *Request) types.Type { return r.interpolable() }
 // resolvePercentile leaves the value, the fractions and, if it was given, the frequency.
 func resolvePercentile(r *Request) types.Type {
 	if len(r.Args) == 3 {
-		r.Number(2, types.Int64)
+		r.integer(2, types.Int64)
 	}
 	return r.fractions(1, r.interpolable())
 }
@@ -169,6 +164,7 @@ func resolveApproxPercentile(r *Request) types.Type {
 	}
 	const usualAccuracy = 10000
 	r.fallback(2, logical.Int(types.Int32, usualAccuracy))
+	r.integer(2, types.Int32)
 	r.positive(2)
 	return r.fractions(1, r.TypeOf(0))
 }
@@ -247,6 +243,7 @@ func resolveRelativeRank(r *Request) types.Type {
 
 func resolveNtile(r *Request) types.Type {
 	r.fallback(0, logical.Int(types.Int32, 1))
+	r.exactInt(0)
 	r.positive(0)
 	return types.Int32
 }
@@ -254,11 +251,9 @@ func resolveNtile(r *Request) types.Type {
 // resolveOffset leaves the value, the offset and the default.
 func resolveOffset(r *Request) types.Type {
 	r.fallback(1, logical.Int(types.Int32, 1))
-	r.Number(1, types.Int32)
+	r.exactInt(1)
 	r.option(1)
-	if len(r.Args) == 3 && r.TypeOf(0).Kind == types.KindNull {
-		r.cast(0, r.TypeOf(2))
-	}
+	r.nullsFlag(3)
 	result := r.TypeOf(0)
 	r.fallback(2, logical.Null(result))
 	r.Require(2, castsImplicitly(r.TypeOf(2), result), "of the first argument's type")
@@ -275,6 +270,7 @@ func castsImplicitly(from, to types.Type) bool {
 }
 
 func resolveNthValue(r *Request) types.Type {
+	r.nullsFlag(2)
 	r.positive(1)
 	return r.TypeOf(0)
 }

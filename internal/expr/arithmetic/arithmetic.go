@@ -95,6 +95,9 @@ func resolveSigned(r *expr.Request) logical.Expr {
 }
 
 func (op operator) resolve(r *expr.Request) logical.Expr {
+	if r.Function.Is(logical.Trying) && r.Settings.ANSI {
+		op.tryStrings(r)
+	}
 	if isTemporal(r.TypeOf(0)) || isTemporal(r.TypeOf(1)) {
 		return op.resolveTemporal(r)
 	}
@@ -116,6 +119,19 @@ func (op operator) resolve(r *expr.Request) logical.Expr {
 	}
 	r.CastAll(common)
 	return r.Call(common)
+}
+
+// tryStrings reads the strings of a try_ function as numbers, so that one that is malformed gives NULL.
+func (op operator) tryStrings(r *expr.Request) {
+	for i := range r.Args {
+		switch other := r.TypeOf(1 - i); {
+		case r.TypeOf(i).Kind != types.KindString:
+		case other.IsIntegral():
+			r.Args[i] = r.CheckedCast(logical.TryCast, r.Args[i], types.Int64)
+		case other.IsNumeric(), expr.IsSpan(other) && (op == multiply || op == divide):
+			r.Args[i] = r.CheckedCast(logical.TryCast, r.Args[i], types.Float64)
+		}
+	}
 }
 
 func readStringsAsNumbers(r *expr.Request) {

@@ -23,7 +23,7 @@ func AccessFunctions() []expr.Scalar {
 		{Op: logical.Subscript, Name: "[]", Usage: "a[i]", Summary: "An array's element, counted from 0, a map's value, or a struct's field; also a.name.",
 			Resolve: expr.Checked(resolveSubscript, param.Any, param.Any), Kernel: elementKernel(fromZero), Traits: logical.ReadsShared, Nulls: elementNulls(positionFromZero, false)},
 		{Op: logical.Get, Usage: "get(array, i)", Summary: "The element at i, counted from 0, or NULL if there is none.",
-			Resolve: expr.Checked(resolveElement, param.Array, param.Any),
+			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(elementType(r, 0)) }, param.Array, param.Int),
 			Kernel:  elementKernel(fromZero), Traits: logical.Trying | logical.ReadsShared, Nulls: elementNulls(positionFromZero, false)},
 		{Usage: "element_at(a, i)", Summary: "An array's element, counted from 1 or back from -1, or a map's value.",
 			Resolve: elementAt, Kernel: elementKernel(fromOne), Traits: logical.ReadsShared, Nulls: elementNulls(positionFromOne, true)},
@@ -44,8 +44,16 @@ func resolveSubscript(r *expr.Request) logical.Expr {
 		return resolveField(r, t, name.Value.Str)
 	case t.Kind == types.KindArray && named && t.Fields[0].Type.Kind == types.KindStruct:
 		return resolveField(r, t.Fields[0].Type, name.Value.Str)
-	case t.Layout() == types.LayoutList:
-		return resolveElement(r)
+	case t.Kind == types.KindArray:
+		r.Pass(1, param.Integral)
+		return r.Call(elementType(r, 0))
+	case t.Kind == types.KindMap:
+		key := t.Fields[0].Type
+		if !coerce.CanPass(r.TypeOf(1), key) {
+			return r.WrongType(1, key.String())
+		}
+		r.CastArg(1, key)
+		return r.Call(t.Fields[1].Type)
 	case t.Kind == types.KindStruct:
 		return r.Fail(diag.InvalidExtractFieldType.With(expr.Excerpt(r.Args[1])), "a field is named by a string literal, not by %s", expr.Excerpt(r.Args[1]))
 	}
@@ -71,21 +79,27 @@ func resolveField(r *expr.Request, t types.Type, name string) logical.Expr {
 	return r.CallOf(logical.GetField.Function(), result, r.Args[0], expr.IntLiteral(ordinal))
 }
 
+// resolveElement is for element_at, where a map's keys may be widened to meet the one that is sought.
 func resolveElement(r *expr.Request) logical.Expr {
 	t := r.TypeOf(0)
 	if t.Kind == types.KindArray {
-		r.Pass(1, param.Integral)
-		return r.Call(t.Fields[0].Type)
+		passPosition(r, 1)
+		return r.Call(elementType(r, 0))
 	}
-	key, value := t.Fields[0].Type, t.Fields[1].Type
-	if wider, ok := r.Rules().Wider(key, r.TypeOf(1)); ok {
-		key = wider
-	} else if !coerce.CanPass(r.TypeOf(1), key) {
-		return r.WrongType(1, key.String())
+	key, ok := r.Rules().Tightest(t.Fields[0].Type, r.TypeOf(1))
+	if !ok {
+		return r.Mismatch(diag.MapFunctionDiffTypes.With(r.ShownCall(), r.Written, "MAP", t, r.TypeOf(1)), "the map's keys are %s, but this one is %s", t.Fields[0].Type, r.TypeOf(1))
 	}
-	r.CastArg(0, types.Map(key, value))
+	r.CastArg(0, types.Map(key, t.Fields[1].Type))
 	r.CastArg(1, key)
-	return r.Call(value)
+	return r.Call(t.Fields[1].Type)
+}
+
+// passPosition takes an integer no wider than an INT, and nothing else.
+func passPosition(r *expr.Request, i int) {
+	if t := r.TypeOf(i); !t.IsIntegral() || t.Kind == types.KindInt64 {
+		r.WrongType(i, "int")
+	}
 }
 
 func fromZero(r *expr.Row, length int64) (int64, error) {

@@ -1,6 +1,7 @@
 package collections
 
 import (
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr"
 	"github.com/tenon-sql/tenon/internal/expr/param"
@@ -17,10 +18,10 @@ func ArraySetFunctions() []expr.Scalar {
 	}
 	same := func(r *expr.Request) logical.Expr { return r.Call(r.TypeOf(0)) }
 	element := func(r *expr.Request) logical.Expr { return r.Call(elementType(r, 0)) }
-	twoSets := ordered(func(r *expr.Request) logical.Expr { return r.Call(r.Unify(r.Args)) }, param.Array, param.Array)
+	twoSets := ordered(func(r *expr.Request) logical.Expr { return r.Call(unifySets(r)) }, param.Array, param.Array)
 	return []expr.Scalar{
 		{Usage: "sort_array(array[, ascending])", Summary: "The array in order, with NULLs first if it ascends and last if not.", Traits: logical.Safe, Nulls: logical.PartsOfFirst,
-			Resolve: ordered(same, param.Array, param.Bool.Or(logical.Bool(true))), Kernel: sorted(func(r *expr.Row, a, b int) int {
+			Resolve: ordered(same, param.ArrayOrNull, param.ExactBool.Or(logical.Bool(true))), Kernel: sorted(func(r *expr.Row, a, b int) int {
 				return r.ElementOrder.Compare(r.Elements(0), a, r.Elements(0), b) * int(2*r.Int(1)-1)
 			})},
 		{Usage: "array_sort(array[, (a, b) -> n])", Summary: "The array in ascending order, with NULLs last. With a lambda, a goes before b where n is negative.",
@@ -33,15 +34,27 @@ func ArraySetFunctions() []expr.Scalar {
 				return r.ElementOrder.Compare(v, a, v, b)
 			})},
 		shuffleFunction(),
-		{Usage: "array_min(array)", Summary: "The least element that is not NULL.", Resolve: ordered(element, param.Array), Kernel: extremeElement(-1), Traits: logical.Safe | logical.MayBeNull, Nulls: logical.Parts(elementParts)},
-		{Usage: "array_max(array)", Summary: "The greatest element that is not NULL.", Resolve: ordered(element, param.Array), Kernel: extremeElement(1), Traits: logical.Safe | logical.MayBeNull, Nulls: logical.Parts(elementParts)},
-		{Usage: "array_distinct(array)", Summary: "The first of each value. Here and below, 0.0 and -0.0 are two.", Resolve: ordered(same, param.Array), Kernel: expr.Lists(union), Traits: logical.Safe, Nulls: logical.PartsOfFirst},
+		{Usage: "array_min(array)", Summary: "The least element that is not NULL.", Resolve: ordered(element, param.ArrayOrNull), Kernel: extremeElement(-1), Traits: logical.Safe | logical.MayBeNull, Nulls: logical.Parts(elementParts)},
+		{Usage: "array_max(array)", Summary: "The greatest element that is not NULL.", Resolve: ordered(element, param.ArrayOrNull), Kernel: extremeElement(1), Traits: logical.Safe | logical.MayBeNull, Nulls: logical.Parts(elementParts)},
+		{Usage: "array_distinct(array)", Summary: "The first of each value. Here and below, 0.0 and -0.0 are two.", Resolve: ordered(same, param.ArrayOrNull), Kernel: expr.Lists(union), Traits: logical.Safe, Nulls: logical.PartsOfFirst},
 		{Usage: "array_union(a, b)", Summary: "The distinct elements of both.", Resolve: twoSets, Kernel: expr.Lists(union), Traits: logical.Safe, Nulls: logical.PartsOfAll},
 		{Usage: "array_intersect(a, b)", Summary: "The distinct elements of a that are in b.", Resolve: twoSets, Kernel: sifted(true), Traits: logical.Safe, Nulls: logical.Parts(intersectionParts)},
 		{Usage: "array_except(a, b)", Summary: "The distinct elements of a that are not in b.", Resolve: twoSets, Kernel: sifted(false), Traits: logical.Safe, Nulls: logical.PartsOfFirst},
 		{Usage: "arrays_overlap(a, b)", Summary: "Whether an element is in both. NULL if none is, neither is empty and one has a NULL.", Traits: logical.Safe, Nulls: searchNulls(2),
-			Resolve: ordered(func(r *expr.Request) logical.Expr { r.Unify(r.Args); return r.Call(types.Bool) }, param.Array, param.Array), Kernel: overlapKernel},
+			Resolve: ordered(func(r *expr.Request) logical.Expr { unifySets(r); return r.Call(types.Bool) }, param.Array, param.Array), Kernel: overlapKernel},
 	}
+}
+
+// unifySets casts two arrays to one type, and returns it.
+func unifySets(r *expr.Request) types.Type {
+	a, b := r.TypeOf(0), r.TypeOf(1)
+	common, ok := r.Rules().Tightest(a, b)
+	if !ok {
+		r.Mismatch(diag.DataDiffTypes.With(r.ShownCall(), r.Written, []types.Type{a, b}), "there is no common type for %s and %s", a, b)
+		return a
+	}
+	r.CastAll(common)
+	return common
 }
 
 func sorted(compare func(r *expr.Row, a, b int) int) expr.Builder {

@@ -2,6 +2,7 @@ package collections
 
 import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
+	"github.com/tenon-sql/tenon/internal/data/coerce"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
 	"github.com/tenon-sql/tenon/internal/expr"
@@ -13,21 +14,24 @@ import (
 // ArrayFunctions lists the functions that make, search and cut arrays.
 func ArrayFunctions() []expr.Scalar {
 	ofNull := types.Array(types.String) // what a NULL without a type is taken for
-	withElement := expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(unifyElement(r, len(r.Args)-1)) }, param.Array, param.Any)
+	withElement := expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(unifyElement(r, 1, coerce.Rules.Tightest)) }, param.Array, param.Any)
 	withComparedElement := expr.Checked(func(r *expr.Request) logical.Expr {
-		t := unifyElement(r, 1)
+		t := unifyElement(r, 1, coerce.Rules.Tightest)
 		r.NeedOrder(t)
 		return r.Call(t)
 	}, param.Array, param.Any)
-	searched := func(result types.Type) expr.Resolver {
-		return expr.Checked(func(r *expr.Request) logical.Expr {
-			if r.TypeOf(1).Kind == types.KindNull {
-				return r.Mismatch(diag.NullType.With(r.ShownCall(), r.Written), "an argument is a NULL without a type")
-			}
-			r.NeedOrder(unifyElement(r, 1))
-			return r.Call(result)
-		}, param.Array, param.Any)
-	}
+	contains := expr.Checked(func(r *expr.Request) logical.Expr {
+		if r.TypeOf(1).Kind == types.KindNull {
+			return r.Mismatch(diag.NullType.With(r.ShownCall(), r.Written), "an argument is a NULL without a type")
+		}
+		r.NeedOrder(unifyElement(r, 1, coerce.Rules.Wider))
+		return r.Call(types.Bool)
+	}, param.Array, param.Any)
+	position := expr.Checked(func(r *expr.Request) logical.Expr {
+		r.NeedOrder(unifyElement(r, 1, coerce.Rules.Tightest))
+		return r.Call(types.Int64)
+	}, param.Array, param.Any)
+	separator := param.Strictly(&types.String)
 	return []expr.Scalar{
 		{Op: logical.MakeArray, Usage: "array(a, ...)", Summary: "An array of the arguments.", Traits: logical.TakesNulls | logical.Safe, Nulls: arrayNulls,
 			Resolve: func(r *expr.Request) logical.Expr { return r.Call(types.Array(elementsOf(r, 0, 1))) },
@@ -45,7 +49,7 @@ func ArrayFunctions() []expr.Scalar {
 				return r.Call(types.Int32)
 			}, param.Only(&ofNull, types.KindMap)), Kernel: expr.Ints(sizeOf), Traits: logical.Safe | logical.ReadsShared},
 		{Usage: "array_size(array)", Summary: "The number of elements.", Resolve: expr.Returns(types.Int32, param.Only(&ofNull)), Kernel: expr.Ints(sizeOf), Traits: logical.Safe | logical.ReadsShared},
-		{Usage: "array_contains(array, a)", Summary: "Whether a is an element. NULL if it is not and an element is NULL.", Resolve: searched(types.Bool), Traits: logical.ReadsShared | logical.Safe, Nulls: searchNulls(1),
+		{Usage: "array_contains(array, a)", Summary: "Whether a is an element. NULL if it is not and an element is NULL.", Resolve: contains, Traits: logical.ReadsShared | logical.Safe, Nulls: searchNulls(1),
 			Kernel: expr.Bools(func(r *expr.Row) (bool, error) {
 				found := r.Find() >= 0
 				if !found && r.SearchedHasNull() {
@@ -53,7 +57,7 @@ func ArrayFunctions() []expr.Scalar {
 				}
 				return found, nil
 			})},
-		{Usage: "array_position(array, a)", Summary: "Where a first is, counted from 1, or 0.", Resolve: searched(types.Int64), Traits: logical.ReadsShared | logical.Safe,
+		{Usage: "array_position(array, a)", Summary: "Where a first is, counted from 1, or 0.", Resolve: position, Traits: logical.ReadsShared | logical.Safe,
 			Kernel: expr.Ints(func(r *expr.Row) (int64, error) {
 				from, _ := r.Bounds(0)
 				return int64(max(0, r.Find()+1-from)), nil
@@ -63,16 +67,16 @@ func ArrayFunctions() []expr.Scalar {
 		{Usage: "array_prepend(array, a)", Summary: "The array with a at its start.", Resolve: withElement, Traits: logical.TakesNulls | logical.Safe, Nulls: logical.NullForFirst(1), Evaluation: expr.DecidedByFirst(1),
 			Kernel: expr.Lists(func(r *expr.Row, l *expr.ListBuilder) error { return insert(l, r, 0, 1) })},
 		{Usage: "array_insert(array, i, a)", Summary: "The array with a at i, counted from 1 or back from -1, padded with NULLs if need be.", Traits: logical.TakesNulls, Nulls: logical.NullForFirst(2),
-			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(unifyElement(r, 2)) }, param.Array, param.Int, param.Any), Kernel: expr.Lists(insertElement), Evaluation: expr.DecidedByFirst(2)},
+			Resolve: expr.Checked(resolveInsert, param.Array, param.Any, param.Any), Kernel: expr.Lists(insertElement), Evaluation: expr.DecidedByFirst(2)},
 		{Usage: "array_remove(array, a)", Summary: "The array without the elements that equal a.", Resolve: withComparedElement, Traits: logical.Safe, Nulls: logical.PartsOfFirst,
 			Kernel: filtered(func(r *expr.Row, at int) bool {
 				return r.ElementOrder.Compare(r.Elements(0), at, r.Vectors[1], r.At) != 0
 			})},
-		{Usage: "array_compact(array)", Summary: "The array without its NULLs.", Resolve: expr.KeepsType(param.Array), Traits: logical.Safe, Nulls: logical.Parts(compactParts),
+		{Usage: "array_compact(array)", Summary: "The array without its NULLs.", Resolve: expr.KeepsType(param.ArrayOrNull), Traits: logical.Safe, Nulls: logical.Parts(compactParts),
 			Kernel: filtered(func(r *expr.Row, at int) bool { return !r.Elements(0).IsNull(at) })},
 		{Usage: "array_repeat(a, n)", Summary: "An array of n times a.", Kernel: expr.Lists(repeatElement), Traits: logical.TakesNulls, Nulls: repeatNulls,
-			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(types.Array(r.TypeOf(0))) }, param.Any, param.Int)},
-		{Usage: "slice(array, from, count)", Summary: "Some elements, counted from 1 or back from -1.", Resolve: expr.KeepsType(param.Array, param.Int, param.Int), Kernel: expr.Lists(sliceArray), Traits: logical.ReadsShared, Nulls: logical.PartsOfFirst},
+			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(types.Array(r.TypeOf(0))) }, param.Any, param.ExactInt)},
+		{Usage: "slice(array, from, count)", Summary: "Some elements, counted from 1 or back from -1.", Resolve: expr.KeepsType(param.ArrayOrNull, param.Int, param.Int), Kernel: expr.Lists(sliceArray), Traits: logical.ReadsShared, Nulls: logical.PartsOfFirst},
 		{Usage: "flatten(arrays)", Summary: "The elements of an array of arrays.", Kernel: expr.Lists(flatten), Traits: logical.Safe, Nulls: flattenNulls,
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
 				if elementType(r, 0).Kind != types.KindArray {
@@ -81,9 +85,9 @@ func ArrayFunctions() []expr.Scalar {
 				return r.Call(elementType(r, 0))
 			}, param.Array)},
 		{Usage: "arrays_zip(array, ...)", Summary: "An array of structs with an element of each array, or NULL where it has ended.",
-			Resolve: expr.Checked(resolveZip, param.Array.Many()), Kernel: zipKernel, Traits: logical.Safe, Nulls: logical.Parts(zipParts)},
+			Resolve: expr.Checked(resolveZip, param.ArrayOrNull.Many()), Kernel: zipKernel, Traits: logical.Safe, Nulls: logical.Parts(zipParts)},
 		{Usage: "array_join(array, separator[, for_null])", Summary: "The elements joined. NULLs are left out, or replaced.",
-			Resolve: expr.Returns(types.String, param.Strings, param.String, param.String.Maybe()), Kernel: expr.Texts(text.JoinElements), Evaluation: expr.Reordered(2, 0, 1), Traits: logical.Safe},
+			Resolve: expr.Returns(types.String, param.Strings, separator, separator.Maybe()), Kernel: expr.Texts(text.JoinElements), Evaluation: expr.Reordered(2, 0, 1), Traits: logical.Safe},
 		{Op: logical.Sequence, Usage: "sequence(first, last[, step])", Summary: "Integers, dates or timestamps from first to last.", Nulls: logical.NoNullParts,
 			Resolve: expr.Checked(resolveSequence, param.Any, param.Any, param.Any.Maybe()), Kernel: expr.Lists(sequence)},
 	}
@@ -92,14 +96,19 @@ func ArrayFunctions() []expr.Scalar {
 func elementType(r *expr.Request, i int) types.Type { return r.TypeOf(i).Fields[0].Type }
 
 // unifyElement casts the first argument, an array, and another so that it could be an element. It returns the array's type.
-func unifyElement(r *expr.Request, i int) types.Type {
-	element, ok := r.Rules().Wider(elementType(r, 0), r.TypeOf(i))
+func unifyElement(r *expr.Request, i int, meet func(coerce.Rules, types.Type, types.Type) (types.Type, bool)) types.Type {
+	element, ok := meet(r.Rules(), elementType(r, 0), r.TypeOf(i))
 	if !ok {
 		r.Mismatch(diag.ArrayFunctionDiffTypes.With(r.ShownCall(), r.Written, `"ARRAY"`, r.TypeOf(0), r.TypeOf(i)), "%s cannot be an element of %s", r.TypeOf(i), r.TypeOf(0))
 	}
 	r.CastArg(0, types.Array(element))
 	r.CastArg(i, element)
 	return r.TypeOf(0)
+}
+
+func resolveInsert(r *expr.Request) logical.Expr {
+	passPosition(r, 1)
+	return r.Call(unifyElement(r, 2, coerce.Rules.Tightest))
 }
 
 func sizeOf(r *expr.Row) (int64, error) { return int64(r.Size(0)), nil }

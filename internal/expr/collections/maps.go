@@ -25,12 +25,16 @@ func MapFunctions() []expr.Scalar {
 			},
 			Kernel: Entries(func(r *expr.Row, l *expr.ListBuilder) error {
 				for i, arg := range r.Vectors {
-					l.Add(i%2, arg, r.At)
+					if i%2 == 0 && arg.Type.IsFloating() && !r.Null(i) && r.Float(i) == 0 {
+						l.AddValue(0, types.Value{}) // a key of -0.0 loses its sign
+					} else {
+						l.Add(i%2, arg, r.At)
+					}
 				}
 				return nil
 			})},
 		{Usage: "map_from_arrays(keys, values)", Summary: "A map of two arrays of one length.", Kernel: Entries(pairArrays), Nulls: logical.Parts(pairedParts),
-			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return mapOf(r, elementType(r, 0), elementType(r, 1)) }, param.Array, param.Array)},
+			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return mapOf(r, elementType(r, 0), elementType(r, 1)) }, param.ArrayOrNull, param.ArrayOrNull)},
 		{Usage: "map_from_entries(array)", Summary: "A map of an array of structs with two fields.", Kernel: Entries(unpackEntries), Nulls: fromEntriesNulls,
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
 				entry := elementType(r, 0)
@@ -57,7 +61,7 @@ func MapFunctions() []expr.Scalar {
 		mapPart("map_keys", "An array of the keys.", 0),
 		mapPart("map_values", "An array of the values.", 1),
 		{Usage: "map_entries(map)", Summary: "An array of structs with a key and a value.", Kernel: entriesKernel, Traits: logical.Safe, Nulls: logical.Parts(entriesParts),
-			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(types.Array(types.Struct(r.TypeOf(0).Fields...))) }, param.Map)},
+			Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(types.Array(types.Struct(r.TypeOf(0).Fields...))) }, param.MapOrNull)},
 		{Usage: "map_contains_key(map, key)", Summary: "Whether the map has the key.",
 			Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
 				return r.Apply("array_contains", r.Apply("map_keys", r.Args[0]), r.Args[1])
@@ -69,7 +73,7 @@ func MapFunctions() []expr.Scalar {
 func mapPart(name, summary string, child int) expr.Scalar {
 	return expr.Scalar{Usage: name + "(map)", Summary: summary, Traits: logical.Safe | logical.ReadsShared,
 		Nulls:   logical.Parts(func(args []types.Field) types.Type { return types.ArrayOf(orNull(args[0].Type.Part(child))) }),
-		Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(types.Array(r.TypeOf(0).Fields[child].Type)) }, param.Map),
+		Resolve: expr.Checked(func(r *expr.Request) logical.Expr { return r.Call(types.Array(r.TypeOf(0).Fields[child].Type)) }, param.MapOrNull),
 		Kernel: expr.Always(func(out *vector.Vector, args []*vector.Vector, n int) error {
 			out.Slice(args[0], 0, n)
 			out.Children = append(out.Children[:0], args[0].Children[child])

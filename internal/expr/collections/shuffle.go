@@ -10,7 +10,7 @@ func shuffleFunction() expr.Scalar {
 	return expr.MaySeed(1, expr.Scalar{Usage: "shuffle(array[, seed])", Summary: "The array in a random order.",
 		Resolve: func(r *expr.Request) logical.Expr {
 			r.LiteralSeed(1)
-			return expr.KeepsType(param.Array, param.Any.Maybe())(r)
+			return expr.KeepsType(param.ArrayOrNull, param.Any.Maybe())(r)
 		},
 		Kernel: shuffleKernel, Traits: logical.Safe | logical.Random, Nulls: logical.PartsOfFirst})
 }

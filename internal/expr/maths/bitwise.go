@@ -34,7 +34,7 @@ func BitFunctions() []expr.Scalar {
 		shifts("shiftrightunsigned", ">>>", "n shifted right, with zeros coming in.",
 			func(n int64, by, width int) int64 { return int64(uint64(n) << (64 - width) >> (64 - width) >> by) }),
 		{Usage: "bit_count(n)", Summary: "How many bits are set in n as a bigint.", Traits: logical.Safe,
-			Resolve: expr.Returns(types.Int32, param.Only(&types.Int32, types.KindBool, types.KindInt8, types.KindInt16, types.KindInt64)),
+			Resolve: expr.Returns(types.Int32, param.Strictly(&types.Int32, types.KindBool, types.KindInt8, types.KindInt16, types.KindInt64)),
 			Kernel:  expr.MapInts(func(n int64) int64 { return int64(bits.OnesCount64(uint64(n))) })},
 		{Usage: "bit_get(n, position)", Aliases: "getbit", Summary: "One bit, counted from 0 at the right.", Resolve: expr.Returns(types.Int8, param.Integral, param.Int),
 			Kernel: expr.Ints(func(r *expr.Row) (int64, error) {

@@ -85,8 +85,12 @@ func Functions() []expr.Scalar {
 		{Usage: "isnan(x)", Summary: "Whether x is NaN.", Resolve: expr.Returns(types.Bool, aFloat), Traits: logical.TakesNulls | logical.NeverNull | logical.Safe,
 			Condition: expr.EachPasses(func(r *expr.Row) (bool, error) { return !r.Null(0) && math.IsNaN(r.Float(0)), nil })},
 		{Usage: "nanvl(x, y)", Summary: "y if x is NaN, and otherwise x.", Resolve: expr.Checked(func(r *expr.Request) logical.Expr {
+			if r.TypeOf(1).Kind == types.KindNull {
+				r.CastArg(1, r.TypeOf(0))
+			}
+			r.Pass(1, aFloat)
 			return r.Apply("case", r.Apply("isnan", r.Args[0]), r.Args[1], r.Args[0])
-		}, aFloat, aFloat)},
+		}, aFloat, param.Any)},
 	}
 }
 

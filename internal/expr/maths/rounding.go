@@ -14,7 +14,7 @@ import (
 
 // RoundingFunctions lists round, bround, floor and ceil.
 func RoundingFunctions() []expr.Scalar {
-	nearest, directed := expr.Checked(resolveRound, param.Number, param.Int.Or(expr.IntLiteral(0))), expr.Checked(resolveDirected, param.Number, param.Any.Maybe())
+	nearest, directed := expr.Checked(resolveRound, param.Number, param.Int.Or(expr.IntLiteral(0))), expr.Checked(resolveDirected, param.Any, param.Any.Maybe())
 	return []expr.Scalar{
 		{Usage: "round(x[, digits])", Summary: "x to so many digits after the point. A half goes away from zero.",
 			Resolve: nearest, Kernel: roundKernel(decimal.HalfUp), Traits: logical.MayBeNull},
@@ -34,7 +34,14 @@ func resolveRound(r *expr.Request) logical.Expr {
 }
 
 func resolveDirected(r *expr.Request) logical.Expr {
+	if kind := r.TypeOf(0).Kind; len(r.Args) == 2 && (kind == types.KindString || kind == types.KindNull) {
+		const usualScale = 18
+		r.CastArg(0, types.Decimal(types.MaxPrecision, usualScale))
+	}
+	r.Pass(0, param.Number)
 	switch t := r.TypeOf(0); {
+	case r.Err != nil:
+		return expr.UntypedNull()
 	case len(r.Args) == 2:
 		if r.TypeOf(1).Kind != types.KindInt32 || !expr.Foldable(r.Args[1]) || r.Constant(1).Null {
 			return r.Mismatch(diag.NonFoldableArgument.With(r.Function.Name, "scale", types.Int32), "the digits must be a constant INT that is not NULL")

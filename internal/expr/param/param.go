@@ -49,9 +49,11 @@ func Strictly(t *types.Type, others ...types.Kind) *Param {
 var (
 	Any            = &Param{}
 	Bool           = Only(&types.Bool)
+	ExactBool      = Strictly(&types.Bool)
 	Int            = CastTo(&types.Int32)
 	Bigint         = CastTo(&types.Int64)
-	Integral       = Only(&types.Int32, types.KindInt8, types.KindInt16, types.KindInt64)
+	ExactInt       = Strictly(&types.Int32)
+	Integral       = Strictly(&types.Int32, types.KindInt8, types.KindInt16, types.KindInt64)
 	DayCount       = Only(&types.Int32, types.KindInt8, types.KindInt16)
 	Double         = CastTo(&types.Float64)
 	Number         = Only(&types.Float64, types.KindInt8, types.KindInt16, types.KindInt32, types.KindInt64, types.KindFloat32, types.KindDecimal)
@@ -64,6 +66,8 @@ var (
 	Strings        = AlwaysCastTo(&stringArray)
 	Array          = &Param{Kinds: []types.Kind{types.KindArray}}
 	Map            = &Param{Kinds: []types.Kind{types.KindMap}}
+	ArrayOrNull    = Strictly(&voidArray)
+	MapOrNull      = Strictly(&voidMap)
 	Collection     = &Param{Kinds: []types.Kind{types.KindArray, types.KindMap}}
 )
 
@@ -109,4 +113,8 @@ func (p *Param) String() string {
 	return strings.Join(names, " or ")
 }
 
-var stringArray = types.Array(types.String)
+var (
+	stringArray = types.Array(types.String)
+	voidArray   = types.Array(types.Null)
+	voidMap     = types.Map(types.Null, types.Null)
+)

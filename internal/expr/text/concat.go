@@ -3,6 +3,7 @@ package text
 import (
 	"slices"
 
+	"github.com/tenon-sql/tenon/internal/base/diag"
 	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/data/vector"
@@ -19,6 +20,8 @@ func resolveConcat(r *expr.Request) logical.Expr {
 	switch {
 	case len(r.Args) == 0:
 		return expr.StringLiteral("")
+	case has(types.KindArray) && has(types.KindNull):
+		return r.Mismatch(diag.DataDiffTypes.With(r.ShownCall(), r.Written, logical.TypesOf(r.Args)), "a NULL among arrays must be cast to their type")
 	case has(types.KindArray):
 		return r.Call(r.Unify(r.Args))
 	case binary && !r.Settings.ConcatAsString:

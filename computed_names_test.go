@@ -17,3 +17,11 @@ func TestArgumentsMakeNamesAndLiterals(t *testing.T) {
 		t.Errorf("more than a name gave %v", e)
 	}
 }
+
+func TestAMarkerInALiteralIsNoVariantPath(t *testing.T) {
+	engine := open(t, tenon.Options{})
+	expect(t, engine, "2024", "SELECT year(DATE :d)", sql.Named("d", "2024-05-06"))
+	expect(t, engine, "3", "SELECT CAST(i AS INT) FROM (SELECT INTERVAL :n DAY, 1) t(i, j)", sql.Named("n", "3"))
+	expect(t, engine, "ab|bb", "SELECT 'a' :s, :s :s", sql.Named("s", "b"))
+	expect(t, engine, "1|2", "SELECT :begin, :end", sql.Named("begin", 1), sql.Named("end", 2))
+}

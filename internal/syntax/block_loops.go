@@ -7,11 +7,6 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/diag"
 )
 
-// seesLabel tells one from a keyword before a :name parameter.
-func (p blockParser) seesLabel() bool {
-	return p.peek(1).key == ":" && slices.Contains([]string{"BEGIN", "WHILE", "REPEAT", "LOOP", "FOR"}, p.peek(2).key)
-}
-
 // labelled reads a block or a loop, with any labels around it.
 func (p blockParser) labelled() (step Step) {
 	var label string
@@ -101,7 +96,7 @@ func (p blockParser) forLoop(label string) *For {
 // seesDo tells the DO after a query from a name in it, since the word is not reserved.
 func (p blockParser) seesDo() bool {
 	before, after := p.token(p.at-1).key, p.peek(1)
-	return p.sees(";") || p.sees("DO") && !slices.Contains([]string{".", ",", "(", "AS", "SELECT", "BY", "WHERE", "AND", "OR", "ON", "FROM", "JOIN"}, before) &&
+	return p.sees(";") || p.sees("DO") && !slices.Contains(beforeNames, before) &&
 		(after.key == "(" || p.peek(2).key == ":" || slices.Contains(statementWords, after.key))
 }
 

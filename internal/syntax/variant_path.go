@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tenon-sql/tenon/internal/data/variant"
@@ -21,7 +22,14 @@ func (*VariantPath) expr() {}
 
 func (p *parser) seesVariantPath() bool {
 	next := p.peek(1)
-	return p.sees(":") && (next.kind == tokenWord || next.kind == tokenQuotedWord || next.key == "[" && p.seesBracketedStep(1))
+	return p.sees(":") && !p.seesMarkerInLiteral() && (next.kind == tokenWord || next.kind == tokenQuotedWord || next.key == "[" && p.seesBracketedStep(1))
+}
+
+// seesMarkerInLiteral reports whether the colon is that of a parameter which goes on with a literal, as in DATE :day or 'a' :rest.
+func (p *parser) seesMarkerInLiteral() bool {
+	before := p.token(p.at - 1)
+	return !p.beginsVariantPath(p.at) && (before.kind == tokenString || p.at > 1 && p.token(p.at-2).key == ":" ||
+		slices.Contains([]string{"DATE", "TIME", "TIMESTAMP", "TIMESTAMP_LTZ", "TIMESTAMP_NTZ", "INTERVAL"}, before.key))
 }
 
 func (p *parser) seesBracketedStep(ahead int) bool {

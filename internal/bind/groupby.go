@@ -109,13 +109,27 @@ func (b *binder) groupBy(clause *syntax.GroupBy, k *selection) (*groups, error) 
 func (b *binder) groupByAll(g *groups, k *selection) error {
 	g.inferred = true
 	for _, item := range k.items {
-		if !k.reaches(item.value, k.isAggregated) && !k.reaches(item.value, k.isLate) {
+		if !k.reaches(item.value, k.isAggregated) && !k.reaches(item.value, k.isGenerated) && !k.reaches(item.value, k.aggregatesOverWindow) {
 			if _, err := b.addKey(item.value, item.name, item.at, g, k); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// aggregatesOverWindow reports whether a column is that of a window call which is an aggregate function or holds one.
+func (k *selection) aggregatesOverWindow(column *logical.Column) bool {
+	i := slices.IndexFunc(k.windows, func(w *window) bool { return w.call.Column == column })
+	if i < 0 {
+		return false
+	}
+	found := k.windows[i].isAggregate
+	k.windows[i].mapExprs(func(e logical.Expr) logical.Expr {
+		found = found || k.reaches(e, k.isAggregated) || k.reaches(e, k.aggregatesOverWindow)
+		return e
+	})
+	return found
 }
 
 func (b *binder) groupingSets(element syntax.GroupElement, at placed, g *groups, k *selection) ([][]int, error) {

@@ -99,8 +99,10 @@ func (b *binder) arrangementKey(key syntax.Expr, s *scope) (logical.Expr, error)
 	if name, ok := key.(*syntax.Name); ok && diag.Is(err, diag.AmbiguousReference) { // Spark reports only that it found none
 		return nil, b.raise(key, unresolvedColumn(name.Parts, slotNames(s.input)), "%s is ambiguous: several columns have that name", name)
 	}
-	if !lacksPart(err) {
-		return value, err
+	if err == nil {
+		return value, b.checkKeySubqueries(value, key, s)
+	} else if !lacksPart(err) {
+		return nil, err
 	}
 	below := *s
 	if below.before = nil; s.selection == nil {
@@ -112,6 +114,30 @@ func (b *binder) arrangementKey(key syntax.Expr, s *scope) (logical.Expr, error)
 		return value, nil
 	}
 	return nil, err
+}
+
+// checkKeySubqueries refuses a subquery that would need a join, unless the aggregation below computes it.
+func (b *binder) checkKeySubqueries(value logical.Expr, at placed, s *scope) error {
+	if !logical.HasSubquery(value) {
+		return nil
+	}
+	if k := s.selection; s.grouped != nil && (k.groups.keyOf(value) >= 0 || slices.ContainsFunc(k.items, func(i *item) bool { return k.sameResult(value, i.value) })) {
+		return nil
+	}
+	if subquery, ok := value.(*logical.Subquery); ok && subquery.Parameters == nil {
+		const advice = "%s cannot use %s: select it, and use its alias"
+		if subquery.Kind != logical.ScalarSubquery {
+			return b.raise(at, diag.MisplacedInOrExists.With(""), advice, s.clause, "IN or EXISTS with a subquery")
+		} else if isCorrelated(subquery.Plan) {
+			return b.raise(at, diag.MisplacedCorrelatedScalar.With(""), advice, s.clause, "a correlated subquery")
+		}
+	}
+	for _, operand := range logical.Operands(value) {
+		if err := b.checkKeySubqueries(operand, at, s); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *binder) checkKeyAggregates(k *selection, at placed) error {

@@ -19,6 +19,8 @@ type window struct {
 	partitionBy []logical.Expr
 	orderBy     []logical.SortKey
 	at          placed
+	// isAggregate says that the function can do without OVER.
+	isAggregate bool
 }
 
 func (w *window) mapExprs(f func(logical.Expr) logical.Expr) {
@@ -53,7 +55,7 @@ func (b *binder) windowCall(call *syntax.Call, function *aggregates.Function, s 
 	}
 	inner := s.selection.scope("a window function")
 	inner.after, inner.windows = s.after, true
-	w := &window{at: call}
+	w := &window{at: call, isAggregate: function.Kind() == logical.AggregateFunction}
 	if w.call.AggregateCall, err = b.resolveAggregate(call, function, inner); err != nil {
 		return nil, err
 	}

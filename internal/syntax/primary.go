@@ -93,6 +93,12 @@ func (p *parser) word() Expr {
 	if p.peek(0).kind == tokenIdentifierClause && p.peek(1).key == "." && p.peek(2).isName() { // a whole name, before a field
 		return &Name{Place: at, Parts: p.nameParts()}
 	}
+	for i := 1; p.peek(i).key == "." && p.peek(i+1).isName(); i += 2 {
+		if p.peek(i+1).kind == tokenIdentifierClause { // Spark reads it as a call
+			c := diag.UnresolvedRoutine.With(diag.Parts{p.textOf(p.peek(i - 1)), "IDENTIFIER"})
+			p.raise(at.At, c, "IDENTIFIER cannot follow a name and a dot here: give it the whole name, as in IDENTIFIER('t.a')")
+		}
+	}
 	name := p.name()
 	if p.sees(".", "*") {
 		p.take()

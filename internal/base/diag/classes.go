@@ -480,6 +480,8 @@ var (
 	SubqueryInLambda            = &Class{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.HIGHER_ORDER_FUNCTION", "0A000", nil}
 	SubqueryInValues            = &Class{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.SCALAR_SUBQUERY_IN_VALUES", "0A000", nil}
 	CorrelatedReferenceType     = &Class{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_REFERENCE_DATA_TYPE", "0A000", parameters{{"expr", plain}, {"dataType", plain}}}
+	MisplacedCorrelatedScalar   = &Class{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_SCALAR_SUBQUERY", "0A000", parameters{{"treeNode", plain}}}
+	MisplacedInOrExists         = &Class{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_IN_EXISTS_SUBQUERY", "0A000", parameters{{"treeNode", plain}}}
 	UnsupportedTimePrecision    = &Class{"UNSUPPORTED_TIME_PRECISION", "0A001", parameters{{"precision", plain}}}
 	UnsupportedTimeType         = &Class{"UNSUPPORTED_TIME_TYPE", "0A000", nil}
 	VariantDuplicateKey         = &Class{"VARIANT_DUPLICATE_KEY", "22023", parameters{{"key", plain}}}

@@ -68,6 +68,9 @@ func (e *examination) obstacleTo(join *physical.Join) *finding.Finding {
 	} else if function := e.reach.Rows(own); function != "" {
 		return dependsOn("the rows that reach it depend", function)
 	}
+	if in := e.recursions[join]; in != nil && logical.OpenLevels(in.LogicalRecursion()) != nil {
+		return unchecked("its recursive query reads the rows of another around it", "Tenon cannot run that by itself, so accept this with -- tenon: ignore unchecked")
+	}
 	below := joinsBelow(join)
 	i := slices.IndexFunc(below, func(j *physical.Join) bool { return !e.measurements[j].affordable(j) && e.measurements[j] != nil })
 	state := "is too large to run"

@@ -15,6 +15,7 @@ import (
 	"github.com/tenon-sql/tenon/internal/base/conf"
 	"github.com/tenon-sql/tenon/internal/base/memory"
 	"github.com/tenon-sql/tenon/internal/catalog"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/exec"
 	"github.com/tenon-sql/tenon/internal/session"
 	"github.com/tenon-sql/tenon/internal/table/sink"
@@ -137,15 +138,21 @@ func (r record) run(ctx context.Context, s *session.Session) (all []string, _ er
 
 // rowsOf runs a statement, and returns the lines that spark-sql would print.
 func rowsOf(ctx context.Context, st *session.Statement) ([]string, error) {
+	_, rows, err := resultOf(ctx, st)
+	return rows, err
+}
+
+func resultOf(ctx context.Context, st *session.Statement) (fields []types.Field, rows []string, err error) {
 	var printed strings.Builder
 	result, err := st.Run(ctx)
 	if result != nil {
+		fields = result.Fields
 		var w catalog.Writer
 		if w, err = sink.New(&printed, result.Fields, sink.Options{Format: sink.SparkSQL, Zone: result.Zone}); err == nil {
 			err = result.WriteTo(ctx, nullChecker{w, result.Fields})
 		}
 	}
-	return slices.Collect(strings.Lines(printed.String())), err
+	return fields, slices.Collect(strings.Lines(printed.String())), err
 }
 
 // normal drops the space at the ends of rows, which editors do too, and spells a blank row, which would end the record.

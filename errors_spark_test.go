@@ -25,15 +25,10 @@ var ownClasses = regexp.MustCompile(`LIMIT_LENGTH|SIZE_LIMIT|SEQUENCE_BOUNDARIES
 var namedOtherwise = []string{
 	"SELECT approx_count_distinct(id, 0.4) FROM range(9)",
 	"SELECT count(*) FILTER (WHERE max(a) > 1) FROM t",
-	"SELECT a + count(*) FROM t GROUP BY ALL",
-	"SELECT a AS k FROM t GROUP BY a HAVING sum(k) > 2",
-	"SELECT a AS k, sum(v) AS total FROM t GROUP BY a HAVING sum(total) > 2",
-	"SELECT a AS k FROM t GROUP BY a ORDER BY sum(k) DESC",
 	"SELECT * FROM t PIVOT (sum(v) FOR s IN (s))",
-	"SELECT 1 AS x, 2 AS x, x",
-	"SELECT a AS x, a AS x FROM t ORDER BY x DESC",
-	"SELECT a AS x, b AS x FROM t ORDER BY x",
 	"SELECT a FROM t LIMIT a",
+	"SELECT a FROM t ORDER BY 1 + (SELECT max(c) FROM u WHERE u.a = b)",
+	"SELECT t.IDENTIFIER(lower('A')) FROM t",
 }
 
 // TestSparkGivesTheCorpusItsClasses compares classes up to their subclass, wherever both give one.

@@ -8,8 +8,11 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/tenon-sql/tenon"
+	"github.com/tenon-sql/tenon/internal/base/memory"
+	"github.com/tenon-sql/tenon/internal/connect/remote"
+	"github.com/tenon-sql/tenon/internal/data/types"
 	"github.com/tenon-sql/tenon/internal/expr/builtin"
+	"github.com/tenon-sql/tenon/internal/session"
 )
 
 var (
@@ -23,10 +26,8 @@ var (
 
 // TestSparkAgreesOnItsExamples runs all that DESCRIBE FUNCTION EXTENDED prints, for each function that is not refused by name.
 func TestSparkAgreesOnItsExamples(t *testing.T) {
-	_, names, err := collectRows(t.Context(), openRemote(t), "SHOW SYSTEM FUNCTIONS")
-	must(t, err)
-	_, own, err := collectRows(t.Context(), open(t, tenon.Options{}), "SHOW SYSTEM FUNCTIONS")
-	must(t, err)
+	const list = "SHOW SYSTEM FUNCTIONS"
+	names, own := strings.Fields(outcomeOf(t, sparkSession(t), list).rows), strings.Fields(outcomeOf(t, mode{}.open(t), list).rows)
 	for _, name := range names {
 		if listed, refused := slices.Contains(own, name), builtin.Needs(name) != ""; listed == refused {
 			t.Errorf("%s: listed is %v and refused is %v", name, listed, refused)
@@ -39,7 +40,7 @@ func TestSparkAgreesOnItsExamples(t *testing.T) {
 		for part := range slices.Chunk(names, len(names)/2+1) {
 			t.Run(part[0], func(t *testing.T) {
 				t.Parallel()
-				shared := openRemote(t)
+				shared := sparkSession(t)
 				for _, name := range part {
 					ran, agree := compareExamples(t, shared, name)
 					if examples.Add(ran); agree {
@@ -50,23 +51,24 @@ func TestSparkAgreesOnItsExamples(t *testing.T) {
 		}
 	})
 	t.Logf("%d of %d functions agree, in %d examples", agreeing.Load(), len(names), examples.Load())
-	if examples.Load() < int64(len(names)) || agreeing.Load()*100 < int64(len(names))*97 {
+	if examples.Load() <= int64(len(names)) || agreeing.Load()*100 < int64(len(names))*97 {
 		t.Error("too few examples ran, or too few functions agree")
 	}
 }
 
-func compareExamples(t *testing.T, spark *tenon.Engine, name string) (ran int64, agree bool) {
-	_, description, err := collectRows(t.Context(), spark, "DESCRIBE FUNCTION EXTENDED `"+name+"`")
-	must(t, err)
-	_, text, _ := strings.Cut(strings.Join(description, "\n"), "Examples:")
+func compareExamples(t *testing.T, spark *session.Session, name string) (ran int64, agree bool) {
+	_, text, _ := strings.Cut(outcomeOf(t, spark, "DESCRIBE FUNCTION EXTENDED `"+name+"`").rows, "Examples:")
 	examples := exampleStatement.FindAllStringSubmatch(text, -1)
 	if slices.ContainsFunc(examples, func(e []string) bool { return !isQuery.MatchString(e[1]) }) {
-		spark = openRemote(t) // what it sets must not outlast it
+		spark = sparkSession(t) // what it sets must not outlast it
 	}
-	local := open(t, tenon.Options{Settings: map[string]string{"spark.sql.session.timeZone": "UTC"}})
+	local := mode{}.open(t)
 	agree = true
 	for _, example := range examples {
-		want, got := outcomeOf(t, spark, example[1]), outcomeOf(t, local, example[1])
+		want, got := outcomeOf(t, spark, example[1]).sorted(), outcomeOf(t, local, example[1]).sorted()
+		if !isQuery.MatchString(example[1]) {
+			got.rows = want.rows
+		}
 		agree = agree && got == want
 		if slices.Contains(unrepeatable, name) || slices.Contains(tied, name) {
 			got.rows = want.rows
@@ -78,19 +80,34 @@ func compareExamples(t *testing.T, spark *tenon.Engine, name string) (ran int64,
 	return int64(len(examples)), agree
 }
 
+// sparkSession keeps each input in one partition, on which the last digits of a statistic depend.
+func sparkSession(t *testing.T) *session.Session {
+	s, err := session.New(session.Options{
+		Backend: remote.At(sparkAddress(t)), Memory: memory.NewBudget(memory.Unlimited), TempDir: t.TempDir(),
+		Settings: []session.Setting{{Key: "spark.sql.session.timeZone", Value: "UTC"}, {Key: "spark.sql.leafNodeDefaultParallelism", Value: "1"}},
+	})
+	must(t, err)
+	t.Cleanup(func() { must(t, s.Close()) })
+	return s
+}
+
 type outcome struct {
 	refused           bool
 	columnTypes, rows string
 }
 
-func outcomeOf(t *testing.T, engine *tenon.Engine, statement string) outcome {
-	if !isQuery.MatchString(statement) {
-		return outcome{refused: engine.Exec(t.Context(), statement) != nil}
+func outcomeOf(t *testing.T, s *session.Session, statement string) (o outcome) {
+	for st := range s.Statements(statement) {
+		fields, rows, err := resultOf(t.Context(), st)
+		if err != nil {
+			return outcome{refused: true}
+		}
+		o = outcome{columnTypes: fmt.Sprint(types.Of(fields)), rows: strings.Join(rows, "")}
 	}
-	columnTypes, rows, err := collectRows(t.Context(), engine, statement)
-	if err != nil {
-		return outcome{refused: true}
-	}
-	slices.Sort(rows)
-	return outcome{columnTypes: fmt.Sprint(columnTypes), rows: strings.Join(rows, "\n")}
+	return o
+}
+
+func (o outcome) sorted() outcome {
+	o.rows = strings.Join(slices.Sorted(strings.Lines(o.rows)), "")
+	return o
 }

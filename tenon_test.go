@@ -40,19 +40,12 @@ func must(t *testing.T, err error) {
 
 // collect returns a query's rows, with | between values and a space between rows.
 func collect(ctx context.Context, engine *tenon.Engine, query string, args ...any) (string, error) {
-	_, rows, err := collectRows(ctx, engine, query, args...)
-	return strings.Join(rows, " "), err
-}
-
-func collectRows(ctx context.Context, engine *tenon.Engine, query string, args ...any) (columnTypes, rows []string, _ error) {
 	records, err := engine.Query(ctx, query, args...)
 	if err != nil {
-		return nil, nil, err
+		return "", err
 	}
 	defer records.Release()
-	for _, field := range records.Schema().Fields() {
-		columnTypes = append(columnTypes, field.Type.String())
-	}
+	var rows []string
 	for records.Next() {
 		for row := range int(records.RecordBatch().NumRows()) {
 			var values []string
@@ -62,7 +55,7 @@ func collectRows(ctx context.Context, engine *tenon.Engine, query string, args .
 			rows = append(rows, strings.Join(values, "|"))
 		}
 	}
-	return columnTypes, rows, records.Err()
+	return strings.Join(rows, " "), records.Err()
 }
 
 func expect(t *testing.T, engine *tenon.Engine, want, query string, args ...any) {

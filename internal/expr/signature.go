@@ -17,7 +17,9 @@ func (r *Request) Pass(i int, p *param.Param) {
 	switch from := r.TypeOf(i); {
 	case p.Kinds == nil || slices.Contains(p.Kinds, from.Kind):
 	case p.Strict && from.Kind == types.KindNull:
-		r.Args[i] = CoerceIn(logical.ModeOf(r.Settings), r.Args[i], *p.CastTo, r.pos)
+		if r.Args[i] = CoerceIn(logical.ModeOf(r.Settings), r.Args[i], *p.CastTo, r.pos); p.CastTo.Fields != nil {
+			r.Args[i] = logical.Loosened(r.Args[i], types.Field{Type: *p.CastTo})
+		}
 	case from.Kind == types.KindTime && !p.Exact && p.CastTo != nil && coerce.IsDatetime(*p.CastTo): // Spark tries the cast, which it lacks
 		r.CheckedCast(logical.Cast, r.Args[i], *p.CastTo)
 	case p.Strict, p.CastTo == nil || !coerce.CanPass(from, *p.CastTo), p.Exact && from.Kind != types.KindNull && from.Kind != types.KindString:

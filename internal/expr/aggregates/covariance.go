@@ -8,7 +8,11 @@ import (
 )
 
 // comoment holds the count, the means, and the sums of the products of deviations. The first argument is y.
-type comoment struct{ n, meanY, meanX, yy, xx, xy float64 }
+type comoment struct {
+	n, meanY, meanX, yy, xx, xy float64
+	// syy and sxx are yy and xx again, rounded as Spark does for regr_syy and regr_sxx.
+	syy, sxx float64
+}
 
 type comoments struct{ cells[comoment] }
 
@@ -58,8 +62,11 @@ func (s *comoments) Update(groups []int32, args []*vector.Vector) {
 		c := &s.cells.cells[group]
 		c.n++
 		dy, dx := ys[i]-c.meanY, xs[i]-c.meanX
-		c.meanY += dy / c.n
-		c.meanX += dx / c.n
+		stepY, stepX := dy/c.n, dx/c.n
+		c.meanY += stepY
+		c.meanX += stepX
+		c.syy += dy * (dy - stepY)
+		c.sxx += dx * (dx - stepX)
 		c.yy += dy * (ys[i] - c.meanY)
 		c.xx += dx * (xs[i] - c.meanX)
 		c.xy += dy * (xs[i] - c.meanX)
@@ -82,10 +89,11 @@ func (a comoment) plus(b comoment) comoment {
 	}
 	n, dy, dx := a.n+b.n, b.meanY-a.meanY, b.meanX-a.meanX
 	stepY, stepX := dy/n, dx/n
+	spreadY, spreadX := dy*stepY*a.n*b.n, dx*stepX*a.n*b.n
 	return comoment{
 		n: n, meanY: a.meanY + stepY*b.n, meanX: a.meanX + stepX*b.n,
-		yy: a.yy + b.yy + dy*stepY*a.n*b.n,
-		xx: a.xx + b.xx + dx*stepX*a.n*b.n,
+		yy: a.yy + b.yy + spreadY, syy: a.syy + b.syy + spreadY,
+		xx: a.xx + b.xx + spreadX, sxx: a.sxx + b.sxx + spreadX,
 		xy: a.xy + b.xy + dy*stepX*a.n*b.n,
 	}
 }
@@ -103,9 +111,9 @@ func (a comoment) statistic(wanted pairStatistic) (value float64, defined bool) 
 	case intercept:
 		return a.meanY - a.xy/a.xx*a.meanX, a.xx != 0
 	case squaresOfX:
-		return a.xx, a.n > 0
+		return a.sxx, a.n > 0
 	case squaresOfY:
-		return a.yy, a.n > 0
+		return a.syy, a.n > 0
 	case products:
 		return a.xy, a.n > 0
 	}

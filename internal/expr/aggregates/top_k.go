@@ -38,7 +38,8 @@ func resolveTopK(r *Request) types.Type {
 }
 
 func topKParts(args []types.Field) types.Type {
-	return types.Array(types.Struct(types.Field{Name: "item", Type: args[0].Type}, types.Field{Name: "count", Type: types.Int64, NotNull: true}))
+	tally := types.Struct(types.Field{Name: "item", Type: args[0].Type}, types.Field{Name: "count", Type: types.Int64, NotNull: true})
+	return types.ArrayOf(types.Field{Type: tally, NotNull: true})
 }
 
 type tally struct {

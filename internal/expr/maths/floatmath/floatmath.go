@@ -1,7 +1,7 @@
 // Package floatmath computes elementary functions with the last digits that Java gives. Those of package math often
 // differ, and differ between processors.
 //
-// Exp, Log and Log10 evaluate the polynomials that Java's StrictMath specifies. The others are computed with twice
+// Exp, Log, Log10 and Pow evaluate the polynomials that Java's StrictMath specifies. The others are computed with twice
 // the precision and rounded, which agrees with Java but for rare values.
 package floatmath
 
@@ -29,8 +29,13 @@ func Exp(x float64) float64 {
 	k := math.Round(x * math.Log2E)
 	high, low := x-float64(k*ln2High), float64(k*ln2Low)
 	r := high - low
+	return math.Ldexp(1-((low-expExcess(r))-high), int(k))
+}
+
+// expExcess returns e^r - 1 - r, for an r within half of ln 2.
+func expExcess(r float64) float64 {
 	c := r - horner(r*r, 0, 0x1.555555555553ep-3, -0x1.6c16c16bebd93p-9, 0x1.1566aaf25de2cp-14, -0x1.bbd41c5d26bf1p-20, 0x1.6376972bea4d0p-25)
-	return math.Ldexp(1-((low-r*c/(2-c))-high), int(k))
+	return r * c / (2 - c)
 }
 
 // Log returns the natural logarithm.
@@ -67,9 +72,14 @@ func Log10(x float64) float64 {
 
 // preciseExp returns e to the power x as m × 2^k.
 func preciseExp(x pair) (m pair, k int) {
+	r, k := reduced(x)
+	return series(one(1), r, func(n float64) float64 { return n }), k
+}
+
+// reduced returns x as r + k ln 2, with the least r.
+func reduced(x pair) (r pair, k int) {
 	n := math.Round(x.hi * math.Log2E)
-	r := x.plus(pair{math.Ln2, 0x1.abc9e3b39803fp-56}.times(one(-n)))
-	return series(one(1), r, func(n float64) float64 { return n }), int(n)
+	return x.plus(pair{math.Ln2, 0x1.abc9e3b39803fp-56}.times(one(-n))), int(n)
 }
 
 // Pow returns x to the power y.
@@ -80,15 +90,18 @@ func Pow(x, y float64) float64 {
 		return math.NaN()
 	case y == 2:
 		return x * x
-	case !(size > 0x1p-1000 && size <= math.MaxFloat64) || y == 0 || y == 0.5:
+	case y == -1:
+		return 1 / x
+	case !(size > 0x1p-1000 && size <= math.MaxFloat64) || y == 0 || y == 0.5 || y == 1:
 		return rough
 	}
 	// One step of Newton's method doubles the logarithm's digits.
 	log := Log(math.Abs(x))
 	m, k := preciseExp(one(-log))
 	correction := m.times(one(math.Ldexp(math.Abs(x), k))).plus(one(-1))
-	m, k = preciseExp(one(log).plus(correction).times(one(y)))
-	return math.Copysign(math.Ldexp(m.hi, k), rough)
+	r, k := reduced(one(log).plus(correction).times(one(y)))
+	excess := expExcess(r.hi) + (r.lo + float64(r.hi*r.lo))
+	return math.Copysign(math.Ldexp(1+(excess+r.hi), k), rough)
 }
 
 // Sinh returns the hyperbolic sine.

@@ -55,6 +55,7 @@ var (
 	CyclicFunctionReference         = &Class{"CYCLIC_FUNCTION_REFERENCE", "42887", parameters{{"path", plain}}}
 
 	ArrayFunctionDiffTypes            = &Class{"DATATYPE_MISMATCH.ARRAY_FUNCTION_DIFF_TYPES", "42K09", parameters{{"sqlExpr", quoted}, {"functionName", name}, {"dataType", dataType}, {"leftType", dataType}, {"rightType", dataType}}}
+	BinaryArrayDiffTypes              = &Class{"DATATYPE_MISMATCH.BINARY_ARRAY_DIFF_TYPES", "42K09", parameters{{"sqlExpr", quoted}, {"functionName", name}, {"arrayType", quoted}, {"leftType", dataType}, {"rightType", dataType}}}
 	BinaryOpDiffTypes                 = &Class{"DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES", "42K09", parameters{{"sqlExpr", quoted}, {"left", dataType}, {"right", dataType}}}
 	BinaryOpWrongType                 = &Class{"DATATYPE_MISMATCH.BINARY_OP_WRONG_TYPE", "42K09", parameters{{"sqlExpr", quoted}, {"inputType", dataType}, {"actualDataType", dataType}}}
 	CastWithoutSuggestion             = &Class{"DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION", "42K09", parameters{{"sqlExpr", quoted}, {"srcType", dataType}, {"targetType", dataType}}}

@@ -50,7 +50,7 @@ func unifySets(r *expr.Request) types.Type {
 	a, b := r.TypeOf(0), r.TypeOf(1)
 	common, ok := r.Rules().Tightest(a, b)
 	if !ok {
-		r.Mismatch(diag.DataDiffTypes.With(r.ShownCall(), r.Written, []types.Type{a, b}), "there is no common type for %s and %s", a, b)
+		r.Mismatch(diag.BinaryArrayDiffTypes.With(r.ShownCall(), r.Written, "ARRAY", a, b), "there is no common type for %s and %s", a, b)
 		return a
 	}
 	r.CastAll(common)

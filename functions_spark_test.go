@@ -80,11 +80,15 @@ func compareExamples(t *testing.T, spark *session.Session, name string) (ran int
 	return int64(len(examples)), agree
 }
 
-// sparkSession keeps each input in one partition, on which the last digits of a statistic depend.
+// sparkSession keeps the rows in one partition, as their order decides that of a list and the last digits of a statistic.
 func sparkSession(t *testing.T) *session.Session {
 	s, err := session.New(session.Options{
 		Backend: remote.At(sparkAddress(t)), Memory: memory.NewBudget(memory.Unlimited), TempDir: t.TempDir(),
-		Settings: []session.Setting{{Key: "spark.sql.session.timeZone", Value: "UTC"}, {Key: "spark.sql.leafNodeDefaultParallelism", Value: "1"}},
+		Settings: []session.Setting{
+			{Key: "spark.sql.session.timeZone", Value: "UTC"},
+			{Key: "spark.sql.leafNodeDefaultParallelism", Value: "1"},
+			{Key: "spark.sql.shuffle.partitions", Value: "1"},
+		},
 	})
 	must(t, err)
 	t.Cleanup(func() { must(t, s.Close()) })

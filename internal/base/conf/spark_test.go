@@ -11,6 +11,8 @@ func TestUnobeyedSettings(t *testing.T) {
 		{key: "spark.sql.codegen.wholeStage", value: "false"},
 		{key: "spark.sql.orc.mergeSchema", value: "true"},
 		{key: "report.day", value: "monday"},
+		{key: "spark.sql.legacy.histogramNumericPropagateInputType", value: "false", refusal: "changes results"},
+		{key: "spark.sql.legacy.useLegacyXMLParser", value: "true", refusal: "changes results"},
 		{key: "spark.sql.legacy.integerGroupingId", value: " FALSE"},
 		{key: "spark.sql.legacy.integerGroupingId", value: "true", refusal: "spark.sql.legacy.integerGroupingId=true changes results"},
 		{key: "spark.sql.parquet.outputTimestampType", value: "TIMESTAMP_MICROS"},
